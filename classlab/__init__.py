@@ -1,0 +1,1 @@
+"""What the pages and the command line share. Only `classlab.ui` calls Streamlit."""

@@ -1,0 +1,3 @@
+from classlab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,29 @@
+"""One fully connected layer, forward and backward.
+
+As in the course, a layer is a matrix Theta with a row for each unit: its bias, then its weights.
+"""
+
+import numpy as np
+
+from mlcore.arrays import Array
+
+
+def dense(Theta: Array, A: Array) -> Array:
+    """Z = A·Wᵀ + b, for inputs A with a row for each example."""
+    b, W = Theta[:, :1], Theta[:, 1:]
+    # Computed as (W·Aᵀ)ᵀ, so that each unit's scores lie together in memory. Sums over a few
+    # classes are many times faster that way.
+    Z = W @ A.T
+    Z += b
+    return Z.T
+
+
+def dense_gradient(delta: Array, A: Array, out: Array) -> None:
+    """From delta = ∂J/∂Z, write ∂J/∂b = Σᵢ δ and ∂J/∂W = δᵀ·A into `out`, shaped like Theta."""
+    out[:, 0] = delta.sum(axis=0)
+    np.matmul(delta.T, A, out=out[:, 1:])
+
+
+def dense_back(Theta: Array, delta: Array) -> Array:
+    """∂J/∂A = δ·W: the blame passed on to the layer's inputs."""
+    return (Theta[:, 1:].T @ delta.T).T

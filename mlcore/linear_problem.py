@@ -1,0 +1,108 @@
+"""What makes L-BFGS fast on linear models. It changes the route, never the optimum.
+
+1. X is centred, which untangles the biases from the weights.
+2. The first guess at the curvature is c·XᵀX + λI, which undoes the features' scales and
+   correlations.
+3. Scores are linear in the step length, so the line search never touches X.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.layers import dense, dense_gradient
+from mlcore.lbfgs import dot, ratio
+from mlcore.model import Model
+
+TYPICAL_CURVATURE = 0.01  # p(1 − p), averaged over examples, near a good fit.
+WIDEST = 1500  # Beyond this many features, an n × n inverse costs more than it saves.
+
+
+class LinearProblem:
+    def __init__(self, model: Model, theta: Array, X: Array, Y: Array) -> None:
+        self.model, self.Y, self.m = model, Y, len(X)
+        self.mean = np.full(self.m, 1 / self.m, X.dtype) @ X
+        self.X = np.subtract(X, self.mean, out=np.empty(X.shape, Y.dtype), casting="same_kind")
+        self.Theta = model.unpack(theta.astype(Y.dtype))[0]
+        self.Theta[:, 0] += self.Theta[:, 1:] @ self.mean
+        self.rows = len(self.Theta) if model.loss.independent else 1
+        self.Z = dense(self.Theta, self.X) if theta.any() else np.zeros_like(Y)
+        self.P = model.loss.outputs(self.Z)
+        self.solve = _preconditioner(self.X, model.lam)
+        self.decay = np.full(self.Theta.shape[1], model.lam / self.m, Y.dtype)
+        self.decay[0] = 0  # The penalty's slope is decay · Theta, with the bias left out.
+
+    @property
+    def theta(self) -> Array:
+        """The parameters for the original, uncentred X."""
+        Theta = self.Theta.astype(np.float64)
+        Theta[:, 0] -= Theta[:, 1:] @ self.mean
+        return Theta.ravel()
+
+    def cost(self) -> float:
+        loss = self.model.loss.value(self.Z, self.Y).mean(dtype=np.float64)
+        return float(loss) + self.model.penalty(self.Theta.ravel(), self.m)
+
+    def gradient(self) -> Array:
+        G = np.empty_like(self.Theta)
+        dense_gradient(self.P - self.Y, self.X, G)
+        return (G / self.m + self.decay * self.Theta).reshape(self.rows, -1)
+
+    def precondition(self, g: Array) -> Array:
+        return self.solve(g.reshape(self.Theta.shape)).reshape(g.shape)
+
+    def move(self, direction: Array, slope: Array) -> Array:
+        """Newton's method on the step length t, kept between a known too-short and too-long."""
+        loss, step = self.model.loss, direction.reshape(self.Theta.shape)
+        D = dense(step, self.X)  # Moving by t changes the scores by t·D.
+        pull = (self.decay * step).reshape(direction.shape)
+        penalty_slope = dot(pull, self.Theta.reshape(direction.shape))
+        penalty_curvature = dot(pull, direction)
+
+        t, short, long = np.zeros_like(slope), np.zeros_like(slope), np.full_like(slope, np.inf)
+        Z, P, now, searching = self.Z, self.P, slope, slope < 0
+        for _ in range(12):
+            curvature = self._mean(loss.curvature(P, D)) + penalty_curvature
+            newton = np.minimum(t - ratio(now, curvature), 10 * (t + 1))
+            middle = np.minimum((short + long) / 2, 10 * (t + 1))
+            t = np.where(searching, np.where((short < newton) & (newton < long), newton, middle), t)
+            Z = self.Z + t.T * D
+            P = loss.outputs(Z)
+            now = self._mean(np.vecdot(P - self.Y, D, axis=0)) + penalty_slope
+            now += t * penalty_curvature
+            searching &= (now < 0.3 * slope) | (now > -0.1 * slope)
+            if not searching.any():
+                break
+            short, long = np.where(now < 0, t, short), np.where(now < 0, long, t)
+        else:  # Only rounding error is left to follow: go no further than is known to be downhill.
+            t = np.where(searching, short, t)
+            Z = self.Z + t.T * D
+            P = loss.outputs(Z)
+        self.Z, self.P = Z, P
+        self.Theta += t * step
+        return t
+
+    def _mean(self, class_totals: Array) -> Array:
+        """From a total for each class to a mean over examples for each independent problem."""
+        return class_totals.reshape(self.rows, -1).sum(axis=1, keepdims=True) / self.m
+
+
+def _preconditioner(X: Array, lam: float) -> Callable[[Array], Array]:
+    """G → G·H⁻¹ for H = (c·XᵀX + λI)/m, bordered by c for the bias."""
+    m, n = X.shape
+    c = TYPICAL_CURVATURE
+    if n > WIDEST:
+        diagonal = c * np.einsum("ij,ij->j", X, X).mean() + lam + 1e-30
+        inverse = np.concatenate([[1 / c], np.full(n, m / diagonal)]).astype(X.dtype)
+        return lambda G: G * inverse
+
+    sample = X[:: max(1, m // (12 * n + 1000))]
+    H = np.zeros((n + 1, n + 1))
+    H[0, 0] = c
+    H[1:, 1:] = (sample.T @ sample) * (c / len(sample))
+    spread = H.diagonal()[1:]
+    floor = lam / m or 1e-4 * np.median(spread[spread > 0]) if spread.any() else 1
+    H[range(1, n + 1), range(1, n + 1)] += floor + 1e-5 * spread
+    inverse = np.linalg.inv(H).astype(X.dtype)
+    return lambda G: G @ inverse

@@ -1,0 +1,58 @@
+"""A model together with its preparation and class names: all that is needed for new rows."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcore.arrays import Array
+from mlcore.classifier import Classifier
+from mlcore.datasets import Dataset
+from mlcore.features import Features
+from mlcore.metrics import accuracy
+
+
+@dataclass(eq=False)
+class Pipeline:
+    """`features` (None for images, which go in as they are), then `model`.
+
+    The model's own classes are positions in `class_names`. `notes` is any JSON to keep with it.
+    """
+
+    features: Features | None
+    model: Classifier
+    class_names: tuple[str, ...] = ()
+    notes: dict[str, Any] = field(default_factory=dict)
+
+    def fit(self, data: Dataset) -> Self:
+        self.class_names = data.class_names
+        if self.features:
+            self.features.fit(data)
+        self.model.fit(self.prepare(data.X), data.y)
+        return self
+
+    def at(self, theta: Array) -> Self:
+        """A copy with other parameters, such as an earlier step's."""
+        return replace(self, model=self.model.at(theta))
+
+    def prepare(self, X: ArrayLike) -> Array:
+        """The rows as the model takes them."""
+        return self.features.transform(X) if self.features else np.asarray(X)
+
+    @property
+    def classes_(self) -> Array:
+        return np.array(self.class_names)[self.model.classes_]
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The name of the most likely class, for each row."""
+        return np.array(self.class_names)[self.model.predict(self.prepare(X))]
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        return self.model.predict_proba(self.prepare(X))
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """The accuracy, where y holds class names, or positions as in a `Dataset`."""
+        y = np.asarray(y)
+        names = np.array(self.class_names)[y] if y.dtype.kind in "iu" else y
+        return accuracy(names, self.predict(X))
