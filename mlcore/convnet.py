@@ -8,7 +8,7 @@ An ordinary network then reads those last maps.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ class Stage(NamedTuple):
 @dataclass(eq=False)
 class ConvNet(NeuralNet):
     channels: Sequence[int] = (16, 48)
-    batch_size: int | None = 64
+    batch_size: int | None = field(default=64, kw_only=True)
 
     usual_rate = 0.005
     usual_decay = 0.002

@@ -1,7 +1,7 @@
 """A neural network of any depth, and backpropagation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -21,7 +21,7 @@ class NeuralNet(Classifier):
     hidden: Sequence[int] = (128,)
     activation: str = "relu"
     outputs: str = "softmax"
-    batch_size: int | None = 200
+    batch_size: int | None = field(default=200, kw_only=True)
 
     usual_rate = 0.012
     usual_decay = 0.005
