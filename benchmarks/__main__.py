@@ -1,0 +1,25 @@
+"""Print benchmarks as Markdown tables: all of them, or those named. Run it on an idle machine."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+NAMES = sorted(
+    path.stem
+    for path in Path(__file__).parent.glob("[!_]*.py")
+    if "def cases(" in path.read_text(encoding="utf-8")
+)
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+parser.add_argument("--threads", type=int, default=1, help="for us and for every peer")
+args = parser.parse_args()
+for name in args.names or NAMES:
+    module = import_module(f"benchmarks.{name}")
+    print(f"\n## {name}\n\n| Case | Measured | Target | Met |\n|---|---|---|---|")
+    with threadpool_limits(args.threads):
+        for row in module.cases():
+            verdict = "" if row.met is None else "yes" if row.met else "**no**"
+            print(f"| {row.case} | {row.measured} | {row.target} | {verdict} |", flush=True)
