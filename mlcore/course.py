@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.archive import Refusal
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
 from mlcore.images import PIXELS
@@ -39,11 +40,11 @@ def from_thetas(variables: Mapping[str, Any]) -> Classifier:
     elif "all_theta" in variables:
         model, Thetas = OneVsAll(), [variables["all_theta"]]
     else:
-        raise ValueError("it holds no Theta1 and Theta2, and no all_theta")
+        raise Refusal("The .mat file holds no model: it needs Theta1 and Theta2, or all_theta.")
     Thetas = [np.array(Theta, np.float64, ndmin=2) for Theta in Thetas]
     model.build(Thetas[0].shape[1] - 1, np.arange(len(Thetas[-1])))
     if model.shapes_ != [Theta.shape for Theta in Thetas]:
-        raise ValueError("each Theta needs one more column than the one before has rows")
+        raise Refusal("Each Theta needs one more column than the one before it has rows.")
     if _reads_digits(model):
         Thetas[-1] = np.roll(Thetas[-1], 1, axis=0)
     else:

@@ -1,5 +1,10 @@
-"""From a data set's columns to the numbers that a model takes, learnt from training rows only."""
+"""From a data set's columns to the numbers that a model takes, learnt from training rows only.
 
+The result holds the number columns and their polynomial terms, and then a 0-or-1 column for each
+common category of each text column.
+"""
+
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from math import comb
@@ -10,22 +15,34 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 from mlcore.datasets import Dataset
+from mlcore.plan import choice, whole
 
+FILLS = {"median": np.median, "mean": np.mean, "zero": lambda values: 0.0}
 MOST_TERMS = 5000
+MOST_FLAGS = 2000  # One-hot columns, for all text columns together.
+MOST_CELLS = 100_000_000  # Rows × added columns, which bounds the memory.
+MISSING = -1  # The code of a missing category, which counts as a category of its own.
+
+
+def terms(n: int, degree: int) -> list[tuple[int, ...]]:
+    """The columns to multiply for each product of up to `degree`: x₁, x₂, x₁², x₁x₂, x₂², …"""
+    if whole("The degree", degree) > 1 and (degree > 30 or comb(n + degree, degree) > MOST_TERMS):
+        raise ValueError(
+            f"Degree {degree} of {n} features makes too many terms (the limits are degree 30 and "
+            f"{MOST_TERMS:,} terms): lower the degree, or use two features."
+        )
+    return [t for d in range(1, degree + 1) for t in combinations_with_replacement(range(n), d)]
 
 
 def polynomial(X: Array, degree: int) -> Array:
-    """Every product of up to `degree` columns: x₁, x₂, x₁², x₁x₂, x₂², …"""
-    if degree == 1:
+    """Every product of up to `degree` columns."""
+    products = terms(X.shape[1], degree)
+    if len(products) == X.shape[1]:
         return X
-    n = X.shape[1]
-    if comb(n + degree, degree) > MOST_TERMS:
-        raise ValueError(
-            f"Degree {degree} of {n} features makes more than {MOST_TERMS:,} terms: "
-            "lower the degree, or use two features."
-        )
-    terms = (t for d in range(1, degree + 1) for t in combinations_with_replacement(range(n), d))
-    return np.column_stack([X[:, term].prod(axis=1) for term in terms])
+    if len(X) * len(products) > MOST_CELLS:
+        raise ValueError(f"Degree {degree} is too much for {len(X):,} rows: lower the degree.")
+    with np.errstate(over="ignore", invalid="ignore"):  # The model refuses an enormous value.
+        return np.column_stack([X[:, term].prod(axis=1) for term in products])
 
 
 @dataclass(eq=False)
@@ -36,12 +53,17 @@ class Standardizer:
     scale: Array = field(default_factory=lambda: np.ones(1))
 
     def fit(self, X: Array) -> Self:
-        self.mean, spread = X.mean(axis=0), X.std(axis=0)
-        self.scale = np.where(spread > 1e-12 * np.abs(self.mean), spread, 1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.mean, spread = X.mean(axis=0, dtype=float), X.std(axis=0, dtype=float)
+        if not np.isfinite(spread).all():
+            raise ValueError("A feature holds an infinite or enormous value: remove it first.")
+        self.scale = np.where(spread > 1e-10 * np.abs(self.mean), spread, 1)
         return self
 
     def transform(self, X: Array) -> Array:
-        return (X - self.mean) / self.scale
+        centred = X - self.mean
+        centred /= self.scale
+        return centred
 
 
 @dataclass(eq=False)
@@ -50,12 +72,77 @@ class Features:
 
     standardize: bool = True
     degree: int = 1
+    fill: str = "median"
 
     def fit(self, data: Dataset) -> Self:
-        self.names, self.categories = data.feature_names, dict(data.categories)
-        self.scaler = Standardizer().fit(data.X) if self.standardize else None
+        typical = FILLS[choice("fill", self.fill, FILLS)]
+        self.names, self.categories = tuple(data.feature_names), dict(data.categories)
+        known = (column[~np.isnan(column)] for column in self._numbers(data.X).T)
+        self.fills = np.array([typical(values) if len(values) else 0 for values in known], float)
+        self.flags = self._common_categories(data.X)
+        self.scaler: Standardizer | None = None
+        self.term_scaler: Standardizer | None = None
+        if self.standardize:
+            self.scaler = Standardizer().fit(self._filled(data.X))
+        if self.standardize and whole("The degree", self.degree) > 1:
+            # Where x reaches 3, x⁸ reaches 6,561. So the terms are standardised in their turn.
+            self.term_scaler = Standardizer().fit(self._terms(data.X))
         return self
 
     def transform(self, X: ArrayLike) -> Array:
+        if not hasattr(self, "names"):
+            raise ValueError("These features are not fitted yet: call fit first.")
         X = np.atleast_2d(X)
-        return polynomial(self.scaler.transform(X) if self.scaler else X, self.degree)
+        if X.ndim != 2 or X.dtype.kind not in "biuf":
+            raise ValueError("X must be a table of numbers, or columns by name.")
+        if X.shape[1] != len(self.names):
+            raise ValueError(f"The model takes {len(self.names)} features, not {X.shape[1]}.")
+        numbers = self._terms(X)
+        if self.term_scaler:
+            numbers = self.term_scaler.transform(numbers)
+        if not self.flags:
+            return numbers
+        # A rare or unseen category raises no flag, so it adds nothing to any score.
+        codes = {j: np.nan_to_num(X[:, j], nan=MISSING) for j in {j for j, _ in self.flags}}
+        return np.hstack([numbers, np.array([codes[j] == code for j, code in self.flags]).T])
+
+    @property
+    def number_columns(self) -> list[int]:
+        return [j for j, name in enumerate(self.names) if name not in self.categories]
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """A name for each column of the result, such as "x^2 × y" or "island = Dream"."""
+        numbers = [self.names[j] for j in self.number_columns]
+        names = [
+            " × ".join(numbers[j] + f"^{power}" * (power > 1) for j, power in Counter(term).items())
+            for term in terms(len(numbers), self.degree)
+        ]
+        for j, code in self.flags:
+            name = self.names[j]
+            names.append(f"{name} = {(*self.categories[name], '(missing)')[code]}")
+        return tuple(names)
+
+    def _numbers(self, X: Array) -> Array:
+        return X[:, self.number_columns] if self.categories else X
+
+    def _filled(self, X: Array) -> Array:
+        numbers = self._numbers(X)
+        missing = np.isnan(numbers)
+        return np.where(missing, self.fills, numbers) if missing.any() else numbers
+
+    def _terms(self, X: Array) -> Array:
+        numbers = self._filled(X)
+        return polynomial(self.scaler.transform(numbers) if self.scaler else numbers, self.degree)
+
+    def _common_categories(self, X: Array) -> list[tuple[int, int]]:
+        """(column, code) for each category that gets a one-hot column: the commonest first."""
+        found = []
+        for j, name in enumerate(self.names):
+            if name in self.categories:
+                codes, counts = np.unique(np.nan_to_num(X[:, j], nan=MISSING), return_counts=True)
+                least = 1 if len(codes) <= 20 else 2  # Among many, one example teaches nothing.
+                pairs = zip(codes, counts, strict=True)
+                found += [(-count, j, int(code)) for code, count in pairs if count >= least]
+        room = min(MOST_FLAGS, MOST_CELLS // max(len(X), 1))
+        return sorted((j, code) for _, j, code in sorted(found)[:room])

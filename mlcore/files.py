@@ -1,49 +1,146 @@
-"""Model files: a zip of NumPy arrays with a JSON header, and never any code."""
+"""Model files. docs/formats.md describes them."""
 
-import json
-from os import PathLike
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
+from mlcore import archive, matlab
+from mlcore.archive import File, Refusal, or_else, plain, require, texts
+from mlcore.arrays import Array
 from mlcore.classifier import Classifier
 from mlcore.convnet import ConvNet
 from mlcore.course import from_thetas
 from mlcore.datasets import ASSETS
+from mlcore.features import FILLS, MISSING, Features, Standardizer, terms
 from mlcore.linear import OneVsAll, Softmax
 from mlcore.network import NeuralNet
-from mlcore.plan import choice
+from mlcore.pipeline import Pipeline
+from mlcore.plan import choice, whole
 
 VERSION = 1
+MOST_BYTES = 256 * 2**20
 KINDS: dict[str, type[Classifier]] = {
     kind.__name__: kind for kind in (OneVsAll, Softmax, NeuralNet, ConvNet)
 }
 PRETRAINED = ("reader", "network", "softmax", "one-vs-all")
+SCALERS = ("scaler", "term_scaler")
 
 
-def save(model: Classifier, path: str | PathLike[str]) -> None:
+def save(model: Classifier | Pipeline, path: File) -> None:
+    """Write a trained model or pipeline to a path, or to a file opened in binary."""
+    core = model.model if isinstance(model, Pipeline) else model
+    if type(core) not in KINDS.values():
+        raise ValueError(f"A file holds one of {', '.join(KINDS)}, not {type(core).__name__}.")
+    if not hasattr(core, "theta_"):
+        raise ValueError("This model is not trained yet: call fit first.")
+    labels = core.classes_
     header = {
         "version": VERSION,
-        "kind": type(model).__name__,
-        "keywords": model.get_params(),
-        "inputs": model.n_features_in_,
-        "classes": model.classes_.tolist(),
+        "kind": type(core).__name__,
+        "keywords": {
+            name: plain(list(value) if np.ndim(value) else value)
+            for name, value in core.get_params().items()
+        },
+        "inputs": int(core.n_features_in_),
+        "classes": plain(_spelt(labels)),
+        "class_type": labels.dtype.kind if labels.dtype.kind in "US" else labels.dtype.name,
     }
-    with open(path, "wb") as file:
-        np.savez_compressed(file, header=json.dumps(header), theta=model.theta_)
+    arrays = {"theta": core.theta_}
+    if isinstance(model, Pipeline):
+        header["class_names"], header["notes"] = plain(list(model.class_names)), plain(model.notes)
+        if model.features:
+            header["features"] = _describe(model.features, arrays)
+    archive.check_size(sum(array.nbytes for array in arrays.values()), MOST_BYTES, "The model")
+    archive.write_bytes(path, archive.pack(header, arrays, compress=True))
 
 
-def load(path: str | PathLike[str] | IO[bytes]) -> Any:
-    if str(path).endswith(".mat"):
-        from scipy.io import loadmat
-
-        return from_thetas(loadmat(path))
-    with np.load(path) as file:
-        header = json.loads(file["header"].item())
-        model = KINDS[header["kind"]](**header["keywords"])
-        return model.build(header["inputs"], np.array(header["classes"])).at(file["theta"])
+def load(path: File) -> Any:
+    """The model or pipeline that was saved, or the model in a .mat file of the course's Thetas."""
+    content = archive.read_bytes(path, MOST_BYTES)
+    with or_else("The file is damaged, or is not a Classifier Lab model."):
+        if matlab.is_mat(content):
+            return from_thetas(matlab.variables(content, MOST_BYTES))
+        header, arrays = archive.unpack(content, MOST_BYTES, VERSION)
+        if header["kind"] == "Dataset":
+            raise Refusal("The file holds data, not a model.")
+        model = _classifier(header, arrays["theta"])
+        if "class_names" not in header:
+            return model
+        names, classes = texts(header["class_names"]), model.classes_
+        require(classes.dtype.kind in "iu" and classes.min() >= 0 and classes.max() < len(names))
+        require(isinstance(header["notes"], dict))
+        features = _features(header["features"], arrays) if "features" in header else None
+        require(not features or len(features.output_names) == model.n_features_in_)
+        return Pipeline(features, model, names, header["notes"])
 
 
 def pretrained(name: str = "reader") -> Classifier:
     """A model that ships with the project: "reader", "network", "softmax" or "one-vs-all"."""
     return load(ASSETS / "models" / f"{choice('The pretrained model', name, PRETRAINED)}.npz")
+
+
+def _spelt(labels: Array) -> Array:
+    """Labels that JSON can hold: dates as text, and bytes as the characters of the same number."""
+    if labels.dtype.kind == "S":
+        return np.strings.decode(labels, "latin-1")
+    return labels.astype(str) if labels.dtype.kind == "M" else labels
+
+
+def _classifier(header: dict[str, Any], theta: Array) -> Classifier:
+    keywords = {k: tuple(v) if isinstance(v, list) else v for k, v in header["keywords"].items()}
+    classes, kind = np.array(header["classes"], object), header.get("class_type")
+    require(classes.ndim == 1 and len(set(classes)) == len(classes) > 1)
+    archive.check_size(4 * len(classes) * max(len(str(c)) for c in classes), MOST_BYTES)
+    if kind == "S":
+        classes = np.strings.encode(classes.astype(str), "latin-1")
+    else:
+        require(kind in (None, "U") or np.dtype(kind).kind in "biufMO")
+        classes = np.array(header["classes"], kind)
+    model = KINDS[header["kind"]](**keywords).build(whole("inputs", header["inputs"]), classes)
+    model.plan(1)
+    return model.at(_floats(theta, sum(units * width for units, width in model.shapes_)))
+
+
+def _describe(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
+    """The header's account of fitted features. Their numbers are added to `arrays`."""
+    arrays["fills"] = features.fills
+    for name in SCALERS:
+        if scaler := getattr(features, name):
+            arrays[f"{name}_mean"], arrays[f"{name}_scale"] = scaler.mean, scaler.scale
+    return {
+        "standardize": bool(features.standardize),
+        "degree": int(features.degree),
+        "fill": features.fill,
+        "names": list(features.names),
+        "categories": {name: list(known) for name, known in features.categories.items()},
+        "flags": features.flags,
+    }
+
+
+def _features(header: dict[str, Any], arrays: dict[str, Array]) -> Features:
+    features = Features(header["standardize"], header["degree"], header["fill"])
+    features.names = names = texts(header["names"])
+    features.categories = {name: texts(known) for name, known in header["categories"].items()}
+    features.flags = [(whole("j", j, 0), whole("code", c, MISSING)) for j, c in header["flags"]]
+    require(features.fill in FILLS and set(features.categories) <= set(names))
+    require(all(code < len(features.categories[names[j]]) for j, code in features.flags))
+    n = len(features.number_columns)
+    features.fills = _floats(arrays["fills"], n)
+    features.scaler = features.term_scaler = None
+    if features.standardize:
+        features.scaler = _scaler(arrays, "scaler", n)
+    if features.standardize and features.degree > 1:
+        features.term_scaler = _scaler(arrays, "term_scaler", len(terms(n, features.degree)))
+    return features
+
+
+def _scaler(arrays: dict[str, Array], name: str, n: int) -> Standardizer:
+    scaler = Standardizer(_floats(arrays[f"{name}_mean"], n), _floats(arrays[f"{name}_scale"], n))
+    require((scaler.scale > 0).all())
+    return scaler
+
+
+def _floats(array: Array, n: int) -> Array:
+    require(array.shape == (n,) and array.dtype in (np.float32, np.float64))
+    require(np.isfinite(array).all())
+    return array

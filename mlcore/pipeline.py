@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.datasets import Dataset
+from mlcore.columns import by_name
+from mlcore.datasets import PIXEL_NAMES, Dataset
 from mlcore.features import Features
 from mlcore.metrics import accuracy
 
@@ -36,22 +37,31 @@ class Pipeline:
         """A copy with other parameters, such as an earlier step's."""
         return replace(self, model=self.model.at(theta))
 
-    def prepare(self, X: ArrayLike) -> Array:
-        """The rows as the model takes them."""
+    def prepare(self, X: Any) -> Array:
+        """The rows as the model takes them.
+
+        X is an array as in a `Dataset`, or a DataFrame or dict of columns by name, in any order.
+        """
+        if hasattr(X, "keys") and hasattr(self.features, "names"):
+            assert self.features
+            X = by_name(X, self.features.names, self.features.categories)
+        elif hasattr(X, "keys") and PIXEL_NAMES[0] in X:
+            X = by_name(X, PIXEL_NAMES, {})
         return self.features.transform(X) if self.features else np.asarray(X)
 
     @property
     def classes_(self) -> Array:
         return np.array(self.class_names)[self.model.classes_]
 
-    def predict(self, X: ArrayLike) -> Array:
+    def predict(self, X: Any) -> Array:
         """The name of the most likely class, for each row."""
-        return np.array(self.class_names)[self.model.predict(self.prepare(X))]
+        best = self.model.predict(self.prepare(X))
+        return np.array(self.class_names)[best]
 
-    def predict_proba(self, X: ArrayLike) -> Array:
+    def predict_proba(self, X: Any) -> Array:
         return self.model.predict_proba(self.prepare(X))
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def score(self, X: Any, y: ArrayLike) -> float:
         """The accuracy, where y holds class names, or positions as in a `Dataset`."""
         y = np.asarray(y)
         names = np.array(self.class_names)[y] if y.dtype.kind in "iu" else y

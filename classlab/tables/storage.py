@@ -1,0 +1,40 @@
+"""A data set as bytes, for the workspace and for downloads. docs/formats.md describes them."""
+
+import numpy as np
+
+from classlab.tables.limits import MOST_UNPACKED
+from mlcore import Dataset, archive
+from mlcore.archive import Refusal, or_else, require, texts
+from mlcore.images import PIXELS
+
+VERSION = 1
+
+
+def pack(data: Dataset) -> bytes:
+    header = {
+        "version": VERSION,
+        "kind": "Dataset",
+        "class_names": list(data.class_names),
+        "feature_names": list(data.feature_names),
+        "categories": {name: list(known) for name, known in data.categories.items()},
+        "images": bool(data.images),
+    }
+    return archive.pack(header, {"X": data.X, "y": data.y}, compress=False)
+
+
+def unpack(content: bytes) -> Dataset:
+    with or_else("The file is damaged, or is not a Classifier Lab data set."):
+        header, arrays = archive.unpack(content, MOST_UNPACKED, VERSION)
+        if header["kind"] != "Dataset":
+            raise Refusal("The file holds a model, not data.")
+        X, y, images = arrays["X"], arrays["y"], header["images"] is True
+        classes, names = texts(header["class_names"]), texts(header["feature_names"])
+        categories = {name: texts(known) for name, known in header["categories"].items()}
+        require(y.ndim == 1 and y.dtype.kind in "iu" and ((y >= 0) & (y < len(classes))).all())
+        require(X.shape == (len(y), len(set(names))) == (len(y), len(names)))
+        require(X.dtype.kind in "biuf" and not np.isinf(X).any())
+        require(not images or (len(names) == PIXELS and not categories))
+        for name, known in categories.items():
+            codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
+            require(np.isin(codes, np.arange(-1, len(known))).all())
+        return Dataset(X, y, classes, names, categories, images)

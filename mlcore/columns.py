@@ -1,0 +1,69 @@
+"""Columns by name, such as a DataFrame or a dict of lists, as the rows of a `Dataset`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+
+from mlcore.arrays import Array
+
+
+def as_text(value: Any) -> str:
+    """A value as text, without stray spaces. 3.0 is "3", and a missing value is ""."""
+    if isinstance(value, str):
+        return " ".join(normalize("NFC", value).split())
+    if value is None or str(value) in ("nan", "<NA>", "NaT"):
+        return ""
+    return str(value).removesuffix(".0")
+
+
+def finder(known: Iterable[Any]) -> Any:
+    """A function from a value to its position in `known`, or None.
+
+    Letter case counts only where it tells two known values apart.
+    """
+    exact = {as_text(name): position for position, name in enumerate(known)}
+    loose = {name.casefold(): position for name, position in reversed(exact.items())}
+    return lambda value: exact.get(text := as_text(value), loose.get(text.casefold()))
+
+
+def positions(wanted: Sequence[str], given: Iterable[Any]) -> list[int]:
+    """Where each wanted column stands among the given ones, or a sentence naming those absent."""
+    found = list(map(finder(given), wanted))
+    absent = [f"“{name}”" for name, place in zip(wanted, found, strict=True) if place is None]
+    if absent:
+        names = ", ".join(absent[:5]) + (f" and {len(absent) - 5:,} more" if absent[5:] else "")
+        raise ValueError(f"The model needs the missing column{'s' * (len(absent) > 1)} {names}.")
+    return found
+
+
+def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[str]]) -> Array:
+    """The named columns, in that order. A category never seen gets a code past the known ones."""
+    keys, columns = list(table.keys()), []
+    for name, place in zip(names, positions(names, keys), strict=True):
+        values = table[keys[place]]
+        if np.ndim(values) > 1:
+            raise ValueError(f"There must be one column named “{name}”, with one value a row.")
+        values = values if np.ndim(values) else [values]
+        columns.append(
+            _codes(values, categories[name]) if name in categories else _numbers(values, name)
+        )
+    if len({len(column) for column in columns}) > 1:
+        raise ValueError("The columns differ in length.")
+    return np.array(columns, float).T
+
+
+def _codes(values: Any, known: Sequence[str]) -> list[float]:
+    find, texts = finder(known), [as_text(value) for value in np.asarray(values, object)]
+    code = {text: len(known) if find(text) is None else find(text) for text in set(texts)}
+    return [code[text] if text else np.nan for text in texts]
+
+
+def _numbers(values: Any, name: str) -> Array:
+    try:
+        if np.asarray(values).dtype.kind in "biuf":
+            return np.asarray(values, float)
+        return np.array([float(as_text(value) or "nan") for value in values])
+    except ValueError:
+        raise ValueError(f"The column “{name}” must hold numbers, but holds text.") from None

@@ -1,0 +1,77 @@
+"""The variables in a .mat file, as MATLAB (up to -v7) and Octave save them."""
+
+import re
+import struct
+import warnings
+import zlib
+from io import BytesIO
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from mlcore.archive import Refusal, check_size, require
+
+HEADER = 128
+COMPRESSED = 15
+
+
+def is_mat(content: bytes) -> bool:
+    binary = content[124:HEADER] in (b"\0\1IM", b"\1\0MI")
+    return binary or is_hdf5(content) or _is_text(content)
+
+
+def is_hdf5(content: bytes) -> bool:
+    return b"\x89HDF" in (content[:4], content[512:516])
+
+
+def _is_text(content: bytes) -> bool:
+    return bool(re.search(rb"^# name: .*\n# type: ", content[:1000], re.MULTILINE))
+
+
+def variables(content: bytes, limit: int) -> dict[str, Any]:
+    """Each variable by name. Unpacked, they may take up to `limit` bytes."""
+    if is_hdf5(content):
+        raise Refusal("mlcore does not read MATLAB 7.3 files: save the file again with -v7.")
+    if _is_text(content):
+        return _octave_text(content.decode(errors="replace"))
+    from scipy.io import loadmat
+
+    with warnings.catch_warnings(action="ignore"):
+        found = loadmat(BytesIO(_inflated(content, limit)))
+    return {name: value for name, value in found.items() if not name.startswith("__")}
+
+
+def _inflated(content: bytes, limit: int) -> bytes:
+    """The same file without compression. SciPy would unpack it however large it grew."""
+    order = "<" if content[126:HEADER] == b"IM" else ">"
+    parts, start, total = [content[:HEADER]], HEADER, 0
+    while start + 8 <= len(content):
+        kind, size = struct.unpack_from(order + "II", content, start)
+        part = content[start : start + 8 + size]
+        if kind == COMPRESSED:
+            part = zlib.decompressobj().decompress(part[8:], limit - total + 1)
+        total, start = total + len(part), start + 8 + size
+        check_size(total, limit, "Unpacked, the file")
+        parts.append(part)
+    return b"".join(parts)
+
+
+def _octave_text(text: str) -> dict[str, Any]:
+    """Each variable is a few lines of "# key: value", and then its numbers."""
+    found = {}
+    for block in re.split(r"^# name: ", text, flags=re.MULTILINE)[1:]:
+        name, _, body = block.partition("\n")
+        facts = dict(re.findall(r"^# (\w+): (.*\S)", body, re.MULTILINE))
+        if not facts["type"].endswith("matrix") or "complex" in facts["type"]:
+            continue
+        words = re.sub(r"^#.*", "", body, flags=re.MULTILINE).replace("NA", "NaN")
+        values = np.array(words.split(), float)
+        if "ndims" in facts:  # The sizes come first, and then the values column by column.
+            sizes, values = np.split(values, [int(facts["ndims"])])
+            shape, order = [int(size) for size in sizes], "F"
+        else:
+            shape, order = [int(facts["rows"]), int(facts["columns"])], "C"
+        require(prod(shape) == len(values))
+        found[name.strip()] = values.reshape(shape, order=order)
+    return found
