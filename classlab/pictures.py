@@ -1,0 +1,48 @@
+"""Picture files, opened as upright arrays for `mlcore.from_picture`."""
+
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageOps
+
+from mlcore.arrays import Array
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".heic", ".heif")
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
+MOST_PIXELS = 52_000_000  # Cameras sold as 50 megapixels have up to 51.4.
+ENOUGH = (
+    2000  # A JPEG is decoded at a half or a quarter of its size while its sides stay above this.
+)
+TOO_LARGE = "This picture is larger than the limit of 50 megapixels."
+
+pillow_heif.register_heif_opener(thumbnails=False)
+
+
+def open_picture(source: Path | bytes) -> Array:
+    """The grey, RGB or RGBA pixels of a picture's file, or of that file's bytes."""
+    try:
+        file = BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise ValueError(f"This picture cannot be opened: {error.strerror}.") from None
+    try:
+        with file, Image.open(file, formats=FORMATS) as image:
+            if image.width * image.height <= MOST_PIXELS:
+                return _pixels(image)
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        pass
+    except Exception:  # Each decoder has errors of its own for a damaged file.
+        raise ValueError(
+            "This file is damaged, or is not a PNG, JPEG, WebP, BMP or HEIC picture."
+        ) from None
+    raise ValueError(TOO_LARGE)
+
+
+def _pixels(image: Image.Image) -> Array:
+    image.draft(None, (ENOUGH, ENOUGH))
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I;16"):
+        return np.asarray(image).astype(np.uint16)
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    return np.asarray(image if image.mode == mode else image.convert(mode))

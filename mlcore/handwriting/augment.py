@@ -1,0 +1,77 @@
+"""More training data from the same digits: bent, slanted, thickened and thinned."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcore.arrays import Array, as_rows
+from mlcore.handwriting.styles import generate
+from mlcore.images import PIXELS, SIDE
+
+PIECE = 128  # Few enough images to stay in the processor's cache.
+MOST_GENERATED = 20_000
+
+_PLACES = np.indices((SIDE, SIDE), np.float32).reshape(2, PIXELS)
+_OFFSETS = _PLACES - (SIDE - 1) / 2
+_KNOTS = np.exp(-((np.linspace(2, 17, 4)[:, None] - np.arange(SIDE)) ** 2) / (2 * 3.0**2))
+# Every pixel's shift is a sum of these patterns: a constant, two ramps and 16 soft bumps.
+_PATTERNS = np.vstack([np.ones(PIXELS), _OFFSETS, np.kron(_KNOTS, _KNOTS)]).astype(np.float32)
+# Reading between pixels blurs. This sharpens by as much beforehand, and adds a blank border.
+_SHARPEN = (14 * np.eye(SIDE) - np.eye(SIDE, k=1) - np.eye(SIDE, k=-1)) / 12
+_SHARPEN = np.pad(_SHARPEN, ((1, 2), (0, 0))).astype(np.float32)
+
+
+def distort(X: ArrayLike, rng: np.random.Generator, strength: float = 1.0) -> Array:
+    """Each row of 400 moved, turned, slanted, stretched and bent at random, with another pen."""
+    X = _digit_rows(X)
+    out = np.empty_like(X)
+    for start in range(0, len(X), PIECE):
+        piece = X[start : start + PIECE].astype(np.float32, copy=False)
+        m = len(piece)
+        moved = _sample(piece, _PLACES[:, None] + strength * _shifts(m, rng))
+        # Ink + c·ink·(1 − ink) keeps paper and full ink, and fattens or thins the line's edges.
+        edges = moved.clip(0, 1)
+        weight = strength * rng.uniform(-0.8, 0.8, (m, 1)).astype(np.float32)
+        out[start : start + m] = moved + weight * edges * (1 - edges)
+    return out
+
+
+def widen(X: ArrayLike, y: ArrayLike, seed: int | None = 0) -> tuple[Array, Array]:
+    """The given digits, then a distorted copy of each, then generated digits of the same classes."""
+    X, y = _digit_rows(X), np.asarray(y)
+    if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
+        raise ValueError("y must hold one digit from 0 to 9 for each row.")
+    rng = np.random.default_rng(seed)
+    made, labels = generate(min(len(X), MOST_GENERATED), rng)
+    known = np.isin(labels, y)
+    rows = np.concatenate([X, distort(X, rng), made[known]], dtype=X.dtype)
+    return rows, np.concatenate([y, y, labels[known].astype(y.dtype)])
+
+
+def _digit_rows(X: ArrayLike) -> Array:
+    rows = as_rows(X)
+    if rows.shape[1] != PIXELS:
+        raise ValueError(f"A digit is a row of {PIXELS} pixels, not {rows.shape[1]}.")
+    return rows
+
+
+def _shifts(m: int, rng: np.random.Generator) -> Array:
+    """2 × m × 400: how far across and down each pixel looks for its ink."""
+    turn, slant, size, stretch = rng.normal(0, [0.11, 0.11, 0.05, 0.08], (m, 4)).T
+    amounts = rng.normal(0, 0.5, (2, m, len(_PATTERNS)))
+    amounts[:, :, 0] *= 0.7
+    amounts[:, :, 1] = size + stretch, turn
+    amounts[:, :, 2] = slant - turn, size
+    return amounts.astype(np.float32) @ _PATTERNS
+
+
+def _sample(X: Array, places: Array) -> Array:
+    """The ink at places between pixels: a weighted mean of the four around each."""
+    side = len(_SHARPEN)
+    flat = (_SHARPEN @ X.reshape(-1, SIDE, SIDE) @ _SHARPEN.T).ravel()
+    places = places.clip(-1, SIDE) + 1
+    corner = np.floor(places)
+    u, v = places - corner
+    at = (corner[0] * side + corner[1]).astype(np.intp) + side**2 * np.arange(len(X))[:, None]
+    a, b, c, d = (flat[step:].take(at) for step in (0, 1, side, side + 1))
+    left, right = a + v * (b - a), c + v * (d - c)
+    return left + u * (right - left)

@@ -1,0 +1,101 @@
+"""Digits written by no one: skeletons from assets/styles.toml, each drawn by an unsteady hand."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.datasets import ASSETS
+from mlcore.handwriting.pen import BOX, MIDDLE, PEN, off_centre, paint
+from mlcore.images import PIXELS, shrink
+from mlcore.plan import whole
+
+PIECE = 128  # Few enough images to stay in the processor's cache.
+DABS_PER_UNIT = 2.5
+# A Catmull–Rom curve from b to c, with neighbours a and d, is [1, t, t², t³] · this · [a, b, c, d].
+CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
+
+
+class Skeleton(NamedTuple):
+    """The points that the pen passes through, and the matrix that turns them into its whole path."""
+
+    knots: Array
+    curve: Array
+
+
+def skeleton(text: str) -> Skeleton:
+    """From "x,y x,y! x,y | x,y x,y", in which ! marks a corner and | lifts the pen."""
+    words = text.replace("|", " | ").split()
+    knots = np.array([word.rstrip("!").split(",") for word in words if word != "|"], float)
+    runs: list[list[int]] = [[]]  # The knots of each smooth stretch.
+    count = 0
+    for word in words:
+        if word != "|":
+            runs[-1].append(count)
+            count += 1
+        if word[-1] in "|!":
+            runs.append([] if word == "|" else [count - 1])
+    spans = []
+    for run in runs:
+        ends = run[:1] + run + run[-1:]
+        for a, b, c, d in zip(ends, ends[1:], ends[2:], ends[3:], strict=False):
+            dabs = 2 + ceil(DABS_PER_UNIT * np.hypot(*(knots[c] - knots[b])))
+            powers = (np.arange(dabs)[:, None] / (dabs - 1)) ** np.arange(4)
+            spans.append(powers @ CATMULL_ROM @ np.eye(count)[[a, b, c, d]])
+    return Skeleton(knots, np.concatenate(spans))
+
+
+@cache
+def styles() -> tuple[list[Skeleton], Array, Array]:
+    """Every skeleton, its digit, and its chance. Digits are equally likely, as are their styles."""
+    table = tomllib.loads((ASSETS / "styles.toml").read_text(encoding="utf-8"))
+    skeletons, digits, chances = [], [], []
+    for digit, family in table.items():
+        for parts in family.values():
+            variants = [skeleton(" ".join(choice)) for choice in product(*parts.values())]
+            skeletons += variants
+            digits += [int(digit)] * len(variants)
+            chances += [1 / (len(table) * len(family) * len(variants))] * len(variants)
+    return skeletons, np.array(digits), np.array(chances)
+
+
+def generate(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Rows of 400 in every style, and their digits."""
+    skeletons, digits, chances = styles()
+    picks = rng.choice(len(skeletons), whole("count", count, least=0), p=chances)
+    return write(skeletons, picks, rng), digits[picks]
+
+
+def write(skeletons: Sequence[Skeleton], picks: Array, rng: np.random.Generator) -> Array:
+    """A row of 400 for each picked skeleton, at MNIST's size and centred as `from_strokes` does."""
+    X = np.empty((len(picks), PIXELS), np.float32)
+    for pick in np.unique(picks):
+        knots, curve = skeletons[pick]
+        same = np.flatnonzero(picks == pick)
+        for rows in np.array_split(same, ceil(len(same) / PIECE)):
+            paths = curve @ _unsteady(knots, len(rows), rng)
+            x, y = paths[..., 0], paths[..., 1]
+            low, high = np.c_[x.min(1), y.min(1)][:, None], np.c_[x.max(1), y.max(1)][:, None]
+            width = rng.triangular(1.5, PEN, 3, len(rows))
+            zoom = (BOX - width[:, None, None]) / (high - low).max(axis=2, keepdims=True)
+            paths = MIDDLE + (paths - (low + high) / 2) * zoom
+            paths -= off_centre(paint(paths[:, ::3], width))[:, None]
+            X[rows] = shrink(paint(paths, width))
+    return X
+
+
+def _unsteady(knots: Array, m: int, rng: np.random.Generator) -> Array:
+    """m versions of the knots, as m different people might place them."""
+    care = rng.uniform(0.4, 1.4, (m, 1, 1))
+    # Slow waves move neighbouring knots together, which changes proportions and keeps joins.
+    waves = np.sin(knots @ rng.normal(0, 0.3, (m, 2, 4)) + rng.uniform(0, 2 * np.pi, (m, 1, 4)))
+    bend = waves @ rng.normal(0, 0.45, (m, 4, 2))
+    points = knots + care * (bend + rng.normal(0, 0.24, (m, *knots.shape)))
+    stretch, slant, tilt = rng.normal([0, -0.1, -0.03], [0.24, 0.2, 0.11], (m, 3)).T
+    lean = np.array([[np.exp(stretch), tilt], [slant, np.ones(m)]])
+    return points @ np.moveaxis(lean, -1, 0)
