@@ -12,6 +12,7 @@ from mlcore.metrics import accuracy, confusion, log_loss, precision_recall
 from mlcore.network import NeuralNet
 from mlcore.pipeline import Pipeline
 from mlcore.preprocessing import folds, one_hot, split
+from mlcore.toys import make_toy
 from mlcore.training import Diverged, Step, train
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "load_iris",
     "load_mnist",
     "log_loss",
+    "make_toy",
     "one_hot",
     "precision_recall",
     "pretrained",

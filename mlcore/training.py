@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from math import ceil
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -61,8 +60,8 @@ def train(
     """Train `model`, yielding a step at the start (epoch 0) and after each epoch.
 
     The model always holds the latest step's parameters, so it is safe to stop at any one. `start`
-    gives the first theta, and `epochs` overrides the model's. With `glimpse`, a step also comes in
-    mid-epoch whenever that many seconds have passed, which does not alter the run.
+    gives the first theta, and `epochs` (a fraction, or infinity) overrides the model's. With
+    `glimpse`, a step also comes in mid-epoch after that many seconds, which does not alter the run.
     """
     resumed, seconds = perf_counter(), 0.0
     X = as_rows(X)
@@ -75,24 +74,26 @@ def train(
     if theta.size != sum(units * width for units, width in model.shapes_):
         raise ValueError(f"The starting parameters do not fit layers of shapes {model.shapes_}.")
 
-    route = _route(model, plan, theta, X, Y, rng)
-    while (reached := _advance(route, resumed + glimpse)) is not None:
+    route, last = _route(model, plan, theta, X, Y, rng), plan.epochs if epochs is None else epochs
+    while (reached := _advance(route, last, resumed + glimpse)) is not None:
         epoch, theta = reached[0], reached[1].copy()
         if not np.abs(theta).max() < 1e12:
             raise Diverged(_why_diverged(model, plan, len(X), epoch))
         theta.flags.writeable = False
         model.theta_, seconds = theta, seconds + perf_counter() - resumed
         yield Step(epoch, seconds, theta, (model, X, y))
-        if epoch >= (plan.epochs if epochs is None else epochs):
+        if epoch >= last:
             return
         resumed = perf_counter()
 
 
-def _advance(route: Iterator[tuple[float, Array]], deadline: float) -> tuple[float, Array] | None:
-    """Follow the route to the end of an epoch, or to the deadline."""
+def _advance(
+    route: Iterator[tuple[float, Array]], last: float, deadline: float
+) -> tuple[float, Array] | None:
+    """Follow the route to the end of an epoch or of the run, or to the deadline."""
     with np.errstate(all="ignore"):  # An overflow is reported once, as `Diverged`.
         for epoch, theta in route:
-            if epoch % 1 == 0 or perf_counter() > deadline:
+            if epoch % 1 == 0 or epoch >= last or perf_counter() > deadline:
                 return (int(epoch) if epoch % 1 == 0 else epoch), theta
     return None
 
@@ -116,7 +117,7 @@ def _route(
 
 def _batches(m: int, size: int, rng: np.random.Generator) -> Iterator[Array | slice]:
     """Row numbers, a batch at a time, reshuffled for each pass through the data."""
-    for _ in count():
+    while True:
         if size >= m:
             yield slice(None)
         else:

@@ -1,0 +1,45 @@
+"""Small data sets in the plane, where a decision boundary can be seen whole."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.datasets import Dataset
+from mlcore.plan import choice, number, whole
+
+
+def _moons(t: Array, y: Array) -> Array:
+    return np.where(y == 0, np.exp(1j * np.pi * t), 1 + 0.5j - np.exp(1j * np.pi * t))
+
+
+def _circles(t: Array, y: Array) -> Array:
+    return (1.5 - 0.8 * y) * np.exp(2j * np.pi * t)
+
+
+def _spirals(t: Array, y: Array) -> Array:
+    return (0.3 + 2.7 * t) * np.exp(1j * np.pi * (2.5 * t + y))
+
+
+def _blobs(t: Array, y: Array) -> Array:
+    return 0.5 * np.exp(2j * np.pi * y / 3)
+
+
+# Each shape's number of classes, and where class y is at position t, as the complex x₁ + i·x₂.
+SHAPES: dict[str, tuple[int, Callable[[Array, Array], Array]]] = {
+    "moons": (2, _moons),
+    "circles": (2, _circles),
+    "spirals": (2, _spirals),
+    "blobs": (3, _blobs),
+}
+
+
+def make_toy(shape: str, size: int = 300, noise: float = 0.2, seed: int = 0) -> Dataset:
+    """`size` points on "moons", "circles", "spirals" or "blobs", scattered by Gaussian noise."""
+    K, place = SHAPES[choice("The shape", shape, SHAPES)]
+    rng = np.random.default_rng(seed)
+    y = np.arange(whole("size", size, least=K)) % K
+    points = place(rng.random(size), y)
+    X = np.column_stack([points.real, points.imag])
+    X += rng.normal(0, number("noise", noise), X.shape)
+    return Dataset(X, y, tuple("ABC"[:K]), ("x₁", "x₂"))
