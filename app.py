@@ -1,0 +1,16 @@
+"""Classifier Lab. Start it with `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+PAGES = {name: name.title() for name in ("data", "train", "draw", "compare", "learn", "classroom")}
+
+
+def main() -> None:
+    from classlab.ui import frame  # Imported here, so that the server starts listening sooner.
+
+    frame.run(Path(__file__).parent / "pages", PAGES)
+
+
+app = st.App(main)

@@ -1,0 +1,38 @@
+// Shows one figure's HTML and reports clicks on its [data-pick] parts.
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".cl-figure");
+  if (root.shown === data) return;
+  root.shown = data;
+  const turn = (root.asked = (root.asked ?? 0) + 1);
+  const parts = (within) => [...within.querySelectorAll("[data-pick]")];
+
+  // The old figure stays until the new one's images are ready, so that no frame is blank.
+  const next = document.createElement("div");
+  next.innerHTML = data;
+  const images = root.firstChild ? [...next.querySelectorAll("img")] : [];
+  Promise.allSettled(images.map((image) => image.decode())).then(() => {
+    if (turn < root.drawn) return;
+    root.drawn = turn;
+    const focused = parts(root).indexOf(document.activeElement);
+    parts(next).forEach((part, i) => (part.tabIndex = i === Math.max(focused, 0) ? 0 : -1));
+    root.replaceChildren(next);
+    parts(root)[focused]?.focus({ preventScroll: true });
+  });
+
+  root.onclick = (event) => {
+    const part = event.target.closest("[data-pick]");
+    if (part) setTriggerValue("pick", part.dataset.pick);
+  };
+  // A grid is one stop for Tab, and the arrow keys move within it.
+  root.onkeydown = (event) => {
+    const all = parts(root), at = all.indexOf(event.target), step = STEPS[event.key];
+    if (at < 0 || !step) return;
+    event.preventDefault();
+    const left = (part) => part.getBoundingClientRect().left;
+    const onward = step > 0 ? all.slice(at + 1) : all.slice(0, at).reverse();
+    const vertical = event.key === "ArrowUp" || event.key === "ArrowDown";
+    (onward.find((part) => vertical && left(part) === left(event.target)) ?? onward[0])?.focus();
+  };
+}

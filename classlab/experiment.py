@@ -1,0 +1,93 @@
+"""From settings to rows: load the data, split it, and prepare it from the training rows alone."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+import mlcore
+from classlab import catalog
+from classlab.settings import Settings
+from classlab.workspace import Workspace
+from mlcore import handwriting, iris_lesson
+from mlcore.arrays import Array
+from mlcore.datasets import DIGIT_NAMES
+from mlcore.toys import SHAPES
+
+_toy = lru_cache(4)(mlcore.make_toy)
+
+
+def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
+    """All the rows and columns of the settings' data set."""
+    if settings.data in SHAPES:
+        return _toy(settings.data, settings.size, settings.noise, settings.seed)
+    if settings.data in catalog.DATA:
+        return catalog.built_in(settings.data)
+    return workspace.dataset(settings.data)
+
+
+def is_digits(data: mlcore.Dataset) -> bool:
+    return data.images and data.class_names == DIGIT_NAMES
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """A split of some data, and its rows as the model takes them."""
+
+    train: mlcore.Dataset
+    held: mlcore.Dataset
+    features: mlcore.Features | None
+    X: Array  # The rows to fit, which with `augment` are more than the training rows.
+    y: Array
+    X_train: Array
+    X_held: Array
+
+    def pipeline(self, model: Any) -> mlcore.Pipeline:
+        return mlcore.Pipeline(self.features, model, self.train.class_names)
+
+
+def between(train: mlcore.Dataset, held: mlcore.Dataset, settings: Settings) -> Experiment:
+    """The experiment that trains on one set of rows and is judged on another."""
+    if train.images:
+        widen = settings.augment and is_digits(train)
+        X, y = handwriting.widen(train.X, train.y, settings.seed) if widen else (train.X, train.y)
+        return Experiment(train, held, None, X, y, train.X, held.X)
+    features = mlcore.Features(settings.standardize, settings.degree, settings.fill).fit(train)
+    X = features.transform(train.X)
+    X_held = features.transform(held.X) if len(held.y) else X[:0]
+    return Experiment(train, held, features, X, train.y, X, X_held)
+
+
+def prepare(settings: Settings, workspace: Workspace) -> Experiment:
+    return _prepare(settings.for_data(), load(settings, workspace))
+
+
+@lru_cache(3)
+def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
+    if settings.data == "mnist":
+        return between(*catalog.mnist_parts(), settings)
+    if settings.columns and not data.images:
+        if max(settings.columns) >= data.X.shape[1] or min(settings.columns) < 0:
+            raise ValueError(f"This data has only {data.X.shape[1]} features.")
+        names = tuple(data.feature_names[column] for column in settings.columns)
+        texts = {name: values for name, values in data.categories.items() if name in names}
+        data = replace(data, X=data.X[:, settings.columns], feature_names=names, categories=texts)
+    if settings.lesson:
+        rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
+    else:
+        rows = mlcore.split(data.y, settings.held_out, settings.seed)
+    return between(data.take(rows[0]), data.take(rows[1]), settings)
+
+
+def start(settings: Settings) -> Array | None:
+    """The Iris lesson's starting weights, where they were asked for and fit the model."""
+    fits = settings.model in ("softmax", "one-vs-all") and settings.degree == 1
+    return (
+        iris_lesson.START if settings.for_data().lesson and fits and not settings.columns else None
+    )
+
+
+def sample(m: int, most: int) -> Array | slice:
+    """Up to `most` of m rows: all of them, or the same random ones every time."""
+    return slice(None) if m <= most else np.random.default_rng(0).choice(m, most, replace=False)

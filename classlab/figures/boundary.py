@@ -1,0 +1,87 @@
+"""A decision boundary over two features, with the examples on top."""
+
+from html import escape
+
+import numpy as np
+
+import mlcore
+from classlab.experiment import sample
+from classlab.figures.colours import colour, rgb, symbol
+from classlab.figures.tiles import png
+from mlcore.arrays import Array
+
+MARKS = {
+    "circle": "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    "triangle": "m0-5l5 9h-10z",
+    "rect": "m-3.5-3.5h7v7h-7z",
+    "diamond": "m0-5l5 5l-5 5l-5-5z",
+}
+MOST_POINTS = 400
+
+
+class Plane:
+    """A grid over two features. Any others stay at their medians, so it is then a slice."""
+
+    def __init__(
+        self,
+        train: mlcore.Dataset,
+        held: mlcore.Dataset | None = None,
+        axes: tuple[int, int] = (0, 1),
+    ) -> None:
+        self.data, self.axes = train, list(axes)
+        X = np.ma.masked_invalid(train.X[sample(len(train.y), 2000)])
+        low, high = X[:, axes].min(axis=0).filled(0), X[:, axes].max(axis=0).filled(1)
+        margin = np.where(high > low, 0.08 * (high - low), 1)
+        self.low, self.high = low - margin, high + margin
+        self.side = 100 if X.shape[1] <= 50 else 30
+        middle = np.ma.median(X, axis=0).filled(np.nan)
+        text = [name in train.categories for name in train.feature_names]
+        self.grid = np.tile(middle, (self.side**2, 1))
+        across, down = np.meshgrid(*[(np.arange(self.side) + 0.5) / self.side] * 2)
+        share = np.column_stack([across.ravel(), 1 - down.ravel()])
+        self.grid[:, axes] = self.low + share * (self.high - self.low)
+        self.grid[:, text] = self.grid[:, text].round()
+        self.points = self._marks(train, False) + (self._marks(held, True) if held else "")
+
+    def _marks(self, data: mlcore.Dataset, hollow: bool) -> str:
+        rows = sample(len(data.y), MOST_POINTS)
+        share, y = (data.X[rows][:, self.axes] - self.low) / (self.high - self.low), data.y[rows]
+        paths = []
+        for k in np.unique(y):
+            spots = share[(y == k) & np.isfinite(share).all(axis=1)] * 360
+            path = "".join(f"M{a:.0f} {360 - b:.0f}{MARKS[symbol(k)]}" for a, b in spots)
+            paint = f'fill="#fff" stroke="{colour(k)}" stroke-width="2"'
+            paint = paint if hollow else f'fill="{colour(k)}" stroke="#0008" stroke-width=".6"'
+            paths.append(f'<path d="{path}" {paint}/>')
+        return "".join(paths)
+
+    def figure(self, P: Array | None = None, classes: Array | None = None, title: str = "") -> str:
+        """The plane, shaded by the probabilities P at its grid: deeper where the model is sure."""
+        shading = np.zeros((1, 1, 4))
+        if P is not None:
+            K = P.shape[1]
+            colours = np.array([rgb(colour(k)) for k in (range(K) if classes is None else classes)])
+            sure = (P.max(axis=1) - 1 / K) / (1 - 1 / K)
+            shading = np.column_stack([colours[P.argmax(axis=1)], 40 + 80 * sure])
+            shading = shading.reshape(self.side, self.side, 4)
+        x, y = (
+            f"<i>{low:.3g}</i><span>{escape(self.data.feature_names[axis])}</span><i>{high:.3g}</i>"
+            for axis, low, high in zip(self.axes, self.low, self.high, strict=True)
+        )
+        return (
+            f'<figure class="cl-plane"><figcaption>{escape(title)}</figcaption>'
+            f'<div class="cl-y">{y}</div><div class="cl-area">'
+            f'<img src="{png(shading)}" alt="Decision regions">'
+            f'<svg viewBox="0 0 360 360">{self.points}</svg></div><div class="cl-x">{x}</div></figure>'
+        )
+
+    def of(self, model: mlcore.Pipeline, title: str = "") -> str:
+        return self.figure(model.predict_proba(self.grid), model.model.classes_, title)
+
+    def legend(self) -> str:
+        keys = (
+            f'<span><svg viewBox="-6 -6 12 12"><path d="M0 0{MARKS[symbol(k)]}" '
+            f'fill="{colour(k)}"/></svg>{escape(name)}</span>'
+            for k, name in enumerate(self.data.class_names[:12])
+        )
+        return f'<div class="cl-legend">{"".join(keys)}</div>'

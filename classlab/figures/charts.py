@@ -1,0 +1,109 @@
+"""Line and scatter charts, as ECharts options."""
+
+from collections.abc import Sequence
+from math import isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import mlcore
+from classlab.experiment import sample
+from classlab.figures.colours import colour, symbol
+from mlcore.arrays import Array
+
+Option = dict[str, Any]
+FONT = {"fontSize": 14}
+
+
+class Line(NamedTuple):
+    name: str
+    x: Sequence[float] | Array
+    y: Sequence[float] | Array
+    colour: str
+    dashed: bool = False
+    dots: bool = False
+
+
+def axis(name: str, gap: int, *, log: bool = False, share: bool = False, **more: Any) -> Option:
+    labels = FONT | {"hideOverlap": True} | ({"formatter": "percent"} if share else {})
+    return {
+        "type": "log" if log else "value",
+        "scale": True,
+        "name": name,
+        "nameLocation": "middle",
+        "nameGap": gap,
+        "nameTextStyle": FONT,
+        "axisLabel": labels,
+        **more,
+    }
+
+
+def lines(
+    series: Sequence[Line],
+    x: str,
+    y: str,
+    *,
+    log_x: bool = False,
+    log_y: bool = False,
+    share: bool = False,
+    mark: float | None = None,
+    x_range: tuple[float, float] | None = None,
+) -> Option:
+    """Lines against labelled axes. `share` shows y as a percentage; `mark` is an x to point out."""
+    drawn: list[Option] = [
+        {
+            "type": "line",
+            "name": line.name,
+            "data": [
+                [float(a), float(b)] for a, b in zip(line.x, line.y, strict=True) if isfinite(b)
+            ],
+            "color": line.colour,
+            "showSymbol": line.dots or len(line.x) == 1,
+            "symbol": "circle",
+            "symbolSize": 9,
+            "lineStyle": {"width": 3, "type": "dashed" if line.dashed else "solid"},
+        }
+        for line in series
+    ]
+    if mark is not None and drawn:
+        marks = [{"xAxis": float(mark)}]
+        drawn[0]["markLine"] = {"symbol": "none", "label": {"show": False}, "data": marks}
+    limits = dict(zip(("min", "max"), x_range, strict=True)) if x_range else {}
+    top = max((point[1] for line in drawn for point in line["data"]), default=1)
+    ceiling = {"max": 1} if share and top > 0.9 else {}
+    return {
+        "animation": False,
+        "grid": {"top": 36, "bottom": 8, "left": 8, "right": 16},
+        "legend": {"top": 0, "type": "scroll", "textStyle": FONT, "itemWidth": 30}
+        | {"itemStyle": {"opacity": 0}},
+        "tooltip": {"trigger": "axis", "valueFormatter": "percent" if share else "%.4f"},
+        "xAxis": axis(x, 28, log=log_x, **limits),
+        "yAxis": axis(y, 44, log=log_y, share=share, **ceiling),
+        "series": drawn,
+    }
+
+
+def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
+    """Each of these features against each earlier one."""
+    rows = sample(len(data.y), 600)
+    X, y, side = data.X[rows], data.y[rows], len(columns) - 1
+    option: Option = {"grid": [], "xAxis": [], "yAxis": [], "series": [], "animation": False}
+    width, height = 88 / side, 84 / side
+    for i, j in zip(*np.tril_indices(side), strict=True):
+        across, up, at = columns[j], columns[i + 1], len(option["grid"])
+        option["grid"].append(
+            {"left": f"{13 + j * width}%", "width": f"{width - 3}%", "outerBoundsMode": "none"}
+            | {"top": f"{7 + i * height}%", "height": f"{height - 3}%"}
+        )
+        for key, column, outer in (("xAxis", across, i == side - 1), ("yAxis", up, j == 0)):
+            name = data.feature_names[column] if outer else ""
+            small = {"axisLabel": {"show": bool(outer), "hideOverlap": True}, "splitNumber": 3}
+            option[key].append(axis(name, 28, gridIndex=at, **small) | {"nameTextStyle": {}})
+        pairs = X[:, [across, up]]
+        option["series"] += [
+            {"type": "scatter", "name": data.class_names[k], "xAxisIndex": at, "yAxisIndex": at}
+            | {"color": colour(k), "symbol": symbol(k), "symbolSize": 7}
+            | {"data": pairs[(y == k) & np.isfinite(pairs).all(axis=1)].tolist()}
+            for k in np.unique(y)
+        ]
+    return option | {"legend": {"top": 0, "type": "scroll", "textStyle": FONT}}

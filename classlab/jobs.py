@@ -1,0 +1,54 @@
+"""Work that goes on in the background while a page watches it."""
+
+from collections.abc import Callable, Iterable
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Job(Generic[T]):
+    """Collects what `work(job)` yields, until it ends, is cancelled, or nobody wants it any more.
+
+    A ValueError ends the job and leaves its sentence in `error`.
+    """
+
+    def __init__(
+        self, work: Callable[["Job[T]"], Iterable[T]], wanted: Callable[[], bool] = lambda: True
+    ) -> None:
+        self.results: list[T] = []
+        self.error = ""
+        self.wanted = wanted
+        self._cancelled = Event()
+        self._thread = Thread(target=self._run, args=(work,), name="classlab job", daemon=True)
+        self._thread.start()
+
+    def _run(self, work: Callable[["Job[T]"], Iterable[T]]) -> None:
+        try:
+            for result in work(self):
+                self.results.append(result)
+        except ValueError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = "There is not enough memory for this: try a smaller model or less data."
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    @property
+    def cancelled(self) -> bool:
+        """The work looks at this often, and winds up when it is true."""
+        if not self.wanted():
+            self.cancel()
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def sleep(self, seconds: float) -> None:
+        """Pause the work, but wake at once on a cancel."""
+        self._cancelled.wait(max(0, seconds))
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)

@@ -1,0 +1,1 @@
+"""The parts of pages: the only modules in classlab that call Streamlit."""

@@ -1,0 +1,44 @@
+"""The drawing canvas, with Clear and Undo."""
+
+from typing import Any
+
+import streamlit as st
+from streamlit_drawable_canvas import st_canvas
+
+SIDE = 300
+Strokes = list[list[list[float]]]
+
+
+def _state(key: str) -> dict[str, Any]:
+    return st.session_state.setdefault(f"{key}_state", {"turn": 0, "start": [], "objects": []})
+
+
+def clear(key: str, keep: int = 0) -> None:
+    """Wipe the canvas, but for its first `keep` strokes."""
+    state = _state(key)
+    kept = state["objects"][:keep]
+    state.update(turn=state["turn"] + 1, start=kept, objects=kept)
+
+
+def canvas(key: str) -> Strokes:
+    """Show the canvas, and return its strokes as lists of [x, y]. They survive a page switch."""
+    state = _state(key)
+    widget = f"{key}_{state['turn']}"
+    if widget not in st.session_state:
+        state["start"] = state["objects"]
+    with st.container(height=SIDE + 4, border=False, key=key):
+        drawn = st_canvas(
+            stroke_width=16,
+            stroke_color="#ffffff",
+            background_color="#20242e",
+            width=SIDE,
+            height=SIDE,
+            initial_drawing={"objects": state["start"]},
+            key=widget,
+        )
+    state["objects"] = [o for o in (drawn.json_data or {}).get("objects", []) if "path" in o]
+    with st.container(horizontal=True):
+        st.button("Clear", key=f"{key}_clear", on_click=clear, args=(key,))
+        st.button("Undo", key=f"{key}_undo", on_click=clear, args=(key, -1))
+    # Each piece of a path is a command, then the point that the pen passed through.
+    return [[piece[1:3] for piece in stroke["path"]] for stroke in state["objects"]]

@@ -1,0 +1,119 @@
+"""What belongs to one visitor: their workspace and their settings."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from time import monotonic
+from typing import Any
+from urllib.parse import urlsplit
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+import mlcore
+from classlab import catalog, experiment
+from classlab.settings import TITLES, Settings
+from classlab.store import FolderStore, MemoryStore
+from classlab.workspace import Workspace, home
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+GRACE = 10  # Seconds that work goes on without its tab, which is time enough for a reload.
+
+
+def is_owner() -> bool:
+    """Whether the dashboard is served on loopback alone, and was not reached through a proxy."""
+    headers = st.context.headers
+    host = urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
+    proxied = "X-Forwarded-For" in headers or "Forwarded" in headers
+    return st.get_option("server.address") in LOOPBACK and host in LOOPBACK and not proxied
+
+
+@cache
+def _folder_workspace(folder: Path) -> Workspace:
+    return Workspace(FolderStore(folder))
+
+
+def workspace() -> Workspace:
+    if "workspace" not in st.session_state:
+        own = _folder_workspace(home()) if is_owner() else Workspace(MemoryStore())
+        st.session_state.workspace = own
+    return st.session_state.workspace
+
+
+class Presence:
+    """Tells a background job whether the tab that started it is still there."""
+
+    def __init__(self) -> None:
+        context = get_script_run_ctx()
+        self.tab, self.seen = context.session_id if context else "", monotonic()
+
+    @property
+    def connected(self) -> bool:
+        return not runtime.exists() or runtime.get_instance().is_active_session(self.tab)
+
+    def __call__(self) -> bool:
+        if self.connected:
+            self.seen = monotonic()
+        return monotonic() - self.seen < GRACE
+
+
+def settings() -> Settings:
+    """This tab's settings, which begin as those in its link."""
+    if "settings" not in st.session_state:
+        st.session_state.settings = Settings()
+        attempt(
+            lambda: use(Settings.from_text(st.query_params.to_dict())), "The link was not used: "
+        )
+    return st.session_state.settings
+
+
+def use(new: Settings) -> None:
+    experiment.load(new, workspace())  # Refuse data that is not there.
+    st.session_state.settings = new
+
+
+def attempt(action: Callable[[], Any], preface: str = "") -> None:
+    """Run a callback. If it is refused, the page shows why, once."""
+    try:
+        action()
+    except ValueError as error:
+        st.session_state.notice = f"{preface}{error}"
+
+
+def write_link() -> None:
+    """Keep the settings in the address, so that a reload or a copy of it restores them."""
+    others = {name: text for name, text in st.query_params.items() if name not in TITLES}
+    if st.query_params.to_dict() != (wanted := others | settings().changed()):
+        st.query_params.from_dict(wanted)
+
+
+def data() -> mlcore.Dataset:
+    """The chosen data set. If it has been deleted or damaged, the course's digits take over."""
+    try:
+        return experiment.load(settings(), workspace())
+    except ValueError as error:
+        st.session_state.notice, st.session_state.settings = str(error), Settings()
+        st.rerun()
+
+
+def data_titles() -> dict[str, str]:
+    """The title of every data set on offer. No two are the same."""
+    titles = dict(catalog.DATA)
+    for item in reversed(workspace().items("data")):
+        titles[item.id] = distinct(item.name, titles)
+    return titles
+
+
+def distinct(title: str, others: dict[str, str]) -> str:
+    taken, copy = set(others.values()), 1
+    while (numbered := title if copy == 1 else f"{title} ({copy})") in taken:
+        copy += 1
+    return numbered
+
+
+def open_page(page: str, new: Settings | None = None) -> None:
+    """Go to "data", "train", "draw" or "compare", with these settings in place."""
+    if new:
+        use(new)
+    st.switch_page(st.session_state.pages[page])

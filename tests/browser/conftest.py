@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+from benchmarks import browser as driver
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not driver.CHROMIUM and not os.environ.get("CI"):
+        pytest.skip("needs Chromium: install it, or set CHROMIUM to a browser's path")
+    with driver.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with driver.serve(tmp_path_factory.mktemp("workspace")) as server:
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens a tab at a path. No tab may show a traceback, or ask anything of another host."""
+    pages, outside = [], []
+
+    def watch(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            outside.append(request.url)
+
+    def visit(path="", screen="laptop", theme="light"):
+        pages.append(browser.new_context(**driver.SCREENS[screen], color_scheme=theme).new_page())
+        pages[-1].on("request", watch)
+        pages[-1].goto(f"{server.url}/{path}")
+        driver.settle(pages[-1])
+        return pages[-1]
+
+    yield visit
+    crashes = [text for p in pages for text in p.get_by_test_id("stException").all_inner_texts()]
+    for page in pages:
+        page.context.close()
+    assert (crashes, outside) == ([], [])

@@ -1,0 +1,21 @@
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from classlab.cli.open import APP
+
+
+@pytest.fixture
+def visit():
+    """Opens a page of the dashboard, on loopback, with these query parameters."""
+    st.config.set_option("server.address", "127.0.0.1")
+
+    def visit(page, **query):
+        entry = "from pathlib import Path\nfrom classlab.ui import frame\nimport app\n"
+        entry += f"frame.run(Path({str(APP.parent / 'pages')!r}), {{{page!r}: 'Page'}} | app.PAGES)"
+        test = AppTest.from_string(entry, default_timeout=60)
+        test.query_params.update(query)
+        assert not test.run().exception
+        return test
+
+    return visit
