@@ -1,6 +1,6 @@
 """From settings to rows: load the data, split it, and prepare it from the training rows alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -68,11 +68,7 @@ def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
     if settings.data == "mnist":
         return between(*catalog.mnist_parts(), settings)
     if settings.columns and not data.images:
-        if max(settings.columns) >= data.X.shape[1] or min(settings.columns) < 0:
-            raise ValueError(f"This data has only {data.X.shape[1]} features.")
-        names = tuple(data.feature_names[column] for column in settings.columns)
-        texts = {name: values for name, values in data.categories.items() if name in names}
-        data = replace(data, X=data.X[:, settings.columns], feature_names=names, categories=texts)
+        data = data.select(settings.columns)
     if settings.lesson:
         rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
     else:
@@ -88,6 +84,8 @@ def start(settings: Settings) -> Array | None:
     )
 
 
-def sample(m: int, most: int) -> Array | slice:
+def sample(m: int, most: float) -> Array | slice:
     """Up to `most` of m rows: all of them, or the same random ones every time."""
-    return slice(None) if m <= most else np.random.default_rng(0).choice(m, most, replace=False)
+    return (
+        slice(None) if m <= most else np.random.default_rng(0).choice(m, int(most), replace=False)
+    )

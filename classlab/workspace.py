@@ -18,7 +18,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 import mlcore
-from classlab import tables
+from classlab import catalog, tables
 from classlab.store import Store
 from mlcore.datasets import DIGIT_NAMES
 from mlcore.images import PIXELS
@@ -43,6 +43,14 @@ class Item:
 
 def new_id(group: str) -> str:
     return f"{group}/{token_hex(6)}"
+
+
+def distinct(title: str, others: dict[str, str]) -> str:
+    """The title, with a number after it if one of the others has it already."""
+    taken, copy = set(others.values()), 1
+    while (numbered := title if copy == 1 else f"{title} ({copy})") in taken:
+        copy += 1
+    return numbered
 
 
 class Workspace:
@@ -113,6 +121,13 @@ class Workspace:
         self.damaged.discard(id)
         self.model.cache_clear()
         self.dataset.cache_clear()
+
+    def data_titles(self) -> dict[str, str]:
+        """The title of every data set on offer, built in or kept here. No two are the same."""
+        titles = dict(catalog.DATA)
+        for item in reversed(self.items("data")):
+            titles[item.id] = distinct(item.name, titles)
+        return titles
 
     def add_dataset(self, name: str, data: mlcore.Dataset, **details: Any) -> str:
         """Keep a data set, which never changes afterwards. `details` are settings to start from."""

@@ -1,6 +1,6 @@
 """The data that ships with the project: the course's digits, MNIST and Iris."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,6 +34,14 @@ class Dataset:
     def take(self, rows: Array) -> "Dataset":
         """The same data set with only these rows."""
         return replace(self, X=self.X[rows], y=self.y[rows])
+
+    def select(self, columns: Sequence[int]) -> "Dataset":
+        """The same data set with only these features."""
+        if not all(0 <= column < len(self.feature_names) for column in columns):
+            raise ValueError(f"This data has features 0 to {len(self.feature_names) - 1} only.")
+        names = tuple(self.feature_names[column] for column in columns)
+        texts = {name: known for name, known in self.categories.items() if name in names}
+        return Dataset(self.X[:, list(columns)], self.y, self.class_names, names, texts)
 
 
 def digit_set(X: Array, y: Array) -> Dataset:

@@ -89,7 +89,7 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
 
 
 def data_control(**more: Any) -> None:
-    control("data", session.data_titles(), **more)
+    control("data", session.workspace().data_titles(), **more)
 
 
 def shape_controls() -> None:

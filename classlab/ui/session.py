@@ -12,7 +12,7 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 import mlcore
-from classlab import catalog, experiment
+from classlab import experiment
 from classlab.settings import TITLES, Settings
 from classlab.store import FolderStore, MemoryStore
 from classlab.workspace import Workspace, home
@@ -95,21 +95,6 @@ def data() -> mlcore.Dataset:
     except ValueError as error:
         st.session_state.notice, st.session_state.settings = str(error), Settings()
         st.rerun()
-
-
-def data_titles() -> dict[str, str]:
-    """The title of every data set on offer. No two are the same."""
-    titles = dict(catalog.DATA)
-    for item in reversed(workspace().items("data")):
-        titles[item.id] = distinct(item.name, titles)
-    return titles
-
-
-def distinct(title: str, others: dict[str, str]) -> str:
-    taken, copy = set(others.values()), 1
-    while (numbered := title if copy == 1 else f"{title} ({copy})") in taken:
-        copy += 1
-    return numbered
 
 
 def open_page(page: str, new: Settings | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Our models beside scikit-learn's, on one split."""

@@ -1,0 +1,116 @@
+"""The results so far for one split of one data set, and the job that adds those still missing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from classlab.compare import scoring, worker
+from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
+from classlab.compare.scoring import Score
+from classlab.experiment import Experiment
+from classlab.figures.text import decimal, duration, percent
+from classlab.jobs import Job
+from classlab.presets import ALL_ROWS_IRIS
+from classlab.settings import Settings
+from mlcore.metrics import accuracy_interval
+
+
+class Comparison:
+    def __init__(self, settings: Settings, rows: Experiment) -> None:
+        self.settings, self.rows = settings, rows
+        self.scores: dict[Choice, Score] = {}
+        self.folds: dict[Choice, list[float]] = {}
+        self.failures: dict[Choice, str] = {}
+        self.job: Job[Choice] | None = None
+        self.current = ""
+
+    @property
+    def running(self) -> bool:
+        return bool(self.job and self.job.running)
+
+    @property
+    def is_lesson(self) -> bool:
+        return self.settings.but(seed=0) == ALL_ROWS_IRIS.for_data()
+
+    def missing(self, choices: Sequence[Choice], folds: bool) -> list[Choice]:
+        return [c for c in choices if c not in self.scores or (folds and c not in self.folds)]
+
+    def seconds(self, choice: Choice, folds: bool) -> float:
+        """A rough guess at the time still needed for this model."""
+        once = ENTRIES[choice.entry].seconds(*self.rows.X.shape, len(self.rows.train.class_names))
+        return once * ((choice not in self.scores) + 4 * (folds and choice not in self.folds))
+
+    def start(self, choices: Sequence[Choice], folds: bool, wanted: Callable[[], bool]) -> None:
+        """Compute what is missing, quickest first."""
+        queue = sorted(self.missing(choices, folds), key=lambda choice: self.seconds(choice, folds))
+        self.failures = {}
+        self.job = Job(lambda job: self._work(job, queue, folds), wanted)
+
+    def _work(self, job: Job[Choice], queue: list[Choice], folds: bool) -> Iterator[Choice]:
+        def cancelled() -> bool:
+            return job.cancelled
+
+        for place, choice in enumerate(queue, 1):
+            self.current = f"{choice.title} ({place} of {len(queue)})"
+            try:
+                if choice not in self.scores:
+                    task = (scoring.score, choice, self.rows, self.settings.seed)
+                    self.scores[choice] = worker.call(cancelled, *task)
+                if folds:
+                    task = (scoring.cross_validate, choice, self.rows.train, self.settings)
+                    self.folds[choice] = worker.call(cancelled, *task)
+            except worker.Cancelled:
+                return
+            except ValueError as error:
+                self.failures[choice] = str(error).partition("\n")[0]
+            yield choice
+
+    def done(self, choices: Sequence[Choice]) -> dict[Choice, Score]:
+        return {choice: self.scores[choice] for choice in choices if choice in self.scores}
+
+    def records(self, choices: Sequence[Choice]) -> list[dict[str, Any]]:
+        """Each finished model's figures as numbers, for a spreadsheet."""
+        records = []
+        for choice, score in self.done(choices).items():
+            held, m = score.held_accuracy, len(self.rows.held.y)
+            low, high = (None, None) if held is None else accuracy_interval(held, m)
+            folds = self.folds.get(choice)
+            records.append(
+                {
+                    "model": choice.title,
+                    "training_accuracy": score.accuracy,
+                    "held_out_accuracy": held,
+                    "interval_low": low,
+                    "interval_high": high,
+                    "cross_validation_mean": folds and float(np.mean(folds)),
+                    "cross_validation_sd": folds and float(np.std(folds)),
+                    "log_loss": score.log_loss,
+                    "fit_seconds": score.fit_seconds,
+                    "predict_seconds": score.predict_seconds,
+                }
+            )
+        return records
+
+    def table(self, choices: Sequence[Choice]) -> tuple[list[str], list[list[str]]]:
+        """The same figures as a header and rows of text, without the columns that are empty."""
+        m, held = min(len(self.rows.train.y), scoring.SCORED_ROWS), len(self.rows.held.y)
+        side = "held out" if held else "training"
+        header = ["Model", "Published", f"Training ({m:,} rows)", f"Held out ({held:,} rows)"]
+        header += [
+            "95% interval",
+            "5-fold, on training rows",
+            f"Log loss, {side}",
+            "Fit",
+            "Predict",
+        ]
+        lines = []
+        for choice, record in zip(self.done(choices), self.records(choices), strict=False):
+            title, train, test, low, high, mean, spread, loss, fit, predict = record.values()
+            published = IRIS_TABLE.get(choice) if self.is_lesson else None
+            interval = "–" if low is None else f"{low * 100:.1f}–{high:.1%}"
+            folds = "–" if mean is None else f"{percent(mean)} ± {spread * 100:.1f}"
+            lines.append([title, *map(percent, (published, train, test)), interval, folds])
+            lines[-1] += [decimal(loss), duration(fit), duration(predict)]
+        used = [j for j in range(len(header)) if any(line[j] != "–" for line in lines)]
+        return [header[j] for j in used], [[line[j] for j in used] for line in lines]

@@ -1,0 +1,177 @@
+"""The models that can be compared: their main settings, and roughly how long each will take."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from classlab.catalog import MODELS
+from mlcore.arrays import Array
+
+
+class Knob(NamedTuple):
+    label: str
+    options: tuple[Any, ...]
+    default: Any
+
+
+class Entry(NamedTuple):
+    title: str
+    make: Callable[..., Any]  # (X, y, seed, **knobs) → an unfitted estimator
+    knobs: dict[str, Knob]
+    seconds: Callable[[int, int, int], float]  # (m, n, K) → a laptop's time, within a factor of 3
+    images_only: bool = False
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: knob.default for name, knob in self.knobs.items()}
+
+
+def _ours(kind: str, seconds: Callable[[int, int, int], float], **knobs: Knob) -> Entry:
+    title, model, images_only = MODELS[kind]
+    knobs["lam"] = Knob("λ", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), model.lam)
+    return Entry(
+        f"{title} (ours)",
+        lambda X, y, seed, **k: model(seed=seed, **k),
+        knobs,
+        seconds,
+        images_only,
+    )
+
+
+def _peer(path: str, **keywords: Any) -> Any:
+    """A scikit-learn estimator. That library is slow to import, so it waits until now."""
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(module), name)(**keywords)
+
+
+def _bayes(X: Array, y: Array, seed: int, smoothing: Any) -> Any:
+    if smoothing == "auto":  # A feature that never varies in a class would decide everything.
+        frozen = any(np.ptp(X[y == k], axis=0).min() < 1e-6 for k in np.unique(y))
+        smoothing = 0.05 if frozen else 1e-9
+    return _peer("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
+
+
+def _tree(X: Array, y: Array, seed: int, depth: int | None) -> Any:
+    return _peer("sklearn.tree.DecisionTreeClassifier", max_depth=depth, random_state=seed)
+
+
+def _forest(X: Array, y: Array, seed: int, trees: int, depth: int | None) -> Any:
+    path = "sklearn.ensemble.RandomForestClassifier"
+    return _peer(path, n_estimators=trees, max_depth=depth, random_state=seed)
+
+
+def _svm(X: Array, y: Array, seed: int, C: float, gamma: Any = None) -> Any:
+    kernel = "rbf" if gamma else "linear"
+    return _peer("classlab.compare.svm.SVM", kernel=kernel, C=C, gamma=gamma or "scale")
+
+
+def _mlp(X: Array, y: Array, seed: int, hidden: tuple[int, ...]) -> Any:
+    epochs = 1000 if len(X) < 1000 else 200  # A small table makes only a few steps in each epoch.
+    path = "sklearn.neural_network.MLPClassifier"
+    return _peer(path, hidden_layer_sizes=hidden, max_iter=epochs, random_state=seed)
+
+
+def _logistic(X: Array, y: Array, seed: int, C: float, scheme: str) -> Any:
+    path = "sklearn.linear_model.LogisticRegression"
+    if scheme == "softmax":
+        return _peer(path, C=C, solver="newton-cg")  # The default solver stops short on digits.
+    each = _peer(path, C=C, solver="liblinear", random_state=seed)
+    return _peer("sklearn.multiclass.OneVsRestClassifier", estimator=each)
+
+
+_C = Knob("C, which is 1/λ", (0.01, 0.1, 1.0, 10.0, 100.0), 1.0)
+_DEPTH = Knob("Greatest depth", (None, 1, 2, 3, 5, 10, 20), None)
+_LAYERS = ((3,), (25,), (100,), (128,), (300,), (25, 50, 25))
+_EPOCHS = Knob("Epochs", (None, 1, 3, 10, 30, 100, 300), None)
+
+ENTRIES = {
+    "one-vs-all": _ours("one-vs-all", lambda m, n, K: 8e-9 * m * (n + 50) * K),
+    "softmax": _ours("softmax", lambda m, n, K: 2e-8 * m * (n + 50) * K),
+    "network": _ours(
+        "network",
+        lambda m, n, K: 2e-8 * max(m, 50_000) * (n + 100),
+        hidden=Knob("Hidden units", _LAYERS, (128,)),
+        epochs=_EPOCHS,
+    ),
+    "convnet": _ours("convnet", lambda m, n, K: 1e-4 * max(m, 60_000), epochs=_EPOCHS),
+    "bayes": Entry(
+        "Naive Bayes",
+        _bayes,
+        {"smoothing": Knob("Smoothing", ("auto", 1e-9, 0.001, 0.05, 0.5), "auto")},
+        lambda m, n, K: 1e-8 * m * n,
+    ),
+    "tree": Entry("Decision tree", _tree, {"depth": _DEPTH}, lambda m, n, K: 8e-7 * m * n),
+    "linear-svm": Entry("Linear SVM", _svm, {"C": _C}, lambda m, n, K: 1e-10 * m * m * (n + 300)),
+    "rbf-svm": Entry(
+        "RBF SVM",
+        _svm,
+        {"C": _C, "gamma": Knob("Gamma", ("scale", "auto", 0.01, 0.1, 1.0, 10.0), "scale")},
+        lambda m, n, K: 1e-10 * m * m * (n + 100),
+    ),
+    "forest": Entry(
+        "Random forest",
+        _forest,
+        {"trees": Knob("Trees", (10, 30, 100, 300), 100), "depth": _DEPTH},
+        lambda m, n, K: 5e-5 * m * n**0.5,
+    ),
+    "mlp": Entry(
+        "MLP",
+        _mlp,
+        {"hidden": Knob("Hidden units", ((3,), (100,), (300,), (25, 50, 25)), (100,))},
+        lambda m, n, K: 1.5e-6 * m * (n + 200),
+    ),
+    "logistic": Entry(
+        "Logistic regression",
+        _logistic,
+        {"C": _C, "scheme": Knob("Scheme", ("softmax", "one-vs-rest"), "softmax")},
+        lambda m, n, K: 3e-8 * m * (n + 50) * K,
+    ),
+}
+PEERS = [name for name in ENTRIES if name not in MODELS]
+
+
+def spelt(value: Any) -> str:
+    """A knob's value, as it is shown."""
+    if isinstance(value, tuple):
+        return "-".join(map(str, value))
+    return "default" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+class Choice(NamedTuple):
+    """An entry with its knobs set."""
+
+    entry: str
+    knobs: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, entry: str, **knobs: Any) -> "Choice":
+        return cls(entry, tuple((ENTRIES[entry].defaults | knobs).items()))
+
+    @property
+    def title(self) -> str:
+        entry = ENTRIES[self.entry]
+        changed = (
+            f"{entry.knobs[name].label.split(',')[0]} {spelt(value)}"
+            for name, value in self.knobs
+            if value != entry.knobs[name].default
+        )
+        return ", ".join([entry.title, *changed])
+
+    def fit(self, X: Array, y: Array, seed: int) -> Any:
+        return ENTRIES[self.entry].make(X, y, seed, **dict(self.knobs)).fit(X, y)
+
+
+# The Iris lesson's closing table, with the accuracy that it printed for each row.
+IRIS_TABLE = {
+    Choice.of("bayes"): 0.96,
+    Choice.of("tree"): 1.0,
+    Choice.of("linear-svm"): 0.9933,
+    Choice.of("rbf-svm", gamma="auto"): 0.9867,
+    Choice.of("forest"): 1.0,
+    Choice.of("mlp", hidden=(3,)): 0.633,
+    Choice.of("mlp", hidden=(100,)): 0.98,
+    Choice.of("mlp", hidden=(300,)): 0.98,
+    Choice.of("mlp", hidden=(25, 50, 25)): 0.98,
+}

@@ -1,0 +1,1 @@
+"""Runs on the Train page: making them, keeping them, and saying what they show."""

@@ -1,0 +1,139 @@
+"""What a run's own figures say about it, and the one change that is most likely to help."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from classlab.figures.text import percent
+from classlab.runs.record import Run
+from classlab.settings import MOST_UNITS, RANGES, Settings
+from mlcore.metrics import accuracy_interval
+
+
+class Diagnosis(NamedTuple):
+    verdict: str
+    sentence: str
+    change: dict[str, Any]
+
+
+def diagnose(run: Run) -> Diagnosis:
+    """The first verdict that applies. Trouble with the steps hides everything else."""
+    found = _unstable(run) or _slow(run) or _overfitting(run) or _improving(run) or _underfit(run)
+    if not found:
+        cost = f"The cost has settled at {run.history[-1].cost:.4g}"
+        if not run.held_rows:
+            return Diagnosis("Converged", f"{cost}. Hold some rows out to judge the model.", {})
+        return Diagnosis("Converged", f"{cost}, with {_scores(run)}.", {})
+    change = {name: _within_range(name, value) for name, value in found.change.items()}
+    return found._replace(change={n: v for n, v in change.items() if v != getattr(run.settings, n)})
+
+
+def _within_range(name: str, value: Any) -> Any:
+    if name not in RANGES:
+        return value
+    return type(getattr(Settings, name))(float(f"{np.clip(value, *RANGES[name]):.3g}"))
+
+
+def _scores(run: Run) -> str:
+    last = run.history[-1]
+    held = f" and {percent(last.held_accuracy, 1)} on held-out rows" if run.held_rows else ""
+    return f"{percent(last.accuracy, 1)} on training rows{held}"
+
+
+def _cost_at(run: Run, share: float) -> float:
+    epochs, costs = zip(*((point.epoch, point.cost) for point in run.history), strict=True)
+    return float(np.interp(share * epochs[-1], epochs, costs))
+
+
+def _unstable(run: Run) -> Diagnosis | None:
+    settings, costs = run.settings, np.array([point.cost for point in run.history])
+    if settings.optimizer == "lbfgs":
+        return None
+    rate = settings.learning_rate
+    if run.outcome == "diverged" or costs[-1] > 2 * costs[0]:
+        why = run.message or (
+            f"The cost rose from {costs[0]:.3g} to {costs[-1]:.3g}: "
+            f"steps of {rate:g} overshoot the bottom and land higher up."
+        )
+        # The penalty alone multiplies each weight by 1 − rate·λ/m at every step.
+        safe = 0.5 * run.rows / settings.lam if settings.lam else np.inf
+        usual = settings.recommended(run.rows, settings.optimizer).learning_rate
+        return Diagnosis("Diverged", why, {"learning_rate": min(rate / 10, safe, usual)})
+    late = costs[len(costs) // 3 :]
+    rises = np.diff(late)[np.diff(late) > np.maximum(0.03 * late[:-1], 0.01 * costs[0])]
+    if len(rises) >= max(2, 0.15 * len(late)):
+        sentence = (
+            f"The cost went up in {len(rises)} of the last {len(late) - 1} epochs: "
+            f"steps of {rate:g} bounce across the valley."
+        )
+        return Diagnosis("Oscillating", sentence, {"learning_rate": rate / 5})
+    return None
+
+
+def _slow(run: Run) -> Diagnosis | None:
+    first, middle, last = (_cost_at(run, share) for share in (0, 0.5, 1))
+    steady = middle - last >= 0.4 * (first - middle) >= 0
+    usual = run.settings.recommended(run.rows, run.settings.optimizer).learning_rate
+    if run.settings.optimizer == "lbfgs" or run.settings.learning_rate > usual / 3:
+        return None
+    if not (steady and last > 0.4 * first):
+        return None
+    sentence = (
+        f"The cost only crept from {first:.4g} to {last:.4g}, in nearly a straight line: "
+        f"steps of {run.settings.learning_rate:g} are too small."
+    )
+    rate = max(10 * run.settings.learning_rate, usual / 10)
+    return Diagnosis("Too slow", sentence, {"learning_rate": rate})
+
+
+def _overfitting(run: Run) -> Diagnosis | None:
+    last = run.history[-1]
+    if last.held_accuracy is None or last.held_loss is None:
+        return None
+    best = min(run.history, key=lambda point: point.held_loss or 0)
+    beyond_luck = last.accuracy > accuracy_interval(last.held_accuracy, run.held_rows)[1]
+    if not (beyond_luck and last.held_loss > 1.15 * (best.held_loss or 0)):
+        return None
+    sentence = (
+        f"It gets {_scores(run)}, and the held-out loss has risen since epoch {best.epoch:g}. "
+        "It is learning these examples by heart."
+    )
+    return Diagnosis("Overfitting", sentence, {"lam": max(1.0, 5 * run.settings.lam)})
+
+
+def _improving(run: Run) -> Diagnosis | None:
+    before, last, epochs = _cost_at(run, 0.75), run.history[-1].cost, run.history[-1].epoch
+    falling = before - last > max(0.02 * before, 0.001 * run.history[0].cost)
+    if run.outcome == "optimum" or not (falling or epochs < 2):
+        return None
+    sentence = (
+        f"The cost was still falling at the end, from {before:.4g} to {last:.4g} "
+        "over the last quarter of the run."
+        if epochs
+        else "It was stopped before its first step."
+    )
+    return Diagnosis("Still improving", sentence, {"epochs": 3 * run.settings.epochs})
+
+
+def _underfit(run: Run) -> Diagnosis | None:
+    settings, last = run.settings, run.history[-1]
+    if last.accuracy >= 0.9:
+        return None
+    linear = "hidden" in settings.ignored()
+    change: dict[str, Any]
+    if settings.lam > 1 and (settings.lam >= 30 or last.cost > 1.1 * last.loss):
+        why, change = (
+            f"λ = {settings.lam:g} keeps the weights too small",
+            {"lam": settings.lam / 10},
+        )
+    elif linear and run.features <= 3 and settings.degree < 7:
+        why, change = "its boundary cannot bend enough", {"degree": settings.degree + 3}
+    elif linear:
+        network = settings.but(model="network").recommended(run.rows)
+        names = ("model", "optimizer", "learning_rate", "decay", "epochs", "batch_size", "passes")
+        why, change = "a linear model may be too simple", {n: getattr(network, n) for n in names}
+    else:
+        wider = tuple(min(MOST_UNITS, max(32, 2 * units)) for units in settings.hidden or (1,))
+        why, change = "the network may be too small", {"hidden": wider}
+    sentence = f"The cost has settled, yet it gets only {_scores(run)}: {why}."
+    return Diagnosis("Underfitting", sentence, change)

@@ -1,0 +1,150 @@
+"""A run in progress.
+
+One thread trains, as fast as a script would. Another scores each step and, if asked, holds it back
+long enough to be seen. Stop ends the run at the step on show, and Continue goes on from there.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import ceil, inf
+from time import monotonic, time
+
+import numpy as np
+
+import mlcore
+from classlab import experiment
+from classlab.jobs import Job
+from classlab.runs import record
+from classlab.runs.record import Point, Replay, Run
+from classlab.settings import RANGES, Settings
+from classlab.workspace import Workspace, new_id
+from mlcore.arrays import Array
+
+PACE = 4.0  # Seconds that a quick run is spread over.
+GLIMPSE = 0.1  # Seconds between steps within a long epoch.
+GLIMPSE_ROWS, CURVE_ROWS = 500, 10_000  # The most rows scored in mid-epoch, and at its end.
+AHEAD_BYTES = 64_000_000
+
+
+class Training:
+    def __init__(
+        self, settings: Settings, workspace: Workspace, paced: bool, wanted: Callable[[], bool]
+    ) -> None:
+        number = max((run.number for run in record.saved(workspace)), default=0) + 1
+        self.run = Run(new_id("runs"), number, time(), settings)
+        self.workspace, self.paced, self.target = workspace, paced, settings.epochs
+        self.model: mlcore.Pipeline | None = None  # With the parameters of the step on show.
+        self._steps: Iterator[mlcore.Step] | None = None
+        self._ahead: deque[mlcore.Step] = deque()  # Trained, and not yet shown.
+        self._reached, self._ended, self._replay = -1.0, False, Replay()
+        self._trainer: Job[None] | None = None
+        self.job: Job[None] = Job(self._watch, wanted)
+
+    @property
+    def resumable(self) -> bool:
+        return self.run.outcome in ("stopped", "finished") and not self.job.error
+
+    def resume(self, epochs: int) -> None:
+        """Finish a stopped run, or give a finished one this many more epochs."""
+        if self.run.outcome == "finished":
+            self.target = min(self.target + epochs, int(RANGES["epochs"][1]))
+        self.run = replace(self.run, outcome="running")
+        self.job = Job(self._watch, self.job.wanted)
+
+    def _train(self, job: Job[None]) -> Iterator[None]:
+        assert self._steps
+        while self._reached < self.target and not self._ended and not job.cancelled:
+            if self._model_bytes * len(self._ahead) > AHEAD_BYTES:
+                job.sleep(0.01)
+                continue
+            self._ended = True  # It stays so if the run ends here, or diverges.
+            if step := next(self._steps, None):
+                self._reached, self._ended, self._model_bytes = step.epoch, False, step.theta.nbytes
+                self._ahead.append(step)
+        yield
+
+    def _begin(self) -> None:
+        settings = self.run.settings
+        self.rows = rows = experiment.prepare(settings, self.workspace)
+        self._learner, self._model_bytes = settings.make_model(), 0
+        start = experiment.start(settings)
+        self._steps = mlcore.train(
+            self._learner, rows.X, rows.y, start=start, epochs=inf, glimpse=GLIMPSE
+        )
+        self.run = replace(
+            self.run,
+            rows=len(rows.train.y),
+            held_rows=len(rows.held.y),
+            features=rows.train.X.shape[1],
+            images=rows.train.images,
+            digits=experiment.is_digits(rows.train),
+        )
+
+    def _watch(self, job: Job[None]) -> Iterator[None]:
+        if self._trainer:
+            self._trainer.wait()
+        else:
+            self._begin()
+        self._trainer = trainer = Job(self._train)
+        began, first = monotonic(), self.run.history[-1].epoch if self.run.history else 0
+        try:
+            while (trainer.running or self._ahead) and not (job.cancelled and self.model):
+                if not self._ahead:
+                    trainer.wait(0.005)
+                    continue
+                last = self.target if trainer.running else self._reached
+                share = (self._ahead[0].epoch - first) / max(last - first, 1e-9)
+                # Early epochs change the most, so they get more of the time.
+                if self.paced and (early := began + PACE * share**0.6 - monotonic()) > 0:
+                    job.sleep(min(early, 0.02))
+                elif (step := self._ahead.popleft()).epoch % 1 == 0 or not self._ahead:
+                    self._show(step, CURVE_ROWS if step.epoch % 1 == 0 else GLIMPSE_ROWS)
+        finally:
+            trainer.cancel()
+        if not self.model:
+            raise ValueError(trainer.error)
+        self._finish(trainer)
+        yield
+
+    def _show(self, step: mlcore.Step, most_rows: float) -> None:
+        self._step, model, rows = step, self._learner.at(step.theta), self.rows
+        loss, accuracy = _score(model, rows.X_train, rows.train.y, most_rows)
+        held = _score(model, rows.X_held, rows.held.y, most_rows) if self.run.held_rows else None
+        cost = loss + model.penalty(step.theta, len(rows.y))
+        point = Point(step.epoch, step.seconds, cost, loss, accuracy, *(held or (None, None)))
+        # Mid-epoch points give way to the epoch's own, which is measured on more rows.
+        kept = self.run.history
+        while kept and (
+            kept[-1].epoch == step.epoch or (step.epoch % 1 == 0 != kept[-1].epoch % 1)
+        ):
+            kept = kept[:-1]
+        self._replay.add(step)
+        self.model, self.run = rows.pipeline(model), replace(self.run, history=(*kept, point))
+
+    def _finish(self, trainer: Job[None]) -> None:
+        self._show(self._step, inf)
+        epoch, outcome = self._step.epoch, "stopped"
+        if epoch >= self.target:
+            outcome = "finished"
+        elif not (trainer.running or self._ahead) and self._ended:
+            outcome = "diverged" if trainer.error else "optimum"
+        epochs = max(1, ceil(epoch)) if outcome == "stopped" else self.target
+        self.run = replace(
+            self.run,
+            outcome=outcome,
+            message=trainer.error if outcome == "diverged" else "",
+            settings=self.run.settings.but(epochs=epochs),
+            name=next((r.name for r in record.saved(self.workspace) if r.id == self.run.id), ""),
+        )
+        assert self.model
+        record.save(self.workspace, self.run, self.model, self._replay)
+
+
+def _score(model: mlcore.Classifier, X: Array, y: Array, most: float) -> tuple[float, float]:
+    """The mean loss and the accuracy, on at most this many rows."""
+    rows = experiment.sample(len(y), most)
+    Z, right = model.class_scores(X[rows]), np.searchsorted(model.classes_, y[rows])
+    with np.errstate(all="ignore"):
+        loss = model.loss.value(Z, mlcore.one_hot(right, Z.shape[1], Z.dtype)).mean(dtype=float)
+    return float(np.nan_to_num(loss, nan=1e300)), float(np.mean(Z.argmax(axis=1) == right))

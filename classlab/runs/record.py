@@ -1,0 +1,134 @@
+"""A run's record, and how it is kept in the workspace."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+import mlcore
+from classlab.catalog import MODELS, OPTIMIZERS
+from classlab.settings import TITLES, Settings, write
+from classlab.workspace import VERSION, Item, Workspace, model_bytes
+from mlcore import archive
+from mlcore.arrays import Array
+
+REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
+
+
+class Point(NamedTuple):
+    """One step's figures. The cost J is the training loss plus the penalty."""
+
+    epoch: float
+    seconds: float
+    cost: float
+    loss: float
+    accuracy: float
+    held_loss: float | None
+    held_accuracy: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    id: str
+    number: int
+    created: float
+    settings: Settings
+    name: str = ""  # The user's own, if any.
+    history: tuple[Point, ...] = ()
+    outcome: str = "running"  # or "finished", "optimum", "stopped", "diverged"
+    message: str = ""
+    rows: int = 0
+    held_rows: int = 0
+    features: int = 0
+    images: bool = False
+    digits: bool = False
+
+    @classmethod
+    def from_item(cls, item: Item) -> "Run":
+        details = item.details | {
+            "settings": Settings.from_text(item.details["settings"]),
+            "history": tuple(Point(*point) for point in item.details["history"]),
+        }
+        if not details["history"]:
+            raise ValueError("A run has at least its starting point.")
+        return cls(id=item.id, created=item.created, name=item.name, **details)
+
+    def item(self) -> Item:
+        own = ("id", "created", "name")
+        details = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in own}
+        return Item(
+            self.id, self.name, self.created, details | {"settings": self.settings.as_text()}
+        )
+
+
+class Replay:
+    """Parameters from evenly spaced epochs, thinned out whenever they outgrow their budget."""
+
+    def __init__(self) -> None:
+        self.frames: dict[int, Array] = {}
+        self.stride = 1
+
+    def add(self, step: mlcore.Step) -> None:
+        if step.epoch % self.stride == 0:
+            theta = self.frames[int(step.epoch)] = step.theta.astype(np.float32)
+            if len(self.frames) > max(1, min(REPLAY_FRAMES, REPLAY_BYTES // theta.nbytes)):
+                self.stride *= 2
+                self.frames = {e: t for e, t in self.frames.items() if e % self.stride == 0}
+
+
+def saved(workspace: Workspace) -> list[Run]:
+    """Every run in the workspace, newest first."""
+    return workspace.items("runs", Run.from_item)
+
+
+def save(workspace: Workspace, run: Run, model: mlcore.Pipeline, replay: Replay) -> None:
+    model.notes = {"settings": run.settings.as_text()}
+    header = {"version": VERSION, "epochs": list(replay.frames)}
+    thetas = archive.pack(header, {"thetas": np.array([*replay.frames.values()])}, compress=False)
+    workspace.put(run.item(), model=model_bytes(model), replay=thetas)
+
+
+@lru_cache(2)
+def frames(workspace: Workspace, run: Run) -> dict[float, Array]:
+    """A saved run's parameters by epoch, ending with its last."""
+    content = workspace.part(run.id, "replay")
+    with archive.or_else("This run's replay is damaged."):
+        header, arrays = archive.unpack(content, 20 * REPLAY_BYTES, VERSION)
+        earlier = dict(zip(header["epochs"], arrays["thetas"], strict=True))
+    return earlier | {run.history[-1].epoch: workspace.model(run.id).model.theta_}
+
+
+def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
+    """One setting in a few words."""
+    value = getattr(settings, name)
+    if name == "data":
+        return data_titles.get(value, "deleted data")
+    if name in ("model", "optimizer"):
+        return MODELS[value].title if name == "model" else OPTIMIZERS[value]
+    if name == "columns":
+        return f"features {write(value)}" if value else "all features"
+    title = TITLES[name]
+    return f"{title[0].lower()}{title[1:]} {f'{value:g}' if type(value) is float else write(value)}"
+
+
+def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:
+    """Each run's number and name: its user's, or else what sets it apart from the others.
+
+    A new data set, model or optimiser brings its own settings, so only runs that share those are
+    told apart by the rest.
+    """
+    main = ("data", "model", "optimizer")
+    shown = [n for n in main if n == "model" or len({getattr(r.settings, n) for r in runs}) > 1]
+    families: dict[tuple[str, ...], list[Run]] = {}
+    for run in runs:
+        families.setdefault(tuple(getattr(run.settings, n) for n in main), []).append(run)
+    result = {}
+    for family in families.values():
+        others = [n for n in TITLES if n not in family[0].settings.ignored()]
+        varied = [n for n in others if len({getattr(run.settings, n) for run in family}) > 1]
+        for run in family:
+            words = (describe(n, run.settings, data_titles) for n in shown + varied)
+            result[run.id] = f"#{run.number} {run.name or ', '.join(words)}"
+    return {run.id: result[run.id] for run in runs}
