@@ -1,6 +1,6 @@
 """Columns by name, such as a DataFrame or a dict of lists, as the rows of a `Dataset`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -12,30 +12,43 @@ from mlcore.arrays import Array
 def as_text(value: Any) -> str:
     """A value as text, without stray spaces. 3.0 is "3", and a missing value is ""."""
     if isinstance(value, str):
-        return " ".join(normalize("NFC", value).split())
+        return " ".join(normalize("NFC", value).replace("\0", "").split())
     if value is None or str(value) in ("nan", "<NA>", "NaT"):
         return ""
     return str(value).removesuffix(".0")
 
 
-def finder(known: Iterable[Any]) -> Any:
+def loosely(text: str) -> str:
+    """What is left of a text without its letter case, the width of its letters or a full stop."""
+    return normalize("NFKC", text).casefold().removesuffix(".") or text
+
+
+def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:
     """A function from a value to its position in `known`, or None.
 
     Letter case counts only where it tells two known values apart.
     """
     exact = {as_text(name): position for position, name in enumerate(known)}
-    loose = {name.casefold(): position for name, position in reversed(exact.items())}
-    return lambda value: exact.get(text := as_text(value), loose.get(text.casefold()))
+    loose = {loosely(name): position for name, position in reversed(exact.items())}
+    return lambda value: exact.get(text := as_text(value), loose.get(loosely(text)))
 
 
 def positions(wanted: Sequence[str], given: Iterable[Any]) -> list[int]:
     """Where each wanted column stands among the given ones, or a sentence naming those absent."""
-    found = list(map(finder(given), wanted))
-    absent = [f"“{name}”" for name, place in zip(wanted, found, strict=True) if place is None]
+    given = list(given)
+    find, places, absent = finder(given), [], []
+    exact = {as_text(name) for name in wanted}
+    for name in wanted:
+        place = find(name)
+        # Where a model takes both "a" and "A", one cannot stand in for the other.
+        if place is None or as_text(name) != as_text(given[place]) in exact:
+            absent.append(f"“{name}”")
+        else:
+            places.append(place)
     if absent:
         names = ", ".join(absent[:5]) + (f" and {len(absent) - 5:,} more" if absent[5:] else "")
         raise ValueError(f"The model needs the missing column{'s' * (len(absent) > 1)} {names}.")
-    return found
+    return places
 
 
 def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[str]]) -> Array:
@@ -56,7 +69,7 @@ def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[
 
 def _codes(values: Any, known: Sequence[str]) -> list[float]:
     find, texts = finder(known), [as_text(value) for value in np.asarray(values, object)]
-    code = {text: len(known) if find(text) is None else find(text) for text in set(texts)}
+    code = {text: len(known) if (k := find(text)) is None else k for text in set(texts)}
     return [code[text] if text else np.nan for text in texts]
 
 

@@ -1,7 +1,7 @@
 """The course's conventions, which begin and end here.
 
 It counts classes from 1 and labels the digit 0 as 10, so that digit is the last row of its output
-layer.
+layer. Its hidden units are sigmoids.
 """
 
 from collections.abc import Mapping
@@ -9,12 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.archive import Refusal
+from mlcore.archive import Refusal, require
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
+from mlcore.datasets import Dataset
+from mlcore.features import Features
 from mlcore.images import PIXELS
-from mlcore.linear import OneVsAll
+from mlcore.linear import OneVsAll, Softmax
 from mlcore.network import NeuralNet
+from mlcore.pipeline import Pipeline
 
 
 def course_labels(digits: Array) -> Array:
@@ -22,35 +25,58 @@ def course_labels(digits: Array) -> Array:
     return np.where(digits == 0, 10, digits)
 
 
+def course_order(n: int, K: int) -> Array:
+    """The class in each row of the course's output layer, for n features and K classes."""
+    return np.roll(np.arange(K), -1 if (n, K) == (PIXELS, 10) else 0)
+
+
 def to_thetas(model: Classifier) -> list[Array]:
     """A model's layers as the course stores them."""
     Thetas = model.unpack(model.theta_.astype(np.float64))
-    if _reads_digits(model):
-        Thetas[-1] = np.roll(Thetas[-1], -1, axis=0)
+    Thetas[-1] = Thetas[-1][course_order(model.n_features_in_, len(model.classes_))]
     return Thetas
 
 
-def from_thetas(variables: Mapping[str, Any]) -> Classifier:
-    """The model in a .mat file's Theta1, Theta2, …, or in its one-vs-all all_theta."""
+def from_thetas(variables: Mapping[str, Any]) -> Any:
+    """The model in a .mat file's Theta1, Theta2, …, or in its one-vs-all all_theta.
+
+    Our own exports add `outputs` and `class_names`, and for a pipeline `feature_names` and `fills`.
+    """
     names = [f"Theta{layer}" for layer in range(1, len(variables) + 1)]
     Thetas = [variables[name] for name in names if name in variables]
+    (outputs,) = _texts(variables.get("outputs", ["sigmoid"]))
     model: Classifier
     if Thetas:
-        model = NeuralNet(tuple(len(T) for T in Thetas[:-1]), "sigmoid", "sigmoid")
+        model = NeuralNet(tuple(len(T) for T in Thetas[:-1]), "sigmoid", outputs)
     elif "all_theta" in variables:
-        model, Thetas = OneVsAll(), [variables["all_theta"]]
+        model, Thetas = Softmax() if outputs == "softmax" else OneVsAll(), [variables["all_theta"]]
     else:
         raise Refusal("The .mat file holds no model: it needs Theta1 and Theta2, or all_theta.")
-    Thetas = [np.array(Theta, np.float64, ndmin=2) for Theta in Thetas]
-    model.build(Thetas[0].shape[1] - 1, np.arange(len(Thetas[-1])))
-    if model.shapes_ != [Theta.shape for Theta in Thetas]:
+    require(all(Theta.dtype.kind in "iuf" and np.isfinite(Theta).all() for Theta in Thetas))
+    n, K = Thetas[0].shape[1] - 1, len(Thetas[-1])
+    if n < 1 or K < 2:
+        raise Refusal("The Thetas need a column of biases, weights, and a row for each class.")
+    if model.shapes(n, K) != [Theta.shape for Theta in Thetas]:
         raise Refusal("Each Theta needs one more column than the one before it has rows.")
-    if _reads_digits(model):
-        Thetas[-1] = np.roll(Thetas[-1], 1, axis=0)
-    else:
-        model.classes_ = model.classes_ + 1
-    return model.at(np.concatenate([Theta.ravel() for Theta in Thetas]))
+    back = np.argsort(course_order(n, K))
+    theta = np.concatenate(
+        [Theta.ravel() for Theta in [*Thetas[:-1], Thetas[-1][back]]], dtype=float
+    )
+    labels = np.arange(K) + (back[0] == 0)
+    if "class_names" in variables:
+        labels = np.array(_texts(variables["class_names"]))
+        require(len(set(labels)) == len(labels) == K)
+        labels = labels[back]
+    if "feature_names" not in variables:
+        plain = all(str(x).isdecimal() and str(int(x)) == str(x)[:18] for x in labels)
+        return model.build(n, labels.astype(int) if plain else labels).at(theta)
+    # Features fitted to the one row of fills will fill with it, and change nothing else.
+    fills, columns = np.ravel(variables["fills"]).astype(float), _texts(variables["feature_names"])
+    require(len(fills) == len(columns) == n and np.isfinite(fills).all())
+    features = Features(standardize=False).fit(Dataset(fills[None], labels[:1], (), columns))
+    return Pipeline(features, model.build(n, np.arange(K)).at(theta), tuple(labels.tolist()))
 
 
-def _reads_digits(model: Classifier) -> bool:
-    return model.n_features_in_ == PIXELS and model.classes_.tolist() == list(range(10))
+def _texts(cells: Any) -> tuple[str, ...]:
+    """The texts in a MATLAB cell array."""
+    return tuple("".join(np.ravel(cell)) for cell in np.ravel(cells))

@@ -5,6 +5,7 @@ common category of each text column.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from math import comb
@@ -17,7 +18,11 @@ from mlcore.arrays import Array
 from mlcore.datasets import Dataset
 from mlcore.plan import choice, whole
 
-FILLS = {"median": np.median, "mean": np.mean, "zero": lambda values: 0.0}
+FILLS: dict[str, Callable[[Array], float]] = {
+    "median": np.median,
+    "mean": np.mean,
+    "zero": lambda values: 0.0,
+}
 MOST_TERMS = 5000
 MOST_FLAGS = 2000  # One-hot columns, for all text columns together.
 MOST_CELLS = 100_000_000  # Rows × added columns, which bounds the memory.
@@ -78,7 +83,7 @@ class Features:
         typical = FILLS[choice("fill", self.fill, FILLS)]
         self.names, self.categories = tuple(data.feature_names), dict(data.categories)
         known = (column[~np.isnan(column)] for column in self._numbers(data.X).T)
-        self.fills = np.array([typical(values) if len(values) else 0 for values in known], float)
+        self.fills = np.array([float(typical(values)) if len(values) else 0.0 for values in known])
         self.flags = self._common_categories(data.X)
         self.scaler: Standardizer | None = None
         self.term_scaler: Standardizer | None = None

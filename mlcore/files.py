@@ -23,6 +23,7 @@ KINDS: dict[str, type[Classifier]] = {
     kind.__name__: kind for kind in (OneVsAll, Softmax, NeuralNet, ConvNet)
 }
 PRETRAINED = ("reader", "network", "softmax", "one-vs-all")
+DAMAGED = "The file is damaged, or is not a Classifier Lab model."
 SCALERS = ("scaler", "term_scaler")
 
 
@@ -57,7 +58,7 @@ def save(model: Classifier | Pipeline, path: File) -> None:
 def load(path: File) -> Any:
     """The model or pipeline that was saved, or the model in a .mat file of the course's Thetas."""
     content = archive.read_bytes(path, MOST_BYTES)
-    with or_else("The file is damaged, or is not a Classifier Lab model."):
+    with or_else(DAMAGED):
         if matlab.is_mat(content):
             return from_thetas(matlab.variables(content, MOST_BYTES))
         header, arrays = archive.unpack(content, MOST_BYTES, VERSION)
@@ -87,7 +88,8 @@ def _spelt(labels: Array) -> Array:
 
 
 def _classifier(header: dict[str, Any], theta: Array) -> Classifier:
-    keywords = {k: tuple(v) if isinstance(v, list) else v for k, v in header["keywords"].items()}
+    keywords = header["keywords"]
+    keywords |= {name: tuple(value) for name, value in keywords.items() if isinstance(value, list)}
     classes, kind = np.array(header["classes"], object), header.get("class_type")
     require(classes.ndim == 1 and len(set(classes)) == len(classes) > 1)
     archive.check_size(4 * len(classes) * max(len(str(c)) for c in classes), MOST_BYTES)

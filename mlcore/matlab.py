@@ -5,12 +5,11 @@ import struct
 import warnings
 import zlib
 from io import BytesIO
-from math import prod
 from typing import Any
 
 import numpy as np
 
-from mlcore.archive import Refusal, check_size, require
+from mlcore.archive import Refusal, check_size
 
 HEADER = 128
 COMPRESSED = 15
@@ -58,20 +57,31 @@ def _inflated(content: bytes, limit: int) -> bytes:
 
 
 def _octave_text(text: str) -> dict[str, Any]:
-    """Each variable is a few lines of "# key: value", and then its numbers."""
-    found = {}
+    """Each variable is a few lines of "# key: value", and then its numbers or text."""
+    found: dict[str, Any] = {}
+    cell: list[str] = []
     for block in re.split(r"^# name: ", text, flags=re.MULTILINE)[1:]:
         name, _, body = block.partition("\n")
         facts = dict(re.findall(r"^# (\w+): (.*\S)", body, re.MULTILINE))
+        name = name.strip()
+        if facts["type"] == "cell":
+            cell = found[name] = []
+        elif facts["type"].endswith("string"):
+            lines = re.findall(r"^# length: \d+\r?\n(.*?)\r?$", body, re.MULTILINE)
+            if name == "<cell-element>":
+                cell.append("".join(lines))
+            else:
+                found[name] = lines
         if not facts["type"].endswith("matrix") or "complex" in facts["type"]:
             continue
         words = re.sub(r"^#.*", "", body, flags=re.MULTILINE).replace("NA", "NaN")
         values = np.array(words.split(), float)
         if "ndims" in facts:  # The sizes come first, and then the values column by column.
             sizes, values = np.split(values, [int(facts["ndims"])])
-            shape, order = [int(size) for size in sizes], "F"
+            matrix = values.reshape([int(size) for size in sizes], order="F")
         else:
-            shape, order = [int(facts["rows"]), int(facts["columns"])], "C"
-        require(prod(shape) == len(values))
-        found[name.strip()] = values.reshape(shape, order=order)
-    return found
+            matrix = values.reshape(int(facts["rows"]), int(facts["columns"]))
+        found[name] = matrix
+    return {
+        name: np.asarray(v, object if isinstance(v, list) else float) for name, v in found.items()
+    }

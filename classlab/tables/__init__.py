@@ -1,6 +1,26 @@
-"""Users' own tables. Importing this package loads none of the heavy readers."""
+"""Users' own tables: `read` one, `propose` what to do with it, `build` a data set, or `predict`.
 
+Importing this package loads none of the readers' libraries.
+"""
+
+from classlab.tables.decisions import Decisions, build, propose
+from classlab.tables.predictions import Predictions, load_model, predict
+from classlab.tables.reading import SUFFIXES, read
 from classlab.tables.spreadsheet import to_csv
 from classlab.tables.storage import pack, unpack
+from classlab.tables.table import Table
 
-__all__ = ["pack", "to_csv", "unpack"]
+__all__ = [
+    "SUFFIXES",
+    "Decisions",
+    "Predictions",
+    "Table",
+    "build",
+    "load_model",
+    "pack",
+    "predict",
+    "propose",
+    "read",
+    "to_csv",
+    "unpack",
+]

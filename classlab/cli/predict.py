@@ -1,0 +1,75 @@
+"""`classlab predict`: one line for each picture, or for each row of a table."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import mlcore
+from classlab import pictures, tables
+from classlab.cli.output import say
+from mlcore import handwriting
+from mlcore.files import PRETRAINED
+from mlcore.images import PIXELS
+
+Answer = dict[str, Any]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="pictures of digits, or tables")
+    parser.add_argument(
+        "--model",
+        default="reader",
+        metavar="M",
+        help=f"a model's file, or one of {', '.join(PRETRAINED)} (default: reader)",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def run(args: Namespace) -> int:
+    model, status = _model(args.model), 0
+    for file in args.files:
+        is_picture = Path(file).suffix.lower() in pictures.SUFFIXES
+        try:
+            answers = [_picture(model, file)] if is_picture else list(_rows(model, file))
+        except (ValueError, OSError) as error:
+            say(f"{file}: {getattr(error, 'strerror', None) or error}", aside=True)
+            status = 1
+        else:
+            say(*map(json.dumps if args.json else _line, answers))
+    return status
+
+
+def _model(name: str) -> Any:
+    if Path(name).is_file():
+        return tables.load_model(name)
+    if name not in PRETRAINED:
+        raise ValueError(f"The model {name} is no file, and none of {', '.join(PRETRAINED)}.")
+    return mlcore.pretrained(name)
+
+
+def _picture(model: Any, file: str) -> Answer:
+    if getattr(model, "features", None) or getattr(model, "model", model).n_features_in_ != PIXELS:
+        raise ValueError("This model was trained on a table, so it cannot read a picture.")
+    digit, P, verdict = handwriting.read(
+        model, handwriting.from_picture(pictures.open_picture(Path(file)))
+    )
+    probability = None if digit is None else float(P[digit])
+    return {"file": file, "prediction": digit, "probability": probability, "verdict": verdict}
+
+
+def _rows(model: Any, file: str) -> Iterator[Answer]:
+    found = tables.predict(model, file)
+    say(*(f"{file}: {note}" for note in found.notes), aside=True)
+    best = found.probabilities.max(axis=1).tolist()
+    for row, (label, probability) in enumerate(zip(found.labels, best, strict=True), 1):
+        yield {"file": file, "row": row, "prediction": label, "probability": probability}
+
+
+def _line(answer: Answer) -> str:
+    place = f"{answer['file']}, row {answer['row']}" if "row" in answer else answer["file"]
+    if answer["prediction"] is None:
+        return f"{place}: nothing drawn"
+    doubt = "not sure, perhaps " * (answer.get("verdict") == "not sure")
+    return f"{place}: {doubt}{answer['prediction']} ({answer['probability']:.1%})"

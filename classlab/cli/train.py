@@ -1,0 +1,103 @@
+"""`classlab train`: train a model on a table, and say how well it does on held-out rows."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+import mlcore
+from classlab import export, tables
+from classlab.cli.output import say
+from classlab.tables.decisions import why_no_label
+from classlab.tables.table import counted, quoted
+from mlcore.archive import write_bytes
+
+MODELS = {
+    "one-vs-all": mlcore.OneVsAll,
+    "softmax": mlcore.Softmax,
+    "network": mlcore.NeuralNet,
+    "convnet": mlcore.ConvNet,
+}
+EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, text, xlsx, npz or .mat")
+    parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
+    parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
+    parser.add_argument("--out", type=Path, metavar="M", help="save it; .mat and .onnx export")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def run(args: Namespace) -> int:
+    if args.out:
+        _check_destination(args.out, args.file)
+    table = tables.read(args.file)
+    decisions = tables.propose(table, args.label)
+    if decisions.label is None:
+        raise ValueError(f"{why_no_label(table, decisions)}: name one with --label.")
+    data, notes = tables.build(table, decisions)
+    if args.model == "convnet" and not data.images:
+        raise ValueError("A convnet needs images: rows of 400 or 784 pixels.")
+    training, held_out = (data.take(rows) for rows in mlcore.split(data.y))
+    model, suffix = MODELS[args.model](), args.out.suffix.lower() if args.out else ""
+    if args.model == "network" and suffix == ".mat":
+        model.set_params(activation="tanh")
+        notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
+    pipeline = mlcore.Pipeline(None if data.images else mlcore.Features(), model)
+    pipeline.notes["label"] = decisions.label
+    if decisions.pixels:
+        pipeline.notes["pixels"] = [len(decisions.features), decisions.pixels.order]
+    pipeline.fit(training)
+    if suffix in EXPORTS:
+        write_bytes(args.out, EXPORTS[suffix](pipeline))
+    elif args.out:
+        mlcore.save(pipeline, args.out)
+
+    counts = zip(data.class_names, np.bincount(data.y).tolist(), strict=False)
+    classes = {name: count for name, count in counts if count}
+    on_training = pipeline.score(training.X, training.y)
+    on_held_out = pipeline.score(held_out.X, held_out.y) if len(held_out.y) else None
+    if args.json:
+        report = {
+            "label": decisions.label,
+            "rows": len(data.y),
+            "features": decisions.features,
+            "class_counts": classes,
+            "train_accuracy": on_training,
+            "test_accuracy": on_held_out,
+        }
+        print(json.dumps(report))
+        say(*notes, aside=True)
+        return 0
+    say(
+        f"{counted(len(data.y), 'row')}, labelled by {quoted([decisions.label])}: "
+        + ", ".join(f"{name} ({count:,})" for name, count in classes.items()),
+        f"{counted(len(decisions.features), 'feature')}: {quoted(decisions.features, 12)}",
+        *notes,
+        f"Accuracy of {args.model}: {on_training:.2%} on {counted(len(training.y), 'training row')}"
+        + (
+            ", with too few to hold any out"
+            if on_held_out is None
+            else f", {on_held_out:.2%} on {len(held_out.y):,} held out"
+        ),
+        *([f"Saved to {args.out}"] if args.out else []),
+    )
+    return 0
+
+
+def _check_destination(out: Path, source: Path) -> None:
+    """Before any training: a model may replace a model, but never data."""
+    if out.is_dir() or not out.parent.is_dir():
+        raise ValueError(f"--out needs a file's name in a folder that exists, not {out}.")
+    if not out.exists() or (out.is_file() and not out.stat().st_size):
+        return
+    if out.is_file() and not out.samefile(source):
+        if out.suffix.lower() == ".onnx":
+            return
+        with suppress(ValueError):
+            tables.load_model(out)
+            return
+    raise ValueError(f"{out} exists and is not a model, so it is kept: choose another --out.")

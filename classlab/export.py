@@ -1,0 +1,70 @@
+"""Models for other programs: the course's .mat of Thetas, and ONNX."""
+
+from io import BytesIO
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
+from mlcore.course import course_order, to_thetas
+
+
+def to_mat(model: Classifier | Pipeline) -> bytes:
+    """Theta1, Theta2, …, or all_theta for a linear model, which take the file's own numbers."""
+    from scipy.io import savemat
+
+    core, features = _parts(model)
+    if isinstance(core, ConvNet):
+        raise ValueError("The course's Thetas cannot describe a ConvNet: export it to ONNX.")
+    if features and (features.categories or features.degree > 1):
+        extra = "text columns" if features.categories else "polynomial terms"
+        raise ValueError(f"The course's Thetas cannot hold {extra}: export the model to ONNX.")
+    activation = getattr(core, "activation", "sigmoid") if len(core.shapes_) > 1 else "sigmoid"
+    if activation == "relu":
+        raise ValueError(
+            "The course's code would misread ReLU units as sigmoids: train with sigmoid or tanh, "
+            "or export the model to ONNX."
+        )
+    names, Thetas = [str(name) for name in model.classes_], to_thetas(core)
+    order = course_order(core.n_features_in_, len(names))
+    if activation == "tanh":  # tanh z = 2·g(2z) − 1
+        for before, after in pairwise(Thetas):
+            before *= 2
+            after[:, 0] -= after[:, 1:].sum(axis=1)
+            after[:, 1:] *= 2
+    if features and features.scaler:
+        # w·(x − mean)/scale + b = (w/scale)·x + (b − (w/scale)·mean)
+        W = Thetas[0][:, 1:] / features.scaler.scale
+        Thetas[0] = np.column_stack([Thetas[0][:, 0] - W @ features.scaler.mean, W])
+    variables: dict[str, Any] = {"class_names": np.array(names, object)[order]}
+    if features:
+        variables |= {"feature_names": np.array(features.names, object), "fills": features.fills}
+    if isinstance(core, NeuralNet):
+        variables |= {f"Theta{layer}": Theta for layer, Theta in enumerate(Thetas, 1)}
+        variables["outputs"] = core.outputs
+    else:
+        outputs = "softmax" if isinstance(core, Softmax) else "sigmoid"
+        variables |= {"all_theta": Thetas[0], "outputs": outputs}
+    file = BytesIO()
+    savemat(file, variables, do_compression=True)
+    return file.getvalue()
+
+
+def to_onnx(model: Classifier | Pipeline) -> bytes:
+    """A graph from "X", float32 rows as in a `Dataset`, to "label" and "probabilities"."""
+    core, features = _parts(model)
+    try:
+        from classlab.onnx_graph import graph_of
+    except ModuleNotFoundError:
+        raise ValueError('Export to ONNX needs an extra: pip install "classlab[onnx]".') from None
+    return graph_of(core, features, [str(name) for name in model.classes_])
+
+
+def _parts(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
+    core, features = (model.model, model.features) if isinstance(model, Pipeline) else (model, None)
+    if not isinstance(core, OneVsAll | Softmax | NeuralNet):
+        raise ValueError(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
+    if not hasattr(core, "theta_"):
+        raise ValueError("This model is not trained yet: call fit first.")
+    return core, features

@@ -1,0 +1,91 @@
+"""Which cells are numbers, however a country writes them."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from classlab.tables.table import BLANKS, Column
+
+# In a column of numbers, these all mean that there is none.
+GAPS = sorted(
+    {blank.lower() for blank in BLANKS}
+    | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "inf", "-inf", "+inf", "infinity"}
+    | {"-infinity", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv"}
+)
+ORNAMENT = r"[$€£¥₹₩₽%]"
+SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
+
+
+def _pattern(point: str, group: str) -> str:
+    digits = rf"([0-9]+|[1-9][0-9]{{0,2}}({group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
+    return rf"^[+-]?({digits}({point}[0-9]+)?|{point}[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?$"
+
+
+STYLES = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
+_STYLES = {mark: re.compile(pattern) for mark, pattern in STYLES.items()}
+
+
+def marks(cell: str) -> list[str]:
+    """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
+    text = re.sub(rf"{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
+    return [mark for mark, style in _STYLES.items() if style.match(text.strip().replace("−", "-"))]
+
+
+def is_word(cell: str) -> bool:
+    return cell.strip().lower() not in GAPS and not marks(cell)
+
+
+def decimal_mark(sample: Iterable[str], usual: str) -> str:
+    """The mark that most of these cells need. `usual` settles a table where 1,234 is all we see."""
+    cells = [cell for cell in sample if "," in cell or "." in cell]
+    found = [marks(cell) for cell in cells]
+    lead = found.count([","]) - found.count(["."])
+    if lead == 0:
+        return usual if any("," in c for c, m in zip(cells, found, strict=True) if m) else "."
+    return "," if lead > 0 else "."
+
+
+def read_column(name: str, cells: Any, mark: str = ".") -> Column:
+    """A column from an Arrow array of text. `mark` is the table's decimal mark."""
+    plain = cells
+    if mark == ",":  # A point makes the cast fail, for it may stand between thousands.
+        plain = pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
+    try:
+        plain[:50].cast(pa.float64())  # A cast that fails still goes through every cell.
+        numbers, words = plain.cast(pa.float64()).to_numpy(), ()
+    except pa.ArrowInvalid:
+        numbers, words = _untidy(cells, mark)
+    return Column(name, finite(numbers), cells, words)
+
+
+def finite(numbers: Any) -> Any:
+    """Infinity counts as missing."""
+    infinite = np.isinf(numbers)
+    return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+
+
+def _untidy(cells: Any, mark: str) -> tuple[Any, Any]:
+    """The numbers and the words among cells with gaps, spaces, currency signs or thousands."""
+    encoded = cells.dictionary_encode()
+    typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
+    text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), ORNAMENT, "")
+    for _ in range(2):  # Matches cannot overlap, so each pass takes every other gap.
+        text = pc.replace_substring_regex(text, SPACED, r"\1\2")
+    text = pc.utf8_trim_whitespace(text)
+    read = {}
+    for point, group in (".,", ",."):
+        plain = pc.replace_substring(pc.replace_substring(text, group, ""), point, ".")
+        fits = pc.match_substring_regex(text, STYLES[point])
+        read[point] = pc.if_else(fits, plain, None).cast(pa.float64())
+    if lead := read["."].null_count - read[","].null_count:  # The column's own evidence.
+        mark = "," if lead > 0 else "."
+    values = pc.coalesce(read[mark], *read.values())
+    values = pc.if_else(pc.ends_with(typed, "%"), pc.divide(values, 100.0), values)
+    word = pc.and_not(values.is_null(), pc.is_in(pc.utf8_lower(typed), pa.array(GAPS)))
+    numbers = values.take(encoded.indices).to_numpy(zero_copy_only=False)
+    return numbers, cells.filter(word.take(encoded.indices))

@@ -1,0 +1,44 @@
+"""The variables in a MATLAB 7.3 file, which is HDF5."""
+
+from io import BytesIO
+from typing import Any
+
+import h5py
+import numpy as np
+
+from classlab.tables.limits import MOST_UNPACKED
+from mlcore.archive import check_size, require
+
+
+def variables(content: bytes) -> dict[str, Any]:
+    """Each matrix and each list of texts, by name. A struct's fields are "struct.field"."""
+    found: dict[str, Any] = {}
+    total = 0
+
+    def read(item: Any) -> Any:
+        nonlocal total
+        total += item.size * max(item.dtype.itemsize, 8)
+        check_size(total, MOST_UNPACKED, "Unpacked, the file")
+        require(not item.external and not item.is_virtual)  # Those would read other files.
+        if item.attrs.get("MATLAB_empty"):
+            return np.array([""])
+        values = np.asarray(item[()])
+        if item.attrs.get("MATLAB_class") == b"char":
+            return np.array([row.astype("<u2").tobytes().decode("utf-16-le") for row in values.T])
+        return values.T if "MATLAB_class" in item.attrs else values  # MATLAB's axes are reversed.
+
+    def visit(name: str, item: Any) -> None:
+        if not isinstance(item, h5py.Dataset) or name.startswith("#") or item.ndim == 0:
+            return
+        if "MATLAB_object_decode" in item.attrs:  # Such as a table, which only MATLAB can read.
+            found[name] = None
+        elif h5py.check_ref_dtype(item.dtype):
+            cells = read(item)
+            texts = [read(file[reference]).ravel()[0] for reference in cells.ravel()]
+            found[name.replace("/", ".")] = np.array(texts, object).reshape(cells.shape)
+        else:
+            found[name.replace("/", ".")] = read(item)
+
+    with h5py.File(BytesIO(content)) as file:
+        file.visititems(visit)
+    return found

@@ -1,0 +1,109 @@
+"""Which column is the label, and which only tell rows apart."""
+
+import re
+
+import numpy as np
+
+from classlab.tables.limits import MOST_CLASSES
+from classlab.tables.table import Column, Table, is_unnamed
+
+CERTAIN = re.compile("labels?|target|y|class label")
+LIKELY = re.compile(
+    r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"
+    r"|survived|churn|exited|attrition|approved|admit(ted)?|passed|purchased|(is )?(spam|fraud)"
+    r"|[kc]lasse|clase|klasa|класс|метка|especie|espèce|etiqueta|类别|标签|ラベル"
+    r"|.*\b(label|target)\b.*"
+)
+DESCRIPTIVE = re.compile(r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch)\b")
+IDENTIFYING = re.compile(r"^(uu|gu)?id\b|\b(uu|gu|row)?id$|^(index|idx|row ?names?|row ?number)$")
+NUMBERING = re.compile(
+    r"(.* )?(no|nr|num|number|code|index|key|[#№])|n|row|obs|serial|lp|case|unnamed \d+"
+)
+
+
+def words(name: str) -> str:
+    """The words of a name, whether it is written PassengerId, passenger_id or Passenger ID."""
+    return " ".join(re.findall(r"[^\W_]+|[#№]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def why_identifier(column: Column, outer: bool) -> str:
+    """Why a column names its rows rather than describes them, or "" if it does not.
+
+    An `outer` column is the first or the last, where people put identifiers.
+    """
+    m, variety, named = len(column.numbers), column.variety, words(column.name)
+    if not column.whole and column.numeric:
+        return ""
+    if IDENTIFYING.search(named) and variety > min(m / 2, 20):
+        return "an identifier, by its name"
+    if not column.numeric:
+        own = variety > max(m / 2, 20) or variety == m >= 6
+        return "nearly every row has its own text" if own else ""
+    if variety < max(0.9 * m, 3):
+        return ""
+    nameless = is_unnamed(column.name)
+    span = column.distinct_numbers[-1] - column.distinct_numbers[0] + 1
+    if span == variety and (m >= 20 or (outer and nameless and column.present[0] in (0, 1))):
+        return "row numbers"
+    if outer and m >= 20 and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m):
+        return "row numbers"
+    if outer and NUMBERING.fullmatch(named):
+        return "an identifier, by its name"
+    if outer and nameless and m >= 20 and np.median(column.present) >= 100_000:
+        return "long numbers that differ from row to row"
+    return ""
+
+
+def could_be_label(column: Column) -> bool:
+    m, variety = len(column.numbers), column.variety
+    if not 2 <= variety <= 3 * MOST_CLASSES or variety > max(m / 2, 3):
+        return False
+    if not column.numeric or variety == 2:
+        return True
+    span = column.distinct_numbers[-1] - column.distinct_numbers[0] + 1
+    return column.whole and (variety <= 10 or (variety <= m / 10 and span <= 1.2 * variety))
+
+
+def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[str]]:
+    """The label among these columns, unless that is ambiguous, and the candidates, best first."""
+    possible = [column for column in columns if could_be_label(column)]
+    ends = [c for c in columns if c.variety > 1 or (c.numeric and c.variety)] or columns
+    first, last = ends[0], ends[-1]
+
+    coordinates = "x" in map(str.lower, table.names)
+
+    def rank(column: Column) -> int:
+        name = words(column.name)
+        if CERTAIN.fullmatch(name) and not (name == "y" and coordinates):
+            return 0
+        if LIKELY.fullmatch(name):
+            return 1
+        return 2 if column is last else 3 if column is first else 4
+
+    possible.sort(key=rank)
+    names = [column.name for column in possible]
+    if table.label:
+        return table.label, names
+    if possible and rank(possible[0]) < 2:
+        equals = [column for column in possible if rank(column) == rank(possible[0])]
+        return (names[0] if len(equals) == 1 else None), names
+    for column in columns:
+        if rank(column) == 0:  # Even if it holds prices: then the refusal says so.
+            return column.name, names
+    if len(possible) == 1:
+        return (names[0] if not DESCRIPTIVE.search(words(names[0])) else None), names
+    return _by_place(possible, first, last, columns), names
+
+
+def _by_place(
+    possible: list[Column], first: Column, last: Column, all_: list[Column]
+) -> str | None:
+    """By custom the label stands last, or else first. Where both could be it, we cannot tell."""
+    texts = [column for column in all_ if not column.numeric and column.variety > 1]
+    if last in possible and not DESCRIPTIVE.search(words(last.name)):
+        rival = first in possible and not DESCRIPTIVE.search(words(first.name))
+        count = first.numeric and first.variety > 10 >= last.variety
+        if not rival or count or texts == [last]:
+            return last.name
+    alone = first in possible and last not in possible and texts == [first]
+    return first.name if alone and is_unnamed(first.name) else None

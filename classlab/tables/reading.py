@@ -1,0 +1,99 @@
+"""From a file's bytes to a table. The content decides the format, whatever the file is called."""
+
+import gzip
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from classlab.tables.limits import MOST_BYTES, MOST_UNPACKED
+from classlab.tables.storage import unpack
+from classlab.tables.table import Column, Table, quoted, unique_names
+from mlcore import Dataset, archive, matlab
+from mlcore.archive import Refusal, check_size, or_else
+
+SUFFIXES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "npz", "npy", "mat", "gz", "zip")
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def read(file: bytes | archive.File, header: bool | None = None, part: str | None = None) -> Table:
+    """The table in a file.
+
+    `header` overrules whether a row holds the names, and `part` names a sheet or a matrix.
+    """
+    content = file if isinstance(file, bytes) else archive.read_bytes(file, MOST_BYTES)
+    check_size(len(content), MOST_BYTES)
+    with or_else("The file is damaged, or is not a table in a format that can be read."):
+        return _read(_unwrapped(content), header, part)
+
+
+def _unwrapped(content: bytes) -> bytes:
+    """The file inside a .gz, or inside a .zip that holds just one."""
+    if content.startswith(b"\x1f\x8b"):
+        content = gzip.GzipFile(fileobj=BytesIO(content)).read(MOST_BYTES + 1)
+    elif content.startswith(archive.ZIP):
+        zipped = archive.open_zip(content, MOST_UNPACKED)
+        names = [n for n in zipped.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        if len(names) == 1 and not names[0].endswith(".npy"):
+            check_size(zipped.getinfo(names[0]).file_size, MOST_BYTES, "Unpacked, the file")
+            content = zipped.read(names[0])
+    check_size(len(content), MOST_BYTES, "Unpacked, the file")
+    return content
+
+
+def _read(content: bytes, header: bool | None, part: str | None) -> Table:
+    # Each reader is imported where it is needed, for its library is slow to load.
+    variables: dict[str, Any]
+    if content.startswith(archive.ZIP):
+        zipped = archive.open_zip(content, MOST_UNPACKED)
+        names = zipped.namelist()
+        if "xl/workbook.xml" in names:
+            from classlab.tables.workbook import read_workbook
+
+            return read_workbook(content, zipped, header, part)
+        if not all(name.endswith(".npy") for name in names):
+            raise Refusal(f"The file is a zip of {quoted(names, 3)}: give one CSV or xlsx file.")
+        if "header.npy" in names and archive.read_array(zipped.open("header.npy")).ndim == 0:
+            return _as_table(unpack(content))
+        variables = archive.read_arrays(content, MOST_UNPACKED)
+    elif content.startswith(b"\x93NUMPY"):
+        variables = {"X": archive.read_array(BytesIO(content))}
+    elif matlab.is_mat(content):
+        variables = mat_variables(content)
+    elif content.startswith(OLD_OFFICE):
+        raise Refusal("The file is an old .xls or has a password: save it as plain xlsx or CSV.")
+    else:
+        from classlab.tables.text import read_text
+
+        return read_text(content, header)
+    from classlab.tables.matrices import read_matrices
+
+    return read_matrices(variables, part)
+
+
+def mat_variables(content: bytes) -> dict[str, Any]:
+    if matlab.is_hdf5(content):
+        from classlab.tables import hdf5
+
+        return hdf5.variables(content)
+    return matlab.variables(content, MOST_UNPACKED)
+
+
+def _as_table(data: Dataset) -> Table:
+    """A data set that was downloaded, with its decisions already made."""
+    import pyarrow as pa
+
+    from classlab.tables.cells import read_column
+
+    def text(name: str, codes: Any, known: tuple[str, ...]) -> Column:
+        places = np.nan_to_num(codes, nan=-1).astype(int) % (len(known) + 1)
+        return read_column(name, pa.array([*known, ""]).take(places))
+
+    if not data.X.size:
+        raise Refusal("The file is empty.")
+    *names, label = unique_names([*data.feature_names, "label"])
+    columns = [
+        text(name, values, data.categories[old]) if old in data.categories else Column(name, values)
+        for name, old, values in zip(names, data.feature_names, data.X.T.astype(float), strict=True)
+    ]
+    return Table([*columns, text(label, data.y, data.class_names)], label=label, saved=data)

@@ -1,0 +1,153 @@
+"""A file's columns, as every reader delivers them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlcore import Dataset
+from mlcore.arrays import Array
+from mlcore.columns import as_text, loosely
+
+# In a column of text, "None" and "-" are values like any other.
+BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")
+WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|[.,]\d+[eE][+-]\d\d)|\+\d")
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    numbers: Array  # NaN where a cell is missing or is no number.
+    cells: Any = None  # The text as typed, as an Arrow array, unless the file held only numbers.
+    words: Any = ()  # The cells that are neither a number nor missing.
+
+    @cached_property
+    def present(self) -> Array:
+        return self.numbers[~np.isnan(self.numbers)]
+
+    @cached_property
+    def distinct_numbers(self) -> Array:
+        return np.unique(self.present)
+
+    @cached_property
+    def whole(self) -> bool:
+        return bool((self.distinct_numbers % 1 == 0).all())
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether these are numbers, with at most a few stray words."""
+        if not len(self.words):
+            return True
+        share = len(self.words) / (len(self.words) + len(self.present))
+        if self.whole and len(self.distinct_numbers) <= 10:  # Such as 0, 1, 2 and "3+".
+            return share <= 0.01
+        return share <= 0.1 or (share <= 0.5 and len(self.words.unique()) <= 3)
+
+    @cached_property
+    def variety(self) -> int:
+        """About how many different values there are."""
+        return len(self.distinct_numbers) + (len(self.words.unique()) if len(self.words) else 0)
+
+    @cached_property
+    def spellings(self) -> tuple[Array, list[str]]:
+        """Each row's position in a list of texts, where "" stands for a missing value."""
+        if self.cells is None:
+            values, codes = np.unique(self.numbers, return_inverse=True)
+            return codes, [as_text(value + 0.0) for value in values.tolist()]
+        encoded = self.cells.dictionary_encode()
+        return encoded.indices.to_numpy(), [_spelt(text) for text in encoded.dictionary.to_pylist()]
+
+    def texts(self, most: int | None = None) -> list[str]:
+        """The cells as typed, or the first few."""
+        if self.cells is None:
+            return [as_text(value) for value in self.numbers[:most].tolist()]
+        return self.cells[:most].to_pylist()
+
+    def categories(self, merge: bool = True) -> tuple[Array, tuple[str, ...], list[str]]:
+        """Each row's code (NaN where missing), the sorted categories, and the spellings merged.
+
+        With `merge`, texts that differ only in letter case take their commonest spelling.
+        """
+        codes, texts = self.spellings
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
+            counts[text] += count
+        key = loosely if merge else as_text
+        usual: dict[str, str] = {}
+        for text, _ in counts.most_common():
+            usual.setdefault(key(text), text)
+        names = sorted(set(usual.values()) - {""}, key=_in_order)
+        place = {name: float(code) for code, name in enumerate(names)}
+        recoded = np.array([place.get(usual[key(text)], np.nan) for text in texts])
+        return recoded[codes], tuple(names), [text for text in counts if usual[key(text)] != text]
+
+
+@dataclass(eq=False)
+class Table:
+    columns: list[Column]
+    notes: list[str] = field(default_factory=list)  # What the reader skipped or assumed.
+    header: bool | None = None  # Whether a row gave the names. None for arrays, which have none.
+    label: str | None = None  # Where the file itself says which it is.
+    parts: tuple[str, ...] = ()  # The file's sheets or matrices, and the one that was read.
+    part: str | None = None
+    saved: Dataset | None = None  # Where the file is a data set in our own format.
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].numbers)
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """A column without a name is "column 3", counted from 0, and a second "x" is "x (2)"."""
+    taken: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for place, typed in enumerate(names):
+        name = first = as_text(typed) or f"column {place}"
+        while name in taken:
+            repeats[first] += 1
+            name = f"{first} ({repeats[first] + 1})"
+        taken[name] = None
+    return list(taken)
+
+
+def is_unnamed(name: str) -> bool:
+    return bool(re.fullmatch(r"column \d+", name))
+
+
+def quoted(texts: Sequence[str], most: int = 5, last: str = "and") -> str:
+    """A short list for a sentence: “a”, “b” and 3 more."""
+    items = [f"“{text[:40]}{'…' * (len(text) > 40)}”" for text in map(as_text, texts[:most])]
+    items += [f"{len(texts) - most:,} more"] * (len(texts) > most)
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _spelt(cell: str) -> str:
+    """A cell as a category: 3.0 is "3", as a spreadsheet would show it."""
+    text = as_text(cell)
+    if WHOLE.fullmatch(text):
+        return as_text(float(text.replace(",", ".")))
+    return "" if text in BLANKS else text
+
+
+def _in_order(text: str) -> tuple[float, str, str]:
+    number = float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else np.inf
+    return number, text.casefold(), text

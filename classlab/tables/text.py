@@ -1,0 +1,124 @@
+"""CSV, TSV and tables set out with spaces."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import BytesIO, TextIOWrapper
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from charset_normalizer import from_bytes
+
+from classlab.tables.cells import marks
+from classlab.tables.layout import HEAD, Layout, Row, assemble, columns_of, find_layout
+from classlab.tables.limits import check_shape
+from classlab.tables.table import Table
+from mlcore.archive import Refusal
+
+SEPARATORS = "\t;|, "
+ENCODINGS = [
+    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "gb18030", "cp949", "cp950"),
+]
+csv.field_size_limit(2**24)
+
+
+class Fit(NamedTuple):
+    """How well a separator splits the first rows."""
+
+    width: int
+    regular: float  # The share of rows that have that width.
+    numeric: float  # The share of digits that end up in numbers.
+
+
+def read_text(content: bytes, header: bool | None) -> Table:
+    match = from_bytes(content, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
+    content = str(match).lstrip("\ufeff").encode()
+    if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*\r?\n', content):
+        content, separator = content[told.end() :], told[1].decode()
+    else:
+        separator = _separator(content)
+    rows = _rows(content, separator)
+    head = list(islice(rows, HEAD))
+    layout = find_layout(head, header, "." if separator == "," else ",")
+    check_shape(0, layout.width)
+    cells = _regular(content, separator, layout)
+    cells = cells or columns_of(islice(_rows(content, separator), layout.start, None), layout)
+    if b'"' in content and content.count(b'"') % 2:
+        _check_quotes(cells, layout)
+    return assemble(cells, layout)
+
+
+def _rows(content: bytes, separator: str) -> Any:
+    lines: Iterator[str] = TextIOWrapper(BytesIO(content), "utf-8", newline="")
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _separator(content: bytes) -> str:
+    start = content[:500_000].decode(errors="ignore").encode()
+    fits = {separator: _fit(start, separator) for separator in SEPARATORS}
+    spaces = fits.pop(" ")
+    best = max(fits, key=lambda s: fits[s].regular + fits[s].numeric / 2 - (s == ",") / 20)
+    width, regular, numeric = fits[best]
+    if best == ",":  # They may be decimal commas.
+        better = spaces.numeric > 0.95 > numeric and spaces.regular >= 0.9 * regular
+    else:  # Tabs may be doubled, to line columns up.
+        better = best == "\t" and spaces.width == width and spaces.regular > regular
+    return " " if better or spaces.regular > 2 * regular else best
+
+
+def _fit(content: bytes, separator: str) -> Fit:
+    rows: list[Row] = [row for row in islice(_rows(content, separator), HEAD) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if widths.total() <= len(rows) / 4:
+        return Fit(1, 0, 0)
+    width, count = widths.most_common(1)[0]
+    cells = [cell[:50] for row in rows[-20:] for cell in row[:20]]
+    digits = [(sum(map(str.isdigit, cell)), bool(marks(cell))) for cell in cells]
+    numeric = sum(n for n, number in digits if number) / max(sum(n for n, _ in digits), 1)
+    return Fit(width, count / len(rows), numeric)
+
+
+def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None:
+    """The columns, where every row has the same length and strict quotes, as Arrow needs."""
+    if separator == " " or (b'"' in content and f'{separator} "'.encode() in content):
+        return None
+    above = _rows(content, separator)
+    list(islice(above, layout.start))
+    names, batches, count = [str(j) for j in range(layout.width)], [], 0
+    try:
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(
+                column_names=names,
+                skip_rows=above.line_num,
+                use_threads=False,
+                block_size=max(2**20, 4000 * layout.width),
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in content),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
+        ):
+            batches.append(batch)
+            check_shape(count := count + len(batch), layout.width)
+    except pa.ArrowInvalid:
+        return None
+    return pa.concat_batches(batches).columns if batches else None
+
+
+def _check_quotes(cells: list[Any], layout: Layout) -> None:
+    """A quote that is never closed swallows the rows below it."""
+    for column in cells:
+        row = pc.index(pc.match_substring_regex(column, r"[\r\n]."), True).as_py()
+        if row >= 0:
+            raise Refusal(f"Row {layout.start + row + 1:,} opens a quote that is never closed.")
