@@ -137,7 +137,7 @@ def quoted(texts: Sequence[str], most: int = 5, last: str = "and") -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _spelt(cell: str) -> str:
