@@ -1,0 +1,88 @@
+"""Every mistake that the checker can name, with what to do about it."""
+
+from enum import Enum
+
+
+class Mistake(Enum):
+    # The cost and its gradient
+    BIAS_PENALISED = "The bias is regularised. Leave theta[0] out of the penalty."
+    BIAS_ERASED = (
+        "theta[0] is set to 0 before the scores are computed. Assignment does not copy an array: "
+        "use theta.copy()."
+    )
+    BIAS_FROZEN = "The bias's slope is 0. Only its penalty is left out, not its error term."
+    BIAS_DROPPED = "The bias's slope is missing. Return one number for each element of theta."
+    WEIGHT_SKIPPED = "The penalty skips the first weight. Python counts from 0: use theta[1:]."
+    NO_MEAN = "The 1/m is missing. Average over the examples rather than summing."
+    WRONG_COUNT = "It divides by the number of columns. m is the number of rows, X.shape[0]."
+    HALVED_MEAN = "There is an extra 1/2 on the mean. That belongs to linear regression's cost."
+    NO_PENALTY = "The regularisation is missing: lam makes no difference."
+    PENALTY_NO_MEAN = "The penalty's 1/m is missing. It is divided by m, as the errors are."
+    PENALTY_TWO_MEANS = "The penalty is divided by m twice. Check the brackets."
+    PENALTY_TIMES_M = "The penalty is multiplied by m. lam / 2 * m is not lam / (2 * m)."
+    NO_HALF = "The penalty's 1/2 is missing. It is lam / (2 * m) times the sum of squares."
+    EXTRA_HALF = "The penalty's slope has an extra 1/2. The square's 2 cancels it, leaving lam / m."
+    EXTRA_TWO = "The penalty's slope has an extra 2. The cost's 1/2 cancels it, leaving lam / m."
+    NOT_SQUARED = "The weights in the penalty are not squared."
+    SQUARED_SUM = "The penalty squares the sum of the weights. Square each one, and then add."
+    PENALTY_SUMMED = "The penalty's slope is summed. Each weight gets its own lam / m * theta[j]."
+    PENALTY_SIGN = "The penalty's sign is flipped. It is added, so that large weights cost more."
+    COST_SIGN = "The sign is flipped. The log of a probability is negative, so negate both terms."
+    TERM_SIGN = "The sign of the second term is flipped. It is -(1 - y) * log(1 - h)."
+    FIRST_TERM_SIGN = "The sign of the first term is flipped. It is -y * log(h)."
+    ERROR_SIGN = "The sign is flipped. The error is h - y, not y - h."
+    ONE_TERM = "The term for y = 0 is missing. Subtract (1 - y) * log(1 - h) as well."
+    TERMS_SWAPPED = "h and 1 - h have changed places. y goes with log(h)."
+    LOG_10 = "The logarithm is to base 10. Use the natural one, np.log."
+    LOG_2 = "The logarithm is to base 2. Use the natural one, np.log."
+    SQUARED_ERROR = "This is the squared error. Logistic regression uses the cross-entropy."
+    NOT_SUMMED = "There is one cost for each example. Add them up into one number."
+    NO_SIGMOID = "The sigmoid is missing. h is sigmoid(X @ theta), not X @ theta."
+    EXTRA_SLOPE = "The error is multiplied by h * (1 - h). The cost's logarithm cancels that."
+    EXTRA_ONES = "The sizes differ by one. Here X already has its column of ones."
+
+    # The sigmoid and softmax
+    EXPONENT_SIGN = "The sign in the exponent is flipped, so a higher score gets a lower output."
+    DENOMINATOR_SIGN = "The sign in the denominator is flipped. It is 1 + exp(-z)."
+    NO_BRACKETS = "The denominator's brackets are missing. 1 / 1 + exp(-z) divides only by 1."
+    OVERFLOW = (
+        "It overflows on large scores, because exp(1000) is infinite. In softmax, subtract each "
+        "row's largest score first. In the sigmoid, use 1 / (1 + exp(-z))."
+    )
+    SOFTMAX_AXIS = "Softmax runs along the wrong axis. Each row must sum to 1: use axis=1."
+    SOFTMAX_WHOLE = "The whole matrix sums to 1, rather than each row. Sum with axis=1."
+    SHIFT_AXIS = "The largest score is taken along the wrong axis. Subtract each row's own."
+    NO_KEEPDIMS = "The rows' sums are broadcast as a row, not a column. Use keepdims=True."
+    SHIFT_NO_KEEPDIMS = "The rows' maxima are broadcast as a row, not a column. Use keepdims=True."
+    NO_EXP = "The exponential is missing. Divide exp(Z) by its sum, not Z."
+    NOT_NORMALISED = "The rows are not divided by their sums."
+
+    # Training, feeding forward and predicting
+    NO_ONES = "A column of ones is missing, so a bias is not used. Each layer's input needs one."
+    NO_HIDDEN_ONES = "The hidden layer's column of ones is missing, so Theta2's bias is not used."
+    ONES_LAST = "The column of ones is at the end. The bias is column 0, so the ones go first."
+    HIDDEN_ONES_LAST = "The hidden layer's column of ones is at the end. It goes first."
+    ONES_SQUASHED = "The hidden layer's ones go through the sigmoid. Add them after it."
+    NO_HIDDEN_SIGMOID = "The hidden layer's sigmoid is missing."
+    NO_OUTPUT_SIGMOID = "The output layer's sigmoid is missing."
+    SOFTMAX_OUTPUT = "The output layer uses softmax. This network uses the sigmoid there too."
+    OFF_BY_ONE = (
+        "The labels are off by one. They run from 1 to K, while rows and argmax count from 0."
+    )
+    ARGMIN = "It picks the lowest score. Use argmax."
+    ARGMAX_AXIS = "argmax runs along the wrong axis. Pick one label for each example."
+    MAX_NOT_ARGMAX = "It returns the largest output, rather than its position. Use argmax."
+    TRANSPOSED = "The result is transposed: its rows and columns have changed places."
+    BACKWARDS = (
+        "The sign is flipped: each classifier says no to its own label. Train on y == label."
+    )
+    UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
+    SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
+
+    # Anywhere
+    BROADCAST = (
+        "A column is broadcast against a row: shapes (m, 1) and (m,) combine into (m, m). "
+        "Vectors arrive flat, so keep them all flat or reshape them all."
+    )
+    NO_RETURN = "It returns nothing. Is the return missing?"
+    SIGNATURE = "Its parameters are not those of the starter file."

@@ -1,0 +1,91 @@
+"""Run a student's code quietly, for a limited time, and point at their line if it crashes."""
+
+import io
+import linecache
+import sys
+import threading
+import warnings
+from _thread import interrupt_main
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from traceback import walk_tb
+from types import FrameType
+
+import numpy as np
+
+
+class Crash(Exception):
+    """The student's code raised `error`. The message shows their line."""
+
+    def __init__(self, error: BaseException, what: str = "") -> None:
+        frames = [(frame, n) for frame, n in walk_tb(error.__traceback__) if _is_theirs(frame)]
+        place = _line(frames[-1][0].f_code.co_filename, frames[-1][1]) if frames else ""
+        if isinstance(error, SyntaxError) and error.lineno:
+            place = _line(error.filename or "", error.lineno)
+            what = f"{type(error).__name__}: {error.msg}"
+        elif isinstance(error, SystemExit):
+            what = "It exits the program here."
+        super().__init__(place + (what or f"{type(error).__name__}: {str(error).strip()[:400]}"))
+        self.error = error
+
+
+class TooSlow(Exception):
+    """Their code is still running, and is not worth trying again."""
+
+
+def _is_theirs(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    installed = {"site-packages", "dist-packages"} & set(Path(frame.f_code.co_filename).parts)
+    return not installed and package not in {
+        "classlab",
+        "mlcore",
+        "numpy",
+        "scipy",
+        "contextlib",
+    } | (sys.stdlib_module_names - {"__main__"})
+
+
+def _line(file: str, number: int) -> str:
+    source = linecache.getline(file, number).strip()[:200]
+    return f"{Path(file).name}, line {number}:\n" + (source and f"    {source}\n")
+
+
+class _Discard(io.TextIOWrapper):
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO(), "utf-8")
+
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextmanager
+def guarded(seconds: float) -> Iterator[None]:
+    """Hide the block's prints and warnings, and give it no keyboard. It may raise Crash or TooSlow."""
+    late = threading.Event()
+
+    def stop() -> None:
+        late.set()
+        interrupt_main()
+
+    timer, keyboard = threading.Timer(seconds, stop), sys.stdin
+    try:
+        sys.stdin = io.StringIO()
+        if threading.current_thread() is threading.main_thread():  # No other can be interrupted.
+            timer.start()
+        with (
+            redirect_stdout(_Discard()),
+            redirect_stderr(_Discard()),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            yield
+    except KeyboardInterrupt as error:
+        if not late.is_set():
+            raise
+        raise TooSlow(Crash(error, f"It was still running after {seconds:g} seconds.")) from None
+    except (Exception, SystemExit) as error:
+        raise Crash(error) from None
+    finally:
+        timer.cancel()
+        sys.stdin = keyboard
