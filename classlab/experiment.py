@@ -43,6 +43,15 @@ class Experiment:
     X_train: Array
     X_held: Array
 
+    @property
+    def judged(self) -> tuple[mlcore.Dataset, Array]:
+        """The held-out rows, or the training rows if there are none: as given, and as prepared."""
+        return (self.held, self.X_held) if len(self.held.y) else (self.train, self.X_train)
+
+    @property
+    def judged_on(self) -> str:
+        return f"{len(self.judged[1]):,} {'held-out' if len(self.held.y) else 'training'} rows"
+
     def pipeline(self, model: Any) -> mlcore.Pipeline:
         return mlcore.Pipeline(self.features, model, self.train.class_names)
 

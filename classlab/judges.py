@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import mlcore
-from classlab import catalog
+from classlab import catalog, experiment
 from classlab.compare import worker
 from classlab.compare.entries import ENTRIES, PEERS, Choice
 from classlab.jobs import Job
 from classlab.runs import record
-from classlab.workspace import Workspace, distinct
+from classlab.workspace import Workspace
 
 
 class Judge(NamedTuple):
@@ -27,10 +27,9 @@ def titles(workspace: Workspace) -> dict[str, str]:
     found = {name: f"{title} (pretrained)" for name, title in catalog.PRETRAINED_TITLES.items()}
     runs = [run for run in record.saved(workspace) if run.digits and run.outcome != "diverged"]
     found |= record.names(runs, workspace.data_titles())
-    for item in workspace.items("models"):
-        if item.details.get("digits"):
-            found[item.id] = distinct(item.name, found)
-    return found
+    digits = {item.id for item in workspace.items("models") if item.details.get("digits")}
+    saved = workspace.titles("models", found.values())
+    return found | {id: title for id, title in saved.items() if id in digits}
 
 
 def model(id: str, workspace: Workspace) -> mlcore.Classifier:
@@ -41,6 +40,16 @@ def model(id: str, workspace: Workspace) -> mlcore.Classifier:
     bare = copy(saved.model if isinstance(saved, mlcore.Pipeline) else saved)
     bare.classes_ = saved.classes_.astype(int)
     return bare
+
+
+def training_digits(id: str, workspace: Workspace) -> tuple[str, mlcore.Dataset]:
+    """The real digits that a model learnt from, and a name for them. If unknown, the course's."""
+    if id == "reader":
+        return "MNIST", catalog.mnist_parts()[0]
+    for run in record.saved(workspace):
+        if run.id == id:
+            return "its training rows", experiment.prepare(run.settings, workspace).train
+    return "the course's set", catalog.built_in("digits")
 
 
 @cache

@@ -36,6 +36,7 @@ TITLES = {
     "batch_size": "Batch size",
     "passes": "Passes per epoch",
 }
+DATA_NAMES = list(TITLES)[: list(TITLES).index("model")]
 CHOICES: dict[str, Any] = {
     "fill": ("median", "mean", "zero"),
     "model": MODELS,
@@ -123,8 +124,13 @@ class Settings:
 
     def for_data(self) -> Self:
         """Only the settings that shape the rows, with the rest at their defaults."""
-        names = list(TITLES)[: list(TITLES).index("model")]
-        return type(self)(**{n: getattr(self, n) for n in names if n not in self.ignored()})
+        return type(self)(**{n: getattr(self, n) for n in DATA_NAMES if n not in self.ignored()})
+
+    def split(self) -> Self:
+        """Only the settings that decide which rows are held out."""
+        return self.for_data().but(
+            columns=(), standardize=True, fill="median", degree=1, augment=False
+        )
 
     def recommended(self, m: int, optimizer: str | None = None) -> Self:
         """With the model's own choice of how to train on m rows, or that for a named optimiser."""

@@ -6,10 +6,12 @@ written last and deleted first, so an item is either whole or not there.
 
 import json
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BytesIO
+from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from time import time
@@ -43,14 +45,6 @@ class Item:
 
 def new_id(group: str) -> str:
     return f"{group}/{token_hex(6)}"
-
-
-def distinct(title: str, others: dict[str, str]) -> str:
-    """The title, with a number after it if one of the others has it already."""
-    taken, copy = set(others.values()), 1
-    while (numbered := title if copy == 1 else f"{title} ({copy})") in taken:
-        copy += 1
-    return numbered
 
 
 class Workspace:
@@ -110,8 +104,9 @@ class Workspace:
         return self.store.read(name)
 
     def rename(self, id: str, name: str) -> None:
-        item = self.card(id)
-        self.put(Item(id, name.strip(), item.created, item.details))
+        with suppress(FileNotFoundError):  # Another tab may have deleted it.
+            item = self.card(id)
+            self.put(Item(id, name.strip() or item.name, item.created, item.details))
 
     def delete(self, id: str) -> None:
         self.store.delete(f"{id}.json")
@@ -122,12 +117,18 @@ class Workspace:
         self.model.cache_clear()
         self.dataset.cache_clear()
 
-    def data_titles(self) -> dict[str, str]:
-        """The title of every data set on offer, built in or kept here. No two are the same."""
-        titles = dict(catalog.DATA)
-        for item in reversed(self.items("data")):
-            titles[item.id] = distinct(item.name, titles)
+    def titles(self, group: str, taken: Iterable[str] = ()) -> dict[str, str]:
+        """Each item's name by id, with a number after it where the name is already in use."""
+        titles, used = {}, set(taken)
+        for item in reversed(self.items(group)):
+            numbered = (f"{item.name} ({copy})" if copy > 1 else item.name for copy in count(1))
+            titles[item.id] = next(title for title in numbered if title not in used)
+            used.add(titles[item.id])
         return titles
+
+    def data_titles(self) -> dict[str, str]:
+        """Every data set on offer, built in or kept here."""
+        return catalog.DATA | self.titles("data", catalog.DATA.values())
 
     def add_dataset(self, name: str, data: mlcore.Dataset, **details: Any) -> str:
         """Keep a data set, which never changes afterwards. `details` are settings to start from."""

@@ -2,17 +2,34 @@
 
 import streamlit as st
 
-from classlab.ui import browse, controls, session
+from classlab import catalog, tables
+from classlab.ui import browse, controls, keep, session, show
+from classlab.ui.upload import upload_panel
 
-data = session.data()
+data, settings, workspace = session.data(), session.settings(), session.workspace()
 session.write_link()
 
 top = st.container(horizontal=True, vertical_alignment="bottom")
 with top:
     controls.data_control(width=220)
     controls.shape_controls()
+    filters = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+    st.space("stretch")
+    if settings.data not in catalog.DATA:
+        keep.manage(settings.data, workspace.data_titles().get(settings.data, ""), "data set")
+        show.download("Download", lambda: tables.pack(data), "data.npz")
+    adding = st.toggle("Add your own", key="adding", help="Bring a table or images of your own.")
+keep.damaged("data")
 
-if data.images:
-    browse.images(data, top)
+if adding:
+    if upload := upload_panel():
+        kept = workspace.add_dataset(
+            upload.name, upload.data, standardize=upload.standardize, fill=upload.fill
+        )
+        controls.change("data", kept)
+        del st.session_state["adding"]
+        st.rerun()
+elif data.images:
+    browse.images(data, filters)
 else:
     browse.table(data)

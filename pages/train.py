@@ -1,0 +1,65 @@
+"""Train: choose the settings, and watch a model learn."""
+
+import streamlit as st
+
+from classlab import catalog
+from classlab.presets import PRESETS
+from classlab.ui import controls, session, show
+from classlab.ui.controls import control
+from classlab.ui.train import actions, models, results, runs, sweep, takeaway, watch
+
+data, settings = session.data(), session.settings()
+session.write_link()
+kinds = {
+    name: kind.title
+    for name, kind in catalog.MODELS.items()
+    if data.images or not kind.images_only or name == settings.model
+}
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    controls.data_control(width=170)
+    control("model", kinds, width=170)
+    control("optimizer", catalog.OPTIMIZERS, width=170)
+    control("lam", width=140)
+    control("learning_rate", width=140)
+    control("epochs", width=140)
+    with st.popover("More settings"), st.container(horizontal=True, width=620):
+        for name in ("hidden", "activation", "outputs", "batch_size", "decay", "passes"):
+            control(name, width=170)
+        controls.row_controls(data)
+
+running, resumable = actions.running(), actions.can_continue()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.button("Train", type="primary", on_click=actions.start, width=100)
+    st.button("Stop", on_click=actions.stop, disabled=not running)
+    st.button("Continue", on_click=actions.resume, disabled=not resumable)
+    st.toggle(
+        "Full speed",
+        key="full_speed",
+        persist_state="session",
+        on_change=actions.pace,
+        help="A quick run is slowed down to be watched. Reported times never include that.",
+    )
+    st.space("stretch")
+    for preset in PRESETS.values():
+        st.button(
+            preset.title,
+            on_click=actions.start,
+            args=(preset.settings,),
+            icon="▶️",
+            help="Run this classic, and compare with its published figure.",
+        )
+
+watch.show_run()
+
+with st.container(key="details"):
+    views = {
+        "Results": results.tab,
+        "Runs": runs.tab,
+        "Sweep": sweep.tab,
+        "Take it away": takeaway.tab,
+        "Models and new files": models.tab,
+    }
+    name, pane = show.tabs(list(views), "train_tab")
+    with pane, show.sentences():
+        views[name]()

@@ -47,6 +47,11 @@ class Comparison:
         self.failures = {}
         self.job = Job(lambda job: self._work(job, queue, folds), wanted)
 
+    def cancel(self) -> None:
+        if self.job:
+            self.job.cancel()
+            self.job.wait(0.1)
+
     def _work(self, job: Job[Choice], queue: list[Choice], folds: bool) -> Iterator[Choice]:
         def cancelled() -> bool:
             return job.cancelled
@@ -93,24 +98,33 @@ class Comparison:
         return records
 
     def table(self, choices: Sequence[Choice]) -> tuple[list[str], list[list[str]]]:
-        """The same figures as a header and rows of text, without the columns that are empty."""
+        """The same figures as a header and rows of text, with dashes for a model still to come."""
         m, held = min(len(self.rows.train.y), scoring.SCORED_ROWS), len(self.rows.held.y)
+        columns: dict[str, Callable[[Choice, Score], str]] = {}
+        if self.is_lesson:
+            columns["Published"] = lambda choice, _: percent(IRIS_TABLE.get(choice))
+        columns[f"Training ({m:,} rows)"] = lambda _, score: percent(score.accuracy)
+        if held:
+            columns[f"Held out ({held:,} rows)"] = lambda _, score: percent(score.held_accuracy)
+            columns["95% interval"] = lambda _, score: _interval(score.held_accuracy or 0, held)
+        if any(choice in self.folds for choice in choices):
+            columns["5-fold, on training rows"] = lambda choice, _: _spread(self.folds.get(choice))
         side = "held out" if held else "training"
-        header = ["Model", "Published", f"Training ({m:,} rows)", f"Held out ({held:,} rows)"]
-        header += [
-            "95% interval",
-            "5-fold, on training rows",
-            f"Log loss, {side}",
-            "Fit",
-            "Predict",
+        columns[f"Log loss, {side}"] = lambda _, score: decimal(score.log_loss)
+        columns["Fit"] = lambda _, score: duration(score.fit_seconds)
+        columns["Predict"] = lambda _, score: duration(score.predict_seconds)
+        done = self.done(choices)
+        lines = [
+            [c.title, *(cell(c, done[c]) if c in done else "–" for cell in columns.values())]
+            for c in choices
         ]
-        lines = []
-        for choice, record in zip(self.done(choices), self.records(choices), strict=False):
-            title, train, test, low, high, mean, spread, loss, fit, predict = record.values()
-            published = IRIS_TABLE.get(choice) if self.is_lesson else None
-            interval = "–" if low is None else f"{low * 100:.1f}–{high:.1%}"
-            folds = "–" if mean is None else f"{percent(mean)} ± {spread * 100:.1f}"
-            lines.append([title, *map(percent, (published, train, test)), interval, folds])
-            lines[-1] += [decimal(loss), duration(fit), duration(predict)]
-        used = [j for j in range(len(header)) if any(line[j] != "–" for line in lines)]
-        return [header[j] for j in used], [[line[j] for j in used] for line in lines]
+        return ["Model", *columns], lines
+
+
+def _interval(accuracy: float, m: int) -> str:
+    low, high = accuracy_interval(accuracy, m)
+    return f"{low * 100:.1f}–{high:.1%}"
+
+
+def _spread(folds: list[float] | None) -> str:
+    return f"{np.mean(folds):.2%} ± {np.std(folds) * 100:.1f}" if folds else "–"

@@ -20,7 +20,7 @@ FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """`predicted`, `log_loss` and `predict_seconds` are for the rows that `judged` gives."""
+    """`predicted`, `log_loss` and `predict_seconds` are for the experiment's `judged` rows."""
 
     accuracy: float
     held_accuracy: float | None
@@ -31,13 +31,8 @@ class Score:
     model: Any  # For drawing boundaries, so None for images.
 
 
-def judged(rows: Experiment) -> tuple[mlcore.Dataset, Array]:
-    """The held-out rows, or the training rows if there are none: as given, and as prepared."""
-    return (rows.held, rows.X_held) if len(rows.held.y) else (rows.train, rows.X_train)
-
-
 def score(choice: Choice, rows: Experiment, seed: int) -> Score:
-    data, X = judged(rows)
+    data, X = rows.judged
     fitted = rows.X.astype(np.float32, copy=False) if data.images else rows.X  # Faster for all.
     X = X.astype(fitted.dtype, copy=False)
     began = perf_counter()

@@ -1,5 +1,6 @@
 """A decision boundary over two features, with the examples on top."""
 
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -68,11 +69,12 @@ class Plane:
             f"<i>{low:.3g}</i><span>{escape(self.data.feature_names[axis])}</span><i>{high:.3g}</i>"
             for axis, low, high in zip(self.axes, self.low, self.high, strict=True)
         )
+        points = f'<svg viewBox="0 0 360 360">{self.points}</svg>'
         return (
             f'<figure class="cl-plane"><figcaption>{escape(title)}</figcaption>'
             f'<div class="cl-y">{y}</div><div class="cl-area">'
             f'<img src="{png(shading)}" alt="Decision regions">'
-            f'<svg viewBox="0 0 360 360">{self.points}</svg></div><div class="cl-x">{x}</div></figure>'
+            f'{points}</div><div class="cl-x">{x}</div></figure>'
         )
 
     def of(self, model: mlcore.Pipeline, title: str = "") -> str:
@@ -85,3 +87,6 @@ class Plane:
             for k, name in enumerate(self.data.class_names[:12])
         )
         return f'<div class="cl-legend">{"".join(keys)}</div>'
+
+
+plane = lru_cache(4)(Plane)

@@ -107,3 +107,14 @@ def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
             for k in np.unique(y)
         ]
     return option | {"legend": {"top": 0, "type": "scroll", "textStyle": FONT}}
+
+
+def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
+    """Single points with their names beside them: a share against a logarithmic axis."""
+    option = lines(dots, x, y, log_x=True, share=True)
+    for series in option["series"]:
+        label = {"show": True, "formatter": "{a}", "position": "right", "fontSize": 13}
+        series |= {"type": "scatter", "symbolSize": 14, "label": label}
+        series["labelLayout"] = {"moveOverlap": "shiftY"}
+    option["grid"] |= {"right": 90, "top": 16}
+    return option | {"legend": {"show": False}, "tooltip": {"formatter": "{a}"}}

@@ -1,11 +1,11 @@
-"""Grids of numbers, shaded by size: a confusion matrix and a digit's pixel values."""
+"""Grids of numbers, shaded by size: a confusion matrix, weights, and a digit's pixel values."""
 
 from collections.abc import Sequence
 from html import escape
 
 import numpy as np
 
-from classlab.figures.colours import POSITIVE, TRAINING
+from classlab.figures.colours import NEGATIVE, POSITIVE, TRAINING
 from mlcore.arrays import Array
 
 MOST_CLASSES = 25
@@ -37,6 +37,23 @@ def confusion(counts: Array, names: Sequence[str], picked: str = "", clickable: 
     if len(shown) < len(counts):
         caption += f" (the {len(shown)} most confused of {len(counts)} classes)"
     return f'<table class="cl-matrix"><caption>{caption}</caption>{"".join(rows)}</table>'
+
+
+def weights(Theta: Array, units: Sequence[str], inputs: Sequence[str], most: int = 10) -> str:
+    """A layer's first units, down, against its first inputs. Orange is positive."""
+    reach = np.abs(Theta).max() or 1
+    head = "".join(f'<th title="{escape(name)}">{escape(name)}</th>' for name in inputs[:most])
+    rows = [f"<tr><th></th>{head}</tr>"]
+    for unit, values in zip(units[:most], Theta[:, :most], strict=False):
+        cells = (
+            f'<td style="background: {POSITIVE if w > 0 else NEGATIVE}'
+            f'{int(170 * abs(w) / reach):02x}">{format(w, ".2f" if abs(w) < 100 else ".2g")}</td>'
+            for w in values
+        )
+        rows.append(f'<tr><th title="{escape(unit)}">{escape(unit)}</th>{"".join(cells)}</tr>')
+    corner = max(Theta.shape) > most
+    caption = f"<caption>A corner of the {len(units)} × {len(inputs)} matrix</caption>" * corner
+    return f'<table class="cl-matrix cl-weights">{caption}{"".join(rows)}</table>'
 
 
 def pixel_values(image: Array, column: int = -1) -> str:

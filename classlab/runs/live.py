@@ -31,8 +31,7 @@ class Training:
     def __init__(
         self, settings: Settings, workspace: Workspace, paced: bool, wanted: Callable[[], bool]
     ) -> None:
-        number = max((run.number for run in record.saved(workspace)), default=0) + 1
-        self.run = Run(new_id("runs"), number, time(), settings)
+        self.run = Run(new_id("runs"), record.next_number(workspace), time(), settings)
         self.workspace, self.paced, self.target = workspace, paced, settings.epochs
         self.model: mlcore.Pipeline | None = None  # With the parameters of the step on show.
         self._steps: Iterator[mlcore.Step] | None = None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from mlcore import archive
 from mlcore.arrays import Array
 
 REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
+_issued: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
 
 
 class Point(NamedTuple):
@@ -81,6 +83,13 @@ class Replay:
 def saved(workspace: Workspace) -> list[Run]:
     """Every run in the workspace, newest first."""
     return workspace.items("runs", Run.from_item)
+
+
+def next_number(workspace: Workspace) -> int:
+    """A number that no saved run has, and none that is still training."""
+    numbers = [_issued.get(workspace, 0), *(run.number for run in saved(workspace))]
+    number = _issued[workspace] = max(numbers) + 1
+    return number
 
 
 def save(workspace: Workspace, run: Run, model: mlcore.Pipeline, replay: Replay) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from streamlit_drawable_canvas import st_canvas
 
-SIDE = 300
+SIDE, LINE = 300, 14
 Strokes = list[list[list[float]]]
 
 
@@ -28,7 +28,7 @@ def canvas(key: str) -> Strokes:
         state["start"] = state["objects"]
     with st.container(height=SIDE + 4, border=False, key=key):
         drawn = st_canvas(
-            stroke_width=16,
+            stroke_width=LINE,
             stroke_color="#ffffff",
             background_color="#20242e",
             width=SIDE,

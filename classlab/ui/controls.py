@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+import mlcore
 from classlab import catalog, experiment
 from classlab.settings import CHOICES, RANGES, TITLES, Settings, read, write
 from classlab.ui import session
@@ -97,6 +98,21 @@ def shape_controls() -> None:
     if "size" not in session.settings().ignored():
         control("size", width=170)
         control("noise", width=170)
+
+
+def row_controls(data: mlcore.Dataset) -> None:
+    """The settings that shape the rows, as far as they apply to this data."""
+    control("held_out", width=170)
+    control("seed", width=170)
+    shape_controls()
+    if experiment.is_digits(data):
+        control("augment")
+    if not data.images:
+        control("degree", width=170)
+        control("fill", width=170)
+        control("standardize")
+    if session.settings().data == "iris":
+        control("lesson")
 
 
 def axes_control(key: str) -> tuple[int, int]:

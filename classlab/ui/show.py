@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from classlab.figures.charts import Option
 from mlcore.datasets import ASSETS
@@ -36,7 +38,7 @@ def chart(option: Option, key: str, alt: str, height: int = 300) -> None:
 def plain(text: object) -> str:
     """Users' text, made safe for anything that Streamlit reads as Markdown."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(str(text).split()))
-    # Emoji codes, icons, arrows and bare links are found after unescaping; a word joiner stops them.
+    # Emoji codes, icons, arrows and bare links are found after unescaping; a joiner stops them.
     return re.sub(r"\\[:@<](?=\S)|\\-(?=\\[->])|www(?=\\\.)", "\\g<0>\u2060", escaped)
 
 
@@ -49,13 +51,30 @@ def sentences() -> Iterator[None]:
         st.error(plain(error))
 
 
-def tabs(names: list[str], key: str) -> tuple[str, "st.delta_generator.DeltaGenerator"]:
+def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
     """The open tab's name and container, so that only its content is computed."""
-    kept = st.session_state.get(f"{key}_kept")
-    panes = st.tabs(names, key=key, on_change="rerun", default=kept if kept in names else None)
-    name, pane = next((pair for pair in zip(names, panes, strict=True) if pair[1].open), None) or (
-        names[0],
-        panes[0],
-    )
-    st.session_state[f"{key}_kept"] = name
-    return name, pane
+    if key not in st.session_state and st.session_state.get(f"{key}_kept") in names:
+        st.session_state[key] = st.session_state[f"{key}_kept"]
+    panes = st.tabs(names, key=key, on_change="rerun")
+    at = next((i for i, pane in enumerate(panes) if pane.open), 0)
+    st.session_state[f"{key}_kept"] = names[at]
+    return names[at], panes[at]
+
+
+def live(draw: Callable[[], object], running: Callable[[], bool], every: float = FRAME) -> None:
+    """Draw something, again and again while it is running, and then rerun the whole page."""
+    was_running = running()
+
+    @st.fragment(run_every=every if was_running else None)
+    def repaint() -> None:
+        if was_running and not running():
+            st.rerun()
+        with sentences():
+            draw()
+
+    repaint()
+
+
+def download(label: str, content: Callable[[], bytes | str], name: str, **more: Any) -> None:
+    """A download that is only made when it is asked for."""
+    st.download_button(label, content, name, on_click="ignore", **more)

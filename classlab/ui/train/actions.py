@@ -1,0 +1,123 @@
+"""This tab's run, and what the buttons do to it."""
+
+from typing import NamedTuple
+from weakref import WeakSet
+
+import streamlit as st
+
+import mlcore
+from classlab import experiment
+from classlab.runs import record
+from classlab.runs.live import Training
+from classlab.runs.record import Point, Run
+from classlab.settings import RANGES, Settings
+from classlab.ui import session
+
+_everyones: WeakSet[Training] = WeakSet()
+
+
+def training() -> Training | None:
+    """This tab's latest training. After a reload, that is the one left behind."""
+    if "training" not in st.session_state:
+        st.session_state.training = None
+        for other in list(_everyones):
+            presence, same = other.job.wanted, other.workspace is session.workspace()
+            left = isinstance(presence, session.Presence) and not presence.connected
+            if same and left and other.job.running:
+                other.job.wanted, st.session_state.training = session.Presence(), other
+                break
+    return st.session_state.training
+
+
+def running() -> bool:
+    return bool((latest := training()) and latest.job.running)
+
+
+def shown() -> Run | None:
+    """The run on show: the one in training, or else the one last chosen or made."""
+    latest, state = training(), st.session_state
+    if latest and latest.job.running:
+        return latest.run
+    runs = record.saved(session.workspace())
+    if latest and state.get("announced") is not latest.job:
+        state.announced = latest.job
+        if latest.model:
+            state.shown = latest.run.id
+    if "shown" not in state:  # A reload finds the run that the settings in its link describe.
+        state.shown = next((run.id for run in runs if run.settings == session.settings()), None)
+    unsaved = [latest.run] if latest and latest.job.error and latest.model else []
+    return next((run for run in unsaved + runs if run.id == state.shown), None)
+
+
+class View(NamedTuple):
+    """A finished run, at the epoch on the replay slider."""
+
+    run: Run
+    point: Point
+    model: mlcore.Pipeline
+
+    @property
+    def rows(self) -> experiment.Experiment:
+        return experiment.prepare(self.run.settings, session.workspace())
+
+
+def final_model(run: Run) -> mlcore.Pipeline:
+    latest = training()
+    if latest and latest.run is run and latest.model:
+        return latest.model
+    return session.workspace().model(run.id)
+
+
+def replay_key(run: Run) -> str:
+    return f"replay_{run.id}_{run.history[-1].epoch}"
+
+
+def view(run: Run) -> View:
+    model, epoch = final_model(run), st.session_state.get(replay_key(run))
+    point = next((point for point in run.history[:-1] if point.epoch == epoch), None)
+    if point is None:
+        return View(run, run.history[-1], model)
+    return View(run, point, model.at(record.frames(session.workspace(), run)[point.epoch]))
+
+
+def start(settings: Settings | None = None) -> None:
+    def begin() -> None:
+        session.use(settings or session.settings())
+        stop()
+        paced = not st.session_state.get("full_speed")
+        new = Training(session.settings(), session.workspace(), paced, session.Presence())
+        st.session_state.training = new
+        _everyones.add(new)
+        new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
+
+    session.attempt(begin)
+
+
+def stop() -> None:
+    if latest := training():
+        latest.job.cancel()
+        latest.job.wait(0.06)
+
+
+def pace() -> None:
+    if latest := training():
+        latest.paced = not st.session_state.full_speed
+
+
+def can_continue() -> bool:
+    """Whether the run on show can go on, with nothing but the epochs changed since."""
+    run = shown()
+    if not run or run.outcome not in ("stopped", "finished") or running():
+        return False
+    room = run.history[-1].epoch < RANGES["epochs"][1]
+    return room and run.settings == session.settings().but(epochs=run.settings.epochs)
+
+
+def resume() -> None:
+    run, latest, epochs = shown(), training(), session.settings().epochs
+    if not (run and can_continue()):
+        return
+    if latest and latest.run.id == run.id and latest.resumable:
+        latest.resume(epochs)
+    else:  # The same seed retraces the same steps.
+        start(run.settings.but(epochs=min(run.settings.epochs + epochs, int(RANGES["epochs"][1]))))

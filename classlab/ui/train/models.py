@@ -1,0 +1,96 @@
+"""Model files in and out, and predictions for a new file."""
+
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from classlab import export, tables
+from classlab.figures import text
+from classlab.runs import record
+from classlab.ui import keep, session, show
+from classlab.ui.train import actions
+from classlab.workspace import model_bytes
+
+SHOWN_ROWS = 100
+
+
+def tab() -> None:
+    workspace, state = session.workspace(), st.session_state
+    left, right = st.columns(2, gap="large")
+    with right:
+        key = f"model_file_{state.get('model_turn', 0)}"
+        st.file_uploader(
+            "Add a model: a file from here, or the course's ex3weights.mat",
+            key=key,
+            on_change=session.attempt,
+            args=(lambda: _add(state[key]),),
+            help="It is kept in the workspace. A digit model also appears on Draw.",
+        )
+    items = {item.id: item.name for item in workspace.items("models")}
+    titles = record.names(record.saved(workspace), workspace.data_titles()) | workspace.titles(
+        "models"
+    )
+    keep.damaged("models")
+    if not titles:
+        left.write("Train a model or add one, to download it or to classify a new file with it.")
+        return
+    with left:
+        run = actions.shown()
+        if (run and run.id) != state.get("model_for") or state.get("model_choice") not in titles:
+            state.model_for = run and run.id
+            state.model_choice = run.id if run and run.id in titles else next(iter(titles))
+        id = st.selectbox(
+            "Saved model", list(titles), format_func=titles.__getitem__, key="model_choice"
+        )
+        row = st.container(horizontal=True)
+        if id in items:
+            with row:
+                keep.manage(id, items[id], "model")
+        model = workspace.model(id)
+        with row:
+            show.download("Download model", lambda: model_bytes(model), "model.npz")
+            _exports(id, model)
+    file = st.file_uploader(
+        "Classify a new table with it",
+        key="new_rows",
+        help="Columns are matched by name, in any order.",
+    )
+    if file:
+        _predictions(id, model, file)
+
+
+def _add(file: Any) -> None:
+    if file:
+        state, model = st.session_state, tables.load_model(file.getvalue())
+        state.model_choice = session.workspace().add_model(PurePath(file.name).stem, model)
+        state.model_turn = state.get("model_turn", 0) + 1
+
+
+def _exports(id: str, model: Any) -> None:
+    """An export is made on request, so that a refusal can say why."""
+    with st.popover("Export"):
+        formats = {"MATLAB or Octave": (export.to_mat, "mat"), "ONNX": (export.to_onnx, "onnx")}
+        if choice := st.pills("Format", list(formats), key=f"export_{id}"):
+            convert, suffix = formats[choice]
+            with show.sentences():
+                content = convert(model)
+                show.download(f"Download model.{suffix}", lambda: content, f"model.{suffix}")
+
+
+def _predictions(id: str, model: Any, file: Any) -> None:
+    if st.session_state.get("answers", [None])[0] != (id, model, file.file_id):
+        with st.spinner("Reading the file…"):
+            st.session_state.answers = (
+                (id, model, file.file_id),
+                tables.predict(model, file.getvalue()),
+            )
+    answers = st.session_state.answers[1]
+    show.download(
+        f"All {len(answers.labels):,} predictions as CSV", answers.to_csv, "predictions.csv"
+    )
+    if answers.notes:
+        st.caption(show.plain(" ".join(answers.notes)))
+    best = map(text.percent, answers.probabilities.max(axis=1))
+    rows = zip(range(1, SHOWN_ROWS + 1), answers.labels, best, strict=False)
+    st.html(text.table(["Row", "Prediction", "Probability"], rows, height=300))

@@ -1,0 +1,67 @@
+"""After a run: each epoch's figures, the confusion matrix, and the examples behind its cells."""
+
+import numpy as np
+import streamlit as st
+
+import mlcore
+from classlab.experiment import Experiment
+from classlab.figures import examples, matrix
+from classlab.runs import views
+from classlab.runs.live import CURVE_ROWS
+from classlab.ui import show
+from classlab.ui.train import actions
+from mlcore.arrays import Array
+
+TABLE_ROWS = 250
+
+
+def tab() -> None:
+    run, state = actions.shown(), st.session_state
+    if not run or actions.running():
+        st.write("When a run ends, its confusion matrix and its mistakes appear here.")
+        return
+    view = actions.view(run)
+    rows = view.rows
+    data, X = rows.judged
+    if state.get("predicted", [None])[0] != (run.id, view.point):
+        state.predicted = (run.id, view.point), view.model.model.predict(X)
+    predicted, names = state.predicted[1], data.class_names
+    counts, cell = mlcore.confusion(data.y, predicted, len(names)), f"cell_{run.id}"
+
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.write(f"**Confusion on {rows.judged_on}.** Click a cell to see its examples.")
+        picked = state.get(cell, "")
+        show.figure(
+            matrix.confusion(counts, names, picked),
+            "confusion",
+            on_pick=lambda pick: state.update({cell: "" if pick == state.get(cell) else pick}),
+        )
+    with right:
+        _examples(rows, predicted, picked)
+
+    left, right = st.columns([3, 2], gap="large")
+    points = run.history[: -1 : 1 + len(run.history) // TABLE_ROWS] + run.history[-1:]
+    left.html(views.epochs(points, height=420))
+    if len(points) < len(run.history):
+        left.caption("Some epochs are left out here. The CSV under Take it away has them all.")
+    if max(run.rows, run.held_rows) > CURVE_ROWS:
+        left.caption(f"All but the last epoch are measured on at most {CURVE_ROWS:,} rows.")
+    right.html(views.per_class(counts, names))
+    if not run.images:
+        right.html(views.weights(view.model)[1])
+
+
+def _examples(rows: Experiment, predicted: Array, picked: str) -> None:
+    data = rows.judged[0]
+    if picked:
+        true, said = map(int, picked.split(","))
+        found = np.flatnonzero((data.y == true) & (predicted == said))
+        label, call = (show.plain(data.class_names[k]) for k in (true, said))
+        title = f"Labelled {label} and called {call}: {len(found):,}"
+    else:
+        found = np.flatnonzero(data.y != predicted)
+        title = f"Mistakes: {len(found):,}"
+    more = f" Here are {examples.MOST_EXAMPLES}." * (len(found) > examples.MOST_EXAMPLES)
+    st.write(f"**{title}.**{more}{' Each says label → prediction.' * data.images}")
+    show.figure(examples.examples(data, found, {"Prediction": predicted}), "examples")

@@ -1,0 +1,67 @@
+"""Earlier runs, side by side."""
+
+import streamlit as st
+
+from classlab.figures import charts
+from classlab.runs import record, views
+from classlab.ui import keep, session, show
+from classlab.ui.train import actions
+
+LISTED = 50
+
+
+def tab() -> None:
+    workspace, state = session.workspace(), st.session_state
+    runs = {run.id: run for run in record.saved(workspace)}
+    keep.damaged("runs")
+    if not runs:
+        st.write("Every run is kept here. Train twice with one setting changed, and compare them.")
+        return
+    titles, current = workspace.data_titles(), actions.shown()
+    names = record.names(list(runs.values()), titles)
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        state.run_choice = current.id if current and current.id in runs else None
+        st.selectbox(
+            "Run on show",
+            list(runs),
+            index=None,
+            format_func=names.__getitem__,
+            key="run_choice",
+            on_change=lambda: state.update(shown=state.run_choice),
+            disabled=actions.running(),
+            help="Bring back an earlier run, to replay it or take it away.",
+        )
+        if current and current.id in runs and not actions.running():
+            st.button(
+                "Use its settings",
+                on_click=session.attempt,
+                args=(lambda: session.use(current.settings),),
+            )
+            keep.manage(current.id, current.name, "run")
+
+    newest = next(iter(runs.values()))
+    alike = [id for id, run in runs.items() if run.settings.data == newest.settings.data]
+    ids = st.multiselect(
+        "Overlay",
+        list(runs),
+        alike[:3],
+        format_func=names.__getitem__,
+        max_selections=8,
+        key=f"overlay_{newest.id}_{len(runs)}",
+        persist_state="session",
+        help="Runs with the same seed share their split and, if alike in shape, starting weights.",
+    )
+    if chosen := [runs[id] for id in ids]:
+        named = dict(zip(record.names(chosen, titles).values(), chosen, strict=True))
+        held = all(run.held_rows for run in chosen)
+        for column, figure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
+            title = f"{'Held-out' if held else 'Training'} {figure}"
+            lines = views.overlay(named, figure, held)
+            wide = figure == "loss" and any(max(line.y) > 30 * line.y[0] for line in lines)
+            option = charts.lines(lines, "Epoch", title, share=figure == "accuracy", log_y=wide)
+            with column:
+                show.chart(option, f"overlay_{figure}", f"{title} of each run")
+        if len({run.settings.split() for run in chosen}) > 1:
+            st.caption("These runs do not share one split, so part of any gap may be luck.")
+    st.html(views.summary({names[id]: run for id, run in list(runs.items())[:LISTED]}))

@@ -1,0 +1,90 @@
+"""Sweeps: accuracy against one setting."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from classlab import experiment
+from classlab.figures import charts
+from classlab.figures.charts import Line
+from classlab.figures.colours import HELD_OUT, TRAINING
+from classlab.figures.text import percent
+from classlab.jobs import Job
+from classlab.runs import record, sweeps
+from classlab.settings import Settings
+from classlab.ui import session, show
+from classlab.ui.train import actions
+
+
+class Sweep(NamedTuple):
+    what: str
+    settings: Settings
+    job: Job[sweeps.Trial]
+
+
+def tab() -> None:
+    settings, latest = session.settings(), st.session_state.get("sweep")
+    st.write(
+        "Try eight values with the settings above. A quarter of the training rows is set aside "
+        "to validate each, so the held-out rows have no say in the choice."
+    )
+    with st.container(horizontal=True):
+        for what, title in sweeps.TITLES.items():
+            label = f"Sweep {title.lower()}"
+            st.button(label, on_click=_start, args=(what,), disabled=what in settings.ignored())
+        if latest and latest.job.running:
+            st.button("Cancel", on_click=latest.job.cancel)
+    if latest:
+        show.live(lambda: _chart(latest), lambda: latest.job.running)
+        if not latest.job.running:
+            _conclusion(latest)
+
+
+def _start(what: str) -> None:
+    if latest := st.session_state.get("sweep"):
+        latest.job.cancel()
+    settings, workspace = session.settings(), session.workspace()
+    job: Job[sweeps.Trial] = Job(
+        lambda job: sweeps.sweep(
+            what, settings, experiment.prepare(settings, workspace).train, lambda: job.cancelled
+        ),
+        session.Presence(),
+    )
+    st.session_state.sweep = Sweep(what, settings, job)
+
+
+def _chart(sweep: Sweep) -> None:
+    trials, title = sorted(sweep.job.results), sweeps.TITLES[sweep.what]
+    values, train, validation = zip(*trials, strict=True) if trials else ((), (), ())
+    lines = [
+        Line("Training", values, train, TRAINING, dashed=True, dots=True),
+        Line("Validation", values, validation, HELD_OUT, dots=True),
+    ]
+    best = sweeps.best(sweep.job.results)
+    mark = best.value if best and sweep.what != "rows" else None
+    option = charts.lines(lines, title, "Accuracy", log_x=True, share=True, mark=mark)
+    show.chart(option, "sweep_chart", f"Accuracy against {title}")
+    if sweep.job.running:
+        st.progress(len(trials) / sweeps.STEPS, f"{len(trials)} of {sweeps.STEPS} values tried")
+
+
+def _conclusion(sweep: Sweep) -> None:
+    trials, titles = sweep.job.results, session.workspace().data_titles()
+    subject = " on ".join(record.describe(n, sweep.settings, titles) for n in ("model", "data"))
+    if sweep.job.error:
+        st.error(show.plain(sweep.job.error))
+    if diverged := [f"{trial.value:g}" for trial in trials if trial.accuracy != trial.accuracy]:
+        st.caption(f"It diverged at {', '.join(diverged)}.")
+    if not (best := sweeps.best(trials)):
+        return
+    if sweep.what == "rows":
+        st.write(f"{show.plain(subject)}: while a gap remains, more examples are likely to help.")
+        return
+    better = sweep.settings.but(**{sweep.what: best.value})
+    choice = record.describe(sweep.what, better, titles)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.write(
+            f"{show.plain(subject)}: the best is **{choice}**, "
+            f"with {percent(best.validation_accuracy)} on the validation rows."
+        )
+        st.button(f"Apply {choice}", on_click=actions.start, args=(better,))

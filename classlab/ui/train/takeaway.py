@@ -1,0 +1,35 @@
+"""Take a run away: as a link, a script, a spreadsheet or a report."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from classlab import catalog, experiment, reports, tables
+from classlab.runs import record, script, views
+from classlab.ui import session, show
+from classlab.ui.train import actions
+
+
+def tab() -> None:
+    run, workspace = actions.shown(), session.workspace()
+    if not run or actions.running():
+        st.write("When a run ends, take it away from here as a link, a script or a report.")
+        return
+    model, rows = actions.final_model(run), experiment.prepare(run.settings, workspace)
+    titles, name = workspace.data_titles(), f"run-{run.number}"
+    title, data = record.names([run], titles)[run.id], titles[run.settings.data]
+    own_data = run.settings.data not in catalog.DATA
+
+    with st.container(horizontal=True):
+        show.download("History as CSV", lambda: views.history_csv(run), f"{name}.csv")
+        show.download(
+            "Report as HTML", lambda: reports.of_run(title, data, run, model, rows), f"{name}.html"
+        )
+        if own_data:
+            whole = workspace.dataset(run.settings.data)
+            show.download("The script's data", lambda: tables.pack(whole), script.DATA_FILE)
+    where = "in this workspace" if own_data else "on any computer with Classifier Lab"
+    st.write(f"**Link.** It restores these settings {where}, and Train then gives the same run.")
+    st.code(f"{st.context.url or ''}?{urlencode(run.settings.changed())}", None, wrap_lines=True)
+    st.write("**Copy as Python.** This script prints the same figures.")
+    st.code(script.python(run))

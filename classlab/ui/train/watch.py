@@ -1,0 +1,119 @@
+"""The run on show: its figures, curves and picture, live or replayed."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+import mlcore
+from classlab import experiment
+from classlab.figures import charts
+from classlab.figures.boundary import plane
+from classlab.figures.text import percent
+from classlab.presets import PRESETS
+from classlab.runs import record, views
+from classlab.runs.diagnosis import diagnose
+from classlab.runs.record import Point, Run
+from classlab.ui import controls, session, show
+from classlab.ui.train import actions
+
+HEIGHT = 270
+LIVE_ROWS = 10
+
+
+def show_run() -> None:
+    stage, below = st.container(key="stage"), st.container(key="verdict")
+    latest, run = actions.training(), actions.shown()
+    with below:
+        if latest and latest.job.error and not actions.running():
+            st.error(show.plain(latest.job.error))
+        if run and not actions.running():
+            _verdict(run)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if run and not actions.running():
+                _replay(run)
+            if not session.data().images:
+                st.session_state.axes = controls.axes_control("axes")
+    with stage:
+        show.live(_stage, actions.running)
+
+
+def _stage() -> None:
+    run, latest = actions.shown(), actions.training()
+    point, model = None, None
+    if run and latest and actions.running():
+        point, model = (run.history[-1], latest.model) if run.history else (None, None)
+    elif run:
+        _, point, model = actions.view(run)
+    run = run or Run("", 0, 0, session.settings())
+    st.html(views.headline(run, point))
+
+    loss, accuracy, picture = st.columns([5, 5, 4], gap="medium")
+    mark = point.epoch if point and point is not run.history[-1] else None
+    span = None if point else (0, run.settings.epochs)
+    losses = views.curves(run, "loss")
+    values = [value for line in losses for value in line.y] or [1]
+    wide = min(values) > 0 and max(values) > 30 * values[0]
+    with loss:
+        option = charts.lines(losses, "Epoch", "Loss", log_y=wide, mark=mark, x_range=span)
+        show.chart(option, "loss", "Loss by epoch", HEIGHT)
+    with accuracy:
+        lines = views.curves(run, "accuracy")
+        option = charts.lines(lines, "Epoch", "Accuracy", share=True, mark=mark, x_range=span)
+        show.chart(option, "accuracy", "Accuracy by epoch", HEIGHT)
+    with picture:
+        show.figure(_picture(run, point, model), "picture")
+    if actions.running():
+        left, right = st.columns([3, 2], gap="large")
+        left.html(views.epochs(run.history[-LIVE_ROWS:], height=420))
+        if model and not run.images:
+            right.html(views.weights(model)[1])
+
+
+def _picture(run: Run, point: Point | None, model: mlcore.Pipeline | None) -> str:
+    if model and run.images:
+        title, weights = views.weights(model)
+        return f"<b>{title}</b>, orange for and blue against{weights}"
+    if not model and (actions.running() or session.data().images):
+        if actions.running():
+            return "Preparing the rows…"
+        return "Press <b>Train</b>, and the weights appear here as images while they form."
+    rows = experiment.prepare(run.settings, session.workspace())
+    n, axes = rows.train.X.shape[1], st.session_state.get("axes", (0, 1))
+    if n <= 2 or run.settings.data != session.settings().data:
+        axes = (0, min(1, n - 1))
+    area = plane(rows.train, rows.held, axes)
+    return (
+        f'<div class="cl-small">{area.of(model) if model else area.figure()}{area.legend()}</div>'
+    )
+
+
+def _verdict(run: Run) -> None:
+    for preset in PRESETS.values():
+        if preset.settings == run.settings:
+            st.success(
+                f"**{preset.title}: published {percent(preset.published)}, ours "
+                f"{percent(run.history[-1].accuracy)}**, on the training rows. {preset.remark}"
+            )
+    found, titles = diagnose(run), session.workspace().data_titles()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note = st.info if found.verdict in ("Converged", "Still improving") else st.warning
+        stopped = "Stopped. " * (run.outcome == "stopped")
+        note(f"{stopped}**{found.verdict}.** {show.plain(found.sentence)}")
+        if found.change:
+            better = run.settings.but(**found.change)
+            label = f"Try {record.describe(next(iter(found.change)), better, titles)}"
+            st.button(label, on_click=actions.start, args=(better,), key="suggestion")
+
+
+def _replay(run: Run) -> None:
+    with suppress(ValueError):  # A run that could not be saved has no replay.
+        epochs = list(record.frames(session.workspace(), run))
+        if len(epochs) > 1:
+            st.select_slider(
+                f"Replay run #{run.number} by epoch",
+                epochs,
+                epochs[-1],
+                format_func=lambda epoch: f"{round(epoch, 3):g}",
+                key=actions.replay_key(run),
+                help="The picture, the figures and the confusion matrix follow this slider.",
+            )
