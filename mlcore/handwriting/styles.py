@@ -79,6 +79,7 @@ def write(skeletons: Sequence[Skeleton], picks: Array, rng: np.random.Generator)
         same = np.flatnonzero(picks == pick)
         for rows in np.array_split(same, ceil(len(same) / PIECE)):
             paths = curve @ _unsteady(knots, len(rows), rng)
+            paths += _tremor(len(curve), len(rows), rng)
             x, y = paths[..., 0], paths[..., 1]
             low, high = np.c_[x.min(1), y.min(1)][:, None], np.c_[x.max(1), y.max(1)][:, None]
             width = rng.triangular(1.5, PEN, 3, len(rows))
@@ -99,3 +100,10 @@ def _unsteady(knots: Array, m: int, rng: np.random.Generator) -> Array:
     stretch, slant, tilt = rng.normal([0, -0.1, -0.03], [0.24, 0.2, 0.11], (m, 3)).T
     lean = np.array([[np.exp(stretch), tilt], [slant, np.ones(m)]])
     return points @ np.moveaxis(lean, -1, 0)
+
+
+def _tremor(dabs: int, m: int, rng: np.random.Generator) -> Array:
+    """The quick wobble that a mouse or a finger adds along the path, for about a third of them."""
+    rate, phase = rng.uniform(0.15, 0.6, (m, 1, 2)), rng.uniform(0, 2 * np.pi, (m, 1, 2))
+    size = rng.uniform(-0.5, 0.25, (m, 1, 1)).clip(0)
+    return size * np.sin(rate * np.arange(dabs)[:, None] + phase)
