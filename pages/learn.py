@@ -1,0 +1,44 @@
+"""Learn: nine short lessons, each with one thing to move, and then an exercise."""
+
+import streamlit as st
+
+from classlab.ui import show
+from classlab.ui.lessons import LESSONS, exercise, parts
+from mlcore.datasets import ASSETS
+
+TITLES = {key: f"{key} {lesson.TITLE}" for key, lesson in LESSONS.items()} | {
+    "exercise": "Exercise"
+}
+
+
+@st.fragment
+def play(key: str) -> None:
+    """The picture on the left, and its control on the right. Moving it redraws only these."""
+    picture, side = st.columns([4, 3], gap="large")
+    with side, show.sentences():
+        LESSONS[key].play(picture)
+
+
+if "lesson_shown" not in st.session_state and st.query_params.get("lesson") in TITLES:
+    st.session_state.lesson_shown = st.query_params["lesson"]
+st.session_state.setdefault("lesson_shown", "1")
+
+st.html(ASSETS / "learn.css")
+chosen = st.pills(
+    "Lesson",
+    TITLES,
+    required=True,
+    format_func=TITLES.__getitem__,
+    key="lesson_shown",
+    label_visibility="collapsed",
+    persist_state="session",
+)
+if st.query_params.get("lesson") != chosen:
+    st.query_params["lesson"] = chosen
+
+if chosen in LESSONS:
+    st.subheader(LESSONS[chosen].QUESTION, anchor=False)
+    play(chosen)
+    parts.source(LESSONS[chosen].SOURCE)
+else:
+    exercise.show()

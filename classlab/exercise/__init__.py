@@ -16,7 +16,7 @@ __all__ = ["Mistake", "Report", "Status", "Verdict", "check"]
 
 
 def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = None) -> Report:
-    """Check the functions in a file, a module or a dict, or else the caller's own. Print how it went."""
+    """Print a report on the functions in a file, a module or a dict, or else the caller's own."""
     caller = sys._getframe(1)
     if caller.f_globals.get("__name__") == loading.MODULE:  # The file being checked checks itself.
         return Report({})

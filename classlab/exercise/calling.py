@@ -86,7 +86,7 @@ def changes_its_input(function: Function, arguments: Arguments) -> bool:
 
 def broadcasts(task: Task, function: Function) -> bool:
     """Whether a column ever meets a row of the same length, element by element."""
-    met = []
+    met: list[int] = []
 
     class Watched(np.ndarray):
         def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **more: Any) -> Any:

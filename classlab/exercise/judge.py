@@ -15,7 +15,8 @@ from classlab.exercise.tasks import TASKS, Task
 
 # The two sizes in NumPy's complaints about a product or an assignment that does not fit.
 SIZES = re.compile(
-    r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)|\((\d+),\) (?:into shape )?\((\d+),\)"
+    r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)"
+    r"|\((\d+),\) (?:into shape )?\((\d+),\)"
 )
 
 

@@ -61,7 +61,7 @@ class _Discard(io.TextIOWrapper):
 
 @contextmanager
 def guarded(seconds: float) -> Iterator[None]:
-    """Hide the block's prints and warnings, and give it no keyboard. It may raise Crash or TooSlow."""
+    """Run the block with no screen or keyboard. Its failure becomes a Crash, or TooSlow."""
     late = threading.Event()
 
     def stop() -> None:

@@ -1,4 +1,4 @@
-"""Each mistake is made in a student's code, and must be named against the function that holds it."""
+"""Each mistake is made in a student's code, and is named against the function that holds it."""
 
 import pytest
 
@@ -104,7 +104,7 @@ EDITS = {
     ],
     "predict": [
         (M.OFF_BY_ONE, "return 1 + feed", "return feed"),
-        (M.MAX_NOT_ARGMAX, "1 + feed_forward(Theta1, Theta2, X).argmax", "feed_forward(Theta1, Theta2, X).max"),
+        (M.MAX_NOT_ARGMAX, "1 + feed", "feed", ".argmax(1)", ".max(1)"),
     ],
     "softmax": [
         (M.OVERFLOW, *NAIVE),

@@ -37,7 +37,8 @@ def softmax(Z):
 def cost(theta, X, y, lam):
     theta, y = theta.reshape(-1, 1), y.reshape(-1, 1)
     h = sigmoid(X @ theta)
-    return (-y.T @ np.log(h) - (1 - y).T @ np.log(1 - h) + lam / 2 * theta[1:].T @ theta[1:]) / len(y)
+    loss = -y.T @ np.log(h) - (1 - y).T @ np.log(1 - h)
+    return (loss + lam / 2 * theta[1:].T @ theta[1:]) / len(y)
 def gradient(theta, X, y, lam):
     theta, y = theta.reshape(-1, 1), y.reshape(-1, 1)
     return (X.T @ (sigmoid(X @ theta) - y) + lam * np.vstack([[0], theta[1:]])) / len(y)
@@ -129,7 +130,8 @@ usual = gradient
 def gradient(X, y, theta, lam):
     return usual(theta, X, y, lam)
 def one_vs_all(X, y, K, lam):
-    return np.vstack([minimize(cost, np.zeros(X.shape[1] + 1), (ones(X), 1 * (y == k), lam), jac=True).x
+    start = np.zeros(X.shape[1] + 1)
+    return np.vstack([minimize(cost, start, (ones(X), 1 * (y == k), lam), jac=True).x
                       for k in range(1, K + 1)])
 """,
     "digits rather than labels": """

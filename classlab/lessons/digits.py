@@ -1,0 +1,61 @@
+"""Digits to try, and the networks that read them."""
+
+from functools import cache, lru_cache
+from typing import BinaryIO
+
+import numpy as np
+
+import mlcore
+from classlab import catalog
+from classlab.figures import tiles
+from mlcore.arrays import Array
+from mlcore.images import PIXELS
+
+MOST_UNITS = 100
+
+
+@cache
+def samples() -> list[int]:
+    """Rows of the course set: a typical example of each digit, then one that splits the vote."""
+    digits = catalog.built_in("digits")
+    P = catalog.pretrained("one-vs-all").predict_proba(digits.X)
+    doubt = np.abs(P[np.arange(len(P)), digits.y] - 0.45)
+    groups = [np.flatnonzero(digits.y == k) for k in range(10)]
+    typical = [rows[np.argsort(doubt[rows])[len(rows) // 2]] for rows in groups]
+    return [int(row) for row in typical + [rows[doubt[rows].argmin()] for rows in groups]]
+
+
+@cache
+def picture(row: int) -> str:
+    return tiles.ink(mlcore.as_images(catalog.built_in("digits").X[row]))
+
+
+@lru_cache(8)
+def first_layer(model: mlcore.Classifier) -> list[str]:
+    """Each unit's 400 weights as a picture."""
+    W: Array = model.unpack(model.theta_)[0][:, 1:]
+    return [tiles.signed(image, np.quantile(np.abs(image), 0.99)) for image in mlcore.as_images(W)]
+
+
+@lru_cache(8)
+def accuracy(model: mlcore.Classifier) -> float:
+    digits = catalog.built_in("digits")
+    return model.score(digits.X, digits.y)
+
+
+def read_network(file: BinaryIO) -> mlcore.NeuralNet:
+    """The network in a student's ex3weights.mat."""
+    model = mlcore.load(file)
+    if not isinstance(model, mlcore.NeuralNet) or len(model.shapes_) != 2:
+        raise ValueError("This lesson needs a network with one hidden layer: Theta1 and Theta2.")
+    (units, inputs), (K, _) = model.shapes_
+    if (inputs - 1, K) != (PIXELS, 10) or units > MOST_UNITS:
+        raise ValueError(
+            f"This lesson needs 400 inputs, up to {MOST_UNITS} hidden units and 10 outputs, "
+            f"not {inputs - 1}-{units}-{K}."
+        )
+    if (model.activation, model.outputs) != ("sigmoid", "sigmoid"):
+        raise ValueError("This lesson needs a network with the sigmoid in both layers.")
+    if not np.abs(model.theta_).max() < 1e12:
+        raise ValueError("The weights hold a missing, infinite or enormous value.")
+    return model

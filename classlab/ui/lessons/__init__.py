@@ -1,0 +1,21 @@
+"""The lessons, in order. Each module has a TITLE, a QUESTION, its SOURCE, and `play`."""
+
+from classlab.ui.lessons import (
+    backprop,
+    cost,
+    feed_forward,
+    held_out,
+    iris,
+    one_vs_all,
+    pixels,
+    regularisation,
+    softmax,
+)
+
+LESSONS = {
+    str(number): lesson
+    for number, lesson in enumerate(
+        [pixels, cost, regularisation, one_vs_all, softmax, iris, feed_forward, backprop, held_out],
+        1,
+    )
+}
