@@ -6,6 +6,7 @@ from mlcore.datasets import Dataset, load_digits, load_iris, load_mnist
 from mlcore.features import Features, Standardizer
 from mlcore.files import load, pretrained, save
 from mlcore.gradcheck import gradient_check
+from mlcore.handwriting import from_picture, from_strokes
 from mlcore.images import as_images
 from mlcore.linear import OneVsAll, Softmax
 from mlcore.metrics import accuracy, confusion, log_loss, precision_recall
@@ -31,6 +32,8 @@ __all__ = [
     "as_images",
     "confusion",
     "folds",
+    "from_picture",
+    "from_strokes",
     "gradient_check",
     "load",
     "load_digits",

@@ -81,7 +81,7 @@ def train(
             raise Diverged(_why_diverged(model, plan, len(X), epoch))
         theta.flags.writeable = False
         model.theta_, seconds = theta, seconds + perf_counter() - resumed
-        yield Step(epoch, seconds, theta, (model, X, y))
+        yield Step(epoch, seconds, theta, (model.at(theta), X, y))
         if epoch >= last:
             return
         resumed = perf_counter()

@@ -1,0 +1,106 @@
+"""L-BFGS on linear models, against scikit-learn's Newton solver."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from sklearn.linear_model import LogisticRegression
+
+import mlcore
+
+KINDS = [mlcore.OneVsAll, mlcore.Softmax]
+
+
+def cost(model, X, y, theta=None):
+    return model.cost(model.theta_ if theta is None else theta, X, mlcore.one_hot(y))
+
+
+def optimum(model, X, y, solver="newton-cholesky"):
+    centred, K = X - X.mean(axis=0), y.max() + 1
+
+    def fit(labels, C):
+        peer = LogisticRegression(C=C, solver=solver, tol=1e-9, max_iter=500).fit(centred, labels)
+        return np.column_stack([peer.intercept_ - peer.coef_ @ X.mean(axis=0), peer.coef_])
+
+    if isinstance(model, mlcore.OneVsAll):
+        Theta = np.vstack([fit(y == k, 1 / model.lam) for k in range(K)])
+    else:  # With two classes, scikit-learn keeps only the difference of the two rows.
+        Theta = fit(y, 1 / model.lam) if K > 2 else fit(y, 2 / model.lam) * [[-0.5], [0.5]]
+    return cost(model, X, y, Theta.ravel())
+
+
+def table(seed, m, n, K, unscaled):
+    rng = np.random.default_rng(seed)
+    y = np.arange(m) % K
+    X = rng.normal(size=(m, n)) + rng.normal(size=(K, n))[y] * rng.uniform(0, 3) / n**0.5
+    X += rng.normal(size=(m, 1))
+    return (X + rng.normal(0, 30, n)) * 10 ** rng.uniform(-3, 4, n) if unscaled else X, y
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(
+    kind=st.sampled_from(KINDS),
+    lam=st.sampled_from([0.01, 1, 100]),
+    seed=st.integers(0, 1000),
+    shape=st.sampled_from([(12, 1), (40, 3), (20, 60), (300, 8), (4000, 20)]),
+    K=st.integers(2, 5),
+    unscaled=st.booleans(),
+)
+def test_it_reaches_the_optimum_of_any_table(kind, lam, seed, shape, K, unscaled):
+    X, y = table(seed, *shape, K, unscaled)
+    model = kind(lam).fit(X, y)
+    assert cost(model, X, y) <= optimum(model, X, y) * 1.001 + 1e-6
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("shape", [(60, 3000), (1700, 1600)])
+def test_wide_tables(kind, shape):
+    X, y = table(1, *shape, 3, unscaled=False)
+    model = kind().fit(X, y)
+    assert cost(model, X, y) == approx(optimum(model, X, y, "newton-cg"), rel=1e-3)
+
+
+def test_coefficients_and_probabilities_are_scikit_learns(iris):
+    ours = mlcore.Softmax(lam=2, tol=1e-12).fit(iris.X, iris.y)
+    theirs = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-10).fit(iris.X, iris.y)
+    assert ours.coef_ == approx(theirs.coef_, abs=1e-4)
+    assert ours.intercept_ == approx(theirs.intercept_, abs=1e-3)
+    assert ours.predict_proba(iris.X) == approx(theirs.predict_proba(iris.X), abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_separable_classes_without_a_penalty_stop_by_themselves(iris, kind):
+    model = kind(lam=0, epochs=100_000).fit(iris.X, iris.y == 0)
+    assert model.epochs_ < 100
+    assert model.score(iris.X, iris.y == 0) == 1
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("tol", [1e-6, 0])
+def test_ten_thousand_epochs_give_the_same_optimum(digits, kind, tol):
+    X, y = digits.X[::10], digits.y[::10]
+    long = kind(epochs=10_000, tol=tol).fit(X, y)
+    assert cost(long, X, y) == approx(cost(kind().fit(X, y), X, y), rel=1e-4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_cost_never_rises_even_from_a_terrible_start(digits, kind):
+    X, y = digits.X[::10] * 255, digits.y[::10]
+    start = np.random.default_rng(0).normal(size=4010)
+    costs = np.array([step.loss for step in mlcore.train(kind(1000), X, y, start=start)])
+    assert (np.diff(costs) <= 1e-4 * costs[:-1]).all()
+    assert costs[-1] == approx(cost(kind(1000).fit(X, y), X, y), rel=2e-3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("lam", [0, 1])
+def test_constant_repeated_and_offset_columns_change_nothing(iris, kind, lam):
+    X = np.column_stack([iris.X[:, :3], iris.X[:, 3] + 1e9, np.full(150, 0.1), iris.X[:, 0] * 1e-9])
+    plain = kind(lam).fit(iris.X, iris.y)
+    assert (kind(lam).fit(X, iris.y).predict(X) == plain.predict(iris.X)).mean() > 0.99
+
+
+def test_features_that_say_nothing_give_the_class_shares():
+    model = mlcore.Softmax().fit(np.ones((10, 2)), [0] * 7 + [1] * 3)
+    assert model.predict_proba([[1, 1]])[0] == approx([0.7, 0.3], abs=1e-3)
