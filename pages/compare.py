@@ -48,7 +48,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.button(
         "Iris lesson's table",
         on_click=lesson,
-        icon="▶️",
         help="The lesson scores each model on the rows that it was fitted to.",
     )
 

@@ -1,11 +1,15 @@
 """A second process for fitting. scikit-learn cannot be interrupted, but a process can be ended."""
 
+import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, wait
+from contextlib import suppress
 from importlib import import_module
+from threading import Thread
 from typing import Any, TypeVar
 
+import psutil
 from loky import ProcessPoolExecutor
 
 T = TypeVar("T")
@@ -18,7 +22,15 @@ class Cancelled(ValueError):
     pass
 
 
-def _import_all() -> None:
+def _follow(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(parent).wait()
+    os._exit(0)
+
+
+def _set_up(parent: int) -> None:
+    """Import everything now, and end with the dashboard even if that is killed."""
+    Thread(target=_follow, args=(parent,), daemon=True).start()
     for name in ("ensemble", "linear_model", "multiclass", "naive_bayes", "neural_network"):
         import_module(f"sklearn.{name}")
     import_module("classlab.compare.svm")
@@ -26,7 +38,9 @@ def _import_all() -> None:
 
 
 def _new() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_import_all, env=_ENVIRONMENT)
+    return ProcessPoolExecutor(
+        1, timeout=IDLE_SECONDS, initializer=_set_up, initargs=(os.getpid(),), env=_ENVIRONMENT
+    )
 
 
 def warm_up() -> None:

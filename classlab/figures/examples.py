@@ -8,7 +8,7 @@ import mlcore
 from classlab.figures import text, tiles
 from mlcore.arrays import Array
 
-MOST_COLUMNS, MOST_EXAMPLES = 20, 60
+MOST_COLUMNS, MOST_EXAMPLES = 20, 40
 
 
 def rows_table(

@@ -17,15 +17,20 @@ from mlcore.arrays import Array
 MOST_POINTS, MOST_TILES = 250, 25
 
 
+def thinned(run: Run) -> tuple[Point, ...]:
+    """Evenly spaced points of a long history, always with the last."""
+    return run.history[: -1 : 1 + len(run.history) // MOST_POINTS] + run.history[-1:]
+
+
 def _line(run: Run, figure: str, name: str, hue: str, dashed: bool = False) -> Line:
-    points = run.history[: -1 : 1 + len(run.history) // MOST_POINTS] + run.history[-1:]
+    points = thinned(run)
     return Line(name, [p.epoch for p in points], [getattr(p, figure) for p in points], hue, dashed)
 
 
 def curves(run: Run, figure: str) -> list[Line]:
     """The "loss" or the "accuracy" by epoch, on training rows and on held-out rows."""
     lines = [_line(run, figure, "Training", TRAINING, dashed=bool(run.held_rows))]
-    return lines + [_line(run, f"held_{figure}", "Held out", HELD_OUT)] if run.held_rows else lines
+    return [*lines, _line(run, f"held_{figure}", "Held out", HELD_OUT)] if run.held_rows else lines
 
 
 def overlay(runs: Mapping[str, Run], figure: str, held: bool) -> list[Line]:
@@ -59,8 +64,15 @@ def headline(run: Run, point: Point | None) -> str:
 def epochs(points: Sequence[Point], height: int = 0) -> str:
     """A row for each of these points, latest first. Time is counted from the start."""
     rows = (
-        [f"{round(p.epoch, 2):g}", decimal(p.cost), decimal(p.loss), percent(p.accuracy)]
-        + [decimal(p.held_loss), percent(p.held_accuracy), duration(p.seconds)]
+        [
+            f"{round(p.epoch, 2):g}",
+            decimal(p.cost),
+            decimal(p.loss),
+            percent(p.accuracy),
+            decimal(p.held_loss),
+            percent(p.held_accuracy),
+            duration(p.seconds),
+        ]
         for p in reversed(points)
     )
     header = ["Epoch", "Cost J", "Training loss", "Training accuracy"]
@@ -85,8 +97,8 @@ def weights(pipeline: mlcore.Pipeline) -> tuple[str, str]:
     images = mlcore.as_images(Theta[:MOST_TILES, 1:])
     if linear:
         grid = tiles.tiles(map(tiles.signed, images), units, columns=4, size=68)
-        return "Each class's weights", grid
-    title = f"Weights of {len(images)} of {len(Theta)} hidden units"
+        return "Class weights", grid
+    title = f"{len(images)} of {len(Theta)} units"
     return title, tiles.tiles(map(tiles.signed, images), columns=5, size=50)
 
 
@@ -101,8 +113,15 @@ def per_class(counts: Array, names: Sequence[str]) -> str:
 
 def summary(runs: Mapping[str, Run]) -> str:
     rows = (
-        [name, run.outcome, f"{round(p.epoch, 2):g}", percent(p.accuracy), percent(p.held_accuracy)]
-        + [decimal(p.cost), duration(p.seconds)]
+        [
+            name,
+            run.outcome,
+            f"{round(p.epoch, 2):g}",
+            percent(p.accuracy),
+            percent(p.held_accuracy),
+            decimal(p.cost),
+            duration(p.seconds),
+        ]
         for name, run in runs.items()
         for p in run.history[-1:]
     )

@@ -86,7 +86,9 @@ def _pair(comparison: Comparison, done: list[Choice]) -> None:
     first, second = (int(np.sum(y[differ] == data.y[differ])) for y in said.values())
     st.write(
         f"**They disagree on {len(differ):,} of {comparison.rows.judged_on}:** the first is right "
-        f"on {first:,}, the second on {second:,}.{' Each says label → first / second.' * data.images}"
+        f"on {first:,}, the second on {second:,}."
+        + " Each says label → first / second."
+        * data.images
     )
     show.figure(examples.examples(data, differ, said), "disagreements")
 

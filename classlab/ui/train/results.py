@@ -12,8 +12,6 @@ from classlab.ui import show
 from classlab.ui.train import actions
 from mlcore.arrays import Array
 
-TABLE_ROWS = 250
-
 
 def tab() -> None:
     run, state = actions.shown(), st.session_state
@@ -41,7 +39,7 @@ def tab() -> None:
         _examples(rows, predicted, picked)
 
     left, right = st.columns([3, 2], gap="large")
-    points = run.history[: -1 : 1 + len(run.history) // TABLE_ROWS] + run.history[-1:]
+    points = views.thinned(run)
     left.html(views.epochs(points, height=420))
     if len(points) < len(run.history):
         left.caption("Some epochs are left out here. The CSV under Take it away has them all.")

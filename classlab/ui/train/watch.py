@@ -16,7 +16,7 @@ from classlab.runs.record import Point, Run
 from classlab.ui import controls, session, show
 from classlab.ui.train import actions
 
-HEIGHT = 270
+HEIGHT = 300
 LIVE_ROWS = 10
 
 
@@ -72,7 +72,7 @@ def _stage() -> None:
 def _picture(run: Run, point: Point | None, model: mlcore.Pipeline | None) -> str:
     if model and run.images:
         title, weights = views.weights(model)
-        return f"<b>{title}</b>, orange for and blue against{weights}"
+        return f"<b>{title}</b>: orange +, blue −{weights}"
     if not model and (actions.running() or session.data().images):
         if actions.running():
             return "Preparing the rows…"
