@@ -1,0 +1,79 @@
+"""The join code, and how often a phone may ask.
+
+A whole class may share one address, and a device can call itself anything. So nothing that one
+device does gets another refused. What cannot be pinned on a device goes through a slow lane
+instead, where everyone is served in turn.
+"""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from secrets import choice, compare_digest
+from time import monotonic
+
+from classlab.classroom.room import SEATS, Refused, Room
+
+LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words, and no O or I to take for a digit.
+LENGTH = 8
+LANE = 50  # Requests that leave the slow lane each second.
+
+Gone = Callable[[], Awaitable[bool]]  # Whether the phone has hung up.
+
+
+def new_code() -> str:
+    return "".join(choice(LETTERS) for _ in range(LENGTH))
+
+
+class Allowance:
+    """Up to `most` at once, and then `rate` a second."""
+
+    def __init__(self, most: int, rate: float) -> None:
+        self.most, self.rate = most, rate
+        self._left, self._when = float(most), monotonic()
+
+    @property
+    def spent(self) -> bool:
+        now = monotonic()
+        self._left, self._when = min(self.most, self._left + (now - self._when) * self.rate), now
+        return self._left < 1
+
+    def take(self) -> bool:
+        if self.spent:
+            return False
+        self._left -= 1
+        return True
+
+
+class Gate:
+    """Used from the server's event loop alone."""
+
+    def __init__(self, room: Room, code: str) -> None:
+        self.room, self.code = room, code
+        self._admitted: dict[str, Allowance] = {}
+        self._mistakes: dict[str, Allowance] = defaultdict(lambda: Allowance(20, 0.5))
+        self._lane = asyncio.Lock()
+
+    async def admit(self, address: str, device: str, typed: object, gone: Gone) -> None:
+        code = re.sub(r"[\s-]", "", typed).upper() if isinstance(typed, str) else ""
+        if not re.fullmatch(f"[{LETTERS}]{{{LENGTH}}}", code):
+            raise Refused(403, f"Type the {LENGTH} letters of the code on the screen.")
+        stranger, mistakes = device not in self._admitted, self._mistakes[address]
+        crowd = len(self._admitted) >= SEATS and device not in self.room.devices
+        # A right code waits as well, or else a quick answer would tell a guesser all the same.
+        waited = stranger and (mistakes.spent or crowd)
+        if waited:
+            await self._queue(gone)
+        if not compare_digest(code, self.code):
+            mistakes.take()
+            raise Refused(403, "That is not the code on the screen.")
+        if not self._admitted.setdefault(device, Allowance(20, 2)).take():
+            raise Refused(429, "That is too fast: wait a moment.")
+        if not (waited or self.room.has_seat(device)):
+            await self._queue(gone)
+
+    async def _queue(self, gone: Gone) -> None:
+        async with self._lane:
+            if await gone():  # Those who left take no turn, so the queue cannot be padded.
+                raise Refused(408, "The connection was closed.")
+            await asyncio.sleep(1 / LANE)

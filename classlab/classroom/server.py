@@ -1,0 +1,121 @@
+"""The phones' server: a thread that listens on one address, from Start to End."""
+
+import asyncio
+import logging
+import socket
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Thread
+from time import monotonic
+from typing import Any
+
+import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from classlab.classroom.room import Room
+from classlab.classroom.routes import application
+
+PORTS = range(8600, 8620)
+MOST_CONNECTIONS, BACKLOG = 600, 512
+PATIENCE = 20  # Seconds from the start of a request to its answer.
+
+_log = logging.getLogger(__name__)
+_log.setLevel(logging.ERROR)  # A phone's bad requests must not fill the teacher's terminal.
+
+
+class Connection(H11Protocol):
+    """One that cannot be hoarded: it has a deadline, and gives way when there are too many."""
+
+    deadline_timer: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.logger, self.access_log = _log, False
+        self.address = self.client[0] if self.client else ""
+        self._renew()
+        if len(self.connections) > MOST_CONNECTIONS:
+            others: list[Any] = list(self.connections)
+            held = Counter(other.address for other in others)
+            stalest = min(others, key=lambda other: (-held[other.address], other.renewed))
+            self.connections.discard(stalest)
+            stalest.transport.abort()
+
+    def on_response_complete(self) -> None:
+        self._renew()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self.deadline_timer:
+            self.deadline_timer.cancel()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        self.transport.abort()  # End does not wait for a phone that is in no hurry.
+
+    def _renew(self) -> None:
+        if self.deadline_timer:
+            self.deadline_timer.cancel()
+        self.renewed = monotonic()
+        self.deadline_timer = self.loop.call_later(PATIENCE, self.transport.abort)
+
+
+class Server:
+    def __init__(self, room: Room, code: str, host: str, port: int = PORTS[0]) -> None:
+        """Listen on `port`, or else on one of the usual ones. 0 is any that is free."""
+        _allow_open_files(4 * (MOST_CONNECTIONS + BACKLOG))
+        listener = _listen(host, [port, *PORTS])
+        self.code, self.host, self.port = code, host, listener.getsockname()[1]
+        self._workers = ThreadPoolExecutor(4, "classlab drawing")
+        config = uvicorn.Config(
+            application(room, code, self._workers),
+            http=Connection,
+            loop="asyncio",
+            ws="none",
+            lifespan="off",
+            log_config=None,  # The dashboard's own server shares uvicorn's loggers.
+            proxy_headers=False,
+            server_header=False,
+            backlog=BACKLOG,
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = Thread(
+            target=self._server.run, args=([listener],), name="classlab phones", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def address(self) -> str:
+        return f"{self.host}:{self.port}"
+
+    @property
+    def link(self) -> str:
+        return f"http://{self.address}/#{self.code}"
+
+    def close(self) -> None:
+        """Stop listening, and wait for the drawings that are being stored."""
+        self._server.should_exit = True
+        self._thread.join()
+        self._workers.shutdown()
+
+
+def _listen(host: str, ports: list[int]) -> socket.socket:
+    for port in ports:
+        with suppress(OSError):
+            listener = socket.create_server((host, port), backlog=BACKLOG)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or answers lag 40 ms.
+            return listener
+    raise ValueError(f"No port from {PORTS[0]} to {PORTS[-1]} can be opened on {host}.")
+
+
+def _allow_open_files(count: int) -> None:
+    """Each connection is an open file, and macOS begins with a limit of 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(count, hard) if hard > 0 else count, hard)
+            )

@@ -1,0 +1,65 @@
+"""Teach a trained digit model new handwriting, without its forgetting the old.
+
+A few hundred drawings are soon learnt by heart, and they push out what the model knew. Two things
+prevent that: each drawing is distorted afresh whenever it is used, and most of every batch is old
+digits, which keep the old knowledge in rehearsal.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcore.arrays import Array, as_rows
+from mlcore.classifier import Classifier
+from mlcore.handwriting import distort
+from mlcore.optimizers import Adam
+from mlcore.preprocessing import one_hot
+
+OLD, NEW = 96, 48  # Rows of each kind in a batch.
+ROUND = 10  # Batches that are prepared together.
+MOST_ROUNDS, FEWEST_ROUNDS = 300, 15
+WORK = 3_000_000  # Rounds × parameters, so that a large model takes fewer steps.
+PACE = 0.03  # The first learning rate, as a share of the typical weight.
+
+
+def finetune(
+    model: Classifier, X: ArrayLike, y: ArrayLike, X_old: ArrayLike, y_old: ArrayLike, seed: int = 0
+) -> Iterator[tuple[float, Classifier]]:
+    """Train a copy of `model` on (X, y) amid the old digits. Yields (share done, the copy so far).
+
+    Adam's rate falls in a straight line to 0, so that the last steps settle.
+    """
+    if np.asarray(model.classes_).astype(str).tolist() != list("0123456789"):
+        raise ValueError("Only a model that knows all ten digits can be trained further.")
+    new, old = _labelled(X, y), _labelled(X_old, y_old)
+    rng = np.random.default_rng(seed)
+    theta = model.theta_.astype(np.float32)
+    adam, rate = Adam(theta), PACE * float(theta.std())
+    rounds = min(max(WORK // theta.size, FEWEST_ROUNDS), MOST_ROUNDS)
+    for done in range(rounds):
+        parts = [
+            _batches(*new, NEW, rng, strength=1),
+            _batches(*old, OLD // 2, rng, strength=0.5),
+            _batches(*old, OLD // 2, rng, strength=0),
+        ]
+        Xs, Ys = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
+        for batch, Y in zip(Xs, Ys, strict=True):
+            adam.step(model.gradient(theta, batch, Y, len(old[0])), rate * (1 - done / rounds))
+        yield (done + 1) / rounds, model.at(theta.copy())
+
+
+def _labelled(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    X, y = as_rows(X), np.asarray(y)
+    if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
+        raise ValueError("y must hold one digit from 0 to 9 for each row.")
+    return X.astype(np.float32, copy=False), one_hot(y, 10, np.float32)
+
+
+def _batches(
+    X: Array, Y: Array, size: int, rng: np.random.Generator, strength: float
+) -> tuple[Array, Array]:
+    """A round's random rows, distorted this strongly: ROUND × size × 400, and ROUND × size × 10."""
+    rows = rng.integers(len(X), size=ROUND * size)
+    chosen = distort(X[rows], rng, strength) if strength else X[rows]
+    return chosen.reshape(ROUND, size, -1), Y[rows].reshape(ROUND, size, -1)
