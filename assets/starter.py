@@ -10,7 +10,8 @@ them from the arrays. Vectors arrive flat, with a shape like (m,). You may retur
 column or a list.
 
 Labels run from 1 to K, as in ex3data1.mat, where the digit 0 has the label 10. A prediction may
-call that digit either 10 or 0.
+call that digit either 10 or 0. If you prefer row k of all_theta to be for the digit k, that passes
+too, provided that one_vs_all and predict_one_vs_all agree.
 """
 
 import numpy as np

@@ -33,7 +33,7 @@ chosen = st.pills(
     label_visibility="collapsed",
     persist_state="session",
 )
-if st.query_params.get("lesson") != chosen:
+if chosen and st.query_params.get("lesson") != chosen:
     st.query_params["lesson"] = chosen
 
 if chosen in LESSONS:

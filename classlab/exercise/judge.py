@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,28 @@ def judge_all(work: Mapping[str, Any]) -> dict[str, Verdict]:
     verdicts = {name: Verdict(Status.SKIPPED) for name in TASKS}
     faulty: list[str] = []
     for name, function in written.items():
-        verdicts[name] = _judge(TASKS[name], function, written)
+        stuck = [other for other in faulty if verdicts[other].stuck and TASKS[other].versions]
+        spared = _with_stand_ins(name, stuck, written)  # Their callers need not wait for them.
+        verdicts[name] = spared or _judge(TASKS[name], function, written)
         if verdicts[name].status != Status.RIGHT:
             faulty.append(name)
-    for name in faulty:
+    for name in (name for name in faulty if not verdicts[name].stuck):
         others = [other for other in faulty if other != name and TASKS[other].versions]
         verdicts[name] = _with_stand_ins(name, others, written) or verdicts[name]
+    _match_row_order(verdicts, written)
     return verdicts
+
+
+def _match_row_order(verdicts: dict[str, Verdict], written: dict[str, Function]) -> None:
+    """Row k of all_theta may be for the digit k, so long as training and predicting agree."""
+    training_works = verdicts["one_vs_all"].status == Status.RIGHT
+    if training_works and "predict_one_vs_all" in written and _trains_zero_first(written):
+        reader = verdicts["predict_one_vs_all"]
+        if reader.mistakes == (Mistake.OFF_BY_ONE,):
+            verdicts["predict_one_vs_all"] = Verdict(Status.RIGHT)
+        elif reader.status == Status.RIGHT:
+            detail = "Its first row is for label 10, which predict_one_vs_all takes for label 1."
+            verdicts["one_vs_all"] = Verdict(Status.WRONG, (Mistake.OFF_BY_ONE,), [detail])
 
 
 def _with_stand_ins(name: str, others: list[str], written: dict[str, Function]) -> Verdict | None:
@@ -67,7 +83,7 @@ def _judge(task: Task, theirs: Function, written: dict[str, Function]) -> Verdic
         if verdict.status == Status.WRONG:
             return _second_look(task, function, verdict, written)
     except TooSlow as slow:
-        return Verdict(Status.WRONG, (), [str(slow)])
+        return Verdict(Status.WRONG, (), [str(slow)], stuck=True)
     cheap = verdict.status == Status.RIGHT and task.versions
     if cheap and calling.changes_its_input(function, task.cases[0]):
         verdict.details.append("It changes an array that it is given. Working on a copy is safer.")
@@ -112,12 +128,12 @@ def _second_look(
     task: Task, function: Function, verdict: Verdict, written: dict[str, Function]
 ) -> Verdict:
     """A function that fails as the starter calls it may be right under another convention."""
-    if task.name == "predict_one_vs_all" and verdict.mistakes == (Mistake.OFF_BY_ONE,):
-        return Verdict(Status.RIGHT) if _trains_zero_first(written) else verdict
-    if verdict.mistakes:
+    if verdict.mistakes and Mistake.BROADCAST not in verdict.mistakes:
         return verdict
-    crashed = isinstance(call(function, task.cases[0]), Crash)
-    mixes = calling.broadcasts(task, function)
+    result = call(function, task.cases[0])
+    crashed = isinstance(result, Crash)
+    spread = task.name == "gradient" and len(getattr(numbers(task, result), "shape", ())) == 2
+    mixes = spread or calling.broadcasts(task, function)
     for form, note in calling.other_forms(task, function):
         other = _as_called(task, form)
         if other.status != Status.RIGHT and (not other.mistakes or task.misfit in other.mistakes):
@@ -128,14 +144,15 @@ def _second_look(
             return Verdict(Status.WRONG, mistakes, verdict.details)
         other.details.append(note)
         return other
-    return Verdict(Status.WRONG, (Mistake.BROADCAST,) if mixes else (), verdict.details)
+    if mixes and not verdict.mistakes:
+        verdict.mistakes = (Mistake.BROADCAST,)
+    return verdict
 
 
 def _trains_zero_first(written: dict[str, Function]) -> bool:
     task = TASKS["one_vs_all"]
-    if task.name not in written:
-        return False
-    all_theta = numbers(task, call(written[task.name], task.cases[0]))
+    function = calling.in_order(task, written[task.name])
+    all_theta = numbers(task, call(function, task.cases[0])) if function else None
     return all_theta is not None and training.zero_first(task, all_theta)
 
 
@@ -149,6 +166,6 @@ def _trains_on_columns(task: Task, written: dict[str, Function]) -> bool:
         columns.append(np.ndim(named["y"] if "y" in named else arguments[2]) == 2)
         raise SystemExit  # One call tells all.
 
-    with calling.swapped(written["one_vs_all"], {id(function): spy}):
+    with suppress(TooSlow), calling.swapped(written["one_vs_all"], {id(function): spy}):
         call(written["one_vs_all"], TASKS["one_vs_all"].cases[0])
     return any(columns)

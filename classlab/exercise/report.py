@@ -21,6 +21,7 @@ class Verdict:
     status: Status
     mistakes: tuple[Mistake, ...] = ()
     details: list[str] = field(default_factory=list)
+    stuck: bool = False  # It never returned.
 
 
 @dataclass(repr=False)

@@ -47,7 +47,7 @@ def _tasks() -> list[Task]:
     of_cost = [
         M.NO_HALF, M.COST_SIGN, M.TERM_SIGN, M.FIRST_TERM_SIGN, M.ONE_TERM, M.TERMS_SWAPPED,
         M.PENALTY_TIMES_M, M.NOT_SQUARED, M.SQUARED_SUM, M.LOG_10, M.LOG_2, M.SQUARED_ERROR,
-        M.NOT_SUMMED,
+        M.NOT_SUMMED, M.BROADCAST,
     ]  # fmt: skip
     of_gradient = [
         M.ERROR_SIGN, M.EXTRA_HALF, M.EXTRA_TWO, M.PENALTY_SUMMED, M.BIAS_FROZEN, M.BIAS_DROPPED,
@@ -82,7 +82,14 @@ def _tasks() -> list[Task]:
             [M.EXPONENT_SIGN, M.DENOMINATOR_SIGN, M.NO_BRACKETS],
             huge=(np.array([[-700.0, 1000.0], [-50.0, 50.0]]),),
         ),
-        Task("cost", fit, [versions.cost], regression, shared + of_cost, misfit=M.EXTRA_ONES),
+        Task(
+            "cost",
+            fit,
+            [versions.cost, partial(versions.cost, by_mean=True)],
+            regression,
+            shared + of_cost,
+            misfit=M.EXTRA_ONES,
+        ),
         Task(
             "gradient",
             fit,

@@ -42,14 +42,19 @@ def _parts(theta: Array, X: Array, lam: float, made: Made) -> tuple[Array, float
     return h, mean, theta * (np.arange(len(theta)) >= first), strength * lam / m
 
 
-def cost(theta: Array, X: Array, y: Array, lam: float, made: Made = ()) -> Array:
+def cost(
+    theta: Array, X: Array, y: Array, lam: float, made: Made = (), by_mean: bool = False
+) -> Array:
+    """`by_mean` uses np.mean rather than a sum and 1/m, which matters only after a broadcast."""
     h, mean, w, strength = _parts(theta, X, lam, made)
     h, y = 1 - h if M.TERMS_SWAPPED in made else h, np.ravel(y).astype(float)
+    h = h[:, None] if M.BROADCAST in made else h
     losses = -y * np.log(h) * _factor(made, {M.FIRST_TERM_SIGN: -1})
     losses -= (1 - y) * np.log(1 - h) * _factor(made, {M.TERM_SIGN: -1, M.ONE_TERM: 0})
     losses /= _factor(made, {M.LOG_10: np.log(10), M.LOG_2: np.log(2)})
     if M.SQUARED_ERROR in made:
         losses = (h - y) ** 2
+    losses *= len(y) / losses.size if by_mean else 1
     size = w.sum() if M.NOT_SQUARED in made else w.sum() ** 2 if M.SQUARED_SUM in made else w @ w
     return mean * (losses if M.NOT_SUMMED in made else losses.sum()) + strength / 2 * size
 

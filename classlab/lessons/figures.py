@@ -21,9 +21,9 @@ def formula(*steps: tuple[str, str]) -> str:
     return f'<div class="cl-formula">{"".join(rows)}</div>'
 
 
-def term(value: float, digits: int = 2) -> str:
-    """A number to follow another in a sum: "+ 1.50" or "− 1.50"."""
-    return f"{'−' if value < 0 else '+'} {abs(value):.{digits}f}"
+def score(theta: Array, x: Array) -> str:
+    """w·x + b as its two terms, such as "6.90 − 0.08"."""
+    return f"{theta[1:] @ x:.2f} {'−' if theta[0] < 0 else '+'} {abs(theta[0]):.2f}"
 
 
 def captioned(caption: str, figure: str) -> str:

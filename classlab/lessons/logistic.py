@@ -3,7 +3,7 @@
 from functools import cache
 from math import exp
 from timeit import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,7 +59,8 @@ def race() -> Race:
     rows = np.arange(0, len(digits.y), len(digits.y) // TIMED_DIGITS)
     X, y = digits.X[rows], 1.0 * (digits.y[rows] == 3)
     model, theta = _one_classifier(X.shape[1]), np.linspace(-0.1, 0.1, 1 + X.shape[1])
-    lists, found = (theta.tolist(), X.tolist(), y.tolist()), {}
+    lists = theta.tolist(), X.tolist(), y.tolist()
+    found: dict[str, Any] = {}
     loop = repeat(lambda: found.update(loop=gradient_by_loop(*lists)), repeat=2, number=1)
     matrix = repeat(lambda: found.update(matrix=model.gradient(theta, X, y[:, None])), number=1)
     return Race(min(loop), min(matrix), float(np.abs(found["matrix"] - found["loop"]).max()))

@@ -49,6 +49,7 @@ EDITS = {
         (M.BROADCAST, "h = sigmoid(X @ theta)", "h = sigmoid(X @ theta.reshape(-1, 1))"),
         (M.BROADCAST, "    J =", "    y = y.reshape(-1, 1)\n    J ="),
         (M.BROADCAST, "    J =", "    y = np.array(y)[:, None]; h = np.array(h)\n    J ="),
+        (M.BROADCAST, "J = np.sum", "y, h = np.array(y).ravel(), np.c_[h]; J = m * np.mean"),
         (M.SIGNATURE, "def cost(theta, X, y, lam)", "def cost(theta, X, y)"),
     ],
     "gradient": [
@@ -65,6 +66,7 @@ EDITS = {
         (M.NO_SIGMOID, "p = sigmoid(X @ theta)", "p = X @ theta"),
         (M.BROADCAST, "p = sigmoid(X @ theta)", "p = sigmoid(X @ theta)[:, None]"),
         (M.BROADCAST, "(p - y)", "(p - y[:, None])"),
+        (M.BROADCAST, "    p = sig", "    theta, y = np.c_[theta], np.array(y).ravel()\n    p = sig"),
     ],
     "one_vs_all": [
         (M.OFF_BY_ONE, "y == k + 1", "y == k"),
@@ -176,6 +178,10 @@ def test_labels_from_0_throughout_are_off_by_one_throughout(hand_in):
     names = ["one_vs_all", "predict_one_vs_all", "predict"]
     report = hand_in(*(edit(name, M.OFF_BY_ONE) for name in names))
     assert blamed(report) == {name: {M.OFF_BY_ONE} for name in names}
+
+
+def test_rows_in_digit_order_are_off_by_one_if_they_are_read_in_label_order(hand_in):
+    assert blamed(hand_in(("y == k + 1", "y % 10 == k"))) == {"one_vs_all": {M.OFF_BY_ONE}}
 
 
 def test_an_unknown_mistake_is_wrong_without_a_made_up_name(hand_in):

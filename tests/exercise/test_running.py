@@ -89,6 +89,13 @@ def test_a_function_that_gives_no_answer_is_wrong(hand_in, monkeypatch, body, sa
     assert said in str(report) and not report.passed
 
 
+def test_an_endless_function_is_blamed_alone(hand_in, monkeypatch):
+    monkeypatch.setattr(calling, "SECONDS", 2)
+    report = hand_in(("return 1 / (1 + np.exp(-z))", "while True: pass"))
+    assert report.verdicts["sigmoid"].stuck and report.count(Status.WRONG) == 1
+    assert report.verdicts["cost"].status == Status.WAITING
+
+
 def test_a_notebook_a_module_and_a_dict_are_checked_and_left_as_they_were(solution):
     module = ModuleType("notebook")
     exec(solution.replace("np.exp(-z)", "np.exp(z)"), vars(module))

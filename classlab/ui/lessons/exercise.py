@@ -1,5 +1,7 @@
 """The exercise's files, and how to check it. A student's code never runs in the dashboard."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from classlab import catalog, export
@@ -9,7 +11,7 @@ from classlab.exercise import materials
 def show() -> None:
     st.subheader("Write it yourself, and have your mistakes named", anchor=False)
     steps, starter = st.columns([2, 3], gap="large")
-    files = {
+    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
         "my_ex3.py": ("The starter: eight functions to fill in.", materials.starter),
         "ex3data1.mat": (
             "The 5,000 digits as X and y, with the digit 0 labelled 10.",

@@ -45,11 +45,11 @@ def play(picture: DeltaGenerator) -> None:
     parts.formula(
         (
             "a = g(w·x + b)",
-            f"= g({Theta1[j, 1:] @ x:.2f} {figures.term(Theta1[j, 0])}) = **{a[j]:.3f}** for unit {j + 1}",
+            f"= g({figures.score(Theta1[j], x)}) = **{a[j]:.3f}** for unit {j + 1}",
         ),
         (
             "h = g(w·a + b)",
-            f"= g({Theta2[best, 1:] @ a:.2f} {figures.term(Theta2[best, 0])}) = **{h[best]:.3f}** for the digit **{best}**",
+            f"= g({figures.score(Theta2[best], a)}) = **{h[best]:.3f}** for the digit **{best}**",
         ),
     )
     parts.notice(

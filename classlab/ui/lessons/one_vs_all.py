@@ -20,7 +20,7 @@ SOURCE = (dense, sigmoid, mlcore.Classifier.predict)
 def play(picture: DeltaGenerator) -> None:
     row, data, model = parts.digit(), catalog.built_in("digits"), catalog.pretrained("one-vs-all")
     z = model.class_scores(data.X[row])[0]
-    h, best, b = sigmoid(z), int(z.argmax()), model.unpack(model.theta_)[0][:, 0]
+    h, best, Theta = sigmoid(z), int(z.argmax()), model.unpack(model.theta_)[0]
     shown = tiles.tiles([digits.picture(row)], columns=1, size=240)
     votes = text.bars([f"Is it {k}?" for k in range(10)], h, best=best)
     weights = tiles.tiles(
@@ -41,12 +41,12 @@ def play(picture: DeltaGenerator) -> None:
     parts.formula(
         (
             "z = w·x + b",
-            f"= {z[best] - b[best]:.2f} {figures.term(b[best])} = {z[best]:.2f} for classifier {best}",
+            f"= {figures.score(Theta[best], data.X[row])} = {z[best]:.2f} for classifier {best}",
         ),
         ("h = 1 / (1 + e^{−z})", f"= {h[best]:.3f}, the highest: **it says {best}**"),
     )
     parts.notice(
         "Each classifier learnt one digit against all the rest, and the surest one wins. They "
-        f"never confer, so their answers need not add up to 100%. Here they add up to {h.sum():.0%}."
+        f"never confer, so their answers need not add up to 100%. Here the sum is {h.sum():.0%}."
     )
     parts.button("Train all ten", "train", PRESETS["one-vs-all"].settings.but(lam=model.lam))
