@@ -43,7 +43,10 @@ def why_identifier(column: Column, outer: bool) -> str:
         return ""
     nameless = is_unnamed(column.name)
     span = column.distinct_numbers[-1] - column.distinct_numbers[0] + 1
-    if span == variety and (m >= 20 or (outer and nameless and column.present[0] in (0, 1))):
+    from_start = column.distinct_numbers[0] in (0, 1)
+    if span == variety and (
+        (outer or from_start) if m >= 20 else outer and nameless and from_start
+    ):
         return "row numbers"
     if outer and m >= 20 and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m):
         return "row numbers"
@@ -87,8 +90,8 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
     if possible and rank(possible[0]) < 2:
         equals = [column for column in possible if rank(column) == rank(possible[0])]
         return (names[0] if len(equals) == 1 else None), names
-    for column in columns:
-        if rank(column) == 0:  # Even if it holds prices: then the refusal says so.
+    for column in table.columns:  # It holds prices, or one class: then the refusal says so.
+        if rank(column) == 0 or (rank(column) == 1 and column.variety < 2):
             return column.name, names
     if len(possible) == 1:
         return (names[0] if not DESCRIPTIVE.search(words(names[0])) else None), names
@@ -103,7 +106,9 @@ def _by_place(
     if last in possible and not DESCRIPTIVE.search(words(last.name)):
         rival = first in possible and not DESCRIPTIVE.search(words(first.name))
         count = first.numeric and first.variety > 10 >= last.variety
-        if not rival or count or texts == [last]:
+        # Beside text that could be the label, a last column of many numbers is often a count.
+        doubt = last.numeric and last.variety > 5 and not is_unnamed(last.name)
+        if (not rival or count or texts == [last]) and not (doubt and set(texts) & set(possible)):
             return last.name
     alone = first in possible and last not in possible and texts == [first]
     return first.name if alone and is_unnamed(first.name) else None

@@ -1,28 +1,20 @@
-"""Where the table stands in a text file or a sheet: below titles and names, and above totals."""
+"""Where the data begins in a text file or a sheet: below any titles, column names and units."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise, zip_longest
+from collections.abc import Sequence
+from itertools import islice, pairwise
 from statistics import median_high
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from classlab.tables.cells import decimal_mark, is_word, marks, read_column
+from classlab.tables.cells import decimal_mark, is_word, marks
 from classlab.tables.limits import check_shape
-from classlab.tables.table import Table, counted, quoted, unique_names
+from classlab.tables.table import quoted
 from mlcore.archive import Refusal
 
 Row = list[str]
 HEAD = 200  # Rows that are enough to judge by.
 WIDE = 40  # And columns, from each end.
-TOTAL = re.compile(
-    r"(?i)(grand |sub)?(total[e]?|totals|totaal|sum|summe|suma|somme|gesamt|mean|average"
-    r"|mittelwert|moyenne|итого|всего|合计|合計|총계)\W*"
-)
 
 
 class Layout(NamedTuple):
@@ -101,8 +93,19 @@ def _words(row: Row, numeric: list[int]) -> int:
     return sum(is_word(row[j]) for j in numeric if j < len(row))
 
 
+def _has_corner(rows: dict[int, Row], i: int, width: int) -> bool:
+    """R and pandas leave the corner above the row names empty."""
+    names, below = rows[i], [row[0] for k, row in rows.items() if k > i][:20]
+    if names[0] or not len(set(names)) == len(names) == width > 1 or len(set(below)) < len(below):
+        return False
+    return below[:2] in (["0", "1"], ["1", "2"]) or (len(below) > 2 and all(map(is_word, below)))
+
+
 def _header(rows: dict[int, Row], full: list[int], numeric: list[int], width: int) -> int | None:
     """The row of names: the fullest of those with words where the rows below have numbers."""
+    for i in rows:
+        if i <= full[0] and _has_corner(rows, i, width):
+            return i
     above, run = [], 0
     for i in full:
         wordy = _words(rows[i], numeric) >= max(_numbers(rows[i], numeric), 1)
@@ -139,74 +142,3 @@ def _numbered(row: Row, below: list[Row], width: int) -> bool:
         return bool(new) or (len(values) > 2 and row not in below)
     few = [j for j in new if len({tuple(other[j : j + 1]) for other in below}) <= len(below) / 4]
     return len(values) > 2 and bool(few) and (steps == {1} or (min(steps) > 0 and len(values) > 5))
-
-
-def columns_of(rows: Iterable[Row], layout: Layout) -> list[Any]:
-    """Rows of any length, from the first of data, as Arrow columns. Short ones gain empty cells."""
-    rows, width, count, short = iter(rows), layout.width, 0, 0
-    chunks: list[list[Any]] = [[] for _ in range(width)]
-    while batch := list(islice(rows, 1 + 500_000 // width)):
-        for number, row in enumerate(batch, layout.start + count + 1):
-            if len(row) > width and "".join(row[width:]).strip():
-                raise Refusal(
-                    f"Row {number:,} has {len(row):,} values where the table has {width:,} "
-                    "columns: put quotes around any value that holds the separator."
-                )
-            short += len(row) < width and bool("".join(row).strip())
-        count += len(batch)
-        check_shape(count, width)
-        columns = zip_longest([""] * width, *batch, fillvalue="")
-        for chunk, cells in zip(chunks, columns, strict=False):
-            chunk.append(pa.array(cells[1:], pa.string()))
-    if short:
-        layout.notes.append(f"{counted(short, 'row')} ended early, so the last cells are missing.")
-    return [pa.concat_arrays(chunk) for chunk in chunks]
-
-
-def assemble(cells: list[Any], layout: Layout) -> Table:
-    """The table in these columns of text, without empty rows, repeated names and a footer."""
-    typed = [*layout.names, *[""] * (layout.width - len(layout.names))]
-    notes, drop = layout.notes, np.zeros(len(cells[0]), bool)
-    for what, pattern in (("empty row", [""] * len(typed)), ("repeated header", typed)):
-        found = _rows_like(cells, pattern)
-        if found := found[~drop[found]].tolist():
-            drop[found] = True
-            notes.append(f"Skipped {counted(len(found), what)}.")
-    for i in np.flatnonzero(~drop)[:-11:-1]:
-        if not (footer := _footer(cells, i)):
-            break
-        drop[i] = True
-        notes.append(f"Skipped below the data: {quoted([footer])}.")
-    if drop.all():
-        raise Refusal("The file has column names but no rows of data.")
-    if drop.any():
-        cells = [column.filter(~drop) for column in cells]
-    used = [j for j, name in enumerate(typed) if name or not _is_empty(cells[j])]
-    if len(used) < len(typed):
-        notes.append(f"Skipped {counted(len(typed) - len(used), 'empty column')}.")
-    names = unique_names(typed[j] for j in used)
-    columns = [read_column(n, cells[j], layout.mark) for n, j in zip(names, used, strict=True)]
-    return Table(columns, notes, header=bool(layout.names))
-
-
-def _rows_like(cells: list[Any], row: Row) -> Any:
-    """The numbers of the rows that equal this one. Each column narrows the search."""
-    found = pa.array(np.arange(len(cells[0])))
-    for column, value in zip(cells, row, strict=True):
-        if len(found):
-            found = found.filter(pc.equal(pc.utf8_trim_whitespace(column.take(found)), value))
-    return found.to_numpy()
-
-
-def _is_empty(column: Any) -> bool:
-    return not column[0].as_py().strip() and len(_rows_like([column], [""])) == len(column)
-
-
-def _footer(cells: list[Any], i: int) -> str:
-    """The text of row i if it is a total or a lone remark, and not data."""
-    filled = [(column, text) for column in cells if (text := column[i].as_py()).strip()]
-    column, text = filled[0]
-    lone = len(filled) == 1 < len(cells) and is_word(text)
-    if (lone or TOTAL.fullmatch(text.strip())) and len(_rows_like([column], [text.strip()])) == 1:
-        return " ".join(text for _, text in filled) if i else ""
-    return ""

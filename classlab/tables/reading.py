@@ -16,15 +16,21 @@ SUFFIXES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "npz", "npy", "ma
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read(file: bytes | archive.File, header: bool | None = None, part: str | None = None) -> Table:
+def read(
+    file: bytes | archive.File,
+    header: bool | None = None,
+    part: str | None = None,
+    encoding: str | None = None,
+) -> Table:
     """The table in a file.
 
-    `header` overrules whether a row holds the names, and `part` names a sheet or a matrix.
+    `header` overrules whether a row holds the names, `part` names a sheet or a matrix, and
+    `encoding` is that of a text file.
     """
     content = file if isinstance(file, bytes) else archive.read_bytes(file, MOST_BYTES)
     check_size(len(content), MOST_BYTES)
     with or_else("The file is damaged, or is not a table in a format that can be read."):
-        return _read(_unwrapped(content), header, part)
+        return _read(_unwrapped(content), header, part, encoding)
 
 
 def _unwrapped(content: bytes) -> bytes:
@@ -41,7 +47,7 @@ def _unwrapped(content: bytes) -> bytes:
     return content
 
 
-def _read(content: bytes, header: bool | None, part: str | None) -> Table:
+def _read(content: bytes, header: bool | None, part: str | None, encoding: str | None) -> Table:
     # Each reader is imported where it is needed, for its library is slow to load.
     variables: dict[str, Any]
     if content.startswith(archive.ZIP):
@@ -65,7 +71,7 @@ def _read(content: bytes, header: bool | None, part: str | None) -> Table:
     else:
         from classlab.tables.text import read_text
 
-        return read_text(content, header)
+        return read_text(content, header, encoding)
     from classlab.tables.matrices import read_matrices
 
     return read_matrices(variables, part)

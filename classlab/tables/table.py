@@ -15,6 +15,11 @@ from mlcore.columns import as_text, loosely
 
 # In a column of text, "None" and "-" are values like any other.
 BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"windows-{page}" for page in range(1250, 1257)),
+    *("cp932", "gb18030", "cp949", "big5hkscs"),
+]
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|[.,]\d+[eE][+-]\d\d)|\+\d")
 
 
@@ -94,6 +99,7 @@ class Table:
     label: str | None = None  # Where the file itself says which it is.
     parts: tuple[str, ...] = ()  # The file's sheets or matrices, and the one that was read.
     part: str | None = None
+    encoding: str | None = None  # Where it is an old one, which can only be guessed.
     saved: Dataset | None = None  # Where the file is a data set in our own format.
 
     @property

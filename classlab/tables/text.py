@@ -8,23 +8,19 @@ from io import BytesIO, TextIOWrapper
 from itertools import islice
 from typing import Any, NamedTuple
 
+import chardet
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
 
+from classlab.tables.body import assemble, columns_of
 from classlab.tables.cells import marks
-from classlab.tables.layout import HEAD, Layout, Row, assemble, columns_of, find_layout
+from classlab.tables.layout import HEAD, Layout, Row, find_layout
 from classlab.tables.limits import check_shape
-from classlab.tables.table import Table
+from classlab.tables.table import ENCODINGS, Table
 from mlcore.archive import Refusal
 
 SEPARATORS = "\t;|, "
-ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
-    *("cp932", "gb18030", "cp949", "cp950"),
-]
 csv.field_size_limit(2**24)
 
 
@@ -36,11 +32,16 @@ class Fit(NamedTuple):
     numeric: float  # The share of digits that end up in numbers.
 
 
-def read_text(content: bytes, header: bool | None) -> Table:
-    match = from_bytes(content, cp_isolation=ENCODINGS).best()
-    if match is None:
+def read_text(content: bytes, header: bool | None, encoding: str | None) -> Table:
+    encoding = (
+        encoding
+        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
+            "encoding"
+        ]
+    )
+    if encoding is None:
         raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
-    content = str(match).lstrip("\ufeff").encode()
+    content = content.decode(encoding, "replace").strip("\ufeff\x1a").encode()
     if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*\r?\n', content):
         content, separator = content[told.end() :], told[1].decode()
     else:
@@ -53,7 +54,11 @@ def read_text(content: bytes, header: bool | None) -> Table:
     cells = cells or columns_of(islice(_rows(content, separator), layout.start, None), layout)
     if b'"' in content and content.count(b'"') % 2:
         _check_quotes(cells, layout)
-    return assemble(cells, layout)
+    table = assemble(cells, layout)
+    if not encoding.lower().startswith(("ascii", "utf")):
+        table.encoding = encoding
+        table.notes.append(f"The text is read as {encoding}: if letters look wrong, save as UTF-8.")
+    return table
 
 
 def _rows(content: bytes, separator: str) -> Any:

@@ -7,7 +7,8 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from classlab.tables.layout import HEAD, assemble, columns_of, find_layout
+from classlab.tables.body import assemble, columns_of
+from classlab.tables.layout import HEAD, find_layout
 from classlab.tables.limits import check_shape
 from classlab.tables.table import Table, quoted
 from mlcore.archive import Refusal

@@ -13,13 +13,14 @@ from classlab.figures import text, tiles
 from classlab.tables import Decisions, Table
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, why_no_label
 from classlab.tables.pixels import ORDERS, Pixels, could_be_pixels, guess_pixels
-from classlab.tables.table import counted
+from classlab.tables.table import ENCODINGS, counted
 from classlab.ui import show
 from mlcore import Dataset, as_images
 from mlcore.features import FILLS
 
 T = TypeVar("T")
 HEADERS = {"Work it out": None, "Has column names": True, "Has no column names": False}
+SOURCE = ("header", "part", "encoding")
 SHOWN = 24  # Columns in the preview.
 
 
@@ -63,12 +64,13 @@ def _review(file: Any) -> Upload | None:
     top, preview = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     more = st.expander("Change how it is read", key=f"{key}_more")
     source = more.container(horizontal=True)
-    choice = st.session_state.get(f"{key}_header"), st.session_state.get(f"{key}_part")
-    header = HEADERS.get(choice[0] or "")
+    header, *rest = choice = [st.session_state.get(f"{key}_{name}") for name in SOURCE]
     table = None
     try:
         table = _kept(
-            "table", (key, choice), lambda: tables.read(file.getvalue(), header, choice[1])
+            "table",
+            (key, choice),
+            lambda: tables.read(file.getvalue(), HEADERS.get(header or ""), *rest),
         )
     finally:  # Even after a refusal, so that a choice that caused it can be undone.
         _source_controls(
@@ -124,6 +126,16 @@ def _source_controls(row: Any, key: str, table: Table | None) -> None:
             key=f"{key}_part",
             width=240,
             help="The part of the file to read.",
+        )
+    if table and (table.encoding or st.session_state.get(f"{key}_encoding")):
+        row.selectbox(
+            "Encoding",
+            ENCODINGS,
+            index=None,
+            placeholder="Work it out",
+            key=f"{key}_encoding",
+            width=240,
+            help="Change this if letters look wrong.",
         )
 
 
