@@ -1,0 +1,64 @@
+import httpx
+import pytest
+
+from classlab import judges
+from classlab.classroom.teacher import Teacher
+from classlab.jobs import Job
+from classlab.store import FolderStore
+from classlab.workspace import Workspace
+
+SHAPES = {
+    1: [[[520, 150], [500, 500], [480, 850]]],
+    7: [[[250, 200], [750, 200], [450, 850]]],
+}
+
+
+@pytest.fixture(autouse=True)
+def no_peers(monkeypatch):
+    job = Job(lambda job: [])
+    monkeypatch.setattr(judges, "peers", lambda: job)
+
+
+@pytest.fixture
+def reopen(home):
+    """The class as a new process finds it."""
+    return lambda: Teacher(Workspace(FolderStore(home)))
+
+
+@pytest.fixture
+def teacher(reopen):
+    teacher = reopen()
+    yield teacher
+    teacher.end()
+
+
+@pytest.fixture
+def add(teacher):
+    def add(device, token, digit=7, looks=None):
+        return teacher.room.add(device, str(token), digit, SHAPES[looks or digit])
+
+    return add
+
+
+@pytest.fixture
+def client(teacher):
+    teacher.start("127.0.0.1", 0)
+    with httpx.Client(base_url=f"http://{teacher.server.address}", trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture
+def message(teacher):
+    def message(phone=1, number=1, **changes):
+        sent = {"code": teacher.room.state.code, "device": f"{phone:08x}", "id": f"{number:08x}"}
+        return sent | {"digit": 7, "strokes": SHAPES[7]} | changes
+
+    return message
+
+
+@pytest.fixture
+def send(client, message):
+    def send(phone=1, number=1, path="/draw", **changes):
+        return client.post(path, json=message(phone, number, **changes))
+
+    return send
