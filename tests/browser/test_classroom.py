@@ -1,0 +1,158 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import browser as driver
+from benchmarks.classroom import start, stored
+
+SEVEN = [(0.25, 0.2), (0.5, 0.2), (0.75, 0.2), (0.6, 0.5), (0.45, 0.85)]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def phone(browser):
+    pages, errors = [], []
+
+    def phone(url):
+        pages.append(browser.new_context(**driver.SCREENS["phone"]).new_page())
+        pages[-1].on("pageerror", lambda error: errors.append(error))
+        pages[-1].goto(url)
+        return pages[-1]
+
+    yield phone
+    for page in pages:
+        page.context.close()
+    assert errors == []
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def send(phone, points=SEVEN):
+    """Draw with a finger, and tap Send."""
+    expect(phone.locator("#ask")).to_contain_text("Draw a")
+    box, screen = phone.locator("#pad").bounding_box(), phone.context.new_cdp_session(phone)
+    for i, (x, y) in enumerate(points):
+        touch = {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}
+        kind = "touchMove" if i else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [touch]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    phone.locator("#send").tap()
+
+
+def answered(phone, digit):
+    said = "The model read your 7" if digit == "7" else f"It read your {digit} as a 7"
+    expect(phone.locator("#said")).to_contain_text(said)
+
+
+def asked(phone):
+    expect(phone.locator("#ask")).to_contain_text("Draw a")
+    return phone.locator("#ask").inner_text()[-1]
+
+
+def test_the_whole_scene(visit, server, phone):
+    projector, port, code = start(visit("classroom"))
+    drawn, tiles = projector.locator("#drawn"), projector.locator(".cl-wall [data-pick]")
+    phones = [phone(f"http://127.0.0.1:{port}/#{code.replace(' ', '')}") for _ in range(2)]
+    typist = phone(f"http://127.0.0.1:{port}")
+    for typed, said in (("BBBB BBBB", "not the code"), (code.lower(), "Write it large")):
+        typist.locator("#code").fill(typed)
+        press(typist, "Join")
+        expect(typist.locator("#said")).to_contain_text(said)
+    phones.append(typist)
+    expect(projector.locator("#joined")).to_have_text("3")
+
+    send(typist, [(0.5, 0.5)])
+    expect(typist.locator("#said")).to_contain_text("Nothing drawn")
+    digits = []
+    for one in phones * 4:
+        digits.append(asked(one))
+        send(one)
+        answered(one, digits[-1])
+    expect(tiles).to_have_count(12)
+    expect(projector.locator(".cl-wall .cl-marked")).to_have_count(12 - digits.count("7"))
+    row = projector.get_by_role("row").filter(has_text="400-25-10 network")
+    expect(row).to_contain_text(f"{digits.count('7') / 12:.1%}")
+    expect(projector.locator(".cl-league")).to_contain_text("scikit-learn")
+    for part in ("#join-code", ".cl-wall", ".cl-league"):
+        expect(projector.locator(part)).to_be_in_viewport(ratio=1)
+
+    # The answer is lost on its way back, so the phone sends the drawing again.
+    typist.route("**/draw", lambda route: (route.fetch(), route.abort()), times=1)
+    digit = asked(typist)
+    send(typist)
+    answered(typist, digit)
+
+    press(projector, "Pause")
+    projector.get_by_role("button", name="Resume").first.wait_for()
+    digit = asked(typist)
+    send(typist)
+    expect(typist.locator("#said")).to_contain_text("paused")
+    projector.reload()
+    expect(drawn).to_have_text("13")
+    press(projector, "Resume")
+    answered(typist, digit)
+    expect(tiles).to_have_count(14)
+    press(projector, "Hide wall")
+    expect(tiles).to_have_count(0)
+    press(projector, "Show wall")
+
+    second_tab = visit("classroom")
+    press(projector, "Learn from this class", "tab")
+    press(projector, "Learn")
+    expect(projector.locator(".cl-outcome")).to_contain_text(
+        re.compile("2 devices.*1 other device")
+    )
+    press(projector, "Keep this model")
+    for tab in (second_tab, projector):
+        expect(tab.get_by_role("combobox", name="Read by")).to_have_value(re.compile("taught by"))
+    expect(second_tab.locator(".cl-league")).to_contain_text("unseen")
+    second_tab.goto("about:blank")
+
+    tiles.nth(1).click()
+    press(projector, "Remove drawing")
+    expect(tiles).to_have_count(13)
+    tiles.first.click()
+    press(projector, "Remove device")
+    expect(drawn).to_have_text("9")
+    phones[0].reload()
+    expect(phones[0].locator("#said")).to_contain_text("removed this device")
+
+    press(projector, "End")
+    projector.get_by_role("button", name="Start").first.wait_for()
+    send(typist)
+    expect(typist.locator("#said")).to_contain_text("No connection")
+    driver.draw(projector, [[(300 * x, 300 * y) for x, y in SEVEN]])
+    press(projector, "Add to the wall")
+    expect(drawn).to_have_text("10")
+    press(projector, "Data", "tab")
+    with projector.expect_download() as download:
+        press(projector, "Strokes (.jsonl)")
+    lines = [json.loads(line) for line in download.value.path().read_text().splitlines()]
+    assert (len(lines), {line["writer"] for line in lines}) == (10, {1, 2, 3})
+    press(projector, "Open in Data")
+    expect(projector.get_by_text("10 of 10 images")).to_be_visible()
+
+
+def test_a_phone_resends_after_the_dashboard_is_killed(browser, phone, tmp_path):
+    with driver.serve(tmp_path) as server:
+        projector, port, code = start(driver.open_page(browser, f"{server.url}/classroom"))
+        one = phone(f"http://127.0.0.1:{port}/#{code.replace(' ', '')}")
+        digit = asked(one)
+        send(one)
+        answered(one, digit)
+    projector.context.close()
+    digit = asked(one)
+    send(one)
+    expect(one.locator("#said")).to_contain_text("No connection")
+    with driver.serve(tmp_path) as server:
+        projector = driver.open_page(browser, f"{server.url}/classroom")
+        expect(projector.locator("#drawn")).to_have_text("1")
+        assert start(projector)[1:] == (port, code)
+        answered(one, digit)
+        expect(projector.locator("#drawn")).to_have_text("2")
+        projector.context.close()
+    assert len(stored(tmp_path)) == 2
