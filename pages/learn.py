@@ -14,7 +14,7 @@ TITLES = {key: f"{key} {lesson.TITLE}" for key, lesson in LESSONS.items()} | {
 @st.fragment
 def play(key: str) -> None:
     """The picture on the left, and its control on the right. Moving it redraws only these."""
-    picture, side = st.columns([4, 3], gap="large")
+    picture, side = st.columns([4, 3], gap="medium")
     with side, show.sentences():
         LESSONS[key].play(picture)
 
@@ -31,6 +31,7 @@ chosen = st.pills(
     format_func=TITLES.__getitem__,
     key="lesson_shown",
     label_visibility="collapsed",
+    wrap=False,
     persist_state="session",
 )
 if chosen and st.query_params.get("lesson") != chosen:

@@ -66,7 +66,7 @@ EDITS = {
         (M.NO_SIGMOID, "p = sigmoid(X @ theta)", "p = X @ theta"),
         (M.BROADCAST, "p = sigmoid(X @ theta)", "p = sigmoid(X @ theta)[:, None]"),
         (M.BROADCAST, "(p - y)", "(p - y[:, None])"),
-        (M.BROADCAST, "    p = sig", "    theta, y = np.c_[theta], np.array(y).ravel()\n    p = sig"),
+        (M.BROADCAST, "    p = sig", "    theta, y = np.c_[theta], np.array(y)\n    p = sig"),
     ],
     "one_vs_all": [
         (M.OFF_BY_ONE, "y == k + 1", "y == k"),

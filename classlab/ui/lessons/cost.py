@@ -35,10 +35,9 @@ def play(picture: DeltaGenerator) -> None:
     with picture:
         left, right = st.columns(2)
         with left:
-            show.chart(_curve(w), "sigmoid", "The sigmoid over the flowers", 320)
+            show.chart(_curve(w), "sigmoid", "The sigmoid over the flowers", 380)
         with right:
-            show.chart(_bowl(w, J, slope), "bowl", "The cost against the weight", 320)
-        _race()
+            show.chart(_bowl(w, J, slope), "bowl", "The cost against the weight", 380)
     parts.formula(
         (
             "At x = 0.3, h = 1 / (1 + e^{−wx})",
@@ -54,6 +53,7 @@ def play(picture: DeltaGenerator) -> None:
     )
     descent = Settings(data="iris", columns=(2, 3), optimizer="gd", lam=0.0)
     parts.button("Watch gradient descent", "train", descent)
+    _race()
 
 
 def _curve(w: float) -> charts.Option:
@@ -94,6 +94,7 @@ def _race() -> None:
     times = text.headline(
         (text.duration(loop), "by a Python loop"),
         (text.duration(matrix), "by a matrix product"),
-        (f"{loop / matrix:,.0f}×", f"as fast; answers differ by {gap:.0e}"),
+        (f"{loop / matrix:,.0f}×", "as fast"),
     )
-    result.html(figures.captioned(f"One gradient over {logistic.TIMED_DIGITS} digits", times))
+    caption = f"One gradient over {logistic.TIMED_DIGITS} digits, twice. They differ by {gap:.0e}."
+    result.html(figures.captioned(caption, times))

@@ -41,7 +41,6 @@ def play(picture: DeltaGenerator) -> None:
         show.figure(
             layers + figures.notice(f"{whose} of the 5,000 training digits right."), "layers"
         )
-        _own_weights()
     parts.formula(
         (
             "a = g(w·x + b)",
@@ -57,6 +56,7 @@ def play(picture: DeltaGenerator) -> None:
         "found. The outputs see only those bars. Both layers use the sigmoid, g."
     )
     parts.button("Train this network", "train", PRESETS["network"].settings)
+    _own_weights()
 
 
 def _own_weights() -> None:

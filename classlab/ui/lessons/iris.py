@@ -48,8 +48,8 @@ def play(picture: DeltaGenerator) -> None:
         show.chart(option, "iris", "The loss by epoch", 420)
     right.html(figures.marked_row(table, n))
     parts.formula(
-        ("It prints the mean of −Σ [y log p + (1 − y) log(1 − p)]", f"= **{now.loss_after:.2f}**"),
-        ("It descends the mean of −Σ y log p", f"= **{now.descended:.2f}**"),
+        ("Printed: mean −Σ [y log p + (1−y) log(1−p)]", f"= **{now.printed_loss:.2f}**"),
+        ("Descended: mean −Σ y log p", f"= **{now.descended:.2f}**"),
     )
     parts.notice(
         "Yes, once we copy its three quirks.\n"

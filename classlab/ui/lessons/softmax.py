@@ -31,11 +31,12 @@ def play(picture: DeltaGenerator) -> None:
         for line in (
             Line(f"Softmax {name}", RISING, soft[:, k], colour(k)),
             Line(f"Softmax {name}", [a], [p[k]], colour(k)),
-            Line(f"Hardmax {name}", RISING, hard[:, k], colour(k), dashed=True),
+            Line("Hardmax", RISING, hard[:, k], colour(k), dashed=True),
         )
     ]
     across = "A's score, rising as B's falls"
     option = charts.lines(series, across, "Probability", share=True, mark=a, x_range=(0, 9.8))
+    option["legend"] |= {"data": ["Softmax A", "Softmax B", "Hardmax"], "itemWidth": 22}
     with picture:
         show.chart(option, "softmax", "Softmax and hardmax for two classes", 440)
     parts.formula(
