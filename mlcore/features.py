@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from math import comb
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,15 +18,20 @@ from mlcore.arrays import Array
 from mlcore.datasets import Dataset
 from mlcore.plan import choice, whole
 
-FILLS: dict[str, Callable[[Array], float]] = {
-    "median": np.median,
-    "mean": np.mean,
-    "zero": lambda values: 0.0,
-}
 MOST_TERMS = 5000
 MOST_FLAGS = 2000  # One-hot columns, for all text columns together.
 MOST_CELLS = 100_000_000  # Rows × added columns, which bounds the memory.
 MISSING = -1  # The code of a missing category, which counts as a category of its own.
+
+
+def median(values: Array) -> float:
+    """The middle value, or the mean of the middle two. Several times faster than NumPy's."""
+    half = len(values) // 2
+    halves = np.partition(values, half)
+    return halves[half] if len(values) % 2 else halves[:half].max() / 2 + halves[half] / 2
+
+
+FILLS: dict[str, Callable[[Array], Any]] = {"median": median, "mean": np.mean, "zero": lambda _: 0}
 
 
 def terms(n: int, degree: int) -> list[tuple[int, ...]]:
@@ -59,7 +64,10 @@ class Standardizer:
 
     def fit(self, X: Array) -> Self:
         with np.errstate(over="ignore", invalid="ignore"):
-            self.mean, spread = X.mean(axis=0, dtype=float), X.std(axis=0, dtype=float)
+            self.mean = X.mean(axis=0, dtype=float)
+            # A piece at a time, which stays in the processor's cache.
+            pieces = (X[start : start + 2000] - self.mean for start in range(0, len(X), 2000))
+            spread = np.sqrt(sum(np.einsum("ij,ij->j", D, D) for D in pieces) / len(X))
         if not np.isfinite(spread).all():
             raise ValueError("A feature holds an infinite or enormous value: remove it first.")
         self.scale = np.where(spread > 1e-10 * np.abs(self.mean), spread, 1)

@@ -40,7 +40,7 @@ def columns_of(rows: Iterable[Row], layout: Layout) -> list[Any]:
             chunk.append(pa.array(cells[1:], pa.string()))
     if short:
         layout.notes.append(f"{counted(short, 'row')} ended early, so the last cells are missing.")
-    return [pa.concat_arrays(chunk) for chunk in chunks]
+    return [pa.chunked_array(chunk) for chunk in chunks]
 
 
 def assemble(cells: list[Any], layout: Layout) -> Table:
@@ -71,11 +71,12 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
 
 def _rows_like(cells: list[Any], row: Row) -> Any:
     """The numbers of the rows that equal this one. Each column narrows the search."""
-    found = pa.array(np.arange(len(cells[0])))
+    found = np.arange(len(cells[0]))
     for column, value in zip(cells, row, strict=True):
         if len(found):
-            found = found.filter(pc.equal(pc.utf8_trim_whitespace(column.take(found)), value))
-    return found.to_numpy()
+            rest = column if len(found) == len(column) else column.take(found)
+            found = found[pc.equal(pc.utf8_trim_whitespace(rest), value).to_numpy()]
+    return found
 
 
 def _is_empty(column: Any) -> bool:
@@ -85,6 +86,8 @@ def _is_empty(column: Any) -> bool:
 def _footer(cells: list[Any], i: int) -> str:
     """The text of row i if it is a total or a lone remark, and not data."""
     filled = [(column, text) for column in cells if (text := column[i].as_py()).strip()]
+    if not filled:
+        return ""
     column, text = filled[0]
     lone = len(filled) == 1 < len(cells) and is_word(text)
     if (lone or TOTAL.fullmatch(text.strip())) and len(_rows_like([column], [text.strip()])) == 1:

@@ -28,10 +28,13 @@ def _pattern(point: str, group: str) -> str:
 
 STYLES = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 _STYLES = {mark: re.compile(pattern) for mark, pattern in STYLES.items()}
+_PLAIN = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
 
 
 def marks(cell: str) -> list[str]:
     """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
+    if _PLAIN.fullmatch(cell):
+        return ["."] if "." in cell else [".", ","]
     text = re.sub(rf"{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
     return [mark for mark, style in _STYLES.items() if style.match(text.strip().replace("−", "-"))]
 
@@ -52,7 +55,7 @@ def decimal_mark(sample: Iterable[str], usual: str) -> str:
 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
-    plain = cells
+    plain = cells = pa.chunked_array(cells)
     if mark == ",":  # A point makes the cast fail, for it may stand between thousands.
         plain = pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
     try:
@@ -71,7 +74,7 @@ def finite(numbers: Any) -> Any:
 
 def _untidy(cells: Any, mark: str) -> tuple[Any, Any]:
     """The numbers and the words among cells with gaps, spaces, currency signs or thousands."""
-    encoded = cells.dictionary_encode()
+    encoded = cells.combine_chunks().dictionary_encode()
     typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
     text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), ORNAMENT, "")
     for _ in range(2):  # Matches cannot overlap, so each pass takes every other gap.

@@ -101,7 +101,7 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
             values[:] = codes[rows]
         else:
             values[:] = checked_numbers(column)[rows]
-    missing = np.isnan(X).sum(axis=1)
+    missing = np.array([np.count_nonzero(np.isnan(values)) for values in X])
     if missing.any():
         gappy = [column.name for column, count in zip(columns, missing, strict=True) if count]
         notes.append(f"{counted(missing.sum(), 'missing value')} in {quoted(gappy)}.")
@@ -120,7 +120,7 @@ def checked_numbers(column: Column) -> Array:
     if len(column.words) and not len(column.present):
         example = quoted([column.words[0].as_py()])
         raise ValueError(f"{quoted([column.name])} must hold numbers, not text like {example}.")
-    if np.abs(column.present).max(initial=0) > ENORMOUS:
+    if max(column.present.max(initial=0), -column.present.min(initial=0)) > ENORMOUS:
         raise ValueError(f"{quoted([column.name])} holds an enormous number: remove it first.")
     return column.numbers
 

@@ -63,8 +63,10 @@ def could_be_label(column: Column) -> bool:
         return False
     if not column.numeric or variety == 2:
         return True
+    if not column.whole:
+        return False
     span = column.distinct_numbers[-1] - column.distinct_numbers[0] + 1
-    return column.whole and (variety <= 10 or (variety <= m / 10 and span <= 1.2 * variety))
+    return variety <= 10 or (variety <= m / 10 and span <= 1.2 * variety)
 
 
 def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[str]]:

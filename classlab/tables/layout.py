@@ -34,7 +34,7 @@ def find_layout(head: Sequence[Row], header: bool | None, usual_mark: str = ".")
     width = max(Counter(map(len, body)).items(), key=lambda pair: pair[::-1])[0]
     check_shape(0, width)
     columns = {
-        j: [row[j] for row in body[-30:] if j < len(row)]
+        j: [row[j] for row in body[-15:] if j < len(row)]
         for j in range(width)
         if not WIDE <= j < width - WIDE
     }
@@ -72,7 +72,7 @@ def find_layout(head: Sequence[Row], header: bool | None, usual_mark: str = ".")
     skipped = [" ".join(row) for i, row in rows.items() if i < start and i != at]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
     sample = (row[j] for i, row in rows.items() if i >= start for j in numeric if j < len(row))
-    mark = decimal_mark(islice(sample, 2000), usual_mark)
+    mark = decimal_mark(islice(sample, 1000), usual_mark)
     notes += ["Numbers are read with a decimal comma."] * (mark == ",")
     return Layout(names, start, max(width, len(names)), mark, notes)
 

@@ -33,7 +33,8 @@ def read_matrices(variables: Mapping[str, Any], part: str | None) -> Table:
     if {"Theta1", "all_theta"} & set(arrays) and not {"X", "x"} & set(arrays):
         raise Refusal("The file holds a model, not data.")
     main = part or max(parts or arrays, key=lambda name: (name in ("X", "x"), arrays[name].size))
-    X = _by_rows(arrays[main], {len(array) for array in arrays.values() if array.ndim == 1})
+    labelling = (a for name, a in arrays.items() if a.ndim == 1 or LABEL.search(name))
+    X = _by_rows(arrays[main], {max(a.shape) for a in labelling})
     others = {name: _vector(name, array, len(X)) for name, array in arrays.items() if name != main}
     beside = {name: vector for name, vector in others.items() if vector is not None}
     labels = [name for name in beside if LABEL.search(name)]

@@ -32,7 +32,8 @@ class Column:
 
     @cached_property
     def present(self) -> Array:
-        return self.numbers[~np.isnan(self.numbers)]
+        missing = np.isnan(self.numbers)
+        return self.numbers[~missing] if missing.any() else self.numbers
 
     @cached_property
     def distinct_numbers(self) -> Array:
@@ -40,7 +41,7 @@ class Column:
 
     @cached_property
     def whole(self) -> bool:
-        return bool((self.distinct_numbers % 1 == 0).all())
+        return all((part == part.round()).all() for part in (self.present[:100], self.present))
 
     @cached_property
     def numeric(self) -> bool:
@@ -54,7 +55,9 @@ class Column:
 
     @cached_property
     def variety(self) -> int:
-        """About how many different values there are."""
+        """About how many different values there are. Of measurements, only the first count."""
+        if self.numeric and not self.whole and (first := len(np.unique(self.present[:500]))) > 2:
+            return first
         return len(self.distinct_numbers) + (len(self.words.unique()) if len(self.words) else 0)
 
     @cached_property
@@ -63,7 +66,7 @@ class Column:
         if self.cells is None:
             values, codes = np.unique(self.numbers, return_inverse=True)
             return codes, [as_text(value + 0.0) for value in values.tolist()]
-        encoded = self.cells.dictionary_encode()
+        encoded = self.cells.combine_chunks().dictionary_encode()
         return encoded.indices.to_numpy(), [_spelt(text) for text in encoded.dictionary.to_pylist()]
 
     def texts(self, most: int | None = None) -> list[str]:

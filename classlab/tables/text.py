@@ -2,6 +2,7 @@
 
 import csv
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
@@ -33,15 +34,10 @@ class Fit(NamedTuple):
 
 
 def read_text(content: bytes, header: bool | None, encoding: str | None) -> Table:
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
-    )
-    if encoding is None:
-        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
-    content = content.decode(encoding, "replace").strip("\ufeff\x1a").encode()
+    content, encoding = _as_utf8(content, encoding)
+    content = content.removesuffix(b"\x1a")  # How DOS ended a file.
+    if not re.search(rb"[^\s,;|]", content):
+        raise Refusal("The file is empty.")
     if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*\r?\n', content):
         content, separator = content[told.end() :], told[1].decode()
     else:
@@ -61,8 +57,19 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
     return table
 
 
+def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    if content.isascii() and b"\0" not in content:  # Nothing to convert, which saves much time.
+        return content, "ascii"
+    found = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)
+    if not (encoding := encoding or found["encoding"]):
+        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
+    if not encoding.lower().startswith("utf-8"):
+        content = content.decode(encoding, "replace").encode()
+    return content.removeprefix(BOM_UTF8), encoding
+
+
 def _rows(content: bytes, separator: str) -> Any:
-    lines: Iterator[str] = TextIOWrapper(BytesIO(content), "utf-8", newline="")
+    lines: Iterator[str] = TextIOWrapper(BytesIO(content), "utf-8", "replace", newline="")
     if separator == " ":
         lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -74,8 +81,8 @@ def _separator(content: bytes) -> str:
     spaces = fits.pop(" ")
     best = max(fits, key=lambda s: fits[s].regular + fits[s].numeric / 2 - (s == ",") / 20)
     width, regular, numeric = fits[best]
-    if best == ",":  # They may be decimal commas.
-        better = spaces.numeric > 0.95 > numeric and spaces.regular >= 0.9 * regular
+    if best == "," or not numeric:  # They may be decimal commas, or part of a text.
+        better = spaces.numeric > 0.95 > numeric and spaces.regular >= regular - (best == ",") / 10
     else:  # Tabs may be doubled, to line columns up.
         better = best == "\t" and spaces.width == width and spaces.regular > regular
     return " " if better or spaces.regular > 2 * regular else best
@@ -87,7 +94,7 @@ def _fit(content: bytes, separator: str) -> Fit:
     if widths.total() <= len(rows) / 4:
         return Fit(1, 0, 0)
     width, count = widths.most_common(1)[0]
-    cells = [cell[:50] for row in rows[-20:] for cell in row[:20]]
+    cells = [cell[:50] for row in rows[-10:] for cell in row[:10]]
     digits = [(sum(map(str.isdigit, cell)), bool(marks(cell))) for cell in cells]
     numeric = sum(n for n, number in digits if number) / max(sum(n for n, _ in digits), 1)
     return Fit(width, count / len(rows), numeric)
@@ -110,15 +117,13 @@ def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None
                 block_size=max(2**20, 4000 * layout.width),
             ),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in content),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         ):
             batches.append(batch)
             check_shape(count := count + len(batch), layout.width)
     except pa.ArrowInvalid:
         return None
-    return pa.concat_batches(batches).columns if batches else None
+    return pa.Table.from_batches(batches).columns if batches else None
 
 
 def _check_quotes(cells: list[Any], layout: Layout) -> None:

@@ -27,8 +27,9 @@ def read_workbook(content: bytes, zipped: Any, header: bool | None, part: str | 
     if part is not None and part not in parts:
         raise Refusal(f"There is no sheet {quoted([part])}: the sheets are {quoted(parts)}.")
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    wanted = [part] if part else visible or parts
     sheet = max(
-        map(book.get_sheet_by_name, [part] if part else visible or parts),
+        (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted),
         key=lambda sheet: sheet.height * sheet.width,
     )
     rows = ([_text(value) for value in row] for row in (sheet.iter_rows() if sheet.height else ()))

@@ -1,0 +1,76 @@
+from io import BytesIO
+
+import numpy as np
+import pytest
+from scipy.io import loadmat
+from scipy.special import expit
+
+import mlcore
+from classlab.export import to_mat, to_onnx
+from mlcore import ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
+
+
+def as_the_course_predicts(content, X):
+    variables, A = loadmat(BytesIO(content)), X
+    for name in sorted(name for name in variables if "heta" in name):
+        Z = np.column_stack([np.ones(len(A)), A]) @ variables[name].T
+        A = expit(Z)
+    return Z.argmax(axis=1) + 1
+
+
+@pytest.mark.parametrize(
+    "model", [OneVsAll(), Softmax(), NeuralNet((6,), "sigmoid"), NeuralNet((6, 5), "tanh")], ids=str
+)
+def test_thetas_take_the_files_own_numbers(iris, model):
+    pipeline = Pipeline(Features(), model).fit(iris)
+    content = to_mat(pipeline)
+    assert np.array_equal(
+        as_the_course_predicts(content, iris.X) - 1, model.predict(pipeline.prepare(iris.X))
+    )
+    again, X = mlcore.load(BytesIO(content)), np.where(np.eye(150, 4), np.nan, iris.X)
+    np.testing.assert_allclose(again.predict_proba(X), pipeline.predict_proba(X), atol=1e-9)
+    assert again.class_names == iris.class_names
+
+
+def test_the_digit_0_is_the_last_row(digits):
+    model = mlcore.pretrained("network")
+    content, expected = to_mat(model), model.predict(digits.X[::10])
+    assert np.array_equal(as_the_course_predicts(content, digits.X[::10]) % 10, expected)
+    assert np.array_equal(mlcore.load(BytesIO(content)).predict(digits.X[::10]), expected)
+
+
+def test_what_thetas_cannot_hold_gets_one_sentence(iris, mixed):
+    for model, sentence in [
+        (Pipeline(Features(), Softmax()).fit(mixed), "text columns"),
+        (Pipeline(Features(degree=2), Softmax()).fit(iris), "polynomial terms"),
+        (NeuralNet(epochs=1).fit(iris.X, iris.y), "ReLU"),
+        (mlcore.pretrained("reader"), "ConvNet"),
+        (Softmax(), "not trained"),
+    ]:
+        with pytest.raises(ValueError, match=sentence):
+            to_mat(model)
+
+
+def check_onnx(model, X):
+    onnx, runtime = pytest.importorskip("onnx"), pytest.importorskip("onnxruntime")
+    content = to_onnx(model)
+    onnx.checker.check_model(content, full_check=True)
+    labels, P = runtime.InferenceSession(content).run(None, {"X": X.astype(np.float32)})
+    np.testing.assert_allclose(P, model.predict_proba(X), atol=1e-4)
+    assert labels.tolist() == [str(label) for label in model.predict(X)]
+
+
+@pytest.mark.parametrize("features", [Features(), Features(False), Features(degree=3)], ids=str)
+@pytest.mark.parametrize("model", [OneVsAll(), Softmax(), NeuralNet((6, 5), "tanh", epochs=20)])
+def test_onnx_prepares_rows_itself(mixed, features, model):
+    check_onnx(Pipeline(features, model).fit(mixed), mixed.X)
+
+
+@pytest.mark.parametrize("name", mlcore.files.PRETRAINED)
+def test_onnx_reads_digits(digits, name):
+    check_onnx(mlcore.pretrained(name), digits.X[::50])
+
+
+def test_onnx_of_a_convnet_in_a_pipeline(digits):
+    model = ConvNet((7,), "sigmoid", channels=(3, 5), epochs=5)
+    check_onnx(Pipeline(None, model).fit(digits.take(np.arange(0, 5000, 20))), digits.X[::99])

@@ -1,0 +1,80 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.datasets import make_moons
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from mlcore import Dataset, Features, Pipeline, Softmax, split
+from mlcore.features import MOST_FLAGS
+
+
+def numbers(X, y=None):
+    names = tuple(f"x{j}" for j in range(X.shape[1]))
+    return Dataset(X, np.arange(len(X)) % 2 if y is None else y, ("a", "b"), names)
+
+
+@pytest.fixture
+def pets():
+    X = np.array([[1, 0], [2, 0], [np.nan, 1], [8, 1], [9, np.nan], [7, 1]])
+    y = np.array([0, 0, 1, 1, 1, 1])
+    return Dataset(X, y, ("cat", "dog"), ("kg", "coat"), {"coat": ("soft", "wiry", "none")})
+
+
+@given(st.integers(0, 999), st.sampled_from(["median", "mean", "zero"]), st.integers(1, 3))
+def test_preparation_equals_scikit_learns_on_new_rows(seed, fill, degree):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(5, 3, (rng.integers(40, 50), 3))
+    X[rng.random(X.shape) < 0.2] = np.nan
+    imputer = SimpleImputer(strategy=fill.replace("zero", "constant"))
+    terms = PolynomialFeatures(degree, include_bias=False)
+    peer = make_pipeline(imputer, StandardScaler(), terms, StandardScaler()).fit(X[10:])
+    ours = Features(True, degree, fill).fit(numbers(X[10:]))
+    np.testing.assert_allclose(ours.transform(X[:10]), peer.transform(X[:10]), atol=1e-9)
+
+
+def test_numbers_pass_through_unchanged(iris):
+    assert np.array_equal(Features(standardize=False).fit(iris).transform(iris.X), iris.X)
+
+
+def test_a_constant_column_and_an_empty_one_become_zero():
+    X = np.column_stack([np.full(9999, 0.1), np.full(9999, np.nan)])
+    np.testing.assert_allclose(Features().fit(numbers(X)).transform(X), 0, atol=1e-9)
+
+
+def test_text_is_one_hot_and_an_unseen_category_raises_no_flag(pets):
+    features = Features(standardize=False).fit(pets)
+    assert features.output_names == ("kg", "coat = (missing)", "coat = soft", "coat = wiry")
+    rows = features.transform([[np.nan, 1], [3, 2], [3, np.nan]])
+    assert rows.tolist() == [[7, 0, 0, 1], [3, 0, 0, 0], [3, 1, 0, 0]]
+
+
+def test_the_width_stays_bounded():
+    X = np.arange(10_000.0)[:, None] // 2
+    data = Dataset(X, X[:, 0] % 2, ("a", "b"), ("t",), {"t": tuple(map(str, range(5000)))})
+    assert Features().fit(data).transform(X[:2]).shape == (2, MOST_FLAGS)
+    with pytest.raises(ValueError, match="lower the degree"):
+        Features(degree=8).fit(numbers(np.ones((4, 30))))
+
+
+def test_degree_8_learns_the_moons():
+    data = numbers(*make_moons(1000, noise=0.15, random_state=0))
+    training, held_out = map(data.take, split(data.y))
+    model = Pipeline(Features(degree=8), Softmax(lam=0.1)).fit(training)
+    assert model.score(held_out.X, held_out.y) > 0.97
+
+
+def test_columns_by_name_in_any_order(pets):
+    model = Pipeline(Features(), Softmax()).fit(pets)
+    columns = {"other": [0, 0, 0], "Coat ": [" Wiry", "curly", None], "kg": [8, None, 1]}
+    expected = model.predict_proba([[8, 1], [np.nan, 2], [1, np.nan]])
+    for table in (columns, pd.DataFrame(columns), pd.DataFrame(columns).convert_dtypes()):
+        np.testing.assert_allclose(model.predict_proba(table), expected)
+    assert model.predict({"coat": "soft", "kg": 1}).tolist() == ["cat"]
+    with pytest.raises(ValueError, match="missing column “coat”"):
+        model.predict({"kg": [1]})
+    with pytest.raises(ValueError, match="“kg” must hold numbers"):
+        model.predict({"kg": ["heavy"], "coat": ["soft"]})
