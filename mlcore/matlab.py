@@ -5,14 +5,19 @@ import struct
 import warnings
 import zlib
 from io import BytesIO
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from mlcore.archive import Refusal, check_size
+from mlcore.archive import Refusal, check_size, require
 
 HEADER = 128
-COMPRESSED = 15
+MATRIX, COMPRESSED = 14, 15
+PLAIN = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # Elements of numbers or of characters.
+CELL, STRUCT, OBJECT, SPARSE, FUNCTION, OPAQUE = 1, 2, 3, 5, 16, 17
+# How many plain elements come before the matrices that each of these holds.
+HOLDERS = {CELL: 3, STRUCT: 5, OBJECT: 6, FUNCTION: 3, OPAQUE: 4}
 
 
 def is_mat(content: bytes) -> bool:
@@ -52,8 +57,33 @@ def _inflated(content: bytes, limit: int) -> bytes:
             part = zlib.decompressobj().decompress(part[8:], limit - total + 1)
         total, start = total + len(part), start + 8 + size
         check_size(total, limit, "Unpacked, the file")
+        _check_matrix(memoryview(part)[8:], order)
         parts.append(part)
     return b"".join(parts)
+
+
+def _check_matrix(body: memoryview, order: str) -> None:
+    """SciPy trusts a matrix to hold the elements that its class calls for, and crashes if not."""
+    kinds, elements = [], []
+    while len(body) >= 8:
+        kind, size = struct.unpack_from(order + "II", body)
+        start, size = (4, kind >> 16) if kind >> 16 else (8, size)  # A small one shares its tag.
+        require(start + size <= len(body) and (start == 8 or size <= 4))
+        kinds.append(kind & 0xFFFF)
+        elements.append(body[start : start + size])
+        body = body[(start + size + 7) // 8 * 8 :]
+    flags, _ = struct.unpack(order + "II", elements[0])
+    form, is_complex = flags & 0xFF, flags >> 11 & 1
+    plain = HOLDERS.get(form, (6 if form == SPARSE else 4) + is_complex)
+    inner = elements[plain:]
+    require(len(kinds) >= plain and set(kinds[:plain]) <= PLAIN and set(kinds[plain:]) <= {MATRIX})
+    if form != OPAQUE:
+        shape = np.frombuffer(elements[1], order + "i4").tolist()
+        room = len(inner) if form in HOLDERS else len(elements[3])
+        require(len(shape) >= 2 and min(shape) >= 0)
+        require(form == SPARSE or prod(shape) <= max(room, 100))
+    for matrix in filter(len, inner):
+        _check_matrix(matrix, order)
 
 
 def _octave_text(text: str) -> dict[str, Any]:

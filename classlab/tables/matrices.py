@@ -11,7 +11,7 @@ import pyarrow as pa
 from classlab.tables.cells import finite, read_column
 from classlab.tables.limits import check_shape
 from classlab.tables.table import Column, Table, quoted, unique_names
-from mlcore.archive import Refusal
+from mlcore.archive import Refusal, require
 from mlcore.arrays import Array
 from mlcore.columns import as_text
 from mlcore.images import MNIST_SIDE, SIDE
@@ -67,9 +67,12 @@ def _flatten(variables: Mapping[str, Any]) -> Iterator[tuple[str, Array]]:
             check_shape(*value.shape)
             value = value.tocsc()
             value.check_format()
+            require((np.diff(value.indptr) >= 0).all())  # SciPy does not always check this.
             value = value.toarray()
         if not isinstance(value, np.ndarray) or value.size == 0:
             continue
+        if value.dtype == object and any(np.size(cell) > 1 for cell in value.flat):
+            continue  # Cells of whole matrices are no column.
         if value.dtype.names:
             fields = value.dtype.names
             if value.size == 1:
