@@ -25,120 +25,147 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def find_layout(head: Sequence[Row], header: bool | None, usual_mark: str = ".") -> Layout:
+def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".") -> Layout:
     """Judge a table by its first rows. `header` overrules whether one of them holds the names."""
-    rows = {i: [cell.strip() for cell in row] for i, row in enumerate(head) if "".join(row).strip()}
-    if not rows:
-        raise Refusal("The file is empty.")
-    body = list(rows.values())[len(rows) // 2 :]
-    width = max(Counter(map(len, body)).items(), key=lambda pair: pair[::-1])[0]
-    check_shape(0, width)
-    columns = {
-        j: [row[j] for row in body[-15:] if j < len(row)]
-        for j in range(width)
-        if not WIDE <= j < width - WIDE
-    }
-    numeric = [
-        j
-        for j, cells in columns.items()
-        if sum(bool(marks(cell)) for cell in cells) > sum(map(is_word, cells))
-    ]
-    usual = median_high(map(_filled, body))
-    full = [i for i, row in rows.items() if _filled(row) > usual / 2 and not _comment(row, width)]
-    full = full or list(rows)
-    at = None if header is False else _header(rows, full, numeric, width)
+    head = Head(rows)
+    at = None if header is False else head.header()
     if header and at is None:
-        at = full[0]
-    names = [] if at is None else rows[at]
-    if len(names) == width - 1 and any(row[width - 1 :] not in ([], [""]) for row in body):
-        names = ["", *names]  # R writes no name above the row names.
-    if names:
-        names = [names[0].removeprefix("# "), *names[1:]]
-
-    def is_data(i: int) -> bool:
-        row = rows[i]
-        if at is None:  # Above the first full row, a row with gaps is data and a title is not.
-            return i >= full[0] or (
-                len(row) == width and _numbers(row, numeric) > 0 == _words(row, numeric)
-            )
-        units = numeric and all(
-            j < len(row) and (row[j] == "-" or is_word(row[j])) for j in numeric[1:] or numeric
-        )
-        return i > at and not (units and _numbers(row, numeric) == 0 and i == at + 1)
-
-    start = next(filter(is_data, rows), None)
+        at = head.full[0]
+    start = next((i for i in head.rows if head.is_data(i, at)), None)
     if start is None:
         raise Refusal("The file has column names but no rows of data.")
-    skipped = [" ".join(row) for i, row in rows.items() if i < start and i != at]
+    names = [] if at is None else head.names(at)
+    skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i != at]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
-    sample = (row[j] for i, row in rows.items() if i >= start for j in numeric if j < len(row))
+    sample = (cell for row in head.below(start - 1) for cell in head.among_numbers(row))
     mark = decimal_mark(islice(sample, 1000), usual_mark)
     notes += ["Numbers are read with a decimal comma."] * (mark == ",")
-    return Layout(names, start, max(width, len(names)), mark, notes)
+    return Layout(names, start, max(head.width, len(names)), mark, notes)
+
+
+class Head:
+    """A table's first rows by their numbers. The later ones show what a row of data is like."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        check_shape(0, max(map(len, rows), default=0))
+        stripped = (list(map(str.strip, row)) for row in rows)
+        self.rows = {i: row for i, row in enumerate(stripped) if any(row)}
+        if not self.rows:
+            raise Refusal("The file is empty.")
+        self.body = body = list(self.rows.values())[len(self.rows) // 2 :]
+        self.width = width = max(Counter(map(len, body)).items(), key=lambda pair: pair[::-1])[0]
+        self.numeric = []
+        for j in _outer(width):
+            cells = [row[j] for row in body[-15:] if j < len(row)]
+            if _numbers(cells) > _words(cells):
+                self.numeric.append(j)
+        half = median_high(map(_filled, body)) / 2
+        self.full = [
+            i for i, row in self.rows.items() if _filled(row) > half and not self._is_comment(row)
+        ] or list(self.rows)
+
+    def below(self, i: int) -> list[Row]:
+        return [row for k, row in self.rows.items() if k > i]
+
+    def among_numbers(self, row: Row) -> Row:
+        """A row's cells in the columns that hold numbers further down."""
+        return [row[j] for j in self.numeric if j < len(row)]
+
+    def header(self) -> int | None:
+        """The row of names: the fullest of those with words where the rows below have numbers."""
+        for i in self.rows:
+            if i <= self.full[0] and self._has_corner(i):
+                return i
+        wordy: list[int] = []
+        run = 0  # Rows of numbers since the last of words.
+        for i in self.full:
+            cells = self.among_numbers(self.rows[i])
+            words, numbers = _words(cells), _numbers(cells)
+            if words > numbers or (words == numbers > 0 and not self._repeats(i)):
+                wordy, run = [*wordy, i], 0
+            elif (run := run + 1) == 3:
+                break
+        if wordy:
+            best = max(wordy, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i), i))
+            return next(i for i in wordy if self.rows[i] == self.rows[best])
+        if self.numeric:
+            return self.full[0] if self._is_numbered(self.full[0]) else None
+        at = max(self.full[:3], key=lambda i: _filled(self.rows[i]) >= _filled(self.body[-1]))
+        return at if self._repeats(at) <= len(self.rows[at]) // 5 else None  # All is text.
+
+    def names(self, at: int) -> Row:
+        names = [self.rows[at][0].removeprefix("# "), *self.rows[at][1:]]
+        if len(names) >= self.width or not any(any(row[len(names) :]) for row in self.body):
+            return names
+        if len(names) == self.width - 1 and _distinct(self.below(at)):
+            return ["", *names]  # R writes no name above the row names.
+        raise Refusal(
+            f"The header has {len(names):,} names but the rows have {self.width:,} values: name "
+            "every column, and put quotes around any value that holds the separator."
+        )
+
+    def is_data(self, i: int, header: int | None) -> bool:
+        row, cells = self.rows[i], self.among_numbers(self.rows[i])
+        if header is None:  # Above the first full row, a row with gaps is data and a title is not.
+            return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
+        if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
+            return _words(cells) + cells.count("-") < max(len(cells) - 1, 1)
+        return i > header
+
+    def _is_comment(self, row: Row) -> bool:
+        marked = row[0].startswith(("#", "%", "```")) and len(row) != self.width
+        return marked or row[0].lower().startswith(("@attribute ", "@inputs "))
+
+    def _repeats(self, i: int) -> int:
+        """How many of a row's words come again in their columns, as values do and names do not."""
+        row = self.rows[i]
+        below = [other for other in self.below(i) if other != row]
+        words = [j for j in _outer(len(row)) if row[j] and j not in self.numeric]
+        return sum(any(other[j : j + 1] == [row[j]] for other in below) for j in words)
+
+    def _has_corner(self, i: int) -> bool:
+        """R and pandas leave the corner above the row names empty."""
+        names, below = self.rows[i], self.below(i)[:20]
+        if names[0] or not len(set(names)) == len(names) == self.width > 1 or not _distinct(below):
+            return False
+        first = [row[0] for row in below]
+        return first[:2] in (["0", "1"], ["1", "2"]) or _words(first) == len(first) > 2
+
+    def _is_numbered(self, i: int) -> bool:
+        """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, years."""
+        row, below = self.rows[i], self.below(i)
+        values = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
+        steps = {b - a for a, b in pairwise(values)}
+        if not steps or min(steps) <= 0 or len(values) < self.width - 3 or self._repeats(i):
+            return False
+        words = [j for j, cell in enumerate(row) if is_word(cell)]
+        if steps == {1} and values[0] == 0 and "0" in row:
+            whole = all(cell.isdecimal() for other in below for cell in other)
+            return bool(words) or len(values) > 4 or (len(values) > 2 and not whole)
+        few = any(len({tuple(r[j : j + 1]) for r in below}) <= len(below) / 4 for j in words)
+        return few and len(values) > (2 if steps == {1} else 5)
+
+
+def _outer(width: int) -> list[int]:
+    return [j for j in range(width) if not WIDE <= j < width - WIDE]
 
 
 def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _comment(row: Row, width: int) -> bool:
-    return row[0].startswith(("#", "%", "```")) and len(row) != width
+def _names_in(row: Row) -> int:
+    return len({cell for cell in row if cell[:1] not in "(["})  # Units come in brackets.
 
 
-def _numbers(row: Row, numeric: list[int]) -> int:
-    return sum(bool(marks(row[j])) for j in numeric if j < len(row))
+def _numbers(cells: Row) -> int:
+    return sum(bool(marks(cell)) for cell in cells)
 
 
-def _words(row: Row, numeric: list[int]) -> int:
-    return sum(is_word(row[j]) for j in numeric if j < len(row))
+def _words(cells: Row) -> int:
+    return sum(map(is_word, cells))
 
 
-def _has_corner(rows: dict[int, Row], i: int, width: int) -> bool:
-    """R and pandas leave the corner above the row names empty."""
-    names, below = rows[i], [row[0] for k, row in rows.items() if k > i][:20]
-    if names[0] or not len(set(names)) == len(names) == width > 1 or len(set(below)) < len(below):
-        return False
-    return below[:2] in (["0", "1"], ["1", "2"]) or (len(below) > 2 and all(map(is_word, below)))
-
-
-def _header(rows: dict[int, Row], full: list[int], numeric: list[int], width: int) -> int | None:
-    """The row of names: the fullest of those with words where the rows below have numbers."""
-    for i in rows:
-        if i <= full[0] and _has_corner(rows, i, width):
-            return i
-    above, run = [], 0
-    for i in full:
-        wordy = _words(rows[i], numeric) >= max(_numbers(rows[i], numeric), 1)
-        above += [i] * wordy
-        run = 0 if wordy else run + 1
-        if run == 3:
-            break
-    if above:
-        # Of two equal rows, the first is the header only if the second repeats it or holds units.
-        best = max(above, key=lambda i: (len({c for c in rows[i] if c[:1] not in "(["}), i))
-        return next(i for i in above if rows[i] == rows[best])
-    if not numeric:  # All is text, and a name is unlike the values below it.
-        at = max(full[:3], key=lambda i: _filled(rows[i]) >= _filled(rows[full[-1]]))
-        below = [row for i, row in rows.items() if i > at and row != rows[at]]
-        shared = {
-            j
-            for row in below
-            for j, name in enumerate(rows[at])
-            if name and row[j : j + 1] == [name]
-        }
-        return at if len(shared) <= len(rows[at]) // 5 else None
-    return full[0] if _numbered(rows[full[0]], [rows[i] for i in full[1:]], width) else None
-
-
-def _numbered(row: Row, below: list[Row], width: int) -> bool:
-    """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, years."""
-    values = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
-    steps = {b - a for a, b in pairwise(values)}
-    words = [j for j, cell in enumerate(row) if is_word(cell)]
-    new = [j for j in words if all(other[j : j + 1] != [row[j]] for other in below)]
-    if new != words or not steps or len(values) < width - 3:
-        return False
-    if steps == {1} and row.count("0") == 1 and values[0] == 0:
-        return bool(new) or (len(values) > 2 and row not in below)
-    few = [j for j in new if len({tuple(other[j : j + 1]) for other in below}) <= len(below) / 4]
-    return len(values) > 2 and bool(few) and (steps == {1} or (min(steps) > 0 and len(values) > 5))
+def _distinct(rows: list[Row]) -> bool:
+    """Whether the first column could name these rows."""
+    return len({row[0] for row in rows}) == len(rows)

@@ -30,7 +30,22 @@ def read(
     content = file if isinstance(file, bytes) else archive.read_bytes(file, MOST_BYTES)
     check_size(len(content), MOST_BYTES)
     with or_else("The file is damaged, or is not a table in a format that can be read."):
-        return _read(_unwrapped(content), header, part, encoding)
+        content = _unwrapped(content)
+        table = _read(content, header, part, encoding)
+        if _is_unsplit(table):
+            lines = _read(content, False, part, encoding).columns[0].texts()
+            table = _read("\n".join(lines).encode(), header, None, None)
+            table.notes.append("Each row stood in a single cell, and was split into columns.")
+        return table
+
+
+def _is_unsplit(table: Table) -> bool:
+    """A spreadsheet that expects another separator puts each whole line in its first cell."""
+    if len(table.columns) > 1 or table.columns[0].numeric:
+        return False
+    column = table.columns[0]
+    lines = [column.name] * bool(table.header) + column.texts(20)
+    return any(all(separator in line for line in lines) for separator in ",;")
 
 
 def _unwrapped(content: bytes) -> bytes:

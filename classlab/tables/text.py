@@ -45,7 +45,8 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
     rows = _rows(content, separator)
     head = list(islice(rows, HEAD))
     layout = find_layout(head, header, "." if separator == "," else ",")
-    check_shape(0, layout.width)
+    if separator == " " and layout.width > max(map(len, head[layout.start :])):
+        raise Refusal("The header has more names than the rows have values: quote any with spaces.")
     cells = _regular(content, separator, layout)
     cells = cells or columns_of(islice(_rows(content, separator), layout.start, None), layout)
     if b'"' in content and content.count(b'"') % 2:

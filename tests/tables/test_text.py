@@ -58,6 +58,8 @@ FORMS = {
     "pandas": lambda rows: pd.DataFrame(rows[1:], columns=rows[0]).to_csv(),
     "R": lambda rows: written([rows[0], *([i, *r] for i, r in enumerate(rows[1:], 1))], " "),
     "letter case": lambda rows: written(rows).replace("setosa", "Setosa ", 3),
+    "lines in one cell": lambda rows: written([[",".join(row)] for row in rows]),
+    "ARFF": lambda rows: "@relation r\n@attribute k {a,b,c,d,e}\n@data\n" + written(rows[1:]),
     "gzip": lambda rows: gzip.compress(written(rows).encode()),
     "zip": lambda rows: zipped(written(rows)),
 }
@@ -145,6 +147,13 @@ def test_a_table_of_text_alone():
     assert tables.read(written(named).encode()).names[3] == "play"
 
 
+@pytest.mark.parametrize("first", ["unknown,3,a", "unknown,unknown,a", "-,-,a", ",3,a", "0,1,a"])
+def test_an_untidy_first_row_is_still_data(first):
+    body = f"{first}\n" + "1.5,2,b\n2.5,3,a\n" * 10
+    table = tables.read(f"p,q,r\n{body}".encode())
+    assert (table.names, table.rows) == (["p", "q", "r"], 21)
+
+
 def test_nothing_is_dropped_silently(dataset, flowers):
     rows = [["Irises"], *flowers, ["about 5", 3, 1, 1, "SETOSA"], [5, 3], ["Mean", 3, 4, 1, ""]]
     data, notes, _ = dataset(written(rows))
@@ -159,6 +168,8 @@ def test_nothing_is_dropped_silently(dataset, flowers):
         (b"", "empty"),
         (b" \n,,\n", "empty"),
         (b"a,b,c\n", "no rows of data"),
+        (b"a,b\n" + b"1,5,x\n1,2,y\n" * 3, "2 names but the rows have 3"),
+        (b"petal width kind\n" + b"1.5 x\n2.5 y\n" * 3, "more names"),
         (b"a,b\n1,x\n2,y\n3,5,x\n4,y\n5,x\n6,y\n", "Row 4 has 3 values"),
         (b'a,b\n1,x\n2,y\n3,x\n4,"y\n5,x\n6,y\n', "Row 5 opens a quote"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
