@@ -8,7 +8,6 @@ instead, where everyone is served in turn.
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
 from secrets import choice, compare_digest
 from time import monotonic
 
@@ -17,8 +16,6 @@ from classlab.classroom.room import SEATS, Refused, Room
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words, and no O or I to take for a digit.
 LENGTH = 8
 LANE = 50  # Requests that leave the slow lane each second.
-
-Gone = Callable[[], Awaitable[bool]]  # Whether the phone has hung up.
 
 
 def new_code() -> str:
@@ -54,7 +51,7 @@ class Gate:
         self._mistakes: dict[str, Allowance] = defaultdict(lambda: Allowance(20, 0.5))
         self._lane = asyncio.Lock()
 
-    async def admit(self, address: str, device: str, typed: object, gone: Gone) -> None:
+    async def admit(self, address: str, device: str, typed: object) -> None:
         code = re.sub(r"[\s-]", "", typed).upper() if isinstance(typed, str) else ""
         if not re.fullmatch(f"[{LETTERS}]{{{LENGTH}}}", code):
             raise Refused(403, f"Type the {LENGTH} letters of the code on the screen.")
@@ -63,17 +60,15 @@ class Gate:
         # A right code waits as well, or else a quick answer would tell a guesser all the same.
         waited = stranger and (mistakes.spent or crowd)
         if waited:
-            await self._queue(gone)
+            await self._queue()
         if not compare_digest(code, self.code):
             mistakes.take()
             raise Refused(403, "That is not the code on the screen.")
         if not self._admitted.setdefault(device, Allowance(20, 2)).take():
             raise Refused(429, "That is too fast: wait a moment.")
         if not (waited or self.room.has_seat(device)):
-            await self._queue(gone)
+            await self._queue()
 
-    async def _queue(self, gone: Gone) -> None:
+    async def _queue(self) -> None:
         async with self._lane:
-            if await gone():  # Those who left take no turn, so the queue cannot be padded.
-                raise Refused(408, "The connection was closed.")
             await asyncio.sleep(1 / LANE)

@@ -38,6 +38,7 @@ def publish(room: Room) -> str:
         digest = sha256(" ".join(one.id for one in drawings).encode()).hexdigest()
         id = f"data/{room.state.token}{digest[:6]}"
         if f"{id}.json" not in room.store.names("data"):
+            room.decide()  # Saves the token, by which this data set is found after a restart.
             name = f"Class of {datetime.fromtimestamp(drawings[0].time):%d %b, %H:%M}"
             room.workspace.put(Item(id, name, time(), {}), data=tables.pack(dataset(drawings)))
     withdraw(room, but=id)

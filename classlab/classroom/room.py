@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from random import sample
@@ -157,17 +158,19 @@ class Room:
                 for id in ids & self.devices.keys():
                     self._supply[self.devices.pop(id).asked] -= 1
                 self._seated -= ids
-            for one in gone:
-                self.store.delete(file_name(one.id))
+            self._delete(file_name(one.id) for one in gone)
 
     def empty(self) -> None:
         """Delete every drawing, and forget every device. No phone may be connected."""
         with self._deciding, self._lock, saving():
-            for name in self.store.names("drawings"):
-                self.store.delete(name)
+            self._delete(self.store.names("drawings"))
             self.state = state.State(reader=self.state.reader, host=self.state.host)
             self.state.save(self.store)
             self._load()
+
+    def _delete(self, names: Iterable[str]) -> None:
+        with ThreadPoolExecutor(16) as pool:  # Some disks take milliseconds over each file.
+            list(pool.map(self.store.delete, names))
 
 
 def file_name(id: str) -> str:

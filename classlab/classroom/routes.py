@@ -3,7 +3,9 @@
 import asyncio
 import json
 import re
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -16,6 +18,7 @@ from classlab.classroom.gate import Gate
 from classlab.classroom.room import Refused, Room
 from mlcore.datasets import ASSETS
 
+Message = dict[str, Any]
 MOST_BYTES = 32 * 1024
 PAGE_HEADERS = {
     "Cache-Control": "no-store",
@@ -30,27 +33,17 @@ def application(room: Room, code: str, workers: Executor) -> Starlette:
     async def page(request: Request) -> Response:
         return HTMLResponse(html, headers=PAGE_HEADERS)
 
-    async def admitted(request: Request) -> tuple[str, dict[str, Any]]:
-        message = _message(await request.body())
+    async def admitted(address: str, message: Message) -> str:
         device = device_id(_token(message, "device"))
-        address = request.client.host if request.client else ""
-        await gate.admit(address, device, message.get("code"), request.is_disconnected)
-        return device, message
+        await gate.admit(address, device, message.get("code"))
+        return device
 
-    async def join(request: Request) -> Response:
-        device, _ = await admitted(request)
-        return JSONResponse({"ask": room.ask(device)})
+    async def join(address: str, message: Message) -> Message:
+        return {"ask": room.ask(await admitted(address, message))}
 
-    def answer(device: str, message: dict[str, Any]) -> Response:
-        one = room.add(device, _token(message, "id"), message.get("digit"), message.get("strokes"))
-        reading = room.read(one)
-        said = {"digit": one.digit, "read": reading.digit, "sure": reading.verdict == "digit"}
-        return JSONResponse(
-            said | {"probability": reading.probabilities.max(), "ask": room.ask(device)}
-        )
-
-    async def draw(request: Request) -> Response:
-        return await asyncio.wrap_future(workers.submit(answer, *await admitted(request)))
+    async def draw(address: str, message: Message) -> Message:
+        device = await admitted(address, message)
+        return await asyncio.wrap_future(workers.submit(_answer, room, device, message))
 
     async def refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": str(error)}, getattr(error, "status", 400))
@@ -58,11 +51,35 @@ def application(room: Room, code: str, workers: Executor) -> Starlette:
     return Starlette(
         routes=[
             Route("/", page),
-            Route("/join", join, methods=["POST"], max_body_size=MOST_BYTES),
-            Route("/draw", draw, methods=["POST"], max_body_size=MOST_BYTES),
+            Route("/join", partial(_serve, join), methods=["POST"], max_body_size=MOST_BYTES),
+            Route("/draw", partial(_serve, draw), methods=["POST"], max_body_size=MOST_BYTES),
         ],
         exception_handlers={ValueError: refuse, ClientDisconnect: refuse},
     )
+
+
+async def _serve(work: Callable[[str, Message], Awaitable[Message]], request: Request) -> Response:
+    """A request whose phone hangs up leaves every queue, so that no queue can be padded."""
+    address = request.client.host if request.client else ""
+    answer = asyncio.ensure_future(work(address, _message(await request.body())))
+    hang_up = asyncio.ensure_future(request.receive())
+    await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
+    hang_up.cancel()
+    if answer.cancel():
+        raise ClientDisconnect
+    return JSONResponse(answer.result())
+
+
+def _answer(room: Room, device: str, message: Message) -> Message:
+    one = room.add(device, _token(message, "id"), message.get("digit"), message.get("strokes"))
+    reading = room.read(one)
+    return {
+        "digit": one.digit,
+        "read": reading.digit,
+        "sure": reading.verdict == "digit",
+        "probability": reading.probabilities.max(),
+        "ask": room.ask(device),
+    }
 
 
 def device_id(secret: str) -> str:
@@ -70,7 +87,7 @@ def device_id(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()[:16]
 
 
-def _message(body: bytes) -> dict[str, Any]:
+def _message(body: bytes) -> Message:
     try:
         message = json.loads(body)
     except (ValueError, RecursionError):
@@ -80,7 +97,7 @@ def _message(body: bytes) -> dict[str, Any]:
     return message
 
 
-def _token(message: dict[str, Any], name: str) -> str:
+def _token(message: Message, name: str) -> str:
     token = message.get(name)
     if not isinstance(token, str) or not re.fullmatch("[0-9a-f]{8,32}", token):
         raise Refused(400, f"The request's {name} must be 8 to 32 hexadecimal digits.")

@@ -8,7 +8,7 @@ from classlab.classroom.room import CANVAS
 from classlab.classroom.teacher import Teacher
 from classlab.ui import classroom, show
 
-LIVE, IDLE = 0.3, 2  # Seconds between looks. When idle, only another tab can change anything.
+LIVE, IDLE = 0.25, 2  # Seconds between looks. When idle, only another tab can change anything.
 
 
 def wall(teacher: Teacher) -> None:
@@ -20,11 +20,14 @@ def _wall(teacher: Teacher) -> None:
     if tab.class_drawn_for != classroom.outline(teacher) or "notice" in tab:
         st.rerun()
     drawings = room.drawings()
-    last = max(len(drawings) - 1, 0) // figures.WALL
+    if not tab.get("class_back"):  # Older walls hold still while new drawings arrive.
+        tab.class_upto = len(drawings)
+    paged = drawings[: tab.class_upto]
+    last = max(len(paged) - 1, 0) // figures.WALL
     back = tab.class_back = min(tab.get("class_back", 0), last)
 
     def turn(step: int) -> None:
-        tab.class_back = max(back + step, 0)
+        tab.class_back = max(tab.class_back + step, 0)
 
     st.html(figures.counts(len(room.devices) - (CANVAS in room.devices), len(drawings)))
     if picked := tab.get("class_picked"):
@@ -42,7 +45,7 @@ def _wall(teacher: Teacher) -> None:
             "Start to let a class draw on its phones, or draw here yourself."
         )
     else:
-        show.figure(figures.wall(figures.page_of(drawings, back), room.reader), "wall", _pick)
+        show.figure(figures.wall(figures.page_of(paged, back), room.reader), "wall", _pick)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("7 → 1 is a 7 misread as a 1.  \nClick a drawing to remove it.")
             if last:

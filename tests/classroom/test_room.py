@@ -113,6 +113,11 @@ def test_the_data_set_follows_the_wall(teacher, add):
     assert workspace.store.names("data") == {}
 
 
+def test_a_restart_makes_no_second_data_set(teacher, add, reopen):
+    add("a", 1)
+    assert teacher.publish() == reopen().publish()
+
+
 @pytest.mark.parametrize("keep_data", [True, False])
 def test_clearing_the_wall(teacher, add, reopen, keep_data):
     add("a", 1)

@@ -2,8 +2,10 @@ import asyncio
 import json
 import re
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from threading import Event
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import httpx
 import psutil
@@ -150,13 +152,10 @@ def test_wrong_codes_and_minted_devices_lock_nobody_out(send, monkeypatch):
 
 def test_who_waits_in_the_slow_lane(teacher, add, monkeypatch):
     async def waits(address, device, code="BCDFBCDF"):
-        asked = []
-
-        async def gone():
-            return asked.append(True)
-
-        await asyncio.gather(door.admit(address, device, code, gone), return_exceptions=True)
-        return bool(asked)
+        door._queue = AsyncMock()
+        with suppress(room.Refused):
+            await door.admit(address, device, code)
+        return door._queue.called
 
     async def lesson():
         assert not await waits("shared", "early")
@@ -171,6 +170,20 @@ def test_who_waits_in_the_slow_lane(teacher, add, monkeypatch):
 
     door = gate.Gate(teacher.room, "BCDFBCDF")
     asyncio.run(lesson())
+
+
+def test_senders_who_hang_up_leave_no_backlog(teacher, client, send, message, monkeypatch, caplog):
+    disk, write = Event(), teacher.room.store.write
+    monkeypatch.setattr(teacher.room.store, "write", lambda *file: disk.wait(10) and write(*file))
+    for phone in range(100, 140):
+        body = json.dumps(message(phone))
+        with connect(teacher) as line:
+            head = f"POST /draw HTTP/1.1\r\nHost: a\r\nContent-Length: {len(body)}\r\n\r\n"
+            line.sendall((head + body).encode())
+            client.get("/")
+    disk.set()
+    assert send(1).status_code == 200
+    assert len(teacher.room.drawings()) < 10 and caplog.text == ""
 
 
 def test_hoarded_connections_give_way(teacher, client, message, monkeypatch, caplog):

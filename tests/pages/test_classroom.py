@@ -3,7 +3,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from classlab import judges
-from classlab.classroom import network
+from classlab.classroom import figures, network
 from classlab.jobs import Job
 from mlcore import finetune
 
@@ -63,6 +63,19 @@ def test_a_tab_that_uses_the_data_set_moves_on_to_its_successor(visit):
     page.session_state.settings = page.session_state.settings.but(data=teacher.publish())
     press(page, "Add to the wall")
     assert len(teacher.workspace.dataset(page.session_state.settings.data).y) == 2
+
+
+def test_an_older_wall_holds_still(visit, monkeypatch):
+    shown = []
+    monkeypatch.setattr(figures, "WALL", 2)
+    monkeypatch.setattr(figures, "wall", lambda drawings, reader: shown.append(drawings) or "")
+    page = visit("classroom")
+    for label in [*["Add to the wall"] * 4, "Older", "Add to the wall"]:
+        press(page, label)
+    drawings = page.session_state.teacher.room.drawings()
+    assert list(shown[-1]) == drawings[:2]
+    press(page, "Newer")
+    assert set(shown[-1]) == set(drawings[3:])
 
 
 def test_two_tabs_share_one_class(visit):
