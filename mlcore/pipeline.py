@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.columns import by_name
+from mlcore.columns import by_name, finder
 from mlcore.datasets import PIXEL_NAMES, Dataset
 from mlcore.features import Features
 from mlcore.metrics import accuracy
@@ -62,7 +62,12 @@ class Pipeline:
         return self.model.predict_proba(self.prepare(X))
 
     def score(self, X: Any, y: ArrayLike) -> float:
-        """The accuracy, where y holds class names, or positions as in a `Dataset`."""
+        """The accuracy, where y holds class names.
+
+        Beside an array X, whole numbers are positions in `class_names`, as in a `Dataset`.
+        """
         y = np.asarray(y)
-        names = np.array(self.class_names)[y] if y.dtype.kind in "iu" else y
-        return accuracy(names, self.predict(X))
+        if y.dtype.kind not in "iu" or hasattr(X, "keys"):
+            found = map(finder(self.class_names), y.ravel().tolist())
+            y = np.array([-1 if k is None else k for k in found])
+        return accuracy(y, self.model.predict(self.prepare(X)))

@@ -64,18 +64,13 @@ def _review(file: Any) -> Upload | None:
     top, preview = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     more = st.expander("Change how it is read", key=f"{key}_more")
     source = more.container(horizontal=True)
-    header, *rest = choice = [st.session_state.get(f"{key}_{name}") for name in SOURCE]
-    table = None
+    header, part, encoding = (st.session_state.get(f"{key}_{name}") for name in SOURCE)
+    choice = HEADERS.get(header or ""), part, encoding
     try:
-        table = _kept(
-            "table",
-            (key, choice),
-            lambda: tables.read(file.getvalue(), HEADERS.get(header or ""), *rest),
-        )
+        table = _kept("table", (key, choice), lambda: tables.read(file.getvalue(), *choice))
     finally:  # Even after a refusal, so that a choice that caused it can be undone.
-        _source_controls(
-            source, key, table or st.session_state.upload_kept.get("table", [None])[-1]
-        )
+        (read_for, _), last = st.session_state.upload_kept.get("table", (("", ""), None))
+        _source_controls(source, key, last if read_for == key else None)
     key += str(choice)
 
     first = _kept("first", key, lambda: tables.propose(table))
@@ -208,15 +203,19 @@ def _preparation_controls(key: str) -> tuple[bool, str]:
     return standardize, fill
 
 
+def _short(cell: str) -> str:
+    return cell if len(cell) <= 30 else f"{cell[:29]}…"
+
+
 def _columns(table: Table, decisions: Decisions) -> str:
     """The first rows as typed, under each column's use."""
     uses = decisions.uses | {decisions.label or "": "LABEL"}
     shown = [c for j, c in enumerate(table.columns) if j < SHOWN or c.name == decisions.label]
     rows = [
         ["use", *(uses[column.name] for column in shown)],
-        *zip(range(1, 6), *([cell[:40] for cell in c.texts(5)] for c in shown), strict=False),
+        *zip(range(1, 6), *(map(_short, c.texts(5)) for c in shown), strict=False),
     ]
-    header = ["", *(column.name[:60] for column in shown)]
+    header = ["", *(_short(column.name) for column in shown)]
     if rest := len(table.columns) - len(shown):
         header.append(f"and {rest:,} more")
     return text.table(header, rows)
@@ -234,7 +233,7 @@ def _account(data: Dataset, notes: list[str], features: int, standardize: bool, 
     else:
         scaled = "and standardised" if standardize else "and not standardised"
         notes = [*notes, f"Numbers are filled with the {fill} where missing, {scaled}."]
-    listed = ", ".join(f"{data.class_names[k][:40]} ({counts[k]:,})" for k in classes[:12])
+    listed = ", ".join(f"{_short(data.class_names[k])} ({counts[k]:,})" for k in classes[:12])
     summary = (
         f"{counted(len(data.y), 'row')}, {counted(features, 'feature')}, {len(classes)} classes"
     )

@@ -67,6 +67,12 @@ def test_degree_8_learns_the_moons():
     assert model.score(held_out.X, held_out.y) > 0.97
 
 
+def test_labels_beside_named_columns_are_names_and_not_positions():
+    X, y = np.array([[-2.0], [-1], [1], [2]]), np.array([0, 0, 1, 1])
+    model = Pipeline(Features(), Softmax()).fit(Dataset(X, y, ("1", "2"), ("x",)))
+    assert model.score({"x": X[:, 0]}, [1, 1, 2, 2]) == model.score(X, y) == 1
+
+
 def test_columns_by_name_in_any_order(pets):
     model = Pipeline(Features(), Softmax()).fit(pets)
     columns = {"other": [0, 0, 0], "Coat ": [" Wiry", "curly", None], "kg": [8, None, 1]}
