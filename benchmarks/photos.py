@@ -12,7 +12,7 @@ KINDS = (
     *("plain", "hairline", "marker", "pencil", "coloured", "blackboard", "shadow", "vignette"),
     *("ruled", "squared", "pencil on rules", "table edge", "sheet on table", "small sheet"),
     *("ruled sheet on table", "small", "tight crop", "dust", "transparent"),
-    *("boxed", "finger shadow"),
+    *("boxed", "finger shadow", "out of focus"),
 )
 COLOURS = [(0.8, 0.1, 0.1), (0.1, 0.2, 0.7), (0.1, 0.6, 0.2), (0.95, 0.85, 0.1), (1, 0.5, 0.7)]
 
@@ -74,20 +74,26 @@ def photo(strokes: list[Array], kind: str, rng: Rng, width: int = 640) -> Array:
     scene = scene * light[..., None] + rng.normal(0, rng.uniform(0.005, 0.03), (*shape, 1))
     if kind == "tight crop" and ink.any():
         scene = scene[(ink > 0.5).any(axis=1)][:, (ink > 0.5).any(axis=0)]
-    file = BytesIO()
+    file, blur = BytesIO(), width / 150 if kind == "out of focus" else 0.6
     image = Image.fromarray((255 * scene.clip(0, 1)).astype(np.uint8))
-    image.filter(ImageFilter.GaussianBlur(0.6)).save(file, "JPEG", quality=int(rng.integers(40, 90)))
+    image.filter(ImageFilter.GaussianBlur(blur)).save(
+        file, "JPEG", quality=int(rng.integers(40, 90))
+    )
     return np.asarray(Image.open(file))
 
 
-def _ink(strokes: list[Array], shape: tuple[int, int], size: float, line: float, at: Array) -> Array:
+def _ink(
+    strokes: list[Array], shape: tuple[int, int], size: float, line: float, at: Array
+) -> Array:
     """Drawn at twice the size and reduced, for smooth edges."""
     image = Image.new("L", (2 * shape[1], 2 * shape[0]))
     pen, unit = ImageDraw.Draw(image), 2 * min(shape)
     radius = max(1, line * size * unit / 2)
     for stroke in strokes:
         every = np.concatenate(strokes)
-        points = (stroke - (every.min(axis=0) + every.max(axis=0)) / 2) / np.ptp(every, axis=0).max()
+        points = (stroke - (every.min(axis=0) + every.max(axis=0)) / 2) / np.ptp(
+            every, axis=0
+        ).max()
         points = (points * size + at) * unit + shape[::-1]
         pen.line(points.ravel().tolist(), 255, round(2 * radius))
         for point in points:

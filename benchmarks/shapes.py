@@ -90,9 +90,47 @@ def shading(rng: Rng) -> list[Array]:
     return [patch @ _polar(1, rng.random() + np.array([0, 0.25]))]
 
 
+def umbrella(rng: Rng) -> list[Array]:
+    hook = np.vstack([[0, 0], _polar(0.2, T / 2) + np.array([-0.2, 0.8])])
+    return [np.vstack([_polar(1, -T / 2), [1, 0]]), hook]
+
+
+def moon(rng: Rng) -> list[Array]:
+    arc = _polar(1, 0.25 + T / 2)
+    return [np.vstack([arc, arc[::-1] * [rng.uniform(0.2, 0.5), 1]])]
+
+
+def boat(rng: Rng) -> list[Array]:
+    return _lines(
+        [-1, 0.4, 1, 0.4, 0.6, 0.9, -0.6, 0.9, -1, 0.4], [0, 0.4, 0, -1, 0.7, 0.1, 0, 0.1]
+    )
+
+
+def tree(rng: Rng) -> list[Array]:
+    side = np.array([[0, -1], [0.45, -0.3], [0.2, -0.3], [0.75, 0.6], [0, 0.6], [0, 1]])
+    return [side, side * [-1, 1]]
+
+
+def cup(rng: Rng) -> list[Array]:
+    handle = _polar(0.4, T / 2 - 0.25) + np.array([0.5, 0])
+    return [*_lines([-0.8, -0.7, -0.7, 0.8, 0.4, 0.8, 0.5, -0.7, -0.8, -0.7]), handle]
+
+
+def pi(rng: Rng) -> list[Array]:
+    return _lines([-1, -0.7, 1, -0.8], [-0.4, -0.7, -0.55, 0.8], [0.4, -0.7, 0.4, 0.6, 0.7, 0.8])
+
+
+def per_cent(rng: Rng) -> list[Array]:
+    return [_polar(0.3, T) - 0.6, _polar(0.3, T) + 0.6, *_lines([0.7, -1, -0.7, 1])]
+
+
+def coil(rng: Rng) -> list[Array]:
+    return [_polar(0.5, T * rng.uniform(3, 6)) + np.c_[2 * T - 1, 0 * T]]
+
+
 KINDS: list[Callable[[Rng], list[Array]]] = [
     *(house, star, spiral, heart, face, arrow, grid, wave, sun, flower, stick_figure, fish),
-    *(scribble, shading),
+    *(scribble, shading, umbrella, moon, boat, tree, cup, pi, per_cent, coil),
 ]
 
 

@@ -8,14 +8,11 @@ import pillow_heif
 from PIL import Image, ImageOps
 
 from mlcore.arrays import Array
+from mlcore.handwriting.grey import MOST_PIXELS, TOO_LARGE
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".heic", ".heif")
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
-MOST_PIXELS = 52_000_000  # Cameras sold as 50 megapixels have up to 51.4.
-ENOUGH = (
-    2000  # A JPEG is decoded at a half or a quarter of its size while its sides stay above this.
-)
-TOO_LARGE = "This picture is larger than the limit of 50 megapixels."
+ENOUGH = 1500  # A large JPEG is decoded at a fraction of its size, with both sides at least this.
 
 pillow_heif.register_heif_opener(thumbnails=False)
 

@@ -21,8 +21,8 @@ from mlcore.optimizers import Adam
 from scripts.non_digits import non_digits
 
 CHANNELS, HIDDEN = (32, 64), (256,)
-ROUNDS, BATCH, RATE, WEIGHT_DECAY = 50, 128, 0.003, 0.05
-GENERATED, NON_DIGITS = 36_000, 14_000
+ROUNDS, BATCH, RATE, WEIGHT_DECAY = 40, 128, 0.003, 0.05
+GENERATED, NON_DIGITS = 36_000, 18_000
 
 
 def lesson(mnist: Dataset, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -36,7 +36,7 @@ def distort(X: ArrayLike, rng: np.random.Generator, strength: float = 1.0) -> Ar
 
 
 def widen(X: ArrayLike, y: ArrayLike, seed: int | None = 0) -> tuple[Array, Array]:
-    """The given digits, then a distorted copy of each, then generated digits of the same classes."""
+    """The given digits, a distorted copy of each, and generated digits of the same classes."""
     X, y = _digit_rows(X), np.asarray(y)
     if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
         raise ValueError("y must hold one digit from 0 to 9 for each row.")

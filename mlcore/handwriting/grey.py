@@ -37,7 +37,7 @@ def grey_view(picture: Array) -> tuple[Array, int]:
     view = _block_means(_block_means(picture, step).swapaxes(0, 1), step).swapaxes(0, 1)
     view = view - min(view.min(), 0)
     # Dim photos are brightened, but not so far that a black one's noise turns into ink.
-    least = 64 if picture.dtype == np.uint8 else 1e-9
+    least = 128 if picture.dtype == np.uint8 else 1e-9
     if view.shape[2] in (2, 4):
         view = _flattened(view[..., :-1], view[..., -1], least)
     view = view / max(view.max(), least)
@@ -57,7 +57,7 @@ def _flattened(colour: Array, alpha: Array, least: float) -> Array:
         return colour
     opaque = alpha > 0.98 * alpha.max()
     paper = np.median(colour[opaque], axis=0)
-    solid = opaque.sum() > 0.7 * opaque.any(axis=0).sum() * opaque.any(axis=1).sum()
+    solid = opaque.sum() > 0.76 * opaque.any(axis=0).sum() * opaque.any(axis=1).sum()
     marked = np.abs(colour[opaque] - paper).max() > max(colour.max(), least) / 4
     if solid and marked:
         return np.where(opaque[..., None], colour, paper)

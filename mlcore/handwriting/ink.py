@@ -24,41 +24,59 @@ class Ink(NamedTuple):
     extent: float  # its longer side, where the picture is centred in a square of side 1.
 
 
+class Found(NamedTuple):
+    """Marks, with the corners and the longer side of their box in the whole picture's pixels."""
+
+    marks: Marks
+    dark: bool
+    low: Array
+    high: Array
+    size: int
+
+
 def find_ink(pixels: ArrayLike) -> Ink | None:
-    """The digit's ink, or None for a blank. A small digit gets a second look from close up."""
+    """The digit's ink, or None for a blank."""
     picture = checked(pixels)
     shape = np.array(picture.shape[:2])
-    start, end, ink = np.zeros(2, int), shape, None
-    for _ in range(3):
-        grey, step = grey_view(picture[start[0] : end[0], start[1] : end[1]])
-        marks = _search(grey) if min(grey.shape) > 2 else None
-        if marks is None:
-            return None
-        low, high = marks.box()
-        image = marks.image[low[0] : high[0], low[1] : high[1]]
-        low, high = start + step * low, start + step * high
-        size = (high - low).max()
-        place = 0.5 + (low + high - shape)[::-1] / 2 / shape.max()
-        ink = Ink(image, place, size / shape.max())
-        if size < min(12, shape.max() / 7) or (marks.blob and ink.extent < SPECK):
-            ink = None
-        if 4 * size > (end - start).max():
-            break
-        margin = max(size, 8 * step)
-        start, end = np.maximum(low - margin, 0), np.minimum(high + margin, shape)
-    return ink
+    found = _look(picture, np.zeros(2, int), shape)
+    if found and found.marks.sheet:  # Perhaps a note lying on a table, with the digit on it.
+        rim = (found.high - found.low) // 10
+        found = _look(picture, found.low + rim, found.high - rim) or found
+    if found and 4 * found.size < shape.max():  # A small digit gets a second look from close up.
+        margin = max(found.size, shape.max() // 20)
+        closer = _look(picture, (found.low - margin).clip(0), found.high + margin, (found.dark,))
+        # What then runs on out of the close-up was a scrap of something long, such as a rule.
+        found = closer if closer and closer.size < 2 * margin else None
+    if not found or found.size < min(12, shape.max() / 7):
+        return None
+    if found.marks.blob and found.size < SPECK * shape.max():
+        return None
+    (top, left), (bottom, right) = found.marks.box()
+    place = 0.5 + (found.low + found.high - shape)[::-1] / 2 / shape.max()
+    return Ink(found.marks.image[top:bottom, left:right], place, found.size / shape.max())
 
 
-def _search(grey: Array) -> Marks | None:
+def _look(
+    picture: Array, start: Array, end: Array, inks: tuple[bool, ...] = (True, False)
+) -> Found | None:
+    """The best marks in one part of the picture, in dark ink (True) or light."""
     from scipy import ndimage
 
+    grey, step = grey_view(picture[start[0] : end[0], start[1] : end[1]])
+    if min(grey.shape) < 3:
+        return None
     side = max(grey.shape)
     grey = ndimage.gaussian_filter(grey - min(grey.min(), 0), min(side / 200, 0.8))
-    for widest in (1 + side // 3, 2 * side):  # Failing all else, the ink may have any width.
-        found = [_marks(grey, widest, dark) for dark in (True, False)]
-        if any(found):
-            return max(filter(None, found), key=lambda marks: marks.score)
-    return None
+    best, faintest = None, FAINTEST * np.clip(5 / step, 0.5, 1)  # Shrinking makes hairlines pale.
+    for widest in (max(side // 3, 17), 2 * side):  # In a tight crop, the ink may have any width.
+        for dark in inks:
+            marks = _marks(grey, widest, dark, faintest)
+            if marks and (not best or marks.score > best.marks.score):
+                low, high = (start + step * corner for corner in marks.box())
+                best = Found(marks, dark, low, high, (high - low).max())
+        if best and _has_margin(best.marks):
+            break
+    return best
 
 
 def _paper(grey: Array, widest: int) -> Array:
@@ -76,7 +94,7 @@ def _paper(grey: Array, widest: int) -> Array:
     return np.where(marker, paper, close)
 
 
-def _marks(grey: Array, widest: int, dark: bool) -> Marks | None:
+def _marks(grey: Array, widest: int, dark: bool, faintest: float) -> Marks | None:
     """The digit in dark ink or in light ink, with the paper's rules taken out if there are any."""
     from scipy.ndimage import morphological_gradient as slope
 
@@ -85,11 +103,13 @@ def _marks(grey: Array, widest: int, dark: bool) -> Marks | None:
     # A shadow dims the ink with the paper.
     contrast = (paper - grey) / (np.sqrt(np.maximum(paper, 0.2)) if dark else 1)
     low, usual = np.percentile(contrast, [10, 40])
+    usual = min(usual, low + 0.1)  # Any more than that is not noise but a great deal of ink.
     contrast = (contrast - usual).clip(0)
-    floor = float(np.clip(4 * (usual - low), FAINTEST, 0.2))  # As far as noise alone would go.
+    floor = float(np.clip(4 * (usual - low), faintest, 0.15))  # As far as noise alone would go.
     if contrast.max() < floor:
         return None
-    edges = slope(grey, 3) - slope(paper, 3 + 2 * (max(grey.shape) // 200))
+    reach = 3 + 2 * (max(grey.shape) // 140)  # Wide enough for an edge that is out of focus.
+    edges = slope(grey, reach) - slope(paper, reach)
     if min(grey.shape) > 40:
         rules, ruled = find_rules(contrast, floor)
         if rules.max() > floor / 2:

@@ -12,7 +12,8 @@ ENCLOSED = 0.62  # The share of a mark's outline that must border on paper.
 class Marks(NamedTuple):
     image: Array  # Ink from 0 to 1, over the whole view.
     score: float  # How much like handwriting they are.
-    blob: bool  # Whether they are one solid patch.
+    blob: bool  # Whether they are one solid patch,
+    sheet: bool  # and whether that has corners.
 
     def box(self) -> tuple[Array, Array]:
         """The first row and column with ink, and the ones after the last."""
@@ -70,7 +71,7 @@ class Patches:
 
 
 def best_marks(contrast: Array, edges: Array, floor: float) -> Marks | None:
-    """The most pen-like mark and those that belong with it. `edges` is high where ink meets paper."""
+    """The most pen-like mark and those that go with it. `edges` is high where ink meets paper."""
     from scipy import ndimage
 
     darkest = ndimage.maximum_filter(contrast, 3 + max(contrast.shape) // 5)
@@ -81,6 +82,7 @@ def best_marks(contrast: Array, edges: Array, floor: float) -> Marks | None:
     strength = np.sqrt(patches.mean(contrast[mask] ** 2))
     outline = (mask & ~ndimage.minimum_filter(mask, 3, mode="constant"))[mask]
     length = patches.area * patches.mean(outline)
+    width = 2 * patches.area / length
 
     # Ink has paper on every side. The corner of a shadow or of the table has an open side, where
     # it goes on into more of the same or out of the picture.
@@ -92,16 +94,18 @@ def best_marks(contrast: Array, edges: Array, floor: float) -> Marks | None:
     aside = np.hypot(*(patches.centre / mask.shape - 0.5).T)
     (blob, sheet), frame = patches.solids(), patches.frames()
     score = inky * length * strength**1.5 * enclosed**4 * np.exp(-6 * aside**2)
+    score /= 1 + (14 * width / max(mask.shape)) ** 2
     score *= np.select([sheet | frame, blob], [0.001, 0.05], 1)
     best = int(score.argmax())
     if not score[best]:
         return None
 
-    alike = inky & ~frame & (strength > strength[best] / 2) & (patches.area > patches.area[best] / 25)
+    alike = inky & ~frame & (patches.area > patches.area[best] / 25)
+    alike &= (strength > strength[best] / 2) & (np.abs(np.log(width / width[best])) < 0.8)
     chosen = patches.around(best, alike, cut_off=patches.mean(border) > 0)
     ours = np.r_[False, chosen][patches.labels]
     # The edge of a line is where it has half the contrast of its middle.
-    full = ndimage.maximum_filter(contrast * ours, 3 + 2 * round(patches.area[best] / length[best]))
+    full = ndimage.maximum_filter(contrast * ours, 3 + 2 * round(width[best] / 2))
     full = full.clip(0.6 * strength[best], 1.3 * strength[best])
     image = (ndimage.maximum_filter(ours, 3) * (2 * contrast / full - 0.5)).clip(0, 1)
-    return Marks(image, float(score[chosen].sum()), bool(blob[best] and chosen.sum() == 1))
+    return Marks(image, float(score[chosen].sum()), blob[best] and chosen.sum() == 1, sheet[best])

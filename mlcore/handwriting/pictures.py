@@ -17,7 +17,10 @@ MOST_THINNING = 1.6  # but only so far, so that a blob stays a blob.
 def from_picture(
     pixels: ArrayLike, *, scale: bool = True, pen: bool = True, centre: bool = True
 ) -> Array:
-    """A grey, RGB or RGBA picture → a row of 400. A blank gives zeros. Switches leave a step out."""
+    """A grey, RGB or RGBA picture → a row of 400. A blank gives zeros.
+
+    The switches leave a step out.
+    """
     return shrink(_redraw(pixels, scale, pen, centre)[mnist.CENTRED])
 
 

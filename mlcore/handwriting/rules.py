@@ -26,14 +26,35 @@ def _main_angle(contrast: Array) -> float:
 
 
 def _along_rows(contrast: Array, angle: float, floor: float) -> tuple[Array, bool]:
-    """Lines that cross the whole picture, or a part of it where they come as a family."""
+    """Lines that cross the whole picture, or a good part of it where there are many."""
+    from scipy import ndimage
+
+    lines = _long_lines(contrast, angle)
+    middle = lines[:, lines.shape[1] // 2]
+    least = max(0.7 * floor, np.percentile(middle, 95) / 3)
+    labels, count = ndimage.label(middle > least)
+    if not count:
+        return np.zeros_like(lines), False
+    # A long stroke of the digit may be among them, but is darker than most.
+    usual = np.median(ndimage.maximum(middle, labels, range(1, count + 1)))
+    lines = lines.clip(max=1.3 * usual)
+    if count >= MANY:
+        return lines, True
+    labels = ndimage.label(lines > least / 1.5, np.ones((3, 3)))[0]
+    crossing = np.intersect1d(labels[:, 0], labels[:, -1])
+    crossing = crossing[crossing > 0]
+    return lines * np.isin(labels, crossing), False
+
+
+def _long_lines(contrast: Array, angle: float) -> Array:
+    """What is left of the picture if only thin lines, two fifths of its width, are kept."""
     from scipy import ndimage
 
     height, width = contrast.shape
-    wide = ndimage.maximum_filter1d(contrast, 3, axis=0)
+    thin = ndimage.white_tophat(contrast, (5 + max(height, width) // 30, 1))
+    wide = ndimage.maximum_filter1d(thin, 3, axis=0)
     wide = ndimage.uniform_filter1d(wide, 1 + width // 50, axis=1)
-    whole, part, lines = np.zeros_like(contrast), np.zeros_like(contrast), 0
-    columns = np.arange(width)
+    lines, columns, span = np.zeros_like(wide), np.arange(width), width // 5 * 2 + 1
     for tilt in angle + FAN:
         # Each column slides up or down, so that lines at this tilt become rows.
         slide = np.rint(np.tan(tilt) * columns).astype(int)
@@ -41,16 +62,7 @@ def _along_rows(contrast: Array, angle: float, floor: float) -> tuple[Array, boo
         rows = np.full((height + np.ptp(slide), width), np.inf, np.float32)
         rows.ravel()[at] = wide
         # A line is as dark as its faintest point. Beyond the picture it is taken to go on.
-        span = width // 5 * 2 + 1
         faintest = ndimage.minimum_filter1d(rows, span, axis=1)
-        long = ndimage.maximum_filter1d(np.where(np.isinf(faintest), 0, faintest), span, axis=1)
-        np.maximum(part, long.ravel()[at], out=part)
-        crossing = np.where(np.isfinite(rows).mean(axis=1) > 0.5, rows.min(axis=1), 0)
-        np.maximum(whole, crossing[at // width], out=whole)
-    middle = part[:, width // 2]
-    lines = ndimage.label(middle > max(floor, np.percentile(middle, 90) / 2) / 2)[1]
-    if lines < MANY:
-        return whole, False
-    # A long stroke of the digit may be among them, but is darker than most.
-    usual = np.percentile(part[part > floor / 2], 75)
-    return np.maximum(whole, part.clip(max=usual)), True
+        faintest[np.isinf(faintest)] = 0
+        np.maximum(lines, ndimage.maximum_filter1d(faintest, span, axis=1).ravel()[at], out=lines)
+    return lines

@@ -44,7 +44,7 @@ def from_strokes(
     frame: float | None = None,
     line: float | None = None,
 ) -> Array:
-    """Strokes (lists of [x, y], y downward, any scale) → a row of 400. A blank or a tap gives zeros.
+    """Strokes (lists of [x, y], y downward, any scale) → a row of 400. Blanks and taps give zeros.
 
     The switches leave a step out. They need `frame`, the canvas's side in the strokes' units.
     `line` is the width of the canvas's own line in those units, which `pen=False` keeps.
@@ -124,7 +124,7 @@ def _without_taps(paths: list[Array], frame: float | None) -> list[Array]:
     sizes = (high - low).max(axis=1)
     if frame:
         tap = sizes < frame / 200
-    else:  # A canvas reports a tap as a few points within a tenth of a pixel. In 0..1 that is a line.
+    else:  # A canvas's tap is a few points within a tenth of a pixel. In 0..1 that is a line.
         few = np.array([len(path) <= 4 for path in paths])
         tap = (sizes < 1e-100) | (few & (sizes < 0.1) & (high.max(axis=1) > 2))
     if tap.all():

@@ -22,7 +22,7 @@ CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3,
 
 
 class Skeleton(NamedTuple):
-    """The points that the pen passes through, and the matrix that turns them into its whole path."""
+    """The points that the pen passes through, and the matrix that turns them into its path."""
 
     knots: Array
     curve: Array
