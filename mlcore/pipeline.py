@@ -70,4 +70,6 @@ class Pipeline:
         if y.dtype.kind not in "iu" or hasattr(X, "keys"):
             found = map(finder(self.class_names), y.ravel().tolist())
             y = np.array([-1 if k is None else k for k in found])
+            if (y < 0).all():
+                raise ValueError("None of these labels is the name of one of the model's classes.")
         return accuracy(y, self.model.predict(self.prepare(X)))

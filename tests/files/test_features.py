@@ -71,6 +71,8 @@ def test_labels_beside_named_columns_are_names_and_not_positions():
     X, y = np.array([[-2.0], [-1], [1], [2]]), np.array([0, 0, 1, 1])
     model = Pipeline(Features(), Softmax()).fit(Dataset(X, y, ("1", "2"), ("x",)))
     assert model.score({"x": X[:, 0]}, [1, 1, 2, 2]) == model.score(X, y) == 1
+    with pytest.raises(ValueError, match="None of these labels"):
+        model.score(X, ["a"] * 4)
 
 
 def test_columns_by_name_in_any_order(pets):

@@ -49,7 +49,7 @@ def test_accuracy_matches_a_scikit_learn_pipeline(shared, dataset, name):
         ours = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data.take(training))
         peer.fit(frame.iloc[training], data.y[training])
         X, y = frame.iloc[held_out], data.y[held_out]
-        gaps.append(ours.score(X, y) - peer.score(X, y))
+        gaps.append(ours.score(X, np.array(data.class_names)[y]) - peer.score(X, y))
     assert np.mean(gaps) > -0.01
 
 
