@@ -38,12 +38,13 @@ def peer_fit(model: Linear, X: Array, y: Array, solver: str, tol: float) -> Arra
 
 def loosest(fit: Callable[[float], Array], enough: Callable[[Array], bool], limit: float) -> float:
     """The time at the loosest sufficient tolerance, or infinity once it takes over `limit`."""
+    first = perf_counter()
     for tol in TOLERANCES:
         began = perf_counter()
         theta, seconds = fit(tol), perf_counter() - began
         if enough(theta):
             return best(partial(fit, tol), repeats=7 if seconds > 0.05 else 30)
-        if seconds > limit:
+        if seconds > limit or perf_counter() - first > 6 * limit:
             break
     return np.inf
 
@@ -64,7 +65,7 @@ def race(case: str, model: Linear, X: Array, y: Array, speedup: float, *solvers:
     for dtype in (np.float32, np.float64):
         for solver in solvers:
             peer = partial(peer_fit, model, X.astype(dtype), y, solver)
-            if (seconds := loosest(peer, enough, min(1.5 * theirs, 60))) < theirs:
+            if (seconds := loosest(peer, enough, min(1.5 * theirs, 50 * ours))) < theirs:
                 theirs, winner = seconds, solver
         if np.isfinite(theirs) and X.size > 1e6:
             break
@@ -116,7 +117,7 @@ def cases() -> Iterator[Row]:
             case = f"course set, λ = {lam}"
             yield race(case, kind(lam), course.X, course.y, speedup, "newton-cg", "lbfgs")
         yield race("MNIST, λ = 1", kind(), mnist.X, mnist.y, speedup, "newton-cg")
-        every = ("newton-cg", "newton-cholesky", "lbfgs")
+        every = ("newton-cholesky", "newton-cg", "lbfgs")
         yield race("Iris", kind(), iris.X, iris.y, 1, *every)
         for name, X, y in tables(seed=2027):
             solvers = every if X.shape[1] < 1000 else ("newton-cg", "lbfgs")

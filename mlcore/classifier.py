@@ -28,7 +28,7 @@ class Classifier(Model):
     epochs: int | None = None
     batch_size: int | None = None  # None is the full batch.
     passes: int = 1
-    tol: float = 1e-6
+    tol: float = 1e-5
     seed: int | None = 0
 
     usual_optimizer: ClassVar[str] = "adam"
@@ -52,7 +52,7 @@ class Classifier(Model):
         passes = whole("passes", self.passes)
         epochs = max(3, min(500, ceil(self.usual_updates / (passes * ceil(m / batch)))))
         if name == "lbfgs":
-            epochs = 1000
+            epochs = 500
         return Plan(
             name,
             rate,

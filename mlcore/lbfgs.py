@@ -12,7 +12,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 
-MEMORY = 10
+MEMORY = 8
 SMALL_COST = 1e-3  # Separable classes drive the cost to 0. Below this, progress counts absolutely.
 
 
@@ -44,9 +44,9 @@ def ratio(a: Array | float, b: Array) -> Array:
 
 
 def minimize(problem: Problem, tol: float) -> Iterator[Array]:
-    """Yield theta after each step, until three steps in a row gain under `tol` of the cost."""
+    """Yield theta after each step, until two steps together gain under `tol` of the cost."""
     history: deque[tuple[Array, Array, Array]] = deque(maxlen=MEMORY)
-    gains: deque[float] = deque(maxlen=3)
+    gains: deque[float] = deque(maxlen=2)
     g, known_cost, scale = problem.gradient(), problem.cost(), np.ones(1, np.float32)
     while True:
         direction = -_newton_step(g, history, problem.precondition, scale)

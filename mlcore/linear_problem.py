@@ -1,22 +1,19 @@
 """What makes L-BFGS fast on linear models. It changes the route, never the optimum.
 
 1. X is centred, which untangles the biases from the weights.
-2. The first guess at the curvature is c·XᵀX + λI, which undoes the features' scales and
-   correlations.
+2. Each step starts from a good guess at the second derivatives: see `mlcore.curvature`.
 3. Scores are linear in the step length, so the line search never touches X.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
 from mlcore.arrays import Array
+from mlcore.curvature import Curvature
 from mlcore.layers import dense, dense_gradient
 from mlcore.lbfgs import dot, ratio
 from mlcore.model import Model
 
-TYPICAL_CURVATURE = 0.01  # p(1 − p), averaged over examples, near a good fit.
-WIDEST = 1500  # Beyond this many features, an n × n inverse costs more than it saves.
+REFINE_AFTER = (3, 8, 20, 50, 120, 300)  # The curvature changes less and less.
 
 
 class LinearProblem:
@@ -24,12 +21,12 @@ class LinearProblem:
         self.model, self.Y, self.m = model, Y, len(X)
         self.mean = np.full(self.m, 1 / self.m, X.dtype) @ X
         self.X = np.subtract(X, self.mean, out=np.empty(X.shape, Y.dtype), casting="same_kind")
-        self.Theta = model.unpack(theta.astype(Y.dtype))[0]
+        self.Theta = self._balanced(model.unpack(theta.astype(Y.dtype))[0])
         self.Theta[:, 0] += self.Theta[:, 1:] @ self.mean
         self.rows = len(self.Theta) if model.loss.independent else 1
         self.Z = dense(self.Theta, self.X) if theta.any() else np.zeros_like(Y)
         self.P = model.loss.outputs(self.Z)
-        self.solve = _preconditioner(self.X, model.lam)
+        self.curvature, self.moves = Curvature(self.X, model.lam), 0
         self.decay = np.full(self.Theta.shape[1], model.lam / self.m, Y.dtype)
         self.decay[0] = 0  # The penalty's slope is decay · Theta, with the bias left out.
 
@@ -50,7 +47,8 @@ class LinearProblem:
         return (G / self.m + self.decay * self.Theta).reshape(self.rows, -1)
 
     def precondition(self, g: Array) -> Array:
-        return self.solve(g.reshape(self.Theta.shape)).reshape(g.shape)
+        steps = self.curvature.solve(self._balanced(g.reshape(self.Theta.shape)))
+        return self._balanced(steps).reshape(g.shape)
 
     def move(self, direction: Array, slope: Array) -> Array:
         """Newton's method on the step length t, kept between a known too-short and too-long."""
@@ -81,28 +79,15 @@ class LinearProblem:
             P = loss.outputs(Z)
         self.Z, self.P = Z, P
         self.Theta += t * step
+        self.moves += 1
+        if self.moves in REFINE_AFTER:
+            self.curvature.refine(P)
         return t
+
+    def _balanced(self, Theta: Array) -> Array:
+        """Softmax ignores whatever is added to every class alike, so its optimum has none of it."""
+        return Theta if self.model.loss.independent else Theta - Theta.sum(axis=0) / len(Theta)
 
     def _mean(self, class_totals: Array) -> Array:
         """From a total for each class to a mean over examples for each independent problem."""
         return class_totals.reshape(self.rows, -1).sum(axis=1, keepdims=True) / self.m
-
-
-def _preconditioner(X: Array, lam: float) -> Callable[[Array], Array]:
-    """G → G·H⁻¹ for H = (c·XᵀX + λI)/m, bordered by c for the bias."""
-    m, n = X.shape
-    c = TYPICAL_CURVATURE
-    if n > WIDEST:
-        diagonal = c * np.einsum("ij,ij->j", X, X).mean() + lam + 1e-30
-        inverse = np.concatenate([[1 / c], np.full(n, m / diagonal)]).astype(X.dtype)
-        return lambda G: G * inverse
-
-    sample = X[:: max(1, m // (12 * n + 1000))]
-    H = np.zeros((n + 1, n + 1))
-    H[0, 0] = c
-    H[1:, 1:] = (sample.T @ sample) * (c / len(sample))
-    spread = H.diagonal()[1:]
-    floor = lam / m or 1e-4 * np.median(spread[spread > 0]) if spread.any() else 1
-    H[range(1, n + 1), range(1, n + 1)] += floor + 1e-5 * spread
-    inverse = np.linalg.inv(H).astype(X.dtype)
-    return lambda G: G @ inverse

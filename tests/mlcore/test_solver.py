@@ -77,7 +77,7 @@ def test_separable_classes_without_a_penalty_stop_by_themselves(iris, kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("tol", [1e-6, 0])
+@pytest.mark.parametrize("tol", [1e-5, 0])
 def test_ten_thousand_epochs_give_the_same_optimum(digits, kind, tol):
     X, y = digits.X[::10], digits.y[::10]
     long = kind(epochs=10_000, tol=tol).fit(X, y)

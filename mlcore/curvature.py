@@ -1,0 +1,67 @@
+"""A guess at a linear model's second derivatives, which L-BFGS then only has to correct.
+
+For one class they are H = (Σᵢ pᵢ(1 − pᵢ)·xᵢxᵢᵀ + λI) / m, where x starts with the bias's 1. Forming
+that for every class would cost more than the whole fit, so there are two levels:
+
+- All classes share one H, with a typical value in place of p(1 − p). It undoes the features'
+  scales and correlations.
+- Along a few directions V in which the data spreads widely, each class has its own H.
+"""
+
+import numpy as np
+
+from mlcore.activations import sigmoid_slope
+from mlcore.arrays import Array
+
+TYPICAL = 0.01  # p(1 − p), averaged over examples, near a good fit.
+WIDEST = 1500  # Beyond this many features, an n × n inverse costs more than it saves.
+DIRECTIONS = 64
+ROWS = 320  # Each class's own H is estimated from this many examples.
+
+
+class Curvature:
+    def __init__(self, X: Array, lam: float) -> None:
+        """X is centred."""
+        m, n = X.shape
+        sample = X[:: max(1, m // (3 * n + 1000))]
+        spread = np.einsum("ij,ij->j", sample, sample).astype(float) * (TYPICAL / len(sample))
+        # Without a penalty, a little is pretended here so that H has an inverse.
+        floor = lam / m or (1e-4 * np.median(spread[spread > 0]) if spread.any() else 1)
+        ridge = np.concatenate([[0], floor + 1e-5 * spread])
+
+        self.X, self.V = X, np.eye(1 + n, 1 + min(n, DIRECTIONS))
+        if n > DIRECTIONS:  # Random mixtures of examples lean towards the widest directions.
+            mixtures = np.random.default_rng(0).standard_normal((len(sample), DIRECTIONS), X.dtype)
+            self.V[1:, 1:] = V = np.linalg.qr(sample.T @ mixtures).Q
+            self.X = X @ V
+
+        if n > WIDEST:
+            diagonal = np.concatenate([[TYPICAL], np.full(n, spread.mean() + floor)])
+            self.inverse, shared = 1 / diagonal, (self.V.T * diagonal) @ self.V
+        else:
+            H = np.diag(ridge)
+            H[0, 0] = TYPICAL
+            H[1:, 1:] += (sample.T @ sample) * (TYPICAL / len(sample))
+            self.inverse, shared = np.linalg.inv(H), self.V.T @ H @ self.V
+        self.shared_inverse = np.linalg.inv(shared)
+        self.least = (self.V.T * ridge) @ self.V + 0.01 * shared  # What no class's H falls below.
+        self.correction: Array | None = None
+
+    def refine(self, P: Array) -> None:
+        """Give each class its own H along V, from the examples that it is unsure of."""
+        m, X, weights = len(P), self.X, sigmoid_slope(P).T
+        if m > 2 * ROWS:  # Pick examples in proportion to their weight, then weigh them equally.
+            running = weights.cumsum(axis=1, dtype=float)
+            stops = (np.arange(ROWS) + 0.5) / ROWS
+            X = X[np.array([np.searchsorted(sums, stops * sums[-1]) for sums in running])]
+            weights = running[:, -1:] / ROWS
+        A = np.concatenate([np.ones((*X.shape[:-1], 1)), X], axis=-1)
+        H = (A.mT * (weights[:, None] / m)) @ A + self.least
+        self.correction = np.linalg.inv(H) - self.shared_inverse
+
+    def solve(self, G: Array) -> Array:
+        """H⁻¹·g, for each class's row g of G."""
+        steps = G @ self.inverse if self.inverse.ndim == 2 else G * self.inverse
+        if self.correction is not None:
+            steps += np.matvec(self.correction, G @ self.V) @ self.V.T
+        return steps.astype(G.dtype)
