@@ -18,6 +18,7 @@ GAPS = sorted(
     | {"-infinity", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv"}
 )
 ORNAMENT = r"[$€£¥₹₩₽%]"
+OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 
 
@@ -36,21 +37,24 @@ def marks(cell: str) -> list[str]:
     if _PLAIN.fullmatch(cell):
         return ["."] if "." in cell else [".", ","]
     text = re.sub(rf"{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
-    return [mark for mark, style in _STYLES.items() if style.match(text.strip().replace("−", "-"))]
+    text = re.sub(OWED, r"-\1\2", text.strip().replace("−", "-"))
+    return [mark for mark, style in _STYLES.items() if style.match(text)]
 
 
 def is_word(cell: str) -> bool:
     return cell.strip().lower() not in GAPS and not marks(cell)
 
 
-def decimal_mark(sample: Iterable[str], usual: str) -> str:
-    """The mark that most of these cells need. `usual` settles a table where 1,234 is all we see."""
-    cells = [cell for cell in sample if "," in cell or "." in cell]
-    found = [marks(cell) for cell in cells]
-    lead = found.count([","]) - found.count(["."])
-    if lead == 0:
-        return usual if any("," in c for c, m in zip(cells, found, strict=True) if m) else "."
-    return "," if lead > 0 else "."
+def decimal_mark(sample: Iterable[str], usual: str) -> tuple[str, list[str]]:
+    """The mark that most of these cells need, and a note. `usual` settles 1,234 alone."""
+    found = [(cell, marks(cell)) for cell in sample if "," in cell or "." in cell]
+    commas, points = (sum(fits == [mark] for _, fits in found) for mark in ",.")
+    mark = "," if commas > points else "."
+    if commas == points and any("," in cell for cell, fits in found if fits):
+        mark = usual
+    if commas and points:
+        return mark, [f"Numbers have both decimal marks: where in doubt, 1{mark}234 is below 2."]
+    return mark, ["Numbers are read with a decimal comma."] * (mark == ",")
 
 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
@@ -79,7 +83,7 @@ def _untidy(cells: Any, mark: str) -> tuple[Any, Any]:
     text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), ORNAMENT, "")
     for _ in range(2):  # Matches cannot overlap, so each pass takes every other gap.
         text = pc.replace_substring_regex(text, SPACED, r"\1\2")
-    text = pc.utf8_trim_whitespace(text)
+    text = pc.replace_substring_regex(pc.utf8_trim_whitespace(text), OWED, r"-\1\2")
     read = {}
     for point, group in (".,", ",."):
         plain = pc.replace_substring(pc.replace_substring(text, group, ""), point, ".")

@@ -38,9 +38,8 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
     skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i != at]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
     sample = (cell for row in head.below(start - 1) for cell in head.among_numbers(row))
-    mark = decimal_mark(islice(sample, 1000), usual_mark)
-    notes += ["Numbers are read with a decimal comma."] * (mark == ",")
-    return Layout(names, start, max(head.width, len(names)), mark, notes)
+    mark, remarks = decimal_mark(islice(sample, 1000), usual_mark)
+    return Layout(names, start, max(head.width, len(names)), mark, notes + remarks)
 
 
 class Head:
@@ -109,7 +108,7 @@ class Head:
         if header is None:  # Above the first full row, a row with gaps is data and a title is not.
             return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
         if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
-            return _words(cells) + cells.count("-") < max(len(cells) - 1, 1)
+            return _words(cells) + cells.count("-") < max(len(cells) / 2, 1)
         return i > header
 
     def _is_comment(self, row: Row) -> bool:

@@ -20,7 +20,7 @@ ENCODINGS = [
     *(f"windows-{page}" for page in range(1250, 1257)),
     *("cp932", "gb18030", "cp949", "big5hkscs"),
 ]
-WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|[.,]\d+[eE][+-]\d\d)|\+\d")
+WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 
 @dataclass(eq=False)

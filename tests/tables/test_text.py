@@ -44,6 +44,7 @@ FORMS = {
     "comments": lambda rows: "# Saved today\n# by me\n# " + written(rows),
     "group names": lambda rows: written([["Sepal", "", "Petal", "", ""], *rows]),
     "units": lambda rows: written([rows[0], ["cm", "cm", "cm", "cm", ""], *rows[1:]]),
+    "dashes as units": lambda rows: written([rows[0], ["", "-", "-", "", ""], *rows[1:]]),
     "numbered names": lambda rows: written([range(5), *rows[1:]]),
     "years as names": lambda rows: written([[2001, 2002, 2003, 2004, "kind"], *rows[1:]]),
     "empty rows": lambda rows: written([*rows[:3], [], [""] * 5, ["  "], *rows[3:], [""] * 5]),
@@ -129,6 +130,7 @@ def test_an_encoding_can_be_named(dataset, flowers):
         (";", ["1,234", "1,234.5", "5"], [1234, 1234.5, 5]),
         (";", ["1 234,5", "1\u202f234\u202f567", "−2,5e3"], [1234.5, 1234567, -2500]),
         (",", ["$1,200.50", "3 €", "1'000"], [1200.5, 3, 1000]),
+        (",", ["(1.5)", "2.5-", "($3)"], [-1.5, -2.5, -3]),
         (",", ["12%", "５.１", "-"], [0.12, 5.1, np.nan]),
         (",", ["#DIV/0!", "inf", "2"], [np.nan, np.nan, 2]),
     ],
@@ -136,6 +138,12 @@ def test_an_encoding_can_be_named(dataset, flowers):
 def test_numbers_as_countries_write_them(separator, cells, values):
     content = written([["a", "b"], *([cell, "x"] for cell in cells * 2)], separator).encode()
     np.testing.assert_array_equal(tables.read(content)["a"].numbers, values * 2)
+
+
+def test_mixed_decimal_marks_are_pointed_out():
+    table = tables.read(b"a;b;c\n1,5;2.5;1.234\n2;3.5;7\n")
+    assert [column.numbers[0] for column in table.columns] == [1.5, 2.5, 1.234]
+    assert "both decimal marks" in table.notes[0]
 
 
 def test_a_table_of_text_alone():
