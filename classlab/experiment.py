@@ -78,7 +78,7 @@ def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
         return between(*catalog.mnist_parts(), settings)
     if settings.columns and not data.images:
         data = data.select(settings.columns)
-    if settings.lesson:
+    if settings.iris_lesson:
         rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
     else:
         rows = mlcore.split(data.y, settings.held_out, settings.seed)
@@ -89,7 +89,9 @@ def start(settings: Settings) -> Array | None:
     """The Iris lesson's starting weights, where they were asked for and fit the model."""
     fits = settings.model in ("softmax", "one-vs-all") and settings.degree == 1
     return (
-        iris_lesson.START if settings.for_data().lesson and fits and not settings.columns else None
+        iris_lesson.START
+        if settings.for_data().iris_lesson and fits and not settings.columns
+        else None
     )
 
 

@@ -31,7 +31,7 @@ PRESETS = {
         "Iris lesson",
         Settings(
             data="iris",
-            lesson=True,
+            iris_lesson=True,
             standardize=False,
             model="softmax",
             optimizer="gd",

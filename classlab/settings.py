@@ -21,8 +21,8 @@ TITLES = {
     "fill": "Fill gaps with",
     "degree": "Polynomial degree",
     "held_out": "Held-out share",
-    "lesson": "The Iris lesson's split and start",
-    "augment": "Add distortions and styles",
+    "iris_lesson": "The Iris lesson's split and start",
+    "augment": "Extra distortions and styles",
     "seed": "Seed",
     "model": "Model",
     "hidden": "Hidden layers",
@@ -70,7 +70,7 @@ class Settings:
     fill: str = "median"
     degree: int = 1
     held_out: float = 0.2
-    lesson: bool = False
+    iris_lesson: bool = False
     augment: bool = False
     seed: int = 0
 
@@ -106,8 +106,8 @@ class Settings:
         if self.data not in SHAPES:
             unused |= {"size", "noise"}
         if self.data != "iris":
-            unused |= {"lesson"}
-        if self.data == "mnist" or (self.data == "iris" and self.lesson):
+            unused |= {"iris_lesson"}
+        if self.data == "mnist" or (self.data == "iris" and self.iris_lesson):
             unused |= {"held_out"}
         return unused
 

@@ -98,6 +98,10 @@ def _overfitting(run: Run) -> Diagnosis | None:
         f"It gets {_scores(run)}, and the held-out loss has risen since epoch {best.epoch:g}. "
         "It is learning these examples by heart."
     )
+    if run.digits and "hidden" not in run.settings.ignored() and not run.settings.augment:
+        return Diagnosis(
+            "Overfitting", sentence, {"augment": True}
+        )  # It has room for more examples.
     return Diagnosis("Overfitting", sentence, {"lam": max(1.0, 5 * run.settings.lam)})
 
 

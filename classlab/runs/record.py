@@ -118,8 +118,10 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
         return MODELS[value].title if name == "model" else OPTIMIZERS[value]
     if name == "columns":
         return f"features {write(value)}" if value else "all features"
-    title = TITLES[name]
-    return f"{title[0].lower()}{title[1:]} {f'{value:g}' if type(value) is float else write(value)}"
+    title = TITLES[name][0].lower() + TITLES[name][1:]
+    if isinstance(value, bool):
+        return title if value else f"{title}: off"
+    return f"{title} {value:g}" if isinstance(value, float) else f"{title} {write(value)}"
 
 
 def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:

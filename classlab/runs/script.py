@@ -26,7 +26,7 @@ def python(run: Run) -> str:
         lines.append(f'data = unpack(Path("{DATA_FILE}").read_bytes())')
     if rows.columns and not run.images:
         lines.append(f"data = data.select({list(rows.columns)})")
-    if rows.lesson:
+    if rows.iris_lesson:
         imports.append("from mlcore.iris_lesson import HELD_OUT_ROWS, START, TRAINING_ROWS")
         lines.append("train, held = data.take(TRAINING_ROWS), data.take(HELD_OUT_ROWS)")
     elif rows.data != "mnist":

@@ -18,7 +18,7 @@ HELP = {
     "fill": "What stands in for a missing number, as measured on the training rows.",
     "degree": "Add products of features up to this degree, so that a straight boundary can bend.",
     "held_out": "The share of rows kept out of training, to judge the model fairly.",
-    "lesson": "Use the published lesson's 120 training rows and starting weights.",
+    "iris_lesson": "Use the published lesson's 120 training rows and starting weights.",
     "augment": "Also train on distorted copies, and on digits made in the world's writing styles.",
     "seed": "Fixes the split, the starting weights and the order of the batches.",
     "model": "The kind of function that turns features into a score for each class.",
@@ -42,7 +42,7 @@ def change(name: str, value: Any) -> None:
         saved = {item.id: item.details for item in session.workspace().items("data")}
         usual = {"standardize": True, "fill": "median", "held_out": new.held_out or 0.2}
         usual |= {key: v for key, v in saved.get(value, {}).items() if key in usual}
-        new = new.but(columns=(), degree=1, lesson=False, augment=False, **usual)
+        new = new.but(columns=(), degree=1, iris_lesson=False, augment=False, **usual)
     if name in ("data", "model", "optimizer"):
         data = experiment.load(new, session.workspace())
         if catalog.MODELS[new.model].images_only and not data.images:
@@ -112,7 +112,7 @@ def row_controls(data: mlcore.Dataset) -> None:
         control("fill", width=170)
         control("standardize")
     if session.settings().data == "iris":
-        control("lesson")
+        control("iris_lesson")
 
 
 def axes_control(key: str) -> tuple[int, int]:

@@ -39,7 +39,7 @@ def plain(text: object) -> str:
     """Users' text, made safe for anything that Streamlit reads as Markdown."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(str(text).split()))
     # Emoji codes, icons, arrows and bare links are found after unescaping; a joiner stops them.
-    return re.sub(r"\\[:@<](?=\S)|\\-(?=\\[->])|www(?=\\\.)", "\\g<0>\u2060", escaped)
+    return re.sub(r"\\[:@](?=\S)|\\[-<>~](?=\\[->=])|www(?=\\\.)", "\\g<0>\u2060", escaped)
 
 
 @contextmanager

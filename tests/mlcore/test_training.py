@@ -133,3 +133,11 @@ def test_prediction_checks_its_input(iris):
         mlcore.Softmax().predict(iris.X)
     with pytest.raises(ValueError, match="takes 4 features, not 3"):
         mlcore.Softmax().fit(iris.X, iris.y).predict(iris.X[:, :3])
+
+
+def test_a_steps_seconds_leave_out_the_watchers_time(iris, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(mlcore.training, "perf_counter", lambda: clock[0])
+    for step in mlcore.train(mlcore.Softmax(), iris.X, iris.y):
+        clock[0] += 100
+        assert step.seconds == 0

@@ -1,0 +1,210 @@
+"""The main journey in Chromium: browse, train, stop, draw, compare."""
+
+import json
+import re
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+import mlcore
+from benchmarks.browser import choose, draw, go, settle
+
+expect.set_options(timeout=30_000)
+SEVEN = [[(70, 60), (140, 62), (210, 60), (175, 140), (135, 250)]]
+BAR = [[(120, 160), (170, 160), (220, 160)]]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def answer(page):
+    return page.locator(".st-key-prediction")
+
+
+def epoch(page):
+    return float(page.locator(".cl-headline b").first.inner_text().replace("–", "0"))
+
+
+def test_browse_train_stop_draw_compare(visit):
+    page = visit()
+    tile = page.locator(".st-key-grid [data-pick]").nth(42)
+    row = int(tile.get_attribute("data-pick"))
+    tile.click()
+    expect(page.get_by_text(f"Row {row:,} is labelled {row // 500}.")).to_be_visible()
+
+    go(page, "Train")
+    choose(page, "Optimiser", "Gradient descent")
+    button(page, "Train").click()
+    expect(page.locator(".cl-headline b").first).to_have_text(re.compile(r"\d\d"))
+    expect(page.locator(".st-key-picture img")).to_have_count(10)
+    button(page, "Stop").click()
+    expect(page.get_by_text("Stopped.")).to_be_visible()
+    assert epoch(page) < 200
+    button(page, "Continue").click()
+    expect(page.locator(".cl-headline b").first).to_have_text("200")
+    page.locator('.st-key-confusion [data-pick="7,7"]').click()
+    expect(page.get_by_text("Labelled 7 and called 7")).to_be_visible()
+
+    go(page, "Draw")
+    expect(answer(page)).to_contain_text("Nothing drawn")
+    draw(page, SEVEN)
+    expect(answer(page)).to_have_text("7")
+    choose(page, "Model", "#1 One-vs-all")
+    expect(answer(page)).to_contain_text("7")
+
+    go(page, "Train")
+    expect(page.get_by_role("combobox", name="Optimiser")).to_have_value("Gradient descent")
+    choose(page, "Data", "Iris")
+    go(page, "Compare")
+    button(page, "Compare").click()
+    expect(page.locator(".cl-plane")).to_have_count(10)
+    expect(page.get_by_role("row", name="Decision tree")).to_contain_text("100.00%")
+
+
+def test_undo_clear_and_every_explanation(visit):
+    page = visit("draw")
+    draw(page, [[(150, 150)]])
+    draw(page, SEVEN)
+    expect(answer(page)).to_have_text("7")
+    seen = page.locator(".st-key-seen img")
+    plain = seen.get_attribute("src")
+    draw(page, BAR)
+    expect(seen).not_to_have_attribute("src", plain)
+    page.locator(".st-key-pad_undo button").click()
+    expect(seen).to_have_attribute("src", plain)
+    for tab, words in {
+        "For and against": "For 7 rather than",
+        "Nearest digits": "The closest of 60,000",
+        "Inside": "Layer 3:",
+        "Every model": "Naive Bayes (scikit-learn)",
+    }.items():
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_text(words)).to_be_visible()
+    button(page, "Clear").click()
+    expect(answer(page)).to_contain_text("Nothing drawn")
+
+
+def test_switching_scaling_off_breaks_a_small_digit(visit):
+    page = visit("draw")
+    draw(page, [[(20 + x / 6, 20 + y / 6) for x, y in SEVEN[0]]])
+    expect(answer(page)).to_have_text("7")
+    page.get_by_text("Scale to MNIST's size").click()
+    expect(answer(page)).not_to_have_text("7")
+
+
+def test_a_finger_taps_the_grid_and_draws(visit):
+    page = visit("", "phone")
+    for place in (11, 57):
+        tile = page.locator(".st-key-grid [data-pick]").nth(place)
+        tile.tap()
+        expect(page.get_by_text(f"Row {int(tile.get_attribute('data-pick')):,} is")).to_be_visible()
+    page = visit("draw", "phone", "dark")
+    box, touch = (
+        page.locator("canvas.upper-canvas").bounding_box(),
+        page.context.new_cdp_session(page),
+    )
+    for i, (x, y) in enumerate(SEVEN[0]):
+        points = [{"x": box["x"] + x, "y": box["y"] + y}]
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": "touchMove" if i else "touchStart", "touchPoints": points},
+        )
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(answer(page)).to_have_text("7")
+    expect(answer(page)).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("source", ["hcira2", "pendigits"])
+def test_real_strokes_get_the_librarys_answers(shared, visit, source):
+    lines = (shared / f"handwriting/strokes/{source}.jsonl").read_text().splitlines()
+    page, reader = visit("draw"), mlcore.pretrained("reader")
+    for line in lines[:: len(lines) // 5][:5]:
+        strokes = [np.array(stroke, float) for stroke in json.loads(line)["strokes"]]
+        every = np.concatenate(strokes)
+        draw(
+            page,
+            [
+                (40 + 200 * (s - every.min(0)) / np.ptp(every, axis=0).max()).tolist()
+                for s in strokes
+            ],
+        )
+        expect(answer(page)).to_have_text(str(reader.predict(mlcore.from_strokes(strokes))[0]))
+        button(page, "Clear").click()
+        expect(answer(page)).to_contain_text("Nothing drawn")
+        settle(page)
+
+
+def test_a_picture_and_a_damaged_one(visit):
+    picture, file = Image.new("RGBA", (300, 300)), BytesIO()
+    ImageDraw.Draw(picture).line(SEVEN[0], "navy", 9)
+    picture.save(file, "png")
+    page = visit("draw")
+    page.get_by_text("Picture", exact=True).click()
+    for content, words in ((file.getvalue(), "7"), (file.getvalue()[:200], "Nothing drawn")):
+        upload = {"name": "seven.png", "mimeType": "image/png", "buffer": content}
+        page.locator("input[type=file]").set_input_files(upload)
+        expect(answer(page)).to_contain_text(words)
+    expect(page.get_by_text("This file is damaged")).to_be_visible()
+
+
+def test_training_outlasts_a_page_switch_a_reload_and_another_tab(visit):
+    page = visit("train?data=moons&model=network&optimizer=gd&epochs=5000&passes=1000")
+    button(page, "Train").click()
+    expect(button(page, "Stop")).to_be_enabled()
+    other = visit("train?data=iris")
+    expect(button(other, "Stop")).to_be_disabled()
+    button(other, "Iris lesson").click()
+    expect(other.get_by_text("published 96.67%, ours 96.67%")).to_be_visible()
+    page.get_by_test_id("stTopNavLink").filter(has_text="Data").last.click()
+    expect(page.get_by_text("300 examples")).to_be_visible()
+    page.go_back()
+    expect(button(page, "Stop")).to_be_enabled()
+    page.reload()
+    expect(page.get_by_role("combobox", name="Data")).to_have_value("Moons")
+    button(page, "Stop").click()
+    expect(page.get_by_text("Confusion on 60 held-out rows")).to_be_visible()
+    expect(other.get_by_text("Confusion on 30 held-out rows")).to_be_visible()
+
+
+def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
+    names = ["<b>x</b>", "![](x) :smile: $a$", "=1+1"]
+    rows = (f"{a},{b},{names[k]}" for (a, b), k in zip(iris.X[:, 2:], iris.y, strict=True))
+    table = {"name": "*mine*.csv", "mimeType": "text/csv"}
+    table["buffer"] = "\n".join(["<i>length</i>,$w$,label", *rows]).encode()
+    page = visit()
+    page.get_by_text("Add your own").click()
+    page.locator("input[type=file]").set_input_files(table)
+    button(page, "Use this data").click()
+    expect(page.get_by_role("combobox", name="Data")).to_have_value("*mine*")
+    expect(page.locator(".cl-plane")).to_contain_text("<i>length</i>")
+
+    go(page, "Train")
+    page.get_by_text("Full speed").click()
+    button(page, "Train").click()
+    for k, name in enumerate(sorted(names)):
+        page.locator(f'.st-key-confusion [data-pick="{k},{k}"]').click()
+        title = page.get_by_text("Labelled")
+        expect(title).to_contain_text(name[:3])
+        assert name in title.inner_text().replace("\u2060", "")
+    page.get_by_role("tab", name="Models and new files").click()
+    expect(page.locator("input[type=file]")).to_have_count(2)
+    page.locator("input[type=file]").last.set_input_files(table)
+    with page.expect_download() as download:
+        button(page, "All 150 predictions as CSV").click()
+    assert download.value.path().read_text("utf-8-sig").count(",'=1+1,") > 90
+
+
+def test_the_grid_works_by_keyboard(visit):
+    page = visit()
+    tiles = page.locator(".st-key-grid [data-pick]")
+    tiles.first.focus()
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(
+        page.get_by_text(f"Row {int(tiles.nth(11).get_attribute('data-pick')):,} is")
+    ).to_be_visible()
+    expect(tiles.nth(11)).to_be_focused()

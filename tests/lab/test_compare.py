@@ -1,0 +1,96 @@
+import os
+from dataclasses import replace
+from time import sleep
+
+import numpy as np
+import psutil
+import pytest
+from pytest import approx
+from sklearn.svm import SVC
+
+import mlcore
+from classlab import experiment, reports
+from classlab.compare import scoring, worker
+from classlab.compare.comparison import Comparison
+from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
+from classlab.presets import ALL_ROWS_IRIS
+from classlab.settings import Settings
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+
+def compared(settings, workspace, choices, folds=False):
+    comparison = Comparison(settings.for_data(), experiment.prepare(settings, workspace))
+    comparison.start(choices, folds, lambda: True)
+    comparison.job.wait()
+    return comparison
+
+
+def test_the_iris_lessons_table_and_what_it_hides(workspace):
+    comparison = compared(ALL_ROWS_IRIS, workspace, list(IRIS_TABLE))
+    for choice, published in IRIS_TABLE.items():
+        leeway = (
+            0.4 if ("hidden", (3,)) in choice.knobs else 0.011 if choice.entry == "mlp" else 5e-5
+        )
+        assert comparison.scores[choice].accuracy == approx(published, abs=leeway), choice
+    assert comparison.table(list(IRIS_TABLE))[1][1][:3] == ["Decision tree", "100.00%", "100.00%"]
+    assert (
+        np.mean(scoring.cross_validate(Choice.of("tree"), comparison.rows.train, ALL_ROWS_IRIS))
+        < 0.97
+    )
+
+
+def test_every_model_copes_with_a_class_of_one_row_and_a_constant_column(workspace, iris):
+    X = np.column_stack([iris.X[:101], np.ones(101)])
+    data = replace(iris, X=X, y=iris.y[:101], feature_names=(*iris.feature_names, "<b>x</b>"))
+    choices = [Choice.of(name) for name, entry in ENTRIES.items() if not entry.images_only]
+    comparison = compared(Settings(workspace.add_dataset("few", data)), workspace, choices, True)
+    assert not comparison.failures
+    assert all(record["held_out_accuracy"] > 0.9 for record in comparison.records(choices))
+    assert all(record["cross_validation_mean"] > 0.9 for record in comparison.records(choices))
+    assert "<b>x</b>" not in reports.of_comparison("<b>x</b>", comparison, choices)
+
+
+def test_nothing_is_computed_twice(workspace):
+    tree, stump = Choice.of("tree"), Choice.of("tree", depth=1)
+    comparison = compared(Settings("iris"), workspace, [tree])
+    first = comparison.scores[tree]
+    comparison.start([tree, stump], True, lambda: True)
+    comparison.job.wait()
+    assert comparison.scores[tree] is first
+    assert comparison.scores[stump].held_accuracy == approx(2 / 3)
+    assert comparison.missing([tree, stump], folds=True) == []
+
+
+def test_a_cancel_ends_the_process():
+    worker.warm_up()
+    process = psutil.Process(worker.call(bool, os.getpid))
+    with pytest.raises(worker.Cancelled):
+        worker.call(lambda: True, sleep, 600)
+    assert psutil.wait_procs([process], timeout=30)[1] == []
+
+
+def test_naive_bayes_is_smoothed_for_pixels_that_never_vary(digits, mnist_test):
+    model = Choice.of("bayes").fit(digits.X, digits.y, seed=0)
+    assert model.score(mnist_test.X, mnist_test.y) == approx(0.816, abs=0.001)
+
+
+@pytest.mark.parametrize(("entry", "kernel"), [("linear-svm", "linear"), ("rbf-svm", "rbf")])
+def test_an_svm_gives_one_answer(digits, entry, kernel):
+    X, y, new = digits.X[::10], digits.y[::10], digits.take(np.arange(1, 5000, 10))
+    model = Choice.of(entry).fit(X, y, seed=0)
+    P, expected = (
+        model.predict_proba(new.X),
+        SVC(kernel=kernel, break_ties=True).fit(X, y).predict(new.X),
+    )
+    assert P.argmax(axis=1).tolist() == model.predict(new.X).tolist() == expected.tolist()
+    assert mlcore.log_loss(new.y, P) < 0.7
+
+
+def test_a_slow_peer_is_foreseen(workspace):
+    comparison = Comparison(Settings("mnist"), experiment.prepare(Settings("mnist"), workspace))
+    assert (
+        comparison.seconds(Choice.of("rbf-svm"), False)
+        > 60
+        > comparison.seconds(Choice.of("softmax"), False)
+    )

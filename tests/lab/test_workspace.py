@@ -1,0 +1,111 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from time import sleep
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mlcore
+from classlab import judges, store
+from classlab.runs import record
+from classlab.settings import TITLES, Settings
+from classlab.store import FolderStore, MemoryStore
+from classlab.workspace import Workspace
+
+
+def test_work_survives_a_restart_and_can_be_renamed_and_deleted(home, workspace, trained, iris):
+    data = workspace.add_dataset("flowers", iris)
+    run = trained(Settings(data)).run
+    model = workspace.add_model("mine", mlcore.pretrained("softmax"))
+    workspace.rename(run.id, "First try")
+
+    again = Workspace(FolderStore(home))
+    (kept,) = record.saved(again)
+    assert (kept.name, kept.settings, kept.history) == ("First try", run.settings, run.history)
+    assert np.array_equal(again.dataset(data).X, iris.X)
+    assert again.model(run.id).predict(iris.X[:1]).tolist() == ["setosa"]
+    assert judges.titles(again)[model] == "mine"
+    for id in (data, run.id, model):
+        again.delete(id)
+    assert not [path for path in home.rglob("*") if path.is_file()]
+    assert record.saved(workspace) == []
+
+
+def test_a_workspace_of_format_1_opens(home, workspace):
+    shutil.copytree(Path(__file__).parent / "workspace-1", home)
+    (run,) = record.saved(workspace)
+    data = workspace.dataset(run.settings.data)
+    assert (run.name, run.settings.lam, workspace.data_titles()[run.settings.data]) == (
+        "Kept",
+        0.5,
+        "flowers",
+    )
+    assert workspace.model(run.id).score(data.X, data.y) == run.history[-1].accuracy
+    assert list(record.frames(workspace, run)) == [0, 1, 2, 3]
+    (saved,) = workspace.items("models")
+    assert workspace.model(saved.id).predict(data.X[:1]).tolist() == ["setosa"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda card: b"",
+        lambda card: b"\xff\x00",
+        lambda card: b"[]",
+        lambda card: json.dumps(card | {"version": 99}).encode(),
+        lambda card: json.dumps(card | {"details": {}}).encode(),
+        lambda card: json.dumps(card | {"details": card["details"] | {"history": [[1]]}}).encode(),
+    ],
+)
+def test_one_damaged_file_hides_nothing_else(home, workspace, trained, damage):
+    first, second = (trained(Settings("iris", lam=lam)).run for lam in (1.0, 2.0))
+    path = home / f"{first.id}.json"
+    path.write_bytes(damage(json.loads(path.read_bytes())))
+    assert [run.id for run in record.saved(workspace)] == [second.id]
+    assert workspace.damaged == {first.id}
+
+
+def test_a_kill_in_mid_write_leaves_whole_items(home, workspace):
+    code = (
+        "import mlcore; from classlab.workspace import *; from classlab.store import *\n"
+        "workspace, data = Workspace(FolderStore(home())), mlcore.load_digits()\n"
+        "while True: workspace.add_dataset('digits', data)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], cwd=Path(__file__).parents[2]) as writer:
+        while len(workspace.items("data")) < 2 and writer.poll() is None:
+            sleep(0.01)
+        writer.kill()
+    assert {workspace.dataset(item.id).X.shape for item in workspace.items("data")} == {(5000, 400)}
+    assert not workspace.damaged
+
+
+def test_a_link_cannot_name_a_file_outside_the_workspace(home, workspace, iris):
+    id = Workspace(FolderStore(home.parent)).add_dataset("outside", iris)
+    workspace.add_dataset("inside", iris)
+    for name in (f"../{id}", f"data/../../{id}", str(home.parent / id)):
+        with pytest.raises(ValueError, match="not in this workspace"):
+            workspace.dataset(name)
+
+
+def test_a_full_visitors_workspace_says_so(iris, monkeypatch):
+    workspace = Workspace(MemoryStore())
+    first = workspace.add_dataset("Iris", iris)
+    monkeypatch.setattr(store, "MEMORY_LIMIT", 10_000)
+    with pytest.raises(ValueError, match="is full"):
+        workspace.add_dataset("more", iris)
+    assert workspace.data_titles()[first] == "Iris (2)"
+
+
+@given(st.dictionaries(st.sampled_from(list(TITLES)), st.text("0123456789-.,e onfa", max_size=6)))
+def test_any_link_gives_settings_or_a_sentence(texts):
+    try:
+        settings = Settings.from_text(texts)
+    except ValueError as error:
+        assert str(error).endswith(".")
+    else:
+        assert Settings.from_text(settings.changed()) == settings

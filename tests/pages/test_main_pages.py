@@ -1,0 +1,149 @@
+"""Data, Train, Draw and Compare, without a browser."""
+
+from dataclasses import replace
+
+import pytest
+import streamlit as st
+
+from classlab.catalog import DATA
+from classlab.runs import record
+from classlab.settings import Settings
+from classlab.store import FolderStore
+from classlab.workspace import Workspace
+
+
+def press(test, label):
+    next(button for button in test.button if button.label == label).click().run()
+    assert not test.exception
+    return test
+
+
+def train(test, label="Train"):
+    test.toggle("full_speed").set_value(True)
+    press(test, label).session_state.training.job.wait()
+    assert not test.run().exception
+    return test.session_state.training.run
+
+
+def words(test):
+    elements = [*test.markdown, *test.info, *test.warning, *test.success, *test.error, *test.toast]
+    html = [element.proto.body for element in test.get("html")]
+    return " ".join([element.value for element in elements] + html)
+
+
+@pytest.mark.parametrize("data", DATA)
+@pytest.mark.parametrize("page", ["data", "train", "compare"])
+def test_every_page_opens_on_every_data_set(visit, page, data):
+    test = visit(page, data=data)
+    assert test.selectbox("set_data").value == data
+    assert not test.error
+
+
+def test_the_class_filter(visit):
+    test = visit("data")
+    assert "100 of 5,000 images" in words(test)
+    test.pills("classes_digits").set_value([3]).run()
+    assert "100 of 500 images" in words(test)
+    assert "is labelled 3" in words(press(test, "Reshuffle"))
+
+
+def test_controls_that_the_optimiser_ignores_are_off(visit):
+    test = visit("train")
+    assert test.number_input("set_learning_rate").disabled
+    assert test.text_input("set_hidden").disabled
+    test.selectbox("set_model").set_value("network").run()
+    assert test.selectbox("set_optimizer").value == "adam"
+    assert not test.number_input("set_learning_rate").disabled
+    assert not test.text_input("set_hidden").disabled
+
+
+@pytest.mark.parametrize("data", ["digits", "iris", "moons"])
+def test_a_run_and_every_tab_after_it(visit, data):
+    test = visit("train", data=data, epochs="4")
+    run = train(test)
+    assert f"Confusion on {run.held_rows:,} held-out rows" in words(test)
+    assert train(test, "Continue").history[:5] == run.history
+    test.select_slider[0].set_value(0).run()
+    assert f"<b>{run.history[0].held_accuracy:.2%}</b>" in words(test)
+    for tab in ("Runs", "Sweep", "Take it away", "Models and new files"):
+        test.session_state.train_tab = tab
+        assert not test.run().exception
+        assert not test.error
+
+
+def test_a_preset_shows_the_published_figure(visit):
+    test = visit("train")
+    train(test, "Iris lesson")
+    assert "published 96.67%, ours 96.67%" in words(test)
+
+
+def test_a_bad_setting_gets_a_sentence_and_the_results_stay(visit):
+    test = visit("train", data="iris")
+    train(test)
+    test.number_input("set_lam").set_value(-1.0).run()
+    assert "λ must be from 0 to 1" in words(test)
+    assert test.number_input("set_lam").value == 1
+    assert "Confusion on 30" in words(test)
+
+
+def test_the_suggestion_cures_a_divergence(visit):
+    test = visit("train", data="iris", optimizer="gd", learning_rate="10", lam="100")
+    assert train(test).outcome == "diverged"
+    assert "Diverged" in words(test)
+    assert train(test, test.button("suggestion").label).outcome == "finished"
+
+
+@pytest.mark.parametrize("query", [{"epochs": "many"}, {"model": "x"}, {"data": "data/gone"}])
+def test_a_bad_link_says_so(visit, query):
+    test = visit("train", **query)
+    assert "The link was not used" in words(test)
+    assert test.session_state.settings == Settings()
+
+
+def test_a_sweep_applies_its_best_value(visit):
+    test = visit("train", data="iris")
+    test.session_state.train_tab = "Sweep"
+    press(test.run(), "Sweep λ").session_state.sweep.job.wait()
+    label = next(button.label for button in test.run().button if button.label.startswith("Apply"))
+    assert label == f"Apply λ {train(test, label).settings.lam:g}"
+
+
+def test_draw_offers_the_model_just_trained(visit):
+    train(visit("train", epochs="2"))
+    test = visit("draw")
+    assert "Nothing drawn" in words(test)
+    assert test.selectbox("judge").value == "reader"
+    assert test.selectbox("judge").options[-1] == "#1 One-vs-all"
+
+
+def test_compare(visit):
+    test = visit("compare", data="iris")
+    press(test, "Compare")
+    (comparison,) = test.session_state.comparisons.values()
+    comparison.job.wait()
+    assert len(comparison.scores) == 10
+    for tab in ("Boundaries", "Accuracy against time", "Take it away", "Two models' mistakes"):
+        test.session_state.compare_tab = tab
+        assert not test.run().exception
+    assert "They disagree on" in words(test)
+
+
+def test_off_loopback_each_visitor_has_a_private_workspace(visit, home):
+    train(visit("train", data="iris"))
+    st.config.set_option("server.address", "0.0.0.0")  # Only read by the page: nothing listens.
+    first, second = visit("train", data="moons"), visit("train")
+    train(first)
+    assert [run.settings.data for run in record.saved(first.session_state.workspace)] == ["moons"]
+    assert record.saved(second.session_state.workspace) == []
+    assert [run.settings.data for run in record.saved(Workspace(FolderStore(home)))] == ["iris"]
+
+
+def test_deleting_the_data_of_a_run_breaks_nothing(visit, home, iris):
+    workspace = Workspace(FolderStore(home))
+    id = workspace.add_dataset("mine", replace(iris, class_names=("<b>x</b>", "$a$", "=1+1")))
+    test = visit("train", data=id)
+    train(test)
+    assert "&lt;b&gt;x&lt;/b&gt;" in words(test)
+    press(visit("data", data=id), "Delete this data set for good")
+    assert not test.run().exception
+    assert test.session_state.settings.data == "digits"
