@@ -5,32 +5,12 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Page
 
 from benchmarks import browser
 from benchmarks.measure import Row, duration
+from benchmarks.stopwatch import timed_click
 from classlab.ui.lessons import LESSONS
-
-# Seconds from the next release of the mouse to the first frame after the watched text changes.
-STOPWATCH = """(selector) => {
-  const text = () => document.querySelector(selector)?.textContent, before = text();
-  window.answer = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
-    const look = () => text() && text() !== before
-      ? setTimeout(() => done((performance.now() - timeStamp) / 1000))
-      : requestAnimationFrame(look);
-    requestAnimationFrame(look);
-  }, { once: true, capture: true }));
-}"""
-
-
-def timed_click(page: Page, target: Locator, watched: str, share: float = 0.5) -> float:
-    box = target.bounding_box()
-    assert box
-    page.evaluate(STOPWATCH, watched)
-    page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
-    seconds: float = page.evaluate("window.answer")
-    browser.settle(page)
-    return seconds
 
 
 def control_times(page: Page) -> list[float]:

@@ -18,7 +18,8 @@ with top:
     if settings.data not in catalog.DATA:
         keep.manage(settings.data, workspace.data_titles().get(settings.data, ""), "data set")
         show.download("Download", lambda: tables.pack(data), "data.npz")
-    adding = st.toggle("Add your own", key="adding", help="Bring a table or images of your own.")
+    key = f"adding_to_{settings.data}"  # So it closes once there is new data to look at.
+    adding = st.toggle("Add your own", key=key, help="Bring a table or images of your own.")
 keep.damaged("data")
 
 if adding:
@@ -27,7 +28,6 @@ if adding:
             upload.name, upload.data, standardize=upload.standardize, fill=upload.fill
         )
         controls.change("data", kept)
-        del st.session_state["adding"]
         st.rerun()
 elif data.images:
     browse.images(data, filters)

@@ -1,0 +1,185 @@
+"""The dashboard in Chromium: launch, first visits, clicks, live training, the pen, and memory."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import psutil
+from playwright.sync_api import Browser, Locator, Page
+
+import mlcore
+from benchmarks import browser, stopwatch
+from benchmarks.measure import Row, best, duration
+from benchmarks.stopwatch import timed_click
+from classlab.settings import Settings
+
+# What shows that a page has been painted.
+LANDMARKS = {
+    "Train": ".st-key-accuracy canvas",
+    "Draw": "[data-testid=stMain]:has(.cl-answer):has(.st-key-seen img) .cl-answer",
+    "Compare": ".st-key-scores table",
+    "Learn": ".cl-formula",
+    "Classroom": ".st-key-classroom_controls button",
+    "Data": ".st-key-grid img",
+}
+
+
+def button(page: Page, name: str) -> Locator:
+    return page.get_by_role("button", name=name, exact=True).first
+
+
+def within(case: str, times: list[float], limit: float) -> Row:
+    measured = f"{duration(median(times))} (slowest {duration(max(times))})"
+    return Row(
+        case, measured if times[1:] else duration(times[0]), duration(limit), median(times) <= limit
+    )
+
+
+def launch(chromium: Browser, home: Path) -> Row:
+    hello = home / "hello.py"
+    hello.write_text('import streamlit as st\nst.write("Hello")\n', encoding="utf-8")
+
+    def until(script: Path, landmark: str) -> float:
+        page, began = chromium.new_context().new_page(), perf_counter()
+        with browser.serve(home, script) as server:
+            page.goto(server.url, wait_until="commit")
+            page.wait_for_function("(s) => document.querySelector(s)", arg=landmark)
+            seconds = perf_counter() - began
+        page.context.close()
+        return seconds
+
+    scripts = {browser.ROOT / "app.py": LANDMARKS["Data"], hello: "[data-testid=stMarkdown] p"}
+    rounds = [[until(*pair) for pair in scripts.items()] for _ in range(5)]
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    measured = f"{ours / theirs:.2f}× a hello page ({duration(ours)}; {duration(theirs)})"
+    return Row("Launch to the painted grid", measured, "at most 1.5×", ours <= 1.5 * theirs)
+
+
+def switches(page: Page) -> Iterator[Row]:
+    def switch(title: str) -> float:
+        link = page.get_by_test_id("stTopNavLink").filter(has_text=title).last
+        seconds = timed_click(page, link, LANDMARKS[title])
+        page.wait_for_timeout(1500 if title == "Compare" else 300)
+        return seconds
+
+    for title in list(LANDMARKS)[:-1]:
+        yield within(f"First visit to {title}", [switch(title)], 1)
+    switch("Data")
+    rounds = [[switch(title) for title in LANDMARKS] for _ in range(3)]
+    for title, times in zip(LANDMARKS, zip(*rounds, strict=True), strict=True):
+        yield within(f"Switch to {title}, warm", list(times), 0.15)
+
+
+def clicks(page: Page) -> Iterator[Row]:
+    def each(case: str, target: Callable[[int], Locator], watched: str, slide: bool = False) -> Row:
+        times = [
+            timed_click(page, target(i), watched, 0.15 * i if slide else 0.5) for i in range(1, 6)
+        ]
+        return within(case, times, 0.15)
+
+    yield each(
+        "Click a digit", page.locator(".st-key-grid button").nth, ".st-key-chosen .cl-figure"
+    )
+    yield each("Reshuffle", lambda _: button(page, "Reshuffle"), ".st-key-grid .cl-figure")
+    browser.go(page, "Train")
+    button(page, "Train").click()
+    page.get_by_text("Confusion on").wait_for()
+    browser.settle(page)
+    track = page.get_by_test_id("stSlider").locator("[data-orientation]").last
+    yield each("Replay slider", lambda _: track, ".st-key-picture .cl-figure", slide=True)
+    yield each(
+        "Confusion cell",
+        lambda i: page.locator(f'[data-pick="{i},{i}"]'),
+        ".st-key-examples .cl-figure",
+    )
+
+
+def live(page: Page, url: str) -> Iterator[Row]:
+    stops = []
+    for case, query, selector in (
+        ("Live chart", "optimizer=gd&epochs=300", ".st-key-loss canvas"),
+        (
+            "Live chart, ConvNet",
+            "model=convnet&optimizer=adam&learning_rate=0.005&batch_size=64",
+            ".st-key-loss canvas",
+        ),
+        (
+            "Moving boundary",
+            "data=spirals&model=network&optimizer=adam&learning_rate=0.02&epochs=500",
+            ".cl-area img",
+        ),
+    ):
+        page.goto(f"{url}/train?{query}")
+        page.locator(LANDMARKS["Train"]).wait_for()
+        page.wait_for_timeout(1000)
+        button(page, "Train").click()
+        page.wait_for_timeout(600)
+        rate, blanks = stopwatch.paints(page, selector, 2)
+        yield Row(
+            case, f"{rate:g} paints a second, {blanks} blank", "8, none", rate >= 8 and not blanks
+        )
+        stops.append(timed_click(page, button(page, "Stop"), ".st-key-verdict [role=status]"))
+    yield within("Stop, until the run is shown as stopped", stops, 0.2)
+
+
+def pen(page: Page) -> Row:
+    browser.go(page, "Draw")
+    times = []
+    for i in range(9):
+        box = page.locator("canvas.upper-canvas").bounding_box()
+        assert box
+        page.mouse.move(box["x"] + 100 + 9 * i, box["y"] + 50)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 140, box["y"] + 250, steps=8)
+        stopwatch.arm(page, ".st-key-prediction .cl-answer")
+        page.mouse.up()
+        times.append(stopwatch.reading(page) - 0.2)
+        page.wait_for_timeout(300)
+        button(page, "Clear").click()
+        page.wait_for_timeout(700)
+    return within("Pen-up to prediction, over the canvas's 200 ms", times, 0.06)
+
+
+def full_speed(page: Page, server: browser.Server) -> Iterator[Row]:
+    """Wall time from the click until the page shows the last epoch, beside a script's `fit`."""
+    mnist, process, peak = mlcore.load_mnist(), psutil.Process(server.process.pid), 0
+    for settings in (
+        Settings("mnist", model="network", lam=0.0).recommended(60_000).but(epochs=30),
+        Settings("mnist", model="convnet", lam=0.0).recommended(60_000),
+        Settings("mnist", model="softmax", lam=0.01),
+    ):
+        script = best(lambda: settings.make_model().fit(mnist.X, mnist.y), repeats=1)  # noqa: B023
+        page.goto(f"{server.url}/train?" + "&".join(map("=".join, settings.changed().items())))
+        page.get_by_text("Full speed").click()
+        page.wait_for_timeout(1500)
+        began = perf_counter()
+        button(page, "Train").click()
+        while not page.locator(
+            ".st-key-verdict [role=status], .st-key-verdict [role=alert]"
+        ).count():
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+            page.wait_for_timeout(100)
+        share = script / (perf_counter() - began)
+        measured = f"{share:.2f} of a script's speed ({duration(script)})"
+        yield Row(
+            f"Full speed on the page, {settings.model} on MNIST", measured, "0.67", share >= 2 / 3
+        )
+    yield Row("Server memory over those three runs", f"{peak / 1e6:.0f} MB", "1,000 MB", peak < 1e9)
+
+
+def cases() -> Iterator[Row]:
+    with TemporaryDirectory() as folder, browser.chromium() as chromium:
+        yield launch(chromium, Path(folder))
+        with browser.serve(Path(folder)) as server:
+            page = browser.open_page(chromium, server.url)
+            page.locator(LANDMARKS["Data"]).first.wait_for()
+            page.wait_for_timeout(1000)
+            yield from switches(page)
+            yield from clicks(page)
+            yield pen(page)
+            yield from live(page, server.url)
+        with browser.serve(Path(folder)) as server:
+            yield from full_speed(page, server)
