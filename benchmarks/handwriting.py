@@ -38,7 +38,8 @@ def cases() -> Iterator[Row]:
 
 
 def real_strokes(rng: np.random.Generator) -> Iterator[Row]:
-    drawings, sources = [], []
+    drawings: list[dict] = []
+    sources: list[str] = []
     for file in sorted(SHARED.glob("strokes/*.jsonl")):
         lines = file.read_text(encoding="utf-8").splitlines()
         drawings += map(json.loads, lines)

@@ -28,8 +28,8 @@ def photo(strokes: list[Array], kind: str, rng: Rng, width: int = 640) -> Array:
     line = {"hairline": 0.004, "marker": rng.uniform(0.1, 0.17)}.get(kind, rng.uniform(0.02, 0.06))
     ink = _ink(strokes, shape, size, line, rng.uniform(-room, room, 2))
     if kind == "transparent":
-        colour = np.full((*shape, 3), rng.choice([0, 255]))
-        return np.dstack([colour, 255 * ink]).astype(np.uint8)
+        flat = np.full((*shape, 3), rng.choice([0, 255]))
+        return np.dstack([flat, 255 * ink]).astype(np.uint8)
 
     paper, colour = rng.uniform(0.7, 0.95) * rng.uniform(0.92, 1, 3), rng.uniform(0.05, 0.3, 3)
     if kind == "blackboard":

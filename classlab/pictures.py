@@ -1,5 +1,6 @@
 """Picture files, opened as upright arrays for `mlcore.from_picture`."""
 
+import warnings
 from io import BytesIO
 from pathlib import Path
 
@@ -24,10 +25,12 @@ def open_picture(source: Path | bytes) -> Array:
     except OSError as error:
         raise ValueError(f"This picture cannot be opened: {error.strerror}.") from None
     try:
-        with file, Image.open(file, formats=FORMATS) as image:
+        # Pillow warns of large pictures and odd metadata. The limit here is stricter than its own.
+        with file, warnings.catch_warnings(action="ignore"):
+            image = Image.open(file, formats=FORMATS)
             if image.width * image.height <= MOST_PIXELS:
                 return _pixels(image)
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+    except Image.DecompressionBombError:
         pass
     except Exception:  # Each decoder has errors of its own for a damaged file.
         raise ValueError(

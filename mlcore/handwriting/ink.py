@@ -45,8 +45,10 @@ def find_ink(pixels: ArrayLike) -> Ink | None:
     if found and 4 * found.size < shape.max():  # A small digit gets a second look from close up.
         margin = max(found.size, shape.max() // 20)
         closer = _look(picture, (found.low - margin).clip(0), found.high + margin, (found.dark,))
-        # What then runs on out of the close-up was a scrap of something long, such as a rule.
-        found = closer if closer and closer.size < 2 * margin else None
+        if closer and closer.size < 2 * margin:
+            found = closer
+        elif found.size < 2 * SPECK * shape.max():  # It was a scrap of something long, like a rule.
+            return None
     if not found or found.size < min(12, shape.max() / 7):
         return None
     if found.marks.blob and found.size < SPECK * shape.max():
@@ -68,7 +70,7 @@ def _look(
     side = max(grey.shape)
     grey = ndimage.gaussian_filter(grey - min(grey.min(), 0), min(side / 200, 0.8))
     best, faintest = None, FAINTEST * np.clip(5 / step, 0.5, 1)  # Shrinking makes hairlines pale.
-    for widest in (max(side // 3, 17), 2 * side):  # In a tight crop, the ink may have any width.
+    for widest in (max(side // 3, 13), 2 * side):  # In a tight crop, the ink may have any width.
         for dark in inks:
             marks = _marks(grey, widest, dark, faintest)
             if marks and (not best or marks.score > best.marks.score):
@@ -87,10 +89,13 @@ def _paper(grey: Array, widest: int) -> Array:
     """
     from scipy import ndimage
 
-    paper, close = (ndimage.grey_closing(grey, size) for size in (widest, 5 + widest // 4))
-    # What only the wide window wipes out is a marker's line if it is as dark as any ink, and is
-    # otherwise the shadow of something like a finger.
-    marker = ndimage.maximum_filter(paper - close, 5 + widest // 2) > 0.7 * (paper - grey).max()
+    paper, close, closest = (ndimage.grey_closing(grey, 4 + widest // n) for n in (1, 4, 9))
+    darkest = (paper - grey).max()
+    if (closest - grey).max() < 0.75 * darkest:
+        return paper
+    # There is a fine line. What only the wide window wipes out is then the shadow of something
+    # like a finger, unless it is as dark as the ink.
+    marker = ndimage.maximum_filter(paper - close, widest // 2) > 0.7 * darkest
     return np.where(marker, paper, close)
 
 

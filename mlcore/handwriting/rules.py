@@ -43,7 +43,7 @@ def _along_rows(contrast: Array, angle: float, floor: float) -> tuple[Array, boo
     labels = ndimage.label(lines > least / 1.5, np.ones((3, 3)))[0]
     crossing = np.intersect1d(labels[:, 0], labels[:, -1])
     crossing = crossing[crossing > 0]
-    return lines * np.isin(labels, crossing), False
+    return lines * np.isin(labels, crossing), len(crossing) >= MANY - 1
 
 
 def _long_lines(contrast: Array, angle: float) -> Array:
