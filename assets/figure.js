@@ -12,7 +12,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const next = document.createElement("div");
   next.innerHTML = data;
   const images = root.firstChild ? [...next.querySelectorAll("img")] : [];
-  Promise.allSettled(images.map((image) => image.decode())).then(() => {
+  Promise.allSettled([root.pressed, ...images.map((image) => image.decode())]).then(() => {
     if (turn < root.drawn) return;
     root.drawn = turn;
     const focused = parts(root).indexOf(document.activeElement);
@@ -21,6 +21,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     parts(root)[focused]?.focus({ preventScroll: true });
   });
 
+  // A click is lost if its part is replaced between press and release.
+  root.onpointerdown = () => {
+    root.pressed = new Promise((released) => {
+      root.onpointerup = root.onpointerleave = root.onpointercancel = () => setTimeout(released);
+    });
+  };
   root.onclick = (event) => {
     const part = event.target.closest("[data-pick]");
     if (part) setTriggerValue("pick", part.dataset.pick);

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 import mlcore
+from mlcore import optimizers
 from mlcore.datasets import digit_set
-from mlcore.files import PRETRAINED
 from mlcore.toys import SHAPES
 
 
@@ -22,19 +22,33 @@ class Kind(NamedTuple):
         return [keyword.name for keyword in fields(self.model)]
 
 
+def _all_of_mnist() -> mlcore.Dataset:
+    train, test = mlcore.load_mnist("train"), mlcore.load_mnist("test")
+    return digit_set(np.concatenate([train.X, test.X]), np.concatenate([train.y, test.y]))
+
+
 MODELS = {
     "one-vs-all": Kind("One-vs-all", mlcore.OneVsAll),
     "softmax": Kind("Softmax", mlcore.Softmax),
     "network": Kind("Neural network", mlcore.NeuralNet),
     "convnet": Kind("ConvNet", mlcore.ConvNet, images_only=True),
 }
-OPTIMIZERS = {"lbfgs": "L-BFGS", "gd": "Gradient descent", "momentum": "Momentum", "adam": "Adam"}
-DATA = {"digits": "Course digits", "mnist": "All of MNIST", "iris": "Iris"} | {
-    shape: shape.capitalize() for shape in SHAPES
+OPTIMIZERS = {"lbfgs": "L-BFGS"} | {
+    name: kind.title for name, kind in optimizers.OPTIMIZERS.items()
 }
-PRETRAINED_TITLES = dict(
-    zip(PRETRAINED, ["Reader", "400-25-10 network", "Softmax", "One-vs-all"], strict=True)
-)
+LOADERS = {
+    "digits": ("Course digits", mlcore.load_digits),
+    "mnist": ("All of MNIST", _all_of_mnist),
+    "iris": ("Iris", mlcore.load_iris),
+}
+DATA = {name: title for name, (title, _) in LOADERS.items()}
+DATA |= {shape: shape.capitalize() for shape in SHAPES}
+PRETRAINED_TITLES = {
+    "reader": "Reader",
+    "network": "400-25-10 network",
+    "softmax": "Softmax",
+    "one-vs-all": "One-vs-all",
+}
 MNIST_TRAINING_ROWS = 60_000
 
 pretrained = cache(mlcore.pretrained)
@@ -42,11 +56,7 @@ pretrained = cache(mlcore.pretrained)
 
 @cache
 def built_in(name: str) -> mlcore.Dataset:
-    """A data set that ships with the project. "mnist" is the training rows, then the test rows."""
-    if name == "mnist":
-        train, test = mlcore.load_mnist("train"), mlcore.load_mnist("test")
-        return digit_set(np.concatenate([train.X, test.X]), np.concatenate([train.y, test.y]))
-    return {"digits": mlcore.load_digits, "iris": mlcore.load_iris}[name]()
+    return LOADERS[name][1]()
 
 
 def mnist_parts() -> tuple[mlcore.Dataset, mlcore.Dataset]:

@@ -57,7 +57,7 @@ def to_onnx(model: Classifier | Pipeline) -> bytes:
     try:
         from classlab.onnx_graph import graph_of
     except ModuleNotFoundError:
-        raise ValueError('Export to ONNX needs an extra: pip install "classlab[onnx]".') from None
+        raise ValueError("Export to ONNX needs one more package: pip install onnx.") from None
     return graph_of(core, features, [str(name) for name in model.classes_])
 
 

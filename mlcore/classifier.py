@@ -35,6 +35,11 @@ class Classifier(Model):
     usual_rate: ClassVar[float] = 0.01
     usual_decay: ClassVar[float] = 0.0
     usual_updates: ClassVar[int] = 2000
+    least_epochs: ClassVar[int] = 4
+    kinds: ClassVar[dict[str, type["Classifier"]]] = {}  # By name, for model files.
+
+    def __init_subclass__(cls) -> None:
+        cls.kinds.setdefault(cls.__name__, cls)
 
     def plan(self, m: int) -> Plan:
         """How this model trains on m rows. A named optimiser keeps a constant rate by default."""
@@ -50,7 +55,9 @@ class Classifier(Model):
             rate = number("learning_rate", self.learning_rate, zero=False)
         batch = m if self.batch_size is None else whole("batch_size", self.batch_size)
         passes = whole("passes", self.passes)
-        epochs = max(3, min(500, ceil(self.usual_updates / (passes * ceil(m / batch)))))
+        epochs = max(
+            self.least_epochs, min(500, ceil(self.usual_updates / (passes * ceil(m / batch))))
+        )
         if name == "lbfgs":
             epochs = 500
         return Plan(

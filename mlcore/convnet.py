@@ -35,12 +35,13 @@ class Stage(NamedTuple):
 
 @dataclass(eq=False)
 class ConvNet(NeuralNet):
-    channels: Sequence[int] = (16, 48)
+    channels: Sequence[int] = (32, 64)
     batch_size: int | None = field(default=64, kw_only=True)
 
-    usual_rate = 0.005
+    usual_rate = 0.003
     usual_decay = 0.002
-    usual_updates = 2800
+    usual_updates = 800
+    least_epochs = 7
     piece = 64  # Few enough rows that their patches stay in the processor's cache.
 
     def shapes(self, n: int, K: int) -> list[tuple[int, int]]:

@@ -8,20 +8,14 @@ from mlcore import archive, matlab
 from mlcore.archive import File, Refusal, or_else, plain, require, texts
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.convnet import ConvNet
 from mlcore.course import from_thetas
 from mlcore.datasets import ASSETS
 from mlcore.features import FILLS, MISSING, Features, Standardizer, terms
-from mlcore.linear import OneVsAll, Softmax
-from mlcore.network import NeuralNet
 from mlcore.pipeline import Pipeline
 from mlcore.plan import choice, whole
 
 VERSION = 1
 MOST_BYTES = 256 * 2**20
-KINDS: dict[str, type[Classifier]] = {
-    kind.__name__: kind for kind in (OneVsAll, Softmax, NeuralNet, ConvNet)
-}
 PRETRAINED = ("reader", "network", "softmax", "one-vs-all")
 DAMAGED = "The file is damaged, or is not a Classifier Lab model."
 SCALERS = ("scaler", "term_scaler")
@@ -30,8 +24,8 @@ SCALERS = ("scaler", "term_scaler")
 def save(model: Classifier | Pipeline, path: File) -> None:
     """Write a trained model or pipeline to a path, or to a file opened in binary."""
     core = model.model if isinstance(model, Pipeline) else model
-    if type(core) not in KINDS.values():
-        raise ValueError(f"A file holds one of {', '.join(KINDS)}, not {type(core).__name__}.")
+    if not isinstance(core, Classifier):
+        raise ValueError(f"A file holds one of mlcore's models, not {type(core).__name__}.")
     if not hasattr(core, "theta_"):
         raise ValueError("This model is not trained yet: call fit first.")
     labels = core.classes_
@@ -98,7 +92,9 @@ def _classifier(header: dict[str, Any], theta: Array) -> Classifier:
     else:
         require(kind in (None, "U") or np.dtype(kind).kind in "biufMO")
         classes = np.array(header["classes"], kind)
-    model = KINDS[header["kind"]](**keywords).build(whole("inputs", header["inputs"]), classes)
+    model = Classifier.kinds[header["kind"]](**keywords).build(
+        whole("inputs", header["inputs"]), classes
+    )
     model.plan(1)
     return model.at(_floats(theta, sum(units * width for units, width in model.shapes_)))
 

@@ -11,7 +11,7 @@ from mlcore.arrays import Array
 class GradientDescent:
     """θ ← θ − α g"""
 
-    usual_rate = 0.5
+    title, usual_rate = "Gradient descent", 0.5
 
     def __init__(self, theta: Array) -> None:
         self.theta = theta
@@ -23,7 +23,7 @@ class GradientDescent:
 class Momentum(GradientDescent):
     """v ← 0.9 v + g, then θ ← θ − α v: a ball that gathers speed downhill."""
 
-    usual_rate = 0.1
+    title, usual_rate = "Momentum", 0.1
 
     def __init__(self, theta: Array) -> None:
         super().__init__(theta)
@@ -42,7 +42,7 @@ class Adam(GradientDescent):
     That is Kingma and Ba's bias correction, applied to two numbers instead of two long vectors.
     """
 
-    usual_rate = 0.005
+    title, usual_rate = "Adam", 0.005
     beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 
     def __init__(self, theta: Array) -> None:

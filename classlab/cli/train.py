@@ -9,17 +9,12 @@ import numpy as np
 
 import mlcore
 from classlab import export, tables
+from classlab.catalog import MODELS
 from classlab.cli.output import say
 from classlab.tables.decisions import why_no_label
 from classlab.tables.table import counted, quoted
 from mlcore.archive import write_bytes
 
-MODELS = {
-    "one-vs-all": mlcore.OneVsAll,
-    "softmax": mlcore.Softmax,
-    "network": mlcore.NeuralNet,
-    "convnet": mlcore.ConvNet,
-}
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
 
@@ -42,7 +37,7 @@ def run(args: Namespace) -> int:
     if args.model == "convnet" and not data.images:
         raise ValueError("A convnet needs images: rows of 400 or 784 pixels.")
     training, held_out = (data.take(rows) for rows in mlcore.split(data.y))
-    model, suffix = MODELS[args.model](), args.out.suffix.lower() if args.out else ""
+    model, suffix = MODELS[args.model].model(), args.out.suffix.lower() if args.out else ""
     if args.model == "network" and suffix == ".mat":
         model.set_params(activation="tanh")
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")

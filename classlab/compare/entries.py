@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from classlab.catalog import MODELS
+from classlab.catalog import MODELS, Kind
 from mlcore.arrays import Array
 
 
@@ -28,15 +28,25 @@ class Entry(NamedTuple):
         return {name: knob.default for name, knob in self.knobs.items()}
 
 
-def _ours(kind: str, seconds: Callable[[int, int, int], float], **knobs: Knob) -> Entry:
-    title, model, images_only = MODELS[kind]
-    knobs["lam"] = Knob("λ", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), model.lam)
+def _ours(kind: Kind) -> Entry:
+    def seconds(m: int, n: int, K: int) -> float:
+        model = kind.model()
+        plan, size = model.plan(m), sum(units * width for units, width in model.shapes(n, K))
+        reuse = 8 if kind.images_only else 1  # A filter's weights are used at every position.
+        return 1e-10 * min(plan.epochs, 100) * m * (size * reuse + 1000)
+
+    knobs = {
+        "lam": Knob("λ", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), kind.model.lam),
+        "epochs": Knob("Epochs", (None, 1, 3, 10, 30, 100, 300), None),
+    }
+    if hidden := getattr(kind.model, "hidden", None):
+        knobs["hidden"] = Knob("Hidden units", tuple(sorted({hidden, (25,), *_LAYERS})), hidden)
     return Entry(
-        f"{title} (ours)",
-        lambda X, y, seed, **k: model(seed=seed, **k),
+        f"{kind.title} (ours)",
+        lambda X, y, seed, **keywords: kind.model(seed=seed, **keywords),
         knobs,
         seconds,
-        images_only,
+        kind.images_only,
     )
 
 
@@ -83,19 +93,9 @@ def _logistic(X: Array, y: Array, seed: int, C: float, scheme: str) -> Any:
 
 _C = Knob("C, which is 1/λ", (0.01, 0.1, 1.0, 10.0, 100.0), 1.0)
 _DEPTH = Knob("Greatest depth", (None, 1, 2, 3, 5, 10, 20), None)
-_LAYERS = ((3,), (25,), (100,), (128,), (300,), (25, 50, 25))
-_EPOCHS = Knob("Epochs", (None, 1, 3, 10, 30, 100, 300), None)
+_LAYERS = ((3,), (100,), (300,), (25, 50, 25))
 
-ENTRIES = {
-    "one-vs-all": _ours("one-vs-all", lambda m, n, K: 8e-9 * m * (n + 50) * K),
-    "softmax": _ours("softmax", lambda m, n, K: 2e-8 * m * (n + 50) * K),
-    "network": _ours(
-        "network",
-        lambda m, n, K: 2e-8 * max(m, 50_000) * (n + 100),
-        hidden=Knob("Hidden units", _LAYERS, (128,)),
-        epochs=_EPOCHS,
-    ),
-    "convnet": _ours("convnet", lambda m, n, K: 1e-4 * max(m, 60_000), epochs=_EPOCHS),
+ENTRIES = {name: _ours(kind) for name, kind in MODELS.items()} | {
     "bayes": Entry(
         "Naive Bayes",
         _bayes,
@@ -119,7 +119,7 @@ ENTRIES = {
     "mlp": Entry(
         "MLP",
         _mlp,
-        {"hidden": Knob("Hidden units", ((3,), (100,), (300,), (25, 50, 25)), (100,))},
+        {"hidden": Knob("Hidden units", _LAYERS, (100,))},
         lambda m, n, K: 1.5e-6 * m * (n + 200),
     ),
     "logistic": Entry(

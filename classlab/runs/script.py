@@ -19,8 +19,8 @@ def python(run: Run) -> str:
         lines.append(
             f'data = mlcore.make_toy("{rows.data}", {rows.size}, {rows.noise}, {rows.seed})'
         )
-    elif rows.data in catalog.DATA:
-        lines.append(f"data = mlcore.load_{rows.data}()")
+    elif rows.data in catalog.LOADERS:
+        lines.append(f"data = mlcore.{catalog.LOADERS[rows.data][1].__name__}()")
     else:
         imports = ["from pathlib import Path", "", *imports, "from classlab.tables import unpack"]
         lines.append(f'data = unpack(Path("{DATA_FILE}").read_bytes())')
