@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 from sklearn.datasets import load_breast_cancer, load_wine, make_classification
@@ -73,7 +74,7 @@ def race(case: str, model: Linear, X: Array, y: Array, speedup: float, *solvers:
     return row._replace(measured=f"{row.measured}; default `tol` {duration(default)}")
 
 
-def tables(seed: int) -> Iterator[tuple[str, Array, Array]]:
+def tables(seed: int) -> Iterator[tuple[Any, ...]]:
     made = partial(make_classification, n_clusters_per_class=1, flip_y=0.03, random_state=seed)
     yield "tall 100,000 × 40", *made(100_000, 40, n_informative=15, n_redundant=10, n_classes=5)
     yield "tall 200,000 × 12, 2 classes", *made(200_000, 12, n_informative=6)
@@ -98,8 +99,8 @@ def sweep(course: mlcore.Dataset) -> Row:
             for Theta, lam in zip(Thetas, sweeps.LAMS, strict=True):
                 peer.set_params(C=1 / lam).fit(X, y == k)
                 Theta[k] = np.r_[peer.intercept_, peer.coef_[0]]
-        for Theta in Thetas.astype(np.float32):
-            (X @ Theta[:, 1:].T).argmax(axis=1), (course.X[outer] @ Theta[:, 1:].T).argmax(axis=1)
+        for W in Thetas[:, :, 1:].astype(np.float32):
+            (X @ W.T).argmax(axis=1), (course.X[outer] @ W.T).argmax(axis=1)
         return Thetas
 
     def enough(Thetas: Array) -> bool:

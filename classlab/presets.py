@@ -41,7 +41,7 @@ PRESETS = {
             passes=iris_lesson.STEPS_PER_EPOCH,
         ),
         iris_lesson.PUBLISHED_ACCURACY[-1] / 100,
-        "It also gets 96.67% of its 30 held-out rows.",
+        "The lesson also got 96.67% of its 30 held-out rows.",
     ),
 }
 

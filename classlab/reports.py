@@ -9,7 +9,7 @@ from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
 from classlab.experiment import Experiment
 from classlab.figures import matrix, text
-from classlab.figures.boundary import plane
+from classlab.figures.boundary import best_axes, plane
 from classlab.figures.charts import Line
 from classlab.runs import script, views
 from classlab.runs.diagnosis import diagnose
@@ -37,7 +37,7 @@ def of_run(title: str, data: str, run: Run, model: mlcore.Pipeline, rows: Experi
         + views.per_class(counts, examples.class_names),
     }
     if not run.images:
-        area = plane(rows.train, rows.held, (0, min(1, run.features - 1)))
+        area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
     sections["Settings"] = _settings(run.settings, data, list(TITLES))
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
@@ -58,7 +58,7 @@ def of_comparison(data: str, comparison: Comparison, choices: Sequence[Choice]) 
         "Accuracy against time": _chart(dots, "Seconds to fit", "Accuracy", first=True, log_x=True),
     }
     if not rows.train.images:
-        axes = (0, min(1, rows.train.X.shape[1] - 1))
+        axes = best_axes(rows.train)
         sections["Decision boundaries"] = compare_views.boundaries(rows, scores, axes)
     sections[f"Confusion on {rows.judged_on}"] = "".join(matrices)
     return _page(

@@ -21,7 +21,7 @@ TITLES = {
     "fill": "Fill gaps with",
     "degree": "Polynomial degree",
     "held_out": "Held-out share",
-    "iris_lesson": "The Iris lesson's split and start",
+    "iris_lesson": "The lesson's split and start",
     "augment": "Extra distortions and styles",
     "seed": "Seed",
     "model": "Model",

@@ -35,7 +35,7 @@ class Problem(Protocol):
 
 def dot(a: Array, b: Array) -> Array:
     """One dot product for each row, as a column."""
-    return np.vecdot(a, b, keepdims=True)
+    return np.vecdot(a, b)[:, None]
 
 
 def ratio(a: Array | float, b: Array) -> Array:

@@ -37,7 +37,7 @@ class Model(ABC):
         """From delta = ∂J/∂Z, write each layer's ∂J/∂Theta into `out`."""
 
     def initial(self, rng: np.random.Generator) -> Array:
-        """Zero biases, and weights drawn from ±√(6 / (inputs + units)) so that no two units agree."""
+        """Zero biases, and random weights within ±√(6 / (inputs + units)), so that units differ."""
         layers = []
         for units, width in self.shapes_:
             limit = np.sqrt(6 / (width - 1 + units))

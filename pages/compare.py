@@ -5,6 +5,7 @@ import streamlit as st
 from classlab.compare import worker
 from classlab.compare.entries import IRIS_TABLE
 from classlab.presets import ALL_ROWS_IRIS
+from classlab.settings import Settings
 from classlab.ui import controls, session, show
 from classlab.ui.compare import choices, findings
 
@@ -20,7 +21,7 @@ def start() -> None:
 
 
 def lesson() -> None:
-    session.use(ALL_ROWS_IRIS)
+    session.use(Settings("iris") if comparison.is_lesson else ALL_ROWS_IRIS)
     state.lesson_begun = None
 
 
@@ -46,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.button("Cancel", on_click=comparison.cancel, disabled=not comparison.running)
     st.space("stretch")
     st.button(
-        "Iris lesson's table",
+        "Leave the lesson" if comparison.is_lesson else "Iris lesson's table",
         on_click=lesson,
         help="The lesson scores each model on the rows that it was fitted to.",
     )

@@ -1,6 +1,8 @@
 """Draw: write a digit or show a picture of one, and see what a model makes of it."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +11,7 @@ from classlab.figures import text, tiles
 from classlab.ui import canvas, session, show, why
 from classlab.ui.picture import picture
 from mlcore import as_images, handwriting
+from mlcore.arrays import Array
 from mlcore.datasets import DIGIT_NAMES
 
 SOURCES = ("Canvas", "Picture", "Camera")
@@ -37,9 +40,10 @@ model = judges.model(chosen, workspace)
 switches = {name: state.get(f"step_{name}", True) for name in why.STEPS}
 
 pad, answer, chances, seen = st.columns([320, 230, 330, 220], gap="medium")
+steps: Callable[[], dict[str, Array]]
 with pad:
     if source == "Canvas":
-        options = switches | {"frame": canvas.SIDE, "line": canvas.LINE}
+        options: dict[str, Any] = switches | {"frame": canvas.SIDE, "line": canvas.LINE}
         strokes = canvas.canvas("pad")
         row = handwriting.from_strokes(strokes, **options)
         steps = partial(handwriting.stroke_steps, strokes, **options)

@@ -1,6 +1,7 @@
 """The results so far for one split of one data set, and the job that adds those still missing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,8 @@ class Comparison:
 
     def seconds(self, choice: Choice, folds: bool) -> float:
         """A rough guess at the time still needed for this model."""
-        once = ENTRIES[choice.entry].seconds(*self.rows.X.shape, len(self.rows.train.class_names))
+        (m, n), K = self.rows.X.shape, len(self.rows.train.class_names)
+        once = ENTRIES[choice.entry].seconds(m, n, K)
         return once * ((choice not in self.scores) + 4 * (folds and choice not in self.folds))
 
     def start(self, choices: Sequence[Choice], folds: bool, wanted: Callable[[], bool]) -> None:
@@ -53,18 +55,15 @@ class Comparison:
             self.job.wait(0.1)
 
     def _work(self, job: Job[Choice], queue: list[Choice], folds: bool) -> Iterator[Choice]:
-        def cancelled() -> bool:
-            return job.cancelled
-
+        call: Callable[..., Any] = partial(worker.call, lambda: job.cancelled)
         for place, choice in enumerate(queue, 1):
             self.current = f"{choice.title} ({place} of {len(queue)})"
             try:
                 if choice not in self.scores:
-                    task = (scoring.score, choice, self.rows, self.settings.seed)
-                    self.scores[choice] = worker.call(cancelled, *task)
+                    self.scores[choice] = call(scoring.score, choice, self.rows, self.settings.seed)
                 if folds:
-                    task = (scoring.cross_validate, choice, self.rows.train, self.settings)
-                    self.folds[choice] = worker.call(cancelled, *task)
+                    data = self.rows.train
+                    self.folds[choice] = call(scoring.cross_validate, choice, data, self.settings)
             except worker.Cancelled:
                 return
             except ValueError as error:

@@ -1,12 +1,14 @@
 """The models that can be compared: their main settings, and roughly how long each will take."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from classlab.catalog import MODELS, Kind
+from classlab.settings import write
 from mlcore.arrays import Array
 
 
@@ -14,9 +16,14 @@ class Knob(NamedTuple):
     label: str
     options: tuple[Any, ...]
     default: Any
+    none: str = "auto"  # What None means.
+
+    def spell(self, value: Any) -> str:
+        return self.none if value is None else write(value)
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     title: str
     make: Callable[..., Any]  # (X, y, seed, **knobs) → an unfitted estimator
     knobs: dict[str, Knob]
@@ -92,7 +99,7 @@ def _logistic(X: Array, y: Array, seed: int, C: float, scheme: str) -> Any:
 
 
 _C = Knob("C, which is 1/λ", (0.01, 0.1, 1.0, 10.0, 100.0), 1.0)
-_DEPTH = Knob("Greatest depth", (None, 1, 2, 3, 5, 10, 20), None)
+_DEPTH = Knob("Greatest depth", (None, 1, 2, 3, 5, 10, 20), None, "no limit")
 _LAYERS = ((3,), (100,), (300,), (25, 50, 25))
 
 ENTRIES = {name: _ours(kind) for name, kind in MODELS.items()} | {
@@ -132,13 +139,6 @@ ENTRIES = {name: _ours(kind) for name, kind in MODELS.items()} | {
 PEERS = [name for name in ENTRIES if name not in MODELS]
 
 
-def spelt(value: Any) -> str:
-    """A knob's value, as it is shown."""
-    if isinstance(value, tuple):
-        return "-".join(map(str, value))
-    return "default" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-
-
 class Choice(NamedTuple):
     """An entry with its knobs set."""
 
@@ -153,9 +153,9 @@ class Choice(NamedTuple):
     def title(self) -> str:
         entry = ENTRIES[self.entry]
         changed = (
-            f"{entry.knobs[name].label.split(',')[0]} {spelt(value)}"
+            f"{name.replace('lam', 'λ')} {entry.knobs[name].spell(value)}"
             for name, value in self.knobs
-            if value != entry.knobs[name].default
+            if value != entry.knobs[name].default or self.entry == "mlp"
         )
         return ", ".join([entry.title, *changed])
 

@@ -20,8 +20,19 @@ MARKS = {
 MOST_POINTS = 400
 
 
+@lru_cache(4)
+def best_axes(data: mlcore.Dataset) -> tuple[int, int]:
+    """The two features whose class means differ most, for their spread."""
+    some = data.take(np.arange(len(data.y))[sample(len(data.y), 2000)])
+    X = np.ma.masked_invalid(some.X)
+    X = ((X - X.mean(axis=0)) / X.std(axis=0)).filled(0)
+    between = sum(X[some.y == k].sum(axis=0) ** 2 / np.sum(some.y == k) for k in np.unique(some.y))
+    best = np.sort(np.argsort(-between, kind="stable")[:2])
+    return int(best[0]), int(best[-1])
+
+
 class Plane:
-    """A grid over two features. Any others stay at their medians, so it is then a slice."""
+    """A grid over two features. Any others follow them, along the plane that fits the data."""
 
     def __init__(
         self,
@@ -35,12 +46,16 @@ class Plane:
         margin = np.where(high > low, 0.08 * (high - low), 1)
         self.low, self.high = low - margin, high + margin
         self.side = 100 if X.shape[1] <= 50 else 30
-        middle = np.ma.median(X, axis=0).filled(np.nan)
-        text = [name in train.categories for name in train.feature_names]
-        self.grid = np.tile(middle, (self.side**2, 1))
         across, down = np.meshgrid(*[(np.arange(self.side) + 0.5) / self.side] * 2)
-        share = np.column_stack([across.ravel(), 1 - down.ravel()])
-        self.grid[:, axes] = self.low + share * (self.high - self.low)
+        spots = self.low + np.column_stack([across.ravel(), 1 - down.ravel()]) * (
+            self.high - self.low
+        )
+        middle = np.ma.median(X, axis=0).filled(0)
+        offsets = (X - middle).filled(0)
+        slopes = np.linalg.lstsq(offsets[:, axes], offsets)[0]
+        text = np.array([name in train.categories for name in train.feature_names])
+        self.grid = middle + (spots - middle[self.axes]) @ (slopes * ~text)
+        self.grid[:, axes] = spots
         self.grid[:, text] = self.grid[:, text].round()
         self.points = self._marks(train, False) + (self._marks(held, True) if held else "")
 
@@ -63,7 +78,7 @@ class Plane:
             K = P.shape[1]
             colours = np.array([rgb(colour(k)) for k in (range(K) if classes is None else classes)])
             sure = (P.max(axis=1) - 1 / K) / (1 - 1 / K)
-            shading = np.column_stack([colours[P.argmax(axis=1)], 40 + 80 * sure])
+            shading = np.column_stack([colours[P.argmax(axis=1)], 28 + 62 * sure])
             shading = shading.reshape(self.side, self.side, 4)
         x, y = (
             f"<i>{low:.3g}</i><span>{escape(self.data.feature_names[axis])}</span><i>{high:.3g}</i>"

@@ -68,9 +68,9 @@ def lines(
     if mark is not None and drawn:
         marks = [{"xAxis": float(mark)}]
         drawn[0]["markLine"] = {"symbol": "none", "label": {"show": False}, "data": marks}
-    limits = dict(zip(("min", "max"), x_range, strict=True)) if x_range else {}
+    limits: Option = dict(zip(("min", "max"), x_range, strict=True)) if x_range else {}
     top = max((point[1] for line in drawn for point in line["data"]), default=1)
-    ceiling = {"max": 1} if share and top > 0.9 else {}
+    ceiling: Option = {"max": 1} if share and top > 0.9 else {}
     return {
         "animation": False,
         "grid": {"top": 36, "bottom": 8, "left": 8, "right": 16},
@@ -89,7 +89,7 @@ def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
     X, y, side = data.X[rows], data.y[rows], len(columns) - 1
     option: Option = {"grid": [], "xAxis": [], "yAxis": [], "series": [], "animation": False}
     width, height = 88 / side, 84 / side
-    for i, j in zip(*np.tril_indices(side), strict=True):
+    for i, j in np.argwhere(np.tri(side)).tolist():
         across, up, at = columns[j], columns[i + 1], len(option["grid"])
         option["grid"].append(
             {"left": f"{13 + j * width}%", "width": f"{width - 3}%", "outerBoundsMode": "none"}
@@ -97,7 +97,10 @@ def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
         )
         for key, column, outer in (("xAxis", across, i == side - 1), ("yAxis", up, j == 0)):
             name = data.feature_names[column] if outer else ""
-            small = {"axisLabel": {"show": bool(outer), "hideOverlap": True}, "splitNumber": 3}
+            small: Option = {
+                "axisLabel": {"show": bool(outer), "hideOverlap": True},
+                "splitNumber": 3,
+            }
             option[key].append(axis(name, 28, gridIndex=at, **small) | {"nameTextStyle": {}})
         pairs = X[:, [across, up]]
         option["series"] += [

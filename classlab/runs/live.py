@@ -37,6 +37,7 @@ class Training:
         self._steps: Iterator[mlcore.Step] | None = None
         self._ahead: deque[mlcore.Step] = deque()  # Trained, and not yet shown.
         self._reached, self._ended, self._replay = -1.0, False, Replay()
+        self._model_bytes = 0
         self._trainer: Job[None] | None = None
         self.job: Job[None] = Job(self._watch, wanted)
 
@@ -66,7 +67,7 @@ class Training:
     def _begin(self) -> None:
         settings = self.run.settings
         self.rows = rows = experiment.prepare(settings, self.workspace)
-        self._learner, self._model_bytes = settings.make_model(), 0
+        self._learner = settings.make_model()
         start = experiment.start(settings)
         self._steps = mlcore.train(
             self._learner, rows.X, rows.y, start=start, epochs=inf, glimpse=GLIMPSE

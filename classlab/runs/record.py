@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -49,7 +49,7 @@ class Run:
 
     @classmethod
     def from_item(cls, item: Item) -> "Run":
-        details = item.details | {
+        details: dict[str, Any] = item.details | {
             "settings": Settings.from_text(item.details["settings"]),
             "history": tuple(Point(*point) for point in item.details["history"]),
         }
@@ -116,6 +116,8 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
         return data_titles.get(value, "deleted data")
     if name in ("model", "optimizer"):
         return MODELS[value].title if name == "model" else OPTIMIZERS[value]
+    if name == "epochs":
+        return f"{value} epoch{'s' * (value > 1)}"
     if name == "columns":
         return f"features {write(value)}" if value else "all features"
     title = TITLES[name][0].lower() + TITLES[name][1:]

@@ -106,7 +106,7 @@ def per_class(counts: Array, names: Sequence[str]) -> str:
     precision, recall = mlcore.precision_recall(counts)
     rows = (
         [names[k], f"{counts[k].sum():,}", percent(precision[k], 1), percent(recall[k], 1)]
-        for k in np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
+        for k in np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
     )
     return text.table(["Class", "Examples", "Precision", "Recall"], rows, height=420)
 

@@ -22,21 +22,28 @@ def clear(key: str, keep: int = 0) -> None:
 
 def canvas(key: str) -> Strokes:
     """Show the canvas, and return its strokes as lists of [x, y]. They survive a page switch."""
-    state = _state(key)
-    widget = f"{key}_{state['turn']}"
+    state, widget = _state(key), f"{key}_canvas"
     if widget not in st.session_state:
         state["start"] = state["objects"]
+
+    def changed() -> None:
+        drawing = st.session_state[widget]["drawing"]["raw"]
+        state["objects"] = [stroke for stroke in drawing["objects"] if "path" in stroke]
+
     with st.container(height=SIDE + 4, border=False, key=key):
-        drawn = st_canvas(
+        st_canvas(
             stroke_width=LINE,
             stroke_color="#ffffff",
             background_color="#20242e",
             width=SIDE,
             height=SIDE,
-            initial_drawing={"objects": state["start"]},
+            initial_drawing={
+                "objects": state["start"],
+                "turn": state["turn"],
+            },  # Any change reloads it.
             key=widget,
+            on_change=changed,
         )
-    state["objects"] = [o for o in (drawn.json_data or {}).get("objects", []) if "path" in o]
     with st.container(horizontal=True):
         st.button("Clear", key=f"{key}_clear", on_click=clear, args=(key,))
         st.button("Undo", key=f"{key}_undo", on_click=clear, args=(key, -1))

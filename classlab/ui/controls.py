@@ -7,6 +7,7 @@ import streamlit as st
 
 import mlcore
 from classlab import catalog, experiment
+from classlab.figures.boundary import best_axes
 from classlab.settings import CHOICES, RANGES, TITLES, Settings, read, write
 from classlab.ui import session
 
@@ -56,11 +57,11 @@ def change(name: str, value: Any) -> None:
 
 def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> None:
     """The widget for a setting. `titles` names the options of a choice."""
-    settings, key = session.settings(), f"set_{name}"
-    value = getattr(settings, name)
-    as_text = isinstance(value, tuple)
-    if st.session_state.get(key) != (shown := write(value) if as_text else value):
-        st.session_state[key] = shown
+    settings = session.settings()
+    value: Any = getattr(settings, name)
+    if as_text := isinstance(value, tuple):
+        value = write(value)
+    key = session.key_showing(f"set_{name}", value)
 
     def changed() -> None:
         given = st.session_state[key]
@@ -68,25 +69,24 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
             session.attempt(lambda: change(name, read(name, given) if as_text else given))
 
     label = TITLES[name]
-    common = {"key": key, "help": HELP[name], "on_change": changed}
+    common: dict[str, Any] = {"key": key, "help": HELP[name], "on_change": changed}
     common |= {"disabled": name in settings.ignored()} | more
     if titles or name in CHOICES:
         titles = titles or {option: option for option in CHOICES[name]}
-        st.selectbox(
-            label, list(titles), format_func=titles.__getitem__, filter_mode=None, **common
-        )
+        at = list(titles).index(value)
+        st.selectbox(label, list(titles), at, titles.__getitem__, filter_mode=None, **common)
     elif isinstance(value, bool):
-        st.toggle(label, **common)
+        st.toggle(label, value, **common)
     elif as_text:
-        st.text_input(label, **common)
+        st.text_input(label, value, **common)
     elif name in ("size", "noise", "degree", "held_out"):
         low, high = RANGES[name]
-        st.slider(label, low, high, step={"size": 20, "degree": 1}.get(name, 0.05), **common)
+        st.slider(label, low, high, value, {"size": 20, "degree": 1}.get(name, 0.05), **common)
     elif isinstance(getattr(Settings, name), float):
         step = 10.0 ** int(f"{value or 0.1:e}".partition("e")[2])
-        st.number_input(label, step=step, format="%g", **common)
+        st.number_input(label, value=float(value), step=step, format="%g", **common)
     else:
-        st.number_input(label, step=1, **common)
+        st.number_input(label, value=value, step=1, **common)
 
 
 def data_control(**more: Any) -> None:
@@ -115,31 +115,35 @@ def row_controls(data: mlcore.Dataset) -> None:
         control("iris_lesson")
 
 
-def axes_control(key: str) -> tuple[int, int]:
-    """Which two features a boundary is drawn over, and whether to train on those two alone."""
-    settings, names = session.settings(), session.data().feature_names
+def axes(settings: Settings, rows: experiment.Experiment) -> tuple[int, int]:
+    """The two of these rows' features that a boundary is drawn over."""
+    chosen = None if settings.columns else st.session_state.get(f"axes_{settings.data}")
+    return chosen or best_axes(rows.train)
+
+
+def axes_control() -> None:
+    """Choose those two features, and whether to train on them alone."""
+    settings, names, state = session.settings(), session.data().feature_names, st.session_state
     if len(names) <= 2:
-        return 0, len(names) - 1
-    key = f"{key}_{settings.data}"
-    keys = [f"{key}_across", f"{key}_up"]
-    for widget, column in zip(keys, settings.columns, strict=False):
-        st.session_state[widget] = column
-    st.session_state.setdefault(keys[1], 1)
-    st.session_state[f"{key}_only"] = bool(settings.columns)
+        return
+    rows = experiment.prepare(settings, session.workspace())
+    pair = (settings.columns[0], settings.columns[-1]) if settings.columns else axes(settings, rows)
+    values = {"Across": pair[0], "Up": pair[1], "only": bool(settings.columns)}
+    keys = [session.key_showing(f"{name}_{settings.data}", value) for name, value in values.items()]
 
     def changed() -> None:
-        pair = tuple(dict.fromkeys(st.session_state[widget] for widget in keys))
-        change("columns", pair if st.session_state[f"{key}_only"] else ())
+        across, up, only = (state[key] for key in keys)
+        state[f"axes_{settings.data}"] = across, up
+        change("columns", tuple(dict.fromkeys([across, up])) if only else ())
 
-    common: dict[str, Any] = {"on_change": changed, "persist_state": "session", "width": 190}
-    across, up = (
-        st.selectbox(label, range(len(names)), format_func=names.__getitem__, key=widget, **common)
-        for label, widget in zip(("Across", "Up"), keys, strict=True)
-    )
+    for label, at, key in zip(values, pair, keys, strict=False):
+        st.selectbox(
+            label, range(len(names)), at, names.__getitem__, key, on_change=changed, width=190
+        )
     st.toggle(
         "Train on these two only",
-        key=f"{key}_only",
+        bool(settings.columns),
+        keys[2],
+        "Otherwise the picture is a slice, with the other features at their likeliest values.",
         on_change=changed,
-        help="Otherwise the picture is a slice, with the other features at their medians.",
     )
-    return across, up

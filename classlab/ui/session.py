@@ -81,6 +81,25 @@ def attempt(action: Callable[[], Any], preface: str = "") -> None:
         st.session_state.notice = f"{preface}{error}"
 
 
+def key_showing(name: str, value: object) -> str:
+    """The key for a widget that must show `value`, which it also takes as its default.
+
+    If it shows anything else, it gets a new key. Setting its state instead would not reach a
+    widget that is folded away, and the browser would later send the old value back.
+    """
+    state = st.session_state
+    if state.get(f"{name}_{state.setdefault(f'{name}_turn', 0)}", value) != value:
+        state[f"{name}_turn"] += 1
+    return f"{name}_{state[f'{name}_turn']}"
+
+
+def remembered(key: str, default: Any) -> Any:
+    """A widget's latest value, even from before a page switch, for it to take as its default."""
+    state = st.session_state
+    value = state[f"{key}_kept"] = state.get(key, state.get(f"{key}_kept", default))
+    return value
+
+
 def write_link() -> None:
     """Keep the settings in the address, so that a reload or a copy of it restores them."""
     others = {name: text for name, text in st.query_params.items() if name not in TITLES}

@@ -70,6 +70,7 @@ def test_undo_clear_and_every_explanation(visit):
     draw(page, [[(150, 150)]])
     draw(page, SEVEN)
     expect(answer(page)).to_have_text("7")
+    settle(page)
     seen = page.locator(".st-key-seen img")
     plain = seen.get_attribute("src")
     draw(page, BAR)
@@ -208,3 +209,23 @@ def test_the_grid_works_by_keyboard(visit):
         page.get_by_text(f"Row {int(tiles.nth(11).get_attribute('data-pick')):,} is")
     ).to_be_visible()
     expect(tiles.nth(11)).to_be_focused()
+
+
+def test_folded_settings_show_their_values_and_never_change_by_themselves(visit):
+    page = visit("train")
+    for preset, passes in (("Iris lesson", "100"), ("Course network", "1"), ("Iris lesson", "100")):
+        button(page, preset).click()
+        expect(page.get_by_text(f"{preset}: published")).to_be_visible()
+        button(page, "More settings").click()
+        expect(page.get_by_role("spinbutton", name="Passes per epoch")).to_have_value(passes)
+        page.keyboard.press("Escape")
+    go(page, "Compare")
+    for first in (True, False):
+        button(page, "Models and their settings").click()
+        if first:
+            choose(page, "Trees", "10")
+        expect(page.get_by_role("combobox", name="Trees")).to_have_value("10")
+        page.mouse.click(5, 700)
+        go(page, "Data")
+        go(page, "Compare")
+    expect(page.get_by_role("row", name="Random forest, trees 10")).to_be_visible()

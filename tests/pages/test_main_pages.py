@@ -7,7 +7,7 @@ import streamlit as st
 
 from classlab.catalog import DATA
 from classlab.runs import record
-from classlab.settings import Settings
+from classlab.settings import TITLES, Settings
 from classlab.store import FolderStore
 from classlab.workspace import Workspace
 
@@ -16,6 +16,14 @@ def press(test, label):
     next(button for button in test.button if button.label == label).click().run()
     assert not test.exception
     return test
+
+
+def control(test, name):
+    return next(
+        w
+        for w in [*test.selectbox, *test.number_input, *test.text_input]
+        if w.label == TITLES[name]
+    )
 
 
 def train(test, label="Train"):
@@ -35,7 +43,7 @@ def words(test):
 @pytest.mark.parametrize("page", ["data", "train", "compare"])
 def test_every_page_opens_on_every_data_set(visit, page, data):
     test = visit(page, data=data)
-    assert test.selectbox("set_data").value == data
+    assert control(test, "data").value == data
     assert not test.error
 
 
@@ -49,12 +57,12 @@ def test_the_class_filter(visit):
 
 def test_controls_that_the_optimiser_ignores_are_off(visit):
     test = visit("train")
-    assert test.number_input("set_learning_rate").disabled
-    assert test.text_input("set_hidden").disabled
-    test.selectbox("set_model").set_value("network").run()
-    assert test.selectbox("set_optimizer").value == "adam"
-    assert not test.number_input("set_learning_rate").disabled
-    assert not test.text_input("set_hidden").disabled
+    assert control(test, "learning_rate").disabled
+    assert control(test, "hidden").disabled
+    control(test, "model").set_value("network").run()
+    assert control(test, "optimizer").value == "adam"
+    assert not control(test, "learning_rate").disabled
+    assert not control(test, "hidden").disabled
 
 
 @pytest.mark.parametrize("data", ["digits", "iris", "moons"])
@@ -80,9 +88,9 @@ def test_a_preset_shows_the_published_figure(visit):
 def test_a_bad_setting_gets_a_sentence_and_the_results_stay(visit):
     test = visit("train", data="iris")
     train(test)
-    test.number_input("set_lam").set_value(-1.0).run()
+    control(test, "lam").set_value(-1.0).run()
     assert "λ must be from 0 to 1" in words(test)
-    assert test.number_input("set_lam").value == 1
+    assert control(test, "lam").value == 1
     assert "Confusion on 30" in words(test)
 
 

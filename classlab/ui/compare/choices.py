@@ -1,11 +1,13 @@
 """What this tab compares: the split, the models and their settings."""
 
+from typing import Any
+
 import streamlit as st
 
 import mlcore
 from classlab import experiment
 from classlab.compare.comparison import Comparison
-from classlab.compare.entries import ENTRIES, Choice, spelt
+from classlab.compare.entries import ENTRIES, Choice, Knob
 from classlab.ui import session
 
 KEPT = 4  # Splits whose results are remembered.
@@ -31,23 +33,18 @@ def models(data: mlcore.Dataset) -> list[Choice]:
         if entry.images_only and not data.images:
             continue
         with st.container(horizontal=True, vertical_alignment="bottom", width=620):
-            on = st.checkbox(entry.title, True, f"with_{name}", width=190, persist_state="session")
+            key = f"with_{name}"
+            on = st.checkbox(entry.title, session.remembered(key, True), key, width=190)
             knobs = {
-                keyword: st.selectbox(
-                    knob.label,
-                    range(len(knob.options)),
-                    knob.options.index(knob.default),
-                    format_func=lambda i, knob=knob: spelt(knob.options[i]),  # type: ignore[misc]
-                    key=f"knob_{name}_{keyword}",
-                    width=120,
-                    disabled=not on,
-                    filter_mode=None,
-                    persist_state="session",
-                )
-                for keyword, knob in entry.knobs.items()
+                word: _knob(f"knob_{name}_{word}", knob, on) for word, knob in entry.knobs.items()
             }
         if on:
-            chosen.append(
-                Choice.of(name, **{k: entry.knobs[k].options[i] for k, i in knobs.items()})
-            )
+            chosen.append(Choice.of(name, **knobs))
     return chosen
+
+
+def _knob(key: str, knob: Knob, on: bool) -> Any:
+    options = {knob.spell(option): option for option in knob.options}
+    at = list(options).index(session.remembered(key, knob.spell(knob.default)))
+    more: dict[str, Any] = {"key": key, "width": 120, "disabled": not on, "filter_mode": None}
+    return options[st.selectbox(knob.label, list(options), at, **more)]

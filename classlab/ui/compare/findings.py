@@ -60,11 +60,11 @@ def details(comparison: Comparison, choices: list[Choice]) -> None:
 def _boundaries(comparison: Comparison, choices: list[Choice]) -> None:
     rows = comparison.rows
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        axes = controls.axes_control("axes")
-    if (n := rows.train.X.shape[1]) <= 2:
-        axes = (0, n - 1)
+        controls.axes_control()
+    axes = controls.axes(comparison.settings, rows)
+    hollow = " Those are the hollow points." * bool(len(rows.held.y))
     fewer = f" These are refitted to {BOUNDARY_ROWS:,} rows." * (len(rows.y) > BOUNDARY_ROWS)
-    st.caption(f"Accuracy is on {rows.judged_on}. Hollow points are held out.{fewer}")
+    st.caption(f"Accuracy is on {rows.judged_on}.{hollow}{fewer}")
     show.figure(views.boundaries(rows, comparison.done(choices), axes), "boundaries")
 
 

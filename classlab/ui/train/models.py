@@ -40,8 +40,15 @@ def tab() -> None:
         if (run and run.id) != state.get("model_for") or state.get("model_choice") not in titles:
             state.model_for = run and run.id
             state.model_choice = run.id if run and run.id in titles else next(iter(titles))
-        id = st.selectbox(
-            "Saved model", list(titles), format_func=titles.__getitem__, key="model_choice"
+        id, choice = state.model_choice, session.key_showing("saved_model", state.model_choice)
+        st.selectbox(
+            "Saved model",
+            list(titles),
+            list(titles).index(id),
+            titles.__getitem__,
+            choice,
+            "Every run's model, and those that you added.",
+            on_change=lambda: state.update(model_choice=state[choice]),
         )
         row = st.container(horizontal=True)
         if id in items:

@@ -21,14 +21,15 @@ def tab() -> None:
     names = record.names(list(runs.values()), titles)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        state.run_choice = current.id if current and current.id in runs else None
+        shown = current.id if current and current.id in runs else None
+        key = session.key_showing("run_choice", shown)
         st.selectbox(
             "Run on show",
             list(runs),
-            index=None,
+            list(runs).index(shown) if shown else None,
             format_func=names.__getitem__,
-            key="run_choice",
-            on_change=lambda: state.update(shown=state.run_choice),
+            key=key,
+            on_change=lambda: state.update(shown=state[key]),
             disabled=actions.running(),
             help="Bring back an earlier run, to replay it or take it away.",
         )

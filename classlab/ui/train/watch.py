@@ -32,7 +32,7 @@ def show_run() -> None:
             if run and not actions.running():
                 _replay(run)
             if not session.data().images:
-                st.session_state.axes = controls.axes_control("axes")
+                controls.axes_control()
     with stage:
         show.live(_stage, actions.running)
 
@@ -78,10 +78,7 @@ def _picture(run: Run, point: Point | None, model: mlcore.Pipeline | None) -> st
             return "Preparing the rows…"
         return "Press <b>Train</b>, and the weights appear here as images while they form."
     rows = experiment.prepare(run.settings, session.workspace())
-    n, axes = rows.train.X.shape[1], st.session_state.get("axes", (0, 1))
-    if n <= 2 or run.settings.data != session.settings().data:
-        axes = (0, min(1, n - 1))
-    area = plane(rows.train, rows.held, axes)
+    area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
     return (
         f'<div class="cl-small">{area.of(model) if model else area.figure()}{area.legend()}</div>'
     )
