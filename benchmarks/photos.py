@@ -4,6 +4,7 @@ from io import BytesIO
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+from sklearn.datasets import load_sample_image
 
 from mlcore.arrays import Array
 
@@ -12,7 +13,7 @@ KINDS = (
     *("plain", "hairline", "marker", "pencil", "coloured", "blackboard", "shadow", "vignette"),
     *("ruled", "squared", "pencil on rules", "table edge", "sheet on table", "small sheet"),
     *("ruled sheet on table", "small", "tight crop", "dust", "transparent"),
-    *("boxed", "finger shadow", "out of focus"),
+    *("boxed", "finger shadow", "out of focus", "sheet held up"),
 )
 COLOURS = [(0.8, 0.1, 0.1), (0.1, 0.2, 0.7), (0.1, 0.6, 0.2), (0.95, 0.85, 0.1), (1, 0.5, 0.7)]
 
@@ -61,6 +62,9 @@ def photo(strokes: list[Array], kind: str, rng: Rng, width: int = 640) -> Array:
         off = v > 0.46 if kind == "table edge" else (np.abs(u) > half[0]) | (np.abs(v) > half[1])
         grain = 1 + 0.12 * np.sin(90 * y + 4 * np.sin(5 * x)) * np.sin(23 * y)
         scene[off] = grain[off, None] * rng.uniform(0.2, 0.7) * np.array([1, 0.7, 0.45])
+        if kind == "sheet held up":
+            view = Image.fromarray(load_sample_image(rng.choice(["china.jpg", "flower.jpg"])))
+            scene[off] = np.asarray(view.resize(shape[::-1]))[off] / 255
 
     light = 1 + rng.normal(0, 0.12) * x + rng.normal(0, 0.12) * y
     if kind == "shadow":

@@ -3,7 +3,9 @@
 python -m scripts.build_reader
 
 Every round is new data: MNIST distorted afresh, generated digits, and shapes that are no digit.
-Those are taught as "all ten equally likely", so the reader's best probability shows its doubt.
+Those are taught as "all ten nearly equally likely", so the best probability shows doubt. They
+lean a little towards the guess of a quick first model that knows only digits. That way an odd
+digit that the reader doubts still gets a sensible best guess.
 """
 
 import argparse
@@ -21,30 +23,36 @@ from mlcore.optimizers import Adam
 from scripts.non_digits import non_digits
 
 CHANNELS, HIDDEN = (32, 64), (256,)
-ROUNDS, BATCH, RATE, WEIGHT_DECAY = 40, 128, 0.003, 0.05
-GENERATED, NON_DIGITS = 36_000, 18_000
+ROUNDS, FIRST_ROUNDS, BATCH, RATE, WEIGHT_DECAY = 44, 3, 128, 0.003, 0.05
+REAL, GENERATED, NON_DIGITS = 45_000, 54_000, 14_000
+LEAN = 0.2
 
 
-def lesson(mnist: Dataset, rng: np.random.Generator) -> tuple[Array, Array]:
+def lesson(
+    mnist: Dataset, first: mlcore.ConvNet | None, rng: np.random.Generator
+) -> tuple[Array, Array]:
     """One round's rows, and the probabilities that each should get."""
+    real = mnist.take(rng.permutation(len(mnist.y))[:REAL])
     made, digits = generate(GENERATED, rng)
-    X = np.concatenate([mnist.X, made, non_digits(NON_DIGITS, mnist.X, rng)])
-    Y = np.full((len(X), 10), 0.1, np.float32)
-    Y[:-NON_DIGITS] = np.eye(10)[np.concatenate([mnist.y, digits])]
-    # Generated shapes vary already, so most of them are left as they are.
-    bent = rng.random(len(X)) < np.where(np.arange(len(X)) < len(mnist.X), 0.85, 0.35)
+    X, Y = np.vstack([real.X, made]), np.eye(10)[np.r_[real.y, digits]]
+    if first:
+        shapes = non_digits(NON_DIGITS, mnist.X, rng)
+        doubt = (1 - LEAN) / 10 + LEAN * first.predict_proba(shapes)
+        X, Y = np.vstack([X, shapes]), np.vstack([Y, doubt])
+    # Generated shapes vary already, so more of them are left as they are.
+    bent = rng.random(len(X)) < np.where(np.arange(len(X)) < REAL, 0.85, 0.6)
     X[bent] = distort(X[bent], rng)
-    return X, Y
+    return X, Y.astype(np.float32)
 
 
-def build(rounds: int, seed: int = 0) -> mlcore.ConvNet:
+def build(rounds: int, first: mlcore.ConvNet | None, rng: np.random.Generator) -> mlcore.ConvNet:
     """Adam at a rate that rises quickly and falls to 0, with the weights shrinking at each step."""
-    rng, mnist = np.random.default_rng(seed), mlcore.load_mnist("train")
+    mnist = mlcore.load_mnist("train")
     model = mlcore.ConvNet(hidden=HIDDEN, channels=CHANNELS).build(400, np.arange(10))
     theta = model.initial(rng).astype(np.float32)
     adam = Adam(theta)
     for done in range(rounds):
-        X, Y = lesson(mnist, rng)
+        X, Y = lesson(mnist, first, rng)
         batches = np.array_split(rng.permutation(len(X)), ceil(len(X) / BATCH))
         for i, rows in enumerate(batches):
             progress = (done + i / len(batches)) / rounds
@@ -60,8 +68,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--out", type=Path, default=ASSETS / "models/reader.npz")
     args = parser.parse_args()
+    rng = np.random.default_rng(0)
     with threadpool_limits(1):  # The same sums in the same order, however many cores there are.
-        reader = build(args.rounds)
+        reader = build(args.rounds, build(FIRST_ROUNDS, None, rng), rng)
     mlcore.save(reader, args.out)
     test = mlcore.load_mnist("test")
     print(f"reader: {reader.score(test.X, test.y):.2%} on MNIST test")

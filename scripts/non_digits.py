@@ -86,7 +86,7 @@ def _doodle(rng: np.random.Generator) -> Skeleton:
             points = np.vstack([points, points[0]])
         elif mirrored:
             half = points[: 2 + knots // 3]
-            points = np.vstack([half, [10, 0] + [-1, 1] * half[::-1]])
+            points = np.vstack([half, np.abs(half[::-1] - [10, 0])])
         paths.append(_text(points, rng.random(len(points)) < sharp))
     return skeleton(" | ".join(paths))
 

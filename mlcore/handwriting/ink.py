@@ -15,7 +15,7 @@ from mlcore.handwriting.marks import Marks, best_marks
 from mlcore.handwriting.rules import find_rules
 
 FAINTEST = 0.025  # Less contrast than this is never ink.
-SPECK = 1 / 20  # A dot smaller than this share of the picture is a tap, or dust.
+SPECK = 1 / 20  # A dot or a dash smaller than this share of the picture is a tap, or dust.
 
 
 class Ink(NamedTuple):
@@ -41,7 +41,8 @@ def find_ink(pixels: ArrayLike) -> Ink | None:
     found = _look(picture, np.zeros(2, int), shape)
     if found and found.marks.sheet:  # Perhaps a note lying on a table, with the digit on it.
         rim = (found.high - found.low) // 10
-        found = _look(picture, found.low + rim, found.high - rim) or found
+        inside = _look(picture, found.low + rim, found.high - rim, (not found.dark,))
+        found = inside if inside and not inside.marks.blob else found
     if found and 4 * found.size < shape.max():  # A small digit gets a second look from close up.
         margin = max(found.size, shape.max() // 20)
         closer = _look(picture, (found.low - margin).clip(0), found.high + margin, (found.dark,))
@@ -51,9 +52,10 @@ def find_ink(pixels: ArrayLike) -> Ink | None:
             return None
     if not found or found.size < min(12, shape.max() / 7):
         return None
-    if found.marks.blob and found.size < SPECK * shape.max():
-        return None
     (top, left), (bottom, right) = found.marks.box()
+    flat = right - left > 2.5 * (bottom - top)
+    if (found.marks.blob or flat) and found.size < SPECK * shape.max():
+        return None
     place = 0.5 + (found.low + found.high - shape)[::-1] / 2 / shape.max()
     return Ink(found.marks.image[top:bottom, left:right], place, found.size / shape.max())
 

@@ -40,6 +40,15 @@ class Patches:
     def mean(self, values: Array) -> Array:
         return np.bincount(self.owner, values) / self.area
 
+    def nearby(self, image: Array) -> Array:
+        """The image's mean in a band around each patch."""
+        from scipy import ndimage
+
+        wider = ndimage.maximum_filter(self.labels, 3 + max(image.shape) // 30)
+        band = (wider > 0) & ~ndimage.maximum_filter(self.labels > 0, 3)
+        owner, count = wider[band] - 1, len(self.area)
+        return np.bincount(owner, image[band], count) / np.bincount(owner, None, count).clip(1)
+
     def solids(self) -> tuple[Array, Array]:
         """Which are filled and compact, and which of those have corners, like a sheet of paper."""
         y, x = (self.pixels - self.centre[self.owner]).T
@@ -49,7 +58,9 @@ class Patches:
         solid = (self.area > 0.8 * ellipse) & (ellipse > 3.2 * (xx + yy))
         # In standard deviations squared, an ellipse reaches 4 from its centre and a rectangle 6.
         a, b, c = (np.array([yy, -2 * xy, xx]) / determinant)[:, self.owner]
-        return solid, solid & (self.mean(a * x * x + b * x * y + c * y * y > 4.6) > 0.008)
+        far = a * x * x + b * x * y + c * y * y
+        corners = self.mean(far > 4.6) > 0.008
+        return solid, solid & corners & (self.area > 0.86 * ellipse)
 
     def frames(self) -> Array:
         """Which are large empty boxes, as on a form or around a screenshot."""
@@ -65,7 +76,7 @@ class Patches:
         for _ in range(8):
             start, end = self.low[chosen].min(axis=0), self.high[chosen].max(axis=0)
             gap = np.maximum(start - self.high, self.low - end).max(axis=1)
-            reach = np.where(cut_off & ~cut_off[first], 0, 0.22 * (end - start).max())
+            reach = np.where(cut_off & ~cut_off[first], 0.08, 0.22) * (end - start).max()
             chosen |= alike & (gap < reach)
         return chosen
 
@@ -95,14 +106,20 @@ def best_marks(contrast: Array, edges: Array, floor: float) -> Marks | None:
     (blob, sheet), frame = patches.solids(), patches.frames()
     score = inky * length * strength**1.5 * enclosed**4 * np.exp(-6 * aside**2)
     score /= 1 + (14 * width / max(mask.shape)) ** 2
+    # The room behind a sheet is busier than any digit, and runs out of the picture.
+    cut_off, size = patches.mean(border) > 0, (patches.high - patches.low).max(axis=1)
+    score *= np.exp(-15 * patches.nearby(contrast) / strength) * np.where(cut_off, 0.3, 1)
+    score *= np.minimum(7 * size / length, 1) ** 3
     score *= np.select([sheet | frame, blob], [0.001, 0.05], 1)
     best = int(score.argmax())
     if not score[best]:
         return None
 
-    alike = inky & ~frame & (patches.area > patches.area[best] / 25)
+    share = patches.area / patches.area[best]
+    alike = inky & ~frame & (share > 0.04) & (share < 2.5)
     alike &= (strength > strength[best] / 2) & (np.abs(np.log(width / width[best])) < 0.8)
-    chosen = patches.around(best, alike, cut_off=patches.mean(border) > 0)
+    alike &= cut_off[best] | ~cut_off | ((enclosed > 0.85) & (share < 0.7))
+    chosen = patches.around(best, alike, cut_off)
     ours = np.r_[False, chosen][patches.labels]
     # The edge of a line is where it has half the contrast of its middle.
     full = ndimage.maximum_filter(contrast * ours, 3 + 2 * round(width[best] / 2))

@@ -26,6 +26,7 @@ class Skeleton(NamedTuple):
 
     knots: Array
     curve: Array
+    stroke: Array  # Which stroke each knot is in.
 
 
 def skeleton(text: str) -> Skeleton:
@@ -47,7 +48,8 @@ def skeleton(text: str) -> Skeleton:
             dabs = 2 + ceil(DABS_PER_UNIT * np.hypot(*(knots[c] - knots[b])))
             powers = (np.arange(dabs)[:, None] / (dabs - 1)) ** np.arange(4)
             spans.append(powers @ CATMULL_ROM @ np.eye(count)[[a, b, c, d]])
-    return Skeleton(knots, np.concatenate(spans))
+    lifts = np.array(words) == "|"
+    return Skeleton(knots, np.concatenate(spans), lifts.cumsum()[~lifts])
 
 
 @cache
@@ -75,11 +77,9 @@ def write(skeletons: Sequence[Skeleton], picks: Array, rng: np.random.Generator)
     """A row of 400 for each picked skeleton, at MNIST's size and centred as `from_strokes` does."""
     X = np.empty((len(picks), PIXELS), np.float32)
     for pick in np.unique(picks):
-        knots, curve = skeletons[pick]
         same = np.flatnonzero(picks == pick)
         for rows in np.array_split(same, ceil(len(same) / PIECE)):
-            paths = curve @ _unsteady(knots, len(rows), rng)
-            paths += _tremor(len(curve), len(rows), rng)
+            paths = _unsteady(skeletons[pick], len(rows), rng)
             x, y = paths[..., 0], paths[..., 1]
             low, high = np.c_[x.min(1), y.min(1)][:, None], np.c_[x.max(1), y.max(1)][:, None]
             width = rng.triangular(1.5, PEN, 3, len(rows))
@@ -90,16 +90,26 @@ def write(skeletons: Sequence[Skeleton], picks: Array, rng: np.random.Generator)
     return X
 
 
-def _unsteady(knots: Array, m: int, rng: np.random.Generator) -> Array:
-    """m versions of the knots, as m different people might place them."""
-    care = rng.uniform(0.4, 1.4, (m, 1, 1))
+def _unsteady(shape: Skeleton, m: int, rng: np.random.Generator) -> Array:
+    """m × p × 2: the pen's path as m different people might draw it."""
+    knots, curve, stroke = shape
+    tips = (np.diff(stroke, prepend=-1) != 0) | (np.diff(stroke, append=-1) != 0)
     # Slow waves move neighbouring knots together, which changes proportions and keeps joins.
     waves = np.sin(knots @ rng.normal(0, 0.3, (m, 2, 4)) + rng.uniform(0, 2 * np.pi, (m, 1, 4)))
-    bend = waves @ rng.normal(0, 0.45, (m, 4, 2))
-    points = knots + care * (bend + rng.normal(0, 0.24, (m, *knots.shape)))
+    error = waves @ rng.normal(0, 0.45, (m, 4, 2))
+    error += rng.normal(0, np.where(tips, 0.4, 0.24)[:, None], error.shape)
+    error += rng.normal(0, 0.25, (m, stroke[-1] + 1, 2))[:, stroke]  # A lifted pen lands astray.
+    points = knots + rng.uniform(0.4, 1.4, (m, 1, 1)) * error
+
+    # A pen that lands or leaves on the move draws a little hook.
+    ends = points[:, tips, None]
+    flicks = rng.normal(0, 0.7, ends.shape) * (rng.random((*ends.shape[:3], 1)) < 0.15)
+    hooks = (ends + flicks * np.linspace(0.25, 1, 4)[:, None]).reshape(m, -1, 2)
+    path = np.hstack([curve @ points + _tremor(len(curve), m, rng), hooks])
+
     stretch, slant, tilt = rng.normal([0, -0.1, -0.03], [0.24, 0.2, 0.11], (m, 3)).T
     lean = np.array([[np.exp(stretch), tilt], [slant, np.ones(m)]])
-    return points @ np.moveaxis(lean, -1, 0)
+    return path @ np.moveaxis(lean, -1, 0)
 
 
 def _tremor(dabs: int, m: int, rng: np.random.Generator) -> Array:
