@@ -4,6 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from classlab.warm import warm_up
+
 PAGES = {name: name.title() for name in ("data", "train", "draw", "compare", "learn", "classroom")}
 
 
@@ -13,4 +15,4 @@ def main() -> None:
     frame.run(Path(__file__).parent / "pages", PAGES)
 
 
-app = st.App(main)
+app = st.App(main, lifespan=warm_up)

@@ -3,14 +3,15 @@ const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".cl-figure");
-  if (root.shown === data) return;
-  root.shown = data;
+  const html = new TextDecoder().decode(data);
+  if (root.shown === html) return;
+  root.shown = html;
   const turn = (root.asked = (root.asked ?? 0) + 1);
   const parts = (within) => [...within.querySelectorAll("[data-pick]")];
 
   // The old figure stays until the new one's images are ready, so that no frame is blank.
   const next = document.createElement("div");
-  next.innerHTML = data;
+  next.innerHTML = html;
   const images = root.firstChild ? [...next.querySelectorAll("img")] : [];
   Promise.allSettled([root.pressed, ...images.map((image) => image.decode())]).then(() => {
     if (turn < root.drawn) return;

@@ -21,7 +21,7 @@ LANDMARKS = {
     "Draw": "[data-testid=stMain]:has(.cl-answer):has(.st-key-seen img) .cl-answer",
     "Compare": ".st-key-scores table",
     "Learn": ".cl-formula",
-    "Classroom": ".st-key-classroom_controls button",
+    "Classroom": ".cl-ask",
     "Data": ".st-key-grid img",
 }
 

@@ -7,7 +7,7 @@ from benchmarks.browser import settle
 # Seconds from the next release of the mouse to the end of the first frame in which the watched
 # element has new content.
 _ANSWER = """(selector) => {
-  const content = () => document.querySelector(selector)?.innerHTML, before = content();
+  const content = () => document.querySelector(selector)?.outerHTML, before = content();
   window.answer = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
     const look = () => (content() && content() !== before) || performance.now() > timeStamp + 2e4
       ? setTimeout(() => done((performance.now() - timeStamp) / 1000))

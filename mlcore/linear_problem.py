@@ -67,7 +67,7 @@ class LinearProblem:
             t = np.where(searching, np.where((short < newton) & (newton < long), newton, middle), t)
             Z = self.Z + t.T * D
             P = loss.outputs(Z)
-            now = self._mean(np.linalg.vecdot(P - self.Y, D, axis=0)) + penalty_slope
+            now = self._mean(np.vecdot((P - self.Y).T, D.T)) + penalty_slope
             now += t * penalty_curvature
             searching &= (now < 0.3 * slope) | (now > -0.1 * slope)
             if not searching.any():

@@ -29,7 +29,7 @@ class SigmoidLoss:
     @staticmethod
     def curvature(P: Array, D: Array) -> Array:
         """The loss's second derivative as the scores move along D: Σᵢ p(1 − p) d², by class."""
-        return np.linalg.vecdot(sigmoid_slope(P) * D, D, axis=0)
+        return np.vecdot((sigmoid_slope(P) * D).T, D.T)
 
     @staticmethod
     def probabilities(Z: Array) -> Array:
@@ -53,7 +53,7 @@ class SoftmaxLoss:
     def curvature(P: Array, D: Array) -> Array:
         """The loss's second derivative as the scores move along D: Σᵢ p (d − Σₖ p d)², by class."""
         spread = D - (P * D).sum(axis=1, keepdims=True)
-        return np.linalg.vecdot(P * spread, spread, axis=0)
+        return np.vecdot((P * spread).T, spread.T)
 
 
 Loss = SigmoidLoss | SoftmaxLoss

@@ -22,8 +22,8 @@ from classlab.workspace import Workspace, new_id
 from mlcore.arrays import Array
 
 PACE = 4.0  # Seconds that a quick run is spread over.
-GLIMPSE = 0.1  # Seconds between steps within a long epoch.
-GLIMPSE_ROWS, CURVE_ROWS = 500, 10_000  # The most rows scored in mid-epoch, and at its end.
+GLIMPSE = 0.08  # Seconds between steps within a long epoch.
+GLIMPSE_ROWS, CURVE_ROWS = 300, 10_000  # The most rows scored in mid-epoch, and at its end.
 AHEAD_BYTES = 64_000_000
 
 

@@ -28,7 +28,7 @@ def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) 
     mount = st.components.v2.component(
         "classlab_figure", html='<div class="cl-figure"></div>', js=_SCRIPT, isolate_styles=False
     )
-    mount(key=key, data=html, on_pick_change=picked)
+    mount(key=key, data=html.encode(), on_pick_change=picked)  # A str would make it import pandas.
 
 
 def chart(option: Option, key: str, alt: str, height: int = 300) -> None:

@@ -196,7 +196,7 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
     page.locator("input[type=file]").last.set_input_files(table)
     with page.expect_download() as download:
         button(page, "All 150 predictions as CSV").click()
-    assert download.value.path().read_text("utf-8-sig").count(",'=1+1,") > 90
+    assert download.value.path().read_text("utf-8-sig").count(",'=1+1,'=1+1,") > 40
 
 
 def test_the_grid_works_by_keyboard(visit):
@@ -223,6 +223,8 @@ def test_folded_settings_show_their_values_and_never_change_by_themselves(visit)
     for first in (True, False):
         button(page, "Models and their settings").click()
         if first:
+            page.get_by_role("combobox", name="Trees").scroll_into_view_if_needed()
+            settle(page)
             choose(page, "Trees", "10")
         expect(page.get_by_role("combobox", name="Trees")).to_have_value("10")
         page.mouse.click(5, 700)

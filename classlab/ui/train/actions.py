@@ -96,7 +96,7 @@ def start(settings: Settings | None = None) -> None:
 def stop() -> None:
     if latest := training():
         latest.job.cancel()
-        latest.job.wait(0.06)
+        latest.job.wait(0.03)
 
 
 def pace() -> None:

@@ -28,6 +28,8 @@ def show_run() -> None:
             st.error(show.plain(latest.job.error))
         if run and not actions.running():
             _verdict(run)
+        elif latest and actions.running() and latest.job.cancelled:
+            st.info("Stopped. Scoring it on every row…")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if run and not actions.running():
                 _replay(run)

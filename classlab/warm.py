@@ -1,0 +1,17 @@
+"""Load the first page's code and data while the browser is still loading its own."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from threading import Thread
+
+
+def _load() -> None:
+    import_module("classlab.catalog").built_in("digits")
+    import_module("classlab.figures.tiles")
+
+
+@asynccontextmanager
+async def warm_up(app: object) -> AsyncIterator[None]:
+    Thread(target=_load, daemon=True).start()
+    yield
