@@ -49,12 +49,13 @@ def same_steps(units: int, train: mlcore.Dataset, test: mlcore.Dataset) -> Row:
 
     seconds = best(partial(ours.fit, X, y))
     peers = {"scikit-learn": best(partial(mlp.fit, X, y)), "PyTorch": best(torch_run)}
+    W, batch = np.ones((units, 400), np.float32), X[:200]
+    floor = 500 * best(lambda: (W @ batch.T) @ batch, 200)  # The first layer's two products.
     peer = min(peers, key=peers.__getitem__)
     row = versus(f"400-{units}-10, 5 epochs of 20,000", seconds, peers[peer], peer, 2)
     theirs = max(mlp.score(test.X, test.y), torch_score(torch_run(), test))
-    return row._replace(
-        measured=f"{row.measured}; {ours.score(test.X, test.y):.1%} to {theirs:.1%}"
-    )
+    accuracies = f"{ours.score(test.X, test.y):.1%} against {theirs:.1%}"
+    return row._replace(measured=f"{row.measured}; {accuracies}; products alone {duration(floor)}")
 
 
 def to_target(train: mlcore.Dataset, test: mlcore.Dataset, seed: int) -> tuple[float, float]:
@@ -64,7 +65,7 @@ def to_target(train: mlcore.Dataset, test: mlcore.Dataset, seed: int) -> tuple[f
     mlp, theirs = MLPClassifier(random_state=np.random.RandomState(seed)), 0.0
     while not theirs or mlp.score(test.X, test.y) < 0.975:
         began = perf_counter()
-        mlp.partial_fit(train.X, train.y, range(10))
+        mlp.partial_fit(train.X, train.y, classes=range(10))
         theirs += perf_counter() - began
     return ours, theirs
 

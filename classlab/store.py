@@ -12,12 +12,12 @@ class FolderStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def names(self, group: str) -> dict[str, int]:
+    def names(self, group: str, suffix: str = "") -> dict[str, int]:
         """Each "group/file" name, with a stamp that changes whenever the file is written."""
         if not (self.folder / group).is_dir():
             return {}
         stamps = {}
-        for file in os.scandir(self.folder / group):
+        for file in (f for f in os.scandir(self.folder / group) if f.name.endswith(suffix)):
             with suppress(FileNotFoundError):  # Another tab may be deleting it.
                 stamps[f"{group}/{file.name}"] = hash((file.inode(), file.stat().st_mtime_ns))
         return stamps
@@ -42,8 +42,8 @@ class MemoryStore:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
 
-    def names(self, group: str) -> dict[str, int]:
-        files = self.files.copy().items()
+    def names(self, group: str, suffix: str = "") -> dict[str, int]:
+        files = (file for file in self.files.copy().items() if file[0].endswith(suffix))
         return {name: hash(content) for name, content in files if name.startswith(f"{group}/")}
 
     def read(self, name: str) -> bytes:

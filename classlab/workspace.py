@@ -6,7 +6,7 @@ written last and deleted first, so an item is either whole or not there.
 
 import json
 import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -51,18 +51,17 @@ class Workspace:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.damaged: set[str] = set()  # Ids whose cards cannot be read.
-        self._cards: dict[str, dict[Hashable, Any]] = {}
+        self._cards: dict[str, dict[Any, Any]] = {}
         self.model = lru_cache(16)(self._model)
         self.dataset = lru_cache(2)(self._dataset)
 
     def items(self, group: str, parse: Callable[[Item], Any] = lambda item: item) -> list[Any]:
         """The group's items, newest first, each passed through `parse` once."""
         known, found = self._cards.get(group, {}), {}
-        for name, stamp in self.store.names(group).items():
-            if name.endswith(".json"):
-                key = (name, stamp, parse)
-                found[key] = known[key] if key in known else self._open(name[:-5], parse)
-        self._cards[group] = dict(found.items())
+        for name, stamp in self.store.names(group, ".json").items():
+            key = (name, stamp, parse)
+            found[key] = known[key] if key in known else self._open(name[:-5], parse)
+        self._cards[group] = found
         cards = sorted(filter(None, found.values()), key=lambda card: -card[0])
         return [parsed for _, parsed in cards]
 
@@ -96,10 +95,9 @@ class Workspace:
             self.model.cache_clear()
 
     def part(self, id: str, part: str) -> bytes:
-        name, group = f"{id}.{part}.npz", id.partition("/")[0]
-        if group not in GROUPS or name not in self.store.names(
-            group
-        ):  # An id may come from a link.
+        name, (group, _, token) = f"{id}.{part}.npz", id.partition("/")
+        # An id may come from a link, so it must be one of the names that are really there.
+        if group not in GROUPS or name not in self.store.names(group, f"{token}.{part}.npz"):
             raise ValueError(f"The {part} is not in this workspace: it may have been deleted.")
         return self.store.read(name)
 

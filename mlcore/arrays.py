@@ -11,6 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 
+# Linux's allocator hands freed memory back to the system, unless it has seen a block this large
+# come and go. Fetching it again for every batch would halve a ConvNet's speed.
+np.empty(30_000_000, np.uint8)
+
 
 def as_rows(X: ArrayLike) -> Array:
     """X as an m × n array of finite floats, without a copy where it already is one."""

@@ -53,5 +53,6 @@ class NeuralNet(Classifier):
         for layer in reversed(range(len(Thetas))):
             dense_gradient(delta, trace[layer], out[layer])
             if layer > 0:
-                delta = dense_back(Thetas[layer], delta) * slope(trace[layer])
+                delta = dense_back(Thetas[layer], delta)
+                delta *= slope(trace[layer])
         return delta

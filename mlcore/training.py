@@ -106,23 +106,26 @@ def _route(
     if plan.optimizer == "lbfgs":
         yield from enumerate(lbfgs.minimize(model.problem(theta, X, Y), plan.tol), 1)
         return
-    X, m = X.astype(Y.dtype, copy=False), len(X)
+    X, m = np.ascontiguousarray(X, Y.dtype), len(X)
     optimizer = OPTIMIZERS[plan.optimizer](theta)
     per_epoch = plan.passes * ceil(m / plan.batch_size)
-    for t, rows in enumerate(_batches(m, plan.batch_size, rng)):
+    for t, batch in enumerate(_batches(X, Y, plan.batch_size, rng)):
         rate = plan.learning_rate / (1 + plan.decay * t)
-        optimizer.step(model.gradient(theta, X[rows], Y[rows], m), rate)
+        optimizer.step(model.gradient(theta, *batch, m), rate)
         yield (t + 1) / per_epoch, theta
 
 
-def _batches(m: int, size: int, rng: np.random.Generator) -> Iterator[Array | slice]:
-    """Row numbers, a batch at a time, reshuffled for each pass through the data."""
+def _batches(
+    X: Array, Y: Array, size: int, rng: np.random.Generator
+) -> Iterator[tuple[Array, Array]]:
+    """Rows of X and Y, a batch at a time, reshuffled for each pass through the data."""
+    while size >= len(X):
+        yield X, Y
     while True:
-        if size >= m:
-            yield slice(None)
-        else:
-            order = rng.permutation(m)
-            yield from (order[start : start + size] for start in range(0, m, size))
+        order = rng.permutation(len(X))
+        for start in range(0, len(X), size):
+            rows = order[start : start + size]
+            yield X.take(rows, axis=0), Y.T.take(rows, axis=1).T  # Y stays stored by class.
 
 
 def _why_diverged(model: "Classifier", plan: Plan, m: int, epoch: float) -> str:
