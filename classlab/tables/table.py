@@ -17,8 +17,8 @@ from mlcore.columns import as_text, loosely
 BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")
 ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"windows-{page}" for page in range(1250, 1257)),
-    *("cp932", "gb18030", "cp949", "big5hkscs"),
+    *(f"windows-{page}" for page in range(1250, 1258)),
+    *("cp866", "cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
 ]
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
@@ -17,7 +16,7 @@ import pyarrow.csv
 from classlab.tables.body import assemble, columns_of
 from classlab.tables.cells import marks
 from classlab.tables.layout import HEAD, Layout, Row, find_layout
-from classlab.tables.limits import check_shape
+from classlab.tables.limits import MOST_BYTES, check_shape
 from classlab.tables.table import ENCODINGS, Table
 from mlcore.archive import Refusal
 
@@ -34,8 +33,12 @@ class Fit(NamedTuple):
 
 
 def read_text(content: bytes, header: bool | None, encoding: str | None) -> Table:
-    content, encoding = _as_utf8(content, encoding)
     content = content.removesuffix(b"\x1a")  # How DOS ended a file.
+    found = chardet.detect(content, max_bytes=MOST_BYTES, include_encodings=ENCODINGS)
+    if not (encoding := encoding or found["encoding"]):
+        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
+    if encoding not in ("ascii", "utf-8"):  # Arrow reads those two as they are.
+        content = content.decode(encoding, "replace").encode()
     if not re.search(rb"[^\s,;|]", content):
         raise Refusal("The file is empty.")
     if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*\r?\n', content):
@@ -58,17 +61,6 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
     return table
 
 
-def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
-    if content.isascii() and b"\0" not in content:  # Nothing to convert, which saves much time.
-        return content, "ascii"
-    found = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)
-    if not (encoding := encoding or found["encoding"]):
-        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
-    if not encoding.lower().startswith("utf-8"):
-        content = content.decode(encoding, "replace").encode()
-    return content.removeprefix(BOM_UTF8), encoding
-
-
 def _rows(content: bytes, separator: str) -> Any:
     lines: Iterator[str] = TextIOWrapper(BytesIO(content), "utf-8", "replace", newline="")
     if separator == " ":
@@ -77,8 +69,7 @@ def _rows(content: bytes, separator: str) -> Any:
 
 
 def _separator(content: bytes) -> str:
-    start = content[:500_000].decode(errors="ignore").encode()
-    fits = {separator: _fit(start, separator) for separator in SEPARATORS}
+    fits = {separator: _fit(content[:500_000], separator) for separator in SEPARATORS}
     spaces = fits.pop(" ")
     best = max(fits, key=lambda s: fits[s].regular + fits[s].numeric / 2 - (s == ",") / 20)
     width, regular, numeric = fits[best]
