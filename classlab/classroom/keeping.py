@@ -39,7 +39,9 @@ def publish(room: Room) -> str:
         id = f"data/{room.state.token}{digest[:6]}"
         if f"{id}.json" not in room.store.names("data"):
             room.decide()  # Saves the token, by which this data set is found after a restart.
-            name = f"Class of {datetime.fromtimestamp(drawings[0].time):%d %b, %H:%M}"
+            earlier = (item.name for item in room.workspace.items("data") if is_ours(room, item.id))
+            began = datetime.fromtimestamp(drawings[0].time)
+            name = next(earlier, f"Class of {began:%d %b, %H:%M}")
             room.workspace.put(Item(id, name, time(), {}), data=tables.pack(dataset(drawings)))
     withdraw(room, but=id)
     return id

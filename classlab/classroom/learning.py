@@ -9,6 +9,7 @@ import mlcore
 from classlab import catalog
 from classlab.classroom.drawing import Drawing, arrays
 from classlab.jobs import Job
+from classlab.tables.table import counted
 from mlcore.finetune import finetune
 
 FEWEST = 10
@@ -27,13 +28,9 @@ class Split(NamedTuple):
                 f"tested on the other {len(self.held):,}, in the same hand. Another hand is harder."
             )
         return (
-            f"It learnt from {_count(len(self.train), 'drawing')} by {_count(taught, 'device')}, "
-            f"and was tested on {len(self.held):,} by {_count(tested, 'other device')}."
+            f"It learnt from {counted(len(self.train), 'drawing')} by {counted(taught, 'device')}, "
+            f"and was tested on {len(self.held):,} by {counted(tested, 'other device')}."
         )
-
-
-def _count(n: int, thing: str) -> str:
-    return f"{n:,} {thing}{'s' * (n != 1)}"
 
 
 def split(drawings: Sequence[Drawing], seed: int = 0) -> Split:

@@ -113,6 +113,14 @@ def test_the_data_set_follows_the_wall(teacher, add):
     assert workspace.store.names("data") == {}
 
 
+def test_a_renamed_data_set_keeps_its_name_as_the_wall_grows(teacher, add):
+    add("a", 1)
+    teacher.workspace.rename(teacher.publish(), "Year 9")
+    add("b", 1)
+    newer = teacher.publish()
+    assert teacher.workspace.titles("data") == {newer: "Year 9"}
+
+
 def test_a_restart_makes_no_second_data_set(teacher, add, reopen):
     add("a", 1)
     assert teacher.publish() == reopen().publish()
