@@ -14,6 +14,8 @@ from types import FrameType
 
 import numpy as np
 
+LIBRARIES = {"classlab", "mlcore", "numpy", "scipy", *sys.stdlib_module_names} - {"__main__"}
+
 
 class Crash(Exception):
     """The student's code raised `error`. The message shows their line."""
@@ -37,13 +39,7 @@ class TooSlow(Exception):
 def _is_theirs(frame: FrameType) -> bool:
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
     installed = {"site-packages", "dist-packages"} & set(Path(frame.f_code.co_filename).parts)
-    return not installed and package not in {
-        "classlab",
-        "mlcore",
-        "numpy",
-        "scipy",
-        "contextlib",
-    } | (sys.stdlib_module_names - {"__main__"})
+    return not installed and package not in LIBRARIES
 
 
 def _line(file: str, number: int) -> str:

@@ -38,9 +38,8 @@ def judge(task: Task, answers: Sequence[Array | None]) -> Verdict:
     if not light[:, 0].any():
         return Verdict(Status.WRONG, (M.NO_ONES,))
     best = mlcore.OneVsAll(lam).fit(X, y)
-    if np.allclose(light, heavy, 1e-9, 1e-12) or np.linalg.norm(heavy[:, 1:]) > 2 * np.linalg.norm(
-        best.coef_
-    ):
+    too_large = np.linalg.norm(heavy[:, 1:]) > 2 * np.linalg.norm(best.coef_)
+    if too_large or np.allclose(light, heavy, 1e-9, 1e-12):
         return Verdict(Status.WRONG, (M.NO_PENALTY,))
     ones, Y = np.insert(X, 0, 1, axis=1), mlcore.one_hot(y - 1)
     for mistake in PENALTIES:  # Has it come to rest at the bottom of the wrong cost?
