@@ -72,7 +72,7 @@ def prepare(settings: Settings, workspace: Workspace) -> Experiment:
     return _prepare(settings.for_data(), load(settings, workspace))
 
 
-@lru_cache(3)
+@lru_cache(2)
 def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
     if settings.data == "mnist":
         return between(*catalog.mnist_parts(), settings)

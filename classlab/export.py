@@ -8,6 +8,7 @@ import numpy as np
 
 from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.course import course_order, to_thetas
+from mlcore.pipeline import core_of
 
 
 def to_mat(model: Classifier | Pipeline) -> bytes:
@@ -62,7 +63,7 @@ def to_onnx(model: Classifier | Pipeline) -> bytes:
 
 
 def _parts(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
-    core, features = (model.model, model.features) if isinstance(model, Pipeline) else (model, None)
+    core, features = core_of(model), getattr(model, "features", None)
     if not isinstance(core, OneVsAll | Softmax | NeuralNet):
         raise ValueError(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
     if not hasattr(core, "theta_"):

@@ -14,6 +14,7 @@ from classlab.compare.entries import ENTRIES, PEERS, Choice
 from classlab.jobs import Job
 from classlab.runs import record
 from classlab.workspace import Workspace
+from mlcore.pipeline import core_of
 
 
 class Judge(NamedTuple):
@@ -37,7 +38,7 @@ def model(id: str, workspace: Workspace) -> mlcore.Classifier:
     if id in catalog.PRETRAINED_TITLES:
         return catalog.pretrained(id)
     saved = workspace.model(id)
-    bare = copy(saved.model if isinstance(saved, mlcore.Pipeline) else saved)
+    bare = copy(core_of(saved))
     bare.classes_ = saved.classes_.astype(int)
     return bare
 

@@ -3,7 +3,8 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+
+from mlcore.archive import write_bytes
 
 MEMORY_LIMIT = 300_000_000
 
@@ -28,11 +29,7 @@ class FolderStore:
     def write(self, name: str, content: bytes) -> None:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(path)
+        write_bytes(path, content)
 
     def delete(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)

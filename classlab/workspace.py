@@ -24,6 +24,7 @@ from classlab import catalog, tables
 from classlab.store import Store
 from mlcore.datasets import DIGIT_NAMES
 from mlcore.images import PIXELS
+from mlcore.pipeline import core_of
 
 VERSION = 1
 GROUPS = ("runs", "models", "data")
@@ -154,6 +155,5 @@ def model_bytes(model: mlcore.Pipeline | mlcore.Classifier) -> bytes:
 
 def reads_digits(model: mlcore.Pipeline | mlcore.Classifier) -> bool:
     """Whether a model takes a plain 20 × 20 image and answers with a digit."""
-    inner = model.model if isinstance(model, mlcore.Pipeline) else model
-    plain = getattr(model, "features", None) is None and inner.n_features_in_ == PIXELS
+    plain = getattr(model, "features", None) is None and core_of(model).n_features_in_ == PIXELS
     return plain and {str(name) for name in model.classes_} <= set(DIGIT_NAMES)

@@ -6,6 +6,8 @@ that for every class would cost more than the whole fit, so there are two levels
 - All classes share one H, with a typical value in place of p(1 − p). It undoes the features'
   scales and correlations.
 - Along a few directions V in which the data spreads widely, each class has its own H.
+
+Heavy-tailed features defeat such guesses. For them, `exact_inverse` is worth its cost.
 """
 
 import numpy as np
@@ -17,23 +19,24 @@ TYPICAL = 0.01  # p(1 − p), averaged over examples, near a good fit.
 WIDEST = 1500  # Beyond this many features, an n × n inverse costs more than it saves.
 DIRECTIONS = 64
 ROWS = 320  # Each class's own H is estimated from this many examples.
+JITTER = 1e-5  # Of each diagonal entry, added so that repeated columns leave H an inverse.
 
 
 class Curvature:
     def __init__(self, X: Array, lam: float) -> None:
         """X is centred."""
         m, n = X.shape
-        sample = X[:: max(1, m // (3 * n + 1000))]
+        sample = X[:: max(1, m // (3 * n + 1000))]  # A few rows for each feature will do.
         spread = np.einsum("ij,ij->j", sample, sample).astype(float) * (TYPICAL / len(sample))
         # Without a penalty, a little is pretended here so that H has an inverse.
         floor = lam / m or (1e-4 * np.median(spread[spread > 0]) if spread.any() else 1)
-        ridge = np.concatenate([[0], floor + 1e-5 * spread])
+        ridge = np.concatenate([[0], floor + JITTER * spread])
 
-        self.X, self.V = X, np.eye(1 + n, 1 + min(n, DIRECTIONS))
+        self.XV, self.V = X, np.eye(1 + n, 1 + min(n, DIRECTIONS))
         if n > DIRECTIONS:  # Random mixtures of examples lean towards the widest directions.
             mixtures = np.random.default_rng(0).standard_normal((len(sample), DIRECTIONS), X.dtype)
             self.V[1:, 1:] = V = np.linalg.qr(sample.T @ mixtures).Q
-            self.X = X @ V
+            self.XV = X @ V
 
         if n > WIDEST:
             diagonal = np.concatenate([[TYPICAL], np.full(n, spread.mean() + floor)])
@@ -49,7 +52,7 @@ class Curvature:
 
     def refine(self, P: Array) -> None:
         """Give each class its own H along V, from the examples that it is unsure of."""
-        m, X, weights = len(P), self.X, sigmoid_slope(P).T
+        m, X, weights = len(P), self.XV, sigmoid_slope(P).T
         if m > 2 * ROWS:  # Pick examples in proportion to their weight, then weigh them equally.
             running = weights.cumsum(axis=1, dtype=float)
             stops = (np.arange(ROWS) + 0.5) / ROWS
@@ -65,3 +68,23 @@ class Curvature:
         if self.correction is not None:
             steps += np.matvec(self.correction, G @ self.V) @ self.V.T
         return steps.astype(G.dtype)
+
+
+def exact_inverse(X: Array, P: Array, lam: float, independent: bool) -> Array:
+    """The true H⁻¹: one for each class if they are independent, or else one for all together."""
+    (m, n), K = X.shape, P.shape[1]
+    H = np.zeros((K, 1 + n, 1 + n) if independent else (K, 1 + n, K, 1 + n))
+    for start in range(0, m, 1000):
+        p = P[start : start + 1000].astype(float)
+        A = np.column_stack([np.ones(len(p)), X[start : start + 1000]])
+        if independent:
+            H += (A.T * sigmoid_slope(p).T[:, None]) @ A
+        else:  # Softmax also ties class j to class k, by −pⱼpₖ·xxᵀ.
+            B = (p[:, :, None] * A[:, None]).reshape(len(p), -1)
+            H -= (B.T @ B).reshape(H.shape)
+            H[range(K), :, range(K)] += (B.T @ A).reshape(K, 1 + n, 1 + n)
+    H = H if independent else H.reshape(1, K * (1 + n), -1)
+    diagonal = np.einsum("kii->ki", H)
+    diagonal += np.resize([0] + [lam] * n, diagonal.shape) + 1e-12
+    diagonal *= 1 + 1e-9  # Repeated columns would leave it singular.
+    return m * np.linalg.inv(H)

@@ -11,7 +11,7 @@ from mlcore.classifier import Classifier
 from mlcore.course import from_thetas
 from mlcore.datasets import ASSETS
 from mlcore.features import FILLS, MISSING, Features, Standardizer, terms
-from mlcore.pipeline import Pipeline
+from mlcore.pipeline import Pipeline, core_of
 from mlcore.plan import choice, whole
 
 VERSION = 1
@@ -23,7 +23,7 @@ SCALERS = ("scaler", "term_scaler")
 
 def save(model: Classifier | Pipeline, path: File) -> None:
     """Write a trained model or pipeline to a path, or to a file opened in binary."""
-    core = model.model if isinstance(model, Pipeline) else model
+    core = core_of(model)
     if not isinstance(core, Classifier):
         raise ValueError(f"A file holds one of mlcore's models, not {type(core).__name__}.")
     if not hasattr(core, "theta_"):

@@ -8,12 +8,13 @@
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.curvature import Curvature
+from mlcore.curvature import Curvature, exact_inverse
 from mlcore.layers import dense, dense_gradient
 from mlcore.lbfgs import dot, ratio
 from mlcore.model import Model
 
 REFINE_AFTER = (3, 8, 20, 50, 120, 300)  # The curvature changes less and less.
+LARGEST_EXACT = 1_000_000  # Entries in the exact second derivatives.
 
 
 class LinearProblem:
@@ -27,6 +28,7 @@ class LinearProblem:
         self.Z = dense(self.Theta, self.X) if theta.any() else np.zeros_like(Y)
         self.P = model.loss.outputs(self.Z)
         self.curvature, self.moves = Curvature(self.X, model.lam), 0
+        self.exact: Array | None = None
         self.decay = np.full(self.Theta.shape[1], model.lam / self.m, Y.dtype)
         self.decay[0] = 0  # The penalty's slope is decay · Theta, with the bias left out.
 
@@ -47,11 +49,24 @@ class LinearProblem:
         return (G / self.m + self.decay * self.Theta).reshape(self.rows, -1)
 
     def precondition(self, g: Array) -> Array:
-        steps = self.curvature.solve(self._balanced(g.reshape(self.Theta.shape)))
+        G = self._balanced(g.reshape(self.Theta.shape))
+        if self.exact is None:
+            steps = self.curvature.solve(G)
+        else:
+            steps = np.matvec(self.exact, G.reshape(g.shape)).astype(G.dtype).reshape(G.shape)
         return self._balanced(steps).reshape(g.shape)
 
     def move(self, direction: Array, slope: Array) -> Array:
-        """Newton's method on the step length t, kept between a known too-short and too-long."""
+        t, self.Z, self.P = self._search(direction, slope)
+        self.Theta += t * direction.reshape(self.Theta.shape)
+        self._update_curvature()
+        return t
+
+    def _search(self, direction: Array, slope: Array) -> tuple[Array, Array, Array]:
+        """A step length t at which the cost is nearly level, and the scores and outputs there.
+
+        This is Newton's method, kept between a length known to be too short and one too long.
+        """
         loss, step = self.model.loss, direction.reshape(self.Theta.shape)
         D = dense(step, self.X)  # Moving by t changes the scores by t·D.
         pull = (self.decay * step).reshape(direction.shape)
@@ -71,18 +86,22 @@ class LinearProblem:
             now += t * penalty_curvature
             searching &= (now < 0.3 * slope) | (now > -0.1 * slope)
             if not searching.any():
-                break
+                return t, Z, P
             short, long = np.where(now < 0, t, short), np.where(now < 0, long, t)
-        else:  # Only rounding error is left to follow: go no further than is known to be downhill.
-            t = np.where(searching, short, t)
-            Z = self.Z + t.T * D
-            P = loss.outputs(Z)
-        self.Z, self.P = Z, P
-        self.Theta += t * step
+        # Only rounding error is left to follow, so go no further than is known to be downhill.
+        t = np.where(searching, short, t)
+        Z = self.Z + t.T * D
+        return t, Z, loss.outputs(Z)
+
+    def _update_curvature(self) -> None:
+        """Pay for the exact curvature only after spending as much on steps without it."""
         self.moves += 1
-        if self.moves in REFINE_AFTER:
-            self.curvature.refine(P)
-        return t
+        size = self.Theta.size // self.rows
+        price = max(3, size // 8)  # In steps, roughly.
+        if self.moves > 8 and self.moves % price == 0 and self.Theta.size * size <= LARGEST_EXACT:
+            self.exact = exact_inverse(self.X, self.P, self.model.lam, self.model.loss.independent)
+        elif self.moves in REFINE_AFTER and self.exact is None:
+            self.curvature.refine(self.P)
 
     def _balanced(self, Theta: Array) -> Array:
         """Softmax ignores whatever is added to every class alike, so its optimum has none of it."""

@@ -73,3 +73,8 @@ class Pipeline:
             if (y < 0).all():
                 raise ValueError("None of these labels is the name of one of the model's classes.")
         return accuracy(y, self.model.predict(self.prepare(X)))
+
+
+def core_of(model: Classifier | Pipeline) -> Classifier:
+    """The classifier itself, whether or not it is in a pipeline."""
+    return model.model if isinstance(model, Pipeline) else model

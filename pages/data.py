@@ -24,9 +24,7 @@ keep.damaged("data")
 
 if adding:
     if upload := upload_panel():
-        kept = workspace.add_dataset(
-            upload.name, upload.data, standardize=upload.standardize, fill=upload.fill
-        )
+        kept = workspace.add_dataset(**upload._asdict())
         controls.change("data", kept)
         st.rerun()
 elif data.images:

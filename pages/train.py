@@ -41,14 +41,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
         help="A quick run is slowed down to be watched. Reported times never include that.",
     )
     st.space("stretch")
-    st.markdown("Or run a classic:", width="content")
-    for preset in PRESETS.values():
-        st.button(
-            preset.title,
-            on_click=actions.start,
-            args=(preset.settings,),
-            help="Run this classic, and compare with its published figure.",
-        )
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        st.markdown("Or run a classic:", width="content")
+        for preset in PRESETS.values():
+            hint = "Run it, and compare with its published figure."
+            st.button(preset.title, on_click=actions.start, args=(preset.settings,), help=hint)
 
 watch.show_run()
 

@@ -9,9 +9,11 @@ from typing import Any
 import mlcore
 from classlab import pictures, tables
 from classlab.cli.output import say
+from classlab.tables.table import ENCODINGS
 from mlcore import handwriting
 from mlcore.files import PRETRAINED
 from mlcore.images import PIXELS
+from mlcore.pipeline import core_of
 
 Answer = dict[str, Any]
 
@@ -24,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="M",
         help=f"a model's file, or one of {', '.join(PRETRAINED)} (default: reader)",
     )
+    parser.add_argument("--encoding", choices=ENCODINGS, metavar="E", help="if the guess is wrong")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
@@ -32,7 +35,9 @@ def run(args: Namespace) -> int:
     for file in args.files:
         is_picture = Path(file).suffix.lower() in pictures.SUFFIXES
         try:
-            answers = [_picture(model, file)] if is_picture else list(_rows(model, file))
+            answers = (
+                [_picture(model, file)] if is_picture else list(_rows(model, file, args.encoding))
+            )
         except (ValueError, OSError) as error:
             say(f"{file}: {getattr(error, 'strerror', None) or error}", aside=True)
             status = 1
@@ -50,7 +55,7 @@ def _model(name: str) -> Any:
 
 
 def _picture(model: Any, file: str) -> Answer:
-    if getattr(model, "features", None) or getattr(model, "model", model).n_features_in_ != PIXELS:
+    if getattr(model, "features", None) or core_of(model).n_features_in_ != PIXELS:
         raise ValueError("This model was trained on a table, so it cannot read a picture.")
     digit, P, verdict = handwriting.read(
         model, handwriting.from_picture(pictures.open_picture(Path(file)))
@@ -59,8 +64,8 @@ def _picture(model: Any, file: str) -> Answer:
     return {"file": file, "prediction": digit, "probability": probability, "verdict": verdict}
 
 
-def _rows(model: Any, file: str) -> Iterator[Answer]:
-    found = tables.predict(model, file)
+def _rows(model: Any, file: str, encoding: str | None) -> Iterator[Answer]:
+    found = tables.predict(model, file, encoding)
     say(*(f"{file}: {note}" for note in found.notes), aside=True)
     best = found.probabilities.max(axis=1).tolist()
     for row, (label, probability) in enumerate(zip(found.labels, best, strict=True), 1):

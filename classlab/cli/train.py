@@ -12,7 +12,7 @@ from classlab import export, tables
 from classlab.catalog import MODELS
 from classlab.cli.output import say
 from classlab.tables.decisions import why_no_label
-from classlab.tables.table import counted, quoted
+from classlab.tables.table import ENCODINGS, counted, quoted
 from mlcore.archive import write_bytes
 
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
@@ -23,13 +23,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
     parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
     parser.add_argument("--out", type=Path, metavar="M", help="save it; .mat and .onnx export")
+    parser.add_argument("--encoding", choices=ENCODINGS, metavar="E", help="if the guess is wrong")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: Namespace) -> int:
     if args.out:
         _check_destination(args.out, args.file)
-    table = tables.read(args.file)
+    table = tables.read(args.file, encoding=args.encoding)
     decisions = tables.propose(table, args.label)
     if decisions.label is None:
         raise ValueError(f"{why_no_label(table, decisions)}: name one with --label.")
@@ -42,9 +43,7 @@ def run(args: Namespace) -> int:
         model.set_params(activation="tanh")
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
     pipeline = mlcore.Pipeline(None if data.images else mlcore.Features(), model)
-    pipeline.notes["label"] = decisions.label
-    if decisions.pixels:
-        pipeline.notes["pixels"] = [len(decisions.features), decisions.pixels.order]
+    pipeline.notes = decisions.notes
     pipeline.fit(training)
     if suffix in EXPORTS:
         write_bytes(args.out, EXPORTS[suffix](pipeline))

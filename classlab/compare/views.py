@@ -1,7 +1,7 @@
 """A comparison's figures, for the page and for the report."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from classlab.compare.entries import ENTRIES, Choice
 from classlab.compare.scoring import Score
@@ -10,6 +10,8 @@ from classlab.figures.boundary import plane
 from classlab.figures.charts import Line
 from classlab.figures.colours import colour
 from classlab.figures.text import percent
+
+_drawn: WeakKeyDictionary[Score, tuple[tuple[int, int], str]] = WeakKeyDictionary()
 
 
 def _accuracy(score: Score) -> float:
@@ -30,7 +32,11 @@ def boundaries(rows: Experiment, scores: Mapping[Choice, Score], axes: tuple[int
     return f'{plane(rows.train, rows.held, axes).legend()}<div class="cl-multiples">{figures}</div>'
 
 
-@lru_cache(48)
 def _boundary(rows: Experiment, axes: tuple[int, int], choice: Choice, score: Score) -> str:
-    title = f"{choice.title}: {percent(_accuracy(score), 1)}"
-    return plane(rows.train, rows.held, axes).of(rows.pipeline(score.model), title)
+    if _drawn.get(score, [None])[0] != axes:
+        title = f"{choice.title}: {percent(_accuracy(score), 1)}"
+        _drawn[score] = (
+            axes,
+            plane(rows.train, rows.held, axes).of(rows.pipeline(score.model), title),
+        )
+    return _drawn[score][1]

@@ -116,6 +116,8 @@ def _improving(run: Run) -> Diagnosis | None:
         if epochs
         else "It was stopped before its first step."
     )
+    if run.outcome == "stopped":
+        return Diagnosis("Still improving", f"{sentence} Press Continue.", {})
     return Diagnosis("Still improving", sentence, {"epochs": 3 * run.settings.epochs})
 
 

@@ -7,7 +7,7 @@ long enough to be seen. Stop ends the run at the step on show, and Continue goes
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from math import ceil, inf
+from math import inf
 from time import monotonic, time
 
 import numpy as np
@@ -37,7 +37,7 @@ class Training:
         self._steps: Iterator[mlcore.Step] | None = None
         self._ahead: deque[mlcore.Step] = deque()  # Trained, and not yet shown.
         self._reached, self._ended, self._replay = -1.0, False, Replay()
-        self._model_bytes = 0
+        self._model_bytes, self._failure, self._saved = 0, "", self.run.id
         self._trainer: Job[None] | None = None
         self.job: Job[None] = Job(self._watch, wanted)
 
@@ -49,7 +49,8 @@ class Training:
         """Finish a stopped run, or give a finished one this many more epochs."""
         if self.run.outcome == "finished":
             self.target = min(self.target + epochs, int(RANGES["epochs"][1]))
-        self.run = replace(self.run, outcome="running")
+        # Under a new id, so that the run as saved stays whole until the longer one is.
+        self.run = replace(self.run, id=new_id("runs"), outcome="running")
         self.job = Job(self._watch, self.job.wanted)
 
     def _train(self, job: Job[None]) -> Iterator[None]:
@@ -84,6 +85,7 @@ class Training:
     def _watch(self, job: Job[None]) -> Iterator[None]:
         if self._trainer:
             self._trainer.wait()
+            self._failure = self._failure or self._trainer.error
         else:
             self._begin()
         self._trainer = trainer = Job(self._train)
@@ -124,21 +126,24 @@ class Training:
 
     def _finish(self, trainer: Job[None]) -> None:
         self._show(self._step, inf)
-        epoch, outcome = self._step.epoch, "stopped"
+        spent = not (trainer.running or self._ahead) and self._ended
+        epoch, outcome, failure = self._step.epoch, "stopped", self._failure or trainer.error
         if epoch >= self.target:
             outcome = "finished"
-        elif not (trainer.running or self._ahead) and self._ended:
-            outcome = "diverged" if trainer.error else "optimum"
-        epochs = max(1, ceil(epoch)) if outcome == "stopped" else self.target
+        elif spent:
+            outcome = "diverged" if failure else "optimum"
         self.run = replace(
             self.run,
             outcome=outcome,
-            message=trainer.error if outcome == "diverged" else "",
-            settings=self.run.settings.but(epochs=epochs),
-            name=next((r.name for r in record.saved(self.workspace) if r.id == self.run.id), ""),
+            message=failure if outcome == "diverged" else "",
+            settings=self.run.settings.but(epochs=self.target),
+            name=next((r.name for r in record.saved(self.workspace) if r.id == self._saved), ""),
         )
         assert self.model
         record.save(self.workspace, self.run, self.model, self._replay)
+        if self._saved != self.run.id:
+            self.workspace.delete(self._saved)
+            self._saved = self.run.id
 
 
 def _score(model: mlcore.Classifier, X: Array, y: Array, most: float) -> tuple[float, float]:

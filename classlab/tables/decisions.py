@@ -1,6 +1,7 @@
 """What to do with each column of a table, and the data set that follows."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,12 @@ class Decisions:
     @property
     def features(self) -> list[str]:
         return [name for name, use in self.uses.items() if use != LEAVE_OUT and name != self.label]
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What a model must remember in order to read a new file in the same way."""
+        order = {"pixels": [len(self.features), self.pixels.order]} if self.pixels else {}
+        return {"label": self.label} | order
 
 
 def propose(table: Table, label: str | None = None) -> Decisions:

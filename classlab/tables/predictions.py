@@ -17,6 +17,7 @@ from mlcore.columns import finder, positions
 from mlcore.course import from_thetas
 from mlcore.datasets import DIGIT_NAMES
 from mlcore.images import PIXELS
+from mlcore.pipeline import core_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +50,12 @@ def load_model(file: bytes | archive.File) -> Classifier | Pipeline:
         return from_thetas(mat_variables(content))
 
 
-def predict(model: Classifier | Pipeline, file: bytes | archive.File) -> Predictions:
+def predict(
+    model: Classifier | Pipeline, file: bytes | archive.File, encoding: str | None = None
+) -> Predictions:
     """Columns are matched by name. Without names, they must stand as they did in training."""
     content = file if isinstance(file, bytes) else archive.read_bytes(file, MOST_BYTES)
-    table, core = read(content), model.model if isinstance(model, Pipeline) else model
+    table, core = read(content, encoding=encoding), core_of(model)
     notes: list[str] = []
     if isinstance(model, Pipeline) and model.features:
         table = _with_right_header(table, content, model.features)
@@ -76,11 +79,11 @@ def _with_right_header(table: Table, content: bytes, features: Features) -> Tabl
     """A few rows of text say little about a header, but the model knows its names and values."""
     names = finder(features.names)
     if table.header is False and any(names(c.texts(1)[0]) is not None for c in table.columns):
-        return read(content, header=True)
+        return read(content, True, encoding=table.encoding)
     if table.header and all(names(name) is None for name in table.names):
         values = finder(value for known in features.categories.values() for value in known)
         if any(values(name) is not None for name in table.names):
-            return read(content, header=False)
+            return read(content, False, encoding=table.encoding)
     return table
 
 

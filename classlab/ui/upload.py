@@ -29,6 +29,7 @@ class Upload(NamedTuple):
     data: Dataset
     standardize: bool
     fill: str
+    notes: dict[str, Any]
 
 
 def upload_panel() -> Upload | None:
@@ -99,7 +100,7 @@ def _review(file: Any) -> Upload | None:
         data, notes = _kept("data", (key, decisions), lambda: tables.build(table, decisions))
         _account(data, notes, len(decisions.features), standardize, fill)
         if top.button("Use this data", type="primary"):
-            return Upload(PurePath(file.name).stem, data, standardize, fill)
+            return Upload(PurePath(file.name).stem, data, standardize, fill, decisions.notes)
     return None
 
 

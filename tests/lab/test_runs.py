@@ -53,7 +53,7 @@ def test_stop_and_continue_give_the_uninterrupted_run(workspace, trained):
     settings = NETWORK.but(data="iris", epochs=40)
     training = stopped(settings, workspace)
     assert training.run.outcome == "stopped"
-    assert training.run.settings.epochs == training.run.history[-1].epoch < 40
+    assert training.run.history[-1].epoch < training.run.settings.epochs == 40
     training.paced = False
     for total in (40, 55):
         training.resume(15)
@@ -80,6 +80,31 @@ def test_a_diverging_run_says_why_and_keeps_its_history(trained):
     assert "λ = 100000" in run.message
     assert len(run.history) > 2
     assert np.isfinite(run.history).all()
+
+
+def test_a_run_that_diverges_after_a_stop_still_says_so(workspace):
+    training = stopped(Settings("iris", optimizer="gd", learning_rate=10.0, lam=100.0), workspace)
+    training.paced = False
+    training.resume(1)
+    training.job.wait()
+    assert training.run.outcome == "diverged"
+    assert "λ = 100" in training.run.message
+
+
+def test_an_image_model_keeps_the_pixel_order_of_its_file(workspace, trained, digits):
+    by_rows = mlcore.as_images(digits.X[::10]).reshape(-1, 400)
+    labels = (digits.y[::10] + 3) % 10  # Classes that are not the digits that they look like.
+
+    def csv_of(names, columns):
+        return tables.to_csv(names, np.column_stack(columns).round(3).tolist())
+
+    names = [f"p{j}" for j in range(400)]
+    table = tables.read(csv_of(["label", *names], [labels, by_rows]))
+    decisions = tables.propose(table)
+    data = workspace.add_dataset("x", tables.build(table, decisions)[0], notes=decisions.notes)
+    model = workspace.model(trained(Settings(data, held_out=0.0)).run.id)
+    said = tables.predict(model, csv_of(names, [by_rows])).labels
+    assert mlcore.accuracy(labels, np.array(said, int)) > 0.95
 
 
 def test_a_model_that_does_not_fit_the_data_gets_a_sentence(workspace):

@@ -53,6 +53,16 @@ def test_it_reaches_the_optimum_of_any_table(kind, lam, seed, shape, K, unscaled
     assert cost(model, X, y) <= optimum(model, X, y) * 1.001 + 1e-6
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("shape", [(300, 8), (900, 80), (4000, 20)])
+def test_heavy_tailed_features(kind, shape):
+    X, y = table(2, *shape, 3, unscaled=False)
+    X = np.exp(2 * X)
+    model = kind().fit(X, y)
+    assert cost(model, X, y) <= optimum(model, X, y) * 1.001
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("shape", [(60, 3000), (1700, 1600)])
 def test_wide_tables(kind, shape):

@@ -10,7 +10,7 @@ from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, Choice, Knob
 from classlab.ui import session
 
-KEPT = 4  # Splits whose results are remembered.
+KEPT = 3  # Splits whose results are remembered.
 
 
 def comparison() -> Comparison:

@@ -120,4 +120,5 @@ def resume() -> None:
     if latest and latest.run.id == run.id and latest.resumable:
         latest.resume(epochs)
     else:  # The same seed retraces the same steps.
-        start(run.settings.but(epochs=min(run.settings.epochs + epochs, int(RANGES["epochs"][1]))))
+        total = run.settings.epochs + epochs * (run.outcome == "finished")
+        start(run.settings.but(epochs=min(total, int(RANGES["epochs"][1]))))

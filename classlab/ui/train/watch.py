@@ -88,7 +88,7 @@ def _picture(run: Run, point: Point | None, model: mlcore.Pipeline | None) -> st
 
 def _verdict(run: Run) -> None:
     for preset in PRESETS.values():
-        if preset.settings == run.settings:
+        if preset.settings == run.settings and run.outcome != "stopped":
             st.success(
                 f"**{preset.title}: published {percent(preset.published)}, ours "
                 f"{percent(run.history[-1].accuracy)}**, on the training rows. {preset.remark}"
