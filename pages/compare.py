@@ -43,8 +43,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if comparison.is_lesson and state.get("lesson_begun") is not comparison:
         state.lesson_begun = comparison
         start()
-    st.button("Compare", type="primary", on_click=start, disabled=comparison.running)
-    st.button("Cancel", on_click=comparison.cancel, disabled=not comparison.running)
+    running = comparison.running
+    st.button("Compare", type="primary", on_click=start, disabled=running)
+    st.button("Cancel", on_click=comparison.cancel, disabled=not running)
     st.space("stretch")
     st.button(
         "Leave the lesson" if comparison.is_lesson else "Iris lesson's table",
@@ -53,7 +54,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
 
 with st.container(key="scores"):
-    show.live(lambda: findings.scores(comparison, wanted, folds), lambda: comparison.running, 0.2)
-if not comparison.running:
+    show.live(
+        lambda: findings.scores(comparison, wanted, folds), lambda: comparison.running, running, 0.2
+    )
+if not running:
     findings.details(comparison, wanted)
 worker.warm_up()

@@ -61,9 +61,7 @@ with chances:
 with seen:
     caption = ["What the model saw: 20 × 20 pixels"]
     show.figure(tiles.tiles([tiles.ink(as_images(row))], caption, columns=1, size=220), "seen")
-if not all(switches.values()):
-    st.warning(
-        "A step is switched off below, so the model sees something unlike its training data."
-    )
 
 why.panels(chosen, model, row, reading, steps)
+if not all(switches.values()):
+    st.warning("A step is switched off, so the model sees something unlike its training data.")

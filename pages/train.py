@@ -47,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             hint = "Run it, and compare with its published figure."
             st.button(preset.title, on_click=actions.start, args=(preset.settings,), help=hint)
 
-watch.show_run()
+watch.show_run(running)
 
 with st.container(key="details"):
     views = {

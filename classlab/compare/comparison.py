@@ -107,7 +107,7 @@ class Comparison:
             columns[f"Held out ({held:,} rows)"] = lambda _, score: percent(score.held_accuracy)
             columns["95% interval"] = lambda _, score: _interval(score.held_accuracy or 0, held)
         if any(choice in self.folds for choice in choices):
-            columns["5-fold, on training rows"] = lambda choice, _: _spread(self.folds.get(choice))
+            columns["5-fold, on unseen rows"] = lambda choice, _: _spread(self.folds.get(choice))
         side = "held out" if held else "training"
         columns[f"Log loss, {side}"] = lambda _, score: decimal(score.log_loss)
         columns["Fit"] = lambda _, score: duration(score.fit_seconds)

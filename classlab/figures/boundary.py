@@ -22,12 +22,13 @@ MOST_POINTS = 400
 
 @lru_cache(4)
 def best_axes(data: mlcore.Dataset) -> tuple[int, int]:
-    """The two features whose class means differ most, for their spread."""
+    """The two features whose class means differ most for their spread, measurements first."""
     some = data.take(np.arange(len(data.y))[sample(len(data.y), 2000)])
     X = np.ma.masked_invalid(some.X)
     X = ((X - X.mean(axis=0)) / X.std(axis=0)).filled(0)
     between = sum(X[some.y == k].sum(axis=0) ** 2 / np.sum(some.y == k) for k in np.unique(some.y))
-    best = np.sort(np.argsort(-between, kind="stable")[:2])
+    coarse = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < 10
+    best = np.sort(np.lexsort([-between, coarse])[:2])
     return int(best[0]), int(best[-1])
 
 
@@ -80,10 +81,7 @@ class Plane:
             sure = (P.max(axis=1) - 1 / K) / (1 - 1 / K)
             shading = np.column_stack([colours[P.argmax(axis=1)], 28 + 62 * sure])
             shading = shading.reshape(self.side, self.side, 4)
-        x, y = (
-            f"<i>{low:.3g}</i><span>{escape(self.data.feature_names[axis])}</span><i>{high:.3g}</i>"
-            for axis, low, high in zip(self.axes, self.low, self.high, strict=True)
-        )
+        x, y = self._axis(0), self._axis(1)
         points = f'<svg viewBox="0 0 360 360">{self.points}</svg>'
         return (
             f'<figure class="cl-plane"><figcaption>{escape(title)}</figcaption>'
@@ -91,6 +89,11 @@ class Plane:
             f'<img src="{png(shading)}" alt="Decision regions">'
             f'{points}</div><div class="cl-x">{x}</div></figure>'
         )
+
+    def _axis(self, side: int) -> str:
+        name = self.data.feature_names[self.axes[side]]
+        ends = self.data.categories.get(name) or [f"{v[side]:.3g}" for v in (self.low, self.high)]
+        return f"<i>{escape(ends[0])}</i><span>{escape(name)}</span><i>{escape(ends[-1])}</i>"
 
     def of(self, model: mlcore.Pipeline, title: str = "") -> str:
         return self.figure(model.predict_proba(self.grid), model.model.classes_, title)

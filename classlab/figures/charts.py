@@ -44,7 +44,6 @@ def lines(
     y: str,
     *,
     log_x: bool = False,
-    log_y: bool = False,
     share: bool = False,
     mark: float | None = None,
     x_range: tuple[float, float] | None = None,
@@ -70,7 +69,13 @@ def lines(
         drawn[0]["markLine"] = {"symbol": "none", "label": {"show": False}, "data": marks}
     limits: Option = dict(zip(("min", "max"), x_range, strict=True)) if x_range else {}
     top = max((point[1] for line in drawn for point in line["data"]), default=1)
-    ceiling: Option = {"max": 1} if share and top > 0.9 else {}
+    bounds: Option = {"max": 1} if share and top > 0.9 else {}
+    if y.lower().endswith("loss") and any(
+        max(s.y, default=0) > 5 * s.y[0] for s in series if len(s.y)
+    ):
+        # A loss that soars would flatten everything else, and one that vanishes needs no room.
+        bounds = {"log": True, "min": 0.001 if min(min(s.y) for s in series) < 0.1 else 0.1}
+        bounds["axisLabel"] = FONT | {"formatter": "compact" if top < 1e15 else "scientific"}
     return {
         "animation": False,
         "grid": {"top": 36, "bottom": 8, "left": 8, "right": 16},
@@ -78,7 +83,7 @@ def lines(
         | {"itemStyle": {"opacity": 0}},
         "tooltip": {"trigger": "axis", "valueFormatter": "percent" if share else "%.4f"},
         "xAxis": axis(x, 28, log=log_x, **limits),
-        "yAxis": axis(y, 44, log=log_y, share=share, **ceiling),
+        "yAxis": axis(y, 44, share=share, **bounds),
         "series": drawn,
     }
 

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from classlab.catalog import DATA
 from classlab.figures.text import percent
 from classlab.runs.record import Run
 from classlab.settings import MOST_UNITS, RANGES, Settings
@@ -92,16 +93,17 @@ def _overfitting(run: Run) -> Diagnosis | None:
         return None
     best = min(run.history, key=lambda point: point.held_loss or 0)
     beyond_luck = last.accuracy > accuracy_interval(last.held_accuracy, run.held_rows)[1]
-    if not (beyond_luck and last.held_loss > 1.15 * (best.held_loss or 0)):
-        return None
-    sentence = (
-        f"It gets {_scores(run)}, and the held-out loss has risen since epoch {best.epoch:g}. "
-        "It is learning these examples by heart."
+    rising, wide = (
+        last.held_loss > 1.15 * (best.held_loss or 0),
+        last.accuracy - last.held_accuracy > 0.1,
     )
-    if run.digits and "hidden" not in run.settings.ignored() and not run.settings.augment:
-        return Diagnosis(
-            "Overfitting", sentence, {"augment": True}
-        )  # It has room for more examples.
+    if not (beyond_luck and (rising or wide)):
+        return None
+    since = f", and the held-out loss has risen since epoch {round(best.epoch, 2):g}" * rising
+    sentence = f"It gets {_scores(run)}{since}. It is learning these examples by heart."
+    has_room = "hidden" not in run.settings.ignored() or not rising  # For more examples, that is.
+    if run.digits and has_room and not run.settings.augment:
+        return Diagnosis("Overfitting", sentence, {"augment": True})
     return Diagnosis("Overfitting", sentence, {"lam": max(1.0, 5 * run.settings.lam)})
 
 
@@ -141,5 +143,7 @@ def _underfit(run: Run) -> Diagnosis | None:
     else:
         wider = tuple(min(MOST_UNITS, max(32, 2 * units)) for units in settings.hidden or (1,))
         why, change = "the network may be too small", {"hidden": wider}
+    if settings.data not in DATA and "lam" not in change:
+        why += ", or else these features cannot tell the classes apart"
     sentence = f"The cost has settled, yet it gets only {_scores(run)}: {why}."
     return Diagnosis("Underfitting", sentence, change)

@@ -143,6 +143,8 @@ def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:
         others = [n for n in TITLES if n not in family[0].settings.ignored()]
         varied = [n for n in others if len({getattr(run.settings, n) for run in family}) > 1]
         for run in family:
-            words = (describe(n, run.settings, data_titles) for n in shown + varied)
+            # Of many differences, only the unusual values are worth their room.
+            told = [n for n in varied if len(varied) < 3 or n in run.settings.changed()]
+            words = (describe(n, run.settings, data_titles) for n in shown + told)
             result[run.id] = f"#{run.number} {run.name or ', '.join(words)}"
     return {run.id: result[run.id] for run in runs}

@@ -12,6 +12,16 @@ from classlab.settings import Settings
 TITLES = {"lam": "λ", "learning_rate": "Learning rate", "rows": "Number of examples"}
 VALIDATION = 0.25
 LAMS = (100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03)
+POLYNOMIAL_LAMS = (
+    100.0,
+    10.0,
+    1.0,
+    0.1,
+    0.01,
+    0.001,
+    1e-4,
+    1e-6,
+)  # Their overfitting starts lower.
 RATE_FACTORS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 STEPS = len(LAMS)
 TOL = 1e-3  # Accuracy settles long before the last digits of the cost do.
@@ -58,7 +68,7 @@ def sweep(
 
 def _values(what: str, settings: Settings, m: int, K: int) -> list[float]:
     if what == "lam":
-        return list(LAMS)
+        return list(LAMS if settings.degree == 1 else POLYNOMIAL_LAMS)
     if what == "rows":
         return np.unique(np.geomspace(min(m, max(2 * K, m / 100)), m, STEPS).round()).tolist()
     if "learning_rate" in settings.ignored():

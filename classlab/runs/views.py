@@ -93,13 +93,13 @@ def weights(pipeline: mlcore.Pipeline) -> tuple[str, str]:
         inputs = ["bias", *pipeline.features.output_names]
         return "Weights", matrix.weights(Theta, units, inputs)
     if isinstance(model, mlcore.ConvNet):
-        return "First filters", tiles.tiles(map(tiles.signed, model.filters_), columns=4, size=62)
+        return "First filters", tiles.tiles(map(tiles.signed, model.filters_), columns=6, size=90)
     images = mlcore.as_images(Theta[:MOST_TILES, 1:])
     if linear:
-        grid = tiles.tiles(map(tiles.signed, images), units, columns=4, size=68)
+        grid = tiles.tiles(map(tiles.signed, images), units, columns=4, size=120)
         return "Class weights", grid
     title = f"{len(images)} of {len(Theta)} units"
-    return title, tiles.tiles(map(tiles.signed, images), columns=5, size=50)
+    return title, tiles.tiles(map(tiles.signed, images), columns=5, size=100)
 
 
 def per_class(counts: Array, names: Sequence[str]) -> str:

@@ -92,7 +92,9 @@ def table(data: mlcore.Dataset) -> None:
             columns = st.multiselect(
                 "Features in the scatter matrix",
                 range(n),
-                default=range(min(n, 4)),
+                default=sorted(range(n), key=lambda j: data.feature_names[j] in data.categories)[
+                    :4
+                ],
                 format_func=data.feature_names.__getitem__,
                 max_selections=5,
                 key=f"scatter_{session.settings().data}",

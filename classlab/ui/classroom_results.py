@@ -40,7 +40,7 @@ def learn(teacher: Teacher) -> None:
         )
     elif running:
         note = f"Learning from {len(lesson.split.train):,} of the drawings…"
-        show.live(lambda: st.progress(lesson.progress, note), lambda: lesson.job.running)
+        show.live(lambda: st.progress(lesson.progress, note), lambda: lesson.job.running, True)
     elif lesson.job.error:
         st.error(show.plain(lesson.job.error))
     else:

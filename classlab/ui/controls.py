@@ -8,6 +8,7 @@ import streamlit as st
 import mlcore
 from classlab import catalog, experiment
 from classlab.figures.boundary import best_axes
+from classlab.presets import PRESETS
 from classlab.settings import CHOICES, RANGES, TITLES, Settings, read, write
 from classlab.ui import session
 
@@ -48,7 +49,8 @@ def change(name: str, value: Any) -> None:
         data = experiment.load(new, session.workspace())
         if catalog.MODELS[new.model].images_only and not data.images:
             new = new.but(model="network")
-        if name == "model":
+        classic = any(session.settings() == preset.settings for preset in PRESETS.values())
+        if name == "model" or (name == "data" and classic):
             new = new.but(lam=catalog.MODELS[new.model].model.lam)
         m = catalog.MNIST_TRAINING_ROWS if new.data == "mnist" else len(data.y) * (1 - new.held_out)
         new = new.recommended(max(1, round(m)), value if name == "optimizer" else None)
@@ -61,7 +63,7 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
     value: Any = getattr(settings, name)
     if as_text := isinstance(value, tuple):
         value = write(value)
-    key = session.key_showing(f"set_{name}", value)
+    key = session.key_showing(f"set_{name}_{hash(tuple((titles or {}).values()))}", value)
 
     def changed() -> None:
         given = st.session_state[key]

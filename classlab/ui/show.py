@@ -61,9 +61,14 @@ def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
     return names[at], panes[at]
 
 
-def live(draw: Callable[[], object], running: Callable[[], bool], every: float = FRAME) -> None:
-    """Draw something, again and again while it is running, and then rerun the whole page."""
-    was_running = running()
+def live(
+    draw: Callable[[], object], running: Callable[[], bool], was_running: bool, every: float = FRAME
+) -> None:
+    """Draw something, again and again while it is running, and then rerun the whole page.
+
+    The page reads `was_running` before it draws anything that depends on it. Otherwise work that
+    ended in between would leave the page showing it as running for good.
+    """
 
     @st.fragment(run_every=every if was_running else None)
     def repaint() -> None:

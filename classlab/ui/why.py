@@ -43,7 +43,7 @@ def panels(
             _inside(model, row)
         else:
             peers = judges.peers()
-            show.live(lambda: _everyone(row), lambda: peers.running, every=0.5)
+            show.live(lambda: _everyone(row), lambda: peers.running, peers.running, every=0.5)
 
 
 def _steps(pictures: dict[str, Array]) -> None:

@@ -41,6 +41,7 @@ def held_out_errors(run):
             NETWORK.but(data="moons", size=100, noise=0.4, hidden=(50, 50), epochs=500),
             held_out_loss,
         ),
+        ("Overfitting", Settings(model="softmax", held_out=0.9), held_out_errors),
         ("Underfitting", Settings(lam=3000.0), held_out_errors),
         ("Underfitting", Settings("circles"), held_out_errors),
         ("Underfitting", Settings("spirals"), held_out_errors),

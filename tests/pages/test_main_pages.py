@@ -9,6 +9,7 @@ from classlab.catalog import DATA
 from classlab.runs import record
 from classlab.settings import TITLES, Settings
 from classlab.store import FolderStore
+from classlab.ui.train import actions
 from classlab.workspace import Workspace
 
 
@@ -77,6 +78,21 @@ def test_a_run_and_every_tab_after_it(visit, data):
         test.session_state.train_tab = tab
         assert not test.run().exception
         assert not test.error
+
+
+def test_a_run_that_ends_while_the_page_is_drawn_is_not_left_running(visit, monkeypatch):
+    test = visit("train", data="iris")
+    train(test)
+    answers = iter([True])
+    monkeypatch.setattr(actions, "running", lambda: next(answers, False))
+    assert next(button for button in test.run().button if button.label == "Stop").disabled
+
+
+def test_the_run_on_show_is_never_taken_for_other_settings(visit):
+    test = visit("train", data="iris")
+    train(test)
+    assert "This is run #1, One" in words(control(test, "lam").set_value(5.0).run())
+    assert "Confusion on" not in words(control(test, "data").set_value("moons").run())
 
 
 def test_a_preset_shows_the_published_figure(visit):

@@ -39,7 +39,7 @@ def test_it_asks_for_an_ambiguous_label_and_follows_each_change(upload):
     control(app.radio, "Fill missing numbers with").set_value("mean").run()
     control(app.checkbox, "Standardise").uncheck().run()
     assert app.session_state.result is None
-    name, data, standardize, fill = app.button[0].click().run().session_state.result
+    name, data, standardize, fill, _ = app.button[0].click().run().session_state.result
     assert (name, standardize, fill) == ("pets", False, "mean")
     assert (data.feature_names, data.class_names) == (("id", "<b>x</b>"), ("u", "v", "w"))
     assert app.run().session_state.result is None

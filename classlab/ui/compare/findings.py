@@ -23,7 +23,8 @@ def scores(comparison: Comparison, choices: list[Choice], folds: bool) -> None:
     elif comparison.is_lesson:
         st.write(
             "The lesson scores each model on **the rows that it was fitted to**, so a tree that "
-            "learns them by heart gets 100%. The 5-fold column scores it on rows it has not seen."
+            "learns them by heart gets 100%. The 5-fold column scores it on rows it has not seen. "
+            "With only 3 hidden units, the MLP's score is mostly the luck of its seed."
         )
     elif missing:
         st.write(f"Press **Compare** to fit these models to the same {len(rows.y):,} rows.")

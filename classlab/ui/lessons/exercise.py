@@ -29,10 +29,11 @@ def show() -> None:
                 st.download_button(name, make, name, help=help, on_click="ignore")
         st.write("**2. Fill in a function, and check it** in your own shell:")
         st.code("classlab check my_ex3.py", "bash")
+        st.caption("After `make run`, the command is `.venv/bin/classlab` in the project's folder.")
         st.write("or in your own notebook:")
         st.code("from classlab.exercise import check\ncheck()")
         st.write(
             "The checker skips what you have not written yet. It names common mistakes, such as a "
             "regularised bias or labels off by one, and shows your line if your code crashes."
         )
-    starter.code(materials.starter(), height=480, wrap_lines=True)
+    starter.code(materials.starter(), height=480)

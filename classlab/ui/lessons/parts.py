@@ -13,6 +13,7 @@ from classlab.figures import tiles
 from classlab.lessons import digits, figures
 from classlab.settings import Settings
 from classlab.ui import session, show
+from classlab.ui.train import actions
 
 
 def slider(label: str, options: Sequence[Any], start: Any, help: str, **more: Any) -> Any:
@@ -53,6 +54,8 @@ def notice(text: str) -> None:
 
 def button(label: str, page: str, settings: Settings | None = None) -> None:
     if st.button(label, type="primary", key="learn_open"):
+        if page == "train":
+            actions.start(settings)
         session.open_page(page, settings)
 
 

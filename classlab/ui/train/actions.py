@@ -45,6 +45,11 @@ def shown() -> Run | None:
             state.shown = latest.run.id
     if "shown" not in state:  # A reload finds the run that the settings in its link describe.
         state.shown = next((run.id for run in runs if run.settings == session.settings()), None)
+    if state.setdefault("shown_for", data := session.settings().data) != data:
+        state.shown_for = data  # New data starts with a clear stage. Its runs stay under Runs.
+        state.shown = next(
+            (r.id for r in runs if (r.id, r.settings.data) == (state.shown, data)), None
+        )
     unsaved = [latest.run] if latest and latest.job.error and latest.model else []
     return next((run for run in unsaved + runs if run.id == state.shown), None)
 
@@ -90,7 +95,8 @@ def start(settings: Settings | None = None) -> None:
         _everyones.add(new)
         new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
 
-    session.attempt(begin)
+    if settings or "notice" not in st.session_state:  # Not if a typed value was just refused.
+        session.attempt(begin)
 
 
 def stop() -> None:

@@ -40,7 +40,10 @@ def tab() -> None:
         if (run and run.id) != state.get("model_for") or state.get("model_choice") not in titles:
             state.model_for = run and run.id
             state.model_choice = run.id if run and run.id in titles else next(iter(titles))
-        id, choice = state.model_choice, session.key_showing("saved_model", state.model_choice)
+        id, choice = (
+            state.model_choice,
+            session.key_showing(f"saved_model_{hash(tuple(titles.values()))}", state.model_choice),
+        )
         st.selectbox(
             "Saved model",
             list(titles),

@@ -22,7 +22,7 @@ def tab() -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = current.id if current and current.id in runs else None
-        key = session.key_showing("run_choice", shown)
+        key = session.key_showing(f"run_choice_{hash(tuple(names.values()))}", shown)
         st.selectbox(
             "Run on show",
             list(runs),
@@ -49,7 +49,7 @@ def tab() -> None:
         alike[:3],
         format_func=names.__getitem__,
         max_selections=8,
-        key=f"overlay_{newest.id}_{len(runs)}",
+        key=f"overlay_{hash(tuple(names.items()))}",
         persist_state="session",
         help="Runs with the same seed share their split and, if alike in shape, starting weights.",
     )
@@ -59,8 +59,7 @@ def tab() -> None:
         for column, figure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
             title = f"{'Held-out' if held else 'Training'} {figure}"
             lines = views.overlay(named, figure, held)
-            wide = figure == "loss" and any(max(line.y) > 30 * line.y[0] for line in lines)
-            option = charts.lines(lines, "Epoch", title, share=figure == "accuracy", log_y=wide)
+            option = charts.lines(lines, "Epoch", title, share=figure == "accuracy")
             with column:
                 show.chart(option, f"overlay_{figure}", f"{title} of each run")
         if len({run.settings.split() for run in chosen}) > 1:

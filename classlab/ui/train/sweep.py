@@ -24,6 +24,7 @@ class Sweep(NamedTuple):
 
 def tab() -> None:
     settings, latest = session.settings(), st.session_state.get("sweep")
+    running = bool(latest and latest.job.running)
     st.write(
         "Try eight values with the settings above. A quarter of the training rows is set aside "
         "to validate each, so the held-out rows have no say in the choice."
@@ -32,11 +33,11 @@ def tab() -> None:
         for what, title in sweeps.TITLES.items():
             label = f"Sweep {title.lower()}"
             st.button(label, on_click=_start, args=(what,), disabled=what in settings.ignored())
-        if latest and latest.job.running:
+        if latest and running:
             st.button("Cancel", on_click=latest.job.cancel)
     if latest:
-        show.live(lambda: _chart(latest), lambda: latest.job.running)
-        if not latest.job.running:
+        show.live(lambda: _chart(latest), lambda: latest.job.running, running)
+        if not running:
             _conclusion(latest)
 
 
@@ -51,6 +52,11 @@ def _start(what: str) -> None:
         session.Presence(),
     )
     st.session_state.sweep = Sweep(what, settings, job)
+
+
+def _apply(settings: Settings, choice: str) -> None:
+    actions.start(settings)
+    st.session_state.notice = f"Training with {choice}, at the top of the page."
 
 
 def _chart(sweep: Sweep) -> None:
@@ -87,4 +93,4 @@ def _conclusion(sweep: Sweep) -> None:
             f"{show.plain(subject)}: the best is **{choice}**, "
             f"with {percent(best.validation_accuracy)} on the validation rows."
         )
-        st.button(f"Apply {choice}", on_click=actions.start, args=(better,))
+        st.button(f"Apply {choice}", on_click=_apply, args=(better, choice))

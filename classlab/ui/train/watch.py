@@ -20,23 +20,32 @@ HEIGHT = 300
 LIVE_ROWS = 10
 
 
-def show_run() -> None:
+def show_run(running: bool) -> None:
     stage, below = st.container(key="stage"), st.container(key="verdict")
     latest, run = actions.training(), actions.shown()
     with below:
-        if latest and latest.job.error and not actions.running():
+        if latest and latest.job.error and not running:
             st.error(show.plain(latest.job.error))
-        if run and not actions.running():
+        if run and not running:
             _verdict(run)
-        elif latest and actions.running() and latest.job.cancelled:
+        elif latest and running and latest.job.cancelled:
             st.info("Stopped. Scoring it on every row…")
+        if run and run.settings.but(epochs=1) != session.settings().but(epochs=1):
+            titles = session.workspace().data_titles()
+            what = " on ".join(record.describe(n, run.settings, titles) for n in ("model", "data"))
+            st.write(
+                f"This is run #{run.number}, {show.plain(what)}. The settings above have changed "
+                "since: press **Train** to use them."
+            )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            if run and not actions.running():
+            if run and not running:
                 _replay(run)
-            if not session.data().images:
+            if not session.data().images and (
+                not run or run.settings.data == session.settings().data
+            ):
                 controls.axes_control()
     with stage:
-        show.live(_stage, actions.running)
+        show.live(_stage, actions.running, running)
 
 
 def _stage() -> None:
@@ -53,10 +62,8 @@ def _stage() -> None:
     mark = point.epoch if point and point is not run.history[-1] else None
     span = None if point else (0, run.settings.epochs)
     losses = views.curves(run, "loss")
-    values = [value for line in losses for value in line.y] or [1]
-    wide = min(values) > 0 and max(values) > 30 * values[0]
     with loss:
-        option = charts.lines(losses, "Epoch", "Loss", log_y=wide, mark=mark, x_range=span)
+        option = charts.lines(losses, "Epoch", "Loss", mark=mark, x_range=span)
         show.chart(option, "loss", "Loss by epoch", HEIGHT)
     with accuracy:
         lines = views.curves(run, "accuracy")
