@@ -10,6 +10,8 @@ from classlab.runs.record import Run
 from classlab.settings import MOST_UNITS, RANGES, Settings
 from mlcore.metrics import accuracy_interval
 
+GOOD = 0.9  # The training accuracy of a model that has room for its data.
+
 
 class Diagnosis(NamedTuple):
     verdict: str
@@ -33,6 +35,12 @@ def _within_range(name: str, value: Any) -> Any:
     if name not in RANGES:
         return value
     return type(getattr(Settings, name))(float(f"{np.clip(value, *RANGES[name]):.3g}"))
+
+
+def _another_model(run: Run, model: str) -> dict[str, Any]:
+    other = run.settings.but(model=model).recommended(run.rows)
+    names = ("model", "optimizer", "learning_rate", "decay", "epochs", "batch_size", "passes")
+    return {name: getattr(other, name) for name in names}
 
 
 def _scores(run: Run) -> str:
@@ -93,17 +101,17 @@ def _overfitting(run: Run) -> Diagnosis | None:
         return None
     best = min(run.history, key=lambda point: point.held_loss or 0)
     beyond_luck = last.accuracy > accuracy_interval(last.held_accuracy, run.held_rows)[1]
-    rising, wide = (
-        last.held_loss > 1.15 * (best.held_loss or 0),
-        last.accuracy - last.held_accuracy > 0.1,
-    )
+    rising = last.held_loss > 1.15 * (best.held_loss or 0)
+    wide = last.accuracy > max(GOOD, last.held_accuracy + 0.1)
     if not (beyond_luck and (rising or wide)):
         return None
     since = f", and the held-out loss has risen since epoch {round(best.epoch, 2):g}" * rising
     sentence = f"It gets {_scores(run)}{since}. It is learning these examples by heart."
-    has_room = "hidden" not in run.settings.ignored() or not rising  # For more examples, that is.
-    if run.digits and has_room and not run.settings.augment:
+    linear = "hidden" in run.settings.ignored()
+    if run.digits and not linear and not run.settings.augment:
         return Diagnosis("Overfitting", sentence, {"augment": True})
+    if run.images and linear and not rising:  # Few examples: shared filters need fewer of them.
+        return Diagnosis("Overfitting", sentence, _another_model(run, "convnet"))
     return Diagnosis("Overfitting", sentence, {"lam": max(1.0, 5 * run.settings.lam)})
 
 
@@ -125,7 +133,7 @@ def _improving(run: Run) -> Diagnosis | None:
 
 def _underfit(run: Run) -> Diagnosis | None:
     settings, last = run.settings, run.history[-1]
-    if last.accuracy >= 0.9:
+    if last.accuracy >= GOOD:
         return None
     linear = "hidden" in settings.ignored()
     change: dict[str, Any]
@@ -137,9 +145,7 @@ def _underfit(run: Run) -> Diagnosis | None:
     elif linear and run.features <= 3 and settings.degree < 7:
         why, change = "its boundary cannot bend enough", {"degree": settings.degree + 3}
     elif linear:
-        network = settings.but(model="network").recommended(run.rows)
-        names = ("model", "optimizer", "learning_rate", "decay", "epochs", "batch_size", "passes")
-        why, change = "a linear model may be too simple", {n: getattr(network, n) for n in names}
+        why, change = "a linear model may be too simple", _another_model(run, "network")
     else:
         wider = tuple(min(MOST_UNITS, max(32, 2 * units)) for units in settings.hidden or (1,))
         why, change = "the network may be too small", {"hidden": wider}
