@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from classlab.warm import warm_up
+from classlab.ui.warm import warm_up
 
 PAGES = {name: name.title() for name in ("data", "train", "draw", "compare", "learn", "classroom")}
 

@@ -31,7 +31,7 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(home: Path, script: Path = ROOT / "app.py") -> Iterator[Server]:
+def serve(home: Path, script: Path = ROOT / "app.py", *more: str) -> Iterator[Server]:
     """A Streamlit script on a free loopback port, with its workspace and log in `home`."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -40,7 +40,7 @@ def serve(home: Path, script: Path = ROOT / "app.py") -> Iterator[Server]:
     home.mkdir(parents=True, exist_ok=True)
     with (home / "server.log").open("ab") as log:
         process = subprocess.Popen(
-            [sys.executable, "-m", "streamlit", "run", str(script), *options],
+            [sys.executable, "-m", "streamlit", "run", str(script), *options, *more],
             env=os.environ | {"CLASSLAB_HOME": str(home)},
             stdout=log,
             stderr=log,

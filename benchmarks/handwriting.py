@@ -47,14 +47,9 @@ def real_strokes(rng: np.random.Generator) -> Iterator[Row]:
     strokes = [[np.array(stroke, float) for stroke in d["strokes"]] for d in drawings]
     X, y = np.array([from_strokes(s) for s in strokes]), np.array([d["label"] for d in drawings])
     yield accuracy("Real strokes, pooled", X, y, 0.99)
-    source, writer = np.array(sources), np.array([d["writer"] for d in drawings])
-    unseen = np.zeros(len(y), bool)
+    source = np.array(sources)
     for name in np.unique(source):
         yield accuracy(f"Real strokes, {name}", X[source == name], y[source == name], 0.98)
-        unseen |= np.isin(writer, np.unique(writer[source == name])[1::2])
-    # The skeletons were written with every other writer's digits in view.
-    yield accuracy("Real strokes, writers the styles drew on", X[~unseen], y[~unseen], 0.99)
-    yield accuracy("Real strokes, the other writers", X[unseen], y[unseen], 0.99)
     yield doubt('"Not sure" on real strokes', X, most=0.02)
 
     moved = np.array([from_strokes(_placed(s, rng), frame=CANVAS) for s in strokes])

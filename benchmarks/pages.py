@@ -1,10 +1,12 @@
 """The dashboard in Chromium: launch, first visits, clicks, live training, the pen, and memory."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from threading import Thread
+from time import perf_counter, sleep
 
 import psutil
 from playwright.sync_api import Browser, Locator, Page
@@ -24,6 +26,8 @@ LANDMARKS = {
     "Classroom": ".cl-ask",
     "Data": ".st-key-grid img",
 }
+
+VERDICT = ".st-key-verdict [data-testid=stAlert]"
 
 
 def button(page: Page, name: str) -> Locator:
@@ -55,6 +59,30 @@ def launch(chromium: Browser, home: Path) -> Row:
     ours, theirs = map(median, zip(*rounds, strict=True))
     measured = f"{ours / theirs:.2f}× a hello page ({duration(ours)}; {duration(theirs)})"
     return Row("Launch to the painted grid", measured, "at most 1.5×", ours <= 1.5 * theirs)
+
+
+BARE = """import streamlit as st
+def one():
+    st.html(f"<p id=count>{st.session_state.setdefault('n', [0])}</p>")
+    st.button("Add", on_click=st.session_state.n.append, args=(0,))
+def two():
+    st.html("<p id=other>Two</p>")
+st.navigation([st.Page(one, title="One"), st.Page(two, title="Two")], position="top").run()
+"""
+
+
+def floor(chromium: Browser, home: Path) -> Iterator[Row]:
+    """What Streamlit and this browser take for pages with next to nothing on them."""
+    (script := home / "bare.py").write_text(BARE, encoding="utf-8")
+    with browser.serve(home, script, "--runner.postScriptGC=false") as server:
+        page = browser.open_page(chromium, server.url)
+        times = [timed_click(page, button(page, "Add"), "#count") for _ in range(5)]
+        yield Row("For scale: a click on a bare page", duration(median(times)))
+        links = page.get_by_test_id("stTopNavLink")
+        trips = [("Two", "#other"), ("One", "#count")] * 3
+        times = [timed_click(page, links.filter(has_text=to).last, mark) for to, mark in trips]
+        yield Row("For scale: a switch between bare pages", duration(median(times)))
+        page.context.close()
 
 
 def switches(page: Page) -> Iterator[Row]:
@@ -144,7 +172,15 @@ def pen(page: Page) -> Row:
 
 def full_speed(page: Page, server: browser.Server) -> Iterator[Row]:
     """Wall time from the click until the page shows the last epoch, beside a script's `fit`."""
-    mnist, process, peak = mlcore.load_mnist(), psutil.Process(server.process.pid), 0
+    mnist, process, peak = mlcore.load_mnist(), psutil.Process(server.process.pid), [0]
+
+    def watch_memory() -> None:
+        with suppress(psutil.Error):
+            while process.is_running():
+                peak[0] = max(peak[0], process.memory_info().rss)
+                sleep(0.05)
+
+    Thread(target=watch_memory, daemon=True).start()
     for settings in (
         Settings("mnist", model="network", lam=0.0).recommended(60_000).but(epochs=30),
         Settings("mnist", model="convnet", lam=0.0).recommended(60_000),
@@ -156,23 +192,23 @@ def full_speed(page: Page, server: browser.Server) -> Iterator[Row]:
         page.wait_for_timeout(1500)
         began = perf_counter()
         button(page, "Train").click()
-        while not page.locator(
-            ".st-key-verdict [role=status], .st-key-verdict [role=alert]"
-        ).count():
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-            page.wait_for_timeout(100)
+        page.wait_for_function(
+            "(s) => document.querySelector(s)", arg=VERDICT, polling=50, timeout=0
+        )
         share = script / (perf_counter() - began)
         measured = f"{share:.2f} of a script's speed ({duration(script)})"
         yield Row(
             f"Full speed on the page, {settings.model} on MNIST", measured, "0.67", share >= 2 / 3
         )
-    yield Row("Server memory over those three runs", f"{peak / 1e6:.0f} MB", "1,000 MB", peak < 1e9)
+    yield Row(
+        "Server memory over those three runs", f"{peak[0] / 1e6:.0f} MB", "1,000 MB", peak[0] < 1e9
+    )
 
 
 def cases() -> Iterator[Row]:
     with TemporaryDirectory() as folder, browser.chromium() as chromium:
         yield launch(chromium, Path(folder))
+        yield from floor(chromium, Path(folder))
         with browser.serve(Path(folder)) as server:
             page = browser.open_page(chromium, server.url)
             page.locator(LANDMARKS["Data"]).first.wait_for()

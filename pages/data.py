@@ -4,7 +4,6 @@ import streamlit as st
 
 from classlab import catalog, tables
 from classlab.ui import browse, controls, keep, session, show
-from classlab.ui.upload import upload_panel
 
 data, settings, workspace = session.data(), session.settings(), session.workspace()
 session.write_link()
@@ -23,6 +22,8 @@ with top:
 keep.damaged("data")
 
 if adding:
+    from classlab.ui.upload import upload_panel  # Only now, so that the first page comes sooner.
+
     if upload := upload_panel():
         kept = workspace.add_dataset(**upload._asdict())
         controls.change("data", kept)

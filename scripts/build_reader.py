@@ -11,6 +11,7 @@ digit that the reader doubts still gets a sensible best guess.
 import argparse
 from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -23,54 +24,71 @@ from mlcore.optimizers import Adam
 from scripts.non_digits import non_digits
 
 CHANNELS, HIDDEN = (32, 64), (256,)
-ROUNDS, FIRST_ROUNDS, BATCH, RATE, WEIGHT_DECAY = 44, 3, 128, 0.003, 0.05
-REAL, GENERATED, NON_DIGITS = 45_000, 54_000, 14_000
-LEAN = 0.2
+BATCH, WEIGHT_DECAY, LEAN = 128, 0.05, 0.2
+
+
+class Phase(NamedTuple):
+    rounds: int
+    rate: float
+    generated: int  # Digits in a round, beside all of MNIST's.
+    non_digits: int
+    bent: float  # The share of MNIST's digits that are distorted.
+
+
+FIRST = Phase(3, 0.003, 54_000, 0, 0.85)
+MAIN = Phase(50, 0.003, 54_000, 14_000, 0.85)
+# Distorted digits are stranger than real ones, so the last rounds come closer to the real thing.
+LAST = Phase(5, 0.0005, 30_000, 10_000, 0.5)
 
 
 def lesson(
-    mnist: Dataset, first: mlcore.ConvNet | None, rng: np.random.Generator
+    phase: Phase, mnist: Dataset, first: mlcore.ConvNet | None, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """One round's rows, and the probabilities that each should get."""
-    real = mnist.take(rng.permutation(len(mnist.y))[:REAL])
-    made, digits = generate(GENERATED, rng)
+    real = mnist.take(rng.permutation(len(mnist.y)))
+    made, digits = generate(phase.generated, rng)
     X, Y = np.vstack([real.X, made]), np.eye(10)[np.r_[real.y, digits]]
     if first:
-        shapes = non_digits(NON_DIGITS, mnist.X, rng)
+        shapes = non_digits(phase.non_digits, mnist.X, rng)
         doubt = (1 - LEAN) / 10 + LEAN * first.predict_proba(shapes)
         X, Y = np.vstack([X, shapes]), np.vstack([Y, doubt])
     # Generated shapes vary already, so more of them are left as they are.
-    bent = rng.random(len(X)) < np.where(np.arange(len(X)) < REAL, 0.85, 0.6)
+    bent = rng.random(len(X)) < np.where(np.arange(len(X)) < len(real.y), phase.bent, 0.6)
     X[bent] = distort(X[bent], rng)
     return X, Y.astype(np.float32)
 
 
-def build(rounds: int, first: mlcore.ConvNet | None, rng: np.random.Generator) -> mlcore.ConvNet:
+def build(
+    phase: Phase,
+    first: mlcore.ConvNet | None,
+    rng: np.random.Generator,
+    start: Array | None = None,
+) -> mlcore.ConvNet:
     """Adam at a rate that rises quickly and falls to 0, with the weights shrinking at each step."""
     mnist = mlcore.load_mnist("train")
     model = mlcore.ConvNet(hidden=HIDDEN, channels=CHANNELS).build(400, np.arange(10))
-    theta = model.initial(rng).astype(np.float32)
+    theta = (model.initial(rng) if start is None else start).astype(np.float32)
     adam = Adam(theta)
-    for done in range(rounds):
-        X, Y = lesson(mnist, first, rng)
+    for done in range(phase.rounds):
+        X, Y = lesson(phase, mnist, first, rng)
         batches = np.array_split(rng.permutation(len(X)), ceil(len(X) / BATCH))
         for i, rows in enumerate(batches):
-            progress = (done + i / len(batches)) / rounds
-            rate = RATE * min(progress / 0.02, 1 - progress)
+            progress = (done + i / len(batches)) / phase.rounds
+            rate = phase.rate * min(progress / 0.02, 1 - progress)
             theta *= 1 - rate * WEIGHT_DECAY
             adam.step(model.gradient(theta, X[rows], Y[rows]), rate)
-        print(f"Round {done + 1} of {rounds}", flush=True)
+        print(f"Round {done + 1} of {phase.rounds}", flush=True)
     return model.at(theta)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the pretrained reader.")
-    parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--out", type=Path, default=ASSETS / "models/reader.npz")
     args = parser.parse_args()
     rng = np.random.default_rng(0)
     with threadpool_limits(1):  # The same sums in the same order, however many cores there are.
-        reader = build(args.rounds, build(FIRST_ROUNDS, None, rng), rng)
+        first = build(FIRST, None, rng)
+        reader = build(LAST, first, np.random.default_rng(1), build(MAIN, first, rng).theta_)
     mlcore.save(reader, args.out)
     test = mlcore.load_mnist("test")
     print(f"reader: {reader.score(test.X, test.y):.2%} on MNIST test")

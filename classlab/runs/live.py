@@ -22,8 +22,8 @@ from classlab.workspace import Workspace, new_id
 from mlcore.arrays import Array
 
 PACE = 4.0  # Seconds that a quick run is spread over.
-GLIMPSE = 0.08  # Seconds between steps within a long epoch.
-GLIMPSE_ROWS, CURVE_ROWS = 300, 10_000  # The most rows scored in mid-epoch, and at its end.
+GLIMPSE = 0.07  # Seconds between steps within a long epoch.
+GLIMPSE_ROWS = 200  # The most rows a side that are scored in mid-epoch.
 AHEAD_BYTES = 64_000_000
 
 
@@ -101,7 +101,7 @@ class Training:
                 if self.paced and (early := began + PACE * share**0.6 - monotonic()) > 0:
                     job.sleep(min(early, 0.02))
                 elif (step := self._ahead.popleft()).epoch % 1 == 0 or not self._ahead:
-                    self._show(step, CURVE_ROWS if step.epoch % 1 == 0 else GLIMPSE_ROWS)
+                    self._show(step, self.run.curve_rows if step.epoch % 1 == 0 else GLIMPSE_ROWS)
         finally:
             trainer.cancel()
         if not self.model:

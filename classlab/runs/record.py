@@ -47,6 +47,11 @@ class Run:
     images: bool = False
     digits: bool = False
 
+    @property
+    def curve_rows(self) -> int:
+        """The most rows a side that an epoch is scored on. Filters make scoring slow."""
+        return 1000 if MODELS[self.settings.model].images_only else 5000
+
     @classmethod
     def from_item(cls, item: Item) -> "Run":
         details: dict[str, Any] = item.details | {

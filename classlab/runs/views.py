@@ -9,7 +9,6 @@ from classlab.figures import matrix, text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
 from classlab.figures.text import decimal, duration, percent
-from classlab.runs.live import CURVE_ROWS
 from classlab.runs.record import Point, Run
 from classlab.tables import to_csv
 from mlcore.arrays import Array
@@ -45,7 +44,7 @@ def headline(run: Run, point: Point | None) -> str:
     exact = run.outcome != "running" and point is run.history[-1]
 
     def on(m: int, side: str) -> str:
-        whole = exact or (m <= CURVE_ROWS and point.epoch % 1 == 0)
+        whole = exact or (m <= run.curve_rows and point.epoch % 1 == 0)
         return f"on {m:,} {side} rows" if whole else f"on some {side} rows"
 
     held = on(run.held_rows, "held-out") if run.held_rows else "no rows held out"
@@ -93,7 +92,8 @@ def weights(pipeline: mlcore.Pipeline) -> tuple[str, str]:
         inputs = ["bias", *pipeline.features.output_names]
         return "Weights", matrix.weights(Theta, units, inputs)
     if isinstance(model, mlcore.ConvNet):
-        return "First filters", tiles.tiles(map(tiles.signed, model.filters_), columns=6, size=90)
+        apart = np.pad(model.filters_, ((0, 0), (1, 0), (1, 0)))
+        return "First filters", tiles.tiles(map(tiles.signed, apart), columns=7, size=90)
     images = mlcore.as_images(Theta[:MOST_TILES, 1:])
     if linear:
         grid = tiles.tiles(map(tiles.signed, images), units, columns=4, size=120)

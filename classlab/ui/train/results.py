@@ -7,7 +7,6 @@ import mlcore
 from classlab.experiment import Experiment
 from classlab.figures import examples, matrix
 from classlab.runs import views
-from classlab.runs.live import CURVE_ROWS
 from classlab.ui import show
 from classlab.ui.train import actions
 from mlcore.arrays import Array
@@ -43,8 +42,8 @@ def tab() -> None:
     left.html(views.epochs(points, height=420))
     if len(points) < len(run.history):
         left.caption("Some epochs are left out here. The CSV under Take it away has them all.")
-    if max(run.rows, run.held_rows) > CURVE_ROWS:
-        left.caption(f"All but the last epoch are measured on at most {CURVE_ROWS:,} rows.")
+    if max(run.rows, run.held_rows) > run.curve_rows:
+        left.caption(f"All but the last epoch are measured on at most {run.curve_rows:,} rows.")
     right.html(views.per_class(counts, names))
     if not run.images:
         right.html(views.weights(view.model)[1])

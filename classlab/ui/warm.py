@@ -8,7 +8,9 @@ from threading import Thread
 
 def _load() -> None:
     import_module("classlab.catalog").built_in("digits")
-    import_module("classlab.figures.tiles")
+    for name in ("frame", "browse", "controls", "keep"):
+        import_module(f"classlab.ui.{name}")
+    import_module("PIL.Image").preinit()
 
 
 @asynccontextmanager
