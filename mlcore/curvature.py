@@ -26,32 +26,40 @@ class Curvature:
     def __init__(self, X: Array, lam: float) -> None:
         """X is centred."""
         m, n = X.shape
-        sample = X[:: max(1, m // (3 * n + 1000))]  # A few rows for each feature will do.
-        spread = np.einsum("ij,ij->j", sample, sample).astype(float) * (TYPICAL / len(sample))
+        self.X, self.sample = X, X[:: max(1, m // (3 * n + 400))]  # A few rows a feature will do.
+        sample, share = self.sample, TYPICAL / len(self.sample)
+        spread = np.einsum("ij,ij->j", sample, sample).astype(float) * share
         # Without a penalty, a little is pretended here so that H has an inverse.
         floor = lam / m or (1e-4 * np.median(spread[spread > 0]) if spread.any() else 1)
-        ridge = np.concatenate([[0], floor + JITTER * spread])
-
-        self.XV, self.V = X, np.eye(1 + n, 1 + min(n, DIRECTIONS))
-        if n > DIRECTIONS:  # Random mixtures of examples lean towards the widest directions.
-            mixtures = np.random.default_rng(0).standard_normal((len(sample), DIRECTIONS), X.dtype)
-            self.V[1:, 1:] = V = np.linalg.qr(sample.T @ mixtures).Q
-            self.XV = X @ V
-
-        if n > WIDEST:
-            diagonal = np.concatenate([[TYPICAL], np.full(n, spread.mean() + floor)])
-            self.inverse, shared = 1 / diagonal, (self.V.T * diagonal) @ self.V
+        self.ridge = np.concatenate([[0], floor + JITTER * spread])
+        if n > WIDEST:  # H is then only a diagonal.
+            self.H = np.concatenate([[TYPICAL], np.full(n, spread.mean() + floor)])
+            self.inverse = 1 / self.H
         else:
-            H = np.diag(ridge)
-            H[0, 0] = TYPICAL
-            H[1:, 1:] += (sample.T @ sample) * (TYPICAL / len(sample))
-            self.inverse, shared = np.linalg.inv(H), self.V.T @ H @ self.V
-        self.shared_inverse = np.linalg.inv(shared)
-        self.least = (self.V.T * ridge) @ self.V + 0.01 * shared  # What no class's H falls below.
+            self.H = np.diag(self.ridge)
+            self.H[0, 0] = TYPICAL
+            self.H[1:, 1:] += (sample.T @ sample) * share
+            self.inverse = np.linalg.inv(self.H)
         self.correction: Array | None = None
+
+    def _choose_directions(self) -> None:
+        n = self.X.shape[1]
+        self.XV, self.V = self.X, np.eye(1 + n, 1 + min(n, DIRECTIONS))
+        if n > DIRECTIONS:  # Random mixtures of examples lean towards the widest directions.
+            shape = (len(self.sample), DIRECTIONS)
+            mixtures = np.random.default_rng(0).random(shape, self.X.dtype) - 0.5
+            self.V[1:, 1:] = V = np.linalg.qr(self.sample.T @ mixtures).Q
+            self.XV = self.X @ V
+        shared = _times(self.V.T, self.H) @ self.V
+        self.shared_inverse = np.linalg.inv(shared)
+        self.least = (
+            self.V.T * self.ridge
+        ) @ self.V + 0.01 * shared  # No class's H falls below it.
 
     def refine(self, P: Array) -> None:
         """Give each class its own H along V, from the examples that it is unsure of."""
+        if self.correction is None:
+            self._choose_directions()
         m, X, weights = len(P), self.XV, sigmoid_slope(P).T
         if m > 2 * ROWS:  # Pick examples in proportion to their weight, then weigh them equally.
             running = weights.cumsum(axis=1, dtype=float)
@@ -64,10 +72,15 @@ class Curvature:
 
     def solve(self, G: Array) -> Array:
         """H⁻¹·g, for each class's row g of G."""
-        steps = G @ self.inverse if self.inverse.ndim == 2 else G * self.inverse
+        steps = _times(G, self.inverse)
         if self.correction is not None:
             steps += np.matvec(self.correction, G @ self.V) @ self.V.T
         return steps.astype(G.dtype)
+
+
+def _times(G: Array, H: Array) -> Array:
+    """G·H, where a vector stands for a diagonal matrix."""
+    return G @ H if H.ndim == 2 else G * H
 
 
 def exact_inverse(X: Array, P: Array, lam: float, independent: bool) -> Array:

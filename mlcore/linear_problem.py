@@ -8,12 +8,12 @@
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.curvature import Curvature, exact_inverse
+from mlcore.curvature import DIRECTIONS, Curvature, exact_inverse
 from mlcore.layers import dense, dense_gradient
 from mlcore.lbfgs import dot, ratio
 from mlcore.model import Model
 
-REFINE_AFTER = (3, 8, 20, 50, 120, 300)  # The curvature changes less and less.
+REFINE_AFTER = (3, 9, 20, 50, 120, 300)  # The curvature changes less and less.
 LARGEST_EXACT = 1_000_000  # Entries in the exact second derivatives.
 
 
@@ -98,9 +98,11 @@ class LinearProblem:
         self.moves += 1
         size = self.Theta.size // self.rows
         price = max(3, size // 8)  # In steps, roughly.
+        # Independent classes have their own step lengths, which do for the first few steps.
+        early = self.moves <= 8 and self.rows > 1 and size > DIRECTIONS
         if self.moves > 8 and self.moves % price == 0 and self.Theta.size * size <= LARGEST_EXACT:
             self.exact = exact_inverse(self.X, self.P, self.model.lam, self.model.loss.independent)
-        elif self.moves in REFINE_AFTER and self.exact is None:
+        elif self.moves in REFINE_AFTER and self.exact is None and not early:
             self.curvature.refine(self.P)
 
     def _balanced(self, Theta: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -65,7 +66,10 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     if len(used) < len(typed):
         notes.append(f"Skipped {counted(len(typed) - len(used), 'empty column')}.")
     names = unique_names(typed[j] for j in used)
-    columns = [read_column(n, cells[j], layout.mark) for n, j in zip(names, used, strict=True)]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        columns = list(
+            pool.map(lambda name, j: read_column(name, cells[j], layout.mark), names, used)
+        )
     return Table(columns, notes, header=bool(layout.names))
 
 

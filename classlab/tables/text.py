@@ -16,7 +16,7 @@ import pyarrow.csv
 from classlab.tables.body import assemble, columns_of
 from classlab.tables.cells import marks
 from classlab.tables.layout import HEAD, Layout, Row, find_layout
-from classlab.tables.limits import MOST_BYTES, check_shape
+from classlab.tables.limits import MOST_BYTES, MOST_CELLS, check_shape
 from classlab.tables.table import ENCODINGS, Table
 from mlcore.archive import Refusal
 
@@ -34,7 +34,8 @@ class Fit(NamedTuple):
 
 def read_text(content: bytes, header: bool | None, encoding: str | None) -> Table:
     content = content.removesuffix(b"\x1a")  # How DOS ended a file.
-    found = chardet.detect(content, max_bytes=MOST_BYTES, include_encodings=ENCODINGS)
+    enough = 20_000 if content.isascii() else MOST_BYTES  # An accent may come in the last row.
+    found = chardet.detect(content, max_bytes=enough, include_encodings=ENCODINGS)
     if not (encoding := encoding or found["encoding"]):
         raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
     if encoding not in ("ascii", "utf-8"):  # Arrow reads those two as they are.
@@ -99,18 +100,21 @@ def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None
     above = _rows(content, separator)
     list(islice(above, layout.start))
     names, batches, count = [str(j) for j in range(layout.width)], [], 0
+    # Parsing all at once uses every core. Only a larger file could be far over the limit on cells,
+    # so that is streamed, to be refused early.
+    parse = pyarrow.csv.read_csv if len(content) < MOST_CELLS else pyarrow.csv.open_csv
     try:
-        for batch in pyarrow.csv.open_csv(
+        parsed = parse(
             pa.BufferReader(content),
             pyarrow.csv.ReadOptions(
                 column_names=names,
                 skip_rows=above.line_num,
-                use_threads=False,
                 block_size=max(2**20, 4000 * layout.width),
             ),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in content),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        ):
+        )
+        for batch in parsed.to_batches() if isinstance(parsed, pa.Table) else parsed:
             batches.append(batch)
             check_shape(count := count + len(batch), layout.width)
     except pa.ArrowInvalid:
