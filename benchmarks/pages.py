@@ -94,6 +94,7 @@ def switches(page: Page) -> Iterator[Row]:
 
     for title in list(LANDMARKS)[:-1]:
         yield within(f"First visit to {title}", [switch(title)], 1)
+    page.get_by_text("scikit-learn's models join").wait_for(state="detached")  # Now it is idle.
     switch("Data")
     rounds = [[switch(title) for title in LANDMARKS] for _ in range(3)]
     for title, times in zip(LANDMARKS, zip(*rounds, strict=True), strict=True):

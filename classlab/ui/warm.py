@@ -1,5 +1,6 @@
 """Load the first page's code and data while the browser is still loading its own."""
 
+import inspect
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -11,6 +12,8 @@ def _load() -> None:
     for name in ("frame", "browse", "controls", "keep"):
         import_module(f"classlab.ui.{name}")
     import_module("PIL.Image").preinit()
+    import_module("numpy.ma")
+    inspect.stack()  # Streamlit calls this before its first element, and the first call is slow.
 
 
 @asynccontextmanager
