@@ -62,3 +62,9 @@ def send(client, message):
         return client.post(path, json=message(phone, number, **changes))
 
     return send
+
+
+@pytest.fixture(autouse=True)
+def only_warnings(caplog):
+    """Importing Streamlit's server, as other tests do, makes uvicorn log every start and stop."""
+    caplog.set_level("WARNING", "uvicorn.error")
