@@ -93,8 +93,7 @@ def _reader(teacher: Teacher) -> None:
         index=list(titles).index(reader),
         format_func=titles.__getitem__,
         key=key,
-        on_change=session.attempt,
-        args=(lambda: room.decide(reader=st.session_state[key]),),
+        on_change=session.when_changed(key, reader, lambda id: room.decide(reader=id)),
         width=330,
         help="The model that answers each drawing, and whose mistakes the wall marks.",
     )

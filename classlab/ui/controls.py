@@ -65,11 +65,9 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
         value = write(value)
     key = session.key_showing(f"set_{name}_{hash(tuple((titles or {}).values()))}", value)
 
-    def changed() -> None:
-        given = st.session_state[key]
-        if given is not None:
-            session.attempt(lambda: change(name, read(name, given) if as_text else given))
-
+    changed = session.when_changed(
+        key, value, lambda given: change(name, read(name, given) if as_text else given)
+    )
     label = TITLES[name]
     common: dict[str, Any] = {"key": key, "help": HELP[name], "on_change": changed}
     common |= {"disabled": name in settings.ignored()} | more
@@ -133,19 +131,15 @@ def axes_control() -> None:
     values = {"Across": pair[0], "Up": pair[1], "only": bool(settings.columns)}
     keys = [session.key_showing(f"{name}_{settings.data}", value) for name, value in values.items()]
 
-    def changed() -> None:
+    def moved(_: object) -> None:
         across, up, only = (state[key] for key in keys)
         state[f"axes_{settings.data}"] = across, up
         change("columns", tuple(dict.fromkeys([across, up])) if only else ())
 
-    for label, at, key in zip(values, pair, keys, strict=False):
-        st.selectbox(
-            label, range(len(names)), at, names.__getitem__, key, on_change=changed, width=190
-        )
-    st.toggle(
-        "Train on these two only",
-        bool(settings.columns),
-        keys[2],
-        "Otherwise the picture is a slice, with the other features at their likeliest values.",
-        on_change=changed,
-    )
+    for (label, value), key in zip(values.items(), keys, strict=True):
+        common: dict[str, Any] = {"key": key, "on_change": session.when_changed(key, value, moved)}
+        if label == "only":
+            hint = "Otherwise the picture is a slice, with the others at their likeliest values."
+            st.toggle("Train on these two only", bool(value), help=hint, **common)
+        else:
+            st.selectbox(label, range(len(names)), value, names.__getitem__, width=190, **common)

@@ -15,7 +15,7 @@ def manage(id: str, name: str, what: str) -> None:
             name,
             max_chars=80,
             key=key,
-            on_change=lambda: session.attempt(lambda: workspace.rename(id, st.session_state[key])),
+            on_change=session.when_changed(key, name, lambda new: workspace.rename(id, new)),
         )
         st.button(f"Delete this {what} for good", on_click=_delete, args=(id,), key=f"delete_{id}")
 

@@ -93,6 +93,20 @@ def key_showing(name: str, value: object) -> str:
     return f"{name}_{state[f'{name}_turn']}"
 
 
+def when_changed(key: str, shown: object, action: Callable[[Any], object]) -> Callable[[], None]:
+    """A widget's callback, which passes its value to `action` if it is no longer the one shown.
+
+    Streamlit also calls back for a widget that has just been replaced, if a quick click still
+    carries its old value. That must not undo the change that replaced it.
+    """
+
+    def callback() -> None:
+        if (value := st.session_state.get(key)) not in (None, shown):
+            attempt(lambda: action(value))
+
+    return callback
+
+
 def remembered(key: str, default: Any) -> Any:
     """A widget's latest value, even from before a page switch, for it to take as its default."""
     state = st.session_state

@@ -6,6 +6,7 @@ import pytest
 import streamlit as st
 
 from classlab.catalog import DATA
+from classlab.presets import PRESETS
 from classlab.runs import record
 from classlab.settings import TITLES, Settings
 from classlab.store import FolderStore
@@ -93,6 +94,15 @@ def test_the_run_on_show_is_never_taken_for_other_settings(visit):
     train(test)
     assert "This is run #1, One" in words(control(test, "lam").set_value(5.0).run())
     assert "Confusion on" not in words(control(test, "data").set_value("moons").run())
+
+
+def test_a_click_that_still_carries_a_replaced_controls_value_changes_nothing(visit):
+    test = visit("train")
+    old = test._tree.get_widget_states()
+    train(test, "Iris lesson")
+    test._run(old)
+    assert not test.exception
+    assert test.session_state.settings == PRESETS["iris"].settings
 
 
 def test_a_preset_shows_the_published_figure(visit):

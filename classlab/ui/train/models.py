@@ -23,8 +23,7 @@ def tab() -> None:
         st.file_uploader(
             "Add a model: a file from here, or the course's ex3weights.mat",
             key=key,
-            on_change=session.attempt,
-            args=(lambda: _add(state[key]),),
+            on_change=session.when_changed(key, None, _add),
             help="It is kept in the workspace. A digit model also appears on Draw.",
         )
     items = {item.id: item.name for item in workspace.items("models")}
@@ -51,7 +50,7 @@ def tab() -> None:
             titles.__getitem__,
             choice,
             "Every run's model, and those that you added.",
-            on_change=lambda: state.update(model_choice=state[choice]),
+            on_change=session.when_changed(choice, id, lambda id: state.update(model_choice=id)),
         )
         row = st.container(horizontal=True)
         if id in items:
@@ -71,8 +70,9 @@ def tab() -> None:
 
 
 def _add(file: Any) -> None:
-    if file:
+    if file.file_id != st.session_state.get("model_added"):
         state, model = st.session_state, tables.load_model(file.getvalue())
+        state.model_added = file.file_id
         state.model_choice = session.workspace().add_model(PurePath(file.name).stem, model)
         state.model_turn = state.get("model_turn", 0) + 1
 

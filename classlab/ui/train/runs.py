@@ -29,7 +29,7 @@ def tab() -> None:
             list(runs).index(shown) if shown else None,
             format_func=names.__getitem__,
             key=key,
-            on_change=lambda: state.update(shown=state[key]),
+            on_change=session.when_changed(key, shown, lambda id: state.update(shown=id)),
             disabled=actions.running(),
             help="Bring back an earlier run, to replay it or take it away.",
         )
