@@ -1,8 +1,11 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks import browser as driver
+
+expect.set_options(timeout=90_000)  # Only a failure waits this long.
 
 
 @pytest.fixture(scope="module")

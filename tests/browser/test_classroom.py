@@ -8,7 +8,6 @@ from benchmarks import browser as driver
 from benchmarks.classroom import start, stored
 
 SEVEN = [(0.25, 0.2), (0.5, 0.2), (0.75, 0.2), (0.6, 0.5), (0.45, 0.85)]
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture

@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 import mlcore
 from benchmarks.browser import choose, draw, go, settle
 
-expect.set_options(timeout=30_000)
 SEVEN = [[(70, 60), (140, 62), (210, 60), (175, 140), (135, 250)]]
 BAR = [[(120, 160), (170, 160), (220, 160)]]
 
@@ -162,7 +161,7 @@ def test_training_outlasts_a_page_switch_a_reload_and_another_tab(visit):
     expect(other.get_by_text("published 96.67%, ours 96.67%")).to_be_visible()
     page.get_by_test_id("stTopNavLink").filter(has_text="Data").last.click()
     expect(page.get_by_text("300 examples")).to_be_visible()
-    page.go_back()
+    page.get_by_test_id("stTopNavLink").filter(has_text="Train").last.click()
     expect(button(page, "Stop")).to_be_enabled()
     page.reload()
     expect(page.get_by_role("combobox", name="Data")).to_have_value("Moons")

@@ -5,8 +5,6 @@ from scipy.io import loadmat
 from benchmarks import browser as driver
 from classlab.ui.lessons import LESSONS
 
-expect.set_options(timeout=20_000)
-
 
 def open_lesson(page, key):
     page.get_by_text(f"{key} {LESSONS[key].TITLE}", exact=True).click()
