@@ -1,14 +1,13 @@
 """What surrounds every page."""
 
 import gc
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
-from threading import Timer
-from time import monotonic
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from classlab import memory
 from classlab.ui import session, show
 from mlcore.datasets import ASSETS
 
@@ -21,17 +20,6 @@ def _set_up_process() -> str:
     return f"<style>{(ASSETS / 'figures.css').read_text(encoding='utf-8')}</style>"
 
 
-@lru_cache(1)
-def _collect_garbage(half_minute: int) -> None:
-    """Free closed tabs' arrays, which wait in cycles and are too few to wake Python's collector.
-
-    Streamlit would collect after every click, which takes a tenth of a second.
-    """
-    timer = Timer(3, gc.collect)
-    timer.daemon = True
-    timer.start()
-
-
 def run(folder: Path, titles: dict[str, str]) -> None:
     """Show the navigation and the chosen page. The first page is the one at the root address."""
     logo = str(ASSETS / "logo.svg")
@@ -39,7 +27,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
     st.logo(logo, size="large")
     st.html(_set_up_process())
     if "pages" not in st.session_state:  # A new tab, which often means that an old one has gone.
-        _collect_garbage(int(monotonic() // 30))
+        memory.tidy_soon()
     st.session_state.pages = {
         name: st.Page(folder / f"{name}.py", title=title, default=i == 0)
         for i, (name, title) in enumerate(titles.items())

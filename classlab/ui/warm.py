@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from threading import Thread
 
+from classlab import memory
+
 
 def _load() -> None:
     import_module("classlab.catalog").built_in("digits")
@@ -18,5 +20,6 @@ def _load() -> None:
 
 @asynccontextmanager
 async def warm_up(app: object) -> AsyncIterator[None]:
+    memory.share_one_heap()
     Thread(target=_load, daemon=True).start()
     yield
