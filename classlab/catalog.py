@@ -1,6 +1,6 @@
 """What the dashboard offers: its data sets, models and optimisers, each listed once."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cache
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ PRETRAINED_TITLES = {
     "one-vs-all": "One-vs-all",
 }
 MNIST_TRAINING_ROWS = 60_000
+MNIST_PARTS = slice(MNIST_TRAINING_ROWS), slice(MNIST_TRAINING_ROWS, None)  # Slices copy nothing.
 
 pretrained = cache(mlcore.pretrained)
 
@@ -59,10 +60,6 @@ def built_in(name: str) -> mlcore.Dataset:
     return LOADERS[name][1]()
 
 
-def mnist_parts() -> tuple[mlcore.Dataset, mlcore.Dataset]:
-    """MNIST's own training and test sets, sharing memory with the whole."""
-    whole, cut = built_in("mnist"), MNIST_TRAINING_ROWS
-    return (
-        replace(whole, X=whole.X[:cut], y=whole.y[:cut]),
-        replace(whole, X=whole.X[cut:], y=whole.y[cut:]),
-    )
+def mnist_parts() -> list[mlcore.Dataset]:
+    """MNIST's own training and test sets."""
+    return [built_in("mnist").take(rows) for rows in MNIST_PARTS]

@@ -11,7 +11,7 @@ from classlab import catalog
 from classlab.settings import Settings
 from classlab.workspace import Workspace
 from mlcore import handwriting, iris_lesson
-from mlcore.arrays import Array
+from mlcore.arrays import Array, Rows
 from mlcore.datasets import DIGIT_NAMES
 from mlcore.toys import SHAPES
 
@@ -42,6 +42,7 @@ class Experiment:
     y: Array
     X_train: Array
     X_held: Array
+    origins: Array  # Each judged row's place among the rows that were split.
 
     @property
     def judged(self) -> tuple[mlcore.Dataset, Array]:
@@ -56,16 +57,18 @@ class Experiment:
         return mlcore.Pipeline(self.features, model, self.train.class_names)
 
 
-def between(train: mlcore.Dataset, held: mlcore.Dataset, settings: Settings) -> Experiment:
-    """The experiment that trains on one set of rows and is judged on another."""
+def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) -> Experiment:
+    """The experiment that trains on the `inner` rows and is judged on the `outer` ones."""
+    train, held = data.take(inner), data.take(outer)
+    origins = np.arange(len(data.y))[outer if len(held.y) else inner]
     if train.images:
         widen = settings.augment and is_digits(train)
         X, y = handwriting.widen(train.X, train.y, settings.seed) if widen else (train.X, train.y)
-        return Experiment(train, held, None, X, y, train.X, held.X)
+        return Experiment(train, held, None, X, y, train.X, held.X, origins)
     features = mlcore.Features(settings.standardize, settings.degree, settings.fill).fit(train)
     X = features.transform(train.X)
     X_held = features.transform(held.X) if len(held.y) else X[:0]
-    return Experiment(train, held, features, X, train.y, X, X_held)
+    return Experiment(train, held, features, X, train.y, X, X_held, origins)
 
 
 def prepare(settings: Settings, workspace: Workspace) -> Experiment:
@@ -75,14 +78,14 @@ def prepare(settings: Settings, workspace: Workspace) -> Experiment:
 @lru_cache(2)
 def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
     if settings.data == "mnist":
-        return between(*catalog.mnist_parts(), settings)
+        return between(data, *catalog.MNIST_PARTS, settings)
     if settings.columns and not data.images:
         data = data.select(settings.columns)
     if settings.iris_lesson:
         rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
     else:
         rows = mlcore.split(data.y, settings.held_out, settings.seed)
-    return between(data.take(rows[0]), data.take(rows[1]), settings)
+    return between(data, *rows, settings)
 
 
 def start(settings: Settings) -> Array | None:
@@ -95,7 +98,7 @@ def start(settings: Settings) -> Array | None:
     )
 
 
-def sample(m: int, most: float) -> Array | slice:
+def sample(m: int, most: float) -> Rows:
     """Up to `most` of m rows: all of them, or the same random ones every time."""
     return (
         slice(None) if m <= most else np.random.default_rng(0).choice(m, int(most), replace=False)

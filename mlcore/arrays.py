@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Rows = Array | slice  # A choice of examples, by their numbers.
 
 # Linux's allocator hands freed memory back to the system, unless it has seen a block this large
 # come and go. Fetching it again for every batch would halve a ConvNet's speed.

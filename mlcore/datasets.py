@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, Rows
 from mlcore.images import PIXELS, shrink
 
 _HERE = Path(__file__).parent
@@ -31,7 +31,7 @@ class Dataset:
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     images: bool = False
 
-    def take(self, rows: Array) -> "Dataset":
+    def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""
         return replace(self, X=self.X[rows], y=self.y[rows])
 

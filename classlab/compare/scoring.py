@@ -41,10 +41,8 @@ def score(choice: Choice, rows: Experiment, seed: int) -> Score:
     P = model.predict_proba(X)
     ended = perf_counter()
 
-    predicted, some = (
-        model.classes_[P.argmax(axis=1)],
-        experiment.sample(len(rows.train.y), SCORED_ROWS),
-    )
+    predicted = model.classes_[P.argmax(axis=1)]
+    some = experiment.sample(len(rows.train.y), SCORED_ROWS)
     accuracy = mlcore.accuracy(rows.train.y[some], model.predict(rows.X_train[some]))
     loss = mlcore.log_loss(np.searchsorted(model.classes_, data.y), P)
     if data.images:
@@ -60,7 +58,7 @@ def cross_validate(choice: Choice, data: mlcore.Dataset, settings: Settings) -> 
     """The accuracy on each fold of the training rows, with the preparation fitted afresh."""
     accuracies = []
     for inner, outer in mlcore.folds(data.y, FOLDS, settings.seed):
-        rows = experiment.between(data.take(inner), data.take(outer), settings)
+        rows = experiment.between(data, inner, outer, settings)
         model = choice.fit(rows.X, rows.y, settings.seed)
         accuracies.append(mlcore.accuracy(rows.held.y, model.predict(rows.X_held)))
     return accuracies

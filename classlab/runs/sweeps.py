@@ -12,16 +12,7 @@ from classlab.settings import Settings
 TITLES = {"lam": "λ", "learning_rate": "Learning rate", "rows": "Number of examples"}
 VALIDATION = 0.25
 LAMS = (100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03)
-POLYNOMIAL_LAMS = (
-    100.0,
-    10.0,
-    1.0,
-    0.1,
-    0.01,
-    0.001,
-    1e-4,
-    1e-6,
-)  # Their overfitting starts lower.
+POLYNOMIAL_LAMS = (100.0, 10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-6)  # They overfit further down.
 RATE_FACTORS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 STEPS = len(LAMS)
 TOL = 1e-3  # Accuracy settles long before the last digits of the cost do.
@@ -40,15 +31,11 @@ def sweep(
     inner, outer = mlcore.split(data.y, VALIDATION, settings.seed)
     if not len(outer):
         raise ValueError("There are too few training rows to set some aside for validation.")
-    validation, start = data.take(outer), experiment.start(settings)
-    rows = experiment.between(data.take(inner), validation, settings)
+    rows, start = experiment.between(data, inner, outer, settings), experiment.start(settings)
     for value in _values(what, settings, len(inner), len(data.class_names)):
         if what == "rows":
             some = mlcore.split(data.y[inner], 1 - value / len(inner), settings.seed)[0]
-            rows, value = (
-                experiment.between(data.take(inner[some]), validation, settings),
-                len(some),
-            )
+            rows, value = experiment.between(data, inner[some], outer, settings), len(some)
         model = (settings if what == "rows" else settings.but(**{what: value})).make_model()
         try:
             for _ in mlcore.train(
@@ -62,7 +49,7 @@ def sweep(
         if what == "lam" and settings.optimizer == "lbfgs" and "hidden" in settings.ignored():
             start = model.theta_  # A linear model has one optimum, and the next one is near.
         yield Trial(
-            value, model.score(rows.X_train, rows.train.y), model.score(rows.X_held, validation.y)
+            value, model.score(rows.X_train, rows.train.y), model.score(rows.X_held, rows.held.y)
         )
 
 

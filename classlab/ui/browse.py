@@ -43,13 +43,15 @@ def images(data: mlcore.Dataset, top: DeltaGenerator) -> None:
             columns=10,
             size=48,
             picks=rows.tolist(),
-            alts=[f"Row {row}, class {names[data.y[row]]}" for row in rows],
+            alts=[f"Row {row + 1}, class {names[data.y[row]]}" for row in rows],
             marked=(rows == chosen).tolist(),
         )
         show.figure(grid, "grid", on_pick=lambda row: state.update(picked=int(row)))
     with right:
         label = show.plain(names[data.y[chosen]])
-        st.write(f"**Row {chosen:,} is labelled {label}.** To a model it is only these numbers.")
+        st.write(
+            f"**Row {chosen + 1:,} is labelled {label}.** To a model it is only these numbers."
+        )
         show.figure(
             matrix.pixel_values(mlcore.as_images(data.X[chosen]))
             + "Column after column, they unroll into one row of 400:"
@@ -110,11 +112,11 @@ def table(data: mlcore.Dataset) -> None:
         rows = np.arange(min(m, SHOWN_ROWS))
         view, pane = show.tabs(["Table", "One-hot labels"], "table_view")
         if view == "Table":
-            pane.html(examples.rows_table(data, rows, height=470))
+            pane.html(examples.rows_table(data, rows, rows, height=470))
         else:
             pane.write("Each label becomes a row of zeros, with a 1 in its class's place.")
             Y = mlcore.one_hot(data.y[rows], len(data.class_names), int)
-            lines = ([row, data.class_names[data.y[row]], *Y[row]] for row in rows)
+            lines = ([row + 1, data.class_names[data.y[row]], *Y[row]] for row in rows)
             pane.html(text.table(["Row", "Label", *data.class_names], lines, height=430))
         if m > SHOWN_ROWS:
             st.caption(f"The first {SHOWN_ROWS} of {m:,} rows.")

@@ -1,4 +1,5 @@
 import os
+import re
 from dataclasses import replace
 from time import sleep
 
@@ -13,6 +14,7 @@ from classlab import experiment, reports
 from classlab.compare import scoring, worker
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
+from classlab.figures import examples
 from classlab.presets import ALL_ROWS_IRIS
 from classlab.settings import Settings
 
@@ -38,6 +40,13 @@ def test_the_iris_lessons_table_and_what_it_hides(workspace):
         np.mean(scoring.cross_validate(Choice.of("tree"), comparison.rows.train, ALL_ROWS_IRIS))
         < 0.97
     )
+
+
+@pytest.mark.parametrize("held_out", [0.2, 0])
+def test_a_mistake_is_listed_under_its_row_in_the_whole_data(workspace, iris, held_out):
+    rows = experiment.prepare(Settings("iris", held_out=held_out), workspace)
+    cells = re.findall("<td>(.*?)</td>", examples.examples(rows, np.array([7]), {}))
+    assert [float(cell) for cell in cells[2:]] == iris.X[int(cells[0]) - 1].tolist()
 
 
 def test_every_model_copes_with_a_class_of_one_row_and_a_constant_column(workspace, iris):

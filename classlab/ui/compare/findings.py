@@ -91,7 +91,7 @@ def _pair(comparison: Comparison, done: list[Choice]) -> None:
         + " Each says label → first / second."
         * data.images
     )
-    show.figure(examples.examples(data, differ, said), "disagreements")
+    show.figure(examples.examples(comparison.rows, differ, said), "disagreements")
 
 
 def _downloads(comparison: Comparison, choices: list[Choice]) -> None:

@@ -61,4 +61,4 @@ def _examples(rows: Experiment, predicted: Array, picked: str) -> None:
         title = f"Mistakes: {len(found):,}"
     more = f" Here are {examples.MOST_EXAMPLES}." * (len(found) > examples.MOST_EXAMPLES)
     st.write(f"**{title}.**{more}{' Each says label → prediction.' * data.images}")
-    show.figure(examples.examples(data, found, {"Prediction": predicted}), "examples")
+    show.figure(examples.examples(rows, found, {"Prediction": predicted}), "examples")
