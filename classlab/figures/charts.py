@@ -85,7 +85,19 @@ def lines(
         "xAxis": axis(x, 28, log=log_x, **limits),
         "yAxis": axis(y, 44, share=share, **bounds),
         "series": drawn,
+        "media": [
+            {"query": {"minHeight": 400}, "option": _lettering(19)},
+            {"option": _lettering(14)},
+        ],
     }
+
+
+def _lettering(size: int) -> Option:
+    """A line chart's text at this size. A tall chart is on a large screen."""
+    font = {"fontSize": size}
+    side = {"axisLabel": font, "nameTextStyle": font}
+    gaps = {"xAxis": side | {"nameGap": 2 * size}, "yAxis": side | {"nameGap": 3 * size + 2}}
+    return gaps | {"legend": {"textStyle": font}}
 
 
 def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:

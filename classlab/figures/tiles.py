@@ -41,7 +41,7 @@ def tiles(
     alts: Sequence[str] = (),
     marked: Sequence[bool] = (),
 ) -> str:
-    """A grid of `ink` or `signed` images, each at most `size` pixels wide.
+    """A grid of `ink` or `signed` images, each at most `size` pixels wide on a laptop.
 
     Without `columns`, as many fit in a row as there is room for. With `picks` they are buttons,
     and a click on one gives its pick as text. Those `marked` get a ring.
@@ -56,7 +56,8 @@ def tiles(
             cells.append(f'<button data-pick="{escape(str(picks[i]))}"{ring}>{cell}</button>')
         else:
             cells.append(f"<div{ring}>{cell}</div>")
-    layout = f"{columns}, minmax(0, {size}px)" if columns else f"auto-fill, min({size}px, 100%)"
+    width = f"calc({size}px * var(--cl-scale))"
+    layout = f"{columns}, minmax(0, {width})" if columns else f"auto-fill, min({width}, 100%)"
     return (
         f'<div class="cl-tiles" style="grid-template-columns: repeat({layout})">'
         f"{''.join(cells)}</div>"

@@ -6,6 +6,10 @@ import streamlit as st
 from streamlit_drawable_canvas import st_canvas
 
 SIDE, LINE = 300, 14
+# The canvas has a toolbar of its own, which is cropped away. This keeps Tab from stopping in it.
+_SKIP_TOOLBAR = """<script>document.body.onkeydown = () => {
+for (const part of document.querySelectorAll(".st-key-%s *")) if (part.shadowRoot) part.tabIndex = -1;
+}</script>"""
 Strokes = list[list[list[float]]]
 
 
@@ -30,22 +34,21 @@ def canvas(key: str) -> Strokes:
         drawing = st.session_state[widget]["drawing"]["raw"]
         state["objects"] = [stroke for stroke in drawing["objects"] if "path" in stroke]
 
-    with st.container(height=SIDE + 4, border=False, key=key):
+    with st.container(key=f"zoomed_{key}").container(height=SIDE + 4, border=False, key=key):
         st_canvas(
             stroke_width=LINE,
             stroke_color="#ffffff",
             background_color="#20242e",
             width=SIDE,
             height=SIDE,
-            initial_drawing={
-                "objects": state["start"],
-                "turn": state["turn"],
-            },  # Any change reloads it.
+            # Any change to this reloads the canvas, which is what the turn is for.
+            initial_drawing={"objects": state["start"], "turn": state["turn"]},
             key=widget,
             on_change=changed,
         )
     with st.container(horizontal=True):
         st.button("Clear", key=f"{key}_clear", on_click=clear, args=(key,))
         st.button("Undo", key=f"{key}_undo", on_click=clear, args=(key, -1))
+        st.html(_SKIP_TOOLBAR % key, width="content", unsafe_allow_javascript=True)
     # Each piece of a path is a command, then the point that the pen passed through.
     return [[piece[1:3] for piece in stroke["path"]] for stroke in state["objects"]]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -31,7 +31,7 @@ def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) 
     mount(key=key, data=html.encode(), on_pick_change=picked)  # A str would make it import pandas.
 
 
-def chart(option: Option, key: str, alt: str, height: int = 300) -> None:
+def chart(option: Option, key: str, alt: str, height: int | Literal["stretch"] = 300) -> None:
     st.echarts_chart(option, key=key, alt=alt, height=height)
 
 

@@ -1,6 +1,7 @@
 """The run on show: its figures, curves and picture, live or replayed."""
 
 from contextlib import suppress
+from typing import Final
 
 import streamlit as st
 
@@ -16,7 +17,7 @@ from classlab.runs.record import Point, Run
 from classlab.ui import controls, session, show
 from classlab.ui.train import actions
 
-HEIGHT = 300
+HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
 LIVE_ROWS = 10
 
 
