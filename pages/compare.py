@@ -10,7 +10,6 @@ from classlab.ui import controls, session, show
 from classlab.ui.compare import choices, findings
 
 data, state = session.data(), st.session_state
-session.write_link()
 comparison = choices.comparison()
 
 

@@ -6,7 +6,6 @@ from classlab import catalog, tables
 from classlab.ui import browse, controls, keep, session, show
 
 data, settings, workspace = session.data(), session.settings(), session.workspace()
-session.write_link()
 
 top = st.container(horizontal=True, vertical_alignment="bottom")
 with top:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from classlab.ui import show
+from classlab.ui import address, show
 from classlab.ui.lessons import LESSONS, exercise, parts
 from mlcore.datasets import ASSETS
 
@@ -34,8 +34,6 @@ chosen = st.pills(
     wrap=False,
     persist_state="session",
 )
-if chosen and st.query_params.get("lesson") != chosen:
-    st.query_params["lesson"] = chosen
 
 if chosen in LESSONS:
     st.subheader(LESSONS[chosen].QUESTION, anchor=False)
@@ -43,3 +41,4 @@ if chosen in LESSONS:
     parts.source(LESSONS[chosen].SOURCE)
 else:
     exercise.show()
+address.write(["lesson"], {"lesson": st.session_state.lesson_shown})

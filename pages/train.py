@@ -9,7 +9,6 @@ from classlab.ui.controls import control
 from classlab.ui.train import actions, models, results, runs, sweep, takeaway, watch
 
 data, settings = session.data(), session.settings()
-session.write_link()
 kinds = {
     name: kind.title
     for name, kind in catalog.MODELS.items()
@@ -41,7 +40,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         help="A quick run is slowed down to be watched. Reported times never include that.",
     )
     st.space("stretch")
-    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+    with st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False):
         st.markdown("Or run a classic:", width="content")
         for preset in PRESETS.values():
             hint = "Run it, and compare with its published figure."

@@ -63,7 +63,7 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
     value: Any = getattr(settings, name)
     if as_text := isinstance(value, tuple):
         value = write(value)
-    key = session.key_showing(f"set_{name}_{hash(tuple((titles or {}).values()))}", value)
+    key = session.key_showing(f"set_{name}", value, (titles or {}).values())
 
     changed = session.when_changed(
         key, value, lambda given: change(name, read(name, given) if as_text else given)

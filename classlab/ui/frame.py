@@ -8,7 +8,8 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from classlab import memory
-from classlab.ui import session, show
+from classlab.settings import TITLES
+from classlab.ui import address, session, show
 from mlcore.datasets import ASSETS
 
 
@@ -39,3 +40,4 @@ def run(folder: Path, titles: dict[str, str]) -> None:
         st.toast(show.plain(notice), duration="long")
     with show.sentences():
         page.run()
+    address.write(TITLES, session.settings().changed())

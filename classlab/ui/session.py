@@ -1,6 +1,6 @@
 """What belongs to one visitor: their workspace and their settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from time import monotonic
@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 import mlcore
 from classlab import experiment
-from classlab.settings import TITLES, Settings
+from classlab.settings import Settings
 from classlab.store import FolderStore, MemoryStore
 from classlab.workspace import Workspace, home
 
@@ -81,16 +81,19 @@ def attempt(action: Callable[[], Any], preface: str = "") -> None:
         st.session_state.notice = f"{preface}{error}"
 
 
-def key_showing(name: str, value: object) -> str:
+def key_showing(name: str, value: object, titles: Iterable[str] = ()) -> str:
     """The key for a widget that must show `value`, which it also takes as its default.
 
     If it shows anything else, it gets a new key. Setting its state instead would not reach a
-    widget that is folded away, and the browser would later send the old value back.
+    widget that is folded away, and the browser would later send the old value back. A choice also
+    gets a new key when its options' `titles` change, because the browser knows it by its title.
     """
-    state = st.session_state
-    if state.get(f"{name}_{state.setdefault(f'{name}_turn', 0)}", value) != value:
-        state[f"{name}_turn"] += 1
-    return f"{name}_{state[f'{name}_turn']}"
+    state, options = st.session_state, hash(tuple(titles))
+    turn, known = state.get(f"{name}_turn", (0, options))
+    if known != options or state.get(f"{name}_{turn}", value) != value:
+        turn += 1
+    state[f"{name}_turn"] = turn, options
+    return f"{name}_{turn}"
 
 
 def when_changed(key: str, shown: object, action: Callable[[Any], object]) -> Callable[[], None]:
@@ -112,13 +115,6 @@ def remembered(key: str, default: Any) -> Any:
     state = st.session_state
     value = state[f"{key}_kept"] = state.get(key, state.get(f"{key}_kept", default))
     return value
-
-
-def write_link() -> None:
-    """Keep the settings in the address, so that a reload or a copy of it restores them."""
-    others = {name: text for name, text in st.query_params.items() if name not in TITLES}
-    if st.query_params.to_dict() != (wanted := others | settings().changed()):
-        st.query_params.from_dict(wanted)
 
 
 def data() -> mlcore.Dataset:

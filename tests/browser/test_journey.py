@@ -33,7 +33,7 @@ def test_browse_train_stop_draw_compare(visit):
     tile = page.locator(".st-key-grid [data-pick]").nth(42)
     row = int(tile.get_attribute("data-pick"))
     tile.click()
-    expect(page.get_by_text(f"Row {row:,} is labelled {row // 500}.")).to_be_visible()
+    expect(page.get_by_text(f"Row {row + 1:,} is labelled {row // 500}.")).to_be_visible()
 
     go(page, "Train")
     choose(page, "Optimiser", "Gradient descent")
@@ -101,7 +101,9 @@ def test_a_finger_taps_the_grid_and_draws(visit):
     for place in (11, 57):
         tile = page.locator(".st-key-grid [data-pick]").nth(place)
         tile.tap()
-        expect(page.get_by_text(f"Row {int(tile.get_attribute('data-pick')):,} is")).to_be_visible()
+        expect(
+            page.get_by_text(f"Row {int(tile.get_attribute('data-pick')) + 1:,} is")
+        ).to_be_visible()
     page = visit("draw", "phone", "dark")
     box, touch = (
         page.locator("canvas.upper-canvas").bounding_box(),
@@ -161,13 +163,27 @@ def test_training_outlasts_a_page_switch_a_reload_and_another_tab(visit):
     expect(other.get_by_text("published 96.67%, ours 96.67%")).to_be_visible()
     page.get_by_test_id("stTopNavLink").filter(has_text="Data").last.click()
     expect(page.get_by_text("300 examples")).to_be_visible()
-    page.get_by_test_id("stTopNavLink").filter(has_text="Train").last.click()
+    page.go_back()
     expect(button(page, "Stop")).to_be_enabled()
     page.reload()
     expect(page.get_by_role("combobox", name="Data")).to_have_value("Moons")
     button(page, "Stop").click()
     expect(page.get_by_text("Confusion on 60 held-out rows")).to_be_visible()
     expect(other.get_by_text("Confusion on 30 held-out rows")).to_be_visible()
+
+
+def test_the_address_follows_the_settings_and_back_leaves_the_page(visit):
+    page = visit("learn?lesson=2")
+    go(page, "Train")
+    choose(page, "Data", "Iris")
+    choose(page, "Model", "Softmax")
+    expect(page).to_have_url(re.compile(r"/train\?data=iris&model=softmax"))
+    page.go_back()
+    expect(page).to_have_url(re.compile(r"/learn\?.*lesson=2.*model=softmax"))
+    page.reload()
+    settle(page)
+    go(page, "Train")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("Softmax")
 
 
 def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
@@ -205,9 +221,16 @@ def test_the_grid_works_by_keyboard(visit):
     for key in ("ArrowRight", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(
-        page.get_by_text(f"Row {int(tiles.nth(11).get_attribute('data-pick')):,} is")
+        page.get_by_text(f"Row {int(tiles.nth(11).get_attribute('data-pick')) + 1:,} is")
     ).to_be_visible()
     expect(tiles.nth(11)).to_be_focused()
+
+
+def test_tab_goes_from_the_model_to_clear(visit):
+    page = visit("draw")
+    page.locator("canvas.upper-canvas").wait_for()
+    page.get_by_role("combobox", name="Model").press("Tab")
+    expect(button(page, "Clear")).to_be_focused()
 
 
 def test_folded_settings_show_their_values_and_never_change_by_themselves(visit):

@@ -27,9 +27,8 @@ def tab() -> None:
             help="It is kept in the workspace. A digit model also appears on Draw.",
         )
     items = {item.id: item.name for item in workspace.items("models")}
-    titles = record.names(record.saved(workspace), workspace.data_titles()) | workspace.titles(
-        "models"
-    )
+    titles = record.names(record.saved(workspace), workspace.data_titles())
+    titles |= workspace.titles("models")
     keep.damaged("models")
     if not titles:
         left.write("Train a model or add one, to download it or to classify a new file with it.")
@@ -39,10 +38,8 @@ def tab() -> None:
         if (run and run.id) != state.get("model_for") or state.get("model_choice") not in titles:
             state.model_for = run and run.id
             state.model_choice = run.id if run and run.id in titles else next(iter(titles))
-        id, choice = (
-            state.model_choice,
-            session.key_showing(f"saved_model_{hash(tuple(titles.values()))}", state.model_choice),
-        )
+        id = state.model_choice
+        choice = session.key_showing("saved_model", id, titles.values())
         st.selectbox(
             "Saved model",
             list(titles),

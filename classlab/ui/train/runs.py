@@ -22,7 +22,7 @@ def tab() -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = current.id if current and current.id in runs else None
-        key = session.key_showing(f"run_choice_{hash(tuple(names.values()))}", shown)
+        key = session.key_showing("run_choice", shown, names.values())
         st.selectbox(
             "Run on show",
             list(runs),
