@@ -8,7 +8,8 @@ from streamlit_drawable_canvas import st_canvas
 SIDE, LINE = 300, 14
 # The canvas has a toolbar of its own, which is cropped away. This keeps Tab from stopping in it.
 _SKIP_TOOLBAR = """<script>document.body.onkeydown = () => {
-for (const part of document.querySelectorAll(".st-key-%s *")) if (part.shadowRoot) part.tabIndex = -1;
+  for (const part of document.querySelectorAll(".st-key-%s *"))
+    if (part.shadowRoot) part.tabIndex = -1;
 }</script>"""
 Strokes = list[list[list[float]]]
 
