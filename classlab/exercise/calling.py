@@ -28,19 +28,37 @@ def call(function: Function, arguments: Arguments) -> Any:
 def in_order(task: Task, function: Function) -> Function | None:
     """The function with its parameters in the starter's order, or None if it cannot take them."""
     try:
-        signature = inspect.signature(function)
-        signature.bind(*task.parameters)
-    except ValueError:  # Compiled functions have no signature to read.
-        return function
+        _signature(function).bind(*task.parameters)
     except TypeError:
         return None
-    theirs = list(signature.parameters)[: len(task.parameters)]
+    places = _places(task, function)
+    return lambda *arguments: function(*(arguments[place] for place in places))
+
+
+def as_in_starter(task: Task, function: Function, /, *arguments: Any, **named: Any) -> Arguments:
+    """The arguments of one of their own calls to the function, in the starter's order."""
+    if in_order(task, function) is None:  # Its own parameters are the mistake, and no guide.
+        return (*arguments, *named.values())
+    bound = _signature(function).bind(*arguments, **named)
+    bound.apply_defaults()
+    given, places = (*bound.args, *bound.kwargs.values()), _places(task, function)
+    return tuple(given[places.index(place)] for place in sorted(places))
+
+
+def _signature(function: Function) -> inspect.Signature:
+    try:
+        return inspect.signature(function)
+    except ValueError:  # A compiled function has none to read, so it may take anything.
+        return inspect.signature(lambda *arguments, **named: None)
+
+
+def _places(task: Task, function: Function) -> list[int]:
+    """Where each of their parameters stands in the starter. With other names, order decides."""
     ours = list(task.parameters)
+    theirs = list(_signature(function).parameters)[: len(ours)]
     if theirs[:-1] and set(theirs[:-1]) == set(ours[:-1]):  # The last may have any name.
         ours[-1] = theirs[-1]
-    if set(theirs) != set(ours):
-        return function
-    return lambda *arguments: function(*(arguments[ours.index(name)] for name in theirs))
+    return [ours.index(name) for name in (theirs if set(theirs) == set(ours) else ours)]
 
 
 def numbers(task: Task, result: Any) -> Array | None:

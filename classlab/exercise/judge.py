@@ -53,12 +53,13 @@ def _match_row_order(verdicts: dict[str, Verdict], written: dict[str, Function])
 
 def _with_stand_ins(name: str, others: list[str], written: dict[str, Function]) -> Verdict | None:
     """The verdict when right versions stand in for the others. None if it calls none of them."""
-    used: dict[str, None] = {}
+    used: dict[str, None] = {}  # A set that keeps its order.
 
     def stand_in(other: str) -> Function:
         def right(*arguments: Any, **named: Any) -> Any:
+            given = calling.as_in_starter(TASKS[other], written[other], *arguments, **named)
             used[other] = None
-            return TASKS[other].versions[0](*arguments, *named.values())
+            return TASKS[other].versions[0](*given)
 
         return right
 
@@ -163,7 +164,8 @@ def _trains_on_columns(task: Task, written: dict[str, Function]) -> bool:
     columns, function = [], written[task.name]
 
     def spy(*arguments: Any, **named: Any) -> Any:
-        columns.append(np.ndim(named["y"] if "y" in named else arguments[2]) == 2)
+        _theta, _X, y, _lam = calling.as_in_starter(task, function, *arguments, **named)
+        columns.append(np.ndim(y) == 2)
         raise SystemExit  # One call tells all.
 
     with suppress(TooSlow), calling.swapped(written["one_vs_all"], {id(function): spy}):

@@ -53,7 +53,7 @@ def judge(task: Task, answers: Sequence[Array | None]) -> Verdict:
     agree = [same(task, theirs, ours) for theirs, ours in zip(answers, right, strict=True)]
     i = agree.index(False)
     details = [] if (theirs := answers[i]) is None else [contrast(task, task.cases[i], theirs)]
-    if made is None and "lam" in task.parameters and agree[1]:
+    if made is None and "lam" in task.parameters and agree[1]:  # The second case has lam = 0.
         details.append("It is right when lam is 0, so look at the penalty.")
     return Verdict(Status.WRONG, made or (), details)
 

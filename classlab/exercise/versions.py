@@ -15,6 +15,7 @@ Made = Collection[M]
 
 
 def _factor(made: Made, factors: dict[M, float]) -> float:
+    """The product of the factors of those mistakes that are made."""
     return float(np.prod([factors.get(mistake, 1) for mistake in made]))
 
 
@@ -47,7 +48,8 @@ def cost(
 ) -> Array:
     """`by_mean` uses np.mean rather than a sum and 1/m, which matters only after a broadcast."""
     h, mean, w, strength = _parts(theta, X, lam, made)
-    h, y = 1 - h if M.TERMS_SWAPPED in made else h, np.ravel(y).astype(float)
+    y = np.ravel(y).astype(float)
+    h = 1 - h if M.TERMS_SWAPPED in made else h
     h = h[:, None] if M.BROADCAST in made else h
     losses = -y * np.log(h) * _factor(made, {M.FIRST_TERM_SIGN: -1})
     losses -= (1 - y) * np.log(1 - h) * _factor(made, {M.TERM_SIGN: -1, M.ONE_TERM: 0})
@@ -71,6 +73,7 @@ def gradient(theta: Array, X: Array, y: Array, lam: float, made: Made = ()) -> A
 
 
 def _layer(Theta: Array, A: Array, one: float, last: bool) -> Array:
+    """[1, A]·Thetaᵀ, where the column of ones holds `one` instead, and may come `last`."""
     A = np.asarray(A)
     return np.insert(A, A.shape[1] if last else 0, one, axis=1) @ np.asarray(Theta).T
 

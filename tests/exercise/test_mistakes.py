@@ -188,3 +188,23 @@ def test_an_unknown_mistake_is_wrong_without_a_made_up_name(hand_in):
     report = hand_in(("theta[1:] ** 2", "theta[1:] ** 4"))
     assert blamed(report) == {"cost": set()}
     assert "right when lam is 0" in str(report) and "it should be" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "call"),
+    [
+        ("theta, X, y, lam", "t, X, lam=lam, y=wanted"),
+        ("X, y, theta, lam", "X, wanted, t, lam"),
+        ("X, y, theta, alpha", "X, wanted, alpha=lam, theta=t"),
+        ("theta, X, y, lam, verbose=False", "t, X, wanted, lam, False"),
+    ],
+)
+def test_a_caller_is_not_blamed_for_how_it_calls_a_wrong_function(hand_in, parameters, call):
+    report = hand_in(
+        ("def gradient(theta, X, y, lam):", f"def gradient({parameters}):"),
+        ("grad[1:] += lam /", f"grad[1:] += {'alpha' if 'alpha' in call else 'lam'} /"),
+        ("(p - y)", "(y - p)"),
+        ('"L-BFGS-B", gradient)', f'"L-BFGS-B", lambda t, *_: gradient({call}))'),
+    )
+    assert blamed(report) == {"gradient": {M.ERROR_SIGN}}
+    assert report.verdicts["one_vs_all"].status == Status.WAITING
