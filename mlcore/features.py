@@ -51,6 +51,7 @@ def polynomial(X: Array, degree: int) -> Array:
         return X
     if len(X) * len(products) > MOST_CELLS:
         raise ValueError(f"Degree {degree} is too much for {len(X):,} rows: lower the degree.")
+    X = X if X.dtype.kind == "f" else X.astype(float)  # Whole numbers would wrap around.
     with np.errstate(over="ignore", invalid="ignore"):  # The model refuses an enormous value.
         return np.column_stack([X[:, term].prod(axis=1) for term in products])
 
@@ -116,7 +117,8 @@ class Features:
         if not self.flags:
             return numbers
         # A rare or unseen category raises no flag, so it adds nothing to any score.
-        codes = {j: np.nan_to_num(X[:, j], nan=MISSING) for j in {j for j, _ in self.flags}}
+        flagged = {j for j, _ in self.flags}
+        codes = {j: np.nan_to_num(X[:, j], nan=MISSING) for j in flagged}
         return np.hstack([numbers, np.array([codes[j] == code for j, code in self.flags]).T])
 
     @property
@@ -127,13 +129,14 @@ class Features:
     def output_names(self) -> tuple[str, ...]:
         """A name for each column of the result, such as "x^2 × y" or "island = Dream"."""
         numbers = [self.names[j] for j in self.number_columns]
-        names = [
-            " × ".join(numbers[j] + f"^{power}" * (power > 1) for j, power in Counter(term).items())
-            for term in terms(len(numbers), self.degree)
-        ]
+        names = []
+        for term in terms(len(numbers), self.degree):
+            powers = ((numbers[j], power) for j, power in Counter(term).items())
+            names.append(" × ".join(x if power == 1 else f"{x}^{power}" for x, power in powers))
         for j, code in self.flags:
             name = self.names[j]
-            names.append(f"{name} = {(*self.categories[name], '(missing)')[code]}")
+            category = "(missing)" if code == MISSING else self.categories[name][code]
+            names.append(f"{name} = {category}")
         return tuple(names)
 
     def _numbers(self, X: Array) -> Array:

@@ -5,17 +5,20 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 
+TINY = np.finfo(np.float64).eps  # Stands in for a probability of 0, which has no logarithm.
+
 
 def accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
     """The share of predictions that are right."""
-    y, predicted = np.ravel(y), np.ravel(predicted)
-    if len(y) != len(predicted):
-        raise ValueError(f"There are {len(y)} labels for {len(predicted)} predictions.")
-    return float(np.mean(y == predicted))
+    predicted = np.ravel(predicted)
+    return float(np.mean(_one_each(y, len(predicted)) == predicted))
 
 
 def accuracy_interval(share: float, m: int, z: float = 1.959964) -> tuple[float, float]:
-    """Wilson's 95% interval for the true accuracy, after getting `share` of m rows right."""
+    """Wilson's 95% interval for the true accuracy, after getting a share p of m rows right.
+
+    (p + z²/2m ± z·√(p(1 − p)/m + z²/4m²)) / (1 + z²/m)
+    """
     middle = (share + z**2 / (2 * m)) / (1 + z**2 / m)
     reach = z * (share * (1 - share) / m + z**2 / (4 * m**2)) ** 0.5 / (1 + z**2 / m)
     return max(0.0, middle - reach), min(1.0, middle + reach)
@@ -23,19 +26,21 @@ def accuracy_interval(share: float, m: int, z: float = 1.959964) -> tuple[float,
 
 def log_loss(y: ArrayLike, P: Array) -> float:
     """−1/m · Σᵢ log p(the right class). A probability of 0 counts as 2·10⁻¹⁶."""
-    right = P[np.arange(len(P)), np.asarray(y)].astype(np.float64)
-    return float(np.mean(-np.log(np.maximum(right, np.finfo(np.float64).eps)))) + 0.0
+    m, K = P.shape
+    right = P[np.arange(m), _class_numbers(_one_each(y, m), K)].astype(np.float64)
+    return float(np.mean(-np.log(np.maximum(right, TINY))))
 
 
 def binary_cross_entropy(Y: Array, P: Array) -> Array:
     """−[y log p + (1 − y) log(1 − p)], for each row and class."""
-    return -np.log(np.maximum(np.where(Y == 1, P, 1 - P), np.finfo(np.float64).eps))
+    return -np.log(np.maximum(np.where(Y == 1, P, 1 - P), TINY))
 
 
 def confusion(y: ArrayLike, predicted: ArrayLike, K: int) -> Array:
     """K × K counts: row i, column j holds the examples of class i that were called j."""
-    cells = np.asarray(y, np.intp) * K + np.asarray(predicted, np.intp)
-    return np.bincount(cells, minlength=K * K).reshape(K, K)
+    j = _class_numbers(np.ravel(predicted), K)
+    i = _class_numbers(_one_each(y, len(j)), K)
+    return np.bincount(i * K + j, minlength=K * K).reshape(K, K)
 
 
 def precision_recall(counts: Array) -> tuple[Array, Array]:
@@ -46,3 +51,17 @@ def precision_recall(counts: Array) -> tuple[Array, Array]:
     right = counts.diagonal()
     with np.errstate(invalid="ignore"):
         return right / counts.sum(axis=0), right / counts.sum(axis=1)
+
+
+def _one_each(y: ArrayLike, m: int) -> Array:
+    """The labels of m predictions, flat. A column would be broadcast into m × m."""
+    y = np.ravel(y)
+    if len(y) != m:
+        raise ValueError(f"There are {len(y)} labels for {m} predictions.")
+    return y
+
+
+def _class_numbers(y: Array, K: int) -> Array:
+    if not np.isin(y, np.arange(K)).all():
+        raise ValueError(f"The {K} classes must be the numbers from 0 to {K - 1}.")
+    return y.astype(np.intp)
