@@ -1,5 +1,6 @@
 """Models for other programs: the course's .mat of Thetas, and ONNX."""
 
+import re
 from io import BytesIO
 from itertools import pairwise
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.course import course_order, to_thetas
 from mlcore.pipeline import core_of
+
+MAT_VARIABLE = re.compile(r"Theta\d+|all_theta|outputs|class_names|feature_names|fills")
 
 
 def to_mat(model: Classifier | Pipeline) -> bytes:
@@ -21,7 +24,7 @@ def to_mat(model: Classifier | Pipeline) -> bytes:
     if features and (features.categories or features.degree > 1):
         extra = "text columns" if features.categories else "polynomial terms"
         raise ValueError(f"The course's Thetas cannot hold {extra}: export the model to ONNX.")
-    activation = getattr(core, "activation", "sigmoid") if len(core.shapes_) > 1 else "sigmoid"
+    activation = core.activation if isinstance(core, NeuralNet) and core.shapes_[1:] else None
     if activation == "relu":
         raise ValueError(
             "The course's code would misread ReLU units as sigmoids: train with sigmoid or tanh, "
@@ -64,7 +67,7 @@ def to_onnx(model: Classifier | Pipeline) -> bytes:
 
 def _parts(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
     core, features = core_of(model), getattr(model, "features", None)
-    if not isinstance(core, OneVsAll | Softmax | NeuralNet):
+    if type(core) not in (OneVsAll, Softmax, NeuralNet, ConvNet):  # A subclass may differ.
         raise ValueError(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
     if not hasattr(core, "theta_"):
         raise ValueError("This model is not trained yet: call fit first.")

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from classlab.cli.output import say
+
 COMMANDS = {
     "open": "open the dashboard (the default)",
     "predict": "read pictures of digits, or classify the rows of tables",
@@ -30,5 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(args.run(args))
     except (ValueError, OSError) as error:
-        print(error, file=sys.stderr)
+        if isinstance(error, OSError) and error.filename:
+            say(f"{error.filename}: {error.strerror}", aside=True)
+        else:
+            say(str(error), aside=True)
         return 1

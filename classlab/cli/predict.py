@@ -33,11 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     model, status = _model(args.model), 0
     for file in args.files:
-        is_picture = Path(file).suffix.lower() in pictures.SUFFIXES
         try:
-            answers = (
-                [_picture(model, file)] if is_picture else list(_rows(model, file, args.encoding))
-            )
+            if Path(file).suffix.lower() in pictures.SUFFIXES:
+                answers = [_picture(model, file)]
+            else:
+                answers = list(_rows(model, file, args.encoding))
         except (ValueError, OSError) as error:
             say(f"{file}: {getattr(error, 'strerror', None) or error}", aside=True)
             status = 1
@@ -57,9 +57,8 @@ def _model(name: str) -> Any:
 def _picture(model: Any, file: str) -> Answer:
     if getattr(model, "features", None) or core_of(model).n_features_in_ != PIXELS:
         raise ValueError("This model was trained on a table, so it cannot read a picture.")
-    digit, P, verdict = handwriting.read(
-        model, handwriting.from_picture(pictures.open_picture(Path(file)))
-    )
+    row = handwriting.from_picture(pictures.open_picture(Path(file)))
+    digit, P, verdict = handwriting.read(model, row)
     probability = None if digit is None else float(P[digit])
     return {"file": file, "prediction": digit, "probability": probability, "verdict": verdict}
 
@@ -76,5 +75,5 @@ def _line(answer: Answer) -> str:
     place = f"{answer['file']}, row {answer['row']}" if "row" in answer else answer["file"]
     if answer["prediction"] is None:
         return f"{place}: nothing drawn"
-    doubt = "not sure, perhaps " * (answer.get("verdict") == "not sure")
+    doubt = "not sure, perhaps " if answer.get("verdict") == "not sure" else ""
     return f"{place}: {doubt}{answer['prediction']} ({answer['probability']:.1%})"

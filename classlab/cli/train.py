@@ -2,7 +2,6 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,9 @@ from classlab.catalog import MODELS
 from classlab.cli.output import say
 from classlab.tables.decisions import why_no_label
 from classlab.tables.table import ENCODINGS, counted, quoted
+from mlcore import matlab
 from mlcore.archive import write_bytes
+from mlcore.files import MOST_BYTES
 
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
@@ -35,16 +36,15 @@ def run(args: Namespace) -> int:
     if decisions.label is None:
         raise ValueError(f"{why_no_label(table, decisions)}: name one with --label.")
     data, notes = tables.build(table, decisions)
-    if args.model == "convnet" and not data.images:
-        raise ValueError("A convnet needs images: rows of 400 or 784 pixels.")
+    if MODELS[args.model].images_only and not data.images:
+        raise ValueError(f"A {args.model} needs images: rows of 400 or 784 pixels.")
     training, held_out = (data.take(rows) for rows in mlcore.split(data.y))
     model, suffix = MODELS[args.model].model(), args.out.suffix.lower() if args.out else ""
     if args.model == "network" and suffix == ".mat":
         model.set_params(activation="tanh")
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
-    pipeline = mlcore.Pipeline(None if data.images else mlcore.Features(), model)
-    pipeline.notes = decisions.notes
-    pipeline.fit(training)
+    features = None if data.images else mlcore.Features()
+    pipeline = mlcore.Pipeline(features, model, notes=decisions.notes).fit(training)
     if suffix in EXPORTS:
         write_bytes(args.out, EXPORTS[suffix](pipeline))
     elif args.out:
@@ -66,19 +66,20 @@ def run(args: Namespace) -> int:
         print(json.dumps(report))
         say(*notes, aside=True)
         return 0
+    sizes = ", ".join(f"{name} ({count:,})" for name, count in classes.items())
+    trained = f"{on_training:.2%} on {counted(len(training.y), 'training row')}"
+    if on_held_out is None:
+        held = "with too few to hold any out"
+    else:
+        held = f"{on_held_out:.2%} on {len(held_out.y):,} held out"
     say(
-        f"{counted(len(data.y), 'row')}, labelled by {quoted([decisions.label])}: "
-        + ", ".join(f"{name} ({count:,})" for name, count in classes.items()),
+        f"{counted(len(data.y), 'row')}, labelled by {quoted([decisions.label])}: {sizes}",
         f"{counted(len(decisions.features), 'feature')}: {quoted(decisions.features, 12)}",
         *notes,
-        f"Accuracy of {args.model}: {on_training:.2%} on {counted(len(training.y), 'training row')}"
-        + (
-            ", with too few to hold any out"
-            if on_held_out is None
-            else f", {on_held_out:.2%} on {len(held_out.y):,} held out"
-        ),
-        *([f"Saved to {args.out}"] if args.out else []),
+        f"Accuracy of {args.model}: {trained}, {held}",
     )
+    if args.out:
+        say(f"Saved to {args.out}")
     return 0
 
 
@@ -88,10 +89,20 @@ def _check_destination(out: Path, source: Path) -> None:
         raise ValueError(f"--out needs a file's name in a folder that exists, not {out}.")
     if not out.exists() or (out.is_file() and not out.stat().st_size):
         return
-    if out.is_file() and not out.samefile(source):
-        if out.suffix.lower() == ".onnx":
-            return
-        with suppress(ValueError):
-            tables.load_model(out)
-            return
-    raise ValueError(f"{out} exists and is not a model, so it is kept: choose another --out.")
+    if not out.is_file() or out.samefile(source) or not _is_model_file(out):
+        raise ValueError(
+            f"{out} exists and is not a model file, so it is kept: choose another --out."
+        )
+
+
+def _is_model_file(file: Path) -> bool:
+    """Whether it holds a model and nothing else. MATLAB's `save` puts the data beside it."""
+    if file.suffix.lower() == ".onnx":
+        return True
+    try:
+        mlcore.load(file)
+    except ValueError:
+        return False
+    content = file.read_bytes()
+    names = matlab.variables(content, MOST_BYTES) if matlab.is_mat(content) else {}
+    return all(map(export.MAT_VARIABLE.fullmatch, names))
