@@ -10,9 +10,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Array, as_rows
+from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.handwriting import distort
+from mlcore.datasets import DIGIT_NAMES
+from mlcore.handwriting.augment import distort, labelled_digits
 from mlcore.optimizers import Adam
 from mlcore.preprocessing import one_hot
 
@@ -30,29 +31,28 @@ def finetune(
 
     Adam's rate falls in a straight line to 0, so that the last steps settle.
     """
-    if np.asarray(model.classes_).astype(str).tolist() != list("0123456789"):
+    if tuple(map(str, model.classes_)) != DIGIT_NAMES:
         raise ValueError("Only a model that knows all ten digits can be trained further.")
-    new, old = _labelled(X, y), _labelled(X_old, y_old)
+    (X, Y), (X_old, Y_old) = _prepared(X, y), _prepared(X_old, y_old)
     rng = np.random.default_rng(seed)
     theta = model.theta_.astype(np.float32)
     adam, rate = Adam(theta), PACE * float(theta.std())
     rounds = min(max(WORK // theta.size, FEWEST_ROUNDS), MOST_ROUNDS)
     for done in range(rounds):
         parts = [
-            _batches(*new, NEW, rng, strength=1),
-            _batches(*old, OLD // 2, rng, strength=0.5),
-            _batches(*old, OLD // 2, rng, strength=0),
+            _batches(X, Y, NEW, rng, strength=1),
+            _batches(X_old, Y_old, OLD // 2, rng, strength=0.5),
+            _batches(X_old, Y_old, OLD // 2, rng, strength=0),
         ]
         Xs, Ys = (np.concatenate(part, axis=1) for part in zip(*parts, strict=True))
-        for batch, Y in zip(Xs, Ys, strict=True):
-            adam.step(model.gradient(theta, batch, Y, len(old[0])), rate * (1 - done / rounds))
+        for X_batch, Y_batch in zip(Xs, Ys, strict=True):
+            g = model.gradient(theta, X_batch, Y_batch, m=len(X_old))
+            adam.step(g, rate * (1 - done / rounds))
         yield (done + 1) / rounds, model.at(theta.copy())
 
 
-def _labelled(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    X, y = as_rows(X), np.asarray(y)
-    if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
-        raise ValueError("y must hold one digit from 0 to 9 for each row.")
+def _prepared(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    X, y = labelled_digits(X, y)
     return X.astype(np.float32, copy=False), one_hot(y, 10, np.float32)
 
 

@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, as_rows
-from mlcore.handwriting.styles import generate
+from mlcore.handwriting.styles import PIECE, generate
 from mlcore.images import PIXELS, SIDE
 
-PIECE = 128  # Few enough images to stay in the processor's cache.
 MOST_GENERATED = 20_000
 
 _PLACES = np.indices((SIDE, SIDE), np.float32).reshape(2, PIXELS)
@@ -37,14 +36,20 @@ def distort(X: ArrayLike, rng: np.random.Generator, strength: float = 1.0) -> Ar
 
 def widen(X: ArrayLike, y: ArrayLike, seed: int | None = 0) -> tuple[Array, Array]:
     """The given digits, a distorted copy of each, and generated digits of the same classes."""
-    X, y = _digit_rows(X), np.asarray(y)
-    if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
-        raise ValueError("y must hold one digit from 0 to 9 for each row.")
+    X, y = labelled_digits(X, y)
     rng = np.random.default_rng(seed)
     made, labels = generate(min(len(X), MOST_GENERATED), rng)
     known = np.isin(labels, y)
     rows = np.concatenate([X, distort(X, rng), made[known]], dtype=X.dtype)
     return rows, np.concatenate([y, y, labels[known].astype(y.dtype)])
+
+
+def labelled_digits(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """X and y as arrays, once they are known to be rows of 400 and their digits."""
+    X, y = _digit_rows(X), np.asarray(y)
+    if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
+        raise ValueError("y must hold one digit from 0 to 9 for each row.")
+    return X, y
 
 
 def _digit_rows(X: ArrayLike) -> Array:

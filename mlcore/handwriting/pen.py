@@ -15,7 +15,8 @@ BOX = 20
 CENTRE = 14
 PEN = 2.4  # A usual line in MNIST is this many pixels wide.
 MIDDLE = (MNIST_SIDE - 1) / 2
-SCALED, REDRAWN, CENTRED, REDUCED = "Scaled", "MNIST's pen", "Centred by mass", "20 × 20"
+STEPS = INK, SCALED, REDRAWN, CENTRED = "Ink", "Scaled", "MNIST's pen", "Centred by mass"
+REDUCED = "20 × 20"
 
 
 def paint(points: Array, width: Array | float, side: int = MNIST_SIDE) -> Array:
@@ -29,13 +30,13 @@ def paint(points: Array, width: Array | float, side: int = MNIST_SIDE) -> Array:
     padded = side + 4 * span  # A margin catches the dabs that fall outside.
     x, y = np.moveaxis(points.clip(-span, side + span - 1), -1, 0).astype(np.float32) + 2 * span
     column, row = np.floor(x), np.floor(y)
-    pixel = (
-        (np.arange(m)[:, None] * padded + row.astype(int)) * padded + column.astype(int)
-    ).ravel()
+    # Each point's pixel, counted through all the images as one flat array.
+    rows_before = np.arange(m)[:, None] * padded + row.astype(int)
+    pixel = (rows_before * padded + column.astype(int)).ravel()
     steps = np.arange(1 - span, span + 1)
     across = ((column - x).ravel() + steps[:, None].astype(np.float32)) ** 2
     down = ((row - y).ravel() + steps[:, None].astype(np.float32)) ** 2
-    nearest = np.full(m * padded**2, np.inf, np.float32)
+    nearest = np.full(m * padded**2, np.inf, np.float32)  # d² for each pixel.
     for i, step in enumerate(steps):
         near = pixel + (step * padded + steps[:, None])
         np.minimum.at(nearest, near.ravel(), (down[i] + across).ravel())

@@ -35,7 +35,7 @@ def _redraw(pixels: ArrayLike, scale: bool, pen: bool, centre: bool) -> dict[str
     ink = find_ink(pixels)
     if ink is None:
         blank = np.zeros((MNIST_SIDE, MNIST_SIDE))
-        return dict.fromkeys(["Ink", mnist.SCALED, mnist.REDRAWN, mnist.CENTRED], blank)
+        return dict.fromkeys(mnist.STEPS, blank)
     size = ink.extent * MNIST_SIDE
     place = ink.place * MNIST_SIDE - 0.5 - MIDDLE
     found = _moved(_fitted(ink, size), place)
@@ -48,7 +48,7 @@ def _redraw(pixels: ArrayLike, scale: bool, pen: bool, centre: bool) -> dict[str
         redrawn = _grown(_fitted(ink, BOX - growth) if scale else scaled, growth)
     shift = -off_centre(_coarse(redrawn)) if centre else place
     return {
-        "Ink": found / max(found.max(), 1e-9),
+        mnist.INK: found / max(found.max(), 1e-9),
         mnist.SCALED: _coarse(_moved(scaled, place)),
         mnist.REDRAWN: _coarse(_moved(redrawn, place)),
         mnist.CENTRED: _coarse(_moved(redrawn, shift)),
@@ -84,9 +84,9 @@ def _grown(fine: Array, growth: float) -> Array:
         return fine
     if radius > 0:  # A hairline covers only part of a pixel, so it is judged by its own darkest.
         line = (fine > ndimage.maximum_filter(fine, FINE) / 2) & (fine > fine.max() / 8)
-        return (
-            (radius + 1 - ndimage.distance_transform_edt(~line)).clip(0, 1) if line.any() else fine
-        )
+        if not line.any():
+            return fine
+        return (radius + 1 - ndimage.distance_transform_edt(~line)).clip(0, 1)
     depth = ndimage.distance_transform_edt(fine > 0.5)
     spare = ndimage.maximum_filter(depth, 2 * FINE) - PEN * FINE / 2  # Thin parts are left alone.
     return (depth - spare.clip(0, -radius)).clip(0, 1)

@@ -63,7 +63,7 @@ def stroke_steps(
 ) -> dict[str, Array]:
     """The upright picture after each step of `from_strokes`, by caption, with ink from 0 to 1."""
     steps = _redraw(strokes, scale, pen, centre, frame, line).items()
-    return with_result({name: step.image(ZOOM if name == "Ink" else 1) for name, step in steps})
+    return with_result({name: step.image(ZOOM if name == mnist.INK else 1) for name, step in steps})
 
 
 def _redraw(
@@ -77,7 +77,7 @@ def _redraw(
     paths = _without_taps(_checked(strokes), frame)
     if not paths:
         blank = Drawing(np.empty((0, 2)), PEN)
-        return dict.fromkeys(["Ink", mnist.SCALED, mnist.REDRAWN, mnist.CENTRED], blank)
+        return dict.fromkeys(mnist.STEPS, blank)
 
     every = np.concatenate(paths)
     middle, size = (every.min(axis=0) + every.max(axis=0)) / 2, np.ptp(every, axis=0).max()
@@ -95,7 +95,7 @@ def _redraw(
     if centre:  # Weighed in the middle, where none of the ink is cut off.
         whole = Drawing(MIDDLE + shape * extent, redrawn.width)
         centred = Drawing(whole.points - off_centre(whole.image()), whole.width)
-    return {"Ink": ink, mnist.SCALED: scaled, mnist.REDRAWN: redrawn, mnist.CENTRED: centred}
+    return dict(zip(mnist.STEPS, (ink, scaled, redrawn, centred), strict=True))
 
 
 def _checked(strokes: Strokes) -> list[Array]:
