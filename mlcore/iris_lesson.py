@@ -6,7 +6,8 @@ classes, and does so just before each epoch's last step.
 
 import numpy as np
 
-from mlcore.datasets import load_iris
+from mlcore.classifier import Classifier
+from mlcore.datasets import Dataset, load_iris
 from mlcore.linear import Softmax
 from mlcore.metrics import binary_cross_entropy
 from mlcore.preprocessing import one_hot
@@ -44,13 +45,19 @@ PUBLISHED_ACCURACY = (  # per cent
 # fmt: on
 
 
+def printed_loss(model: Classifier, data: Dataset) -> float:
+    """The mean over rows of −Σₖ [y log p + (1 − y) log(1 − p)]"""
+    losses = binary_cross_entropy(one_hot(data.y), model.predict_proba(data.X))
+    return float(losses.sum(axis=1).mean())
+
+
 def printed_table() -> list[tuple[float, float]]:
     """Run the lesson, and return each epoch's loss and accuracy as the lesson measures them."""
     data = load_iris().take(TRAINING_ROWS)
-    model = Softmax(0, optimizer="gd", learning_rate=LEARNING_RATE, epochs=EPOCHS * STEPS_PER_EPOCH)
+    steps = EPOCHS * STEPS_PER_EPOCH
+    model = Softmax(lam=0, optimizer="gd", learning_rate=LEARNING_RATE, epochs=steps)
     table = []
     for step in train(model, data.X, data.y, start=START):
         if (step.epoch + 1) % STEPS_PER_EPOCH == 0:
-            losses = binary_cross_entropy(one_hot(data.y), model.predict_proba(data.X))
-            table.append((float(losses.sum(axis=1).mean()), step.accuracy))
+            table.append((printed_loss(model, data), step.accuracy))
     return table

@@ -8,6 +8,7 @@ import numpy as np
 import mlcore
 from classlab import catalog
 from classlab.figures.colours import GREY, NEGATIVE, POSITIVE
+from classlab.lessons.figures import minus
 from mlcore.arrays import Array
 from mlcore.gradcheck import numerical_slope
 
@@ -73,7 +74,7 @@ class Trip:
             return 70 + 195 * layer, 200 + (unit - (SIZES[layer] - 1) / 2) * (112 if layer else 88)
 
         parts = []
-        for w in sorted(WEIGHTS, key=lambda w: w == chosen):
+        for w in sorted(WEIGHTS, key=lambda w: w == chosen):  # The chosen one goes on top.
             route = w.layer > chosen.layer and w.source == chosen.unit
             hue, width = (POSITIVE, 8) if w == chosen else (NEGATIVE, 4) if route else (GREY, 1)
             (x1, y1), (x2, y2) = place(w.layer, w.source), place(w.layer + 1, w.unit)
@@ -98,7 +99,7 @@ class Trip:
         return (
             f'<svg class="cl-net" viewBox="20 0 540 385" fill="currentColor" role="img" '
             f'aria-label="A 4-3-3 network, with {chosen} marked">'
-            f"{''.join(parts).replace('>-', '>−').replace('= -', '= −')}</svg>"
+            f"{minus(''.join(parts))}</svg>"
         )
 
 

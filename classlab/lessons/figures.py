@@ -8,10 +8,14 @@ from classlab.figures.colours import HELD_OUT, TRAINING
 from mlcore.arrays import Array
 
 
+def minus(text: str) -> str:
+    """With a true minus sign in each negative number or exponent. Hyphens stay."""
+    return re.sub(r"(?<!\w)-(?=\d)|(?<=\de)-", "−", text)
+
+
 def _written(text: str) -> str:
     """Text as HTML, with true minus signs. e^{z} raises, and **x** stresses."""
-    text = re.sub(r"(?<!\w)-(?=\d)|(?<=\de)-", "−", escape(text))
-    text = re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", text)
+    text = re.sub(r"\^\{(.*?)\}", r"<sup>\1</sup>", minus(escape(text)))
     return re.sub(r"\*\*(.*?)\*\*", r"<b>\1</b>", text)
 
 
@@ -63,9 +67,8 @@ def marks(right: Array, held_out: bool) -> str:
 
 def marked_row(table: str, row: int) -> str:
     """A `text.table` with one row picked out, counting from 1."""
-    before, after = table.split("<tr>")[: row + 1], table.split("<tr>")[row + 1 :]
-    marked = f'{"<tr>".join(before)}<tr aria-current="true">{"<tr>".join(after)}'
-    return f'<div class="cl-epochs">{marked}</div>'
+    *before, after = table.split("<tr>", row + 1)  # The header is row 0.
+    return f'<div class="cl-epochs">{"<tr>".join(before)}<tr aria-current="true">{after}</div>'
 
 
 def notice(text: str) -> str:

@@ -10,7 +10,6 @@ from classlab import catalog
 from classlab.presets import PRESETS
 from mlcore import iris_lesson
 from mlcore.arrays import Array
-from mlcore.metrics import binary_cross_entropy
 
 SCRAMBLED = range(0, 101, 10)  # Per cent of the training labels.
 
@@ -25,9 +24,9 @@ class Epoch(NamedTuple):
 @cache
 def epochs() -> list[Epoch]:
     data = catalog.built_in("iris").take(iris_lesson.TRAINING_ROWS)
-    model, Y = PRESETS["iris"].settings.make_model(), mlcore.one_hot(data.y)
+    model = PRESETS["iris"].settings.make_model()
     ends = [
-        (float(binary_cross_entropy(Y, model.predict_proba(data.X)).sum(axis=1).mean()), step.loss)
+        (iris_lesson.printed_loss(model, data), step.loss)
         for step in mlcore.train(model, data.X, data.y, start=iris_lesson.START)
     ]
     return [Epoch(*a, *b) for a, b in zip(iris_lesson.printed_table(), ends[1:], strict=True)]

@@ -1,9 +1,9 @@
 """One logistic classifier: its cost along one weight, and its gradient by loop and by matrix."""
 
-from functools import cache
+from functools import cache, partial
 from math import exp
-from timeit import repeat
-from typing import Any, NamedTuple
+from timeit import repeat, timeit
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,8 +59,7 @@ def race() -> Race:
     rows = np.arange(0, len(digits.y), len(digits.y) // TIMED_DIGITS)
     X, y = digits.X[rows], 1.0 * (digits.y[rows] == 3)
     model, theta = _one_classifier(X.shape[1]), np.linspace(-0.1, 0.1, 1 + X.shape[1])
-    lists = theta.tolist(), X.tolist(), y.tolist()
-    found: dict[str, Any] = {}
-    loop = repeat(lambda: found.update(loop=gradient_by_loop(*lists)), repeat=2, number=1)
-    matrix = repeat(lambda: found.update(matrix=model.gradient(theta, X, y[:, None])), number=1)
-    return Race(min(loop), min(matrix), float(np.abs(found["matrix"] - found["loop"]).max()))
+    loop = partial(gradient_by_loop, theta.tolist(), X.tolist(), y.tolist())
+    matrix = partial(model.gradient, theta, X, y[:, None])
+    gap = float(np.abs(matrix() - loop()).max())  # This also warms both up.
+    return Race(timeit(loop, number=1), min(repeat(matrix, number=1)), gap)

@@ -46,15 +46,13 @@ def fit(lam: float) -> Fit:
     train, held = rows()
     model = mlcore.OneVsAll(lam)
     pipeline = mlcore.Pipeline(mlcore.Features(degree=SETTINGS.degree), model).fit(train)
-    X, Y, theta = (
-        pipeline.prepare(train.X),
-        1.0 * (train.y[:, None] == 1),
-        model.unpack(model.theta_)[0][1],
-    )
+    X, Y = pipeline.prepare(train.X), 1.0 * (train.y[:, None] == 1)
+    theta = model.unpack(model.theta_)[0][1]
 
+    # The linear models' own problem always spares the bias, so this takes the general one.
     other = _BiasPenalised(lam).build(X.shape[1], np.array([1]))
     problem = mlcore.Classifier.problem(other, theta.copy(), X, Y)
-    *_, penalised = theta, *lbfgs.minimize(problem, 1e-8)
+    penalised = [theta, *lbfgs.minimize(problem, 1e-8)][-1]  # It may need no step at all.
     Z, Z_penalised = other.scores(theta, X), other.scores(penalised, X)
     plane = Plane(train, held)
     return Fit(

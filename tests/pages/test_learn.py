@@ -10,7 +10,7 @@ from sklearn.metrics import log_loss
 from classlab import experiment
 from classlab.lessons import backprop, digits, figures, iris, logistic, penalty
 from classlab.ui import session
-from classlab.ui.lessons import LESSONS
+from classlab.ui.lessons import LESSONS, parts
 from mlcore import iris_lesson
 
 
@@ -43,6 +43,16 @@ def test_a_lesson_has_its_question_numbers_source_and_button(visit, monkeypatch,
     [(_, settings)] = opened
     rows = experiment.prepare(settings, None)
     assert settings.but(epochs=2).make_model().fit(rows.X, rows.y).epochs_ == 2
+
+
+def test_lessons_that_give_their_sliders_one_label_keep_their_own_values(visit, monkeypatch):
+    monkeypatch.setattr(LESSONS["1"], "play", lambda _: parts.slider("Epoch", [50, 60], 50, "."))
+    page = visit("learn", lesson="6")
+    page.select_slider[0].set_value(7).run()
+    for lesson in "16":
+        page.session_state.lesson_shown = lesson
+        page.run()
+    assert page.select_slider[0].value == 7
 
 
 def test_an_unknown_lesson_opens_the_first(visit):

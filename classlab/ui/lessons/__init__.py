@@ -12,10 +12,5 @@ from classlab.ui.lessons import (
     softmax,
 )
 
-LESSONS = {
-    str(number): lesson
-    for number, lesson in enumerate(
-        [pixels, cost, regularisation, one_vs_all, softmax, iris, feed_forward, backprop, held_out],
-        1,
-    )
-}
+_ORDER = [pixels, cost, regularisation, one_vs_all, softmax, iris, feed_forward, backprop, held_out]
+LESSONS = {str(number): lesson for number, lesson in enumerate(_ORDER, 1)}

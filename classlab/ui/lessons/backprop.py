@@ -4,7 +4,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 import mlcore
 from classlab.figures import text
-from classlab.lessons import backprop
+from classlab.lessons import backprop, figures
 from classlab.lessons.backprop import EPSILON, WEIGHTS
 from classlab.settings import Settings
 from classlab.ui import show
@@ -25,8 +25,8 @@ def play(picture: DeltaGenerator) -> None:
     delta, given = trip.deltas[w.layer][w.unit], trip.values[w.layer][w.source]
     out = trip.values[w.layer + 1][w.unit]
     both = text.headline(
-        (f"{exact:.7f}".replace("-", "−"), "∂J/∂w by backpropagation"),
-        (f"{nudged:.7f}".replace("-", "−"), "∂J/∂w by nudging the weight"),
+        (figures.minus(f"{exact:.7f}"), "∂J/∂w by backpropagation"),
+        (figures.minus(f"{nudged:.7f}"), "∂J/∂w by nudging the weight"),
     )
     with picture:
         show.figure(trip.figure(w) + both, "backprop")

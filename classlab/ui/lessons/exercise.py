@@ -6,6 +6,7 @@ import streamlit as st
 
 from classlab import catalog, export
 from classlab.exercise import materials
+from classlab.ui.show import download
 
 
 def show() -> None:
@@ -26,7 +27,7 @@ def show() -> None:
         st.write("**1. Download these into one folder.**")
         with st.container(horizontal=True):
             for name, (help, make) in files.items():
-                st.download_button(name, make, name, help=help, on_click="ignore")
+                download(name, make, name, help=help)
         st.write("**2. Fill in a function, and check it** in your own shell:")
         st.code("classlab check my_ex3.py", "bash")
         st.caption("After `make run`, the command is `.venv/bin/classlab` in the project's folder.")

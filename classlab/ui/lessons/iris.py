@@ -9,13 +9,19 @@ from classlab.lessons import figures, iris
 from classlab.presets import PRESETS
 from classlab.ui import show
 from classlab.ui.lessons import parts
-from mlcore.iris_lesson import EPOCHS, PUBLISHED_ACCURACY, PUBLISHED_LOSS, printed_table
+from mlcore import iris_lesson
+from mlcore.iris_lesson import EPOCHS, PUBLISHED_ACCURACY, PUBLISHED_LOSS
 from mlcore.metrics import binary_cross_entropy
 from mlcore.optimizers import GradientDescent
 
 TITLE = "Iris"
 QUESTION = "Can we reproduce the Iris lesson's table, digit for digit?"
-SOURCE = (printed_table, binary_cross_entropy, GradientDescent.step)
+SOURCE = (
+    iris_lesson.printed_table,
+    iris_lesson.printed_loss,
+    binary_cross_entropy,
+    GradientDescent.step,
+)
 NUMBERS = range(1, EPOCHS + 1)
 
 

@@ -18,7 +18,7 @@ from classlab.ui.train import actions
 
 def slider(label: str, options: Sequence[Any], start: Any, help: str, **more: Any) -> Any:
     """The lesson's one thing to move."""
-    key = f"learn_{label}"
+    key = f"learn_{st.session_state.lesson_shown}_{label}"  # Two lessons may share a label.
     return st.select_slider(
         label, options, start, key=key, help=help, persist_state="session", **more
     )
