@@ -43,16 +43,16 @@ def graph_of(model: Classifier, features: Features | None, class_names: list[str
     if isinstance(model, ConvNet):
         A, Thetas = _convolved(add, A, Thetas[:2], activation), Thetas[2:]
     for layer, Theta in enumerate(Thetas):
-        A = add("Gemm", add(activation, A) if layer else A, Theta[:, 1:], Theta[:, 0], transB=1)
+        if layer > 0:
+            A = add(activation, A)
+        A = add("Gemm", A, Theta[:, 1:], Theta[:, 0], transB=1)  # A·Wᵀ + b
     add("Gather", class_names, add("ArgMax", A, axis=1, keepdims=0), out="label")
     if not isinstance(model.loss, SoftmaxLoss):  # Sigmoids scaled to sum to 1: softmax(log g(z)).
         A = add("Neg", add("Softplus", add("Neg", A)))
     add("Softmax", A, axis=1, out="probabilities")
 
-    n, tensor = (
-        len(features.names) if features else model.n_features_in_,
-        helper.make_tensor_value_info,
-    )
+    n = len(features.names) if features else model.n_features_in_
+    tensor = helper.make_tensor_value_info
     inputs = [tensor("X", TensorProto.FLOAT, ["rows", n])]
     outputs = [
         tensor("label", TensorProto.STRING, ["rows"]),
@@ -86,10 +86,8 @@ def _prepared(add: Graph, features: Features) -> str:
         numbers = scaled(filled(features.number_columns, features.fills), features.scaler)
         if degree > 1:  # Every term is a product of `degree` factors, once column n holds a 1.
             factors = [term + (n,) * (degree - len(term)) for term in terms(n, degree)]
-            padded = add("Pad", numbers, [0, 0, 0, 1], 1.0)
-            numbers = add(
-                "ReduceProd", add("Gather", padded, factors, axis=1), axes=[2], keepdims=0
-            )
+            gathered = add("Gather", add("Pad", numbers, [0, 0, 0, 1], 1.0), factors, axis=1)
+            numbers = add("ReduceProd", gathered, axes=[2], keepdims=0)
         parts.append(scaled(numbers, features.term_scaler))
     if features.flags:
         columns, codes = np.array(features.flags).T

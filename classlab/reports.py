@@ -24,24 +24,23 @@ STYLE = "body { font-family: system-ui, sans-serif; max-width: 60rem; margin: au
 def of_run(title: str, data: str, run: Run, model: mlcore.Pipeline, rows: Experiment) -> str:
     verdict, (examples, X) = diagnose(run), rows.judged
     counts = _counts(rows, model.model.predict(X))
+    headline = views.headline(run, run.history[-1])
     caption, picture = views.weights(model)
+    confusion = matrix.confusion(counts, examples.class_names, clickable=False)
     sections = {
-        verdict.verdict: views.headline(run, run.history[-1])
-        + f"<p>{escape(verdict.sentence)}</p>",
+        verdict.verdict: f"{headline}<p>{escape(verdict.sentence)}</p>",
         "Loss": _chart(views.curves(run, "loss"), "Epoch", "Loss", first=True),
         "Accuracy": _chart(views.curves(run, "accuracy"), "Epoch", "Accuracy"),
         caption: picture,
-        f"Confusion on {rows.judged_on}": matrix.confusion(
-            counts, examples.class_names, clickable=False
-        )
-        + views.per_class(counts, examples.class_names),
+        f"Confusion on {rows.judged_on}": confusion + views.per_class(counts, examples.class_names),
     }
     if not run.images:
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
     sections["Settings"] = _settings(run.settings, data, list(TITLES))
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
-    return _page(title, sections | {"Epochs": views.epochs(run.history)})
+    sections["Epochs"] = views.epochs(run.history)
+    return _page(title, sections)
 
 
 def of_comparison(data: str, comparison: Comparison, choices: Sequence[Choice]) -> str:
@@ -61,10 +60,8 @@ def of_comparison(data: str, comparison: Comparison, choices: Sequence[Choice]) 
         axes = best_axes(rows.train)
         sections["Decision boundaries"] = compare_views.boundaries(rows, scores, axes)
     sections[f"Confusion on {rows.judged_on}"] = "".join(matrices)
-    return _page(
-        f"Models on {data}",
-        sections | {"Settings": _settings(comparison.settings, data, DATA_NAMES)},
-    )
+    sections["Settings"] = _settings(comparison.settings, data, DATA_NAMES)
+    return _page(f"Models on {data}", sections)
 
 
 def _counts(rows: Experiment, predicted: Array) -> Array:

@@ -30,18 +30,24 @@ def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:
     """
     exact = {as_text(name): position for position, name in enumerate(known)}
     loose = {loosely(name): position for name, position in reversed(exact.items())}
-    return lambda value: exact.get(text := as_text(value), loose.get(loosely(text)))
+
+    def find(value: Any) -> int | None:
+        text = as_text(value)
+        return exact.get(text, loose.get(loosely(text)))
+
+    return find
 
 
 def positions(wanted: Sequence[str], given: Iterable[Any]) -> list[int]:
     """Where each wanted column stands among the given ones, or a sentence naming those absent."""
     given = list(given)
     find, places, absent = finder(given), [], []
-    exact = {as_text(name) for name in wanted}
+    texts = {as_text(name) for name in wanted}
     for name in wanted:
         place = find(name)
         # Where a model takes both "a" and "A", one cannot stand in for the other.
-        if place is None or as_text(name) != as_text(given[place]) in exact:
+        found = None if place is None else as_text(given[place])
+        if place is None or (found != as_text(name) and found in texts):
             absent.append(f"“{name}”")
         else:
             places.append(place)

@@ -21,13 +21,15 @@ def numerical_slope(
 def gradient_check(model: Classifier, X: ArrayLike, y: ArrayLike, seed: int = 0) -> float:
     """The relative gap between the model's gradient and numerical slopes: under 10⁻⁶ if right.
 
-    It is measured at random parameters, along a few random directions within each layer.
+    That is ‖exact − numerical‖ / ‖exact + numerical‖, at random parameters, for the slopes along
+    three random directions within each layer.
     """
     X = as_rows(X).astype(np.float64)
     classes, y = encode_labels(y, len(X))
-    model, Y, rng = copy(model).build(X.shape[1], classes), one_hot(y), np.random.default_rng(seed)
+    model, Y = copy(model).build(X.shape[1], classes), one_hot(y)
+    rng = np.random.default_rng(seed)
     theta = model.initial(rng)
-    theta += rng.normal(0, 0.1, theta.shape)
+    theta += rng.normal(0, 0.1, theta.shape)  # A model may start at all zeros, which hides faults.
     directions = np.zeros((3 * len(model.shapes_), theta.size))
     for i, direction in enumerate(directions):
         layer = model.unpack(direction)[i // 3]

@@ -42,8 +42,7 @@ class Pipeline:
 
         X is an array as in a `Dataset`, or a DataFrame or dict of columns by name, in any order.
         """
-        if hasattr(X, "keys") and hasattr(self.features, "names"):
-            assert self.features
+        if hasattr(X, "keys") and self.features and hasattr(self.features, "names"):
             X = by_name(X, self.features.names, self.features.categories)
         elif hasattr(X, "keys") and PIXEL_NAMES[0] in X:
             X = by_name(X, PIXEL_NAMES, {})

@@ -51,23 +51,28 @@ def prepare(id: str, digit: Any, strokes: Any) -> tuple[Drawing, bytes]:
 
 
 def _paths(strokes: Any) -> list[Array]:
+    malformed = ValueError(f"Strokes must be lists of [x, y] points, from 0 to {FRAME:,}.")
     try:
-        if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
-            raise OverflowError
+        points = sum(map(len, strokes))
+    except TypeError:
+        raise malformed from None
+    if len(strokes) > MOST_STROKES or points > MOST_POINTS:
+        raise ValueError(f"A drawing may have {MOST_STROKES} strokes and {MOST_POINTS:,} points.")
+    try:
         paths = [np.array(stroke) for stroke in strokes]
-        numbers = all(path.shape[1:] == (2,) and path.dtype.kind in "if" for path in paths)
-    except OverflowError:
-        raise ValueError(
-            f"A drawing may have {MOST_STROKES} strokes and {MOST_POINTS:,} points."
-        ) from None
-    except (TypeError, ValueError):
-        numbers = False
-    if not numbers or not all(((path >= 0) & (path <= FRAME)).all() for path in paths):
-        raise ValueError(f"Strokes must be lists of [x, y] points, from 0 to {FRAME:,}.")
+    except ValueError:
+        raise malformed from None
+    if not all(map(_is_on_canvas, paths)):
+        raise malformed
     paths = [path.round().astype(int) for path in paths]
     if sum(np.hypot(*np.diff(path, axis=0).T).sum() for path in paths) > MOST_INK:
         raise ValueError("That is too much ink for one digit.")
     return paths
+
+
+def _is_on_canvas(path: Array) -> bool:
+    pairs = path.shape[1:] == (2,) and path.dtype.kind in "if"
+    return pairs and bool(((path >= 0) & (path <= FRAME)).all())
 
 
 def from_canvas(strokes: Sequence[Sequence[Sequence[float]]], side: float) -> list[Array]:

@@ -19,6 +19,7 @@ CANVAS = "canvas"  # The device that stands for the dashboard's own canvas.
 MOST_EACH = 200  # Drawings from one phone.
 SEATS = 400  # The first devices to draw can use all of that, whatever any other does.
 MOST_DRAWINGS = 30_000  # Beyond this, only seated devices can draw.
+REMOVED = "The teacher has removed this device from the class."
 
 
 class Refused(ValueError):
@@ -41,7 +42,8 @@ class Room:
         self.workspace, self.store = workspace, workspace.store
         self.state = state.load(self.store)
         self.reader = catalog.pretrained(state.State.reader)
-        self._lock, self._deciding = RLock(), RLock()  # The first is never held while writing.
+        self._lock = RLock()  # Over what is in memory. Only `empty` holds it while writing.
+        self._deciding = RLock()  # Over the state and its file.
         self._load()
         try:
             self.reader = judges.model(self.state.reader, workspace)
@@ -85,7 +87,7 @@ class Room:
 
     def _device(self, id: str) -> Device:
         if id in self._removed:
-            raise Refused(410, "The teacher has removed this device from the class.")
+            raise Refused(410, REMOVED)
         if id not in self.devices and self.state.locked and id != CANVAS:
             raise Refused(423, "The teacher has locked the class, so no more phones can join.")
         return self.devices.setdefault(id, Device())
@@ -118,7 +120,7 @@ class Room:
                     device.asked = None
                     return one
             self.store.delete(file_name(name))
-            raise Refused(410, "The teacher has removed this device from the class.")
+            raise Refused(410, REMOVED)
 
     def _check(self, id: str, device: Device, name: str) -> None:
         if name in self._removed:

@@ -85,7 +85,8 @@ def toolbar(teacher: Teacher) -> None:
 def _reader(teacher: Teacher) -> None:
     room, reader = teacher.room, teacher.room.state.reader
     if reader not in (titles := judges.titles(teacher.workspace)):  # It has been deleted.
-        room.decide(reader=(reader := State.reader))
+        reader = State.reader
+        room.decide(reader=reader)
     key = f"class_reader_{reader}"  # A new widget, or another tab's old value would undo a choice.
     st.selectbox(
         "Read by",
