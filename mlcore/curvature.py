@@ -31,7 +31,9 @@ class Curvature:
         spread = np.einsum("ij,ij->j", sample, sample).astype(float) * share
         # Without a penalty, a little is pretended here so that H has an inverse.
         floor = lam / m or (1e-4 * np.median(spread[spread > 0]) if spread.any() else 1)
-        self.ridge = np.concatenate([[0], floor + JITTER * spread])
+        # In a wide table, the best weights are a mixture of the rows. An even ridge keeps them so.
+        jitter = JITTER * (spread if m > n else np.full(n, spread.max()))
+        self.ridge = np.concatenate([[0], floor + jitter])
         if n > WIDEST:  # H is then only a diagonal.
             self.H = np.concatenate([[TYPICAL], np.full(n, spread.mean() + floor)])
             self.inverse = 1 / self.H
@@ -52,9 +54,8 @@ class Curvature:
             self.XV = self.X @ V
         shared = _times(self.V.T, self.H) @ self.V
         self.shared_inverse = np.linalg.inv(shared)
-        self.least = (
-            self.V.T * self.ridge
-        ) @ self.V + 0.01 * shared  # No class's H falls below it.
+        ridge = (self.V.T * self.ridge) @ self.V
+        self.least = ridge + 0.01 * shared  # No class's H falls below it.
 
     def refine(self, P: Array) -> None:
         """Give each class its own H along V, from the examples that it is unsure of."""

@@ -13,7 +13,7 @@ import numpy as np
 from mlcore.arrays import Array
 
 MEMORY = 8
-SMALL_COST = 1e-3  # Separable classes drive the cost to 0. Below this, progress counts absolutely.
+SMALL_COST = 1e-5  # Separable classes drive the cost to 0. Below this, progress counts absolutely.
 
 
 class Problem(Protocol):

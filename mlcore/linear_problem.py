@@ -75,7 +75,7 @@ class LinearProblem:
 
         t, short, long = np.zeros_like(slope), np.zeros_like(slope), np.full_like(slope, np.inf)
         Z, P, now, searching = self.Z, self.P, slope, slope < 0
-        for _ in range(12):
+        for _ in range(30):
             curvature = self._mean(loss.curvature(P, D)) + penalty_curvature
             newton = np.minimum(t - ratio(now, curvature), 10 * (t + 1))
             middle = np.minimum((short + long) / 2, 10 * (t + 1))

@@ -50,7 +50,7 @@ def table(seed, m, n, K, unscaled):
 def test_it_reaches_the_optimum_of_any_table(kind, lam, seed, shape, K, unscaled):
     X, y = table(seed, *shape, K, unscaled)
     model = kind(lam).fit(X, y)
-    assert cost(model, X, y) <= optimum(model, X, y) * 1.001 + 1e-6
+    assert cost(model, X, y) <= optimum(model, X, y) * 1.001 + 1e-7
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -69,6 +69,15 @@ def test_wide_tables(kind, shape):
     X, y = table(1, *shape, 3, unscaled=False)
     model = kind().fit(X, y)
     assert cost(model, X, y) == approx(optimum(model, X, y, "newton-cg"), rel=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(6))
+def test_wide_unscaled_tables_whose_optimal_cost_is_tiny(kind, seed):
+    X, y = table(seed, 20, 60, 3, unscaled=True)
+    model = kind().fit(X, y)
+    assert cost(model, X, y) <= optimum(model, X, y) * 1.001
 
 
 def test_coefficients_and_probabilities_are_scikit_learns(iris):
