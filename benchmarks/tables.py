@@ -54,15 +54,19 @@ def beside_pandas(path: Path, decimals: int) -> Row:
     return versus(case, ours, theirs, "pandas.read_csv alone", 0.5)
 
 
+def growth(small: Path, large: Path, span: str) -> Iterator[Row]:
+    few, many = best(lambda: prepare(small)), best(lambda: prepare(large), budget=15)
+    measured = f"{many / few:.1f}× ({duration(few)} to {duration(many)})"
+    yield Row(f"Time, {span}", measured, "at most 12×", many <= 12 * few)
+    few, many = megabytes(small), megabytes(large)
+    measured = f"{many / few:.1f}× ({few:.0f} MB to {many:.0f} MB)"
+    yield Row(f"Memory, {span}", measured, "at most 12×", many <= 12 * few)
+
+
 def cases() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         for decimals in (16, 1, 4):
-            large = write(Path(folder, "large.csv"), 100_000, decimals)
-            yield beside_pandas(large, decimals)
-        small = write(Path(folder, "small.csv"), 10_000, 4)
-        few, many = best(lambda: prepare(small)), best(lambda: prepare(large))
-        measured = f"{many / few:.1f}× ({duration(few)} to {duration(many)})"
-        yield Row("Time, from 10,000 rows to 100,000", measured, "at most 12×", many <= 12 * few)
-        few, many = megabytes(small), megabytes(large)
-        measured = f"{many / few:.1f}× ({few:.0f} MB to {many:.0f} MB)"
-        yield Row("Memory, from 10,000 rows to 100,000", measured, "at most 12×", many <= 12 * few)
+            yield beside_pandas(write(Path(folder, "table.csv"), 100_000, decimals), decimals)
+        for rows in (10_000, 100_000):
+            small, large = (write(Path(folder, f"{m}.csv"), m, 4) for m in (rows, 10 * rows))
+            yield from growth(small, large, f"from {rows:,} rows to {10 * rows:,}")

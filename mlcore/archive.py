@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
+from math import prod
 from pathlib import Path
 from typing import IO, Any
 
@@ -38,12 +39,12 @@ def check_size(size: int, limit: int, what: str = "The file") -> None:
         raise Refusal(f"{what} is larger than the limit of {limit // 2**20:,} MB.")
 
 
-def read_bytes(file: File, limit: int) -> bytes:
+def read_bytes(file: File | bytes, limit: int) -> bytes:
     if isinstance(file, str | os.PathLike):
         with Path(file).open("rb") as opened:
             check_size(os.fstat(opened.fileno()).st_size, limit)
             return read_bytes(opened, limit)
-    content = file.read(limit + 1)
+    content = file if isinstance(file, bytes) else file.read(limit + 1)
     check_size(len(content), limit)
     return content
 
@@ -79,24 +80,29 @@ def open_zip(content: bytes, limit: int) -> Any:
     return archive
 
 
-def read_array(file: IO[bytes]) -> Array:
-    """The array in a .npy file."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return np.lib.format.read_array(file, allow_pickle=False)
-    except ValueError as error:
-        if "allow_pickle=False" in str(error):
+def read_array(file: IO[bytes], size: int) -> Array:
+    """The array in a .npy file of `size` bytes. NumPy would set aside whatever its header asks."""
+    npy = np.lib.format
+    with warnings.catch_warnings(action="ignore"):
+        old = npy.read_magic(file) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
+        if dtype.hasobject:
             raise Refusal(
                 "The file holds pickled Python objects, which can run code: "
                 "save text with .astype(str) instead."
-            ) from None
-        raise
+            )
+        require(0 <= prod(shape) * max(dtype.itemsize, 1) <= size)
+        file.seek(0)
+        return npy.read_array(file, allow_pickle=False)
 
 
 def read_arrays(content: bytes, limit: int) -> dict[str, Array]:
     """The arrays in a .npz file."""
     archive = open_zip(content, limit)
-    return {n.removesuffix(".npy"): read_array(archive.open(n)) for n in archive.namelist()}
+    return {
+        member.filename.removesuffix(".npy"): read_array(archive.open(member), member.file_size)
+        for member in archive.infolist()
+    }
 
 
 def pack(header: Mapping[str, Any], arrays: Mapping[str, Any], *, compress: bool) -> bytes:

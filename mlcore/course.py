@@ -4,6 +4,7 @@ It counts classes from 1 and labels the digit 0 as 10, so that digit is the last
 layer. Its hidden units are sigmoids.
 """
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +20,8 @@ from mlcore.linear import OneVsAll, Softmax
 from mlcore.network import NeuralNet
 from mlcore.pipeline import Pipeline
 
+DIGITS = (PIXELS, 10)  # The features and classes of a model that reads digits.
+
 
 def course_labels(digits: Array) -> Array:
     """Digits 0 to 9 → the course's labels 10, 1, …, 9."""
@@ -27,7 +30,7 @@ def course_labels(digits: Array) -> Array:
 
 def course_order(n: int, K: int) -> Array:
     """The class in each row of the course's output layer, for n features and K classes."""
-    return np.roll(np.arange(K), -1 if (n, K) == (PIXELS, 10) else 0)
+    return np.roll(np.arange(K), -1 if (n, K) == DIGITS else 0)
 
 
 def to_thetas(model: Classifier) -> list[Array]:
@@ -62,14 +65,14 @@ def from_thetas(variables: Mapping[str, Any]) -> Any:
     theta = np.concatenate(
         [Theta.ravel() for Theta in [*Thetas[:-1], Thetas[-1][back]]], dtype=float
     )
-    labels = np.arange(K) + (back[0] == 0)
+    labels: Array = np.arange(K) if (n, K) == DIGITS else np.arange(1, K + 1)
     if "class_names" in variables:
         labels = np.array(_texts(variables["class_names"]))
         require(len(set(labels)) == len(labels) == K)
         labels = labels[back]
     if "feature_names" not in variables:
-        plain = all(str(x).isdecimal() and str(int(x)) == str(x)[:18] for x in labels)
-        return model.build(n, labels.astype(int) if plain else labels).at(theta)
+        whole = all(re.fullmatch("0|[1-9][0-9]{0,17}", str(label)) for label in labels)
+        return model.build(n, labels.astype(int) if whole else labels).at(theta)
     # Features fitted to the one row of fills will fill with it, and change nothing else.
     fills, columns = np.ravel(variables["fills"]).astype(float), _texts(variables["feature_names"])
     require(len(fills) == len(columns) == n and np.isfinite(fills).all())

@@ -49,7 +49,7 @@ def save(model: Classifier | Pipeline, path: File) -> None:
     archive.write_bytes(path, archive.pack(header, arrays, compress=True))
 
 
-def load(path: File) -> Any:
+def load(path: File | bytes) -> Any:
     """The model or pipeline that was saved, or the model in a .mat file of the course's Thetas."""
     content = archive.read_bytes(path, MOST_BYTES)
     with or_else(DAMAGED):

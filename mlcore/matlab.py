@@ -1,6 +1,5 @@
 """The variables in a .mat file, as MATLAB (up to -v7) and Octave save them."""
 
-import re
 import struct
 import warnings
 import zlib
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore import octave
 from mlcore.archive import Refusal, check_size, require
 
 HEADER = 128
@@ -22,23 +22,19 @@ HOLDERS = {CELL: 3, STRUCT: 5, OBJECT: 6, FUNCTION: 3, OPAQUE: 4}
 
 def is_mat(content: bytes) -> bool:
     binary = content[124:HEADER] in (b"\0\1IM", b"\1\0MI")
-    return binary or is_hdf5(content) or _is_text(content)
+    return binary or is_hdf5(content) or octave.is_text(content)
 
 
 def is_hdf5(content: bytes) -> bool:
     return b"\x89HDF" in (content[:4], content[512:516])
 
 
-def _is_text(content: bytes) -> bool:
-    return bool(re.search(rb"^# name: .*\n# type: ", content[:1000], re.MULTILINE))
-
-
 def variables(content: bytes, limit: int) -> dict[str, Any]:
     """Each variable by name. Unpacked, they may take up to `limit` bytes."""
     if is_hdf5(content):
         raise Refusal("mlcore does not read MATLAB 7.3 files: save the file again with -v7.")
-    if _is_text(content):
-        return _octave_text(content.decode(errors="replace"))
+    if octave.is_text(content):
+        return octave.variables(content)
     from scipy.io import loadmat
 
     with warnings.catch_warnings(action="ignore"):
@@ -84,34 +80,3 @@ def _check_matrix(body: memoryview, order: str) -> None:
         require(form == SPARSE or prod(shape) <= max(room, 100))
     for matrix in filter(len, inner):
         _check_matrix(matrix, order)
-
-
-def _octave_text(text: str) -> dict[str, Any]:
-    """Each variable is a few lines of "# key: value", and then its numbers or text."""
-    found: dict[str, Any] = {}
-    cell: list[str] = []
-    for block in re.split(r"^# name: ", text, flags=re.MULTILINE)[1:]:
-        name, _, body = block.partition("\n")
-        facts = dict(re.findall(r"^# (\w+): (.*\S)", body, re.MULTILINE))
-        name = name.strip()
-        if facts["type"] == "cell":
-            cell = found[name] = []
-        elif facts["type"].endswith("string"):
-            lines = re.findall(r"^# length: \d+\r?\n(.*?)\r?$", body, re.MULTILINE)
-            if name == "<cell-element>":
-                cell.append("".join(lines))
-            else:
-                found[name] = lines
-        if not facts["type"].endswith("matrix") or "complex" in facts["type"]:
-            continue
-        words = re.sub(r"^#.*", "", body, flags=re.MULTILINE).replace("NA", "NaN")
-        values = np.array(words.split(), float)
-        if "ndims" in facts:  # The sizes come first, and then the values column by column.
-            sizes, values = np.split(values, [int(facts["ndims"])])
-            matrix = values.reshape([int(size) for size in sizes], order="F")
-        else:
-            matrix = values.reshape(int(facts["rows"]), int(facts["columns"]))
-        found[name] = matrix
-    return {
-        name: np.asarray(v, object if isinstance(v, list) else float) for name, v in found.items()
-    }

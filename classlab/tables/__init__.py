@@ -3,7 +3,8 @@
 Importing this package loads none of the readers' libraries.
 """
 
-from classlab.tables.decisions import Decisions, build, propose
+from classlab.tables.building import build
+from classlab.tables.decisions import Decisions, propose
 from classlab.tables.predictions import Predictions, load_model, predict
 from classlab.tables.reading import SUFFIXES, read
 from classlab.tables.spreadsheet import to_csv

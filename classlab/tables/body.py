@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from classlab.tables.cells import is_word, read_column
 from classlab.tables.layout import Layout, Row
-from classlab.tables.limits import check_shape
+from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.table import Table, counted, quoted, unique_names
 from mlcore.archive import Refusal
 
@@ -22,20 +22,26 @@ TOTAL = re.compile(
 )
 
 
+def has_text(row: Row) -> bool:
+    return any(map(str.strip, row))
+
+
 def columns_of(rows: Iterable[Row], layout: Layout) -> list[Any]:
     """Rows of any length, from the first of data, as Arrow columns. Short ones gain empty cells."""
-    rows, width, count, short = iter(rows), layout.width, 0, 0
+    rows, width = iter(rows), layout.width
+    count = number = short = filled = 0  # Of the rows, `number` counts those that are not empty.
     chunks: list[list[Any]] = [[] for _ in range(width)]
     while batch := list(islice(rows, 1 + 500_000 // width)):
-        for number, row in enumerate(batch, layout.start + count + 1):
-            if len(row) > width and "".join(row[width:]).strip():
+        for row in filter(has_text, batch):
+            number, short = number + 1, short + (len(row) < width)
+            if has_text(row[width:]):
                 raise Refusal(
-                    f"Row {number:,} has {len(row):,} values where the table has {width:,} "
-                    "columns: put quotes around any value that holds the separator."
+                    f"Row {number:,} of the data has {len(row):,} values where the table has "
+                    f"{width:,} columns: put quotes around any value that holds the separator."
                 )
-            short += len(row) < width and bool("".join(row).strip())
-        count += len(batch)
+        count, filled = count + len(batch), filled + sum(map(len, batch))
         check_shape(count, width)
+        check_filled(count * width, filled)
         columns = zip_longest([""] * width, *batch, fillvalue="")
         for chunk, cells in zip(chunks, columns, strict=False):
             chunk.append(pa.array(cells[1:], pa.string()))

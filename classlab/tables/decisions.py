@@ -1,4 +1,4 @@
-"""What to do with each column of a table, and the data set that follows."""
+"""What to do with each column of a table."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -6,22 +6,17 @@ from typing import Any
 import numpy as np
 
 from classlab.tables.labels import find_label, why_identifier
-from classlab.tables.limits import MOST_CLASSES
-from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, look_like_pixels
-from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
-from mlcore import Dataset
-from mlcore.arrays import Array
+from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
+from classlab.tables.table import Column, Table, is_unnamed, quoted
 from mlcore.columns import finder
-from mlcore.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
 
-NUMBER, TEXT, LEAVE_OUT = USES = ("number", "text", "leave out")
-ENORMOUS = 1e100  # Its square still fits a float.
+NUMBER, TEXT, LEAVE_OUT = "number", "text", "leave out"
 
 
 @dataclass(frozen=True)
 class Decisions:
     label: str | None  # None where it is ambiguous.
-    uses: dict[str, str]  # One of USES for every other column.
+    uses: dict[str, str]  # NUMBER, TEXT or LEAVE_OUT, for every other column.
     candidates: list[str] = field(default_factory=list)  # Likely labels, best first.
     reasons: dict[str, str] = field(default_factory=dict)  # Why a column was left out.
     pixels: Pixels | None = None  # Where the rows are images.
@@ -79,66 +74,10 @@ def left_out(table: Table) -> dict[str, str]:
     return {name: why for name, why in reasons.items() if why and name != table.label}
 
 
-def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
-    """The data set, and a sentence for everything that was skipped or changed on the way."""
-    if decisions.label is None:
-        raise ValueError(f"{why_no_label(table, decisions)}: choose one.")
-    columns, notes = [table[name] for name in decisions.features], list(table.notes)
-    if not columns:
-        raise ValueError("No column is left to learn from, beside the label.")
-    if table.saved and decisions == propose(table):
-        return table.saved, notes
-    codes, classes = _classes(table[decisions.label], decisions.merge, notes)
-    rows: Array | slice = slice(None)
-    if unlabelled := int(np.isnan(codes).sum()):
-        rows = ~np.isnan(codes)
-        notes.append(f"Left out {counted(unlabelled, 'row')} with no label.")
-    y = codes[rows].astype(np.intp)
-    for why, names in _grouped(decisions).items():
-        notes.append(f"Left out {quoted(names, 10)}: {why}.")
-    notes += stray_words([c for c in columns if decisions.uses[c.name] == NUMBER])
-    if decisions.pixels:
-        return _images(columns, rows, y, classes, decisions.pixels, notes), notes
-
-    X, categories = np.empty((len(columns), len(y))), {}
-    for values, column in zip(X, columns, strict=True):
-        if decisions.uses[column.name] == TEXT:
-            codes, categories[column.name], merged = column.categories(decisions.merge)
-            notes += _merges(column, merged)
-            values[:] = codes[rows]
-        else:
-            values[:] = checked_numbers(column)[rows]
-    missing = np.array([np.count_nonzero(np.isnan(values)) for values in X])
-    if missing.any():
-        gappy = [column.name for column, count in zip(columns, missing, strict=True) if count]
-        notes.append(f"{counted(missing.sum(), 'missing value')} in {quoted(gappy)}.")
-    if constant := [column.name for column in columns if column.variety == 1]:
-        notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")
-    return Dataset(X.T, y, classes, tuple(decisions.features), categories), notes
-
-
 def why_no_label(table: Table, decisions: Decisions) -> str:
     if decisions.candidates:
         return f"The label could be {quoted(decisions.candidates, 12, 'or')}"
     return f"A label has two or more values that repeat, unlike {quoted(table.names, 8, 'or')}"
-
-
-def checked_numbers(column: Column) -> Array:
-    if len(column.words) and not len(column.present):
-        example = quoted([column.words[0].as_py()])
-        raise ValueError(f"{quoted([column.name])} must hold numbers, not text like {example}.")
-    if max(column.present.max(initial=0), -column.present.min(initial=0)) > ENORMOUS:
-        raise ValueError(f"{quoted([column.name])} holds an enormous number: remove it first.")
-    return column.numbers
-
-
-def stray_words(columns: list[Column]) -> list[str]:
-    return [
-        f"{quoted([column.name])} holds numbers, so text in {counted(len(column.words), 'cell')} "
-        f"counts as missing: {quoted(column.words[:1000].unique().to_pylist(), 3)}."
-        for column in columns
-        if len(column.words)
-    ]
 
 
 def _named(table: Table, label: str) -> str:
@@ -158,59 +97,3 @@ def _beside_pixels(columns: list[Column]) -> str:
 def _has_both_alphabets(label: Column) -> bool:
     letters = {text for text in label.spellings[1] if len(text) == 1}
     return sum(letter.islower() and letter.upper() in letters for letter in letters) > 5
-
-
-def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
-    name, m = quoted([label.name]), len(label.numbers)
-    codes, classes, merged = label.categories(merge)
-    K = len(classes)
-    if K > 20 and (m / 2 < K or (label.numeric and not label.whole)):
-        raise ValueError(
-            f"{name} has {K:,} different values in {m:,} rows, so it is a measurement or an "
-            "identifier rather than a class: choose another label."
-        )
-    if K > MOST_CLASSES:
-        raise ValueError(f"{name} has {K:,} values, above the limit of {MOST_CLASSES} classes.")
-    if K < 2:
-        found = f"is {quoted(classes)} in every row" if classes else "is empty"
-        raise ValueError(f"The label {name} {found}, and learning needs two classes.")
-    notes += _merges(label, merged)
-    counts = np.bincount(codes[~np.isnan(codes)].astype(int))
-    if lone := [classes[k] for k in np.flatnonzero(counts == 1)]:
-        notes.append(f"Only one row has the label {quoted(lone, 5, 'or')}, so none is held out.")
-    return codes, classes
-
-
-def _merges(column: Column, merged: list[str]) -> list[str]:
-    note = f"In {quoted([column.name])}, a commoner spelling replaces {quoted(merged)}."
-    return [note] if merged else []
-
-
-def _grouped(decisions: Decisions) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for name, use in decisions.uses.items():
-        if use == LEAVE_OUT:
-            groups.setdefault(decisions.reasons.get(name, "your choice"), []).append(name)
-    return groups
-
-
-def _images(
-    columns: list[Column],
-    rows: Array | slice,
-    y: Array,
-    classes: tuple[str, ...],
-    pixels: Pixels,
-    notes: list[str],
-) -> Dataset:
-    if not could_be_pixels(columns):
-        raise ValueError(f"Images need 400 or 784 columns of numbers, not {len(columns):,}.")
-    X = pixels.rows(columns, rows)
-    notes.append(pixels.describe(len(columns)))
-    if missing := sum(len(column.numbers) - len(column.present) for column in columns):
-        notes.append(f"{counted(missing, 'missing pixel')} became paper.")
-    if pixels.ten_is_zero and "10" in classes and set(classes) <= {*DIGIT_NAMES, "10"}:
-        classes = tuple("0" if name == "10" else name for name in classes)
-        notes.append("The label 10 is the digit 0, as in the course.")
-    if set(classes) <= set(DIGIT_NAMES):
-        return digit_set(X, np.array(classes, int)[y])
-    return Dataset(X, y, classes, PIXEL_NAMES, images=True)

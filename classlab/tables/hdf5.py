@@ -9,6 +9,8 @@ import numpy as np
 from classlab.tables.limits import MOST_UNPACKED
 from mlcore.archive import check_size, require
 
+MOST_SHRINKING = 1100  # Deflate packs nothing smaller, so a matrix that claims more is not there.
+
 
 def variables(content: bytes) -> dict[str, Any]:
     """Each matrix and each list of texts, by name. A struct's fields are "struct.field"."""
@@ -20,6 +22,7 @@ def variables(content: bytes) -> dict[str, Any]:
         total += item.size * max(item.dtype.itemsize, 8)
         check_size(total, MOST_UNPACKED, "Unpacked, the file")
         require(not item.external and not item.is_virtual)  # Those would read other files.
+        require(item.nbytes <= 2**20 + MOST_SHRINKING * item.id.get_storage_size())
         if item.attrs.get("MATLAB_empty"):
             return np.array([""])
         values = np.asarray(item[()])

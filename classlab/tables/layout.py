@@ -1,10 +1,9 @@
 """Where the data begins in a text file or a sheet: below any titles, column names and units."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice, pairwise
-from statistics import median_high
+from statistics import median_high, multimode
 from typing import NamedTuple
 
 from classlab.tables.cells import decimal_mark, is_word, marks
@@ -52,7 +51,7 @@ class Head:
         if not self.rows:
             raise Refusal("The file is empty.")
         self.body = body = list(self.rows.values())[len(self.rows) // 2 :]
-        self.width = width = max(Counter(map(len, body)).items(), key=lambda pair: pair[::-1])[0]
+        self.width = width = max(multimode(map(len, body)))
         self.numeric = []
         for j in _outer(width):
             cells = [row[j] for row in body[-15:] if j < len(row)]

@@ -18,3 +18,12 @@ def check_shape(rows: int, columns: int) -> None:
     ):
         if count > most:
             raise Refusal(f"The table has more than the limit of {most:,} {what}.")
+
+
+def check_filled(cells: int, filled: int) -> None:
+    """Empty cells cost nothing in a file, but as much as any other once it is read."""
+    if cells > 1_000_000 + 100 * filled:
+        raise Refusal(
+            f"Only {filled:,} of the table's {cells:,} cells are filled: delete the empty rows, "
+            "and any stray cell far from the data."
+        )

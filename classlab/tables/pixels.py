@@ -77,7 +77,7 @@ def guess_pixels(columns: Sequence[Column], label: Column | None = None) -> Pixe
         high += 1
     if np.median(X[:, [0, isqrt(len(columns)) - 1, -1]]) > (low + high) / 2:  # White corners.
         low, high = high, low
-    usual_first = sorted(ORDERS, key=usual_order(len(columns)).__ne__)
+    usual_first = sorted(ORDERS, key=lambda order: order != usual_order(len(columns)))
     guesses = [Pixels(order, low, high) for order in usual_first]
     chosen, network = _spread(len(columns[0].numbers)), pretrained("network")
     beliefs = [network.predict_proba(guess.rows(columns, chosen)) for guess in guesses]

@@ -1,11 +1,11 @@
 """A model's answers for the rows of a new file."""
 
 from dataclasses import dataclass, replace
-from io import BytesIO
 
 import numpy as np
 
-from classlab.tables.decisions import checked_numbers, left_out, propose, stray_words
+from classlab.tables.building import checked_numbers, stray_words
+from classlab.tables.decisions import left_out, propose
 from classlab.tables.limits import MOST_BYTES
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
 from classlab.tables.reading import mat_variables, read
@@ -43,18 +43,19 @@ class Predictions:
 
 def load_model(file: bytes | archive.File) -> Classifier | Pipeline:
     """As `mlcore.load`, and also the course's Thetas as MATLAB 7.3 saves them."""
-    content = file if isinstance(file, bytes) else archive.read_bytes(file, files.MOST_BYTES)
+    content = archive.read_bytes(file, files.MOST_BYTES)
     if not matlab.is_hdf5(content):
-        return files.load(BytesIO(content))
+        return files.load(content)
     with archive.or_else(files.DAMAGED):
         return from_thetas(mat_variables(content))
 
 
+@np.errstate(over="ignore", invalid="ignore")  # An overflow is refused below.
 def predict(
     model: Classifier | Pipeline, file: bytes | archive.File, encoding: str | None = None
 ) -> Predictions:
     """Columns are matched by name. Without names, they must stand as they did in training."""
-    content = file if isinstance(file, bytes) else archive.read_bytes(file, MOST_BYTES)
+    content = archive.read_bytes(file, MOST_BYTES)
     table, core = read(content, encoding=encoding), core_of(model)
     notes: list[str] = []
     if isinstance(model, Pipeline) and model.features:
@@ -69,6 +70,8 @@ def predict(
         used = _unnamed(table, core.n_features_in_)
         X = np.array([checked_numbers(column) for column in used]).T
     P, classes = core.predict_proba(X), [str(name) for name in model.classes_]
+    if not np.isfinite(P).all():
+        raise ValueError("The model's scores overflow: it has diverged, or its file is damaged.")
     labels = [classes[k] for k in core.class_scores(X).argmax(axis=1)]
     taken = set(used)
     carried = [column for column in table.columns if column not in taken]

@@ -1,19 +1,20 @@
 """From a file's bytes to a table. The content decides the format, whatever the file is called."""
 
 import gzip
+import re
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
-import numpy as np
-
 from classlab.tables.limits import MOST_BYTES, MOST_UNPACKED
-from classlab.tables.storage import unpack
-from classlab.tables.table import Column, Table, quoted, unique_names
-from mlcore import Dataset, archive, matlab
+from classlab.tables.storage import as_table, unpack
+from classlab.tables.table import Table, quoted
+from mlcore import archive, matlab
 from mlcore.archive import Refusal, check_size, or_else
 
 SUFFIXES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "npz", "npy", "mat", "gz", "zip")
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+CLUTTER = re.compile(r"(/|\.DS_Store|Thumbs\.db|desktop\.ini)$|^__MACOSX/")  # In a zipped folder.
 
 
 def read(
@@ -27,15 +28,16 @@ def read(
     `header` overrules whether a row holds the names, `part` names a sheet or a matrix, and
     `encoding` is that of a text file.
     """
-    content = file if isinstance(file, bytes) else archive.read_bytes(file, MOST_BYTES)
-    check_size(len(content), MOST_BYTES)
+    content = archive.read_bytes(file, MOST_BYTES)
     with or_else("The file is damaged, or is not a table in a format that can be read."):
         content = _unwrapped(content)
         table = _read(content, header, part, encoding)
         if _is_unsplit(table):
             lines = _read(content, False, part, encoding).columns[0].texts()
-            table = _read("\n".join(lines).encode(), header, None, None)
-            table.notes.append("Each row stood in a single cell, and was split into columns.")
+            split = _read("\n".join(lines).encode(), header, None, None)
+            note = "Each row stood in a single cell, and was split into columns."
+            notes = [*table.notes, note, *split.notes]
+            table = replace(table, columns=split.columns, header=split.header, notes=notes)
         return table
 
 
@@ -54,7 +56,7 @@ def _unwrapped(content: bytes) -> bytes:
         content = gzip.GzipFile(fileobj=BytesIO(content)).read(MOST_BYTES + 1)
     elif content.startswith(archive.ZIP):
         zipped = archive.open_zip(content, MOST_UNPACKED)
-        names = [n for n in zipped.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        names = [name for name in zipped.namelist() if not CLUTTER.search(name)]
         if len(names) == 1 and not names[0].endswith(".npy"):
             check_size(zipped.getinfo(names[0]).file_size, MOST_BYTES, "Unpacked, the file")
             content = zipped.read(names[0])
@@ -74,11 +76,12 @@ def _read(content: bytes, header: bool | None, part: str | None, encoding: str |
             return read_workbook(content, zipped, header, part)
         if not all(name.endswith(".npy") for name in names):
             raise Refusal(f"The file is a zip of {quoted(names, 3)}: give one CSV or xlsx file.")
-        if "header.npy" in names and archive.read_array(zipped.open("header.npy")).ndim == 0:
-            return _as_table(unpack(content))
         variables = archive.read_arrays(content, MOST_UNPACKED)
+        if "header" in variables and variables["header"].ndim == 0:
+            variables.clear()  # A large data set must not be in memory twice.
+            return as_table(unpack(content))
     elif content.startswith(b"\x93NUMPY"):
-        variables = {"X": archive.read_array(BytesIO(content))}
+        variables = {"X": archive.read_array(BytesIO(content), len(content))}
     elif matlab.is_mat(content):
         variables = mat_variables(content)
     elif content.startswith(OLD_OFFICE):
@@ -98,23 +101,3 @@ def mat_variables(content: bytes) -> dict[str, Any]:
 
         return hdf5.variables(content)
     return matlab.variables(content, MOST_UNPACKED)
-
-
-def _as_table(data: Dataset) -> Table:
-    """A data set that was downloaded, with its decisions already made."""
-    import pyarrow as pa
-
-    from classlab.tables.cells import read_column
-
-    def text(name: str, codes: Any, known: tuple[str, ...]) -> Column:
-        places = np.nan_to_num(codes, nan=-1).astype(int) % (len(known) + 1)
-        return read_column(name, pa.array([*known, ""]).take(places))
-
-    if not data.X.size:
-        raise Refusal("The file is empty.")
-    *names, label = unique_names([*data.feature_names, "label"])
-    columns = [
-        text(name, values, data.categories[old]) if old in data.categories else Column(name, values)
-        for name, old, values in zip(names, data.feature_names, data.X.T.astype(float), strict=True)
-    ]
-    return Table([*columns, text(label, data.y, data.class_names)], label=label, saved=data)

@@ -3,8 +3,10 @@
 import numpy as np
 
 from classlab.tables.limits import MOST_UNPACKED
+from classlab.tables.table import Column, Table, unique_names
 from mlcore import Dataset, archive
 from mlcore.archive import Refusal, or_else, require, texts
+from mlcore.arrays import Array
 from mlcore.images import PIXELS
 
 VERSION = 1
@@ -38,3 +40,23 @@ def unpack(content: bytes) -> Dataset:
             codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
             require(np.isin(codes, np.arange(-1, len(known))).all())
         return Dataset(X, y, classes, names, categories, images)
+
+
+def as_table(data: Dataset) -> Table:
+    """A data set that was downloaded, with its decisions already made."""
+    import pyarrow as pa
+
+    from classlab.tables.cells import read_column
+
+    def text(name: str, codes: Array, known: tuple[str, ...]) -> Column:
+        places = np.nan_to_num(codes, nan=-1).astype(int) % (len(known) + 1)
+        return read_column(name, pa.array([*known, ""]).take(places))
+
+    if not data.X.size:
+        raise Refusal("The file is empty.")
+    *names, label = unique_names([*data.feature_names, "label"])
+    columns = [
+        text(name, values, data.categories[old]) if old in data.categories else Column(name, values)
+        for name, old, values in zip(names, data.feature_names, data.X.T.astype(float), strict=True)
+    ]
+    return Table([*columns, text(label, data.y, data.class_names)], label=label, saved=data)

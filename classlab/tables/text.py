@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 import chardet
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
-from classlab.tables.body import assemble, columns_of
+from classlab.tables.body import assemble, columns_of, has_text
 from classlab.tables.cells import marks
 from classlab.tables.layout import HEAD, Layout, Row, find_layout
 from classlab.tables.limits import MOST_BYTES, MOST_CELLS, check_shape
@@ -21,6 +20,7 @@ from classlab.tables.table import ENCODINGS, Table
 from mlcore.archive import Refusal
 
 SEPARATORS = "\t;|, "
+EMPTY = SEPARATORS.encode() + b"\r\n"  # All that an empty row holds.
 csv.field_size_limit(2**24)
 
 
@@ -39,10 +39,11 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
     if not (encoding := encoding or found["encoding"]):
         raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
     if encoding not in ("ascii", "utf-8"):  # Arrow reads those two as they are.
-        content = content.decode(encoding, "replace").encode()
-    if not re.search(rb"[^\s,;|]", content):
+        # Where files were joined, each may have brought its own byte-order mark.
+        content = content.decode(encoding, "replace").replace("\ufeff", "").encode()
+    if not (content := _without_empty_end(content)):
         raise Refusal("The file is empty.")
-    if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*\r?\n', content):
+    if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*(\r\n?|\n)', content):
         content, separator = content[told.end() :], told[1].decode()
     else:
         separator = _separator(content)
@@ -53,8 +54,8 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
         raise Refusal("The header has more names than the rows have values: quote any with spaces.")
     cells = _regular(content, separator, layout)
     cells = cells or columns_of(islice(_rows(content, separator), layout.start, None), layout)
-    if b'"' in content and content.count(b'"') % 2:
-        _check_quotes(cells, layout)
+    if b'"' in content:
+        _check_quotes(content, separator, layout, len(cells[0]))
     table = assemble(cells, layout)
     if not encoding.lower().startswith(("ascii", "utf")):
         table.encoding = encoding
@@ -62,16 +63,26 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
     return table
 
 
-def _rows(content: bytes, separator: str) -> Any:
+def _without_empty_end(content: bytes) -> bytes:
+    """Excel may write a million empty rows below the data."""
+    if content[-1000:].strip(EMPTY):
+        return content
+    data = content.rstrip(EMPTY)
+    return data and data + re.split(rb"[\r\n]", content[len(data) :], maxsplit=1)[0]
+
+
+def _rows(content: bytes, separator: str, strict: bool = False) -> Any:
     lines: Iterator[str] = TextIOWrapper(BytesIO(content), "utf-8", "replace", newline="")
     if separator == " ":
         lines = (line.replace("\t", " ").strip().removeprefix("# ") for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _separator(content: bytes) -> str:
+    """What gives rows of one length and unbroken numbers. Spaces must do clearly better."""
     fits = {separator: _fit(content[:500_000], separator) for separator in SEPARATORS}
     spaces = fits.pop(" ")
+    # Commas turn up inside cells more often than the others do, so they lose a close contest.
     best = max(fits, key=lambda s: fits[s].regular + fits[s].numeric / 2 - (s == ",") / 20)
     width, regular, numeric = fits[best]
     if best == "," or not numeric:  # They may be decimal commas, or part of a text.
@@ -95,7 +106,8 @@ def _fit(content: bytes, separator: str) -> Fit:
 
 def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None:
     """The columns, where every row has the same length and strict quotes, as Arrow needs."""
-    if separator == " " or (b'"' in content and f'{separator} "'.encode() in content):
+    quotes = b'"' in content
+    if separator == " " or (quotes and f'{separator} "'.encode() in content):
         return None
     above = _rows(content, separator)
     list(islice(above, layout.start))
@@ -109,10 +121,12 @@ def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None
             pyarrow.csv.ReadOptions(
                 column_names=names,
                 skip_rows=above.line_num,
-                block_size=max(2**20, 4000 * layout.width),
+                block_size=max(2**21, 4000 * layout.width),
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in content),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=not content.isascii()
+            ),
         )
         for batch in parsed.to_batches() if isinstance(parsed, pa.Table) else parsed:
             batches.append(batch)
@@ -122,9 +136,18 @@ def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None
     return pa.Table.from_batches(batches).columns if batches else None
 
 
-def _check_quotes(cells: list[Any], layout: Layout) -> None:
-    """A quote that is never closed swallows the rows below it."""
-    for column in cells:
-        row = pc.index(pc.match_substring_regex(column, r"[\r\n]."), True).as_py()
-        if row >= 0:
-            raise Refusal(f"Row {layout.start + row + 1:,} opens a quote that is never closed.")
+def _check_quotes(content: bytes, separator: str, layout: Layout, found: int) -> None:
+    """A quote that is never closed swallows the rows below it, up to the next quote."""
+    if max(map(content.count, b"\r\n")) + (content[-1] not in b"\r\n") <= layout.start + found:
+        return  # Each line is a row.
+    rows, strict = _rows(content, separator), _rows(content, separator, strict=True)
+    number = 0
+    for i, row in enumerate(rows):
+        number += i >= layout.start and has_text(row)
+        above = strict.line_num
+        try:
+            next(strict)
+        except csv.Error:
+            if rows.line_num > above + 1:
+                where = f"Row {number:,} of the data" if number else "A row above the data"
+                raise Refusal(f"{where} opens a quote that is never closed.") from None

@@ -9,17 +9,19 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from classlab.tables.body import assemble, columns_of
 from classlab.tables.layout import HEAD, find_layout
-from classlab.tables.limits import check_shape
+from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.table import Table, quoted
 from mlcore.archive import Refusal
 
 CELL = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
+# A row whose cells do not give their own places.
+ROW = re.compile(rb"""row\s[^>]*?\br=["'](\d+)["'][^>/]*>\s*<(?![^>]*\sr=)[\w:]*c\b""")
 
 
 def read_workbook(content: bytes, zipped: Any, header: bool | None, part: str | None) -> Table:
     """The sheet named `part`, or else the largest one in view."""
     for name in zipped.namelist():
-        if re.search(r"(?i)sheets/[^/]+\.xml$", name):
+        if name.lower().endswith(".xml"):  # A sheet may have any name.
             _check_extent(zipped.open(name))
     book = CalamineWorkbook.from_filelike(BytesIO(content))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -44,14 +46,14 @@ def read_workbook(content: bytes, zipped: Any, header: bool | None, part: str | 
 
 def _check_extent(sheet: Any) -> None:
     """Calamine sets memory aside for every cell up to the farthest one, filled or not."""
-    rows, columns, tail = 0, 0, b""
+    rows, columns, filled, tail = 0, 1, 0, b""
     while piece := sheet.read(2**22):
-        if cells := CELL.findall(tail + piece):
-            letters, numbers = map(set, zip(*cells, strict=True))
-            rows = max(rows, *map(int, numbers))
-            columns = max(columns, *map(_column_number, letters))
-            check_shape(rows - 1, columns)
-        tail = piece[-200:]
+        cells = CELL.findall(text := tail + piece)
+        rows = max([rows, *map(int, {number for _, number in cells} | {*ROW.findall(text)})])
+        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+        check_shape(rows - 1, columns)
+        filled, tail = filled + piece.count(b"c>"), piece[-200:]
+    check_filled(rows * columns, filled)
 
 
 def _column_number(letters: bytes) -> int:

@@ -53,12 +53,57 @@ def test_another_sheet_can_be_chosen(xlsx, flowers):
     assert tables.read(xlsx(all=flowers, few=flowers[:9]), part="few").rows == 8
 
 
-def test_a_far_cell_is_refused_before_memory_is_set_aside():
+@pytest.mark.parametrize(
+    ("cell", "sentence"), [("XFD1048576", "limit"), ("CZ900000", "stray cell")]
+)
+def test_a_far_cell_is_refused_before_memory_is_set_aside(cell, sentence):
     book, file = openpyxl.Workbook(), BytesIO()
-    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.active["A1"] = book.active[cell] = 1
     book.save(file)
-    with pytest.raises(ValueError, match="limit"):
+    with pytest.raises(ValueError, match=sentence):
         tables.read(file.getvalue())
+
+
+def test_a_matrix_that_is_not_there_takes_no_memory():
+    npy, mat = BytesIO(), BytesIO()
+    header = {"descr": "<f8", "fortran_order": False, "shape": (500_000, 100)}
+    np.lib.format.write_array_header_1_0(npy, header)
+    with h5py.File(mat, "w") as opened:
+        opened.create_dataset("X", header["shape"], float, chunks=True)
+    for file in (npy, mat):
+        with pytest.raises(ValueError, match="damaged") as refusal:
+            tables.read(file.getvalue())
+        assert "disagree" in str(refusal.value.__cause__)
+
+
+def test_no_unknown_tag_reaches_scipy(iris):
+    file = BytesIO()
+    savemat(file, {"set": {"X": csc_array(iris.X[::25]), "y": np.array([*"aabbcc"], object)}})
+    content, refused = file.getvalue(), 0
+    for place in range(128, len(content), 8):
+        try:
+            tables.read(content[:place] + b"\x63" + content[place + 1 :])
+        except ValueError:
+            refused += 1
+    assert refused > 30
+
+
+@pytest.mark.parametrize(("end", "encoding"), [("\r", "utf-8"), ("\r\n", "utf-8-sig")])
+def test_an_octave_workspace_with_any_line_ends(dataset, end, encoding):
+    text = "# name: X\n# type: sparse matrix\n# nnz: 2\n# rows: 4\n# columns: 2\n1 1 2.5\n4 2 7\n"
+    text += "# name: I\n# type: diagonal matrix\n# rows: 2\n# columns: 2\n1\n1\n"
+    text += "# name: y\n# type: cell\n# rows: 4\n# columns: 1\n"
+    text += "".join(f"# name: <cell-element>\n# type: scalar\n{k}\n\n" for k in (3, 5, 5, 3))
+    data, notes, _ = dataset(text.replace("\n", end).encode(encoding))
+    assert data.X.tolist() == [[2.5, 0], [0, 0], [0, 0], [0, 7]]
+    assert (data.class_names, data.y.tolist()) == (("3", "5"), [0, 1, 1, 0])
+    assert "not “I”" in notes
+
+
+def test_scores_that_overflow_are_refused(iris):
+    model = mlcore.Softmax().fit(iris.X, iris.y)
+    with pytest.raises(ValueError, match="overflow"):
+        tables.predict(model.at(np.full(15, 1e308)), npz(X=iris.X))
 
 
 def test_the_courses_file_gives_exactly_the_built_in_digits(dataset, matrices, digits):

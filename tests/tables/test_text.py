@@ -1,5 +1,6 @@
 import csv
 import gzip
+import re
 import subprocess
 import sys
 import zipfile
@@ -27,10 +28,12 @@ def commas(rows):
     return [[cell.replace(".", ",") for cell in row] for row in rows]
 
 
-def zipped(content):
+def zipped(content, *others):
     file = BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as opened:
         opened.writestr("data.csv", content)
+        for name in others:
+            opened.writestr(name, "")
     return file.getvalue()
 
 
@@ -50,6 +53,11 @@ FORMS = {
     "empty rows": lambda rows: written([*rows[:3], [], [""] * 5, ["  "], *rows[3:], [""] * 5]),
     "empty columns": lambda rows: written([["", *row, ""] for row in rows]),
     "two files joined": lambda rows: written([*rows[:70], rows[0], *rows[70:]]),
+    "joined with marks": lambda rows: "\ufeff".join(
+        ["", written(rows[:2]), written(rows[:1] + rows[2:])]
+    ),
+    "Excel's empty end": lambda rows: written(rows) + ",,,,\r\n" * 2**20,
+    "units in cells": lambda rows: re.sub(r"(\d),", r"\1 cm,", written(rows)),
     "totals": lambda rows: written([*rows, ["Total", 1, 2, 3, ""], ["Source: Fisher"]]),
     "sep line": lambda rows: "sep=;\r\n" + written(commas(rows), ";"),
     "spaces after commas": lambda rows: written(rows, quoting=csv.QUOTE_ALL).replace(",", ", "),
@@ -62,6 +70,7 @@ FORMS = {
     "lines in one cell": lambda rows: written([[",".join(row)] for row in rows]),
     "ARFF": lambda rows: "@relation r\n@attribute k {a,b,c,d,e}\n@data\n" + written(rows[1:]),
     "gzip": lambda rows: gzip.compress(written(rows).encode()),
+    "zip from a Mac": lambda rows: zipped(written(rows), ".DS_Store", "__MACOSX/._data.csv"),
     "zip": lambda rows: zipped(written(rows)),
 }
 
@@ -135,6 +144,15 @@ def test_an_encoding_can_be_named(dataset, flowers):
         (",", ["$1,200.50", "3 €", "1'000"], [1200.5, 3, 1000]),
         (",", ["(1.5)", "2.5-", "($3)"], [-1.5, -2.5, -3]),
         (",", ["12%", "５.１", "-"], [0.12, 5.1, np.nan]),
+        (";", ["7,25", "7.925", "8.05", "71,283"], [7.25, 7.925, 8.05, 71.283]),
+        (";", ["7,25", "7.925", "8.05", "7,5"], [7.25, 7.925, 8.05, 7.5]),
+        (";", ["1,234", "2.345", "5"], [1.234, 2.345, 5]),
+        (";", ["850.5", "1,200", "920,5", "760.25"], [850.5, 1200, 920.5, 760.25]),
+        (";", ["3", "1.200", "0,5"], [3, 1200, 0.5]),
+        (";", ["5 m²", "1.200,5m²", "NA"], [5, 1200.5, np.nan]),
+        (",", ["5 kg", "300 g", "1 kg"], [np.nan] * 3),
+        (",", ["5k", "300", "200"], [np.nan, 300, 200]),
+        (",", ["1.5", "", "NA", "2"], [1.5, np.nan, np.nan, 2]),
         (",", ["#DIV/0!", "inf", "2"], [np.nan, np.nan, 2]),
     ],
 )
@@ -147,6 +165,16 @@ def test_mixed_decimal_marks_are_pointed_out():
     table = tables.read(b"a;b;c\n1,5;2.5;1.234\n2;3.5;7\n")
     assert [column.numbers[0] for column in table.columns] == [1.5, 2.5, 1.234]
     assert "both decimal marks" in table.notes[0]
+
+
+def test_an_inch_mark_beside_a_cell_of_two_lines():
+    table = tables.read(b'a,b\n1,5" nail\n2,"two\nlines"\n3,x\n4,x\n')
+    assert table["b"].texts() == ['5" nail', "two\nlines", "x", "x"]
+
+
+def test_lines_in_one_cell_keep_the_choice_of_sheet(xlsx, flowers):
+    table = tables.read(xlsx(lines=[[",".join(row)] for row in flowers], notes=[["Read me"]]))
+    assert (table.names, table.parts) == (flowers[0], ("lines", "notes"))
 
 
 def test_a_table_of_text_alone():
@@ -181,8 +209,10 @@ def test_nothing_is_dropped_silently(dataset, flowers):
         (b"a,b,c\n", "no rows of data"),
         (b"a,b\n" + b"1,5,x\n1,2,y\n" * 3, "2 names but the rows have 3"),
         (b"petal width kind\n" + b"1.5 x\n2.5 y\n" * 3, "more names"),
-        (b"a,b\n1,x\n2,y\n3,5,x\n4,y\n5,x\n6,y\n", "Row 4 has 3 values"),
-        (b'a,b\n1,x\n2,y\n3,x\n4,"y\n5,x\n6,y\n', "Row 5 opens a quote"),
+        (b"a,b\n1,x\n2,y\n3,5,x\n4,y\n5,x\n6,y\n", "Row 3 of the data has 3 values"),
+        (b'a,b\n1,x\n2,y\n3,x\n4,"y\n5,x\n6,y\n', "Row 4 of the data opens a quote"),
+        (b'Title\n\na,b\n1,x\n\n2,"y\n3,x\n4,"y\n5,x\n6,y\n', "Row 2 of the data opens a quote"),
+        (b"a,b" * 3000 + b"\n1" + b",2" * 3000 + b"\n" * 30_000 + b"1", "cells are filled"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "old .xls"),
         (b"1," * 20_000, "10,000 columns"),
