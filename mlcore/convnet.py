@@ -73,7 +73,7 @@ class ConvNet(NeuralNet):
         slope = ACTIVATIONS[self.activation].slope
         stages, inputs = trace
         delta = super().backward(Thetas[2:], inputs, delta, out[2:])
-        delta = dense_back(Thetas[2], delta).T.reshape(stages[1].maps.shape)
+        delta = np.ascontiguousarray(dense_back(Thetas[2], delta).T).reshape(stages[1].maps.shape)
         for layer in (1, 0):
             windows, winners, maps = stages[layer]
             delta = delta * slope(maps)

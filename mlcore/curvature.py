@@ -19,7 +19,7 @@ TYPICAL = 0.01  # p(1 − p), averaged over examples, near a good fit.
 WIDEST = 1500  # Beyond this many features, an n × n inverse costs more than it saves.
 DIRECTIONS = 64
 ROWS = 320  # Each class's own H is estimated from this many examples.
-JITTER = 1e-5  # Of each diagonal entry, added so that repeated columns leave H an inverse.
+JITTER = 30  # Rounding errors' worth, for each column, so that repeated columns leave H an inverse.
 
 
 class Curvature:
@@ -32,16 +32,16 @@ class Curvature:
         # Without a penalty, a little is pretended here so that H has an inverse.
         floor = lam / m or (1e-4 * np.median(spread[spread > 0]) if spread.any() else 1)
         # In a wide table, the best weights are a mixture of the rows. An even ridge keeps them so.
-        jitter = JITTER * (spread if m > n else np.full(n, spread.max()))
-        self.ridge = np.concatenate([[0], floor + jitter])
+        sizes = spread if m > n else np.full(n, spread.max())
+        self.ridge = np.concatenate([[0], floor + JITTER * n * np.finfo(X.dtype).eps * sizes])
         if n > WIDEST:  # H is then only a diagonal.
             self.H = np.concatenate([[TYPICAL], np.full(n, spread.mean() + floor)])
-            self.inverse = 1 / self.H
+            self.root = self.H**-0.5
         else:
             self.H = np.diag(self.ridge)
             self.H[0, 0] = TYPICAL
             self.H[1:, 1:] += (sample.T @ sample) * share
-            self.inverse = np.linalg.inv(self.H)
+            self.root = _inverse_root(self.H).astype(X.dtype)
         self.correction: Array | None = None
 
     def _choose_directions(self) -> None:
@@ -73,10 +73,23 @@ class Curvature:
 
     def solve(self, G: Array) -> Array:
         """H⁻¹·g, for each class's row g of G."""
-        steps = _times(G, self.inverse)
+        steps = _times(_times(G, self.root.T), self.root)
         if self.correction is not None:
             steps += np.matvec(self.correction, G @ self.V) @ self.V.T
         return steps.astype(G.dtype)
+
+
+def _inverse_root(H: Array) -> Array:
+    """R such that H⁻¹ = RᵀR. In that form, no rounding error can turn a step uphill.
+
+    Each half of H is done in turn, mostly by matrix products, which is far faster than inverting.
+    """
+    if (half := len(H) // 2) < 32:
+        return np.linalg.inv(np.linalg.cholesky(H))
+    first = _inverse_root(H[:half, :half])
+    C = H[half:, :half] @ first.T
+    second = _inverse_root(H[half:, half:] - C @ C.T)
+    return np.block([[first, np.zeros_like(C.T)], [-second @ C @ first, second]])
 
 
 def _times(G: Array, H: Array) -> Array:

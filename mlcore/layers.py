@@ -10,12 +10,16 @@ from mlcore.arrays import Array
 
 def dense(Theta: Array, A: Array) -> Array:
     """Z = A·Wᵀ + b, for inputs A with a row for each example."""
-    b, W = Theta[:, :1], Theta[:, 1:]
-    # Computed as (W·Aᵀ)ᵀ, so that each unit's scores lie together in memory. Sums over a few
-    # classes are many times faster that way.
-    Z = W @ A.T
+    b, W = Theta[:, 0], Theta[:, 1:]
+    Z = A @ W.T
     Z += b
-    return Z.T
+    return Z
+
+
+def last_dense(Theta: Array, A: Array) -> Array:
+    """The same Z, stored class by class. Sums over a few classes are many times faster that way."""
+    b, W = Theta[:, 0], Theta[:, 1:]
+    return np.add(A @ W.T, b, order="F")
 
 
 def dense_gradient(delta: Array, A: Array, out: Array) -> None:
@@ -26,4 +30,4 @@ def dense_gradient(delta: Array, A: Array, out: Array) -> None:
 
 def dense_back(Theta: Array, delta: Array) -> Array:
     """∂J/∂A = δ·W: the blame passed on to the layer's inputs."""
-    return (Theta[:, 1:].T @ delta.T).T
+    return delta @ Theta[:, 1:]

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.layers import dense, dense_gradient
+from mlcore.layers import dense_gradient, last_dense
 from mlcore.linear_problem import LinearProblem
 from mlcore.losses import SigmoidLoss, SoftmaxLoss
 
@@ -29,7 +29,7 @@ class Linear(Classifier):
 
     def forward(self, Thetas: list[Array], X: Array) -> tuple[Array, Array]:
         """Z = X·Wᵀ + b"""
-        return dense(Thetas[0], X), X
+        return last_dense(Thetas[0], X), X
 
     def backward(self, Thetas: list[Array], trace: Array, delta: Array, out: list[Array]) -> None:
         """∂J/∂W = δᵀ·X"""

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.curvature import DIRECTIONS, Curvature, exact_inverse
-from mlcore.layers import dense, dense_gradient
+from mlcore.layers import dense_gradient, last_dense
 from mlcore.lbfgs import dot, ratio
 from mlcore.model import Model
 
@@ -25,7 +25,7 @@ class LinearProblem:
         self.Theta = self._balanced(model.unpack(theta.astype(Y.dtype))[0])
         self.Theta[:, 0] += self.Theta[:, 1:] @ self.mean
         self.rows = len(self.Theta) if model.loss.independent else 1
-        self.Z = dense(self.Theta, self.X) if theta.any() else np.zeros_like(Y)
+        self.Z = last_dense(self.Theta, self.X) if theta.any() else np.zeros_like(Y)
         self.P = model.loss.outputs(self.Z)
         self.curvature, self.moves = Curvature(self.X, model.lam), 0
         self.exact: Array | None = None
@@ -68,7 +68,7 @@ class LinearProblem:
         This is Newton's method, kept between a length known to be too short and one too long.
         """
         loss, step = self.model.loss, direction.reshape(self.Theta.shape)
-        D = dense(step, self.X)  # Moving by t changes the scores by t·D.
+        D = last_dense(step, self.X)  # Moving by t changes the scores by t·D.
         pull = (self.decay * step).reshape(direction.shape)
         penalty_slope = dot(pull, self.Theta.reshape(direction.shape))
         penalty_curvature = dot(pull, direction)

@@ -9,7 +9,7 @@ import numpy as np
 from mlcore.activations import ACTIVATIONS
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.layers import dense, dense_back, dense_gradient
+from mlcore.layers import dense, dense_back, dense_gradient, last_dense
 from mlcore.losses import LOSSES, Loss
 from mlcore.plan import choice, whole
 
@@ -43,7 +43,7 @@ class NeuralNet(Classifier):
         inputs = [X]
         for Theta in Thetas[:-1]:
             inputs.append(g(dense(Theta, inputs[-1])))
-        return dense(Thetas[-1], inputs[-1]), inputs
+        return last_dense(Thetas[-1], inputs[-1]), inputs
 
     def backward(
         self, Thetas: list[Array], trace: list[Array], delta: Array, out: list[Array]

@@ -80,6 +80,16 @@ def test_wide_unscaled_tables_whose_optimal_cost_is_tiny(kind, seed):
     assert cost(model, X, y) <= optimum(model, X, y) * 1.001
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("shape", [(30_000, 2), (4000, 300), (200, 1200)])
+def test_many_multiples_of_one_yes_or_no_column(kind, shape):
+    rng = np.random.default_rng(0)
+    yes = rng.random(shape[0]) < 0.3
+    y = yes ^ (rng.random(shape[0]) < 0.2)
+    X = np.outer(yes, rng.uniform(0.1, 10, shape[1]))
+    assert kind(lam=0).fit(X, y).predict_proba(X[yes])[0, 1] == approx(y[yes].mean(), abs=1e-3)
+
+
 def test_coefficients_and_probabilities_are_scikit_learns(iris):
     ours = mlcore.Softmax(lam=2, tol=1e-12).fit(iris.X, iris.y)
     theirs = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-10).fit(iris.X, iris.y)
