@@ -10,7 +10,7 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
 from mlcore.layers import dense_gradient, last_dense
-from mlcore.linear_problem import LinearProblem
+from mlcore.linear_problem import LinearProblem, TwoClassProblem
 from mlcore.losses import SigmoidLoss, SoftmaxLoss
 
 
@@ -36,7 +36,8 @@ class Linear(Classifier):
         dense_gradient(delta, trace, out[0])
 
     def problem(self, theta: Array, X: Array, Y: Array) -> LinearProblem:
-        return LinearProblem(self, theta, X, Y)
+        kind = TwoClassProblem if Y.shape[1] == 2 else LinearProblem
+        return kind(self.loss, self.lam, self.unpack(theta)[0], X, Y)
 
     @property
     def coef_(self) -> Array:

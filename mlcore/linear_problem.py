@@ -11,25 +11,25 @@ from mlcore.arrays import Array
 from mlcore.curvature import DIRECTIONS, Curvature, exact_inverse
 from mlcore.layers import dense_gradient, last_dense
 from mlcore.lbfgs import dot, ratio
-from mlcore.model import Model
+from mlcore.losses import Loss, SigmoidLoss
 
 REFINE_AFTER = (3, 9, 20, 50, 120, 300)  # The curvature changes less and less.
 LARGEST_EXACT = 1_000_000  # Entries in the exact second derivatives.
 
 
 class LinearProblem:
-    def __init__(self, model: Model, theta: Array, X: Array, Y: Array) -> None:
-        self.model, self.Y, self.m = model, Y, len(X)
+    def __init__(self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array) -> None:
+        self.loss, self.lam, self.Y, self.m = loss, lam, Y, len(X)
         self.mean = np.full(self.m, 1 / self.m, X.dtype) @ X
         self.X = np.subtract(X, self.mean, out=np.empty(X.shape, Y.dtype), casting="same_kind")
-        self.Theta = self._balanced(model.unpack(theta.astype(Y.dtype))[0])
+        self.Theta = self._balanced(Theta.astype(Y.dtype))
         self.Theta[:, 0] += self.Theta[:, 1:] @ self.mean
-        self.rows = len(self.Theta) if model.loss.independent else 1
-        self.Z = last_dense(self.Theta, self.X) if theta.any() else np.zeros_like(Y)
-        self.P = model.loss.outputs(self.Z)
-        self.curvature, self.moves = Curvature(self.X, model.lam), 0
+        self.rows = len(self.Theta) if loss.independent else 1
+        self.Z = last_dense(self.Theta, self.X) if Theta.any() else np.zeros_like(Y)
+        self.P = loss.outputs(self.Z)
+        self.curvature, self.moves = Curvature(self.X, lam), 0
         self.exact: Array | None = None
-        self.decay = np.full(self.Theta.shape[1], model.lam / self.m, Y.dtype)
+        self.decay = np.full(self.Theta.shape[1], lam / self.m, Y.dtype)
         self.decay[0] = 0  # The penalty's slope is decay · Theta, with the bias left out.
 
     @property
@@ -40,8 +40,8 @@ class LinearProblem:
         return Theta.ravel()
 
     def cost(self) -> float:
-        loss = self.model.loss.value(self.Z, self.Y).mean(dtype=np.float64)
-        return float(loss) + self.model.penalty(self.Theta.ravel(), self.m)
+        loss = self.loss.value(self.Z, self.Y).mean(dtype=np.float64)
+        return float(loss) + float(np.vdot(self.decay * self.Theta, self.Theta)) / 2
 
     def gradient(self) -> Array:
         G = np.empty_like(self.Theta)
@@ -67,7 +67,7 @@ class LinearProblem:
 
         This is Newton's method, kept between a length known to be too short and one too long.
         """
-        loss, step = self.model.loss, direction.reshape(self.Theta.shape)
+        loss, step = self.loss, direction.reshape(self.Theta.shape)
         D = last_dense(step, self.X)  # Moving by t changes the scores by t·D.
         pull = (self.decay * step).reshape(direction.shape)
         penalty_slope = dot(pull, self.Theta.reshape(direction.shape))
@@ -101,14 +101,31 @@ class LinearProblem:
         # Independent classes have their own step lengths, which do for the first few steps.
         early = self.moves <= 8 and self.rows > 1 and size > DIRECTIONS
         if self.moves > 8 and self.moves % price == 0 and self.Theta.size * size <= LARGEST_EXACT:
-            self.exact = exact_inverse(self.X, self.P, self.model.lam, self.model.loss.independent)
+            self.exact = exact_inverse(self.X, self.P, self.lam, self.loss.independent)
         elif self.moves in REFINE_AFTER and self.exact is None and not early:
             self.curvature.refine(self.P)
 
     def _balanced(self, Theta: Array) -> Array:
         """Softmax ignores whatever is added to every class alike, so its optimum has none of it."""
-        return Theta if self.model.loss.independent else Theta - Theta.sum(axis=0) / len(Theta)
+        return Theta if self.loss.independent else Theta - Theta.sum(axis=0) / len(Theta)
 
     def _mean(self, class_totals: Array) -> Array:
         """From a total for each class to a mean over examples for each independent problem."""
         return class_totals.reshape(self.rows, -1).sum(axis=1, keepdims=True) / self.m
+
+
+class TwoClassProblem(LinearProblem):
+    """With two classes, one's weights mirror the other's: a single logistic regression finds both.
+
+    Softmax sees only their difference, so each class takes half of it, at half the penalty.
+    """
+
+    def __init__(self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array) -> None:
+        self.share = 1 if loss.independent else 0.5
+        second = (Theta[1:] - Theta[:1]) / (2 * self.share)
+        super().__init__(SigmoidLoss(), lam * self.share, second, X, Y[:, 1:])
+
+    @property
+    def theta(self) -> Array:
+        second = self.share * super().theta
+        return np.concatenate([-second, second])
