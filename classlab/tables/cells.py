@@ -21,7 +21,7 @@ GAPS = sorted(
 ORNAMENT = r"[$€£¥₹₩₽%]"
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
-MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[\pL°/])*)$"
+MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zа-яμ°/])*)$"
 OTHER = {".": ",", ",": "."}
 
 

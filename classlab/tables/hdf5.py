@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 
 from classlab.tables.limits import MOST_UNPACKED
-from mlcore.archive import check_size, require
+from mlcore.archive import Refusal, check_size, require
 
 MOST_SHRINKING = 1100  # Deflate packs nothing smaller, so a matrix that claims more is not there.
 
@@ -19,14 +19,16 @@ def variables(content: bytes) -> dict[str, Any]:
 
     def read(item: Any) -> Any:
         nonlocal total
+        if _has_variable_length(item.dtype):
+            raise Refusal("The file holds values in a form that MATLAB does not write: use CSV.")
         total += item.size * max(item.dtype.itemsize, 8)
         check_size(total, MOST_UNPACKED, "Unpacked, the file")
         require(not item.external and not item.is_virtual)  # Those would read other files.
         require(item.nbytes <= 2**20 + MOST_SHRINKING * item.id.get_storage_size())
-        if item.attrs.get("MATLAB_empty"):
+        if _attribute(item, "MATLAB_empty"):
             return np.array([""])
         values = np.asarray(item[()])
-        if item.attrs.get("MATLAB_class") == b"char":
+        if _attribute(item, "MATLAB_class") == b"char":
             return np.array([row.astype("<u2").tobytes().decode("utf-16-le") for row in values.T])
         return values.T if "MATLAB_class" in item.attrs else values  # MATLAB's axes are reversed.
 
@@ -45,3 +47,13 @@ def variables(content: bytes) -> dict[str, Any]:
     with h5py.File(BytesIO(content)) as file:
         file.visititems(visit)
     return found
+
+
+def _has_variable_length(dtype: Any) -> bool:
+    """HDF5 keeps such values in a heap, and loops for ever if that is damaged."""
+    return dtype.hasobject and h5py.check_ref_dtype(dtype) is not h5py.Reference
+
+
+def _attribute(item: Any, name: str) -> Any:
+    safe = name in item.attrs and not _has_variable_length(item.attrs.get_id(name).dtype)
+    return item.attrs[name] if safe else None

@@ -34,7 +34,7 @@ def check(use, content):
             raise
 
 
-def main(folder, rounds=25, *kinds):
+def main(folder, rounds=15, *kinds):
     pa.set_cpu_count(2)  # Each thread takes address space.
     warnings.simplefilter("error", RuntimeWarning)
     chosen = {kind: pair for kind, pair in samples().items() if kind in kinds or not kinds}

@@ -73,8 +73,9 @@ def matlab_7_3(file):
 
 
 def hdf5(file):
+    """With text of variable length, as h5py writes it and MATLAB does not."""
     with h5py.File(file, "w") as opened:
-        opened["X"], opened["y"] = IRIS.X.T, NAMES.tolist()
+        opened["X"], opened["y"] = IRIS.X.T, IRIS.y
         opened["X"].attrs["MATLAB_class"] = "double"
 
 

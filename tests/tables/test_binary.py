@@ -76,6 +76,18 @@ def test_a_matrix_that_is_not_there_takes_no_memory():
         assert "disagree" in str(refusal.value.__cause__)
 
 
+def test_hdf5s_heap_of_texts_is_never_read():
+    file = BytesIO()
+    with h5py.File(file, "w") as opened:
+        opened["X"] = np.eye(3, 4)
+        opened["X"].attrs["MATLAB_class"] = "double"
+    assert tables.read(file.getvalue().replace(b"GCOL", b"none")).rows == 4
+    with h5py.File(file, "a") as opened:
+        opened["y"] = [*"abab"]
+    with pytest.raises(ValueError, match="MATLAB does not write"):
+        tables.read(file.getvalue())
+
+
 def test_no_unknown_tag_reaches_scipy(iris):
     file = BytesIO()
     savemat(file, {"set": {"X": csc_array(iris.X[::25]), "y": np.array([*"aabbcc"], object)}})

@@ -45,6 +45,13 @@ def test_it_asks_for_an_ambiguous_label_and_follows_each_change(upload):
     assert app.run().session_state.result is None
 
 
+def test_the_preview_shows_awkward_text_as_text(upload):
+    app = upload(b"<b>x</b>,label\n" + b"1.5,![](x)\n2.5,$a$\n" * 3)
+    (rows,) = (html.proto.body for html in app.get("html"))
+    assert "&lt;b&gt;x&lt;/b&gt;" in rows
+    assert not any(text in app.markdown[0].value for text in ("![](x)", "$a$"))
+
+
 def test_a_refusal_is_one_sentence_and_can_be_undone(upload):
     app = upload(TABLE)
     control(app.selectbox, "Label").select("size").run()
