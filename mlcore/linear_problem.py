@@ -14,6 +14,7 @@ from mlcore.lbfgs import dot, ratio
 from mlcore.losses import Loss, SigmoidLoss
 
 REFINE_AFTER = (3, 9, 20, 50, 120, 300)  # The curvature changes less and less.
+PATIENCE = 25  # A wide table that needs more steps than this has correlated features.
 LARGEST_EXACT = 1_000_000  # Entries in the exact second derivatives.
 
 
@@ -29,6 +30,8 @@ class LinearProblem:
         self.P = loss.outputs(self.Z)
         self.curvature, self.moves = Curvature(self.X, lam), 0
         self.exact: Array | None = None
+        if self._price_of_correlations() <= 5:
+            self.curvature.correlate()
         self.decay = np.full(self.Theta.shape[1], lam / self.m, Y.dtype)
         self.decay[0] = 0  # The penalty's slope is decay · Theta, with the bias left out.
 
@@ -94,16 +97,30 @@ class LinearProblem:
         return t, Z, loss.outputs(Z)
 
     def _update_curvature(self) -> None:
-        """Pay for the exact curvature only after spending as much on steps without it."""
+        """Pay for a better guess only after spending as much on steps without it."""
         self.moves += 1
-        size = self.Theta.size // self.rows
-        price = max(3, size // 8)  # In steps, roughly.
-        # Independent classes have their own step lengths, which do for the first few steps.
-        early = self.moves <= 8 and self.rows > 1 and size > DIRECTIONS
-        if self.moves > 8 and self.moves % price == 0 and self.Theta.size * size <= LARGEST_EXACT:
+        guess, moves, size = self.curvature, self.moves, self.Theta.size // self.rows
+        price = max(3, size // 8)  # Of the exact H, in steps.
+        if moves > 8 and moves % price == 0 and self.Theta.size * size <= LARGEST_EXACT:
             self.exact = exact_inverse(self.X, self.P, self.lam, self.loss.independent)
-        elif self.moves in REFINE_AFTER and self.exact is None and not early:
-            self.curvature.refine(self.P)
+        if self.exact is not None:
+            return
+        if guess.is_full:
+            # Independent classes have their own step lengths, which do for the first few steps.
+            early = moves <= 8 and self.loss.independent and size > DIRECTIONS
+            if moves in REFINE_AFTER and not early:
+                guess.refine(self.P)
+        elif moves >= 2 * self._price_of_correlations():
+            guess.correlate()
+            guess.refine(self.P)
+        elif moves == PATIENCE:
+            guess.refine(self.P)
+
+    def _price_of_correlations(self) -> float:
+        """Roughly how many steps take as long as `correlate`. Each side counts multiplications."""
+        (m, n), few = self.X.shape, len(self.curvature.sample)
+        step = m * n * (10 if len(self.Theta) == 1 else 40) + 1e7  # It mostly waits for memory.
+        return (few * n**2 / 2 + 2 * n**3) / step
 
     def _balanced(self, Theta: Array) -> Array:
         """Softmax ignores whatever is added to every class alike, so its optimum has none of it."""

@@ -90,6 +90,20 @@ def test_many_multiples_of_one_yes_or_no_column(kind, shape):
     assert kind(lam=0).fit(X, y).predict_proba(X[yes])[0, 1] == approx(y[yes].mean(), abs=1e-3)
 
 
+@given(
+    kind=st.sampled_from(KINDS),
+    lam=st.sampled_from([0, 1e-8, 1e6]),
+    shape=st.tuples(st.sampled_from([3, 30, 700]), st.sampled_from([1, 64, 65, 130])),
+    scale=st.sampled_from([1e-12, 1, 1e10]),
+    seed=st.integers(0, 99),
+)
+def test_tables_of_rank_one_at_any_scale_get_a_lower_cost(kind, lam, shape, scale, seed):
+    rng, y = np.random.default_rng(seed), np.arange(shape[0]) % 3
+    X = np.outer(rng.normal(y), rng.normal(size=shape[1])) * scale
+    model = kind(lam).fit(X, y)
+    assert cost(model, X, y) <= cost(model, X, y, 0 * model.theta_) * 1.0001
+
+
 def test_coefficients_and_probabilities_are_scikit_learns(iris):
     ours = mlcore.Softmax(lam=2, tol=1e-12).fit(iris.X, iris.y)
     theirs = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-10).fit(iris.X, iris.y)
