@@ -123,7 +123,7 @@ def cases() -> Iterator[Row]:
         yield race("MNIST, λ = 1", kind(), mnist.X, mnist.y, speedup, "newton-cg")
         every = ("newton-cholesky", "newton-cg", "lbfgs")
         yield race("Iris", kind(), iris.X, iris.y, 1, *every)
-        for name, X, y in tables(seed=2027):
+        for name, X, y in tables(seed=2028):
             solvers = every if X.shape[1] < 1000 else ("newton-cg", "lbfgs")
             yield race(name, kind(), X, y, 2, *solvers)
     yield sweep(course)
