@@ -20,6 +20,7 @@ ENCODINGS = [
     *(f"windows-{page}" for page in range(1250, 1258)),
     *("cp866", "cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
 ]
+GUESSED = ENCODINGS[:-1]  # A Western accent and the letter after it look too much like Big5.
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 

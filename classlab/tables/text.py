@@ -16,7 +16,7 @@ from classlab.tables.body import assemble, columns_of, has_text
 from classlab.tables.cells import marks
 from classlab.tables.layout import HEAD, Layout, Row, find_layout
 from classlab.tables.limits import MOST_BYTES, MOST_CELLS, check_shape
-from classlab.tables.table import ENCODINGS, Table
+from classlab.tables.table import GUESSED, Table
 from mlcore.archive import Refusal
 
 SEPARATORS = "\t;|, "
@@ -35,7 +35,7 @@ class Fit(NamedTuple):
 def read_text(content: bytes, header: bool | None, encoding: str | None) -> Table:
     content = content.removesuffix(b"\x1a")  # How DOS ended a file.
     enough = 20_000 if content.isascii() else MOST_BYTES  # An accent may come in the last row.
-    found = chardet.detect(content, max_bytes=enough, include_encodings=ENCODINGS)
+    found = chardet.detect(content, max_bytes=enough, include_encodings=GUESSED)
     if not (encoding := encoding or found["encoding"]):
         raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
     if encoding not in ("ascii", "utf-8"):  # Arrow reads those two as they are.

@@ -127,6 +127,11 @@ def test_encodings(dataset, flowers, name, encoding):
     assert ("UTF-8" in notes) == (encoding != "utf-8")
 
 
+def test_western_accents_are_not_taken_for_chinese(dataset, flowers):
+    text = written(flowers).replace("setosa", "Käse").replace("virginica", "Höhe")
+    assert {"Käse", "Höhe"} < set(dataset(text.encode("cp1252"))[0].class_names)
+
+
 def test_an_encoding_can_be_named(dataset, flowers):
     content = written(flowers).replace("setosa", "あやめ").encode("cp932")
     assert "あやめ" in dataset(content, encoding="cp932")[0].class_names
