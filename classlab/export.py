@@ -9,7 +9,7 @@ import numpy as np
 
 from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.course import course_order, to_thetas
-from mlcore.pipeline import core_of
+from mlcore.pipeline import core_of, features_of
 
 MAT_VARIABLE = re.compile(r"Theta\d+|all_theta|outputs|class_names|feature_names|fills")
 
@@ -66,7 +66,7 @@ def to_onnx(model: Classifier | Pipeline) -> bytes:
 
 
 def _parts(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
-    core, features = core_of(model), getattr(model, "features", None)
+    core, features = core_of(model), features_of(model)
     if type(core) not in (OneVsAll, Softmax, NeuralNet, ConvNet):  # A subclass may differ.
         raise ValueError(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
     if not hasattr(core, "theta_"):

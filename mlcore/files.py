@@ -92,9 +92,10 @@ def _classifier(header: dict[str, Any], theta: Array) -> Classifier:
     else:
         require(kind in (None, "U") or np.dtype(kind).kind in "biufMO")
         classes = np.array(header["classes"], kind)
-    model = Classifier.kinds[header["kind"]](**keywords).build(
-        whole("inputs", header["inputs"]), classes
-    )
+    if header["kind"] not in Classifier.kinds:
+        raise Refusal(f"The file holds a {header['kind']!r:.40} model: import that class first.")
+    model = Classifier.kinds[header["kind"]](**keywords)
+    model.build(whole("inputs", header["inputs"]), classes)
     model.plan(1)
     return model.at(_floats(theta, sum(units * width for units, width in model.shapes_)))
 

@@ -77,3 +77,8 @@ class Pipeline:
 def core_of(model: Classifier | Pipeline) -> Classifier:
     """The classifier itself, whether or not it is in a pipeline."""
     return model.model if isinstance(model, Pipeline) else model
+
+
+def features_of(model: Classifier | Pipeline) -> Features | None:
+    """The preparation that comes before the classifier, if there is any."""
+    return model.features if isinstance(model, Pipeline) else None

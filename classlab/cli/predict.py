@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import mlcore
-from classlab import pictures, tables
+from classlab import catalog, pictures, tables
 from classlab.cli.output import say
 from classlab.tables.table import ENCODINGS
 from mlcore import handwriting
 from mlcore.files import PRETRAINED
 from mlcore.images import PIXELS
-from mlcore.pipeline import core_of
+from mlcore.pipeline import core_of, features_of
 
 Answer = dict[str, Any]
 
@@ -51,11 +50,11 @@ def _model(name: str) -> Any:
         return tables.load_model(name)
     if name not in PRETRAINED:
         raise ValueError(f"The model {name} is no file, and none of {', '.join(PRETRAINED)}.")
-    return mlcore.pretrained(name)
+    return catalog.pretrained(name)
 
 
 def _picture(model: Any, file: str) -> Answer:
-    if getattr(model, "features", None) or core_of(model).n_features_in_ != PIXELS:
+    if features_of(model) or core_of(model).n_features_in_ != PIXELS:
         raise ValueError("This model was trained on a table, so it cannot read a picture.")
     row = handwriting.from_picture(pictures.open_picture(Path(file)))
     digit, P, verdict = handwriting.read(model, row)

@@ -1,5 +1,8 @@
 """A run as a short Python script. It takes the steps of `classlab.experiment`, written out."""
 
+from typing import Any
+
+import mlcore
 from classlab import catalog, experiment
 from classlab.runs.record import Run
 from mlcore.toys import SHAPES
@@ -13,6 +16,12 @@ def python(run: Run) -> str:
     rows = settings.for_data()
     imports, lines = ["import mlcore"], []
 
+    def name_of(thing: Any) -> str:
+        if thing.__name__ in mlcore.__all__ and thing.__module__.startswith("mlcore."):
+            return f"mlcore.{thing.__name__}"
+        imports.append(f"from {thing.__module__} import {thing.__name__}")
+        return thing.__name__
+
     if rows.data == "mnist":
         lines.append('train, held = mlcore.load_mnist("train"), mlcore.load_mnist("test")')
     elif rows.data in SHAPES:
@@ -20,7 +29,7 @@ def python(run: Run) -> str:
             f'data = mlcore.make_toy("{rows.data}", {rows.size}, {rows.noise}, {rows.seed})'
         )
     elif rows.data in catalog.LOADERS:
-        lines.append(f"data = mlcore.{catalog.LOADERS[rows.data][1].__name__}()")
+        lines.append(f"data = {name_of(catalog.LOADERS[rows.data][1])}()")
     else:
         imports = ["from pathlib import Path", "", *imports, "from classlab.tables import unpack"]
         lines.append(f'data = unpack(Path("{DATA_FILE}").read_bytes())')
@@ -52,7 +61,7 @@ def python(run: Run) -> str:
     keywords = "".join(f"    {name}={value!r},\n" for name, value in settings.keywords().items())
     lines += [
         "",
-        f"model = mlcore.{catalog.MODELS[settings.model].model.__name__}(\n{keywords})",
+        f"model = {name_of(catalog.MODELS[settings.model].model)}(\n{keywords})",
         f"for step in mlcore.train(model, {examples}):",
         '    print(f"epoch {step.epoch:g}: cost {step.loss:.4f}")',
         "",

@@ -114,7 +114,7 @@ def test_thetas_saved_by_octave_as_text():
     [
         ({"version": 2}, "newer"),
         ({"kind": "Dataset"}, "holds data"),
-        ({"kind": "Tree"}, "damaged"),
+        ({"kind": "Tree"}, "holds a .Tree. model"),
         ({"inputs": 10**12}, "damaged"),
         ({"classes": [0, 1, 7]}, "damaged"),
         ({"classes": [0, 1, 1]}, "damaged"),

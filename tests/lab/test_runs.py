@@ -12,7 +12,7 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
 import mlcore
-from classlab import experiment, reports, tables
+from classlab import catalog, experiment, reports, tables
 from classlab.presets import PRESETS
 from classlab.runs import record, script, sweeps, views
 from classlab.runs.live import Training
@@ -150,6 +150,23 @@ def test_the_script_and_the_link_reproduce_the_run(trained, capsys, settings):
     run = trained(settings).run
     assert Settings.from_text(run.settings.changed()) == settings
     prints_the_same(run, capsys)
+
+
+class Steeper(mlcore.Softmax):
+    usual_rate = 1.0
+
+
+def load_petals():
+    return mlcore.load_iris().select([2, 3])
+
+
+def test_a_new_model_and_data_set_need_only_their_lines_in_the_catalog(
+    trained, capsys, monkeypatch
+):
+    monkeypatch.setitem(catalog.MODELS, "steeper", catalog.Kind("Steeper", Steeper))
+    monkeypatch.setitem(catalog.LOADERS, "petals", ("Petals", load_petals))
+    monkeypatch.setitem(catalog.DATA, "petals", "Petals")
+    prints_the_same(trained(Settings("petals", model="steeper")).run, capsys)
 
 
 def test_the_script_of_a_run_stopped_in_mid_epoch(workspace, capsys):
