@@ -24,7 +24,7 @@ from classlab import catalog, tables
 from classlab.store import Store
 from mlcore.datasets import DIGIT_NAMES
 from mlcore.images import PIXELS
-from mlcore.pipeline import core_of
+from mlcore.pipeline import core_of, features_of
 
 VERSION = 1
 GROUPS = ("runs", "models", "data")
@@ -72,7 +72,7 @@ class Workspace:
             return item.created, parse(item)
         except FileNotFoundError:
             return None
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
             self.damaged.add(id)
             return None
 
@@ -80,7 +80,8 @@ class Workspace:
         card = json.loads(self.store.read(f"{id}.json"))
         if card["version"] > VERSION:
             raise ValueError("It was saved by a newer Classifier Lab.")
-        return Item(id, str(card["name"]), float(card["created"]), dict(card["details"]))
+        name = str(card["name"]).encode(errors="replace").decode()
+        return Item(id, name, float(card["created"]), dict(card["details"]))
 
     def put(self, item: Item, **parts: bytes) -> None:
         card = {"version": VERSION, "name": item.name, "created": item.created}
@@ -155,5 +156,5 @@ def model_bytes(model: mlcore.Pipeline | mlcore.Classifier) -> bytes:
 
 def reads_digits(model: mlcore.Pipeline | mlcore.Classifier) -> bool:
     """Whether a model takes a plain 20 × 20 image and answers with a digit."""
-    plain = getattr(model, "features", None) is None and core_of(model).n_features_in_ == PIXELS
+    plain = features_of(model) is None and core_of(model).n_features_in_ == PIXELS
     return plain and {str(name) for name in model.classes_} <= set(DIGIT_NAMES)

@@ -32,5 +32,5 @@ def whole(name: str, value: Any, least: int = 1) -> int:
 def choice(name: str, value: Any, options: Any) -> str:
     """`value`, or a sentence that lists the options."""
     if not isinstance(value, str) or value not in options:
-        raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+        raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r:.40}.")
     return value

@@ -83,7 +83,7 @@ def from_canvas(strokes: Sequence[Sequence[Sequence[float]]], side: float) -> li
 
 
 def unpack(id: str, content: bytes) -> Drawing:
-    """The drawing in a file. A damaged one raises ValueError, KeyError or TypeError."""
+    """The drawing in a file. A damaged one raises whatever error reading it meets."""
     record = json.loads(content)
     row = np.frombuffer(b64decode(record["pixels"]), "<f2").astype(np.float32).reshape(PIXELS)
     digit, whole = record["digit"], np.isfinite(row).all() and "strokes" in record

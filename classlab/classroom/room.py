@@ -65,7 +65,7 @@ class Room:
             elif name == file_name(id):
                 try:
                     found.append(drawing.unpack(id, self.store.read(name)))
-                except (OSError, ValueError, KeyError, TypeError):
+                except (OSError, ValueError, KeyError, TypeError, OverflowError):
                     self.damaged.append(name)
         for one in sorted(found, key=lambda one: one.time):
             self._enter(one)

@@ -14,6 +14,7 @@ from classlab.settings import TITLES, Settings, write
 from classlab.workspace import VERSION, Item, Workspace, model_bytes
 from mlcore import archive
 from mlcore.arrays import Array
+from mlcore.plan import whole
 
 REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
 _issued: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
@@ -56,6 +57,7 @@ class Run:
     def from_item(cls, item: Item) -> "Run":
         details: dict[str, Any] = item.details | {
             "settings": Settings.from_text(item.details["settings"]),
+            "number": whole("A run's number", item.details["number"]),
             "history": tuple(Point(*point) for point in item.details["history"]),
         }
         if not details["history"]:

@@ -59,6 +59,8 @@ def test_a_workspace_of_format_1_opens(home, workspace):
         lambda card: b"[]",
         lambda card: json.dumps(card | {"version": 99}).encode(),
         lambda card: json.dumps(card | {"details": {}}).encode(),
+        lambda card: json.dumps(card | {"created": 10**400}).encode(),
+        lambda card: json.dumps(card | {"details": card["details"] | {"number": "1"}}).encode(),
         lambda card: json.dumps(card | {"details": card["details"] | {"history": [[1]]}}).encode(),
     ],
 )
