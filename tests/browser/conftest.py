@@ -6,6 +6,18 @@ from playwright.sync_api import expect
 from benchmarks import browser as driver
 
 expect.set_options(timeout=90_000)  # Only a failure waits this long.
+WATCH_SOCKETS = """
+import sys
+
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        target = arguments[0 if ".get" in event else 1]
+        if "127.0.0.1" not in str(target):
+            print("Reached for", target, file=sys.stderr)
+
+sys.addaudithook(watch)
+print("Watching sockets", file=sys.stderr)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -18,9 +30,17 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    with driver.serve(tmp_path_factory.mktemp("workspace")) as server:
-        yield server
-    assert "Traceback" not in server.log.read_text()
+    """The dashboard. It may log no traceback, and may not look up or contact another host."""
+    hooks = tmp_path_factory.mktemp("hooks")
+    (hooks / "sitecustomize.py").write_text(WATCH_SOCKETS)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(hooks), prepend=os.pathsep)
+        with driver.serve(tmp_path_factory.mktemp("workspace")) as server:
+            yield server
+    log = server.log.read_text()
+    assert "Watching sockets" in log
+    assert "Traceback" not in log
+    assert "Reached for" not in log
 
 
 @pytest.fixture

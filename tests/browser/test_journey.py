@@ -187,7 +187,7 @@ def test_the_address_follows_the_settings_and_back_leaves_the_page(visit):
 
 
 def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
-    names = ["<b>x</b>", "![](x) :smile: $a$", "=1+1"]
+    names = ['<b>x</b> \'"y"', "![](x) :smile: $a$", "=1+1"]
     rows = (f"{a},{b},{names[k]}" for (a, b), k in zip(iris.X[:, 2:], iris.y, strict=True))
     table = {"name": "*mine*.csv", "mimeType": "text/csv"}
     table["buffer"] = "\n".join(["<i>length</i>,$w$,label", *rows]).encode()

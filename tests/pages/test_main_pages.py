@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 import streamlit as st
 
+import mlcore
 from classlab.catalog import DATA
 from classlab.presets import PRESETS
-from classlab.runs import record
+from classlab.runs import record, sweeps
 from classlab.settings import TITLES, Settings
 from classlab.store import FolderStore
 from classlab.ui.train import actions
@@ -140,6 +141,15 @@ def test_a_sweep_applies_its_best_value(visit):
     press(test.run(), "Sweep λ").session_state.sweep.job.wait()
     label = next(button.label for button in test.run().button if button.label.startswith("Apply"))
     assert label == f"Apply λ {train(test, label).settings.lam:g}"
+
+
+def test_a_sweep_never_sees_the_held_out_rows(visit, iris, monkeypatch):
+    seen = []
+    monkeypatch.setattr(sweeps, "sweep", lambda what, settings, data, _: seen.append(data.X))
+    test = visit("train", data="iris")
+    test.session_state.train_tab = "Sweep"
+    press(test.run(), "Sweep λ").session_state.sweep.job.wait()
+    assert seen[0].tolist() == iris.X[mlcore.split(iris.y)[0]].tolist()
 
 
 def test_draw_offers_the_model_just_trained(visit):
