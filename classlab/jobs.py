@@ -5,17 +5,16 @@ from threading import Event, Thread
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+Work = Callable[["Job[T]"], Iterable[T] | None]
 
 
 class Job(Generic[T]):
-    """Collects what `work(job)` yields, until it ends, is cancelled, or nobody wants it any more.
+    """Runs `work(job)` until it ends, is cancelled, or nobody wants it any more.
 
-    A ValueError ends the job and leaves its sentence in `error`.
+    What it yields is kept in `results`. A ValueError ends it, and leaves its sentence in `error`.
     """
 
-    def __init__(
-        self, work: Callable[["Job[T]"], Iterable[T]], wanted: Callable[[], bool] = lambda: True
-    ) -> None:
+    def __init__(self, work: Work[T], wanted: Callable[[], bool] = lambda: True) -> None:
         self.results: list[T] = []
         self.error = ""
         self.wanted = wanted
@@ -23,9 +22,9 @@ class Job(Generic[T]):
         self._thread = Thread(target=self._run, args=(work,), name="classlab job", daemon=True)
         self._thread.start()
 
-    def _run(self, work: Callable[["Job[T]"], Iterable[T]]) -> None:
+    def _run(self, work: Work[T]) -> None:
         try:
-            for result in work(self):
+            for result in work(self) or ():
                 self.results.append(result)
         except ValueError as error:
             self.error = str(error)

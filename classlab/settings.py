@@ -8,6 +8,7 @@ from typing import Any, Self
 import mlcore
 from classlab.catalog import MODELS, OPTIMIZERS
 from mlcore.activations import ACTIVATIONS
+from mlcore.features import FILLS
 from mlcore.losses import LOSSES
 from mlcore.plan import choice
 from mlcore.toys import SHAPES
@@ -38,7 +39,7 @@ TITLES = {
 }
 DATA_NAMES = list(TITLES)[: list(TITLES).index("model")]
 CHOICES: dict[str, Any] = {
-    "fill": ("median", "mean", "zero"),
+    "fill": FILLS,
     "model": MODELS,
     "activation": ACTIVATIONS,
     "outputs": LOSSES,
@@ -128,9 +129,8 @@ class Settings:
 
     def split(self) -> Self:
         """Only the settings that decide which rows are held out."""
-        return self.for_data().but(
-            columns=(), standardize=True, fill="median", degree=1, augment=False
-        )
+        preparation = ("columns", "standardize", "fill", "degree", "augment")
+        return self.for_data().but(**{name: getattr(Settings, name) for name in preparation})
 
     def recommended(self, m: int, optimizer: str | None = None) -> Self:
         """With the model's own choice of how to train on m rows, or that for a named optimiser."""

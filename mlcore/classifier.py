@@ -102,7 +102,7 @@ class Classifier(Model):
         X = as_rows(np.atleast_2d(X))
         if X.shape[1] != self.n_features_in_:
             raise ValueError(f"The model takes {self.n_features_in_} features, not {X.shape[1]}.")
-        dtype = min(X.dtype, self.theta_.dtype)
+        dtype = min(X.dtype, self.theta_.dtype)  # Where either is float32, float64 adds nothing.
         return self.scores(self.theta_.astype(dtype, copy=False), X.astype(dtype, copy=False))
 
     def predict(self, X: ArrayLike) -> Array:

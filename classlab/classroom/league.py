@@ -1,6 +1,6 @@
 """Every model's score on the class's drawings. Each drawing is scored once, in the background."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
 from threading import Lock
@@ -84,7 +84,7 @@ class League:
         peers: list[judges.Judge],
         lessons: dict[str, list[str] | None],
         job: Job[None],
-    ) -> Iterator[None]:
+    ) -> None:
         everything, known, entrants, table = set(drawings), self._entrants, {}, {}
 
         def enter(key: Hashable, id: str, title: str, entrant: Entrant) -> None:
@@ -106,4 +106,3 @@ class League:
         for title, model, mnist in peers:
             enter(title, title, title, known.get(title) or Entrant(model, mnist))
         self._entrants, self._standings = entrants, table
-        yield

@@ -53,17 +53,21 @@ class Training:
         self.run = replace(self.run, id=new_id("runs"), outcome="running")
         self.job = Job(self._watch, self.job.wanted)
 
-    def _train(self, job: Job[None]) -> Iterator[None]:
+    def _train(self, job: Job[None]) -> None:
         assert self._steps
         while self._reached < self.target and not self._ended and not job.cancelled:
             if self._model_bytes * len(self._ahead) > AHEAD_BYTES:
                 job.sleep(0.01)
                 continue
-            self._ended = True  # It stays so if the run ends here, or diverges.
-            if step := next(self._steps, None):
-                self._reached, self._ended, self._model_bytes = step.epoch, False, step.theta.nbytes
+            try:
+                step = next(self._steps, None)
+            except Exception:  # It has diverged, or run out of memory.
+                self._ended = True
+                raise
+            if step:
+                self._reached, self._model_bytes = step.epoch, step.theta.nbytes
                 self._ahead.append(step)
-        yield
+            self._ended = step is None
 
     def _begin(self) -> None:
         settings = self.run.settings
@@ -82,7 +86,7 @@ class Training:
             digits=experiment.is_digits(rows.train),
         )
 
-    def _watch(self, job: Job[None]) -> Iterator[None]:
+    def _watch(self, job: Job[None]) -> None:
         if self._trainer:
             self._trainer.wait()
             self._failure = self._failure or self._trainer.error
@@ -107,7 +111,6 @@ class Training:
         if not self.model:
             raise ValueError(trainer.error)
         self._finish(trainer)
-        yield
 
     def _show(self, step: mlcore.Step, most_rows: float) -> None:
         self._step, model, rows = step, self._learner.at(step.theta), self.rows
@@ -116,10 +119,8 @@ class Training:
         cost = loss + model.penalty(step.theta, len(rows.y))
         point = Point(step.epoch, step.seconds, cost, loss, accuracy, *(held or (None, None)))
         # Mid-epoch points give way to the epoch's own, which is measured on more rows.
-        kept = self.run.history
-        while kept and (
-            kept[-1].epoch == step.epoch or (step.epoch % 1 == 0 != kept[-1].epoch % 1)
-        ):
+        kept, whole = self.run.history, step.epoch % 1 == 0
+        while kept and (kept[-1].epoch == step.epoch or (whole and kept[-1].epoch % 1)):
             kept = kept[:-1]
         self._replay.add(step)
         self.model, self.run = rows.pipeline(model), replace(self.run, history=(*kept, point))
