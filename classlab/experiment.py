@@ -72,10 +72,10 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
 
 
 def prepare(settings: Settings, workspace: Workspace) -> Experiment:
-    return _prepare(settings.for_data(), load(settings, workspace))
+    kept = _widened if settings.augment else _plain
+    return kept(settings.for_data(), load(settings, workspace))
 
 
-@lru_cache(2)
 def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
     if settings.data == "mnist":
         return between(data, *catalog.MNIST_PARTS, settings)
@@ -86,6 +86,9 @@ def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
     else:
         rows = mlcore.split(data.y, settings.held_out, settings.seed)
     return between(data, *rows, settings)
+
+
+_plain, _widened = lru_cache(2)(_prepare), lru_cache(1)(_prepare)  # MNIST widens to 220 MB.
 
 
 def start(settings: Settings) -> Array | None:

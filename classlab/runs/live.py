@@ -25,6 +25,7 @@ PACE = 4.0  # Seconds that a quick run is spread over.
 GLIMPSE = 0.07  # Seconds between steps within a long epoch.
 GLIMPSE_ROWS = 200  # The most rows a side that are scored in mid-epoch.
 AHEAD_BYTES = 64_000_000
+LARGE_BYTES = 50_000_000
 
 
 class Training:
@@ -43,7 +44,15 @@ class Training:
 
     @property
     def resumable(self) -> bool:
-        return self.run.outcome in ("stopped", "finished") and not self.job.error
+        sound = self.run.outcome in ("stopped", "finished") and not self.job.error
+        return sound and self._steps is not None
+
+    def make_room(self) -> None:
+        """Once a run on large data has ended, let go of all that only `resume` would need."""
+        idle = self.model and self._trainer and not (self.job.running or self._trainer.running)
+        if idle and self._steps and self._rows.X.nbytes > LARGE_BYTES:
+            self._steps, self._ahead = None, deque()
+            del self._rows, self._step
 
     def resume(self, epochs: int) -> None:
         """Finish a stopped run, or give a finished one this many more epochs."""
@@ -71,7 +80,7 @@ class Training:
 
     def _begin(self) -> None:
         settings = self.run.settings
-        self.rows = rows = experiment.prepare(settings, self.workspace)
+        self._rows = rows = experiment.prepare(settings, self.workspace)
         self._learner = settings.make_model()
         start = experiment.start(settings)
         self._steps = mlcore.train(
@@ -113,7 +122,7 @@ class Training:
         self._finish(trainer)
 
     def _show(self, step: mlcore.Step, most_rows: float) -> None:
-        self._step, model, rows = step, self._learner.at(step.theta), self.rows
+        self._step, model, rows = step, self._learner.at(step.theta), self._rows
         loss, accuracy = _score(model, rows.X_train, rows.train.y, most_rows)
         held = _score(model, rows.X_held, rows.held.y, most_rows) if self.run.held_rows else None
         cost = loss + model.penalty(step.theta, len(rows.y))

@@ -8,7 +8,7 @@ import streamlit as st
 import mlcore
 from classlab.catalog import DATA
 from classlab.presets import PRESETS
-from classlab.runs import record, sweeps
+from classlab.runs import live, record, sweeps
 from classlab.settings import TITLES, Settings
 from classlab.store import FolderStore
 from classlab.ui.train import actions
@@ -133,6 +133,16 @@ def test_a_bad_link_says_so(visit, query):
     test = visit("train", **query)
     assert "The link was not used" in words(test)
     assert test.session_state.settings == Settings()
+
+
+def test_another_tabs_run_frees_a_large_one_which_can_still_go_on(visit, monkeypatch):
+    monkeypatch.setattr(live, "LARGE_BYTES", 0)
+    query = {"data": "iris", "optimizer": "gd"}
+    first = visit("train", epochs="10", **query)
+    train(first)
+    whole = train(visit("train", epochs="20", **query))
+    assert not first.session_state.training.resumable
+    assert train(first, "Continue").history[-1].cost == whole.history[-1].cost
 
 
 def test_a_sweep_applies_its_best_value(visit):

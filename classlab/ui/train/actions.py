@@ -89,6 +89,8 @@ def start(settings: Settings | None = None) -> None:
     def begin() -> None:
         session.use(settings or session.settings())
         stop()
+        for other in list(_everyones):
+            other.make_room()
         paced = not st.session_state.get("full_speed")
         new = Training(session.settings(), session.workspace(), paced, session.Presence())
         st.session_state.training = new
