@@ -102,12 +102,12 @@ def _overfitting(run: Run) -> Diagnosis | None:
     best = min(run.history, key=lambda point: point.held_loss or 0)
     beyond_luck = last.accuracy > accuracy_interval(last.held_accuracy, run.held_rows)[1]
     rising = last.held_loss > 1.15 * (best.held_loss or 0)
-    wide = last.accuracy > max(GOOD, last.held_accuracy + 0.1)
+    linear = "hidden" in run.settings.ignored()
+    wide = last.accuracy > last.held_accuracy + 0.1 and (last.accuracy > GOOD or not linear)
     if not (beyond_luck and (rising or wide)):
         return None
     since = f", and the held-out loss has risen since epoch {round(best.epoch, 2):g}" * rising
     sentence = f"It gets {_scores(run)}{since}. It is learning these examples by heart."
-    linear = "hidden" in run.settings.ignored()
     if run.digits and not linear and not run.settings.augment:
         return Diagnosis("Overfitting", sentence, {"augment": True})
     if run.images and linear and not rising:  # Few examples: shared filters need fewer of them.
@@ -135,7 +135,9 @@ def _underfit(run: Run) -> Diagnosis | None:
     settings, last = run.settings, run.history[-1]
     if last.accuracy >= GOOD:
         return None
-    linear = "hidden" in settings.ignored()
+    linear, own = "hidden" in settings.ignored(), settings.data not in DATA
+    if own and not linear and last.accuracy > (last.held_accuracy or 1) + 0.03:
+        return None  # It already fits more than it can repeat, so the limit lies in the data.
     change: dict[str, Any]
     if settings.lam > 1 and (settings.lam >= 30 or last.cost > 1.1 * last.loss):
         why, change = (
@@ -149,7 +151,7 @@ def _underfit(run: Run) -> Diagnosis | None:
     else:
         wider = tuple(min(MOST_UNITS, max(32, 2 * units)) for units in settings.hidden or (1,))
         why, change = "the network may be too small", {"hidden": wider}
-    if settings.data not in DATA and "lam" not in change:
+    if own and "lam" not in change:
         why += ", or else these features cannot tell the classes apart"
     sentence = f"The cost has settled, yet it gets only {_scores(run)}: {why}."
     return Diagnosis("Underfitting", sentence, change)

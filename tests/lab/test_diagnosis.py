@@ -2,6 +2,7 @@
 
 import pytest
 
+from classlab import tables
 from classlab.runs.diagnosis import diagnose
 from classlab.settings import Settings
 
@@ -60,3 +61,14 @@ def test_a_verdict_and_its_cure(trained, verdict, settings, trouble):
 def test_a_sound_run_has_converged(trained, data, model):
     found = diagnose(trained(Settings(data, model=model)).run)
     assert (found.verdict, found.change) == ("Converged", {})
+
+
+@pytest.mark.parametrize("lam", [0.0, 1.0, 5.0])
+def test_a_network_that_is_ahead_on_its_training_rows_is_not_underfitting(
+    trained, workspace, shared, lam
+):
+    table = tables.read(shared / "tables/titanic_train.csv")
+    id = workspace.add_dataset("titanic", tables.build(table, tables.propose(table))[0])
+    run = trained(Settings(id, model="network", lam=lam).recommended(713)).run
+    assert run.history[-1].accuracy > run.history[-1].held_accuracy + 0.03
+    assert diagnose(run).verdict in ("Overfitting", "Converged")
