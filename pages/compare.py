@@ -10,6 +10,7 @@ from classlab.ui import controls, session, show
 from classlab.ui.compare import choices, findings
 
 data, state = session.data(), st.session_state
+first_visit = "comparison" not in state
 comparison = choices.comparison()
 
 
@@ -20,7 +21,11 @@ def start() -> None:
 
 
 def lesson() -> None:
-    session.use(Settings("iris") if comparison.is_lesson else ALL_ROWS_IRIS)
+    if comparison.is_lesson:
+        session.attempt(lambda: session.use(state.pop("before_lesson", Settings("iris"))))
+    else:
+        state.before_lesson = session.settings()
+        session.use(ALL_ROWS_IRIS)
     state.lesson_begun = None
 
 
@@ -42,12 +47,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if comparison.is_lesson and state.get("lesson_begun") is not comparison:
         state.lesson_begun = comparison
         start()
+    elif first_visit and (quick := comparison.quick(picked)):
+        comparison.start(quick, False, session.Presence())
     running = comparison.running
     st.button("Compare", type="primary", on_click=start, disabled=running)
     st.button("Cancel", on_click=comparison.cancel, disabled=not running)
     st.space("stretch")
     st.button(
         "Leave the lesson" if comparison.is_lesson else "Iris lesson's table",
+        key="lesson",
         on_click=lesson,
         help="The lesson scores each model on the rows that it was fitted to.",
     )
@@ -58,4 +66,4 @@ with st.container(key="scores"):
     )
 if not running:
     findings.details(comparison, wanted)
-worker.warm_up()
+    worker.warm_up()

@@ -1,27 +1,37 @@
 """The results so far for one split of one data set, and the job that adds those still missing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from classlab import experiment
 from classlab.compare import scoring, worker
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
 from classlab.compare.scoring import Score
-from classlab.experiment import Experiment
 from classlab.figures.text import decimal, duration, percent
 from classlab.jobs import Job
 from classlab.presets import ALL_ROWS_IRIS
 from classlab.settings import Settings
+from classlab.workspace import Workspace
 from mlcore.metrics import accuracy_interval
+
+KEPT = 3  # Splits whose results are remembered.
+Results = tuple[dict[Choice, Score], dict[Choice, list[float]]]
+_results: WeakKeyDictionary[Workspace, Callable[[Settings], Results]] = WeakKeyDictionary()
+
+
+def _known(settings: Settings, workspace: Workspace) -> Results:
+    """The scores and folds so far. They go with the workspace, so that they outlast a reload."""
+    return _results.setdefault(workspace, lru_cache(KEPT)(lambda _: ({}, {})))(settings)
 
 
 class Comparison:
-    def __init__(self, settings: Settings, rows: Experiment) -> None:
-        self.settings, self.rows = settings, rows
-        self.scores: dict[Choice, Score] = {}
-        self.folds: dict[Choice, list[float]] = {}
+    def __init__(self, settings: Settings, workspace: Workspace) -> None:
+        self.settings, self.rows = settings, experiment.prepare(settings, workspace)
+        self.scores, self.folds = _known(settings, workspace)
         self.failures: dict[Choice, str] = {}
         self.job: Job[Choice] | None = None
         self.current = ""
@@ -42,6 +52,10 @@ class Comparison:
         (m, n), K = self.rows.X.shape, len(self.rows.train.class_names)
         once = ENTRIES[choice.entry].seconds(m, n, K)
         return once * ((choice not in self.scores) + 4 * (folds and choice not in self.folds))
+
+    def quick(self, choices: Sequence[Choice]) -> list[Choice]:
+        """The missing models that would be done at once."""
+        return [c for c in self.missing(choices, False) if self.seconds(c, False) < 0.3]
 
     def start(self, choices: Sequence[Choice], folds: bool, wanted: Callable[[], bool]) -> None:
         """Compute what is missing, quickest first."""

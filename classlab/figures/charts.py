@@ -131,10 +131,14 @@ def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
 
 def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
     """Single points with their names beside them: a share against a logarithmic axis."""
+    dots = sorted(dots, key=lambda dot: -dot.x[0])
     option = lines(dots, x, y, log_x=True, share=True)
-    for series in option["series"]:
-        label = {"show": True, "formatter": "{a}", "position": "right", "fontSize": 13}
+    spots = np.array([[np.log10(dot.x[0]), dot.y[0]] for dot in dots])
+    spots /= np.maximum(np.ptp(spots, axis=0), 1e-9)
+    for i, series in enumerate(option["series"]):
+        crowd = np.sum(np.all(abs(spots[:i] - spots[i]) < [0.15, 0.05], axis=1))
+        side = ("right", "top", "bottom", "left")[crowd % 4]  # Neighbours' names take turns.
+        label = {"show": True, "formatter": "{a}", "position": side, "fontSize": 15}
         series |= {"type": "scatter", "symbolSize": 14, "label": label}
-        series["labelLayout"] = {"moveOverlap": "shiftY"}
-    option["grid"] |= {"right": 90, "top": 16}
+    option["grid"] |= {"right": 90, "top": 30}
     return option | {"legend": {"show": False}, "tooltip": {"formatter": "{a}"}}

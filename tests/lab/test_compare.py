@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 
 def compared(settings, workspace, choices, folds=False):
-    comparison = Comparison(settings.for_data(), experiment.prepare(settings, workspace))
+    comparison = Comparison(settings.for_data(), workspace)
     comparison.start(choices, folds, lambda: True)
     comparison.job.wait()
     return comparison
@@ -97,7 +97,7 @@ def test_an_svm_gives_one_answer(digits, entry, kernel):
 
 
 def test_a_slow_peer_is_foreseen(workspace):
-    comparison = Comparison(Settings("mnist"), experiment.prepare(Settings("mnist"), workspace))
+    comparison = Comparison(Settings("mnist"), workspace)
     assert (
         comparison.seconds(Choice.of("rbf-svm"), False)
         > 60

@@ -5,25 +5,20 @@ from typing import Any
 import streamlit as st
 
 import mlcore
-from classlab import experiment
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, Choice, Knob
 from classlab.ui import session
 
-KEPT = 3  # Splits whose results are remembered.
-
 
 def comparison() -> Comparison:
-    """The results for the present split. Work on any other split is cancelled."""
-    settings, kept = session.settings().for_data(), st.session_state.setdefault("comparisons", {})
-    found = kept.pop(settings, None)
-    found = found or Comparison(settings, experiment.prepare(settings, session.workspace()))
-    for other in kept.values():
-        other.cancel()
-    kept[settings] = found
-    for old in list(kept)[:-KEPT]:
-        del kept[old]
-    return found
+    """The results for the present split. Work on an earlier split is cancelled."""
+    settings, earlier = session.settings().for_data(), st.session_state.get("comparison")
+    if earlier and earlier.settings == settings:
+        return earlier
+    if earlier:
+        earlier.cancel()
+    st.session_state.comparison = Comparison(settings, session.workspace())
+    return st.session_state.comparison
 
 
 def models(data: mlcore.Dataset) -> list[Choice]:

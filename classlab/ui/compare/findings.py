@@ -27,7 +27,8 @@ def scores(comparison: Comparison, choices: list[Choice], folds: bool) -> None:
             "With only 3 hidden units, the MLP's score is mostly the luck of its seed."
         )
     elif missing:
-        st.write(f"Press **Compare** to fit these models to the same {len(rows.y):,} rows.")
+        which = "these models" if missing == choices else "the other models"
+        st.write(f"Press **Compare** to fit {which} to the same {len(rows.y):,} rows.")
     else:
         st.write("Where two models' intervals overlap, the gap between them may be luck.")
     slow = [c for c in missing if comparison.seconds(c, folds) > SLOW]
@@ -63,20 +64,21 @@ def _boundaries(comparison: Comparison, choices: list[Choice]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.axes_control()
     axes = controls.axes(comparison.settings, rows)
-    hollow = " Those are the hollow points." * bool(len(rows.held.y))
     fewer = f" These are refitted to {BOUNDARY_ROWS:,} rows." * (len(rows.y) > BOUNDARY_ROWS)
-    st.caption(f"Accuracy is on {rows.judged_on}.{hollow}{fewer}")
+    st.caption(f"Accuracy is on {rows.judged_on}.{fewer}")
     show.figure(views.boundaries(rows, comparison.done(choices), axes), "boundaries")
 
 
 def _pair(comparison: Comparison, done: list[Choice]) -> None:
     data, said = comparison.rows.judged[0], {}
     titles = {choice.title: choice for choice in done}
+    base = comparison.scores[done[0]].predicted
+    furthest = np.argmax([np.sum(comparison.scores[c].predicted != base) for c in done])
     for side, column in enumerate(st.columns(2, gap="large")):
         title = column.selectbox(
             ("First model", "Second model")[side],
             list(titles),
-            -side % len(titles),
+            side * int(furthest),
             key=f"pair_{side}",
             persist_state="session",
         )
