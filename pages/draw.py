@@ -44,7 +44,7 @@ steps: Callable[[], dict[str, Array]]
 with pad:
     if source == "Canvas":
         options: dict[str, Any] = switches | {"frame": canvas.SIDE, "line": canvas.LINE}
-        strokes = canvas.canvas("pad")
+        strokes = canvas.canvas("pad", examples=True)
         row = handwriting.from_strokes(strokes, **options)
         steps = partial(handwriting.stroke_steps, strokes, **options)
     else:

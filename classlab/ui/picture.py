@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -18,17 +19,22 @@ def picture(
 ) -> tuple[Array, Callable[[], dict[str, Array]]]:
     """Show the input. Returns its row of 400, and a way to get the steps that led there."""
     state = st.session_state
+    kept = state.setdefault("pictures", {})  # A widget forgets its file at a page switch.
+    common: dict[str, Any] = {
+        "key": source,
+        "on_change": lambda: kept.update({source: state[source]}),
+    }
     if source == "Camera":
-        file = st.camera_input("Hold one digit up to the camera", key="camera")
+        st.camera_input("Hold one digit up to the camera", **common)
     else:
         hint = "PNG, JPEG, WebP, BMP or HEIC, of up to 50 megapixels."
-        file = st.file_uploader("A picture of one digit", key="picture_file", help=hint)
-    if file:
+        st.file_uploader("A picture of one digit", help=hint, **common)
+    if file := kept.get(source):
         with show.sentences():
             if state.get("ink", [None])[0] != (key := (file.file_id, switches)):
                 state.ink = key, *_read(file.getvalue(), switches)
             _, preview, row, steps = state.ink
-            if source != "Camera":
+            if source != "Camera" or not state[source]:
                 show.figure(f'<img class="cl-photo" src="{preview}" alt="Your picture">', "photo")
             return row, steps
     state.pop("ink", None)

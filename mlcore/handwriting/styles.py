@@ -66,6 +66,15 @@ def styles() -> tuple[list[Skeleton], Array, Array]:
     return skeletons, np.array(digits), np.array(chances)
 
 
+def example(rng: np.random.Generator) -> list[Array]:
+    """The strokes of one digit in a random style, within a square from 0 to 1."""
+    skeletons, _, chances = styles()
+    knots, curve, stroke = skeletons[rng.choice(len(skeletons), p=chances)]
+    path, which = curve @ knots, stroke[curve.argmax(axis=1)]
+    path = 0.5 + (path - (path.min(axis=0) + path.max(axis=0)) / 2) / np.ptp(path, axis=0).max()
+    return [path[which == s] for s in np.unique(which)]
+
+
 def generate(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """Rows of 400 in every style, and their digits."""
     skeletons, digits, chances = styles()

@@ -150,6 +150,9 @@ def test_a_picture_and_a_damaged_one(visit):
         upload = {"name": "seven.png", "mimeType": "image/png", "buffer": content}
         page.locator("input[type=file]").set_input_files(upload)
         expect(answer(page)).to_contain_text(words)
+        go(page, "Data")
+        go(page, "Draw")
+        expect(answer(page)).to_contain_text(words)
     expect(page.get_by_text("This file is damaged")).to_be_visible()
 
 
@@ -226,11 +229,13 @@ def test_the_grid_works_by_keyboard(visit):
     expect(tiles.nth(11)).to_be_focused()
 
 
-def test_tab_goes_from_the_model_to_clear(visit):
+def test_draw_works_by_keyboard(visit):
     page = visit("draw")
     page.locator("canvas.upper-canvas").wait_for()
     page.get_by_role("combobox", name="Model").press("Tab")
     expect(button(page, "Clear")).to_be_focused()
+    button(page, "Example").press("Enter")
+    expect(answer(page)).to_have_text(re.compile(r"^\d$"))
 
 
 def test_folded_settings_show_their_values_and_never_change_by_themselves(visit):
