@@ -84,20 +84,22 @@ def outcome(lesson: Learning) -> str:
     before, after, held = lesson.before, lesson.after, len(lesson.split.held)
     points = 100 * (after.mnist - before.mnist)
 
-    def change(old: float, new: float, what: str) -> str:
-        return f"<p><b>{text.percent(old, 1)} → {text.percent(new, 1)}</b>{what}</p>"
+    def change(old: float, new: float, what: str, digits: int) -> str:
+        return f"<p><b>{text.percent(old, digits)} → {text.percent(new, digits)}</b>{what}</p>"
 
     return (
         f'<div class="cl-outcome"><strong>{escape(lesson.title)}, before → after</strong>'
         + change(
             1 - before.errors / held,
             1 - after.errors / held,
-            f"on the held-out drawings: {before.errors:,} → {after.errors:,} misread",
+            f"on the held-out drawings: {before.errors:,} misread, and now {after.errors:,}",
+            digits=1,
         )
         + change(
             before.mnist,
             after.mnist,
             f"on MNIST test: a {'cost' if points < 0 else 'gain'} of {abs(points):.2f} points",
+            digits=2,
         )
         + f"{lesson.split.sentence}</div>"
     )

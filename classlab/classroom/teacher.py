@@ -11,6 +11,7 @@ from classlab.classroom.gate import new_code
 from classlab.classroom.learning import Learning
 from classlab.classroom.room import CANVAS, Room, saving
 from classlab.classroom.server import PORTS, Server
+from classlab.classroom.state import State
 from classlab.workspace import Workspace
 
 RESUMABLE = 6 * 3600  # Seconds from Start for which an interrupted class keeps its code.
@@ -74,6 +75,8 @@ class Teacher:
         with self._lock, saving():
             if self.server:
                 raise ValueError("End the class first.")
+            if self.room.state.reader in league.taught(self.room):  # The next class starts afresh.
+                self.room.decide(reader=State.reader)
             if keep_data:
                 self.publish()
             else:

@@ -101,3 +101,16 @@ def test_no_model_is_scored_on_drawings_that_it_learnt_from(teacher, add, reopen
     assert np.array_equal(again.room.reader.theta_, teacher.learning.model.theta_)
     again.workspace.delete(teacher.learning.kept)
     assert reopen().room.state.reader == "network"
+
+
+def test_the_next_class_is_not_read_by_the_model_that_the_last_one_taught(
+    teacher, add, monkeypatch
+):
+    monkeypatch.setattr(finetune, "MOST_ROUNDS", 2)
+    for token in range(12):
+        add("abc"[token % 3], token, (1, 7)[token % 2])
+    teacher.learn("softmax")
+    teacher.learning.job.wait()
+    teacher.keep_model()
+    teacher.empty(keep_data=False)
+    assert teacher.room.state.reader == "network"
