@@ -40,7 +40,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         help="A quick run is slowed down to be watched. Reported times never include that.",
     )
     st.space("stretch")
-    with st.container(horizontal=True, vertical_alignment="center", width="content", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.markdown("Or run a classic:", width="content")
         for preset in PRESETS.values():
             hint = "Run it, and compare with its published figure."

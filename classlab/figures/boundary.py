@@ -58,6 +58,7 @@ class Plane:
         self.grid = middle + (spots - middle[self.axes]) @ (slopes * ~text)
         self.grid[:, axes] = spots
         self.grid[:, text] = self.grid[:, text].round()
+        self.has_held = bool(held and len(held.y))
         self.points = self._marks(train, False) + (self._marks(held, True) if held else "")
 
     def _marks(self, data: mlcore.Dataset, hollow: bool) -> str:
@@ -67,7 +68,7 @@ class Plane:
         for k in np.unique(y):
             spots = share[(y == k) & np.isfinite(share).all(axis=1)] * 360
             path = "".join(f"M{a:.0f} {360 - b:.0f}{MARKS[symbol(k)]}" for a, b in spots)
-            paint = f'fill="#fff" stroke="{colour(k)}" stroke-width="2"'
+            paint = f'fill="Canvas" stroke="{colour(k)}" stroke-width="2"'
             paint = paint if hollow else f'fill="{colour(k)}" stroke="#0008" stroke-width=".6"'
             paths.append(f'<path d="{path}" {paint}/>')
         return "".join(paths)
@@ -99,12 +100,16 @@ class Plane:
         return self.figure(model.predict_proba(self.grid), model.model.classes_, title)
 
     def legend(self) -> str:
+        n = len(self.data.feature_names)
+        notes = "<span>hollow: held out</span>" * self.has_held
+        if n > 2:
+            notes += f"<span>a slice through {n:,} features</span>"
         keys = (
             f'<span><svg viewBox="-6 -6 12 12"><path d="M0 0{MARKS[symbol(k)]}" '
             f'fill="{colour(k)}"/></svg>{escape(name)}</span>'
             for k, name in enumerate(self.data.class_names[:12])
         )
-        return f'<div class="cl-legend">{"".join(keys)}</div>'
+        return f'<div class="cl-legend">{"".join(keys)}{notes}</div>'
 
 
 plane = lru_cache(4)(Plane)

@@ -45,12 +45,13 @@ def spotlight(figure: str, start: float, width: float) -> str:
     return f'<div class="cl-spotlight">{figure}{frame}</div>'
 
 
-def gauges(sources: Iterable[str], levels: Array) -> str:
-    """Small images, each above a bar that is filled to its level, from 0 to 1."""
+def gauges(sources: Iterable[str], levels: Array, marked: int) -> str:
+    """Small images, one with a ring, each above a bar that is filled to its level from 0 to 1."""
+    rings = [' class="cl-marked"' * (j == marked) for j in range(len(levels))]
     cells = (
-        f'<div><img src="{source}" alt="Unit {unit}: {level:.2f}" style="opacity: '
+        f'<div{rings[j]}><img src="{source}" alt="Unit {j + 1}: {level:.2f}" style="opacity: '
         f'{0.3 + 0.7 * level:.2f}"><div><i style="width: {level:.0%}"></i></div></div>'
-        for unit, (source, level) in enumerate(zip(sources, levels, strict=True), 1)
+        for j, (source, level) in enumerate(zip(sources, levels, strict=True))
     )
     across = max(5, round(len(levels) ** 0.5))
     return f'<div class="cl-gauges" style="--across: {across}">{"".join(cells)}</div>'

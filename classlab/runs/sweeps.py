@@ -68,3 +68,11 @@ def best(trials: list[Trial]) -> Trial | None:
     """The highest validation accuracy. A tie goes to the earlier, more cautious value."""
     sound = (trial for trial in trials if not np.isnan(trial.validation_accuracy))
     return max(sound, key=lambda trial: trial.validation_accuracy, default=None)
+
+
+def outlook(trials: list[Trial]) -> str:
+    """Whether more examples would help, from the sound trial with the most."""
+    last = max(trial for trial in trials if not np.isnan(trial.accuracy))
+    if (gap := 100 * (last.accuracy - last.validation_accuracy)) > 2:
+        return f"the curves are still {gap:.0f} points apart, so more examples are likely to help."
+    return "the curves have met, so more examples would add little."

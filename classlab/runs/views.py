@@ -32,9 +32,17 @@ def curves(run: Run, figure: str) -> list[Line]:
     return [*lines, _line(run, f"held_{figure}", "Held out", HELD_OUT)] if run.held_rows else lines
 
 
+def loss_title(run: Run) -> str:
+    """A sigmoid for each class makes a loss for each class, and they are added up."""
+    return "Summed loss" if run.settings.make_model().loss.independent else "Loss"
+
+
 def overlay(runs: Mapping[str, Run], figure: str, held: bool) -> list[Line]:
     figure = f"held_{figure}" if held else figure
-    return [_line(run, figure, name, colour(run.number - 1)) for name, run in runs.items()]
+    return [
+        _line(run, figure, name, colour(run.number - 1), dashed=run.number % 2 == 0)
+        for name, run in runs.items()
+    ]
 
 
 def headline(run: Run, point: Point | None) -> str:

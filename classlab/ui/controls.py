@@ -39,7 +39,8 @@ HELP = {
 
 def change(name: str, value: Any) -> None:
     """Set one setting. A new data set, model or optimiser brings training settings that suit it."""
-    new = session.settings().but(**{name: value})
+    old = session.settings()
+    new = old.but(**{name: value})
     if name == "data":
         saved = {item.id: item.details for item in session.workspace().items("data")}
         usual = {"standardize": True, "fill": "median", "held_out": new.held_out or 0.2}
@@ -49,11 +50,15 @@ def change(name: str, value: Any) -> None:
         data = experiment.load(new, session.workspace())
         if catalog.MODELS[new.model].images_only and not data.images:
             new = new.but(model="network")
-        classic = any(session.settings() == preset.settings for preset in PRESETS.values())
-        if name == "model" or (name == "data" and classic):
-            new = new.but(lam=catalog.MODELS[new.model].model.lam)
+        # A λ or an optimiser stays if the user chose it, rather than the last model or a classic.
+        before, after = (catalog.MODELS[settings.model].model for settings in (old, new))
+        classic = any(old == preset.settings for preset in PRESETS.values())
+        if name != "optimizer" and (classic or old.lam == before.lam):
+            new = new.but(lam=after.lam)
+        chosen = name == "data" and not classic and old.optimizer != before.usual_optimizer
         m = catalog.MNIST_TRAINING_ROWS if new.data == "mnist" else len(data.y) * (1 - new.held_out)
-        new = new.recommended(max(1, round(m)), value if name == "optimizer" else None)
+        optimizer = new.optimizer if chosen or name == "optimizer" else None
+        new = new.recommended(max(1, round(m)), optimizer)
     session.use(new)
 
 

@@ -219,5 +219,8 @@ def test_the_other_sweeps(iris, digits):
     sizes = list(sweeps.sweep("rows", Settings(), digits))
     assert sizes[-1].value == 3750
     assert sizes[0].accuracy > 0.95 > sizes[-1].validation_accuracy > sizes[0].validation_accuracy
+    assert "likely to help" in sweeps.outlook(sizes)
+    plenty = mlcore.make_toy("moons", 2000)
+    assert "have met" in sweeps.outlook(list(sweeps.sweep("rows", Settings("moons"), plenty)))
     with pytest.raises(ValueError, match="L-BFGS has no learning rate"):
         next(sweeps.sweep("learning_rate", Settings(), iris))

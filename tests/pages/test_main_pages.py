@@ -170,10 +170,31 @@ def test_draw_offers_the_model_just_trained(visit):
     assert test.selectbox("judge").options[-1] == "#1 One-vs-all"
 
 
+def test_comparisons_outlast_a_reload_and_the_lesson_gives_the_settings_back(visit):
+    first = visit("compare", data="moons", noise="0.35")
+    first.session_state.comparison.job.wait()
+    test = visit("compare", data="moons", noise="0.35")
+    assert test.session_state.comparison.job is None
+    assert test.session_state.comparison.scores == first.session_state.comparison.scores != {}
+    press(press(test, "Iris lesson's table"), "Leave the lesson")
+    assert test.session_state.settings == Settings("moons", noise=0.35)
+
+
+def test_a_new_model_or_data_set_keeps_what_was_chosen_by_hand(visit):
+    test = visit("train")
+    control(test, "model").set_value("network").run()
+    assert test.session_state.settings.lam == 0
+    for name, value in (("lam", 5), ("model", "softmax"), ("optimizer", "gd"), ("data", "iris")):
+        control(test, name).set_value(value).run()
+    assert (test.session_state.settings.lam, test.session_state.settings.optimizer) == (5, "gd")
+
+
 def test_compare(visit):
-    test = visit("compare", data="iris")
-    press(test, "Compare")
-    (comparison,) = test.session_state.comparisons.values()
+    test = visit("compare", data="blobs", size="1400")
+    comparison = test.session_state.comparison
+    comparison.job.wait()
+    assert 0 < len(comparison.scores) < 10  # The quick ones need no click.
+    press(test.run(), "Compare")
     comparison.job.wait()
     assert len(comparison.scores) == 10
     for tab in ("Boundaries", "Accuracy against time", "Take it away", "Two models' mistakes"):

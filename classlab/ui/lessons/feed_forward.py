@@ -31,7 +31,7 @@ def play(picture: DeltaGenerator) -> None:
             "400 pixels, x →", tiles.tiles([digits.picture(row)], columns=1, size=160)
         ),
         figures.captioned(
-            f"{len(a)} hidden units, a →", figures.gauges(digits.first_layer(model), a)
+            f"{len(a)} hidden units, a →", figures.gauges(digits.first_layer(model), a, j)
         ),
         figures.captioned("10 outputs, h", text.bars(data.class_names, h, best=best)),
         layout="layers",
@@ -44,7 +44,7 @@ def play(picture: DeltaGenerator) -> None:
     parts.formula(
         (
             "a = g(w·x + b)",
-            f"= g({figures.score(Theta1[j], x)}) = **{a[j]:.3f}** for unit {j + 1}",
+            f"= g({figures.score(Theta1[j], x)}) = **{a[j]:.3f}** for the ringed unit",
         ),
         (
             "h = g(w·a + b)",
@@ -55,7 +55,7 @@ def play(picture: DeltaGenerator) -> None:
         "Each hidden unit looks for the pattern in its weights, and its bar shows how much it "
         "found. The outputs see only those bars. Both layers use the sigmoid, g."
     )
-    parts.button("Train this network", "train", PRESETS["network"].settings)
+    parts.button("Train one like it", "train", PRESETS["network"].settings)
     _own_weights()
 
 

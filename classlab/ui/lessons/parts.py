@@ -33,7 +33,7 @@ def digit() -> int:
         columns=10,
         size=52,
         picks=rows,
-        alts=[f"Row {row}, a {labels[row]}" for row in rows],
+        alts=[f"Row {row + 1}, a {labels[row]}" for row in rows],
         marked=[row == chosen for row in rows],
     )
     show.figure(

@@ -54,7 +54,7 @@ def tab() -> None:
         help="Runs with the same seed share their split and, if alike in shape, starting weights.",
     )
     if chosen := [runs[id] for id in ids]:
-        named = dict(zip(record.names(chosen, titles).values(), chosen, strict=True))
+        named = {names[run.id]: run for run in chosen}
         held = all(run.held_rows for run in chosen)
         for column, figure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
             title = f"{'Held-out' if held else 'Training'} {figure}"

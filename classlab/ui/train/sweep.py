@@ -84,7 +84,7 @@ def _conclusion(sweep: Sweep) -> None:
     if not (best := sweeps.best(trials)):
         return
     if sweep.what == "rows":
-        st.write(f"{show.plain(subject)}: while a gap remains, more examples are likely to help.")
+        st.write(f"{show.plain(subject)}: {sweeps.outlook(trials)}")
         return
     better = sweep.settings.but(**{sweep.what: best.value})
     choice = record.describe(sweep.what, better, titles)

@@ -64,7 +64,7 @@ def _stage() -> None:
     span = None if point else (0, run.settings.epochs)
     losses = views.curves(run, "loss")
     with loss:
-        option = charts.lines(losses, "Epoch", "Loss", mark=mark, x_range=span)
+        option = charts.lines(losses, "Epoch", views.loss_title(run), mark=mark, x_range=span)
         show.chart(option, "loss", "Loss by epoch", HEIGHT)
     with accuracy:
         lines = views.curves(run, "accuracy")
@@ -102,14 +102,16 @@ def _verdict(run: Run) -> None:
                 f"{percent(run.history[-1].accuracy)}**, on the training rows. {preset.remark}"
             )
     found, titles = diagnose(run), session.workspace().data_titles()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        note = st.info if found.verdict in ("Converged", "Still improving") else st.warning
-        stopped = "Stopped. " * (run.outcome == "stopped")
-        note(f"{stopped}**{found.verdict}.** {show.plain(found.sentence)}")
-        if found.change:
-            better = run.settings.but(**found.change)
-            label = f"Try {record.describe(next(iter(found.change)), better, titles)}"
-            st.button(label, on_click=actions.start, args=(better,), key="suggestion")
+    words, *beside = st.columns([4, 1] if found.change else 1, vertical_alignment="center")
+    note = words.info if found.verdict in ("Converged", "Still improving") else words.warning
+    stopped = "Stopped. " * (run.outcome == "stopped")
+    note(f"{stopped}**{found.verdict}.** {show.plain(found.sentence)}")
+    if found.change:
+        better = run.settings.but(**found.change)
+        label = f"Try {record.describe(next(iter(found.change)), better, titles)}"
+        beside[0].button(
+            label, "suggestion", on_click=actions.start, args=(better,), width="stretch"
+        )
 
 
 def _replay(run: Run) -> None:
