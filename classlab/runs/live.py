@@ -6,6 +6,7 @@ long enough to be seen. Stop ends the run at the step on show, and Continue goes
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import inf
 from time import monotonic, time
@@ -22,7 +23,7 @@ from classlab.workspace import Workspace, new_id
 from mlcore.arrays import Array
 
 PACE = 4.0  # Seconds that a quick run is spread over.
-GLIMPSE = 0.07  # Seconds between steps within a long epoch.
+GLIMPSE = 0.085  # Seconds between steps within a long epoch.
 GLIMPSE_ROWS = 200  # The most rows a side that are scored in mid-epoch.
 AHEAD_BYTES = 64_000_000
 LARGE_BYTES = 50_000_000
@@ -46,6 +47,11 @@ class Training:
     def resumable(self) -> bool:
         sound = self.run.outcome in ("stopped", "finished") and not self.job.error
         return sound and self._steps is not None
+
+    @property
+    def busy(self) -> bool:
+        """Whether steps are being computed, rather than only shown at a pace."""
+        return self.job.running and bool(self._trainer and self._trainer.running)
 
     def make_room(self) -> None:
         """Once a run on large data has ended, let go of all that only `resume` would need."""
@@ -106,7 +112,7 @@ class Training:
         try:
             while (trainer.running or self._ahead) and not (job.cancelled and self.model):
                 if not self._ahead:
-                    trainer.wait(0.005)
+                    trainer.wait(0.02)
                     continue
                 last = self.target if trainer.running else self._reached
                 share = (self._ahead[0].epoch - first) / max(last - first, 1e-9)
@@ -159,7 +165,12 @@ class Training:
 def _score(model: mlcore.Classifier, X: Array, y: Array, most: float) -> tuple[float, float]:
     """The mean loss and the accuracy, on at most this many rows."""
     rows = experiment.sample(len(y), most)
-    Z, right = model.class_scores(X[rows]), np.searchsorted(model.classes_, y[rows])
+    X, right = X[rows], np.searchsorted(model.classes_, y[rows])
+    if len(X) < 2 * model.piece or most < inf:
+        Z = model.class_scores(X)
+    else:  # The run has ended, so its core is free to score half of the rows.
+        with ThreadPoolExecutor(2) as pool:
+            Z = np.concatenate([*pool.map(model.class_scores, np.array_split(X, 2))])
     with np.errstate(all="ignore"):
         loss = model.loss.value(Z, mlcore.one_hot(right, Z.shape[1], Z.dtype)).mean(dtype=float)
     return float(np.nan_to_num(loss, nan=1e300)), float(np.mean(Z.argmax(axis=1) == right))

@@ -1,7 +1,9 @@
 """The run on show: its figures, curves and picture, live or replayed."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Final
+from time import monotonic
+from typing import Final, TypeVar
 
 import streamlit as st
 
@@ -19,6 +21,8 @@ from classlab.ui.train import actions
 
 HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
 LIVE_ROWS = 10
+SPARING = 0.5  # Seconds.
+T = TypeVar("T")
 
 
 def show_run(running: bool) -> None:
@@ -74,14 +78,25 @@ def _stage() -> None:
         show.figure(_picture(run, point, model), "picture")
     if actions.running():
         left, right = st.columns([3, 2], gap="large")
-        left.html(views.epochs(run.history[-LIVE_ROWS:], height=420))
+        left.html(_sparing("epochs", lambda: views.epochs(run.history[-LIVE_ROWS:], height=420)))
         if model and not run.images:
             right.html(views.weights(model)[1])
 
 
+def _sparing(name: str, make: Callable[[], T]) -> T:
+    """A figure, which is made afresh less often while the processor is busy training."""
+    latest, key = actions.training(), f"sparing_{name}"
+    if not (latest and latest.busy):
+        return make()
+    turn = latest.run.id, monotonic() // SPARING
+    if st.session_state.get(key, [None])[0] != turn:
+        st.session_state[key] = turn, make()
+    return st.session_state[key][1]
+
+
 def _picture(run: Run, point: Point | None, model: mlcore.Pipeline | None) -> str:
     if model and run.images:
-        title, weights = views.weights(model)
+        title, weights = _sparing("weights", lambda: views.weights(model))
         return f"<b>{title}</b>: orange +, blue −{weights}"
     if not model and (actions.running() or session.data().images):
         if actions.running():
