@@ -76,13 +76,14 @@ class LinearProblem:
         penalty_slope = dot(pull, self.Theta.reshape(direction.shape))
         penalty_curvature = dot(pull, direction)
 
-        t, short, long = np.zeros_like(slope), np.zeros_like(slope), np.full_like(slope, np.inf)
+        t = short = np.zeros(slope.shape, slope.dtype)
+        long = short + np.inf
         Z, P, now, searching = self.Z, self.P, slope, slope < 0
         for _ in range(30):
             curvature = self._mean(loss.curvature(P, D)) + penalty_curvature
-            newton = np.minimum(t - ratio(now, curvature), 10 * (t + 1))
-            middle = np.minimum((short + long) / 2, 10 * (t + 1))
-            t = np.where(searching, np.where((short < newton) & (newton < long), newton, middle), t)
+            newton = t - ratio(now, curvature)
+            better = np.where((short < newton) & (newton < long), newton, (short + long) / 2)
+            t = np.where(searching, np.minimum(better, 10 * (t + 1)), t)
             Z = self.Z + t.T * D
             P = loss.outputs(Z)
             now = self._mean(np.vecdot((P - self.Y).T, D.T)) + penalty_slope
