@@ -17,7 +17,7 @@ def dense(Theta: Array, A: Array) -> Array:
 
 
 def last_dense(Theta: Array, A: Array) -> Array:
-    """The same Z, stored class by class. Sums over a few classes are many times faster that way."""
+    """Z = A·Wᵀ + b, stored class by class: sums over a few classes are far faster that way."""
     b, W = Theta[:, 0], Theta[:, 1:]
     return np.add(A @ W.T, b, order="F")
 

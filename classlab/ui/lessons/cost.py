@@ -12,7 +12,7 @@ from classlab.settings import Settings
 from classlab.ui import show
 from classlab.ui.lessons import parts
 from mlcore.activations import sigmoid
-from mlcore.layers import dense, dense_gradient
+from mlcore.layers import dense_gradient, last_dense
 from mlcore.losses import SigmoidLoss
 from mlcore.model import Model
 
@@ -22,7 +22,7 @@ SOURCE = (
     sigmoid,
     SigmoidLoss.value,
     Model.gradient,
-    dense,
+    last_dense,
     dense_gradient,
     logistic.gradient_by_loop,
 )
@@ -30,9 +30,10 @@ WEIGHTS = range(-4, 31)
 
 
 def play(picture: DeltaGenerator) -> None:
-    w = parts.slider("Weight w", WEIGHTS, 2, "How strongly a wide petal counts towards virginica.")
-    J, slope = logistic.cost_and_slope(w)
-    with picture:
+    with picture:  # On a phone, a slider below both charts would be out of their sight.
+        hint = "How strongly a wide petal counts towards virginica."
+        w = parts.slider("Weight w", WEIGHTS, 2, hint)
+        J, slope = logistic.cost_and_slope(w)
         left, right = st.columns(2)
         with left:
             show.chart(_curve(w), "sigmoid", "The sigmoid over the flowers", 380)

@@ -12,11 +12,11 @@ from classlab.ui import show
 from classlab.ui.lessons import parts
 from mlcore.activations import sigmoid
 from mlcore.explain import activity
-from mlcore.layers import dense
+from mlcore.layers import dense, last_dense
 
 TITLE = "Feed-forward"
 QUESTION = "What happens to a digit on its way through a network?"
-SOURCE = (mlcore.NeuralNet.forward, dense, sigmoid)
+SOURCE = (mlcore.NeuralNet.forward, dense, last_dense, sigmoid)
 
 
 def play(picture: DeltaGenerator) -> None:

@@ -10,11 +10,11 @@ from classlab.presets import PRESETS
 from classlab.ui import show
 from classlab.ui.lessons import parts
 from mlcore.activations import sigmoid
-from mlcore.layers import dense
+from mlcore.layers import last_dense
 
 TITLE = "One-vs-all"
 QUESTION = "How can yes-or-no classifiers choose among ten digits?"
-SOURCE = (dense, sigmoid, mlcore.Classifier.predict)
+SOURCE = (last_dense, sigmoid, mlcore.Classifier.predict)
 
 
 def play(picture: DeltaGenerator) -> None:
