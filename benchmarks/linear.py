@@ -81,6 +81,8 @@ def tables(seed: int) -> Iterator[tuple[Any, ...]]:
     yield "wide 300 × 5,000", *made(300, 5000, n_informative=60, n_redundant=200, n_classes=4)
     yield "wide 150 × 4,000, 2 classes", *made(150, 4000, n_informative=20)
     yield "square 1,200 × 1,000", *made(1200, 1000, n_informative=40, n_classes=3)
+    tangled = made(500, 1000, n_informative=30, n_redundant=20, n_clusters_per_class=2)
+    yield "tangled 500 × 1,000, 2 classes", *tangled
     yield "wide, unscaled 250 × 1,500", *made(250, 1500, n_informative=20, n_classes=3, scale=None)
     X, y = made(20_000, 30, n_informative=12, n_classes=4, scale=None, shift=None)
     yield "unscaled 20,000 × 30", X * np.geomspace(1e-3, 100, 30), y
