@@ -86,13 +86,19 @@ def test_the_league_scores_each_drawing_once_and_follows_removals(teacher, add, 
     assert (standings(teacher)["Softmax (pretrained)"].accuracy, seen) == (0.5, [2, 1])
 
 
-def test_no_model_is_scored_on_drawings_that_it_learnt_from(teacher, add, reopen, monkeypatch):
+@pytest.fixture
+def taught(teacher, add, monkeypatch):
+    """The class has drawn, and a model that learnt from it has been kept."""
     monkeypatch.setattr(finetune, "MOST_ROUNDS", 2)
     for token in range(12):
         add("abc"[token % 3], token, (1, 7)[token % 2])
     teacher.learn("softmax")
     teacher.learning.job.wait()
     teacher.keep_model()
+
+
+@pytest.mark.usefixtures("taught")
+def test_no_model_is_scored_on_drawings_that_it_learnt_from(teacher, reopen):
     settings = Settings(data=teacher.publish(), epochs=1)
     Training(settings, teacher.workspace, False, lambda: True).job.wait()
     again = reopen()
@@ -103,14 +109,7 @@ def test_no_model_is_scored_on_drawings_that_it_learnt_from(teacher, add, reopen
     assert reopen().room.state.reader == "network"
 
 
-def test_the_next_class_is_not_read_by_the_model_that_the_last_one_taught(
-    teacher, add, monkeypatch
-):
-    monkeypatch.setattr(finetune, "MOST_ROUNDS", 2)
-    for token in range(12):
-        add("abc"[token % 3], token, (1, 7)[token % 2])
-    teacher.learn("softmax")
-    teacher.learning.job.wait()
-    teacher.keep_model()
+@pytest.mark.usefixtures("taught")
+def test_the_next_class_is_not_read_by_the_model_that_the_last_one_taught(teacher):
     teacher.empty(keep_data=False)
     assert teacher.room.state.reader == "network"
