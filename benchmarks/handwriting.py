@@ -11,10 +11,10 @@ from benchmarks import photos, shapes
 from benchmarks.measure import Row, best, duration
 from classlab.pictures import open_picture
 from mlcore.arrays import Array
-from mlcore.datasets import ASSETS
-from mlcore.files import PRETRAINED
+from mlcore.data.datasets import ASSETS
 from mlcore.handwriting import from_picture, from_strokes, read, widen
 from mlcore.handwriting.reading import SURE
+from mlcore.io.model_files import PRETRAINED
 
 SHARED = Path(__file__).parents[2] / "shared/handwriting"
 CANVAS = 300

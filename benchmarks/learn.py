@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 from benchmarks import browser
 from benchmarks.measure import Row, duration
 from benchmarks.stopwatch import timed_click
-from classlab.ui.lessons import LESSONS
+from classlab.ui.learn import LESSONS
 
 
 def control_times(page: Page) -> list[float]:

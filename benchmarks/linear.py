@@ -16,10 +16,10 @@ from sklearn.linear_model import LogisticRegression
 
 import mlcore
 from benchmarks.measure import Row, best, duration, versus
+from classlab.experiment.settings import Settings
 from classlab.runs import sweeps
-from classlab.settings import Settings
 from mlcore.arrays import Array
-from mlcore.linear import Linear
+from mlcore.models.linear import Linear
 
 TOLERANCES = np.geomspace(1e-1, 1e-8, 15)
 

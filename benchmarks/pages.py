@@ -15,7 +15,7 @@ import mlcore
 from benchmarks import browser, stopwatch
 from benchmarks.measure import Row, best, duration
 from benchmarks.stopwatch import timed_click
-from classlab.settings import Settings
+from classlab.experiment.settings import Settings
 
 # What shows that a page has been painted.
 LANDMARKS = {

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 import mlcore
-from mlcore import optimizers
-from mlcore.datasets import digit_set
-from mlcore.toys import SHAPES
+from mlcore.data.datasets import digit_set
+from mlcore.data.toys import SHAPES
+from mlcore.optim import optimizers
 
 
 class Kind(NamedTuple):

@@ -9,7 +9,8 @@ import pillow_heif
 from PIL import Image, ImageOps
 
 from mlcore.arrays import Array
-from mlcore.handwriting.grey import MOST_PIXELS, TOO_LARGE
+from mlcore.handwriting.photo.grey import MOST_PIXELS, TOO_LARGE
+from mlcore.refusal import Refusal
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".heic", ".heif")
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
@@ -23,7 +24,7 @@ def open_picture(source: Path | bytes) -> Array:
     try:
         file = BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
     except OSError as error:
-        raise ValueError(f"This picture cannot be opened: {error.strerror}.") from None
+        raise Refusal(f"This picture cannot be opened: {error.strerror}.") from None
     try:
         # Pillow warns of large pictures and odd metadata. The limit here is stricter than its own.
         with file, warnings.catch_warnings(action="ignore"):
@@ -33,10 +34,10 @@ def open_picture(source: Path | bytes) -> Array:
     except Image.DecompressionBombError:
         pass
     except Exception:  # Each decoder has errors of its own for a damaged file.
-        raise ValueError(
+        raise Refusal(
             "This file is damaged, or is not a PNG, JPEG, WebP, BMP or HEIC picture."
         ) from None
-    raise ValueError(TOO_LARGE)
+    raise Refusal(TOO_LARGE)
 
 
 def _pixels(image: Image.Image) -> Array:

@@ -1,19 +1,20 @@
 """Classifiers in plain NumPy, written to be read. Start with `model.py` and `linear.py`."""
 
 from mlcore.classifier import Classifier
-from mlcore.convnet import ConvNet
-from mlcore.datasets import Dataset, load_digits, load_iris, load_mnist
-from mlcore.features import Features, Standardizer
-from mlcore.files import load, pretrained, save
+from mlcore.data.datasets import Dataset, load_digits, load_iris, load_mnist
+from mlcore.data.features import Features, Standardizer
+from mlcore.data.images import as_images
+from mlcore.data.pipeline import Pipeline
+from mlcore.data.splits import folds, one_hot, split
+from mlcore.data.toys import make_toy
 from mlcore.gradcheck import gradient_check
 from mlcore.handwriting import from_picture, from_strokes
-from mlcore.images import as_images
-from mlcore.linear import OneVsAll, Softmax
+from mlcore.io.model_files import load, pretrained, save
 from mlcore.metrics import accuracy, confusion, log_loss, precision_recall
-from mlcore.network import NeuralNet
-from mlcore.pipeline import Pipeline
-from mlcore.preprocessing import folds, one_hot, split
-from mlcore.toys import make_toy
+from mlcore.models.convnet import ConvNet
+from mlcore.models.linear import OneVsAll, Softmax
+from mlcore.models.network import NeuralNet
+from mlcore.refusal import Refusal
 from mlcore.training import Diverged, Step, train
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "NeuralNet",
     "OneVsAll",
     "Pipeline",
+    "Refusal",
     "Softmax",
     "Standardizer",
     "Step",

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mlcore.refusal import Refusal
+
 Array = NDArray[Any]
 Rows = Array | slice  # A choice of examples, by their numbers.
 
@@ -24,12 +26,10 @@ def as_rows(X: ArrayLike) -> Array:
         if rows.dtype not in (np.float32, np.float64):
             rows = rows.astype(np.float64)
     except (TypeError, ValueError):
-        raise ValueError("X must be a table of numbers, with one row for each example.") from None
+        raise Refusal("X must be a table of numbers, with one row for each example.") from None
     if rows.ndim != 2 or rows.size == 0:
-        raise ValueError(
-            f"X needs rows of examples and columns of features, not shape {rows.shape}."
-        )
+        raise Refusal(f"X needs rows of examples and columns of features, not shape {rows.shape}.")
     flat = rows.ravel(order="K")
     if not np.isfinite(np.vdot(flat, flat)):  # One pass finds NaN, infinity and overflow alike.
-        raise ValueError("X holds a missing, infinite or enormous value: fill or remove it first.")
+        raise Refusal("X holds a missing, infinite or enormous value: fill or remove it first.")
     return rows

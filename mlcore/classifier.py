@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore import lbfgs
 from mlcore.arrays import Array, as_rows
 from mlcore.metrics import accuracy
 from mlcore.model import Model
-from mlcore.optimizers import OPTIMIZERS
-from mlcore.plan import Plan, choice, number, whole
+from mlcore.optim import lbfgs
+from mlcore.optim.optimizers import OPTIMIZERS
+from mlcore.optim.plan import Plan
+from mlcore.refusal import Refusal, choice, number, whole
 from mlcore.training import train
 
 
@@ -98,10 +99,10 @@ class Classifier(Model):
     def class_scores(self, X: ArrayLike) -> Array:
         """The scores Z. A single row may be given on its own."""
         if not hasattr(self, "theta_"):
-            raise ValueError("This model is not trained yet: call fit first.")
+            raise Refusal("This model is not trained yet: call fit first.")
         X = as_rows(np.atleast_2d(X))
         if X.shape[1] != self.n_features_in_:
-            raise ValueError(f"The model takes {self.n_features_in_} features, not {X.shape[1]}.")
+            raise Refusal(f"The model takes {self.n_features_in_} features, not {X.shape[1]}.")
         dtype = min(X.dtype, self.theta_.dtype)  # Where either is float32, float64 adds nothing.
         return self.scores(self.theta_.astype(dtype, copy=False), X.astype(dtype, copy=False))
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.convnet import ConvNet
+from mlcore.models.convnet import ConvNet
 
 
 def evidence(model: Classifier, row: Array) -> Array:

@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.datasets import DIGIT_NAMES
+from mlcore.data.datasets import DIGIT_NAMES
+from mlcore.data.splits import one_hot
 from mlcore.handwriting.augment import distort, labelled_digits
-from mlcore.optimizers import Adam
-from mlcore.preprocessing import one_hot
+from mlcore.optim.optimizers import Adam
+from mlcore.refusal import Refusal
 
 OLD, NEW = 96, 48  # Rows of each kind in a batch.
 ROUND = 10  # Batches that are prepared together.
@@ -32,7 +33,7 @@ def finetune(
     Adam's rate falls in a straight line to 0, so that the last steps settle.
     """
     if tuple(map(str, model.classes_)) != DIGIT_NAMES:
-        raise ValueError("Only a model that knows all ten digits can be trained further.")
+        raise Refusal("Only a model that knows all ten digits can be trained further.")
     (X, Y), (X_old, Y_old) = _prepared(X, y), _prepared(X_old, y_old)
     rng = np.random.default_rng(seed)
     theta = model.theta_.astype(np.float32)

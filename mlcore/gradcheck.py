@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, as_rows
 from mlcore.classifier import Classifier
-from mlcore.preprocessing import encode_labels, one_hot
+from mlcore.data.splits import encode_labels, one_hot
 
 
 def numerical_slope(

@@ -7,10 +7,10 @@ classes, and does so just before each epoch's last step.
 import numpy as np
 
 from mlcore.classifier import Classifier
-from mlcore.datasets import Dataset, load_iris
-from mlcore.linear import Softmax
+from mlcore.data.datasets import Dataset, load_iris
+from mlcore.data.splits import one_hot
 from mlcore.metrics import binary_cross_entropy
-from mlcore.preprocessing import one_hot
+from mlcore.models.linear import Softmax
 from mlcore.training import train
 
 LEARNING_RATE, EPOCHS, STEPS_PER_EPOCH = 0.01, 20, 100

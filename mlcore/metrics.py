@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
+from mlcore.refusal import Refusal
 
 TINY = np.finfo(np.float64).eps  # Stands in for a probability of 0, which has no logarithm.
 
@@ -57,11 +58,11 @@ def _one_each(y: ArrayLike, m: int) -> Array:
     """The labels of m predictions, flat. A column would be broadcast into m × m."""
     y = np.ravel(y)
     if len(y) != m:
-        raise ValueError(f"There are {len(y)} labels for {m} predictions.")
+        raise Refusal(f"There are {len(y)} labels for {m} predictions.")
     return y
 
 
 def _class_numbers(y: Array, K: int) -> Array:
     if not np.isin(y, np.arange(K)).all():
-        raise ValueError(f"The {K} classes must be the numbers from 0 to {K - 1}.")
+        raise Refusal(f"The {K} classes must be the numbers from 0 to {K - 1}.")
     return y.astype(np.intp)

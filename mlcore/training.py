@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore import lbfgs
 from mlcore.arrays import Array, as_rows
-from mlcore.optimizers import OPTIMIZERS
-from mlcore.plan import Plan
-from mlcore.preprocessing import encode_labels, one_hot
+from mlcore.data.splits import encode_labels, one_hot
+from mlcore.optim import lbfgs
+from mlcore.optim.optimizers import OPTIMIZERS
+from mlcore.optim.plan import Plan
+from mlcore.refusal import Refusal
 
 if TYPE_CHECKING:
     from mlcore.classifier import Classifier
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 SMALL = 50_000  # Up to this many values, float64 costs nothing. Above, float32 is twice as fast.
 
 
-class Diverged(ValueError):
+class Diverged(Refusal):
     """The weights blew up. The model keeps its last finite ones."""
 
 
@@ -72,7 +73,7 @@ def train(
     Y = one_hot(y, len(classes), np.float64 if X.size <= SMALL else np.float32)
     theta = np.array(model.initial(rng) if start is None else start, dtype=Y.dtype).ravel()
     if theta.size != sum(units * width for units, width in model.shapes_):
-        raise ValueError(f"The starting parameters do not fit layers of shapes {model.shapes_}.")
+        raise Refusal(f"The starting parameters do not fit layers of shapes {model.shapes_}.")
 
     route, last = _route(model, plan, theta, X, Y, rng), plan.epochs if epochs is None else epochs
     while (reached := _advance(route, last, resumed + glimpse)) is not None:

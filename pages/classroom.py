@@ -2,23 +2,24 @@
 
 import streamlit as st
 
-from classlab.ui import classroom, classroom_results, classroom_wall, show
-from mlcore.datasets import ASSETS
+from classlab.ui.classroom import controls, results, wall
+from classlab.ui.common import show
+from mlcore.data.datasets import ASSETS
 
-teacher = classroom.teacher()
+teacher = controls.teacher()
 st.html(ASSETS / "classroom.css")
-classroom.toolbar(teacher)
+controls.toolbar(teacher)
 
-entrance, wall, results = st.columns([32, 44, 44], gap="medium")
-with entrance:
-    classroom.entrance(teacher)
-with wall:
-    classroom_wall.wall(teacher)
-with results:
+left, middle, right = st.columns([32, 44, 44], gap="medium")
+with left:
+    controls.entrance(teacher)
+with middle:
+    wall.wall(teacher)
+with right:
     views = {
-        "League": classroom_results.league,
-        "Learn from this class": classroom_results.learn,
-        "Data": classroom_results.data,
+        "League": results.league,
+        "Learn from this class": results.learn,
+        "Data": results.data,
     }
     name, pane = show.tabs(list(views), "class_view")
     with pane:

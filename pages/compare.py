@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from classlab.compare import worker
 from classlab.compare.entries import IRIS_TABLE
-from classlab.presets import ALL_ROWS_IRIS
-from classlab.settings import Settings
-from classlab.ui import controls, session, show
+from classlab.experiment.presets import ALL_ROWS_IRIS
+from classlab.experiment.settings import Settings
+from classlab.runtime import worker
+from classlab.ui.common import controls, session, show
 from classlab.ui.compare import choices, findings
 
 data, state = session.data(), st.session_state

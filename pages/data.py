@@ -3,7 +3,8 @@
 import streamlit as st
 
 from classlab import catalog, tables
-from classlab.ui import browse, controls, keep, session, show
+from classlab.ui.common import controls, item_menu, session, show
+from classlab.ui.data import browse
 
 data, settings, workspace = session.data(), session.settings(), session.workspace()
 
@@ -14,14 +15,16 @@ with top:
     filters = st.container(horizontal=True, vertical_alignment="bottom", width="content")
     st.space("stretch")
     if settings.data not in catalog.DATA:
-        keep.manage(settings.data, workspace.data_titles().get(settings.data, ""), "data set")
+        item_menu.manage(settings.data, workspace.data_titles().get(settings.data, ""), "data set")
         show.download("Download", lambda: tables.pack(data), "data.npz")
     key = f"adding_to_{settings.data}"  # So it closes once there is new data to look at.
     adding = st.toggle("Add your own", key=key, help="Bring a table or images of your own.")
-keep.damaged("data")
+item_menu.damaged("data")
 
 if adding:
-    from classlab.ui.upload import upload_panel  # Only now, so that the first page comes sooner.
+    from classlab.ui.data.upload import (
+        upload_panel,  # Only now, so that the first page comes sooner.
+    )
 
     if upload := upload_panel():
         kept = workspace.add_dataset(**upload._asdict())

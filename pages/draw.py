@@ -6,17 +6,18 @@ from typing import Any
 
 import streamlit as st
 
-from classlab import judges
+from classlab.draw import digit_models
 from classlab.figures import text, tiles
-from classlab.ui import canvas, session, show, why
-from classlab.ui.picture import picture
+from classlab.ui.common import canvas, session, show
+from classlab.ui.draw import why
+from classlab.ui.draw.picture import picture
 from mlcore import as_images, handwriting
 from mlcore.arrays import Array
-from mlcore.datasets import DIGIT_NAMES
+from mlcore.data.datasets import DIGIT_NAMES
 
 SOURCES = ("Canvas", "Picture", "Camera")
 workspace, state = session.workspace(), st.session_state
-titles = judges.titles(workspace)
+titles = digit_models.titles(workspace)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     source = st.segmented_control(
@@ -36,7 +37,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         width=360,
         help="Digit models that you train appear here too.",
     )
-model = judges.model(chosen, workspace)
+model = digit_models.model(chosen, workspace)
 switches = {name: state.get(f"step_{name}", True) for name in why.STEPS}
 
 pad, answer, chances, seen = st.columns([320, 230, 330, 220], gap="medium")

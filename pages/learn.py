@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from classlab.ui import address, show
-from classlab.ui.lessons import LESSONS, exercise, parts
-from mlcore.datasets import ASSETS
+from classlab.ui.common import address, show
+from classlab.ui.learn import LESSONS, exercise, shared
+from mlcore.data.datasets import ASSETS
 
 TITLES = {key: f"{key} {lesson.TITLE}" for key, lesson in LESSONS.items()} | {
     "exercise": "Exercise"
@@ -38,7 +38,7 @@ chosen = st.pills(
 if chosen in LESSONS:
     st.subheader(LESSONS[chosen].QUESTION, anchor=False)
     play(chosen)
-    parts.source(LESSONS[chosen].SOURCE)
+    shared.source(LESSONS[chosen].SOURCE)
 else:
     exercise.show()
 address.write(["lesson"], {"lesson": st.session_state.lesson_shown})

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from classlab import catalog
-from classlab.presets import PRESETS
-from classlab.ui import controls, session, show
-from classlab.ui.controls import control
+from classlab.experiment.presets import PRESETS
+from classlab.ui.common import controls, session, show
+from classlab.ui.common.controls import control
 from classlab.ui.train import actions, models, results, runs, sweep, takeaway, watch
 
 data, settings = session.data(), session.settings()

@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.datasets import load_iris
 
 from mlcore.arrays import Array
-from mlcore.datasets import ASSETS
+from mlcore.data.datasets import ASSETS
 
 MD5 = {
     "train-images-idx3-ubyte": "6bbc9ace898e44ae57da46a324031adb",

@@ -4,7 +4,7 @@ python -m scripts.build_models
 """
 
 import mlcore
-from mlcore.datasets import ASSETS
+from mlcore.data.datasets import ASSETS
 
 MODELS = {
     "one-vs-all": mlcore.OneVsAll(lam=0.1),

@@ -18,9 +18,9 @@ from threadpoolctl import threadpool_limits
 
 import mlcore
 from mlcore.arrays import Array
-from mlcore.datasets import ASSETS, Dataset
+from mlcore.data.datasets import ASSETS, Dataset
 from mlcore.handwriting import distort, generate
-from mlcore.optimizers import Adam
+from mlcore.optim.optimizers import Adam
 from scripts.non_digits import non_digits
 
 CHANNELS, HIDDEN = (32, 64), (256,)

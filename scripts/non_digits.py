@@ -6,8 +6,8 @@ benchmarks/shapes.py holds other kinds. Keep the two apart, or the benchmark mea
 import numpy as np
 
 from mlcore.arrays import Array
+from mlcore.data.images import as_images, unroll
 from mlcore.handwriting.styles import Skeleton, skeleton, write
-from mlcore.images import as_images, unroll
 
 RING = "5,0 1.5,1.5 0,5 1.5,8.5 5,10 8.5,8.5 10,5 8.5,1.5 5,0"
 SIGNS = {

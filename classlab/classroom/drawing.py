@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from mlcore.arrays import Array
+from mlcore.data.images import PIXELS
 from mlcore.handwriting import from_strokes
-from mlcore.images import PIXELS
+from mlcore.refusal import Refusal
 
 VERSION = 1
 FRAME = 1000  # Points are whole numbers, on a square canvas of this side.
@@ -34,11 +35,11 @@ class Drawing:
 def prepare(id: str, digit: Any, strokes: Any) -> tuple[Drawing, bytes]:
     """A drawing and its file, from values that nobody has checked."""
     if type(digit) is not int or not 0 <= digit <= 9:
-        raise ValueError("The digit must be a whole number from 0 to 9.")
+        raise Refusal("The digit must be a whole number from 0 to 9.")
     paths = _paths(strokes)
     pixels = from_strokes(paths, frame=FRAME).astype("<f2")
     if not pixels.any():
-        raise ValueError("Nothing drawn: draw the digit large, then send it.")
+        raise Refusal("Nothing drawn: draw the digit large, then send it.")
     drawing = Drawing(id, digit, time(), pixels.astype(np.float32))
     record = {
         "version": VERSION,
@@ -57,7 +58,7 @@ def _paths(strokes: Any) -> list[Array]:
     except TypeError:
         raise malformed from None
     if len(strokes) > MOST_STROKES or points > MOST_POINTS:
-        raise ValueError(f"A drawing may have {MOST_STROKES} strokes and {MOST_POINTS:,} points.")
+        raise Refusal(f"A drawing may have {MOST_STROKES} strokes and {MOST_POINTS:,} points.")
     try:
         paths = [np.array(stroke) for stroke in strokes]
     except ValueError:
@@ -66,7 +67,7 @@ def _paths(strokes: Any) -> list[Array]:
         raise malformed
     paths = [path.round().astype(int) for path in paths]
     if sum(np.hypot(*np.diff(path, axis=0).T).sum() for path in paths) > MOST_INK:
-        raise ValueError("That is too much ink for one digit.")
+        raise Refusal("That is too much ink for one digit.")
     return paths
 
 
@@ -88,7 +89,7 @@ def unpack(id: str, content: bytes) -> Drawing:
     row = np.frombuffer(b64decode(record["pixels"]), "<f2").astype(np.float32).reshape(PIXELS)
     digit, whole = record["digit"], np.isfinite(row).all() and "strokes" in record
     if record["version"] > VERSION or digit not in range(10) or not whole:
-        raise ValueError("This drawing is damaged, or was saved by a newer Classifier Lab.")
+        raise Refusal("This drawing is damaged, or was saved by a newer Classifier Lab.")
     return Drawing(id, int(digit), float(record["time"]), row)
 
 

@@ -10,8 +10,8 @@ import mlcore
 from classlab import tables
 from classlab.classroom.drawing import Drawing, arrays
 from classlab.classroom.room import Room, file_name
-from classlab.workspace import Item
-from mlcore.datasets import digit_set
+from classlab.workspace.items import Item
+from mlcore.data.datasets import digit_set
 
 
 def dataset(drawings: list[Drawing]) -> mlcore.Dataset:

@@ -6,12 +6,14 @@ from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
 
-from classlab import catalog, judges
+from classlab import catalog
 from classlab.classroom import keeping
 from classlab.classroom.drawing import Drawing, arrays
 from classlab.classroom.room import Room
-from classlab.jobs import Job
+from classlab.draw import digit_models
 from classlab.runs import record
+from classlab.runtime.jobs import Job
+from mlcore.refusal import Refusal
 
 BATCH = 1000
 
@@ -69,8 +71,8 @@ class League:
         workspace = self.room.workspace
         epochs = {run.id: run.history[-1].epoch for run in record.saved(workspace)}
         # A run that has trained on is another model, under the same id.
-        ours = {(id, epochs.get(id)): title for id, title in judges.titles(workspace).items()}
-        now = (self.room.drawings(), ours, list(judges.peers().results), taught(self.room))
+        ours = {(id, epochs.get(id)): title for id, title in digit_models.titles(workspace).items()}
+        now = (self.room.drawings(), ours, list(digit_models.peers().results), taught(self.room))
         with self._lock:
             if now != self._judged and not (self.job and self.job.running):
                 self._judged, self.job = now, Job(partial(self._score, *now))
@@ -81,7 +83,7 @@ class League:
         self,
         drawings: list[Drawing],
         ours: dict[tuple[str, float | None], str],
-        peers: list[judges.Judge],
+        peers: list[digit_models.Judge],
         lessons: dict[str, list[str] | None],
         job: Job[None],
     ) -> None:
@@ -100,9 +102,9 @@ class League:
                 self._standings = self._standings | {id: table[id]}
 
         for key, title in ours.items():
-            with suppress(ValueError):  # It has just been deleted, or its file is damaged.
+            with suppress(Refusal):  # It has just been deleted, or its file is damaged.
                 id, workspace = key[0], self.room.workspace
-                enter(key, id, title, known.get(key) or Entrant(judges.model(id, workspace)))
+                enter(key, id, title, known.get(key) or Entrant(digit_models.model(id, workspace)))
         for title, model, mnist in peers:
             enter(title, title, title, known.get(title) or Entrant(model, mnist))
         self._entrants, self._standings = entrants, table

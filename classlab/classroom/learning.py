@@ -8,9 +8,10 @@ import numpy as np
 import mlcore
 from classlab import catalog
 from classlab.classroom.drawing import Drawing, arrays
-from classlab.jobs import Job
+from classlab.runtime.jobs import Job
 from classlab.tables.table import counted
 from mlcore.finetune import finetune
+from mlcore.refusal import Refusal
 
 FEWEST = 10
 
@@ -36,7 +37,7 @@ class Split(NamedTuple):
 def split(drawings: Sequence[Drawing], seed: int = 0) -> Split:
     """Hold out a third of the devices. With only one, hold out a third of each digit's drawings."""
     if len(drawings) < FEWEST:
-        raise ValueError(f"Learning needs {FEWEST} drawings, and there are {len(drawings)}.")
+        raise Refusal(f"Learning needs {FEWEST} drawings, and there are {len(drawings)}.")
     devices, rng = list(dict.fromkeys(one.device for one in drawings)), np.random.default_rng(seed)
     if len(devices) > 1:
         out = set(rng.permutation(devices)[: round(len(devices) / 3)])

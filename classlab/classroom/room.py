@@ -9,11 +9,13 @@ from random import sample
 from threading import Lock, RLock
 from typing import Any
 
-from classlab import catalog, judges
+from classlab import catalog
 from classlab.classroom import drawing, state
 from classlab.classroom.drawing import Drawing
-from classlab.workspace import Workspace
+from classlab.draw import digit_models
+from classlab.workspace.items import Workspace
 from mlcore import handwriting
+from mlcore.refusal import Refusal
 
 CANVAS = "canvas"  # The device that stands for the dashboard's own canvas.
 MOST_EACH = 200  # Drawings from one phone.
@@ -46,7 +48,7 @@ class Room:
         self._deciding = RLock()  # Over the state and its file.
         self._load()
         try:
-            self.reader = judges.model(self.state.reader, workspace)
+            self.reader = digit_models.model(self.state.reader, workspace)
         except ValueError:
             self.state = replace(self.state, reader=state.State.reader)
 
@@ -124,7 +126,7 @@ class Room:
 
     def _check(self, id: str, device: Device, name: str) -> None:
         if name in self._removed:
-            raise ValueError("The teacher has removed that drawing.")
+            raise Refusal("The teacher has removed that drawing.")
         if id == CANVAS:
             return
         if self.state.paused:
@@ -142,7 +144,7 @@ class Room:
         with self._deciding, saving():
             new, reader = replace(self.state, **changes), self.reader
             if "reader" in changes:
-                reader = judges.model(new.reader, self.workspace)
+                reader = digit_models.model(new.reader, self.workspace)
             new.save(self.store)
             self.state, self.reader = new, reader
 

@@ -16,7 +16,7 @@ from starlette.routing import Route
 
 from classlab.classroom.gate import Gate
 from classlab.classroom.room import Refused, Room
-from mlcore.datasets import ASSETS
+from mlcore.data.datasets import ASSETS
 
 Message = dict[str, Any]
 MOST_BYTES = 32 * 1024

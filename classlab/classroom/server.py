@@ -16,6 +16,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from classlab.classroom.room import Room
 from classlab.classroom.routes import application
+from mlcore.refusal import Refusal
 
 PORTS = range(8600, 8620)
 MOST_CONNECTIONS, BACKLOG = 600, 512
@@ -106,7 +107,7 @@ def _listen(host: str, ports: list[int]) -> socket.socket:
             listener = socket.create_server((host, port), backlog=BACKLOG)
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or answers lag 40 ms.
             return listener
-    raise ValueError(f"No port from {PORTS[0]} to {PORTS[-1]} can be opened on {host}.")
+    raise Refusal(f"No port from {PORTS[0]} to {PORTS[-1]} can be opened on {host}.")
 
 
 def _allow_open_files(count: int) -> None:

@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from secrets import token_hex
 
-from classlab.store import Store
+from classlab.workspace.store import Store
+from mlcore.refusal import Refusal
 
 VERSION = 1
 FILE = "class/state.json"
@@ -37,4 +38,4 @@ def load(store: Store) -> State:
             return State(**{name: type(value)(saved[name]) for name, value in usual})
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return State()
-    raise ValueError("This workspace's class was saved by a newer Classifier Lab.")
+    raise Refusal("This workspace's class was saved by a newer Classifier Lab.")

@@ -5,14 +5,15 @@ from secrets import token_hex
 from threading import RLock
 from time import time
 
-from classlab import judges
 from classlab.classroom import drawing, keeping, league
 from classlab.classroom.gate import new_code
 from classlab.classroom.learning import Learning
 from classlab.classroom.room import CANVAS, Room, saving
 from classlab.classroom.server import PORTS, Server
 from classlab.classroom.state import State
-from classlab.workspace import Workspace
+from classlab.draw import digit_models
+from classlab.workspace.items import Workspace
+from mlcore.refusal import Refusal
 
 RESUMABLE = 6 * 3600  # Seconds from Start for which an interrupted class keeps its code.
 
@@ -74,7 +75,7 @@ class Teacher:
         """Make way for another class. With `keep_data`, this one stays as a data set."""
         with self._lock, saving():
             if self.server:
-                raise ValueError("End the class first.")
+                raise Refusal("End the class first.")
             if self.room.state.reader in league.taught(self.room):  # The next class starts afresh.
                 self.room.decide(reader=State.reader)
             if keep_data:
@@ -87,14 +88,16 @@ class Teacher:
     def pupils(self) -> dict[str, str]:
         """The models that can be tested fairly, because they have seen none of the drawings."""
         taught = league.taught(self.room)
-        return {id: name for id, name in judges.titles(self.workspace).items() if id not in taught}
+        return {
+            id: name for id, name in digit_models.titles(self.workspace).items() if id not in taught
+        }
 
     def learn(self, id: str) -> None:
         with self._lock:
             if not (title := self.pupils().get(id)):
-                raise ValueError("That model is no longer in this workspace.")
+                raise Refusal("That model is no longer in this workspace.")
             if not (self.learning and self.learning.job.running):
-                model = judges.model(id, self.workspace)
+                model = digit_models.model(id, self.workspace)
                 self.learning = Learning(title, model, self.room.drawings())
 
     def keep_model(self) -> None:

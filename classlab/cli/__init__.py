@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from classlab.cli.output import say
+from mlcore.refusal import Refusal
 
 COMMANDS = {
     "open": "open the dashboard (the default)",
@@ -16,7 +17,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a subcommand. A ValueError or OSError becomes one sentence on standard error."""
+    """Run a subcommand. A Refusal or OSError becomes one sentence on standard error."""
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "open")
@@ -31,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     try:
         return int(args.run(args))
-    except (ValueError, OSError) as error:
+    except (Refusal, OSError) as error:
         if isinstance(error, OSError) and error.filename:
             say(f"{error.filename}: {error.strerror}", aside=True)
         else:

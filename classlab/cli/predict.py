@@ -10,9 +10,10 @@ from classlab import catalog, pictures, tables
 from classlab.cli.output import say
 from classlab.tables.table import ENCODINGS
 from mlcore import handwriting
-from mlcore.files import PRETRAINED
-from mlcore.images import PIXELS
-from mlcore.pipeline import core_of, features_of
+from mlcore.data.images import PIXELS
+from mlcore.data.pipeline import core_of, features_of
+from mlcore.io.model_files import PRETRAINED
+from mlcore.refusal import Refusal
 
 Answer = dict[str, Any]
 
@@ -37,7 +38,7 @@ def run(args: Namespace) -> int:
                 answers = [_picture(model, file)]
             else:
                 answers = list(_rows(model, file, args.encoding))
-        except (ValueError, OSError) as error:
+        except (Refusal, OSError) as error:
             say(f"{file}: {getattr(error, 'strerror', None) or error}", aside=True)
             status = 1
         else:
@@ -49,13 +50,13 @@ def _model(name: str) -> Any:
     if Path(name).is_file():
         return tables.load_model(name)
     if name not in PRETRAINED:
-        raise ValueError(f"The model {name} is no file, and none of {', '.join(PRETRAINED)}.")
+        raise Refusal(f"The model {name} is no file, and none of {', '.join(PRETRAINED)}.")
     return catalog.pretrained(name)
 
 
 def _picture(model: Any, file: str) -> Answer:
     if features_of(model) or core_of(model).n_features_in_ != PIXELS:
-        raise ValueError("This model was trained on a table, so it cannot read a picture.")
+        raise Refusal("This model was trained on a table, so it cannot read a picture.")
     row = handwriting.from_picture(pictures.open_picture(Path(file)))
     digit, P, verdict = handwriting.read(model, row)
     probability = None if digit is None else float(P[digit])

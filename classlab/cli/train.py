@@ -10,11 +10,13 @@ import mlcore
 from classlab import export, tables
 from classlab.catalog import MODELS
 from classlab.cli.output import say
+from classlab.export.mat import MAT_VARIABLE
 from classlab.tables.decisions import why_no_label
 from classlab.tables.table import ENCODINGS, counted, quoted
-from mlcore import matlab
-from mlcore.archive import write_bytes
-from mlcore.files import MOST_BYTES
+from mlcore.io import matlab
+from mlcore.io.archive import write_bytes
+from mlcore.io.model_files import MOST_BYTES
+from mlcore.refusal import Refusal
 
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
@@ -34,10 +36,10 @@ def run(args: Namespace) -> int:
     table = tables.read(args.file, encoding=args.encoding)
     decisions = tables.propose(table, args.label)
     if decisions.label is None:
-        raise ValueError(f"{why_no_label(table, decisions)}: name one with --label.")
+        raise Refusal(f"{why_no_label(table, decisions)}: name one with --label.")
     data, notes = tables.build(table, decisions)
     if MODELS[args.model].images_only and not data.images:
-        raise ValueError(f"A {args.model} needs images: rows of 400 or 784 pixels.")
+        raise Refusal(f"A {args.model} needs images: rows of 400 or 784 pixels.")
     training, held_out = (data.take(rows) for rows in mlcore.split(data.y))
     model, suffix = MODELS[args.model].model(), args.out.suffix.lower() if args.out else ""
     if args.model == "network" and suffix == ".mat":
@@ -86,13 +88,11 @@ def run(args: Namespace) -> int:
 def _check_destination(out: Path, source: Path) -> None:
     """Before any training: a model may replace a model, but never data."""
     if out.is_dir() or not out.parent.is_dir():
-        raise ValueError(f"--out needs a file's name in a folder that exists, not {out}.")
+        raise Refusal(f"--out needs a file's name in a folder that exists, not {out}.")
     if not out.exists() or (out.is_file() and not out.stat().st_size):
         return
     if not out.is_file() or out.samefile(source) or not _is_model_file(out):
-        raise ValueError(
-            f"{out} exists and is not a model file, so it is kept: choose another --out."
-        )
+        raise Refusal(f"{out} exists and is not a model file, so it is kept: choose another --out.")
 
 
 def _is_model_file(file: Path) -> bool:
@@ -105,4 +105,4 @@ def _is_model_file(file: Path) -> bool:
         return False
     content = file.read_bytes()
     names = matlab.variables(content, MOST_BYTES) if matlab.is_mat(content) else {}
-    return all(map(export.MAT_VARIABLE.fullmatch, names))
+    return all(map(MAT_VARIABLE.fullmatch, names))

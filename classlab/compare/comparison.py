@@ -8,15 +8,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from classlab import experiment
-from classlab.compare import scoring, worker
+from classlab.compare import scoring
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
 from classlab.compare.scoring import Score
+from classlab.experiment.presets import ALL_ROWS_IRIS
+from classlab.experiment.settings import Settings
 from classlab.figures.text import decimal, duration, percent
-from classlab.jobs import Job
-from classlab.presets import ALL_ROWS_IRIS
-from classlab.settings import Settings
-from classlab.workspace import Workspace
+from classlab.runtime import worker
+from classlab.runtime.jobs import Job
+from classlab.workspace.items import Workspace
 from mlcore.metrics import accuracy_interval
+from mlcore.refusal import Refusal
 
 KEPT = 3  # Splits whose results are remembered.
 Results = tuple[dict[Choice, Score], dict[Choice, list[float]]]
@@ -80,7 +82,7 @@ class Comparison:
                     self.folds[choice] = call(scoring.cross_validate, choice, data, self.settings)
             except worker.Cancelled:
                 return
-            except ValueError as error:
+            except Refusal as error:
                 self.failures[choice] = str(error).partition("\n")[0]
             yield choice
 

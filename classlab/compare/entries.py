@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classlab.catalog import MODELS, Kind
-from classlab.settings import write
+from classlab.experiment.settings import write
 from mlcore.arrays import Array
 
 

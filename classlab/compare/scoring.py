@@ -10,7 +10,7 @@ import mlcore
 from classlab import experiment
 from classlab.compare.entries import Choice
 from classlab.experiment import Experiment
-from classlab.settings import Settings
+from classlab.experiment.settings import Settings
 from mlcore.arrays import Array
 
 SCORED_ROWS = 10_000  # Training accuracy is measured on at most this many rows.

@@ -11,6 +11,7 @@ from classlab.exercise import loading
 from classlab.exercise.judge import judge_all
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Report, Status, Verdict
+from mlcore.refusal import Refusal
 
 __all__ = ["Mistake", "Report", "Status", "Verdict", "check"]
 
@@ -29,6 +30,6 @@ def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = No
     elif work is None:
         report = Report(judge_all({**caller.f_globals, **caller.f_locals}))
     else:
-        raise ValueError("Give check a file's path, a module, a dict of functions, or nothing.")
+        raise Refusal("Give check a file's path, a module, a dict of functions, or nothing.")
     print(report)
     return report

@@ -13,6 +13,7 @@ from classlab.exercise.judge import judge_all
 from classlab.exercise.report import Report
 from classlab.exercise.running import Crash, TooSlow, guarded
 from classlab.exercise.tasks import TASKS
+from mlcore.refusal import Refusal
 
 MODULE = "student_exercise"
 SECONDS, IMPORT_SECONDS = 3, 60  # For each statement outside the functions.
@@ -22,11 +23,11 @@ DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssig
 
 def check_file(path: Path) -> Report:
     if path.suffix == ".ipynb":
-        raise ValueError("In a notebook, run: from classlab.exercise import check; check()")
+        raise Refusal("In a notebook, run: from classlab.exercise import check; check()")
     if not path.is_file():
-        raise ValueError(f"There is no file called {path}.")
+        raise Refusal(f"There is no file called {path}.")
     if path.suffix.lower() != ".py":
-        raise ValueError(f"The checker reads a Python file that ends in .py, not {path.name}.")
+        raise Refusal(f"The checker reads a Python file that ends in .py, not {path.name}.")
     path = path.resolve()
     source = path.read_bytes()
     linecache.checkcache(str(path))

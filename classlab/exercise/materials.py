@@ -3,8 +3,8 @@
 from io import BytesIO
 
 import mlcore
-from mlcore.course import course_labels
-from mlcore.datasets import ASSETS
+from mlcore.data.datasets import ASSETS
+from mlcore.io.course import course_labels
 
 
 def starter() -> str:

@@ -1,1 +1,1 @@
-"""The numbers and pictures behind the Learn page. `classlab.ui.lessons` puts them on the screen."""
+"""The numbers and pictures behind the Learn page. `classlab.ui.learn` puts them on the screen."""

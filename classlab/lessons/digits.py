@@ -9,7 +9,8 @@ import mlcore
 from classlab import catalog
 from classlab.figures import tiles
 from mlcore.arrays import Array
-from mlcore.images import PIXELS
+from mlcore.data.images import PIXELS
+from mlcore.refusal import Refusal
 
 MOST_UNITS = 100
 
@@ -47,15 +48,15 @@ def read_network(file: BinaryIO) -> mlcore.NeuralNet:
     """The network in a student's ex3weights.mat."""
     model = mlcore.load(file)
     if not isinstance(model, mlcore.NeuralNet) or len(model.shapes_) != 2:
-        raise ValueError("This lesson needs a network with one hidden layer: Theta1 and Theta2.")
+        raise Refusal("This lesson needs a network with one hidden layer: Theta1 and Theta2.")
     (units, inputs), (K, _) = model.shapes_
     if (inputs - 1, K) != (PIXELS, 10) or units > MOST_UNITS:
-        raise ValueError(
+        raise Refusal(
             f"This lesson needs 400 inputs, up to {MOST_UNITS} hidden units and 10 outputs, "
             f"not {inputs - 1}-{units}-{K}."
         )
     if (model.activation, model.outputs) != ("sigmoid", "sigmoid"):
-        raise ValueError("This lesson needs a network with the sigmoid in both layers.")
+        raise Refusal("This lesson needs a network with the sigmoid in both layers.")
     if not np.abs(model.theta_).max() < 1e12:
-        raise ValueError("The weights hold a missing, infinite or enormous value.")
+        raise Refusal("The weights hold a missing, infinite or enormous value.")
     return model

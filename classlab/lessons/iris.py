@@ -7,7 +7,7 @@ import numpy as np
 
 import mlcore
 from classlab import catalog
-from classlab.presets import PRESETS
+from classlab.experiment.presets import PRESETS
 from mlcore import iris_lesson
 from mlcore.arrays import Array
 

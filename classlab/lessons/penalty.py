@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 import mlcore
+from classlab.experiment.settings import Settings
 from classlab.figures.boundary import Plane
-from classlab.settings import Settings
-from mlcore import lbfgs
 from mlcore.activations import sigmoid
 from mlcore.arrays import Array
+from mlcore.optim import lbfgs
 
 LAMBDAS = (0.001, 0.01, 0.1, 1, 10, 100, 1000, 10_000)
 SETTINGS = Settings(data="blobs", size=180, noise=0.25, degree=8, held_out=0.5, epochs=1000)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classlab.catalog import DATA
+from classlab.experiment.settings import MOST_UNITS, RANGES, Settings
 from classlab.figures.text import percent
 from classlab.runs.record import Run
-from classlab.settings import MOST_UNITS, RANGES, Settings
 from mlcore.metrics import accuracy_interval
 
 GOOD = 0.9  # The training accuracy of a model that has room for its data.

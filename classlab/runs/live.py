@@ -15,12 +15,13 @@ import numpy as np
 
 import mlcore
 from classlab import experiment
-from classlab.jobs import Job
+from classlab.experiment.settings import RANGES, Settings
 from classlab.runs import record
 from classlab.runs.record import Point, Replay, Run
-from classlab.settings import RANGES, Settings
-from classlab.workspace import Workspace, new_id
+from classlab.runtime.jobs import Job
+from classlab.workspace.items import Workspace, new_id
 from mlcore.arrays import Array
+from mlcore.refusal import Refusal
 
 PACE = 4.0  # Seconds that a quick run is spread over.
 GLIMPSE = 0.085  # Seconds between steps within a long epoch.
@@ -124,7 +125,7 @@ class Training:
         finally:
             trainer.cancel()
         if not self.model:
-            raise ValueError(trainer.error)
+            raise Refusal(trainer.error)
         self._finish(trainer)
 
     def _show(self, step: mlcore.Step, most_rows: float) -> None:

@@ -10,11 +10,11 @@ import numpy as np
 
 import mlcore
 from classlab.catalog import MODELS, OPTIMIZERS
-from classlab.settings import TITLES, Settings, write
-from classlab.workspace import VERSION, Item, Workspace, model_bytes
-from mlcore import archive
+from classlab.experiment.settings import TITLES, Settings, write
+from classlab.workspace.items import VERSION, Item, Workspace, model_bytes
 from mlcore.arrays import Array
-from mlcore.plan import whole
+from mlcore.io import archive
+from mlcore.refusal import Refusal, whole
 
 REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
 _issued: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
@@ -61,7 +61,7 @@ class Run:
             "history": tuple(Point(*point) for point in item.details["history"]),
         }
         if not details["history"]:
-            raise ValueError("A run has at least its starting point.")
+            raise Refusal("A run has at least its starting point.")
         return cls(id=item.id, created=item.created, name=item.name, **details)
 
     def item(self) -> Item:

@@ -7,7 +7,8 @@ import numpy as np
 
 import mlcore
 from classlab import experiment
-from classlab.settings import Settings
+from classlab.experiment.settings import Settings
+from mlcore.refusal import Refusal
 
 TITLES = {"lam": "λ", "learning_rate": "Learning rate", "rows": "Number of examples"}
 VALIDATION = 0.25
@@ -30,7 +31,7 @@ def sweep(
     """Try each value on three quarters of the training rows `data`, and score it on the rest."""
     inner, outer = mlcore.split(data.y, VALIDATION, settings.seed)
     if not len(outer):
-        raise ValueError("There are too few training rows to set some aside for validation.")
+        raise Refusal("There are too few training rows to set some aside for validation.")
     rows, start = experiment.between(data, inner, outer, settings), experiment.start(settings)
     for value in _values(what, settings, len(inner), len(data.class_names)):
         if what == "rows":
@@ -59,7 +60,7 @@ def _values(what: str, settings: Settings, m: int, K: int) -> list[float]:
     if what == "rows":
         return np.unique(np.geomspace(min(m, max(2 * K, m / 100)), m, STEPS).round()).tolist()
     if "learning_rate" in settings.ignored():
-        raise ValueError("L-BFGS has no learning rate: choose another optimiser first.")
+        raise Refusal("L-BFGS has no learning rate: choose another optimiser first.")
     usual = settings.recommended(m, settings.optimizer).learning_rate
     return [float(f"{usual * factor:.2g}") for factor in RATE_FACTORS]
 

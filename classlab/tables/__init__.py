@@ -6,7 +6,7 @@ Importing this package loads none of the readers' libraries.
 from classlab.tables.building import build
 from classlab.tables.decisions import Decisions, propose
 from classlab.tables.predictions import Predictions, load_model, predict
-from classlab.tables.reading import SUFFIXES, read
+from classlab.tables.readers.formats import SUFFIXES, read
 from classlab.tables.spreadsheet import to_csv
 from classlab.tables.storage import pack, unpack
 from classlab.tables.table import Table

@@ -8,7 +8,8 @@ from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.table import Column, Table, counted, quoted
 from mlcore import Dataset
 from mlcore.arrays import Array
-from mlcore.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
+from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
+from mlcore.refusal import Refusal
 
 ENORMOUS = 1e100  # Its square still fits a float.
 
@@ -16,10 +17,10 @@ ENORMOUS = 1e100  # Its square still fits a float.
 def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
     """The data set, and a sentence for everything that was skipped or changed on the way."""
     if decisions.label is None:
-        raise ValueError(f"{why_no_label(table, decisions)}: choose one.")
+        raise Refusal(f"{why_no_label(table, decisions)}: choose one.")
     columns, notes = [table[name] for name in decisions.features], list(table.notes)
     if not columns:
-        raise ValueError("No column is left to learn from, beside the label.")
+        raise Refusal("No column is left to learn from, beside the label.")
     if table.saved and decisions == propose(table):
         return table.saved, notes
     codes, classes = _classes(table[decisions.label], decisions.merge, notes)
@@ -54,9 +55,9 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
 def checked_numbers(column: Column) -> Array:
     if len(column.words) and not len(column.present):
         example = quoted([column.words[0].as_py()])
-        raise ValueError(f"{quoted([column.name])} must hold numbers, not text like {example}.")
+        raise Refusal(f"{quoted([column.name])} must hold numbers, not text like {example}.")
     if max(column.present.max(initial=0), -column.present.min(initial=0)) > ENORMOUS:
-        raise ValueError(f"{quoted([column.name])} holds an enormous number: remove it first.")
+        raise Refusal(f"{quoted([column.name])} holds an enormous number: remove it first.")
     return column.numbers
 
 
@@ -74,15 +75,15 @@ def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple
     codes, classes, merged = label.categories(merge)
     K = len(classes)
     if K > 20 and (m / 2 < K or (label.numeric and not label.whole)):
-        raise ValueError(
+        raise Refusal(
             f"{name} has {K:,} different values in {m:,} rows, so it is a measurement or an "
             "identifier rather than a class: choose another label."
         )
     if K > MOST_CLASSES:
-        raise ValueError(f"{name} has {K:,} values, above the limit of {MOST_CLASSES} classes.")
+        raise Refusal(f"{name} has {K:,} values, above the limit of {MOST_CLASSES} classes.")
     if K < 2:
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
-        raise ValueError(f"The label {name} {found}, and learning needs two classes.")
+        raise Refusal(f"The label {name} {found}, and learning needs two classes.")
     notes += _merges(label, merged)
     counts = np.bincount(codes[~np.isnan(codes)].astype(int))
     if lone := [classes[k] for k in np.flatnonzero(counts == 1)]:
@@ -112,7 +113,7 @@ def _images(
     notes: list[str],
 ) -> Dataset:
     if not could_be_pixels(columns):
-        raise ValueError(f"Images need 400 or 784 columns of numbers, not {len(columns):,}.")
+        raise Refusal(f"Images need 400 or 784 columns of numbers, not {len(columns):,}.")
     X = pixels.rows(columns, rows)
     notes.append(pixels.describe(len(columns)))
     if missing := sum(len(column.numbers) - len(column.present) for column in columns):

@@ -8,7 +8,8 @@ import numpy as np
 from classlab.tables.labels import find_label, why_identifier
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
 from classlab.tables.table import Column, Table, is_unnamed, quoted
-from mlcore.columns import finder
+from mlcore.data.columns import finder
+from mlcore.refusal import Refusal
 
 NUMBER, TEXT, LEAVE_OUT = "number", "text", "leave out"
 
@@ -85,7 +86,7 @@ def _named(table: Table, label: str) -> str:
     if place is None and label.isdecimal() and int(label) < len(table.names):
         place = int(label)
     if place is None:
-        raise ValueError(f"There is no column {quoted([label])}, only {quoted(table.names, 12)}.")
+        raise Refusal(f"There is no column {quoted([label])}, only {quoted(table.names, 12)}.")
     return table.names[place]
 
 

@@ -1,6 +1,6 @@
 """How large a table may be."""
 
-from mlcore.archive import Refusal
+from mlcore.refusal import Refusal
 
 MOST_BYTES = 500 * 2**20
 MOST_UNPACKED = 1000 * 2**20

@@ -10,7 +10,8 @@ import numpy as np
 from classlab.tables.table import Column
 from mlcore import pretrained
 from mlcore.arrays import Array
-from mlcore.images import MNIST_SIDE, PIXELS, shrink, unroll
+from mlcore.data.images import MNIST_SIDE, PIXELS, shrink, unroll
+from mlcore.refusal import Refusal
 
 COUNTS = (PIXELS, MNIST_SIDE**2)
 ORDERS = ("rows", "columns")
@@ -27,7 +28,7 @@ class Pixels:
     def rows(self, columns: Sequence[Column], chosen: Array | slice = slice(None)) -> Array:
         """These columns as rows of 400, as in `mlcore.load_digits`. A missing pixel is paper."""
         if self.paper == self.ink:
-            raise ValueError("Paper and ink need different values.")
+            raise Refusal("Paper and ink need different values.")
         raw = np.array([column.numbers[chosen] for column in _in_order(columns)]).T
         side, X = isqrt(len(columns)), np.empty((len(raw), PIXELS))
         for start in range(0, len(raw), 500):  # Small pieces stay in the processor's cache.

@@ -8,16 +8,18 @@ from classlab.tables.building import checked_numbers, stray_words
 from classlab.tables.decisions import left_out, propose
 from classlab.tables.limits import MOST_BYTES
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
-from classlab.tables.reading import mat_variables, read
+from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.spreadsheet import to_csv
 from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
-from mlcore import Classifier, Features, Pipeline, archive, files, matlab
+from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
-from mlcore.columns import finder, positions
-from mlcore.course import from_thetas
-from mlcore.datasets import DIGIT_NAMES
-from mlcore.images import PIXELS
-from mlcore.pipeline import core_of
+from mlcore.data.columns import finder, positions
+from mlcore.data.datasets import DIGIT_NAMES
+from mlcore.data.images import PIXELS
+from mlcore.data.pipeline import core_of
+from mlcore.io import archive, matlab, model_files
+from mlcore.io.course import from_thetas
+from mlcore.refusal import Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +45,10 @@ class Predictions:
 
 def load_model(file: bytes | archive.File) -> Classifier | Pipeline:
     """As `mlcore.load`, and also the course's Thetas as MATLAB 7.3 saves them."""
-    content = archive.read_bytes(file, files.MOST_BYTES)
+    content = archive.read_bytes(file, model_files.MOST_BYTES)
     if not matlab.is_hdf5(content):
-        return files.load(content)
-    with archive.or_else(files.DAMAGED):
+        return model_files.load(content)
+    with archive.or_else(model_files.DAMAGED):
         return from_thetas(mat_variables(content))
 
 
@@ -71,7 +73,7 @@ def predict(
         X = np.array([checked_numbers(column) for column in used]).T
     P, classes = core.predict_proba(X), [str(name) for name in model.classes_]
     if not np.isfinite(P).all():
-        raise ValueError("The model's scores overflow: it has diverged, or its file is damaged.")
+        raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
     labels = [classes[k] for k in core.class_scores(X).argmax(axis=1)]
     taken = set(used)
     carried = [column for column in table.columns if column not in taken]
@@ -97,7 +99,7 @@ def _matched(table: Table, names: tuple[str, ...], notes: list[str]) -> list[Col
             notes.append("The columns have no names to go by, so they are taken in order.")
             return columns
         if not all(map(is_unnamed, names)):
-            raise ValueError(
+            raise Refusal(
                 f"The file has no column names, so it needs just these {len(names):,} columns "
                 f"in this order: {quoted(names, 12)}."
             )
@@ -138,7 +140,7 @@ def _pixels(table: Table, model: Classifier | Pipeline) -> tuple[list[Column], P
         columns = [column for column in columns if column.name != name]
         label = table[name] if name else None
     if not could_be_pixels(columns):
-        raise ValueError(
+        raise Refusal(
             "The model reads images, so it needs 400 or 784 columns of pixels, but the table has "
             f"{counted(len(table.columns), 'column')}: use a model trained on such a table."
         )
@@ -157,5 +159,5 @@ def _unnamed(table: Table, n: int) -> list[Column]:
         return table.columns
     columns = [table[name] for name in propose(table).features]
     if len(columns) != n:
-        raise ValueError(f"The model takes {n:,} features, but the table has {len(columns):,}.")
+        raise Refusal(f"The model takes {n:,} features, but the table has {len(columns):,}.")
     return columns

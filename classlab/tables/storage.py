@@ -4,10 +4,12 @@ import numpy as np
 
 from classlab.tables.limits import MOST_UNPACKED
 from classlab.tables.table import Column, Table, unique_names
-from mlcore import Dataset, archive
-from mlcore.archive import Refusal, or_else, require, texts
+from mlcore import Dataset
 from mlcore.arrays import Array
-from mlcore.images import PIXELS
+from mlcore.data.images import PIXELS
+from mlcore.io import archive
+from mlcore.io.archive import or_else, require, texts
+from mlcore.refusal import Refusal
 
 VERSION = 1
 

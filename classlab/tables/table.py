@@ -11,7 +11,7 @@ import numpy as np
 
 from mlcore import Dataset
 from mlcore.arrays import Array
-from mlcore.columns import as_text, loosely
+from mlcore.data.columns import as_text, loosely
 
 # In a column of text, "None" and "-" are values like any other.
 BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, as_rows
+from mlcore.data.images import PIXELS, SIDE
 from mlcore.handwriting.styles import PIECE, generate
-from mlcore.images import PIXELS, SIDE
+from mlcore.refusal import Refusal
 
 MOST_GENERATED = 20_000
 
@@ -48,14 +49,14 @@ def labelled_digits(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """X and y as arrays, once they are known to be rows of 400 and their digits."""
     X, y = _digit_rows(X), np.asarray(y)
     if y.shape != (len(X),) or not np.isin(y, np.arange(10)).all():
-        raise ValueError("y must hold one digit from 0 to 9 for each row.")
+        raise Refusal("y must hold one digit from 0 to 9 for each row.")
     return X, y
 
 
 def _digit_rows(X: ArrayLike) -> Array:
     rows = as_rows(X)
     if rows.shape[1] != PIXELS:
-        raise ValueError(f"A digit is a row of {PIXELS} pixels, not {rows.shape[1]}.")
+        raise Refusal(f"A digit is a row of {PIXELS} pixels, not {rows.shape[1]}.")
     return rows
 
 

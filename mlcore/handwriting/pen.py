@@ -9,7 +9,7 @@ from math import ceil
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.images import MNIST_SIDE, as_images, shrink
+from mlcore.data.images import MNIST_SIDE, as_images, shrink
 
 BOX = 20
 CENTRE = 14

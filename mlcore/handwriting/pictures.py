@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
+from mlcore.data.images import MNIST_SIDE, shrink
 from mlcore.handwriting import pen as mnist
-from mlcore.handwriting.ink import Ink, find_ink
 from mlcore.handwriting.pen import BOX, MIDDLE, PEN, off_centre, with_result
-from mlcore.images import MNIST_SIDE, shrink
+from mlcore.handwriting.photo.ink import Ink, find_ink
 
 FINE = 5  # Lines are redrawn on a grid this much finer than 28 × 28.
 WIDEST = 3.0  # Wider lines are thinned towards this,

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, as_rows
-from mlcore.images import PIXELS
+from mlcore.data.images import PIXELS
+from mlcore.refusal import Refusal
 
 SURE = 0.7  # The least probability that counts as an answer.
 
@@ -21,13 +22,13 @@ def read(model: Any, row: ArrayLike) -> Reading:
     """What any model with `predict_proba` and digits for `classes_` makes of a row of 400."""
     X = as_rows(np.atleast_2d(row))
     if X.shape != (1, PIXELS):
-        raise ValueError(f"A drawing is one row of {PIXELS} pixels, not shape {np.shape(row)}.")
+        raise Refusal(f"A drawing is one row of {PIXELS} pixels, not shape {np.shape(row)}.")
     if not X.any():
         return Reading(None, np.full(10, 0.1), "nothing drawn")
     answer = model.predict_proba(X)[0]
     classes = np.asarray(model.classes_)
     if not np.isin(classes, np.arange(10).astype(classes.dtype)).all():
-        raise ValueError("This model's classes are not the digits 0 to 9.")
+        raise Refusal("This model's classes are not the digits 0 to 9.")
     probabilities = np.zeros(10)
     probabilities[classes.astype(int)] = answer
     digit = int(probabilities.argmax())

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
+from mlcore.data.images import MNIST_SIDE, shrink
 from mlcore.handwriting import pen as mnist
 from mlcore.handwriting.pen import BOX, MIDDLE, PEN, off_centre, paint, with_result
-from mlcore.images import MNIST_SIDE, shrink
-from mlcore.plan import number
+from mlcore.refusal import Refusal, number
 
 MOST_STROKES, MOST_POINTS = 5_000, 1_000_000
 MOST_DABS, DAB_SPACING = 20_000, 0.25
@@ -72,7 +72,7 @@ def _redraw(
     if frame is not None:
         frame = number("frame", frame, zero=False)
     elif not (scale and pen and centre):
-        raise ValueError("To leave a step out, give frame: the side of the canvas.")
+        raise Refusal("To leave a step out, give frame: the side of the canvas.")
     line = None if line is None else number("line", line, zero=False)
     paths = _without_taps(_checked(strokes), frame)
     if not paths:
@@ -109,9 +109,9 @@ def _checked(strokes: Strokes) -> list[Array]:
     except (TypeError, ValueError, OverflowError):
         well_formed = False
     if not well_formed or isinstance(strokes, str | dict):
-        raise ValueError("Strokes must be lists of [x, y] points, each a pair of finite numbers.")
+        raise Refusal("Strokes must be lists of [x, y] points, each a pair of finite numbers.")
     if too_long:
-        raise ValueError(f"A drawing may have {MOST_STROKES:,} strokes and {MOST_POINTS:,} points.")
+        raise Refusal(f"A drawing may have {MOST_STROKES:,} strokes and {MOST_POINTS:,} points.")
     return paths
 
 

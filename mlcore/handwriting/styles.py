@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.datasets import ASSETS
+from mlcore.data.datasets import ASSETS
+from mlcore.data.images import PIXELS, shrink
 from mlcore.handwriting.pen import BOX, MIDDLE, PEN, off_centre, paint
-from mlcore.images import PIXELS, shrink
-from mlcore.plan import whole
+from mlcore.refusal import whole
 
 PIECE = 128  # Few enough images to stay in the processor's cache.
 DABS_PER_UNIT = 2.5

@@ -25,7 +25,7 @@ def test_the_wheel_works_away_from_the_checkout(browser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     code = "from classlab.cli.open import APP; print(APP)\n"
-    code += "from mlcore.datasets import ASSETS; print(ASSETS)"
+    code += "from mlcore.data.datasets import ASSETS; print(ASSETS)"
     app, assets = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert assets == str(tmp_path / "site/mlcore/assets")
     assert app == str(tmp_path / "site/classlab/dashboard/app.py")

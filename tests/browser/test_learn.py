@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from scipy.io import loadmat
 
 from benchmarks import browser as driver
-from classlab.ui.lessons import LESSONS
+from classlab.ui.learn import LESSONS
 
 
 def open_lesson(page, key):

@@ -1,11 +1,11 @@
 import httpx
 import pytest
 
-from classlab import judges
 from classlab.classroom.teacher import Teacher
-from classlab.jobs import Job
-from classlab.store import FolderStore
-from classlab.workspace import Workspace
+from classlab.draw import digit_models
+from classlab.runtime.jobs import Job
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import FolderStore
 
 SHAPES = {
     1: [[[520, 150], [500, 500], [480, 850]]],
@@ -16,7 +16,7 @@ SHAPES = {
 @pytest.fixture(autouse=True)
 def no_peers(monkeypatch):
     job = Job(lambda job: [])
-    monkeypatch.setattr(judges, "peers", lambda: job)
+    monkeypatch.setattr(digit_models, "peers", lambda: job)
 
 
 @pytest.fixture

@@ -6,11 +6,12 @@ from sklearn.naive_bayes import GaussianNB
 
 import mlcore
 from benchmarks import classroom as benchmark
-from classlab import catalog, judges
+from classlab import catalog
 from classlab.classroom import figures, learning
 from classlab.classroom.drawing import Drawing, arrays
+from classlab.draw import digit_models
+from classlab.experiment.settings import Settings
 from classlab.runs.live import Training
-from classlab.settings import Settings
 from mlcore import finetune
 
 
@@ -73,7 +74,7 @@ def test_the_league_scores_each_drawing_once_and_follows_removals(teacher, add, 
     peer, seen = GaussianNB(var_smoothing=0.05).fit(digits.X, digits.y), []
     predict = peer.predict
     peer.predict = lambda X: seen.append(len(X)) or predict(X)
-    judges.peers().results.append(judges.Judge("<b>x</b>", peer, 0.8))
+    digit_models.peers().results.append(digit_models.Judge("<b>x</b>", peer, 0.8))
     add("a", 1), add("a", 2, 1)
     standings(teacher)
     add("b", 1, digit=4, looks=1)

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from classlab import tables
 from classlab.classroom import drawing, figures, keeping, room
 from classlab.classroom.teacher import Teacher
-from classlab.store import MemoryStore
-from classlab.workspace import Workspace
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import MemoryStore
 from mlcore.handwriting import from_strokes
 
 SEVEN = [[[250, 200], [750, 200], [450, 850]]]

@@ -184,7 +184,7 @@ def test_the_right_answers_are_the_published_ones():
 
 
 def test_the_right_predictions_score_as_the_courses_network_does(shared, digits):
-    Thetas = mlcore.course.to_thetas(mlcore.load(shared / "course/ex3weights.mat"))
+    Thetas = mlcore.io.course.to_thetas(mlcore.load(shared / "course/ex3weights.mat"))
     assert np.mean(versions.predict(*Thetas, digits.X) % 10 == digits.y) == 0.9752
 
 

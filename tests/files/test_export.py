@@ -66,7 +66,7 @@ def test_onnx_prepares_rows_itself(mixed, features, model):
     check_onnx(Pipeline(features, model).fit(mixed), mixed.X)
 
 
-@pytest.mark.parametrize("name", mlcore.files.PRETRAINED)
+@pytest.mark.parametrize("name", mlcore.io.model_files.PRETRAINED)
 def test_onnx_reads_digits(digits, name):
     check_onnx(mlcore.pretrained(name), digits.X[::50])
 

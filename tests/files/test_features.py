@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from mlcore import Dataset, Features, Pipeline, Softmax, split
-from mlcore.features import MOST_FLAGS
+from mlcore.data.features import MOST_FLAGS
 
 
 def numbers(X, y=None):

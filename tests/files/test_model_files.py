@@ -12,7 +12,8 @@ from scipy.io import savemat
 
 import mlcore
 from classlab import tables
-from mlcore import ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax, archive, files
+from mlcore import ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
+from mlcore.io import archive, model_files
 
 HERE = Path(__file__).parent
 LABELS = [
@@ -149,7 +150,7 @@ def test_other_files_get_one_sentence(pipeline):
 
 
 def test_bombs_are_refused(monkeypatch):
-    monkeypatch.setattr(files, "MOST_BYTES", 2**20)
+    monkeypatch.setattr(model_files, "MOST_BYTES", 2**20)
     zeros = zlib.compress(bytes(2**21))
     for content in (
         archive.pack({}, {"theta": np.zeros(2**18)}, compress=True),

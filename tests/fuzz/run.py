@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pyarrow as pa
 
-from mlcore.archive import Refusal
+from mlcore.refusal import Refusal
 from tests.fuzz.damage import damaged
 from tests.fuzz.samples import samples
 

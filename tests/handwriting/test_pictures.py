@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from benchmarks.photos import KINDS, photo
 from classlab.pictures import open_picture
 from mlcore import as_images
-from mlcore.datasets import mnist_images
+from mlcore.data.datasets import mnist_images
 from mlcore.handwriting import from_picture, from_strokes, picture_steps, read
 
 

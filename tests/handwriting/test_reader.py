@@ -6,7 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import mlcore
 from benchmarks import shapes
-from mlcore.datasets import ASSETS
+from mlcore.data.datasets import ASSETS
 from mlcore.handwriting import from_strokes, read
 from mlcore.handwriting.reading import SURE
 from scripts.build_reader import CHANNELS, HIDDEN

@@ -1,8 +1,8 @@
 import pytest
 
 from classlab.runs.live import Training
-from classlab.store import FolderStore
-from classlab.workspace import Workspace
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import FolderStore
 
 
 @pytest.fixture

@@ -10,13 +10,15 @@ from pytest import approx
 from sklearn.svm import SVC
 
 import mlcore
-from classlab import experiment, reports
-from classlab.compare import scoring, worker
+from classlab import experiment
+from classlab.compare import scoring
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
+from classlab.experiment.presets import ALL_ROWS_IRIS
+from classlab.experiment.settings import Settings
+from classlab.export import report
 from classlab.figures import examples
-from classlab.presets import ALL_ROWS_IRIS
-from classlab.settings import Settings
+from classlab.runtime import worker
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -57,7 +59,7 @@ def test_every_model_copes_with_a_class_of_one_row_and_a_constant_column(workspa
     assert not comparison.failures
     assert all(record["held_out_accuracy"] > 0.9 for record in comparison.records(choices))
     assert all(record["cross_validation_mean"] > 0.9 for record in comparison.records(choices))
-    assert "<b>x</b>" not in reports.of_comparison("<b>x</b>", comparison, choices)
+    assert "<b>x</b>" not in report.of_comparison("<b>x</b>", comparison, choices)
 
 
 def test_nothing_is_computed_twice(workspace):

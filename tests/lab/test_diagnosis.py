@@ -3,8 +3,8 @@
 import pytest
 
 from classlab import tables
+from classlab.experiment.settings import Settings
 from classlab.runs.diagnosis import diagnose
-from classlab.settings import Settings
 
 GD = Settings(model="softmax", optimizer="gd", epochs=40)
 NETWORK = Settings(model="network", optimizer="adam", learning_rate=0.01, lam=0.0)

@@ -12,11 +12,12 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
 import mlcore
-from classlab import catalog, experiment, reports, tables
-from classlab.presets import PRESETS
-from classlab.runs import record, script, sweeps, views
+from classlab import catalog, experiment, tables
+from classlab.experiment.presets import PRESETS
+from classlab.experiment.settings import Settings
+from classlab.export import report, script
+from classlab.runs import record, sweeps, views
 from classlab.runs.live import Training
-from classlab.settings import Settings
 
 NETWORK = Settings(
     model="network", hidden=(9,), optimizer="adam", learning_rate=0.01, batch_size=50
@@ -180,10 +181,10 @@ def test_users_text_stays_text(workspace, trained, iris, capsys, tmp_path, monke
     data = replace(iris, class_names=awkward[:3], feature_names=awkward)
     run = trained(Settings(workspace.add_dataset(awkward[2], data))).run
     rows = experiment.prepare(run.settings, workspace)
-    report = reports.of_run(awkward[0], awkward[2], run, workspace.model(run.id), rows)
-    assert "&lt;b&gt;x&lt;/b&gt;" in report
-    assert not any(text in report for text in (awkward[0], awkward[2]))
-    assert not re.search(r"<(script|link|img)[^<>]* (src|href)=\"http", report)
+    html = report.of_run(awkward[0], awkward[2], run, workspace.model(run.id), rows)
+    assert "&lt;b&gt;x&lt;/b&gt;" in html
+    assert not any(text in html for text in (awkward[0], awkward[2]))
+    assert not re.search(r"<(script|link|img)[^<>]* (src|href)=\"http", html)
     monkeypatch.chdir(tmp_path)
     (tmp_path / script.DATA_FILE).write_bytes(tables.pack(data))
     prints_the_same(run, capsys)

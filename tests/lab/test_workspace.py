@@ -11,11 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlcore
-from classlab import judges, store
+from classlab.draw import digit_models
+from classlab.experiment.settings import TITLES, Settings
 from classlab.runs import record
-from classlab.settings import TITLES, Settings
-from classlab.store import FolderStore, MemoryStore
-from classlab.workspace import Workspace
+from classlab.workspace import store
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import FolderStore, MemoryStore
 
 
 def test_work_survives_a_restart_and_can_be_renamed_and_deleted(home, workspace, trained, iris):
@@ -29,7 +30,7 @@ def test_work_survives_a_restart_and_can_be_renamed_and_deleted(home, workspace,
     assert (kept.name, kept.settings, kept.history) == ("First try", run.settings, run.history)
     assert np.array_equal(again.dataset(data).X, iris.X)
     assert again.model(run.id).predict(iris.X[:1]).tolist() == ["setosa"]
-    assert judges.titles(again)[model] == "mine"
+    assert digit_models.titles(again)[model] == "mine"
     for id in (data, run.id, model):
         again.delete(id)
     assert not [path for path in home.rglob("*") if path.is_file()]
@@ -74,7 +75,8 @@ def test_one_damaged_file_hides_nothing_else(home, workspace, trained, damage):
 
 def test_a_kill_in_mid_write_leaves_whole_items(home, workspace):
     code = (
-        "import mlcore; from classlab.workspace import *; from classlab.store import *\n"
+        "import mlcore; from classlab.workspace.items import *\n"
+        "from classlab.workspace.store import *\n"
         "workspace, data = Workspace(FolderStore(home())), mlcore.load_digits()\n"
         "while True: workspace.add_dataset('digits', data)"
     )

@@ -7,7 +7,7 @@ import pytest
 from sklearn import metrics
 
 import mlcore
-from mlcore import toys
+from mlcore.data import toys
 
 y, P = np.array([0, 1, 1]), np.array([[0.9, 0.1], [0.2, 0.8], [0.3, 0.7]])
 

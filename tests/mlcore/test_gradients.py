@@ -7,7 +7,7 @@ from scipy.signal import correlate
 
 import mlcore
 from mlcore import explain
-from mlcore.optimizers import Adam, GradientDescent, Momentum
+from mlcore.optim.optimizers import Adam, GradientDescent, Momentum
 
 
 @given(

@@ -11,7 +11,7 @@ def visit():
     st.config.set_option("server.address", "127.0.0.1")
 
     def visit(page, **query):
-        entry = "from pathlib import Path\nfrom classlab.ui import frame\nimport app\n"
+        entry = "from pathlib import Path\nfrom classlab.ui.common import frame\nimport app\n"
         entry += f"frame.run(Path({str(APP.parent / 'pages')!r}), {{{page!r}: 'Page'}} | app.PAGES)"
         test = AppTest.from_string(entry, default_timeout=60)
         test.query_params.update(query)

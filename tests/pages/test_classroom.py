@@ -2,23 +2,23 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from classlab import judges
 from classlab.classroom import figures, network
-from classlab.jobs import Job
+from classlab.draw import digit_models
+from classlab.runtime.jobs import Job
 from mlcore import finetune
 
 
 @pytest.fixture(autouse=True)
 def quick_and_local(monkeypatch):
     job = Job(lambda job: [])
-    monkeypatch.setattr(judges, "peers", lambda: job)
+    monkeypatch.setattr(digit_models, "peers", lambda: job)
     monkeypatch.setattr(network, "addresses", lambda: {"127.0.0.1": "this computer only"})
     monkeypatch.setattr("classlab.classroom.teacher.PORTS", [0])
     monkeypatch.setattr(finetune, "MOST_ROUNDS", 2)
     # The canvas can be imported only inside a running app.
-    AppTest.from_string("import classlab.ui.canvas", default_timeout=60).run()
+    AppTest.from_string("import classlab.ui.common.canvas", default_timeout=60).run()
     seven = [[[80, 60], [220, 60], [130, 250]]]
-    monkeypatch.setattr("classlab.ui.canvas.canvas", lambda key: seven)
+    monkeypatch.setattr("classlab.ui.common.canvas.canvas", lambda key: seven)
 
 
 def press(page, label):

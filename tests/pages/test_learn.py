@@ -9,8 +9,8 @@ from sklearn.metrics import log_loss
 
 from classlab import experiment
 from classlab.lessons import backprop, digits, figures, iris, logistic, penalty
-from classlab.ui import session
-from classlab.ui.lessons import LESSONS, parts
+from classlab.ui.common import session
+from classlab.ui.learn import LESSONS, shared
 from mlcore import iris_lesson
 
 
@@ -46,7 +46,7 @@ def test_a_lesson_has_its_question_numbers_source_and_button(visit, monkeypatch,
 
 
 def test_lessons_that_give_their_sliders_one_label_keep_their_own_values(visit, monkeypatch):
-    monkeypatch.setattr(LESSONS["1"], "play", lambda _: parts.slider("Epoch", [50, 60], 50, "."))
+    monkeypatch.setattr(LESSONS["1"], "play", lambda _: shared.slider("Epoch", [50, 60], 50, "."))
     page = visit("learn", lesson="6")
     page.select_slider[0].set_value(7).run()
     for lesson in "16":

@@ -7,12 +7,12 @@ import streamlit as st
 
 import mlcore
 from classlab.catalog import DATA
-from classlab.presets import PRESETS
+from classlab.experiment.presets import PRESETS
+from classlab.experiment.settings import TITLES, Settings
 from classlab.runs import live, record, sweeps
-from classlab.settings import TITLES, Settings
-from classlab.store import FolderStore
 from classlab.ui.train import actions
-from classlab.workspace import Workspace
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import FolderStore
 
 
 def press(test, label):

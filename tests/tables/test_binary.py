@@ -11,9 +11,9 @@ from scipy.sparse import csc_array
 
 import mlcore
 from classlab import tables
-from mlcore.course import course_labels, to_thetas
-from mlcore.datasets import DIGIT_NAMES, mnist_images
-from mlcore.images import as_images, shrink
+from mlcore.data.datasets import DIGIT_NAMES, mnist_images
+from mlcore.data.images import as_images, shrink
+from mlcore.io.course import course_labels, to_thetas
 
 
 def npz(**arrays):

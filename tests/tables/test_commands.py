@@ -10,7 +10,7 @@ from PIL import Image
 import mlcore
 from classlab import tables
 from classlab.cli import main
-from mlcore.datasets import mnist_images
+from mlcore.data.datasets import mnist_images
 
 CLASSES = np.array(["=1+1", "<b>x</b>", "'\""])
 

@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classlab import tables
-from classlab.tables import limits, reading
+from classlab.tables import limits
+from classlab.tables.readers import formats
 
 NAMES = ["<b>x</b>", "![](x)", "$a$", "=1+1", "'\"", "a, b; c", "größer", "猫"]
 
@@ -233,7 +234,7 @@ def test_refusals_name_the_cause(content, sentence):
 @pytest.mark.parametrize("wrap", [bytes, gzip.compress, zipped])
 def test_the_size_limit_holds_for_compressed_files(monkeypatch, wrap):
     assert limits.MOST_BYTES >= 200 * 2**20
-    monkeypatch.setattr(reading, "MOST_BYTES", 2**20)
+    monkeypatch.setattr(formats, "MOST_BYTES", 2**20)
     with pytest.raises(ValueError, match="limit of 1 MB"):
         tables.read(wrap(bytes(2**21)))
 

@@ -10,7 +10,7 @@ TABLE = b"id,<b>x</b>,size,$a$\n" + b"".join(
 def page():
     import streamlit as st
 
-    from classlab.ui.upload import upload_panel
+    from classlab.ui.data.upload import upload_panel
 
     st.session_state.result = upload_panel()
 

@@ -7,7 +7,7 @@ import streamlit as st
 import mlcore
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, Choice, Knob
-from classlab.ui import session
+from classlab.ui.common import session
 
 
 def comparison() -> Comparison:

@@ -4,14 +4,14 @@ import numpy as np
 import streamlit as st
 
 import mlcore
-from classlab import reports
 from classlab.compare import views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
 from classlab.compare.scoring import BOUNDARY_ROWS
+from classlab.export import report
 from classlab.figures import charts, examples, matrix, text
 from classlab.tables import to_csv
-from classlab.ui import controls, session, show
+from classlab.ui.common import controls, session, show
 
 SLOW = 60  # Seconds beyond which a model is announced before it starts.
 
@@ -107,6 +107,6 @@ def _downloads(comparison: Comparison, choices: list[Choice]) -> None:
         )
         show.download(
             "Report as HTML",
-            lambda: reports.of_comparison(data, comparison, choices),
+            lambda: report.of_comparison(data, comparison, choices),
             "comparison.html",
         )

@@ -7,11 +7,11 @@ import streamlit as st
 
 import mlcore
 from classlab import experiment
+from classlab.experiment.settings import RANGES, Settings
 from classlab.runs import record
 from classlab.runs.live import Training
 from classlab.runs.record import Point, Run
-from classlab.settings import RANGES, Settings
-from classlab.ui import session
+from classlab.ui.common import session
 
 _everyones: WeakSet[Training] = WeakSet()
 

@@ -8,9 +8,9 @@ import streamlit as st
 from classlab import export, tables
 from classlab.figures import text
 from classlab.runs import record
-from classlab.ui import keep, session, show
+from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions
-from classlab.workspace import model_bytes
+from classlab.workspace.items import model_bytes
 
 SHOWN_ROWS = 100
 
@@ -29,7 +29,7 @@ def tab() -> None:
     items = {item.id: item.name for item in workspace.items("models")}
     titles = record.names(record.saved(workspace), workspace.data_titles())
     titles |= workspace.titles("models")
-    keep.damaged("models")
+    item_menu.damaged("models")
     if not titles:
         left.write("Train a model or add one, to download it or to classify a new file with it.")
         return
@@ -52,7 +52,7 @@ def tab() -> None:
         row = st.container(horizontal=True)
         if id in items:
             with row:
-                keep.manage(id, items[id], "model")
+                item_menu.manage(id, items[id], "model")
         model = workspace.model(id)
         with row:
             show.download("Download model", lambda: model_bytes(model), "model.npz")

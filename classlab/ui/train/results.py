@@ -7,7 +7,7 @@ import mlcore
 from classlab.experiment import Experiment
 from classlab.figures import examples, matrix
 from classlab.runs import views
-from classlab.ui import show
+from classlab.ui.common import show
 from classlab.ui.train import actions
 from mlcore.arrays import Array
 

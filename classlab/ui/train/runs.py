@@ -4,7 +4,7 @@ import streamlit as st
 
 from classlab.figures import charts
 from classlab.runs import record, views
-from classlab.ui import keep, session, show
+from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions
 
 LISTED = 50
@@ -13,7 +13,7 @@ LISTED = 50
 def tab() -> None:
     workspace, state = session.workspace(), st.session_state
     runs = {run.id: run for run in record.saved(workspace)}
-    keep.damaged("runs")
+    item_menu.damaged("runs")
     if not runs:
         st.write("Every run is kept here. Train twice with one setting changed, and compare them.")
         return
@@ -39,7 +39,7 @@ def tab() -> None:
                 on_click=session.attempt,
                 args=(lambda: session.use(current.settings),),
             )
-            keep.manage(current.id, current.name, "run")
+            item_menu.manage(current.id, current.name, "run")
 
     newest = next(iter(runs.values()))
     alike = [id for id, run in runs.items() if run.settings.data == newest.settings.data]

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import streamlit as st
 
 from classlab import experiment
+from classlab.experiment.settings import Settings
 from classlab.figures import charts
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING
 from classlab.figures.text import percent
-from classlab.jobs import Job
 from classlab.runs import record, sweeps
-from classlab.settings import Settings
-from classlab.ui import session, show
+from classlab.runtime.jobs import Job
+from classlab.ui.common import session, show
 from classlab.ui.train import actions
 
 

@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from classlab import catalog, experiment, reports, tables
-from classlab.runs import record, script, views
-from classlab.ui import session, show
+from classlab import catalog, experiment, tables
+from classlab.export import report, script
+from classlab.runs import record, views
+from classlab.ui.common import session, show
 from classlab.ui.train import actions
 
 
@@ -24,7 +25,7 @@ def tab() -> None:
     with st.container(horizontal=True):
         show.download("History as CSV", lambda: views.history_csv(run), f"{name}.csv")
         show.download(
-            "Report as HTML", lambda: reports.of_run(title, data, run, model, rows), f"{name}.html"
+            "Report as HTML", lambda: report.of_run(title, data, run, model, rows), f"{name}.html"
         )
         if own_data:
             whole = workspace.dataset(run.settings.data)

@@ -9,15 +9,16 @@ import streamlit as st
 
 import mlcore
 from classlab import experiment
+from classlab.experiment.presets import PRESETS
 from classlab.figures import charts
 from classlab.figures.boundary import plane
 from classlab.figures.text import percent
-from classlab.presets import PRESETS
 from classlab.runs import record, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Point, Run
-from classlab.ui import controls, session, show
+from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
+from mlcore.refusal import Refusal
 
 HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
 LIVE_ROWS = 10
@@ -130,7 +131,7 @@ def _verdict(run: Run) -> None:
 
 
 def _replay(run: Run) -> None:
-    with suppress(ValueError):  # A run that could not be saved has no replay.
+    with suppress(Refusal):  # A run that could not be saved has no replay.
         epochs = list(record.frames(session.workspace(), run))
         if len(epochs) > 1:
             st.select_slider(

@@ -1,0 +1,1 @@
+"""What the Draw page needs beyond `mlcore.handwriting`."""

@@ -1,0 +1,71 @@
+"""Every model that can judge a drawing: pretrained, from the workspace, and scikit-learn's."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import mlcore
+from classlab import catalog, experiment
+from classlab.compare.entries import ENTRIES, PEERS, Choice
+from classlab.runs import record
+from classlab.runtime import worker
+from classlab.runtime.jobs import Job
+from classlab.workspace.items import Workspace
+from mlcore.data.pipeline import core_of
+
+
+class Judge(NamedTuple):
+    title: str
+    model: Any
+    mnist_accuracy: float
+
+
+def titles(workspace: Workspace) -> dict[str, str]:
+    """Our digit models by id: the pretrained ones, then runs and saved models, newest first."""
+    found = {name: f"{title} (pretrained)" for name, title in catalog.PRETRAINED_TITLES.items()}
+    runs = [run for run in record.saved(workspace) if run.digits and run.outcome != "diverged"]
+    found |= record.names(runs, workspace.data_titles())
+    digits = {item.id for item in workspace.items("models") if item.details.get("digits")}
+    saved = workspace.titles("models", found.values())
+    return found | {id: title for id, title in saved.items() if id in digits}
+
+
+def model(id: str, workspace: Workspace) -> mlcore.Classifier:
+    """The model that `titles` lists under this id, with the digits as its classes."""
+    if id in catalog.PRETRAINED_TITLES:
+        return catalog.pretrained(id)
+    saved = workspace.model(id)
+    bare = copy(core_of(saved))
+    bare.classes_ = saved.classes_.astype(int)
+    return bare
+
+
+def training_digits(id: str, workspace: Workspace) -> tuple[str, mlcore.Dataset]:
+    """The real digits that a model learnt from, and a name for them. If unknown, the course's."""
+    if id == "reader":
+        return "MNIST", catalog.mnist_parts()[0]
+    for run in record.saved(workspace):
+        if run.id == id:
+            return "its training rows", experiment.prepare(run.settings, workspace).train
+    return "the course's set", catalog.built_in("digits")
+
+
+@cache
+def peers() -> Job[Judge]:
+    """scikit-learn's models, fitted to the course's digits in the background on first use."""
+
+    def work(job: Job[Judge]) -> Iterator[Judge]:
+        for name in PEERS:
+            yield worker.call(lambda: job.cancelled, _fit, name)
+
+    return Job(work)
+
+
+def _fit(name: str) -> Judge:
+    course, test = catalog.built_in("digits"), mlcore.load_mnist("test")
+    peer = Choice.of(name).fit(course.X.astype(np.float32), course.y, seed=0)
+    title = f"{ENTRIES[name].title} (scikit-learn)"
+    return Judge(title, peer, mlcore.accuracy(test.y, peer.predict(test.X)))

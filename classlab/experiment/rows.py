@@ -1,0 +1,108 @@
+"""From settings to rows: load the data, split it, and prepare it from the training rows alone."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+import mlcore
+from classlab import catalog
+from classlab.experiment.settings import Settings
+from classlab.workspace.items import Workspace
+from mlcore import handwriting, iris_lesson
+from mlcore.arrays import Array, Rows
+from mlcore.data.datasets import DIGIT_NAMES
+from mlcore.data.toys import SHAPES
+
+_toy = lru_cache(4)(mlcore.make_toy)
+
+
+def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
+    """All the rows and columns of the settings' data set."""
+    if settings.data in SHAPES:
+        return _toy(settings.data, settings.size, settings.noise, settings.seed)
+    if settings.data in catalog.DATA:
+        return catalog.built_in(settings.data)
+    return workspace.dataset(settings.data)
+
+
+def is_digits(data: mlcore.Dataset) -> bool:
+    return data.images and data.class_names == DIGIT_NAMES
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """A split of some data, and its rows as the model takes them."""
+
+    train: mlcore.Dataset
+    held: mlcore.Dataset
+    features: mlcore.Features | None
+    X: Array  # The rows to fit, which with `augment` are more than the training rows.
+    y: Array
+    X_train: Array
+    X_held: Array
+    origins: Array  # Each judged row's place among the rows that were split.
+
+    @property
+    def judged(self) -> tuple[mlcore.Dataset, Array]:
+        """The held-out rows, or the training rows if there are none: as given, and as prepared."""
+        return (self.held, self.X_held) if len(self.held.y) else (self.train, self.X_train)
+
+    @property
+    def judged_on(self) -> str:
+        return f"{len(self.judged[1]):,} {'held-out' if len(self.held.y) else 'training'} rows"
+
+    def pipeline(self, model: Any) -> mlcore.Pipeline:
+        return mlcore.Pipeline(self.features, model, self.train.class_names)
+
+
+def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) -> Experiment:
+    """The experiment that trains on the `inner` rows and is judged on the `outer` ones."""
+    train, held = data.take(inner), data.take(outer)
+    origins = np.arange(len(data.y))[outer if len(held.y) else inner]
+    if train.images:
+        widen = settings.augment and is_digits(train)
+        X, y = handwriting.widen(train.X, train.y, settings.seed) if widen else (train.X, train.y)
+        return Experiment(train, held, None, X, y, train.X, held.X, origins)
+    features = mlcore.Features(settings.standardize, settings.degree, settings.fill).fit(train)
+    X = features.transform(train.X)
+    X_held = features.transform(held.X) if len(held.y) else X[:0]
+    return Experiment(train, held, features, X, train.y, X, X_held, origins)
+
+
+def prepare(settings: Settings, workspace: Workspace) -> Experiment:
+    kept = _widened if settings.augment else _plain
+    return kept(settings.for_data(), load(settings, workspace))
+
+
+def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
+    if settings.data == "mnist":
+        return between(data, *catalog.MNIST_PARTS, settings)
+    if settings.columns and not data.images:
+        data = data.select(settings.columns)
+    if settings.iris_lesson:
+        rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
+    else:
+        rows = mlcore.split(data.y, settings.held_out, settings.seed)
+    return between(data, *rows, settings)
+
+
+_plain, _widened = lru_cache(2)(_prepare), lru_cache(1)(_prepare)  # MNIST widens to 220 MB.
+
+
+def start(settings: Settings) -> Array | None:
+    """The Iris lesson's starting weights, where they were asked for and fit the model."""
+    fits = settings.model in ("softmax", "one-vs-all") and settings.degree == 1
+    return (
+        iris_lesson.START
+        if settings.for_data().iris_lesson and fits and not settings.columns
+        else None
+    )
+
+
+def sample(m: int, most: float) -> Rows:
+    """Up to `most` of m rows: all of them, or the same random ones every time."""
+    return (
+        slice(None) if m <= most else np.random.default_rng(0).choice(m, int(most), replace=False)
+    )

@@ -1,0 +1,65 @@
+"""A model as the course's .mat of Thetas."""
+
+import re
+from io import BytesIO
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
+from mlcore.data.pipeline import core_of, features_of
+from mlcore.io.course import course_order, to_thetas
+from mlcore.refusal import Refusal
+
+MAT_VARIABLE = re.compile(r"Theta\d+|all_theta|outputs|class_names|feature_names|fills")
+
+
+def to_mat(model: Classifier | Pipeline) -> bytes:
+    """Theta1, Theta2, …, or all_theta for a linear model, which take the file's own numbers."""
+    from scipy.io import savemat
+
+    core, features = exportable(model)
+    if isinstance(core, ConvNet):
+        raise Refusal("The course's Thetas cannot describe a ConvNet: export it to ONNX.")
+    if features and (features.categories or features.degree > 1):
+        extra = "text columns" if features.categories else "polynomial terms"
+        raise Refusal(f"The course's Thetas cannot hold {extra}: export the model to ONNX.")
+    activation = core.activation if isinstance(core, NeuralNet) and core.shapes_[1:] else None
+    if activation == "relu":
+        raise Refusal(
+            "The course's code would misread ReLU units as sigmoids: train with sigmoid or tanh, "
+            "or export the model to ONNX."
+        )
+    names, Thetas = [str(name) for name in model.classes_], to_thetas(core)
+    order = course_order(core.n_features_in_, len(names))
+    if activation == "tanh":  # tanh z = 2·g(2z) − 1
+        for before, after in pairwise(Thetas):
+            before *= 2
+            after[:, 0] -= after[:, 1:].sum(axis=1)
+            after[:, 1:] *= 2
+    if features and features.scaler:
+        # w·(x − mean)/scale + b = (w/scale)·x + (b − (w/scale)·mean)
+        W = Thetas[0][:, 1:] / features.scaler.scale
+        Thetas[0] = np.column_stack([Thetas[0][:, 0] - W @ features.scaler.mean, W])
+    variables: dict[str, Any] = {"class_names": np.array(names, object)[order]}
+    if features:
+        variables |= {"feature_names": np.array(features.names, object), "fills": features.fills}
+    if isinstance(core, NeuralNet):
+        variables |= {f"Theta{layer}": Theta for layer, Theta in enumerate(Thetas, 1)}
+        variables["outputs"] = core.outputs
+    else:
+        outputs = "softmax" if isinstance(core, Softmax) else "sigmoid"
+        variables |= {"all_theta": Thetas[0], "outputs": outputs}
+    file = BytesIO()
+    savemat(file, variables, do_compression=True)
+    return file.getvalue()
+
+
+def exportable(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
+    core, features = core_of(model), features_of(model)
+    if type(core) not in (OneVsAll, Softmax, NeuralNet, ConvNet):  # A subclass may differ.
+        raise Refusal(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
+    if not hasattr(core, "theta_"):
+        raise Refusal("This model is not trained yet: call fit first.")
+    return core, features

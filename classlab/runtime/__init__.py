@@ -1,0 +1,1 @@
+"""Work in the background: jobs, the worker process, and the server's memory."""

@@ -1,0 +1,75 @@
+"""A second process for fitting. scikit-learn cannot be interrupted, but a process can be ended."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, wait
+from contextlib import suppress
+from importlib import import_module
+from threading import Thread
+from typing import Any, TypeVar
+
+import psutil
+from loky import ProcessPoolExecutor
+
+from mlcore.refusal import Refusal
+
+T = TypeVar("T")
+IDLE_SECONDS = 180
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
+_spare: deque[ProcessPoolExecutor] = deque()
+
+
+class Cancelled(Refusal):
+    pass
+
+
+def _follow(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(parent).wait()
+    os._exit(0)
+
+
+def _set_up(parent: int) -> None:
+    """Import everything now, and end with the dashboard even if that is killed."""
+    Thread(target=_follow, args=(parent,), daemon=True).start()
+    for name in ("ensemble", "linear_model", "multiclass", "naive_bayes", "neural_network"):
+        import_module(f"sklearn.{name}")
+    import_module("classlab.compare.svm")
+    import_module("classlab.compare.scoring")
+
+
+def _new() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(
+        1, timeout=IDLE_SECONDS, initializer=_set_up, initargs=(os.getpid(),), env=_ENVIRONMENT
+    )
+
+
+def warm_up() -> None:
+    """Have a process ready, with its imports done."""
+    if not _spare:
+        _spare.append(executor := _new())
+        executor.submit(int)
+
+
+def call(cancelled: Callable[[], bool], function: Callable[..., T], *arguments: Any) -> T:
+    """The function's result, computed in another process that is killed on a cancel."""
+    try:
+        executor = _spare.pop()
+    except IndexError:
+        executor = _new()
+    sound = False
+    try:
+        future = executor.submit(function, *arguments)
+        while not wait([future], 0.02).done:
+            if cancelled():
+                raise Cancelled("Cancelled.")
+        sound = not isinstance(future.exception(), BrokenExecutor)
+        return future.result()
+    except (BrokenExecutor, MemoryError):
+        raise Refusal("It ran out of memory.") from None
+    finally:
+        if sound and not _spare:
+            _spare.append(executor)
+        else:
+            executor.shutdown(wait=False, kill_workers=True)

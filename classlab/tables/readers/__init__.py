@@ -1,0 +1,1 @@
+"""One reader for each format of file. `formats.py` chooses among them."""

@@ -1,0 +1,169 @@
+"""Where the data begins in a text file or a sheet: below any titles, column names and units."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from statistics import median_high, multimode
+from typing import NamedTuple
+
+from classlab.tables.cells import decimal_mark, is_word, marks
+from classlab.tables.limits import check_shape
+from classlab.tables.table import quoted
+from mlcore.refusal import Refusal
+
+Row = list[str]
+HEAD = 200  # Rows that are enough to judge by.
+WIDE = 40  # And columns, from each end.
+
+
+class Layout(NamedTuple):
+    names: Row  # Empty where there is no header.
+    start: int  # The first row of data.
+    width: int
+    mark: str
+    notes: list[str]
+
+
+def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".") -> Layout:
+    """Judge a table by its first rows. `header` overrules whether one of them holds the names."""
+    head = Head(rows)
+    at = None if header is False else head.header()
+    if header and at is None:
+        at = head.full[0]
+    start = next((i for i in head.rows if head.is_data(i, at)), None)
+    if start is None:
+        raise Refusal("The file has column names but no rows of data.")
+    names = [] if at is None else head.names(at)
+    skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i != at]
+    notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
+    sample = (cell for row in head.below(start - 1) for cell in head.among_numbers(row))
+    mark, remarks = decimal_mark(islice(sample, 1000), usual_mark)
+    return Layout(names, start, max(head.width, len(names)), mark, notes + remarks)
+
+
+class Head:
+    """A table's first rows by their numbers. The later ones show what a row of data is like."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        check_shape(0, max(map(len, rows), default=0))
+        stripped = (list(map(str.strip, row)) for row in rows)
+        self.rows = {i: row for i, row in enumerate(stripped) if any(row)}
+        if not self.rows:
+            raise Refusal("The file is empty.")
+        self.body = body = list(self.rows.values())[len(self.rows) // 2 :]
+        self.width = width = max(multimode(map(len, body)))
+        self.numeric = []
+        for j in _outer(width):
+            cells = [row[j] for row in body[-15:] if j < len(row)]
+            if _numbers(cells) > _words(cells):
+                self.numeric.append(j)
+        half = median_high(map(_filled, body)) / 2
+        self.full = [
+            i for i, row in self.rows.items() if _filled(row) > half and not self._is_comment(row)
+        ] or list(self.rows)
+
+    def below(self, i: int) -> list[Row]:
+        return [row for k, row in self.rows.items() if k > i]
+
+    def among_numbers(self, row: Row) -> Row:
+        """A row's cells in the columns that hold numbers further down."""
+        return [row[j] for j in self.numeric if j < len(row)]
+
+    def header(self) -> int | None:
+        """The row of names: the fullest of those with words where the rows below have numbers."""
+        for i in self.rows:
+            if i <= self.full[0] and self._has_corner(i):
+                return i
+        wordy: list[int] = []
+        run = 0  # Rows of numbers since the last of words.
+        for i in self.full:
+            cells = self.among_numbers(self.rows[i])
+            words, numbers = _words(cells), _numbers(cells)
+            if words > numbers or (words == numbers > 0 and not self._repeats(i)):
+                wordy, run = [*wordy, i], 0
+            elif (run := run + 1) == 3:
+                break
+        if wordy:
+            best = max(wordy, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i), i))
+            return next(i for i in wordy if self.rows[i] == self.rows[best])
+        if self.numeric:
+            return self.full[0] if self._is_numbered(self.full[0]) else None
+        at = max(self.full[:3], key=lambda i: _filled(self.rows[i]) >= _filled(self.body[-1]))
+        return at if self._repeats(at) <= len(self.rows[at]) // 5 else None  # All is text.
+
+    def names(self, at: int) -> Row:
+        names = [self.rows[at][0].removeprefix("# "), *self.rows[at][1:]]
+        if len(names) >= self.width or not any(any(row[len(names) :]) for row in self.body):
+            return names
+        if len(names) == self.width - 1 and _distinct(self.below(at)):
+            return ["", *names]  # R writes no name above the row names.
+        raise Refusal(
+            f"The header has {len(names):,} names but the rows have {self.width:,} values: name "
+            "every column, and put quotes around any value that holds the separator."
+        )
+
+    def is_data(self, i: int, header: int | None) -> bool:
+        row, cells = self.rows[i], self.among_numbers(self.rows[i])
+        if header is None:  # Above the first full row, a row with gaps is data and a title is not.
+            return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
+        if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
+            return _words(cells) + cells.count("-") < max(len(cells) / 2, 1)
+        return i > header
+
+    def _is_comment(self, row: Row) -> bool:
+        marked = row[0].startswith(("#", "%", "```")) and len(row) != self.width
+        return marked or row[0].lower().startswith(("@attribute ", "@inputs "))
+
+    def _repeats(self, i: int) -> int:
+        """How many of a row's words come again in their columns, as values do and names do not."""
+        row = self.rows[i]
+        below = [other for other in self.below(i) if other != row]
+        words = [j for j in _outer(len(row)) if row[j] and j not in self.numeric]
+        return sum(any(other[j : j + 1] == [row[j]] for other in below) for j in words)
+
+    def _has_corner(self, i: int) -> bool:
+        """R and pandas leave the corner above the row names empty."""
+        names, below = self.rows[i], self.below(i)[:20]
+        if names[0] or not len(set(names)) == len(names) == self.width > 1 or not _distinct(below):
+            return False
+        first = [row[0] for row in below]
+        return first[:2] in (["0", "1"], ["1", "2"]) or _words(first) == len(first) > 2
+
+    def _is_numbered(self, i: int) -> bool:
+        """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, years."""
+        row, below = self.rows[i], self.below(i)
+        values = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
+        steps = {b - a for a, b in pairwise(values)}
+        if not steps or min(steps) <= 0 or len(values) < self.width - 3 or self._repeats(i):
+            return False
+        words = [j for j, cell in enumerate(row) if is_word(cell)]
+        if steps == {1} and values[0] == 0 and "0" in row:
+            whole = all(cell.isdecimal() for other in below for cell in other)
+            return bool(words) or len(values) > 4 or (len(values) > 2 and not whole)
+        few = any(len({tuple(r[j : j + 1]) for r in below}) <= len(below) / 4 for j in words)
+        return few and len(values) > (2 if steps == {1} else 5)
+
+
+def _outer(width: int) -> list[int]:
+    return [j for j in range(width) if not WIDE <= j < width - WIDE]
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def _names_in(row: Row) -> int:
+    return len({cell for cell in row if cell[:1] not in "(["})  # Units come in brackets.
+
+
+def _numbers(cells: Row) -> int:
+    return sum(bool(marks(cell)) for cell in cells)
+
+
+def _words(cells: Row) -> int:
+    return sum(map(is_word, cells))
+
+
+def _distinct(rows: list[Row]) -> bool:
+    """Whether the first column could name these rows."""
+    return len({row[0] for row in rows}) == len(rows)

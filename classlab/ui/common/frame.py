@@ -1,0 +1,43 @@
+"""What surrounds every page."""
+
+import gc
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from classlab.experiment.settings import TITLES
+from classlab.runtime import memory
+from classlab.ui.common import address, session, show
+from mlcore.data.datasets import ASSETS
+
+
+@cache
+def _set_up_process() -> str:
+    # A browser shares the cores, and BLAS threads that wait for each other are then far slower.
+    threadpool_limits(1)
+    gc.freeze()  # Imported modules never die, so the collector need not walk them.
+    return f"<style>{(ASSETS / 'figures.css').read_text(encoding='utf-8')}</style>"
+
+
+def run(folder: Path, titles: dict[str, str]) -> None:
+    """Show the navigation and the chosen page. The first page is the one at the root address."""
+    logo = str(ASSETS / "logo.svg")
+    st.set_page_config(page_icon=logo, layout="wide")
+    st.logo(logo, size="large")
+    st.html(_set_up_process())
+    if "pages" not in st.session_state:  # A new tab, which often means that an old one has gone.
+        memory.tidy_soon()
+    st.session_state.pages = {
+        name: st.Page(folder / f"{name}.py", title=title, default=i == 0)
+        for i, (name, title) in enumerate(titles.items())
+    }
+    page = st.navigation(list(st.session_state.pages.values()), position="top")
+    st.set_page_config(page_title=f"{page.title} · Classifier Lab")
+    session.settings()
+    if notice := st.session_state.pop("notice", ""):
+        st.toast(show.plain(notice), duration="long")
+    with show.sentences():
+        page.run()
+    address.write(TITLES, session.settings().changed())

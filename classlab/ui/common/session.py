@@ -1,0 +1,134 @@
+"""What belongs to one visitor: their workspace and their settings."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from time import monotonic
+from typing import Any
+from urllib.parse import urlsplit
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+import mlcore
+from classlab import experiment
+from classlab.experiment.settings import Settings
+from classlab.workspace.items import Workspace, home
+from classlab.workspace.store import FolderStore, MemoryStore
+from mlcore.refusal import Refusal
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+GRACE = 10  # Seconds that work goes on without its tab, which is time enough for a reload.
+
+
+def is_owner() -> bool:
+    """Whether the dashboard is served on loopback alone, and was not reached through a proxy."""
+    headers = st.context.headers
+    host = urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
+    proxied = "X-Forwarded-For" in headers or "Forwarded" in headers
+    return st.get_option("server.address") in LOOPBACK and host in LOOPBACK and not proxied
+
+
+@cache
+def _folder_workspace(folder: Path) -> Workspace:
+    return Workspace(FolderStore(folder))
+
+
+def workspace() -> Workspace:
+    if "workspace" not in st.session_state:
+        own = _folder_workspace(home()) if is_owner() else Workspace(MemoryStore())
+        st.session_state.workspace = own
+    return st.session_state.workspace
+
+
+class Presence:
+    """Tells a background job whether the tab that started it is still there."""
+
+    def __init__(self) -> None:
+        context = get_script_run_ctx()
+        self.tab, self.seen = context.session_id if context else "", monotonic()
+
+    @property
+    def connected(self) -> bool:
+        return not runtime.exists() or runtime.get_instance().is_active_session(self.tab)
+
+    def __call__(self) -> bool:
+        if self.connected:
+            self.seen = monotonic()
+        return monotonic() - self.seen < GRACE
+
+
+def settings() -> Settings:
+    """This tab's settings, which begin as those in its link."""
+    if "settings" not in st.session_state:
+        st.session_state.settings = Settings()
+        attempt(
+            lambda: use(Settings.from_text(st.query_params.to_dict())), "The link was not used: "
+        )
+    return st.session_state.settings
+
+
+def use(new: Settings) -> None:
+    experiment.load(new, workspace())  # Refuse data that is not there.
+    st.session_state.settings = new
+
+
+def attempt(action: Callable[[], Any], preface: str = "") -> None:
+    """Run a callback. If it is refused, the page shows why, once."""
+    try:
+        action()
+    except Refusal as error:
+        st.session_state.notice = f"{preface}{error}"
+
+
+def key_showing(name: str, value: object, titles: Iterable[str] = ()) -> str:
+    """The key for a widget that must show `value`, which it also takes as its default.
+
+    If it shows anything else, it gets a new key. Setting its state instead would not reach a
+    widget that is folded away, and the browser would later send the old value back. A choice also
+    gets a new key when its options' `titles` change, because the browser knows it by its title.
+    """
+    state, options = st.session_state, hash(tuple(titles))
+    turn, known = state.get(f"{name}_turn", (0, options))
+    if known != options or state.get(f"{name}_{turn}", value) != value:
+        turn += 1
+    state[f"{name}_turn"] = turn, options
+    return f"{name}_{turn}"
+
+
+def when_changed(key: str, shown: object, action: Callable[[Any], object]) -> Callable[[], None]:
+    """A widget's callback, which passes its value to `action` if it is no longer the one shown.
+
+    Streamlit also calls back for a widget that has just been replaced, if a quick click still
+    carries its old value. That must not undo the change that replaced it.
+    """
+
+    def callback() -> None:
+        if (value := st.session_state.get(key)) not in (None, shown):
+            attempt(lambda: action(value))
+
+    return callback
+
+
+def remembered(key: str, default: Any) -> Any:
+    """A widget's latest value, even from before a page switch, for it to take as its default."""
+    state = st.session_state
+    value = state[f"{key}_kept"] = state.get(key, state.get(f"{key}_kept", default))
+    return value
+
+
+def data() -> mlcore.Dataset:
+    """The chosen data set. If it has been deleted or damaged, the course's digits take over."""
+    try:
+        return experiment.load(settings(), workspace())
+    except Refusal as error:
+        st.session_state.notice, st.session_state.settings = str(error), Settings()
+        st.rerun()
+
+
+def open_page(page: str, new: Settings | None = None) -> None:
+    """Go to "data", "train", "draw" or "compare", with these settings in place."""
+    if new:
+        use(new)
+    st.switch_page(st.session_state.pages[page])

@@ -1,0 +1,86 @@
+"""Put figures, charts and messages on the page."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from classlab.figures.charts import Option
+from mlcore.data.datasets import ASSETS
+from mlcore.refusal import Refusal
+
+_SCRIPT = (ASSETS / "figure.js").read_text(encoding="utf-8")
+FRAME = 0.1  # Seconds between paints of anything that moves.
+
+
+def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) -> None:
+    """Show HTML that has images or clickable parts, without a flicker when it changes.
+
+    Text alone, such as a table, can go through `st.html`.
+    """
+
+    def picked() -> None:
+        if on_pick and (pick := st.session_state[key].get("pick")) is not None:
+            on_pick(pick)
+
+    mount = st.components.v2.component(
+        "classlab_figure", html='<div class="cl-figure"></div>', js=_SCRIPT, isolate_styles=False
+    )
+    mount(key=key, data=html.encode(), on_pick_change=picked)  # A str would make it import pandas.
+
+
+def chart(option: Option, key: str, alt: str, height: int | Literal["stretch"] = 300) -> None:
+    st.echarts_chart(option, key=key, alt=alt, height=height)
+
+
+def plain(text: object) -> str:
+    """Users' text, made safe for anything that Streamlit reads as Markdown."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(str(text).split()))
+    # Emoji codes, icons, arrows and bare links are found after unescaping; a joiner stops them.
+    return re.sub(r"\\[:@](?=\S)|\\[-<>~](?=\\[->=])|www(?=\\\.)", "\\g<0>\u2060", escaped)
+
+
+@contextmanager
+def sentences() -> Iterator[None]:
+    """Show a Refusal from the block as one sentence, and carry on after the block."""
+    try:
+        yield
+    except Refusal as error:
+        st.error(plain(error))
+
+
+def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
+    """The open tab's name and container, so that only its content is computed."""
+    if key not in st.session_state and st.session_state.get(f"{key}_kept") in names:
+        st.session_state[key] = st.session_state[f"{key}_kept"]
+    panes = st.tabs(names, key=key, on_change="rerun")
+    at = next((i for i, pane in enumerate(panes) if pane.open), 0)
+    st.session_state[f"{key}_kept"] = names[at]
+    return names[at], panes[at]
+
+
+def live(
+    draw: Callable[[], object], running: Callable[[], bool], was_running: bool, every: float = FRAME
+) -> None:
+    """Draw something, again and again while it is running, and then rerun the whole page.
+
+    The page reads `was_running` before it draws anything that depends on it. Otherwise work that
+    ended in between would leave the page showing it as running for good.
+    """
+
+    @st.fragment(run_every=every if was_running else None)
+    def repaint() -> None:
+        if was_running and not running():
+            st.rerun()
+        with sentences():
+            draw()
+
+    repaint()
+
+
+def download(label: str, content: Callable[[], bytes | str], name: str, **more: Any) -> None:
+    """A download that is only made when it is asked for."""
+    st.download_button(label, content, name, on_click="ignore", **more)

@@ -1,0 +1,114 @@
+"""Why did it say that? Only the open panel is computed, and only after the answer has gone out."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+import mlcore
+from classlab.draw import digit_models
+from classlab.figures import text, tiles
+from classlab.ui.common import session, show
+from mlcore import explain, handwriting
+from mlcore.arrays import Array
+from mlcore.handwriting import Reading
+
+STEPS = {
+    "scale": ("Scale to MNIST's size", "MNIST's digits all fit the same box."),
+    "pen": ("Redraw with MNIST's pen", "MNIST's strokes are all about as thick."),
+    "centre": ("Centre by mass", "MNIST's digits all balance on the middle pixel."),
+}
+PANELS = ["From ink to 20 × 20", "For and against", "Nearest digits", "Inside", "Every model"]
+MOST_JUDGES = 20
+
+
+def panels(
+    id: str,
+    model: mlcore.Classifier,
+    row: Array,
+    reading: Reading,
+    steps: Callable[[], dict[str, Array]],
+) -> None:
+    name, pane = show.tabs(PANELS, "why")
+    with pane:
+        if name == PANELS[0]:
+            _steps(steps())
+        elif reading.digit is None:
+            st.write("Draw a digit first.")
+        elif name == PANELS[1]:
+            _evidence(model, row, reading)
+        elif name == PANELS[2]:
+            _nearest(id, row)
+        elif name == PANELS[3]:
+            _inside(model, row)
+        else:
+            peers = digit_models.peers()
+            show.live(lambda: _everyone(row), lambda: peers.running, peers.running, every=0.5)
+
+
+def _steps(pictures: dict[str, Array]) -> None:
+    left, right = st.columns([1, 3])
+    for name, (label, hint) in STEPS.items():
+        left.toggle(label, True, f"step_{name}", hint, persist_state="session")
+    left.caption("Draw small, in a corner, and switch one off.")
+    with right:
+        show.figure(
+            tiles.tiles(map(tiles.ink, pictures.values()), list(pictures), size=110), "steps"
+        )
+
+
+def _evidence(model: mlcore.Classifier, row: Array, reading: Reading) -> None:
+    st.write(
+        "Orange ink speaks for a digit and blue against, judged by erasing one pixel at a time."
+    )
+    first, second = np.argsort(-reading.probabilities[model.classes_], kind="stable")[:2]
+    maps, (answer, rival) = explain.evidence(model, row), model.classes_[[first, second]]
+    images = mlcore.as_images(np.array([maps[first], maps[second], maps[first] - maps[second]]))
+    captions = [f"For {answer}", f"For {rival}, the runner-up", f"For {answer} rather than {rival}"]
+    show.figure(tiles.tiles(map(tiles.signed, images), captions, columns=3, size=190), "evidence")
+
+
+def _nearest(id: str, row: Array) -> None:
+    with st.spinner("Opening the training digits…"):
+        source, data = digit_models.training_digits(id, session.workspace())
+    rows = explain.nearest(data.X, row, 10)
+    st.write(
+        f"The closest of {len(data.y):,} digits in {source}, pixel by pixel, with their labels."
+    )
+    labels = [data.class_names[k] for k in data.y[rows]]
+    images = map(tiles.ink, mlcore.as_images(data.X[rows]))
+    show.figure(tiles.tiles(images, labels, size=105), "nearest")
+
+
+def _inside(model: mlcore.Classifier, row: Array) -> None:
+    layers = explain.activity(model, row)
+    if not layers:
+        st.write("A linear model has no hidden layer: its pixels vote directly. Try a network.")
+        return
+    parts = []
+    for number, layer in enumerate(layers, 1):
+        layer = layer / (np.abs(layer).max() or 1)
+        if layer.ndim == 3:
+            title = f"{len(layer)} feature maps, bright where a filter finds its pattern"
+            grid = tiles.tiles(map(tiles.ink, layer), size=layer.shape[1] * 4 + 24)
+        else:
+            title, grid = f"{len(layer)} hidden units, bright when active", tiles.strip(layer)
+        parts.append(f"<p><b>Layer {number}:</b> {title}</p>{grid}<br>")
+    show.figure("".join(parts), "inside")
+
+
+def _everyone(row: Array) -> None:
+    workspace, peers = session.workspace(), digit_models.peers()
+    models = {}
+    for id, title in list(digit_models.titles(workspace).items())[:MOST_JUDGES]:
+        with show.sentences():
+            models[title] = digit_models.model(id, workspace)
+    models |= {peer.title: peer.model for peer in peers.results}
+    lines = []
+    for title, model in models.items():
+        digit, probabilities, verdict = handwriting.read(model, row)
+        said = digit if verdict == "digit" else f"not sure ({digit})"
+        lines.append([title, said, text.percent(probabilities.max(), 1)])
+    st.container(width=640).html(text.table(["Model", "Reads", "Probability"], lines))
+    if peers.running:
+        st.caption("scikit-learn's models join as they finish learning the course's digits…")

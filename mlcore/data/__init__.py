@@ -1,0 +1,1 @@
+"""Data sets, their splits, and the steps that prepare them for a model."""

@@ -1,0 +1,89 @@
+"""Columns by name, such as a DataFrame or a dict of lists, as the rows of a `Dataset`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.refusal import Refusal
+
+
+def as_text(value: Any) -> str:
+    """A value as text, without stray spaces. 3.0 is "3", and a missing value is ""."""
+    if isinstance(value, str):
+        return " ".join(normalize("NFC", value).replace("\0", "").split())
+    if value is None or str(value) in ("nan", "<NA>", "NaT"):
+        return ""
+    return str(value).removesuffix(".0")
+
+
+def loosely(text: str) -> str:
+    """What is left of a text without its letter case, the width of its letters or a full stop."""
+    return normalize("NFKC", text).casefold().removesuffix(".") or text
+
+
+def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:
+    """A function from a value to its position in `known`, or None.
+
+    Letter case counts only where it tells two known values apart.
+    """
+    exact = {as_text(name): position for position, name in enumerate(known)}
+    loose = {loosely(name): position for name, position in reversed(exact.items())}
+
+    def find(value: Any) -> int | None:
+        text = as_text(value)
+        return exact.get(text, loose.get(loosely(text)))
+
+    return find
+
+
+def positions(wanted: Sequence[str], given: Iterable[Any]) -> list[int]:
+    """Where each wanted column stands among the given ones, or a sentence naming those absent."""
+    given = list(given)
+    find, places, absent = finder(given), [], []
+    texts = {as_text(name) for name in wanted}
+    for name in wanted:
+        place = find(name)
+        # Where a model takes both "a" and "A", one cannot stand in for the other.
+        found = None if place is None else as_text(given[place])
+        if place is None or (found != as_text(name) and found in texts):
+            absent.append(f"“{name}”")
+        else:
+            places.append(place)
+    if absent:
+        names = ", ".join(absent[:5]) + (f" and {len(absent) - 5:,} more" if absent[5:] else "")
+        raise Refusal(f"The model needs the missing column{'s' * (len(absent) > 1)} {names}.")
+    return places
+
+
+def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[str]]) -> Array:
+    """The named columns, in that order. A category never seen gets a code past the known ones."""
+    keys, columns = list(table.keys()), []
+    for name, place in zip(names, positions(names, keys), strict=True):
+        values = table[keys[place]]
+        if np.ndim(values) > 1:
+            raise Refusal(f"There must be one column named “{name}”, with one value a row.")
+        values = values if np.ndim(values) else [values]
+        columns.append(
+            _codes(values, categories[name]) if name in categories else _numbers(values, name)
+        )
+    if len({len(column) for column in columns}) > 1:
+        raise Refusal("The columns differ in length.")
+    return np.array(columns, float).T
+
+
+def _codes(values: Any, known: Sequence[str]) -> list[float]:
+    find, texts = finder(known), [as_text(value) for value in np.asarray(values, object)]
+    code = {text: len(known) if (k := find(text)) is None else k for text in set(texts)}
+    return [code[text] if text else np.nan for text in texts]
+
+
+def _numbers(values: Any, name: str) -> Array:
+    try:
+        if np.asarray(values).dtype.kind in "biuf":
+            return np.asarray(values, float)
+        return np.array([float(as_text(value) or "nan") for value in values])
+    except ValueError:
+        raise Refusal(f"The column “{name}” must hold numbers, but holds text.") from None

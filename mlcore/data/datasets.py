@@ -1,0 +1,88 @@
+"""The data that ships with the project: the course's digits, MNIST and Iris."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from mlcore.arrays import Array, Rows
+from mlcore.data.images import PIXELS, shrink
+from mlcore.refusal import Refusal
+
+_HERE = Path(__file__).parents[1]
+# An installed copy carries the assets inside the package; a checkout has them beside it.
+ASSETS = _HERE / "assets" if (_HERE / "assets").is_dir() else _HERE.parent / "assets"
+DIGIT_NAMES = tuple("0123456789")
+PIXEL_NAMES = tuple(f"pixel {i}" for i in range(PIXELS))
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Examples X (m × n) and their classes y, as positions in `class_names`.
+
+    NaN marks a missing value. A text feature is stored as positions in `categories[its name]`.
+    Where `images` is true, each row is a 20 × 20 image.
+    """
+
+    X: Array = field(repr=False)
+    y: Array = field(repr=False)
+    class_names: tuple[str, ...]
+    feature_names: tuple[str, ...] = field(repr=False)
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    images: bool = False
+
+    def take(self, rows: Rows) -> "Dataset":
+        """The same data set with only these rows."""
+        return replace(self, X=self.X[rows], y=self.y[rows])
+
+    def select(self, columns: Sequence[int]) -> "Dataset":
+        """The same data set with only these features."""
+        if not all(0 <= column < len(self.feature_names) for column in columns):
+            raise Refusal(f"This data has features 0 to {len(self.feature_names) - 1} only.")
+        names = tuple(self.feature_names[column] for column in columns)
+        texts = {name: known for name, known in self.categories.items() if name in names}
+        return Dataset(self.X[:, list(columns)], self.y, self.class_names, names, texts)
+
+
+def digit_set(X: Array, y: Array) -> Dataset:
+    """Rows of 400 pixels and their digits 0 to 9, as a data set."""
+    return Dataset(X, y.astype(np.intp), DIGIT_NAMES, PIXEL_NAMES, images=True)
+
+
+def load_digits() -> Dataset:
+    """The course's 5,000 digits: MNIST's first 500 of each, in order, shrunk to 20 × 20."""
+    with np.load(ASSETS / "data/mnist.npz") as mnist:
+        images, labels = mnist["train_head"], mnist["train_labels"]
+    rows = np.concatenate([np.flatnonzero(labels == digit)[:500] for digit in range(10)])
+    return digit_set(_shrunk(images[rows], np.float64), labels[rows])
+
+
+def mnist_images(split: str = "train") -> tuple[Array, Array]:
+    """MNIST as published: 28 × 28 upright images from 0 to 255, and their digits."""
+    if split not in ("train", "test"):
+        raise Refusal(f'The MNIST split is "train" or "test", not {split!r}.')
+    parts = ["train_head", "train_rest"] if split == "train" else ["test"]
+    with np.load(ASSETS / "data/mnist.npz") as mnist:
+        return np.concatenate([mnist[part] for part in parts]), mnist[f"{split}_labels"]
+
+
+def load_mnist(split: str = "train") -> Dataset:
+    """MNIST's 60,000 "train" or 10,000 "test" digits in the course's form, as float32."""
+    images, labels = mnist_images(split)
+    return digit_set(_shrunk(images, np.float32), labels)
+
+
+def _shrunk(images: Array, dtype: type) -> Array:
+    X: Array = np.empty((len(images), PIXELS), dtype)
+    for start in range(0, len(images), 100):  # Small pieces stay in the processor's cache.
+        X[start : start + 100] = shrink(images[start : start + 100] / 255)
+    return X
+
+
+def load_iris() -> Dataset:
+    """Fisher's 150 flowers, with rows 35 and 38 as in his paper."""
+    header, *lines = (ASSETS / "data/iris.csv").read_text(encoding="utf-8").splitlines()
+    table = np.loadtxt(lines, delimiter=",")
+    species = ("setosa", "versicolor", "virginica")
+    return Dataset(table[:, :4], table[:, 4].astype(np.intp), species, tuple(header.split(",")[:4]))

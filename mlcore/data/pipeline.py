@@ -1,0 +1,85 @@
+"""A model together with its preparation and class names: all that is needed for new rows."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlcore.arrays import Array
+from mlcore.classifier import Classifier
+from mlcore.data.columns import by_name, finder
+from mlcore.data.datasets import PIXEL_NAMES, Dataset
+from mlcore.data.features import Features
+from mlcore.metrics import accuracy
+from mlcore.refusal import Refusal
+
+
+@dataclass(eq=False)
+class Pipeline:
+    """`features` (None for images, which go in as they are), then `model`.
+
+    The model's own classes are positions in `class_names`. `notes` is any JSON to keep with it.
+    """
+
+    features: Features | None
+    model: Classifier
+    class_names: tuple[str, ...] = ()
+    notes: dict[str, Any] = field(default_factory=dict)
+
+    def fit(self, data: Dataset) -> Self:
+        self.class_names = data.class_names
+        if self.features:
+            self.features.fit(data)
+        self.model.fit(self.prepare(data.X), data.y)
+        return self
+
+    def at(self, theta: Array) -> Self:
+        """A copy with other parameters, such as an earlier step's."""
+        return replace(self, model=self.model.at(theta))
+
+    def prepare(self, X: Any) -> Array:
+        """The rows as the model takes them.
+
+        X is an array as in a `Dataset`, or a DataFrame or dict of columns by name, in any order.
+        """
+        if hasattr(X, "keys") and self.features and hasattr(self.features, "names"):
+            X = by_name(X, self.features.names, self.features.categories)
+        elif hasattr(X, "keys") and PIXEL_NAMES[0] in X:
+            X = by_name(X, PIXEL_NAMES, {})
+        return self.features.transform(X) if self.features else np.asarray(X)
+
+    @property
+    def classes_(self) -> Array:
+        return np.array(self.class_names)[self.model.classes_]
+
+    def predict(self, X: Any) -> Array:
+        """The name of the most likely class, for each row."""
+        best = self.model.predict(self.prepare(X))
+        return np.array(self.class_names)[best]
+
+    def predict_proba(self, X: Any) -> Array:
+        return self.model.predict_proba(self.prepare(X))
+
+    def score(self, X: Any, y: ArrayLike) -> float:
+        """The accuracy, where y holds class names.
+
+        Beside an array X, whole numbers are positions in `class_names`, as in a `Dataset`.
+        """
+        y = np.asarray(y)
+        if y.dtype.kind not in "iu" or hasattr(X, "keys"):
+            found = map(finder(self.class_names), y.ravel().tolist())
+            y = np.array([-1 if k is None else k for k in found])
+            if (y < 0).all():
+                raise Refusal("None of these labels is the name of one of the model's classes.")
+        return accuracy(y, self.model.predict(self.prepare(X)))
+
+
+def core_of(model: Classifier | Pipeline) -> Classifier:
+    """The classifier itself, whether or not it is in a pipeline."""
+    return model.model if isinstance(model, Pipeline) else model
+
+
+def features_of(model: Classifier | Pipeline) -> Features | None:
+    """The preparation that comes before the classifier, if there is any."""
+    return model.features if isinstance(model, Pipeline) else None

@@ -1,0 +1,1 @@
+"""Finding the ink in a photo."""

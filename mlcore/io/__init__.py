@@ -1,0 +1,1 @@
+"""Model files, and the files of MATLAB and Octave."""

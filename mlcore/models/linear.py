@@ -1,0 +1,62 @@
+"""Linear classifiers: one score for each class, z = w·x + b.
+
+One-vs-all and softmax regression share every line but the loss.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.classifier import Classifier
+from mlcore.layers import dense_gradient, last_dense
+from mlcore.losses import SigmoidLoss, SoftmaxLoss
+from mlcore.optim.linear_solver.problem import LinearProblem, TwoClassProblem
+
+
+@dataclass(eq=False)
+class Linear(Classifier):
+    lam: float = 1.0
+
+    usual_optimizer = "lbfgs"
+
+    def shapes(self, n: int, K: int) -> list[tuple[int, int]]:
+        return [(K, 1 + n)]
+
+    def initial(self, rng: np.random.Generator) -> Array:
+        """All zeros. The cost is a single bowl, so the start does not matter."""
+        return np.zeros(self.shapes_[0]).ravel()
+
+    def forward(self, Thetas: list[Array], X: Array) -> tuple[Array, Array]:
+        """Z = X·Wᵀ + b"""
+        return last_dense(Thetas[0], X), X
+
+    def backward(self, Thetas: list[Array], trace: Array, delta: Array, out: list[Array]) -> None:
+        """∂J/∂W = δᵀ·X"""
+        dense_gradient(delta, trace, out[0])
+
+    def problem(self, theta: Array, X: Array, Y: Array) -> LinearProblem:
+        kind = TwoClassProblem if Y.shape[1] == 2 else LinearProblem
+        return kind(self.loss, self.lam, self.unpack(theta)[0], X, Y)
+
+    @property
+    def coef_(self) -> Array:
+        """The weights W: classes × features."""
+        return self.unpack(self.theta_)[0][:, 1:]
+
+    @property
+    def intercept_(self) -> Array:
+        """The bias b of each class."""
+        return self.unpack(self.theta_)[0][:, 0]
+
+
+class OneVsAll(Linear):
+    """One logistic regression for each class, against all the rest. The most confident wins."""
+
+    loss = SigmoidLoss()
+
+
+class Softmax(Linear):
+    """Logistic regression for many classes at once, with probabilities that sum to 1."""
+
+    loss = SoftmaxLoss()

@@ -1,0 +1,1 @@
+"""What makes L-BFGS fast on linear models. It changes the route, never the optimum."""
