@@ -1,0 +1,25 @@
+"""HTML from the Jinja2 templates in assets/templates, in which every value is escaped."""
+
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from mlcore.data.datasets import ASSETS
+
+
+@cache
+def _environment() -> Environment:
+    return Environment(
+        loader=FileSystemLoader(ASSETS / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+def render(name: str, /, **values: object) -> Markup:
+    """The template at this path, filled in. Another template can take the result as it is."""
+    return Markup(_environment().get_template(name).render(values))
