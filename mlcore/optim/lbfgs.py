@@ -5,7 +5,7 @@ each class, solved together; every other model has a single row.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from typing import Protocol
 
 import numpy as np
@@ -43,8 +43,11 @@ def ratio(a: Array | float, b: Array) -> Array:
     return a / np.where(b > 1e-30, b, np.inf)
 
 
-def minimize(problem: Problem, tol: float) -> Iterator[Array]:
-    """Yield theta after each step, until two steps together gain under `tol` of the cost."""
+def minimize(problem: Problem, tol: float) -> Generator[Array, None, bool]:
+    """Yield theta after each step, until two steps together gain under `tol` of the cost.
+
+    Return whether that is a minimum.
+    """
     history: deque[tuple[Array, Array, Array]] = deque(maxlen=MEMORY)
     gains: deque[float] = deque(maxlen=2)
     g, known_cost, scale = problem.gradient(), problem.cost(), np.ones(1, np.float32)
@@ -58,7 +61,7 @@ def minimize(problem: Problem, tol: float) -> Iterator[Array]:
         if sum(gains) <= tol * max(known_cost, SMALL_COST):
             known_cost = problem.cost()  # It only falls, so it is worth updating only now.
             if sum(gains) <= tol * max(known_cost, SMALL_COST):
-                return
+                return known_cost > SMALL_COST
         previous, g = g, problem.gradient()
         s, y = t * direction, g - previous
         sy = dot(s, y)

@@ -19,8 +19,13 @@ LARGEST_EXACT = 1_000_000  # Entries in the exact second derivatives.
 
 
 class LinearProblem:
-    def __init__(self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array) -> None:
+    def __init__(
+        self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array, weights: Array | None = None
+    ) -> None:
         self.loss, self.lam, self.Y, self.m = loss, lam, Y, len(X)
+        self.weights = (
+            np.ones_like(Y[:, :1]) if weights is None else weights[:, None].astype(Y.dtype)
+        )
         self.mean = np.full(self.m, 1 / self.m, X.dtype) @ X
         self.X = np.subtract(X, self.mean, out=np.empty(X.shape, Y.dtype), casting="same_kind")
         self.Theta = self._balanced(Theta.astype(Y.dtype))
@@ -43,12 +48,12 @@ class LinearProblem:
         return Theta.ravel()
 
     def cost(self) -> float:
-        loss = self.loss.value(self.Z, self.Y).mean(dtype=np.float64)
+        loss = (self.weights[:, 0] * self.loss.value(self.Z, self.Y)).mean(dtype=np.float64)
         return float(loss) + float(np.vdot(self.decay * self.Theta, self.Theta)) / 2
 
     def gradient(self) -> Array:
         G = np.empty_like(self.Theta)
-        dense_gradient(self.P - self.Y, self.X, G)
+        dense_gradient(self.weights * (self.P - self.Y), self.X, G)
         return (G / self.m + self.decay * self.Theta).reshape(self.rows, -1)
 
     def precondition(self, g: Array) -> Array:
@@ -80,13 +85,13 @@ class LinearProblem:
         long = short + np.inf
         Z, P, now, searching = self.Z, self.P, slope, slope < 0
         for _ in range(30):
-            curvature = self._mean(loss.curvature(P, D)) + penalty_curvature
+            curvature = self._mean(loss.curvature(P, D * self.weights**0.5)) + penalty_curvature
             newton = t - ratio(now, curvature)
             better = np.where((short < newton) & (newton < long), newton, (short + long) / 2)
             t = np.where(searching, np.minimum(better, 10 * (t + 1)), t)
             Z = self.Z + t.T * D
             P = loss.outputs(Z)
-            now = self._mean(np.vecdot((P - self.Y).T, D.T)) + penalty_slope
+            now = self._mean(np.vecdot((P - self.Y).T, (self.weights * D).T)) + penalty_slope
             now += t * penalty_curvature
             searching &= (now < 0.3 * slope) | (now > -0.1 * slope)
             if not searching.any():
@@ -138,10 +143,12 @@ class TwoClassProblem(LinearProblem):
     Softmax sees only their difference, so each class takes half of it, at half the penalty.
     """
 
-    def __init__(self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array) -> None:
+    def __init__(
+        self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array, weights: Array | None = None
+    ) -> None:
         self.share = 1 if loss.independent else 0.5
         second = (Theta[1:] - Theta[:1]) / (2 * self.share)
-        super().__init__(SigmoidLoss(), lam * self.share, second, X, Y[:, 1:])
+        super().__init__(SigmoidLoss(), lam * self.share, second, X, Y[:, 1:], weights)
 
     @property
     def theta(self) -> Array:
