@@ -8,7 +8,7 @@ from typing import Any
 
 from classlab import catalog, pictures, tables
 from classlab.cli.output import say
-from classlab.tables.table import ENCODINGS
+from classlab.tables.readers.encodings import ENCODINGS
 from mlcore import handwriting
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import core_of, features_of

@@ -12,7 +12,8 @@ from classlab.catalog import MODELS
 from classlab.cli.output import say
 from classlab.export.mat import MAT_VARIABLE
 from classlab.tables.decisions import why_no_label
-from classlab.tables.table import ENCODINGS, counted, quoted
+from classlab.tables.readers.encodings import ENCODINGS
+from classlab.tables.table import counted, quoted
 from mlcore.io import matlab
 from mlcore.io.archive import write_bytes
 from mlcore.io.model_files import MOST_BYTES

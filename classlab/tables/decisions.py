@@ -72,6 +72,7 @@ def left_out(table: Table) -> dict[str, str]:
         column.name: why_identifier(column, j in (0, last)) if column.variety else "empty"
         for j, column in enumerate(table.columns)
     }
+    reasons |= {column.name: column.aside for column in table.columns if column.aside}
     return {name: why for name, why in reasons.items() if why and name != table.label}
 
 

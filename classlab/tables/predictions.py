@@ -62,6 +62,7 @@ def predict(
     notes: list[str] = []
     if isinstance(model, Pipeline) and model.features:
         table = _with_right_header(table, content, model.features)
+        table = table.with_absent(model.features.names)
         used = _matched(table, model.features.names, notes)
         X = model.features.transform(_encoded(used, model.features, notes))
     elif core.n_features_in_ == PIXELS:

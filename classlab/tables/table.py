@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,12 +15,6 @@ from mlcore.data.columns import as_text, loosely
 
 # In a column of text, "None" and "-" are values like any other.
 BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")
-ENCODINGS = [
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"windows-{page}" for page in range(1250, 1258)),
-    *("cp866", "cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
-]
-GUESSED = ENCODINGS[:-1]  # A Western accent and the letter after it look too much like Big5.
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 
@@ -30,6 +24,8 @@ class Column:
     numbers: Array  # NaN where a cell is missing or is no number.
     cells: Any = None  # The text as typed, as an Arrow array, unless the file held only numbers.
     words: Any = ()  # The cells that are neither a number nor missing.
+    nominal: bool = False  # The file declares these to be categories, even if they are numbers.
+    aside: str = ""  # Why it is no feature, where the file itself says so.
 
     @cached_property
     def present(self) -> Array:
@@ -47,8 +43,8 @@ class Column:
     @cached_property
     def numeric(self) -> bool:
         """Whether these are numbers, with at most a few stray words."""
-        if not len(self.words):
-            return True
+        if self.nominal or not len(self.words):
+            return not self.nominal
         share = len(self.words) / (len(self.words) + len(self.present))
         if self.whole and len(self.distinct_numbers) <= 10:  # Such as 0, 1, 2 and "3+".
             return share <= 0.01
@@ -105,6 +101,7 @@ class Table:
     part: str | None = None
     encoding: str | None = None  # Where it is an old one, which can only be guessed.
     saved: Dataset | None = None  # Where the file is a data set in our own format.
+    sparse: bool = False  # Whether the file leaves out a column that is 0 in every row.
 
     @property
     def names(self) -> list[str]:
@@ -116,6 +113,14 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         return self._by_name[name]
+
+    def with_absent(self, names: Iterable[str]) -> "Table":
+        """A sparse table with zeros in those of these columns that its file never mentions."""
+        if not self.sparse:
+            return self
+        zeros = np.zeros(self.rows)
+        absent = [Column(name, zeros) for name in names if name not in self._by_name]
+        return replace(self, columns=self.columns + absent)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

@@ -15,8 +15,9 @@ import pyarrow.csv
 from classlab.tables.cells import marks
 from classlab.tables.limits import MOST_BYTES, MOST_CELLS, check_shape
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
+from classlab.tables.readers.encodings import GUESSED
 from classlab.tables.readers.header import HEAD, Layout, Row, find_layout
-from classlab.tables.table import GUESSED, Table
+from classlab.tables.table import Table
 from mlcore.refusal import Refusal
 
 SEPARATORS = "\t;|, "

@@ -8,7 +8,7 @@ import streamlit as st
 from classlab.tables import Decisions, Table
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT
 from classlab.tables.pixels import ORDERS, Pixels, could_be_pixels, guess_pixels
-from classlab.tables.table import ENCODINGS
+from classlab.tables.readers.encodings import ENCODINGS
 from mlcore.data.features import FILLS
 
 HEADERS = {"Work it out": None, "Has column names": True, "Has no column names": False}
