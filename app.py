@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from classlab.ui.common.warm import warm_up
+from classlab.ui.common.warm import start_up
 
 PAGES = {name: name.title() for name in ("data", "train", "draw", "compare", "learn", "classroom")}
 
@@ -15,4 +15,11 @@ def main() -> None:
     frame.run(Path(__file__).parent / "pages", PAGES)
 
 
-app = st.App(main, lifespan=warm_up)
+def on_error(error: Exception) -> bool:
+    from classlab.ui.common import frame
+
+    frame.show_failure(error)
+    return True  # Streamlit then shows no traceback.
+
+
+app = st.App(main, lifespan=start_up, on_script_error=on_error)

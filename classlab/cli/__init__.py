@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from classlab.cli.output import say
-from mlcore.refusal import Refusal
+from classlab.runtime import failures
 
 COMMANDS = {
     "open": "open the dashboard (the default)",
@@ -14,10 +14,11 @@ COMMANDS = {
     "train": "train a model on a table",
     "check": "check a student's exercise",
 }
+BUG_STATUS = 70  # EX_SOFTWARE in sysexits.h, so that a script can tell a bug from a refusal.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a subcommand. A Refusal or OSError becomes one sentence on standard error."""
+    """Run a subcommand. Whatever goes wrong ends in one sentence on standard error."""
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "open")
@@ -32,9 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     try:
         return int(args.run(args))
-    except (Refusal, OSError) as error:
-        if isinstance(error, OSError) and error.filename:
-            say(f"{error.filename}: {error.strerror}", aside=True)
-        else:
-            say(str(error), aside=True)
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}" if error.filename else str(error), aside=True)
         return 1
+    except Exception as error:
+        say(failures.report(error), aside=True)
+        return BUG_STATUS if failures.is_bug(error) else 1

@@ -1,7 +1,10 @@
 """`classlab`: open the dashboard."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+
+from mlcore.refusal import Refusal
 
 _PACKAGE = Path(__file__).parents[1]
 # An installed copy carries the dashboard inside the package; a checkout has it beside it.
@@ -17,6 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from streamlit.web import cli
 
-    options = {"port": args.port, "address": args.address, "headless": args.no_browser}
-    cli.main(["run", str(APP), *(f"--server.{k}={v}" for k, v in options.items() if v)])
+    if args.port and not 0 < args.port < 2**16:
+        raise Refusal(f"--port must be from 1 to 65535, not {args.port}.")
+    options = {"port": args.port, "address": args.address}
+    flags = [f"--server.{name}={value}" for name, value in options.items() if value]
+    # Left to itself, Streamlit is headless only where there is no screen to show a browser on.
+    if args.no_browser or os.environ.get("BROWSER"):
+        flags.append(f"--server.headless={args.no_browser}")
+    cli.main(["run", str(APP), *flags])
     return 0

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from threading import Event, Thread
 from typing import Generic, TypeVar
 
-from mlcore.refusal import Refusal
+from classlab.runtime import failures
 
 T = TypeVar("T")
 Work = Callable[["Job[T]"], Iterable[T] | None]
@@ -13,12 +13,14 @@ Work = Callable[["Job[T]"], Iterable[T] | None]
 class Job(Generic[T]):
     """Runs `work(job)` until it ends, is cancelled, or nobody wants it any more.
 
-    What it yields is kept in `results`. A Refusal ends it, and leaves its sentence in `error`.
+    What it yields is kept in `results`. An exception ends it, and leaves a sentence in `error`:
+    a Refusal's own, or else one that owns up to a bug, which is logged and sets `met_bug`.
     """
 
     def __init__(self, work: Work[T], wanted: Callable[[], bool] = lambda: True) -> None:
         self.results: list[T] = []
         self.error = ""
+        self.met_bug = False
         self.wanted = wanted
         self._cancelled = Event()
         self._thread = Thread(target=self._run, args=(work,), name="classlab job", daemon=True)
@@ -28,10 +30,8 @@ class Job(Generic[T]):
         try:
             for result in work(self) or ():
                 self.results.append(result)
-        except Refusal as error:
-            self.error = str(error)
-        except MemoryError:
-            self.error = "There is not enough memory for this: try a smaller model or less data."
+        except Exception as error:
+            self.met_bug, self.error = failures.is_bug(error), failures.report(error)
 
     @property
     def running(self) -> bool:

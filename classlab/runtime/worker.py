@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import psutil
 from loky import ProcessPoolExecutor
+from loky.process_executor import TerminatedWorkerError
 
 from mlcore.refusal import Refusal
 
@@ -21,7 +22,7 @@ _spare: deque[ProcessPoolExecutor] = deque()
 
 
 class Cancelled(Refusal):
-    pass
+    """The caller no longer wants the result."""
 
 
 def _follow(parent: int) -> None:
@@ -53,7 +54,10 @@ def warm_up() -> None:
 
 
 def call(cancelled: Callable[[], bool], function: Callable[..., T], *arguments: Any) -> T:
-    """The function's result, computed in another process that is killed on a cancel."""
+    """The function's result, computed in another process that is killed on a cancel.
+
+    What the function raises is raised here, with the other process's traceback as its cause.
+    """
     try:
         executor = _spare.pop()
     except IndexError:
@@ -66,8 +70,8 @@ def call(cancelled: Callable[[], bool], function: Callable[..., T], *arguments: 
                 raise Cancelled("Cancelled.")
         sound = not isinstance(future.exception(), BrokenExecutor)
         return future.result()
-    except (BrokenExecutor, MemoryError):
-        raise Refusal("It ran out of memory.") from None
+    except TerminatedWorkerError:
+        raise Refusal("Its process was ended from outside, perhaps for lack of memory.") from None
     finally:
         if sound and not _spare:
             _spare.append(executor)

@@ -8,7 +8,7 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from classlab.experiment.settings import TITLES
-from classlab.runtime import memory
+from classlab.runtime import failures, memory
 from classlab.ui.common import address, session, show
 from mlcore.data.datasets import ASSETS
 
@@ -41,3 +41,9 @@ def run(folder: Path, titles: dict[str, str]) -> None:
     with show.sentences():
         page.run()
     address.write(TITLES, session.settings().changed())
+
+
+def show_failure(error: Exception) -> None:
+    """Stand in for the traceback of a page or a callback, which Streamlit has already logged."""
+    st.error(show.plain(failures.sentence(error)))
+    st.button("Back to the page", key=f"after_failure_{id(error)}")

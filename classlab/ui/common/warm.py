@@ -1,10 +1,14 @@
-"""Load the first page's code and data while the browser is still loading its own."""
+"""As the server starts: open a browser, and load the first page's code while that gets ready."""
 
 import inspect
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 from threading import Thread
+
+import streamlit as st
+from streamlit.web.server import server_util
 
 from classlab.runtime import memory
 
@@ -18,8 +22,16 @@ def _load() -> None:
     inspect.stack()  # Streamlit calls this before its first element, and the first call is slow.
 
 
+def _address() -> str:
+    """Where the dashboard is. By now the server holds its port, whichever it found free."""
+    host = server_util.get_display_address(st.get_option("server.address") or "localhost")
+    return server_util.get_url(f"[{host}]" if ":" in host else host)
+
+
 @asynccontextmanager
-async def warm_up(app: object) -> AsyncIterator[None]:
+async def start_up(app: object) -> AsyncIterator[None]:
     memory.share_one_heap()
     Thread(target=_load, daemon=True).start()
+    if not st.get_option("server.headless"):  # Streamlit itself opens none for an `st.App`.
+        Thread(target=webbrowser.open, args=(_address(),), daemon=True).start()
     yield
