@@ -2,20 +2,25 @@
 
 from mlcore.classifier import Classifier
 from mlcore.data.datasets import Dataset, load_digits, load_iris, load_mnist
-from mlcore.data.features import Features, Standardizer
+from mlcore.data.features import Features
 from mlcore.data.images import as_images
 from mlcore.data.pipeline import Pipeline
 from mlcore.data.splits import folds, one_hot, split
+from mlcore.data.steps import Standardizer
 from mlcore.data.toys import make_toy
 from mlcore.gradcheck import gradient_check
 from mlcore.handwriting import from_picture, from_strokes
 from mlcore.io.model_files import load, pretrained, save
 from mlcore.metrics import accuracy, confusion, log_loss, precision_recall
+from mlcore.model import Model
+from mlcore.models.bayes import NaiveBayes
 from mlcore.models.convnet import ConvNet
 from mlcore.models.linear import OneVsAll, Softmax
+from mlcore.models.neighbours import KNeighbors
 from mlcore.models.network import NeuralNet
+from mlcore.optim.descent import Diverged
 from mlcore.refusal import Refusal
-from mlcore.training import Diverged, Step, train
+from mlcore.training import Step, train
 
 __all__ = [
     "Classifier",
@@ -23,6 +28,9 @@ __all__ = [
     "Dataset",
     "Diverged",
     "Features",
+    "KNeighbors",
+    "Model",
+    "NaiveBayes",
     "NeuralNet",
     "OneVsAll",
     "Pipeline",

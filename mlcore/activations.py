@@ -1,11 +1,14 @@
-"""The bends between layers. Each slope is written in terms of the output a = g(z)."""
+"""Activation functions, which let a network draw curved boundaries.
+
+Each slope is written in terms of the output a = g(z).
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, by_class
 
 # e^−60 is 0 for every purpose. Stopping there avoids overflow, and the tiny "denormal" numbers
 # that slow a processor down.
@@ -39,6 +42,7 @@ def relu_slope(a: Array) -> Array:
 
 def softmax(Z: Array) -> Array:
     """pₖ = e^zₖ / Σⱼ e^zⱼ along each row. Subtracting the row's largest score changes nothing."""
+    Z = by_class(Z)
     E = np.exp(np.maximum(Z - Z.max(axis=-1, keepdims=True), -EXP_LIMIT))
     return E / E.sum(axis=-1, keepdims=True)
 

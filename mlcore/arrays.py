@@ -4,32 +4,77 @@ Shapes are named once for all of mlcore: m examples, n features and K classes. X
 y holds m labels, Y is their m × K one-hot form, and Z holds m × K scores.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mlcore.refusal import Refusal
 
 Array = NDArray[Any]
 Rows = Array | slice  # A choice of examples, by their numbers.
+MOST_DENSE_CELLS = 200_000_000  # Of a sparse table that is to be made dense.
 
 # Linux's allocator hands freed memory back to the system, unless it has seen a block this large
 # come and go. Fetching it again for every batch would halve a ConvNet's speed.
 np.empty(30_000_000, np.uint8)
 
 
-def as_rows(X: ArrayLike) -> Array:
-    """X as an m × n array of finite floats, without a copy where it already is one."""
+class NotNumbers(Refusal, TypeError):
+    """X holds something else. NumPy and scikit-learn call that a TypeError."""
+
+
+def by_class(Z: Array) -> Array:
+    """The same numbers, stored class by class. Sums over a few classes are far faster that way."""
+    return np.asfortranarray(Z)
+
+
+def pieces(m: int, size: int) -> Iterator[slice]:
+    """m rows, `size` at a time. That bounds the memory, and keeps work in the processor's cache."""
+    return (slice(start, start + size) for start in range(0, m, max(1, size)))
+
+
+def as_rows(X: Any, keep_sparse: bool = False, lone_row: bool = False) -> Array:
+    """X as an m × n array of finite floats, without a copy where it already is one.
+
+    With `keep_sparse`, a SciPy sparse X becomes a CSR array. With `lone_row`, a vector is one row.
+    """
+    sparse = hasattr(X, "tocsr")
+    rows = _from_sparse(X, keep_sparse) if sparse else _as_floats(X)
+    if lone_row and rows.ndim == 1:
+        rows = rows[None]
+    if rows.ndim != 2 or rows.shape[0] == 0:
+        raise Refusal(f"X needs rows of examples and columns of features, not shape {rows.shape}.")
+    if rows.shape[1] == 0:
+        raise Refusal(f"X has 0 feature(s) (shape={rows.shape}) while a minimum of 1 is required.")
+    flat = rows.data if sparse and keep_sparse else rows.ravel(order="K")
+    if not np.isfinite(np.vdot(flat, flat)):  # One pass finds NaN, infinity and overflow alike.
+        raise Refusal("X holds a missing (NaN), infinite or enormous value: fill or remove it.")
+    return rows
+
+
+def _as_floats(X: Any) -> Any:
     try:
         rows = np.asarray(X)
-        if rows.dtype not in (np.float32, np.float64):
+        if rows.dtype not in (np.float32, np.float64) and rows.dtype.kind != "c":
             rows = rows.astype(np.float64)
-    except (TypeError, ValueError):
-        raise Refusal("X must be a table of numbers, with one row for each example.") from None
-    if rows.ndim != 2 or rows.size == 0:
-        raise Refusal(f"X needs rows of examples and columns of features, not shape {rows.shape}.")
-    flat = rows.ravel(order="K")
-    if not np.isfinite(np.vdot(flat, flat)):  # One pass finds NaN, infinity and overflow alike.
-        raise Refusal("X holds a missing, infinite or enormous value: fill or remove it first.")
+    except (TypeError, ValueError) as error:
+        raise NotNumbers(
+            f"X must be a table of numbers, with one row for each example ({error!s:.80})."
+        ) from None
+    if rows.dtype.kind == "c":
+        raise Refusal("Complex data not supported: X must hold real numbers.")
     return rows
+
+
+def _from_sparse(X: Any, keep_sparse: bool) -> Any:
+    from scipy.sparse import csr_array
+
+    rows = csr_array(X)
+    rows.data = _as_floats(rows.data)
+    if keep_sparse:
+        return rows
+    if np.prod(rows.shape, dtype=float) > MOST_DENSE_CELLS:
+        raise Refusal(f"A sparse X of shape {rows.shape} is too large for this model.")
+    return rows.toarray()

@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, as_rows
 from mlcore.classifier import Classifier
-from mlcore.data.splits import encode_labels, one_hot
+from mlcore.data.examples import encode_labels
+from mlcore.data.splits import one_hot
+from mlcore.optim.objective import Objective
 
 
 def numerical_slope(
@@ -34,6 +36,7 @@ def gradient_check(model: Classifier, X: ArrayLike, y: ArrayLike, seed: int = 0)
     for i, direction in enumerate(directions):
         layer = model.unpack(direction)[i // 3]
         layer[:] = rng.normal(0, layer.size**-0.5, layer.shape)
-    exact = directions @ model.gradient(theta, X, Y)
-    numerical = [numerical_slope(lambda t: model.cost(t, X, Y), theta, d) for d in directions]
+    objective = Objective(model, X, Y)
+    exact = directions @ objective.gradient(theta)
+    numerical = [numerical_slope(objective.cost, theta, d) for d in directions]
     return float(np.linalg.norm(exact - numerical) / np.linalg.norm(exact + numerical))

@@ -11,9 +11,7 @@ from mlcore.arrays import Array
 def dense(Theta: Array, A: Array) -> Array:
     """Z = A·Wᵀ + b, for inputs A with a row for each example."""
     b, W = Theta[:, 0], Theta[:, 1:]
-    Z = A @ W.T
-    Z += b
-    return Z
+    return A @ W.T + b
 
 
 def last_dense(Theta: Array, A: Array) -> Array:

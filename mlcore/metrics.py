@@ -1,5 +1,7 @@
 """How good predictions are. Where a function takes K, classes are the numbers 0 to K − 1."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,10 +11,10 @@ from mlcore.refusal import Refusal
 TINY = np.finfo(np.float64).eps  # Stands in for a probability of 0, which has no logarithm.
 
 
-def accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
+def accuracy(y: ArrayLike, predicted: ArrayLike, weights: Any = None) -> float:
     """The share of predictions that are right."""
     predicted = np.ravel(predicted)
-    return float(np.mean(_one_each(y, len(predicted)) == predicted))
+    return float(np.average(_one_each(y, len(predicted)) == predicted, weights=weights))
 
 
 def accuracy_interval(share: float, m: int, z: float = 1.959964) -> tuple[float, float]:

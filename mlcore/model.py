@@ -1,95 +1,173 @@
-"""The model contract: one flat parameter vector and a batch give scores, a cost and a gradient.
+"""What every classifier is. Pages, files and comparisons know nothing more of a model than this.
 
-theta holds every layer's matrix Theta, end to end. A model says what shapes they have, how to go
-forward through them, and how to go back. It knows no optimiser.
+A new model is a dataclass of its keywords, with two methods: `learn` and `scores`. It keeps what it
+learns as arrays whose names end in an underscore, as scikit-learn does. The rest comes from here.
 """
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mlcore.arrays import Array
-from mlcore.losses import Loss
+from mlcore import scikit_learn
+from mlcore.activations import softmax
+from mlcore.arrays import Array, as_rows
+from mlcore.data.columns import column_names, in_order
+from mlcore.data.examples import ClassWeight, Examples, check_examples
+from mlcore.metrics import accuracy, log_loss
+from mlcore.refusal import Refusal, choice
+from mlcore.schedule import Schedule
 
 
+@dataclass(kw_only=True, eq=False)
 class Model(ABC):
-    lam: float
-    shapes_: list[tuple[int, int]]
-    theta_: Array  # The trained parameters.
-    piece = 4096  # Rows that go through at a time, which bounds the memory of a large batch.
+    """A classifier: it learns from examples a step at a time, and gives each class a score."""
 
-    @property
-    @abstractmethod
-    def loss(self) -> Loss:
-        """How the scores are judged."""
+    class_weight: ClassWeight = None  # "balanced", or a weight for each label.
 
-    @abstractmethod
-    def shapes(self, n: int, K: int) -> list[tuple[int, int]]:
-        """Each layer's (units, 1 + inputs), for n features and K classes."""
+    step_name: ClassVar[str] = "step"  # What `learn` counts, such as "epoch" or "tree".
+    keeps_sparse: ClassVar[bool] = False  # Otherwise a sparse X is made dense on its way in.
+    definitions: ClassVar[dict[tuple[str, str], type["Model"]]] = {}  # For opening model files.
 
-    @abstractmethod
-    def forward(self, Thetas: list[Array], X: Array) -> tuple[Array, Any]:
-        """The scores Z, and whatever `backward` needs to know of how they came about."""
+    def __init_subclass__(cls) -> None:
+        cls.definitions.pop((cls.__module__, cls.__name__), None)  # The newest comes last.
+        cls.definitions[cls.__module__, cls.__name__] = cls
+
+    # What each model writes for itself.
 
     @abstractmethod
-    def backward(self, Thetas: list[Array], trace: Any, delta: Array, out: list[Array]) -> Any:
-        """From delta = ∂J/∂Z, write each layer's ∂J/∂Theta into `out`."""
+    def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
+        """Yield the number of steps made, whenever the model is ready to be used.
 
-    def initial(self, rng: np.random.Generator) -> Array:
-        """Zero biases, and random weights within ±√(6 / (inputs + units)), so that units differ."""
-        layers = []
-        for units, width in self.shapes_:
-            limit = np.sqrt(6 / (width - 1 + units))
-            W = rng.uniform(-limit, limit, (units, width - 1))
-            layers.append(np.column_stack([np.zeros(units), W]).ravel())
-        return np.concatenate(layers)
-
-    def unpack(self, theta: Array) -> list[Array]:
-        """Each layer's Theta, as a view into the flat vector."""
-        Thetas, start = [], 0
-        for units, width in self.shapes_:
-            Thetas.append(theta[start : start + units * width].reshape(units, width))
-            start += units * width
-        return Thetas
-
-    def weights_only(self, theta: Array) -> Array:
-        """A copy of theta with 0 for every bias, because the penalty leaves biases out."""
-        weights = theta.copy()
-        for Theta in self.unpack(weights):
-            Theta[:, 0] = 0
-        return weights
-
-    def scores(self, theta: Array, X: Array) -> Array:
-        """Z: one score for each example and class."""
-        Thetas = self.unpack(theta)
-        pieces = [X[start : start + self.piece] for start in range(0, len(X), self.piece)]
-        return np.concatenate([self.forward(Thetas, piece)[0] for piece in pieces])
-
-    def penalty(self, theta: Array, m: int) -> float:
-        """λ/2m · Σ w²"""
-        w = self.weights_only(theta).astype(np.float64)
-        return float(self.lam / (2 * m) * (w @ w))
-
-    def cost(self, theta: Array, X: Array, Y: Array) -> float:
-        """J = 1/m · Σᵢ loss(zᵢ, yᵢ) + λ/2m · Σ w²"""
-        losses = self.loss.value(self.scores(theta, X), Y)
-        return float(losses.mean(dtype=np.float64)) + self.penalty(theta, len(X))
-
-    def gradient(self, theta: Array, X: Array, Y: Array, m: int | None = None) -> Array:
-        """∂J/∂θ: the errors (P − Y)/m sent backward, plus λ/m · w.
-
-        For a mini-batch, m is the size of the whole training set, so that λ means the same.
+        Earlier steps are kept as shallow copies, so replace an array rather than change it.
         """
-        Thetas, total = self.unpack(theta), None
-        for start in range(0, len(X), self.piece):
-            rows = slice(start, start + self.piece)
-            Z, trace = self.forward(Thetas, X[rows])
-            delta = (self.loss.outputs(Z) - Y[rows]) / len(X)
-            part = np.empty_like(theta)
-            self.backward(Thetas, trace, delta, self.unpack(part))
-            total = part if total is None else total + part
-        assert total is not None
-        if self.lam:
-            total += float(self.lam) / (m or len(X)) * self.weights_only(theta)
-        return total
+
+    @abstractmethod
+    def scores(self, X: Array) -> Array:
+        """Z: m × K finite scores for checked rows. The highest in a row is its prediction."""
+
+    def probabilities(self, Z: Array) -> Array:
+        """Scores as shares of 1, in the same order."""
+        return softmax(Z)
+
+    def mean_loss(self, Z: Array, y: Array) -> float:
+        """How wrong these scores are, where y holds positions in `classes_`."""
+        return log_loss(y, self.probabilities(Z.astype(np.float64)))
+
+    def training_cost(self, examples: Examples) -> float:
+        """What a step reports as its `loss`."""
+        return self.mean_loss(self.scores(examples.X), examples.y)
+
+    def check_keywords(self) -> None:  # noqa: B027
+        """Refuse keywords that make no sense."""
+
+    # Saving and replaying.
+
+    def state(self) -> dict[str, Array]:
+        """All that was learnt, as arrays of numbers."""
+        return {
+            name[:-1]: value
+            for name, value in vars(self).items()
+            if name.endswith("_") and isinstance(value, np.ndarray) and name not in _ABOUT_THE_DATA
+        }
+
+    def restore(self, state: Mapping[str, Array]) -> Self:
+        """Take over a `state`. It may come from a damaged file, and then anything may be raised."""
+        vars(self).update({f"{name}_": array for name, array in state.items()})
+        return self
+
+    def frame(self) -> Array:
+        """The few numbers that set this step apart from the last. Every step has equally many."""
+        return np.zeros(0)
+
+    def rewind(self, frame: Array, X: Array, y: Array) -> Self:
+        """A copy of this model as it was at an earlier step, from its `frame` and training rows."""
+        return copy(self)
+
+    # What every model offers its user, in scikit-learn's manner.
+
+    def build(self, n: int, classes: Array) -> Self:
+        """Get ready for n features and these classes."""
+        self.check_keywords()
+        self.n_features_in_, self.classes_ = n, classes
+        return self
+
+    def begin(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Examples:
+        """Check the examples, and forget whatever was learnt before."""
+        rows = as_rows(X, self.keeps_sparse)
+        classes, examples = check_examples(rows, y, sample_weight, self.class_weight)
+        self.check_keywords()
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        if (names := column_names(X)) is not None:
+            self.feature_names_in_ = names
+        self.build(rows.shape[1], classes)
+        return examples
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        start: ArrayLike | None = None,
+    ) -> Self:
+        """Train to the end. `start` gives a gradient-trained model its first parameters."""
+        examples = self.begin(X, y, sample_weight)
+        *_, self.epochs_ = self.learn(examples, Schedule(start, watched=False))
+        return self
+
+    def require_trained(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise scikit_learn.not_fitted("This model is not trained yet: call fit first.")
+
+    def class_scores(self, X: ArrayLike) -> Array:
+        """The scores Z. A single row may be given on its own, and named columns in any order."""
+        self.require_trained()
+        if hasattr(self, "feature_names_in_"):
+            X = in_order(X, self.feature_names_in_)
+        rows = as_rows(X, self.keeps_sparse, lone_row=True)
+        if rows.shape[1] != self.n_features_in_:
+            raise Refusal(
+                f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        return self.scores(rows)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The class with the highest score, for each row."""
+        best = self.class_scores(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """m × K probabilities, in the order of `classes_`. Each row sums to 1."""
+        return self.probabilities(self.class_scores(X).astype(np.float64))
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """The scores or, with two classes, how far the second is ahead of the first."""
+        Z = self.class_scores(X).astype(np.float64)
+        return Z[:, 1] - Z[:, 0] if Z.shape[1] == 2 else Z
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy on these rows."""
+        return accuracy(y, self.predict(X), sample_weight)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {keyword.name: getattr(self, keyword.name) for keyword in fields(self)}
+
+    def set_params(self, **keywords: Any) -> Self:
+        for name, value in keywords.items():
+            setattr(self, choice("The keyword", name, self.get_params()), value)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return any(name.endswith("_") and name not in _ABOUT_THE_DATA for name in vars(self))
+
+    def __sklearn_tags__(self) -> Any:
+        return scikit_learn.classifier_tags()
+
+
+_ABOUT_THE_DATA = {"classes_", "n_features_in_", "feature_names_in_"}

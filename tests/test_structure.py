@@ -28,7 +28,7 @@ def test_mlcore_needs_only_numpy_and_scipy():
     others = packages(imported("mlcore")) - sys.stdlib_module_names
     assert others == {"mlcore", "numpy", "scipy", "sklearn"}
     assert {name for name in imported("mlcore") if name.startswith("sklearn")} == {
-        f"sklearn.utils.{name}" for name in ("ClassifierTags", "Tags", "TargetTags")
+        f"sklearn.utils.{name}" for name in ("ClassifierTags", "InputTags", "Tags", "TargetTags")
     }  # Imported only when scikit-learn asks for them.
 
 

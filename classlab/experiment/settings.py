@@ -8,7 +8,7 @@ from typing import Any, Self
 import mlcore
 from classlab.catalog import MODELS, OPTIMIZERS
 from mlcore.activations import ACTIVATIONS
-from mlcore.data.features import FILLS
+from mlcore.data.steps import FILLS
 from mlcore.data.toys import SHAPES
 from mlcore.losses import LOSSES
 from mlcore.refusal import Refusal, choice

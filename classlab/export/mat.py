@@ -9,6 +9,7 @@ import numpy as np
 
 from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.data.pipeline import core_of, features_of
+from mlcore.data.steps import Fill, Standardizer
 from mlcore.io.course import course_order, to_thetas
 from mlcore.refusal import Refusal
 
@@ -38,13 +39,13 @@ def to_mat(model: Classifier | Pipeline) -> bytes:
             before *= 2
             after[:, 0] -= after[:, 1:].sum(axis=1)
             after[:, 1:] *= 2
-    if features and features.scaler:
+    if features and (scaler := features.step(Standardizer)):
         # w·(x − mean)/scale + b = (w/scale)·x + (b − (w/scale)·mean)
-        W = Thetas[0][:, 1:] / features.scaler.scale
-        Thetas[0] = np.column_stack([Thetas[0][:, 0] - W @ features.scaler.mean, W])
+        W = Thetas[0][:, 1:] / scaler.scale
+        Thetas[0] = np.column_stack([Thetas[0][:, 0] - W @ scaler.mean, W])
     variables: dict[str, Any] = {"class_names": np.array(names, object)[order]}
-    if features:
-        variables |= {"feature_names": np.array(features.names, object), "fills": features.fills}
+    if features and (fill := features.step(Fill)):
+        variables |= {"feature_names": np.array(features.names, object), "fills": fill.values}
     if isinstance(core, NeuralNet):
         variables |= {f"Theta{layer}": Theta for layer, Theta in enumerate(Thetas, 1)}
         variables["outputs"] = core.outputs

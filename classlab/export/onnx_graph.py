@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from mlcore import Classifier, ConvNet, Features, Standardizer
+from mlcore import Classifier, ConvNet, Features
 from mlcore.arrays import Array
-from mlcore.data.features import MISSING, terms
 from mlcore.data.images import SIDE
 from mlcore.losses import SoftmaxLoss
 from mlcore.models.convnet import KERNELS
@@ -73,26 +72,11 @@ def graph_of(model: Classifier, features: Features | None, class_names: list[str
 
 def _prepared(add: Graph, features: Features) -> str:
     """`Features.transform`, step by step."""
-
-    def filled(columns: Any, fills: Any) -> str:
-        values = add("Gather", "X", columns, axis=1)
-        return add("Where", add("IsNaN", values), fills, values)
-
-    def scaled(values: str, scaler: Standardizer | None) -> str:
-        return add("Div", add("Sub", values, scaler.mean), scaler.scale) if scaler else values
-
-    parts, n, degree = [], len(features.number_columns), features.degree
-    if n:
-        numbers = scaled(filled(features.number_columns, features.fills), features.scaler)
-        if degree > 1:  # Every term is a product of `degree` factors, once column n holds a 1.
-            factors = [term + (n,) * (degree - len(term)) for term in terms(n, degree)]
-            gathered = add("Gather", add("Pad", numbers, [0, 0, 0, 1], 1.0), factors, axis=1)
-            numbers = add("ReduceProd", gathered, axes=[2], keepdims=0)
-        parts.append(scaled(numbers, features.term_scaler))
-    if features.flags:
-        columns, codes = np.array(features.flags).T
-        raised = add("Equal", filled(columns, float(MISSING)), codes.astype(float))
-        parts.append(add("Cast", raised, to=TensorProto.FLOAT))
+    parts = []
+    for columns, steps in features.branches:
+        parts.append(add("Gather", "X", columns, axis=1))
+        for step in steps:
+            parts[-1] = step.export(add, parts[-1])
     return add("Concat", *parts, axis=1)
 
 

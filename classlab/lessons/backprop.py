@@ -50,7 +50,7 @@ class Trip:
         self.Thetas = self.model.unpack(self.theta)
         self.slopes = self.model.unpack(self.model.gradient(self.theta, self.X, self.Y))
         Z, inputs = self.model.forward(self.Thetas, self.X)
-        self.values = [A[0] for A in [*inputs, self.model.loss.outputs(Z)]]
+        self.values = [A[0] for A in [*inputs, self.model.loss.probabilities(Z)]]
         self.deltas = [Slope[:, 0] for Slope in self.slopes]  # A bias's slope is its unit's δ.
         self.whole_gap = mlcore.gradient_check(mlcore.NeuralNet((3,), "sigmoid", lam=1), X, iris.y)
 

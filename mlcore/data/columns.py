@@ -58,6 +58,26 @@ def positions(wanted: Sequence[str], given: Iterable[Any]) -> list[int]:
     return places
 
 
+def column_names(X: Any) -> Array | None:
+    """The names of a DataFrame's columns, as text."""
+    return np.array([str(name) for name in X.columns], object) if hasattr(X, "columns") else None
+
+
+def in_order(X: Any, names: Array) -> Any:
+    """X with its columns as `names` has them, if its own have names. Any others are left out."""
+    if not hasattr(X, "keys"):
+        return X
+    given, wanted = [str(key) for key in X.keys()], names.tolist()  # noqa: SIM118
+    if given == wanted and not isinstance(X, Mapping):
+        return X
+    numbered = any(all(map(str.isdecimal, each)) for each in (given, wanted))
+    if numbered and not set(wanted) <= set(given):
+        return X  # One side has only positions to go by.
+    if len(set(wanted)) < len(wanted):
+        raise Refusal("Some columns share a name, so they must come in their training order.")
+    return by_name(X, wanted, {})
+
+
 def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[str]]) -> Array:
     """The named columns, in that order. A category never seen gets a code past the known ones."""
     keys, columns = list(table.keys()), []

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
-from mlcore.classifier import Classifier
 from mlcore.data.columns import by_name, finder
 from mlcore.data.datasets import PIXEL_NAMES, Dataset
 from mlcore.data.features import Features
 from mlcore.metrics import accuracy
+from mlcore.model import Model
 from mlcore.refusal import Refusal
 
 
@@ -23,7 +23,7 @@ class Pipeline:
     """
 
     features: Features | None
-    model: Classifier
+    model: Any
     class_names: tuple[str, ...] = ()
     notes: dict[str, Any] = field(default_factory=dict)
 
@@ -75,11 +75,11 @@ class Pipeline:
         return accuracy(y, self.model.predict(self.prepare(X)))
 
 
-def core_of(model: Classifier | Pipeline) -> Classifier:
+def core_of(model: Model | Pipeline) -> Any:
     """The classifier itself, whether or not it is in a pipeline."""
     return model.model if isinstance(model, Pipeline) else model
 
 
-def features_of(model: Classifier | Pipeline) -> Features | None:
+def features_of(model: Model | Pipeline) -> Features | None:
     """The preparation that comes before the classifier, if there is any."""
     return model.features if isinstance(model, Pipeline) else None

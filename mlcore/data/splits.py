@@ -7,22 +7,6 @@ from mlcore.arrays import Array
 from mlcore.refusal import Refusal, whole
 
 
-def encode_labels(labels: ArrayLike, m: int) -> tuple[Array, Array]:
-    """The distinct labels in order, and each row's position among them."""
-    y = np.asarray(labels)
-    if y.shape not in ((m,), (m, 1)):
-        raise Refusal(f"There are {m} rows, so y must hold {m} labels, not shape {y.shape}.")
-    try:
-        classes, positions = np.unique(y.ravel(), return_inverse=True)
-    except TypeError:
-        raise Refusal("The labels mix text with numbers or missing values.") from None
-    if (classes != classes).any():
-        raise Refusal("Some labels are missing: remove those rows first.")
-    if len(classes) < 2:
-        raise Refusal(f"Every row has the label {classes[0]}; learning needs two classes.")
-    return classes, positions
-
-
 def one_hot(y: ArrayLike, K: int | None = None, dtype: DTypeLike = np.float64) -> Array:
     """Y: for each class number in y, a row of K zeros with a 1 in that place."""
     y = np.asarray(y)

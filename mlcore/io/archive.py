@@ -122,6 +122,11 @@ def unpack(content: bytes, limit: int, version: int) -> tuple[dict[str, Any], di
     return header, arrays
 
 
+def under(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """The arrays whose names begin with `prefix`, by the rest of their names."""
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
 def plain(value: Any) -> Any:
     """A value as JSON can hold it. NumPy's numbers and arrays become Python's."""
     if isinstance(value, np.ndarray | np.generic):

@@ -1,52 +1,69 @@
-"""Model files. docs/formats.md describes them."""
+"""Model files: a classifier's state and its preparation's steps. docs/formats.md describes them."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.classifier import Classifier
 from mlcore.data.datasets import ASSETS
-from mlcore.data.features import FILLS, MISSING, Features, Standardizer, terms
 from mlcore.data.pipeline import Pipeline, core_of
-from mlcore.io import archive, matlab
+from mlcore.io import archive, matlab, stored_features, version_1
 from mlcore.io.archive import File, or_else, plain, require, texts
 from mlcore.io.course import from_thetas
+from mlcore.model import Model
 from mlcore.refusal import Refusal, choice, whole
 
-VERSION = 1
-MOST_BYTES = 256 * 2**20
+VERSION = 2
+MOST_BYTES = 512 * 2**20
+WORTH_COMPRESSING = 4 * 2**20  # Larger models would take a noticeable time to compress.
+MOST_INPUTS = 10_000_000
 PRETRAINED = ("reader", "network", "softmax", "one-vs-all")
 DAMAGED = "The file is damaged, or is not a Classifier Lab model."
-SCALERS = ("scaler", "term_scaler")
 
 
-def save(model: Classifier | Pipeline, path: File) -> None:
+@dataclass
+class Header:
+    """All of a model file but its arrays."""
+
+    version: int
+    kind: str
+    keywords: dict[str, Any]
+    inputs: int
+    classes: list[Any]
+    class_type: str | None = None
+    module: str = ""
+    input_names: list[str] | None = None
+    class_names: list[str] | None = None  # Only a pipeline has these last three.
+    notes: dict[str, Any] = field(default_factory=dict)
+    features: dict[str, Any] | None = None
+
+
+def save(model: Model | Pipeline, path: File) -> None:
     """Write a trained model or pipeline to a path, or to a file opened in binary."""
     core = core_of(model)
-    if not isinstance(core, Classifier):
+    if not isinstance(core, Model):
         raise Refusal(f"A file holds one of mlcore's models, not {type(core).__name__}.")
-    if not hasattr(core, "theta_"):
-        raise Refusal("This model is not trained yet: call fit first.")
-    labels = core.classes_
-    header = {
-        "version": VERSION,
-        "kind": type(core).__name__,
-        "keywords": {
-            name: plain(list(value) if np.ndim(value) else value)
-            for name, value in core.get_params().items()
-        },
-        "inputs": int(core.n_features_in_),
-        "classes": plain(_spelt(labels)),
-        "class_type": labels.dtype.kind if labels.dtype.kind in "US" else labels.dtype.name,
-    }
-    arrays = {"theta": core.theta_}
+    core.require_trained()
+    labels, arrays = core.classes_, {f"model.{name}": a for name, a in core.state().items()}
+    header = Header(
+        VERSION,
+        type(core).__name__,
+        {name: _keyword(value) for name, value in core.get_params().items()},
+        int(core.n_features_in_),
+        plain(_spelt(labels)),
+        labels.dtype.kind if labels.dtype.kind in "US" else labels.dtype.name,
+        type(core).__module__,
+        list(core.feature_names_in_) if hasattr(core, "feature_names_in_") else None,
+    )
     if isinstance(model, Pipeline):
-        header["class_names"], header["notes"] = plain(list(model.class_names)), plain(model.notes)
-        if model.features:
-            header["features"] = _describe(model.features, arrays)
-    archive.check_size(sum(array.nbytes for array in arrays.values()), MOST_BYTES, "The model")
-    archive.write_bytes(path, archive.pack(header, arrays, compress=True))
+        header.class_names, header.notes = plain(list(model.class_names)), plain(model.notes)
+        header.features = stored_features.store(model.features, arrays) if model.features else None
+    size = sum(array.nbytes for array in arrays.values())
+    archive.check_size(size, MOST_BYTES, "The model")
+    content = archive.pack(vars(header), arrays, compress=size < WORTH_COMPRESSING)
+    archive.write_bytes(path, content)
 
 
 def load(path: File | bytes) -> Any:
@@ -55,23 +72,29 @@ def load(path: File | bytes) -> Any:
     with or_else(DAMAGED):
         if matlab.is_mat(content):
             return from_thetas(matlab.variables(content, MOST_BYTES))
-        header, arrays = archive.unpack(content, MOST_BYTES, VERSION)
-        if header["kind"] == "Dataset":
+        stored, arrays = archive.unpack(content, MOST_BYTES, VERSION)
+        if stored["kind"] == "Dataset":
             raise Refusal("The file holds data, not a model.")
-        model = _classifier(header, arrays["theta"])
-        if "class_names" not in header:
-            return model
-        names, classes = texts(header["class_names"]), model.classes_
-        require(classes.dtype.kind in "iu" and classes.min() >= 0 and classes.max() < len(names))
-        require(isinstance(header["notes"], dict))
-        features = _features(header["features"], arrays) if "features" in header else None
-        require(not features or len(features.output_names) == model.n_features_in_)
-        return Pipeline(features, model, names, header["notes"])
+        if stored["version"] == 1:
+            stored, arrays = version_1.upgrade(stored, arrays)
+        header = Header(**stored)
+        kind = _definition(header)
+        try:
+            return _rebuilt(kind, header, arrays)
+        except Refusal as about_a_keyword:
+            raise Refusal(DAMAGED) from about_a_keyword
 
 
-def pretrained(name: str = "reader") -> Classifier:
+def pretrained(name: str = "reader") -> Any:
     """A model that ships with the project: "reader", "network", "softmax" or "one-vs-all"."""
     return load(ASSETS / "models" / f"{choice('The pretrained model', name, PRETRAINED)}.npz")
+
+
+def _keyword(value: Any) -> Any:
+    """A keyword as JSON. A dict becomes pairs, because its keys are labels of any type."""
+    if isinstance(value, Mapping):
+        return {"pairs": plain([list(pair) for pair in value.items()])}
+    return plain(list(value) if np.ndim(value) else value)
 
 
 def _spelt(labels: Array) -> Array:
@@ -81,67 +104,49 @@ def _spelt(labels: Array) -> Array:
     return labels.astype(str) if labels.dtype.kind == "M" else labels
 
 
-def _classifier(header: dict[str, Any], theta: Array) -> Classifier:
-    keywords = header["keywords"]
-    keywords |= {name: tuple(value) for name, value in keywords.items() if isinstance(value, list)}
-    classes, kind = np.array(header["classes"], object), header.get("class_type")
-    require(classes.ndim == 1 and len(set(classes)) == len(classes) > 1)
-    archive.check_size(4 * len(classes) * max(len(str(c)) for c in classes), MOST_BYTES)
-    if kind == "S":
-        classes = np.strings.encode(classes.astype(str), "latin-1")
-    else:
-        require(kind in (None, "U") or np.dtype(kind).kind in "biufMO")
-        classes = np.array(header["classes"], kind)
-    if header["kind"] not in Classifier.kinds:
-        raise Refusal(f"The file holds a {header['kind']!r:.40} model: import that class first.")
-    model = Classifier.kinds[header["kind"]](**keywords)
-    try:
-        model.build(whole("inputs", header["inputs"]), classes).plan(1)
-    except Refusal as wrong_keyword:
-        raise Refusal(DAMAGED) from wrong_keyword
-    return model.at(_floats(theta, sum(units * width for units, width in model.shapes_)))
+def _definition(header: Header) -> type[Model]:
+    """The newest class of that name, from the same module if there is one, or else from mlcore."""
+    named = [kind for (_, name), kind in Model.definitions.items() if name == header.kind]
+    if not named:
+        raise Refusal(f"The file holds a {header.kind!r:.40} model: import that class first.")
+    ours = [kind for kind in named if kind.__module__.startswith("mlcore.")]
+    return ([kind for kind in named if kind.__module__ == header.module] or ours or named)[-1]
 
 
-def _describe(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
-    """The header's account of fitted features. Their numbers are added to `arrays`."""
-    arrays["fills"] = features.fills
-    for name in SCALERS:
-        if scaler := getattr(features, name):
-            arrays[f"{name}_mean"], arrays[f"{name}_scale"] = scaler.mean, scaler.scale
-    return {
-        "standardize": bool(features.standardize),
-        "degree": int(features.degree),
-        "fill": features.fill,
-        "names": list(features.names),
-        "categories": {name: list(known) for name, known in features.categories.items()},
-        "flags": features.flags,
+@np.errstate(all="ignore")
+def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Model | Pipeline:
+    """The model, once it has shown that it can answer for a row."""
+    require(all(a.dtype.kind in "biuf" and not np.isnan(a).any() for a in arrays.values()))
+    keywords: dict[str, Any] = {
+        name: dict(v["pairs"]) if isinstance(v, dict) else tuple(v) if isinstance(v, list) else v
+        for name, v in header.keywords.items()
     }
+    require(whole("inputs", header.inputs) <= MOST_INPUTS and isinstance(header.notes, dict))
+    state = archive.under("model.", arrays)
+    require(all(np.isfinite(array).all() for array in state.values()))
+    model = kind(**keywords).build(header.inputs, _classes(header)).restore(state)
+    require(model.scores(np.zeros((1, header.inputs))).shape == (1, len(model.classes_)))
+    if header.input_names:
+        require(len(header.input_names) == header.inputs)
+        model.feature_names_in_ = np.array(texts(header.input_names), object)
+    if header.class_names is None:
+        return model
+    require(np.isin(model.classes_, np.arange(len(header.class_names))).all())
+    require(model.classes_.dtype.kind in "iu")
+    features = None
+    if header.features is not None:
+        features = stored_features.restore(header.features, arrays)
+        row = features.transform(np.full((1, len(features.names)), np.nan))
+        require(row.shape[1] == len(features.output_names) == header.inputs)
+        require(np.isfinite(row).all())
+    return Pipeline(features, model, texts(header.class_names), header.notes)
 
 
-def _features(header: dict[str, Any], arrays: dict[str, Array]) -> Features:
-    features = Features(header["standardize"], header["degree"], header["fill"])
-    features.names = names = texts(header["names"])
-    features.categories = {name: texts(known) for name, known in header["categories"].items()}
-    features.flags = [(whole("j", j, 0), whole("code", c, MISSING)) for j, c in header["flags"]]
-    require(features.fill in FILLS and set(features.categories) <= set(names))
-    require(all(code < len(features.categories[names[j]]) for j, code in features.flags))
-    n = len(features.number_columns)
-    features.fills = _floats(arrays["fills"], n)
-    features.scaler = features.term_scaler = None
-    if features.standardize:
-        features.scaler = _scaler(arrays, "scaler", n)
-    if features.standardize and features.degree > 1:
-        features.term_scaler = _scaler(arrays, "term_scaler", len(terms(n, features.degree)))
-    return features
-
-
-def _scaler(arrays: dict[str, Array], name: str, n: int) -> Standardizer:
-    scaler = Standardizer(_floats(arrays[f"{name}_mean"], n), _floats(arrays[f"{name}_scale"], n))
-    require((scaler.scale > 0).all())
-    return scaler
-
-
-def _floats(array: Array, n: int) -> Array:
-    require(array.shape == (n,) and array.dtype in (np.float32, np.float64))
-    require(np.isfinite(array).all())
-    return array
+def _classes(header: Header) -> Array:
+    classes, kind = np.array(header.classes, object), header.class_type
+    require(classes.ndim == 1 and len(set(classes)) == len(classes) > 1)
+    require(4 * len(classes) * max(len(str(label)) for label in classes) <= MOST_BYTES)
+    if kind == "S":
+        return np.strings.encode(classes.astype(str), "latin-1")
+    require(kind in (None, "U") or np.dtype(kind).kind in "biufMO")
+    return np.array(header.classes, kind)

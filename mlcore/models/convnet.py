@@ -35,6 +35,8 @@ class Stage(NamedTuple):
 
 @dataclass(eq=False)
 class ConvNet(NeuralNet):
+    """Two rounds of filtering and pooling, and then fully connected layers."""
+
     channels: Sequence[int] = (32, 64)
     batch_size: int | None = field(default=64, kw_only=True)
 

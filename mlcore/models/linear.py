@@ -4,18 +4,23 @@ One-vs-all and softmax regression share every line but the loss.
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.layers import dense_gradient, last_dense
-from mlcore.losses import SigmoidLoss, SoftmaxLoss
+from mlcore.layers import dense, dense_gradient
+from mlcore.losses import CrossEntropy, SigmoidLoss, SoftmaxLoss
+from mlcore.optim import lbfgs
 from mlcore.optim.linear_solver.problem import LinearProblem, TwoClassProblem
+from mlcore.optim.objective import Objective
 
 
 @dataclass(eq=False)
 class Linear(Classifier):
+    """A single layer: each class has a bias, and a weight for each feature."""
+
     lam: float = 1.0
 
     usual_optimizer = "lbfgs"
@@ -29,15 +34,19 @@ class Linear(Classifier):
 
     def forward(self, Thetas: list[Array], X: Array) -> tuple[Array, Array]:
         """Z = X·Wᵀ + b"""
-        return last_dense(Thetas[0], X), X
+        return dense(Thetas[0], X), X
 
     def backward(self, Thetas: list[Array], trace: Array, delta: Array, out: list[Array]) -> None:
         """∂J/∂W = δᵀ·X"""
         dense_gradient(delta, trace, out[0])
 
-    def problem(self, theta: Array, X: Array, Y: Array) -> LinearProblem:
+    def problem(self, theta: Array, objective: Objective) -> lbfgs.Problem:
+        """L-BFGS is far faster where it knows the loss's second derivatives."""
+        if type(self.loss) not in (SigmoidLoss, SoftmaxLoss):
+            return super().problem(theta, objective)
+        X, Y, weights = objective.X, objective.Y, objective.weights
         kind = TwoClassProblem if Y.shape[1] == 2 else LinearProblem
-        return kind(self.loss, self.lam, self.unpack(theta)[0], X, Y)
+        return kind(cast(CrossEntropy, self.loss), self.lam, self.unpack(theta)[0], X, Y, weights)
 
     @property
     def coef_(self) -> Array:

@@ -9,8 +9,8 @@ import numpy as np
 from mlcore.activations import ACTIVATIONS
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
-from mlcore.layers import dense, dense_back, dense_gradient, last_dense
-from mlcore.losses import LOSSES, Loss
+from mlcore.layers import dense, dense_back, dense_gradient
+from mlcore.losses import LOSSES, CrossEntropy
 from mlcore.refusal import choice, whole
 
 
@@ -28,7 +28,7 @@ class NeuralNet(Classifier):
     usual_updates = 900
 
     @property
-    def loss(self) -> Loss:
+    def loss(self) -> CrossEntropy:
         return LOSSES[self.outputs]
 
     def shapes(self, n: int, K: int) -> list[tuple[int, int]]:
@@ -43,7 +43,7 @@ class NeuralNet(Classifier):
         inputs = [X]
         for Theta in Thetas[:-1]:
             inputs.append(g(dense(Theta, inputs[-1])))
-        return last_dense(Thetas[-1], inputs[-1]), inputs
+        return dense(Thetas[-1], inputs[-1]), inputs
 
     def backward(
         self, Thetas: list[Array], trace: list[Array], delta: Array, out: list[Array]

@@ -30,36 +30,30 @@ class Momentum(GradientDescent):
         self.velocity = np.zeros_like(theta)
 
     def step(self, g: Array, rate: float) -> None:
-        self.velocity *= 0.9
-        self.velocity += g
-        super().step(self.velocity, rate)
+        self.velocity = 0.9 * self.velocity + g
+        self.theta -= rate * self.velocity
 
 
 class Adam(GradientDescent):
     """θ ← θ − α · mean(g) / (√mean(g²) + ε), with means that favour recent steps.
 
-    The code keeps fading sums, and divides by the sum of the fading weights, (1 − βᵗ)/(1 − β).
-    That is Kingma and Ba's bias correction, applied to two numbers instead of two long vectors.
+    The means start at 0, and dividing by 1 − βᵗ makes up for that.
     """
 
     title, usual_rate = "Adam", 0.005
-    beta1, beta2, epsilon = 0.9, 0.999, 1e-8
+    beta1, beta2, epsilon = 0.9, 0.999, 1e-8  # As Kingma and Ba recommend.
 
     def __init__(self, theta: Array) -> None:
         super().__init__(theta)
-        self.sum, self.sum_of_squares, self.t = np.zeros_like(theta), np.zeros_like(theta), 0
+        self.m, self.v, self.t = np.zeros_like(theta), np.zeros_like(theta), 0
 
     def step(self, g: Array, rate: float) -> None:
         self.t += 1
-        self.sum *= self.beta1
-        self.sum += g
-        self.sum_of_squares *= self.beta2
-        self.sum_of_squares += g * g
-        count = (1 - self.beta1**self.t) / (1 - self.beta1)
-        root_count = ((1 - self.beta2**self.t) / (1 - self.beta2)) ** 0.5
-        size = np.sqrt(self.sum_of_squares)
-        size += self.epsilon * root_count
-        super().step(np.divide(self.sum, size, out=size), rate * root_count / count)
+        self.m = self.beta1 * self.m + (1 - self.beta1) * g
+        self.v = self.beta2 * self.v + (1 - self.beta2) * g**2
+        mean = self.m / (1 - self.beta1**self.t)
+        mean_square = self.v / (1 - self.beta2**self.t)
+        self.theta -= rate * mean / (np.sqrt(mean_square) + self.epsilon)
 
 
 OPTIMIZERS: dict[str, type[GradientDescent]] = {

@@ -8,8 +8,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from classlab import tables
 from mlcore import Dataset, Features, Pipeline, Softmax, split
-from mlcore.data.features import MOST_FLAGS
+from mlcore.data.steps import MOST_FLAGS
 
 
 def numbers(X, y=None):
@@ -86,3 +87,41 @@ def test_columns_by_name_in_any_order(pets):
         model.predict({"kg": [1]})
     with pytest.raises(ValueError, match="“kg” must hold numbers"):
         model.predict({"kg": ["heavy"], "coat": ["soft"]})
+
+
+@given(st.integers(0, 999), st.sampled_from([999999, -9999, 1e12]), st.integers(1, 20))
+def test_a_few_wild_cells_do_not_flatten_a_column(seed, wild, count):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(50, 10, (1000, 2))
+    y = (X[:, 0] + rng.normal(0, 5, 1000) > 50).astype(int)
+    clean = Pipeline(Features(), Softmax()).fit(numbers(X, y))
+    spoilt = X.copy()
+    spoilt[:count, 0] = wild
+    model = Pipeline(Features(), Softmax()).fit(numbers(spoilt, y))
+    assert model.score(X, y) > clean.score(X, y) - 0.02
+
+
+def test_a_rare_class_of_extreme_values_still_stands_apart():
+    X = np.random.default_rng(0).uniform(1, 100, (500, 1))
+    y = (np.arange(500) < 15).astype(int)
+    X[y == 1] *= 1e6
+    assert Pipeline(Features(), Softmax()).fit(numbers(X, y)).score(X, y) == 1
+
+
+def test_a_column_that_is_mostly_zeros_is_not_wild():
+    rng = np.random.default_rng(0)
+    X = rng.uniform(1, 1e5, (2000, 1)) * (rng.random((2000, 1)) < 0.03)
+    expected = StandardScaler().fit_transform(X)
+    np.testing.assert_allclose(Features().fit(numbers(X)).transform(X), expected)
+
+
+def test_wild_cells_in_a_real_table(shared):
+    table = tables.read(shared / "faults/tables/sentinel.csv")
+    data, _ = tables.build(table, tables.propose(table))
+    training, held_out = map(data.take, split(data.y))
+    assert Pipeline(Features(), Softmax()).fit(training).score(held_out.X, held_out.y) > 0.77
+
+
+def test_a_prepared_value_goes_back_to_the_datas_own_units(iris):
+    features = Features(degree=2).fit(iris)
+    assert features.in_own_units(2, features.transform(iris.X)[9, 2]) == pytest.approx(iris.X[9, 2])

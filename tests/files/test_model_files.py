@@ -113,7 +113,7 @@ def test_thetas_saved_by_octave_as_text():
 @pytest.mark.parametrize(
     ("change", "sentence"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"kind": "Dataset"}, "holds data"),
         ({"kind": "Tree"}, "holds a .Tree. model"),
         ({"inputs": 10**12}, "damaged"),
@@ -123,13 +123,13 @@ def test_thetas_saved_by_octave_as_text():
         ({"keywords": {"lam": "much"}}, "damaged"),
         ({"class_names": ["a"]}, "damaged"),
         ({"features": {}}, "damaged"),
-        ({"theta": np.full(57, np.nan)}, "damaged"),
-        ({"scaler_scale": np.zeros(4)}, "damaged"),
-        ({"fills": np.array([{}] * 4)}, "pickled"),
+        ({"model.theta": np.full(57, np.nan)}, "damaged"),
+        ({"features.0.2.scale": np.zeros(4)}, "damaged"),
+        ({"features.0.1.values": np.array([{}] * 4)}, "pickled"),
     ],
 )
 def test_an_inconsistent_file_gets_one_sentence(pipeline, change, sentence):
-    header, arrays = archive.unpack(saved(pipeline), 2**20, 1)
+    header, arrays = archive.unpack(saved(pipeline), 2**20, 2)
     for key, value in change.items():
         (arrays if key in arrays else header)[key] = value
     file = BytesIO()

@@ -198,8 +198,8 @@ def test_history_as_csv(trained):
 
 def test_preparation_sees_only_the_training_rows(workspace, iris):
     rows = experiment.prepare(Settings("iris"), workspace)
-    assert rows.features.scaler.mean == approx(rows.train.X.mean(axis=0))
-    assert rows.features.scaler.mean != approx(iris.X.mean(axis=0))
+    assert rows.features.step(mlcore.Standardizer).mean == approx(rows.train.X.mean(axis=0))
+    assert rows.features.step(mlcore.Standardizer).mean != approx(iris.X.mean(axis=0))
 
 
 def test_a_lambda_sweep_agrees_with_scikit_learn(digits):

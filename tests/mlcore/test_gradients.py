@@ -39,7 +39,7 @@ def test_gradients_on_digits_whose_blank_margins_tie_in_pooling(digits, model):
 
 def test_the_check_catches_a_penalised_bias(iris):
     class Wrong(mlcore.Softmax):
-        def gradient(self, theta, X, Y, m=None):
+        def gradient(self, theta, X, Y, *more):
             return super().gradient(theta, X, Y) + (theta - self.weights_only(theta)) / 10
 
     assert mlcore.gradient_check(Wrong(), iris.X, iris.y) > 1e-4

@@ -131,7 +131,7 @@ def test_bad_data_gets_a_sentence(X, y, sentence):
 def test_prediction_checks_its_input(iris):
     with pytest.raises(ValueError, match="not trained"):
         mlcore.Softmax().predict(iris.X)
-    with pytest.raises(ValueError, match="takes 4 features, not 3"):
+    with pytest.raises(ValueError, match="X has 3 features, but Softmax is expecting 4"):
         mlcore.Softmax().fit(iris.X, iris.y).predict(iris.X[:, :3])
 
 

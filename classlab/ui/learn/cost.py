@@ -12,17 +12,18 @@ from classlab.lessons import figures, logistic
 from classlab.ui.common import show
 from classlab.ui.learn import shared
 from mlcore.activations import sigmoid
-from mlcore.layers import dense_gradient, last_dense
+from mlcore.classifier import Classifier
+from mlcore.layers import dense, dense_gradient
 from mlcore.losses import SigmoidLoss
-from mlcore.model import Model
 
 TITLE = "Cost"
 QUESTION = "How does a classifier know which way to change a weight?"
 SOURCE = (
     sigmoid,
     SigmoidLoss.value,
-    Model.gradient,
-    last_dense,
+    SigmoidLoss.slope,
+    Classifier.gradient,
+    dense,
     dense_gradient,
     logistic.gradient_by_loop,
 )

@@ -12,12 +12,12 @@ from classlab.ui.common import show
 from classlab.ui.learn import shared
 from mlcore.activations import sigmoid
 from mlcore.explain import activity
-from mlcore.layers import dense, last_dense
+from mlcore.layers import dense
 from mlcore.refusal import Refusal
 
 TITLE = "Feed-forward"
 QUESTION = "What happens to a digit on its way through a network?"
-SOURCE = (mlcore.NeuralNet.forward, dense, last_dense, sigmoid)
+SOURCE = (mlcore.NeuralNet.forward, dense, sigmoid)
 
 
 def play(picture: DeltaGenerator) -> None:

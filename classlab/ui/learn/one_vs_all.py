@@ -10,11 +10,11 @@ from classlab.lessons import digits, figures
 from classlab.ui.common import show
 from classlab.ui.learn import shared
 from mlcore.activations import sigmoid
-from mlcore.layers import last_dense
+from mlcore.layers import dense
 
 TITLE = "One-vs-all"
 QUESTION = "How can yes-or-no classifiers choose among ten digits?"
-SOURCE = (last_dense, sigmoid, mlcore.Classifier.predict)
+SOURCE = (dense, sigmoid, mlcore.Classifier.predict)
 
 
 def play(picture: DeltaGenerator) -> None:

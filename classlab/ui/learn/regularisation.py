@@ -6,11 +6,11 @@ from classlab.figures import text
 from classlab.lessons import figures, penalty
 from classlab.ui.common import show
 from classlab.ui.learn import shared
-from mlcore.model import Model
+from mlcore.classifier import Classifier
 
 TITLE = "Regularisation"
 QUESTION = "What does λ do, and why does it spare the bias?"
-SOURCE = (Model.cost, Model.penalty, Model.weights_only)
+SOURCE = (Classifier.cost, Classifier.penalty, Classifier.weights_only)
 
 
 def play(picture: DeltaGenerator) -> None:

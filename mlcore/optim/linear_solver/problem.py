@@ -9,7 +9,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.layers import dense_gradient, last_dense
-from mlcore.losses import Loss, SigmoidLoss
+from mlcore.losses import CrossEntropy, SigmoidLoss
 from mlcore.optim.lbfgs import dot, ratio
 from mlcore.optim.linear_solver.curvature import DIRECTIONS, Curvature, exact_inverse
 
@@ -20,7 +20,13 @@ LARGEST_EXACT = 1_000_000  # Entries in the exact second derivatives.
 
 class LinearProblem:
     def __init__(
-        self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array, weights: Array | None = None
+        self,
+        loss: CrossEntropy,
+        lam: float,
+        Theta: Array,
+        X: Array,
+        Y: Array,
+        weights: Array | None = None,
     ) -> None:
         self.loss, self.lam, self.Y, self.m = loss, lam, Y, len(X)
         self.weights = (
@@ -144,7 +150,13 @@ class TwoClassProblem(LinearProblem):
     """
 
     def __init__(
-        self, loss: Loss, lam: float, Theta: Array, X: Array, Y: Array, weights: Array | None = None
+        self,
+        loss: CrossEntropy,
+        lam: float,
+        Theta: Array,
+        X: Array,
+        Y: Array,
+        weights: Array | None = None,
     ) -> None:
         self.share = 1 if loss.independent else 0.5
         second = (Theta[1:] - Theta[:1]) / (2 * self.share)

@@ -1,0 +1,106 @@
+"""Naive Bayes: describe each class by a bell curve for every feature, and apply Bayes's rule.
+
+    P(k | x) ∝ P(k) · Πⱼ N(xⱼ; μₖⱼ, σ²ₖⱼ)
+
+It is naive because multiplying treats the features as independent within a class. It learns in one
+go, so its steps are the number of examples that it has been given.
+"""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from mlcore.arrays import Array, pieces
+from mlcore.data.examples import Examples, growing_samples
+from mlcore.model import Model
+from mlcore.refusal import number
+from mlcore.schedule import Schedule
+
+SLIGHT = 1e-9  # scikit-learn's smoothing, which only keeps a variance from being 0.
+GENEROUS = 0.05  # Enough that a feature which never varied in a class cannot decide everything.
+CACHE_CELLS = 2**15  # Cells that are scored at a time, which stay in the processor's cache.
+
+
+@dataclass(eq=False)
+class NaiveBayes(Model):
+    """Gaussian naive Bayes. Every variance grows by `var_smoothing` times the widest feature's.
+
+    "auto" smooths generously if some feature never varies within a class, as many pixels do not.
+    """
+
+    var_smoothing: float | Literal["auto"] = SLIGHT
+
+    step_name = "example"
+
+    def check_keywords(self) -> None:
+        if self.var_smoothing != "auto":
+            number("var_smoothing", self.var_smoothing)
+
+    def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
+        for sample in growing_samples(examples, schedule.watched):
+            priors, means, variances = _describe_classes(sample)
+            overall = priors @ (variances + (means - priors @ means) ** 2)
+            added = self._smoothing(variances, overall) * overall.max()
+            floor = np.finfo(float).eps * (overall.max() or 1)
+            self.priors_, self.means_ = priors, means
+            self.variances_ = np.maximum(variances + added, floor)
+            yield len(sample.y)
+
+    def _smoothing(self, variances: Array, overall: Array) -> float:
+        if self.var_smoothing != "auto":
+            return self.var_smoothing
+        return GENEROUS if (variances < SLIGHT * overall).any() else SLIGHT
+
+    def evidence(self, x: Array) -> Array:
+        """K × n: log N(xⱼ; μ, σ²) = −½ log 2πσ² − (xⱼ − μ)² / 2σ², for one row."""
+        mean, variance = self.means_, self.variances_
+        return -np.log(2 * np.pi * variance) / 2 - (x - mean) ** 2 / (2 * variance)
+
+    def scores(self, X: Array) -> Array:
+        """log P(k) + Σⱼ evidence, for every row at once.
+
+        With d = x − c for any centre c, (x − μ)² = (c − μ)² + 2d(c − μ) + d². So the sum is the
+        centre's own, plus two matrix products.
+        """
+        centre = self.priors_ @ self.means_
+        linear, square = (self.means_ - centre) / self.variances_, -0.5 / self.variances_
+        Z = np.empty((len(X), len(self.priors_)))
+        for rows in pieces(len(X), max(64, CACHE_CELLS // X.shape[1])):
+            D = X[rows] - centre
+            Z[rows] = D @ linear.T + (D * D) @ square.T
+        return Z + (np.log(self.priors_) + self.evidence(centre).sum(axis=1))
+
+    def restore(self, state: Mapping[str, Array]) -> Self:
+        shape = len(self.classes_), self.n_features_in_
+        fits = state["means"].shape == state["variances"].shape == shape
+        if not (fits and (state["variances"] > 0).all() and (state["priors"] > 0).all()):
+            raise ValueError("The bell curves do not fit the model.")
+        return super().restore(state)
+
+    def frame(self) -> Array:
+        return np.column_stack([self.priors_, self.means_, self.variances_]).ravel()
+
+    def rewind(self, frame: Array, X: Array, y: Array) -> Self:
+        table = frame.astype(float).reshape(len(self.classes_), -1)
+        means, variances = np.hsplit(table[:, 1:], 2)
+        return copy(self).restore({"priors": table[:, 0], "means": means, "variances": variances})
+
+
+def _describe_classes(examples: Examples) -> tuple[Array, Array, Array]:
+    """Each class's share of the examples, and the mean and variance of each of its features."""
+    X, y, weights = examples
+    weights = np.ones(len(y)) if weights is None else weights
+    totals, means, variances = np.bincount(y, weights), [], []
+    by_class = np.argsort(y.astype(np.min_scalar_type(len(totals))), kind="stable")
+    for k, rows in enumerate(np.split(by_class, np.bincount(y).cumsum()[:-1])):
+        shares, first = (weights[rows] / totals[k]).astype(X.dtype), X[rows[0]].astype(float)
+        D = X.take(rows, axis=0)
+        D -= X[rows[0]]  # A feature that never varies is now exactly 0, and so is its variance.
+        mean = shares @ D
+        D -= mean
+        means.append(first + mean)
+        variances.append(shares @ np.square(D, out=D))
+    return totals / totals.sum(), np.array(means), np.array(variances, float)

@@ -1,0 +1,82 @@
+"""Finding the rows of a table that lie closest to other rows, by straight-line distance."""
+
+from functools import cached_property
+from math import isqrt
+from typing import Any
+
+import numpy as np
+
+from mlcore.arrays import Array, pieces
+
+FEW_FEATURES = 15  # Up to here a k-d tree can rule out most rows without looking at them.
+MOST_DISTANCES = 2**23  # That are held at a time.
+# float32 finds a squared distance to within about 10⁻⁷ of the rows' squared lengths. Neighbours
+# closer than this share of those lengths are found again in float64.
+TOO_CLOSE = 1e-3
+
+
+class NearestRows:
+    """Searches the rows of X. It prepares them when it is first asked."""
+
+    def __init__(self, X: Array) -> None:
+        self.X = X
+        self._prepared: dict[type, Array] = {}
+
+    def nearest(self, rows: Array, count: int) -> Array:
+        """For each of these rows, the numbers of the `count` closest rows of X, nearest first."""
+        if self.X.shape[1] <= FEW_FEATURES:
+            return self._tree.query(rows, count)[1].reshape(len(rows), count)
+        rows = rows - self._centre
+        lengths = np.vecdot(rows, rows)
+        with np.errstate(over="ignore", invalid="ignore"):  # An overflow counts as too close.
+            found, furthest = self._compare_with_all(rows, count, np.float32)
+            doubtful = ~(furthest + lengths > TOO_CLOSE * lengths) | np.isinf(furthest)
+        if doubtful.any():
+            found[doubtful] = self._compare_with_all(rows[doubtful], count, np.float64)[0]
+        return found
+
+    def _compare_with_all(self, rows: Array, count: int, dtype: type) -> tuple[Array, Array]:
+        """‖x − r‖² = ‖x‖² − 2 x·r + ‖r‖², of which the last term is the same for every x.
+
+        So one matrix product ranks them all. Also returns that product for the furthest found.
+        """
+        if dtype not in self._prepared:
+            A: Array = np.empty((len(self.X), 1 + self.X.shape[1]), dtype)
+            np.subtract(self.X, self._centre, out=A[:, 1:], casting="same_kind")
+            A[:, 0] = np.vecdot(A[:, 1:], A[:, 1:])
+            self._prepared[dtype] = A
+        A = self._prepared[dtype]
+        R: Array = np.column_stack([np.ones(len(rows), dtype), -2 * rows.astype(dtype)])
+        parts = pieces(len(R), MOST_DISTANCES // len(A))
+        found, furthest = zip(*(_smallest(R[part] @ A.T, count) for part in parts), strict=True)
+        return np.concatenate(found), np.concatenate(furthest)
+
+    @cached_property
+    def _centre(self) -> Array:
+        """Measuring from the middle of the data keeps the lengths small, and so the errors."""
+        return self.X[:: 1 + len(self.X) // 200].mean(axis=0, dtype=float)
+
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import KDTree  # Slow to import.
+
+        return KDTree(self.X, leafsize=24, balanced_tree=False)
+
+
+def _smallest(D: Array, count: int) -> tuple[Array, Array]:
+    """The columns of each row's `count` smallest values, in order, and the last of those values.
+
+    The columns are dealt into groups. The smallest values can only be in the groups with the
+    smallest minima, or among the few columns left over, so only those are sorted.
+    """
+    rows, m = D.shape
+    size = isqrt(m // count)
+    groups = m // size
+    minima = D[:, : size * groups].reshape(rows, size, groups).min(axis=1)
+    best = np.argpartition(minima, count - 1, axis=1)[:, :count]
+    members = (best[:, None, :] + groups * np.arange(size)[:, None]).reshape(rows, -1)
+    left_over = np.broadcast_to(np.arange(size * groups, m), (rows, m - size * groups))
+    columns = np.hstack([members, left_over])
+    values = np.take_along_axis(D, columns, axis=1)
+    order = np.argsort(values, axis=1)[:, :count]
+    return np.take_along_axis(columns, order, axis=1), values[np.arange(rows), order[:, -1]]
