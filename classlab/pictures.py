@@ -12,11 +12,21 @@ from mlcore.arrays import Array
 from mlcore.handwriting.photo.grey import MOST_PIXELS, TOO_LARGE
 from mlcore.refusal import Refusal
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".heic", ".heif")
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "TIFF", "BMP", "AVIF", "HEIF")  # By Pillow's names.
+KINDS = "PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or HEIC"
+SIGNATURE = 16  # A file's first bytes, this many, say what it is.
 ENOUGH = 1500  # A large JPEG is decoded at a fraction of its size, with both sides at least this.
 
 pillow_heif.register_heif_opener(thumbnails=False)
+
+
+def is_picture(content: bytes) -> bool:
+    """Whether a file begins as a picture does, whatever its name. It may still be damaged."""
+    Image.init()
+    start = content[:SIGNATURE]
+    if start.startswith(b"BM") and b"\0" not in start:  # Text, such as a column named BMI.
+        return False
+    return any(accepts(start) for name in FORMATS if (accepts := Image.OPEN[name][1]))
 
 
 def open_picture(source: Path | bytes) -> Array:
@@ -34,9 +44,7 @@ def open_picture(source: Path | bytes) -> Array:
     except Image.DecompressionBombError:
         pass
     except Exception:  # Each decoder has errors of its own for a damaged file.
-        raise Refusal(
-            "This file is damaged, or is not a PNG, JPEG, WebP, BMP or HEIC picture."
-        ) from None
+        raise Refusal(f"This file is damaged, or is not a {KINDS} picture.") from None
     raise Refusal(TOO_LARGE)
 
 
@@ -45,5 +53,7 @@ def _pixels(image: Image.Image) -> Array:
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I;16"):
         return np.asarray(image).astype(np.uint16)
+    if image.mode in ("I", "F"):  # A scanner's 32 bits, which converting would cut off at 255.
+        return np.asarray(image)
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     return np.asarray(image if image.mode == mode else image.convert(mode))

@@ -34,7 +34,9 @@ def run(args: Namespace) -> int:
     model, status = _model(args.model), 0
     for file in args.files:
         try:
-            if Path(file).suffix.lower() in pictures.SUFFIXES:
+            with Path(file).open("rb") as opened:
+                start = opened.read(pictures.SIGNATURE)
+            if pictures.is_picture(start):
                 answers = [_picture(model, file)]
             else:
                 answers = list(_rows(model, file, args.encoding))

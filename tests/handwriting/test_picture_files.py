@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw
 
-from classlab.pictures import open_picture
+from classlab.pictures import FORMATS, is_picture, open_picture
 from mlcore.handwriting import from_picture, from_strokes
 
 
@@ -31,7 +31,8 @@ def saved(image, kind, **options):
     "form",
     [
         *("PNG RGB", "PNG P", "PNG 1", "PNG LA", "JPEG L", "JPEG CMYK"),
-        *("WEBP RGBA", "BMP RGB", "HEIF RGB"),
+        *("WEBP RGBA", "BMP RGB", "HEIF RGB", "AVIF RGB", "GIF P"),
+        *("TIFF RGB", "TIFF 1", "TIFF CMYK", "TIFF I", "TIFF F"),
     ],
 )
 def test_every_format_and_mode_opens(seven, is_seven, form):
@@ -51,7 +52,7 @@ def test_a_palette_keeps_its_transparency(seven, is_seven):
     assert is_seven(saved(image, "PNG", transparency=0, bits=8))
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF"])
 def test_an_exif_rotation_is_undone(seven, is_seven, kind):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -70,7 +71,7 @@ def test_more_is_refused_from_the_header_alone(side, recwarn):
     assert not recwarn
 
 
-@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "BMP", "HEIF"])
+@pytest.mark.parametrize("kind", FORMATS)
 def test_a_damaged_file_gets_one_sentence(seven, kind):
     file = saved(seven, kind)
     for damaged in (b"", file[:20], file[: len(file) * 2 // 3]):
@@ -78,8 +79,19 @@ def test_a_damaged_file_gets_one_sentence(seven, kind):
             open_picture(damaged)
 
 
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_picture_is_known_by_its_first_bytes(seven, kind):
+    assert is_picture(saved(seven, kind)[:20])
+
+
+@pytest.mark.parametrize("start", ["", "BMI,age\n22,31\n", "GIF,PNG\n", "II,MM\n", "PK\3\4"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_a_table_is_no_picture(start, encoding):
+    assert not is_picture(start.encode(encoding))
+
+
 def test_other_formats_and_missing_files_are_refused(seven, tmp_path):
     with pytest.raises(ValueError, match="not a PNG"):
-        open_picture(saved(seven, "TIFF"))
+        open_picture(saved(seven, "PCX"))
     with pytest.raises(ValueError, match="No such file"):
         open_picture(tmp_path / "missing.png")
