@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 import mlcore
 from classlab.catalog import MODELS, OPTIMIZERS
 from classlab.experiment.settings import TITLES, Settings, write
-from classlab.workspace.items import VERSION, Item, Workspace, model_bytes
+from classlab.workspace.cards import VERSION, Item
+from classlab.workspace.items import Workspace, model_bytes
 from mlcore.arrays import Array
 from mlcore.io import archive
 from mlcore.refusal import Refusal, whole
 
 REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
-_issued: WeakKeyDictionary[Workspace, int] = WeakKeyDictionary()
 
 
 class Point(NamedTuple):
@@ -93,10 +92,8 @@ def saved(workspace: Workspace) -> list[Run]:
 
 
 def next_number(workspace: Workspace) -> int:
-    """A number that no saved run has, and none that is still training."""
-    numbers = [_issued.get(workspace, 0), *(run.number for run in saved(workspace))]
-    number = _issued[workspace] = max(numbers) + 1
-    return number
+    """A number that no saved run has, and none that is still training in any dashboard."""
+    return workspace.claim_run_number(max((run.number for run in saved(workspace)), default=0))
 
 
 def save(workspace: Workspace, run: Run, model: mlcore.Pipeline, replay: Replay) -> None:

@@ -1,120 +1,52 @@
-"""One person's runs, models and data sets.
+"""One person's runs, models and data sets."""
 
-Each item is a small JSON card, `group/id.json`, beside its arrays, `group/id.part.npz`. The card is
-written last and deleted first, so an item is either whole or not there.
-"""
-
-import json
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BytesIO
 from itertools import count
 from pathlib import Path
-from secrets import token_hex
 from time import time
-from typing import Any
+from typing import Any, TypeVar
 
 from platformdirs import user_data_path
 
 import mlcore
 from classlab import catalog, tables
+from classlab.workspace.cards import VERSION, Item, new_id  # noqa: F401
+from classlab.workspace.shelf import Shelf
 from classlab.workspace.store import Store
 from mlcore.data.datasets import DIGIT_NAMES
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import core_of, features_of
-from mlcore.refusal import Refusal
 
-VERSION = 1
-GROUPS = ("runs", "models", "data")
+T = TypeVar("T")
 
 
 def home() -> Path:
     return Path(os.environ.get("CLASSLAB_HOME") or user_data_path("classlab", False)).expanduser()
 
 
-@dataclass(frozen=True)
-class Item:
-    """A card. Its id is "group/token"."""
+class Workspace(Shelf):
+    """A shelf whose items are models and data sets, with the latest of them kept open."""
 
-    id: str
-    name: str
-    created: float
-    details: dict[str, Any] = field(compare=False)
-
-
-def new_id(group: str) -> str:
-    return f"{group}/{token_hex(6)}"
-
-
-class Workspace:
     def __init__(self, store: Store) -> None:
-        self.store = store
-        self.damaged: set[str] = set()  # Ids whose cards cannot be read.
-        self._cards: dict[str, dict[Any, Any]] = {}
+        super().__init__(store)
         self.model = lru_cache(16)(self._model)
         self.dataset = lru_cache(2)(self._dataset)
+        self._unsaved: dict[Callable[[], Any], Any] = {}
 
-    def items(self, group: str, parse: Callable[[Item], Any] = lambda item: item) -> list[Any]:
-        """The group's items, newest first, each passed through `parse` once."""
-        known, found = self._cards.get(group, {}), {}
-        for name, stamp in self.store.names(group, ".json").items():
-            key = (name, stamp, parse)
-            found[key] = known[key] if key in known else self._open(name[:-5], parse)
-        self._cards[group] = found
-        cards = sorted(filter(None, found.values()), key=lambda card: -card[0])
-        return [parsed for _, parsed in cards]
-
-    def _open(self, id: str, parse: Callable[[Item], Any]) -> tuple[float, Any] | None:
-        try:
-            item = self.card(id)
-            return item.created, parse(item)
-        except FileNotFoundError:
-            return None
-        except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
-            self.damaged.add(id)
-            return None
-
-    def card(self, id: str) -> Item:
-        card = json.loads(self.store.read(f"{id}.json"))
-        if card["version"] > VERSION:
-            raise Refusal("It was saved by a newer Classifier Lab.")
-        name = str(card["name"]).encode(errors="replace").decode()
-        return Item(id, name, float(card["created"]), dict(card["details"]))
+    def in_memory(self, kind: Callable[[], T]) -> T:
+        """This workspace's one `kind()`: state that is never saved, but outlasts a reload."""
+        return self._unsaved.setdefault(kind, kind())
 
     def put(self, item: Item, **parts: bytes) -> None:
-        card = {"version": VERSION, "name": item.name, "created": item.created}
-        try:
-            for part, content in parts.items():
-                self.store.write(f"{item.id}.{part}.npz", content)
-            self.store.write(
-                f"{item.id}.json", json.dumps(card | {"details": item.details}).encode()
-            )
-        except OSError as error:
-            raise Refusal(f"This could not be saved: {error.strerror or error}.") from None
+        super().put(item, **parts)
         if "model" in parts:
             self.model.cache_clear()
 
-    def part(self, id: str, part: str) -> bytes:
-        name, (group, _, token) = f"{id}.{part}.npz", id.partition("/")
-        # An id may come from a link, so it must be one of the names that are really there.
-        if group not in GROUPS or name not in self.store.names(group, f"{token}.{part}.npz"):
-            raise Refusal(f"The {part} is not in this workspace: it may have been deleted.")
-        return self.store.read(name)
-
-    def rename(self, id: str, name: str) -> None:
-        with suppress(FileNotFoundError):  # Another tab may have deleted it.
-            item = self.card(id)
-            self.put(Item(id, name.strip() or item.name, item.created, item.details))
-
     def delete(self, id: str) -> None:
-        self.store.delete(f"{id}.json")
-        for name in self.store.names(id.partition("/")[0]):
-            if name.startswith(f"{id}."):
-                self.store.delete(name)
-        self.damaged.discard(id)
+        super().delete(id)
         self.model.cache_clear()
         self.dataset.cache_clear()
 

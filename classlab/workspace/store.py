@@ -1,8 +1,12 @@
 """Named bytes, kept in a folder or in memory. A write is whole or absent, even after a kill."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from threading import Lock
+
+from filelock import FileLock, Timeout
 
 from mlcore.io.archive import write_bytes
 
@@ -10,6 +14,8 @@ MEMORY_LIMIT = 300_000_000
 
 
 class FolderStore:
+    """The owner's files, which several dashboards may use at once."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -34,10 +40,23 @@ class FolderStore:
     def delete(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
 
+    @contextmanager
+    def locked(self, patience: float) -> Iterator[None]:
+        """Keep other threads and dashboards out. The system frees a killed one's lock."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.folder / "items.lock", timeout=patience):
+                yield
+        except Timeout:
+            raise OSError("another dashboard is still saving to this workspace") from None
+
 
 class MemoryStore:
+    """A visitor's files, which end with their visit."""
+
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
+        self._lock = Lock()
 
     def names(self, group: str, suffix: str = "") -> dict[str, int]:
         files = (file for file in self.files.copy().items() if file[0].endswith(suffix))
@@ -55,6 +74,9 @@ class MemoryStore:
 
     def delete(self, name: str) -> None:
         self.files.pop(name, None)
+
+    def locked(self, patience: float) -> AbstractContextManager[object]:
+        return self._lock
 
 
 Store = FolderStore | MemoryStore

@@ -2,6 +2,8 @@ import json
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from math import inf
 from pathlib import Path
 from time import sleep
 
@@ -15,8 +17,16 @@ from classlab.draw import digit_models
 from classlab.experiment.settings import TITLES, Settings
 from classlab.runs import record
 from classlab.workspace import store
+from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore, MemoryStore
+from mlcore.refusal import Refusal
+
+
+def files(home):
+    """The items' files, without the lock and the count of runs."""
+    names = (path.relative_to(home).as_posix() for path in home.rglob("*") if path.is_file())
+    return sorted(set(names) - {"items.lock", "runs/last-number"})
 
 
 def test_work_survives_a_restart_and_can_be_renamed_and_deleted(home, workspace, trained, iris):
@@ -33,7 +43,7 @@ def test_work_survives_a_restart_and_can_be_renamed_and_deleted(home, workspace,
     assert digit_models.titles(again)[model] == "mine"
     for id in (data, run.id, model):
         again.delete(id)
-    assert not [path for path in home.rglob("*") if path.is_file()]
+    assert files(home) == []
     assert record.saved(workspace) == []
 
 
@@ -86,6 +96,71 @@ def test_a_kill_in_mid_write_leaves_whole_items(home, workspace):
         writer.kill()
     assert {workspace.dataset(item.id).X.shape for item in workspace.items("data")} == {(5000, 400)}
     assert not workspace.damaged
+    restarted = Workspace(FolderStore(home))
+    assert len(files(home)) == 2 * len(restarted.items("data"))
+
+
+def test_leftovers_are_swept_and_nothing_else(home, workspace, iris):
+    workspace.add_dataset("whole", iris)
+    (home / f"{workspace.add_dataset('damaged', iris)}.json").write_text("{")
+    (home / "data/mine.data.npz").write_text("not named by us")
+    before = files(home)
+    for name in ("data/.0123456789abcdef.part", "data/0123456789ab.data.npz"):
+        (home / name).write_text("cut short")
+    Workspace(FolderStore(home))
+    assert files(home) == before
+
+
+def test_a_second_dashboard_does_not_sweep_a_save_in_progress(home, workspace, iris, monkeypatch):
+    write = workspace.store.write
+
+    def write_as_another_starts(name, content):
+        Workspace(FolderStore(home))
+        write(name, content)
+
+    monkeypatch.setattr(workspace.store, "write", write_as_another_starts)
+    assert len(workspace.dataset(workspace.add_dataset("slow", iris)).y) == 150
+
+
+def refusing(*_):
+    raise PermissionError(13, "Permission denied")
+
+
+def test_a_failed_save_leaves_nothing_behind(home, workspace, iris, monkeypatch):
+    write = workspace.store.write
+    monkeypatch.setattr(
+        workspace.store,
+        "write",
+        lambda name, data: (refusing if ".json" in name else write)(name, data),
+    )
+    with pytest.raises(Refusal, match="could not be saved: Permission denied"):
+        workspace.add_dataset("lost", iris)
+    assert files(home) == []
+
+
+@pytest.mark.parametrize("refused", [("locked",), ("write", "delete")])
+def test_a_read_only_workspace_answers_in_sentences(workspace, iris, monkeypatch, refused):
+    id = workspace.add_dataset("mine", iris)
+    for method in refused:  # Permissions would not stop the tests where they run as root.
+        monkeypatch.setattr(workspace.store, method, refusing)
+    with pytest.raises(Refusal, match="could not be deleted: Permission denied"):
+        workspace.delete(id)
+    with pytest.raises(Refusal, match="could not be renamed"):
+        workspace.rename(id, "other")
+    assert workspace.titles("data") == {id: "mine"}
+    assert [record.next_number(workspace) for _ in range(2)] == [1, 2]
+
+
+def test_dashboards_on_one_workspace_never_share_a_run_number(home):
+    dashboards = [Workspace(FolderStore(home)) for _ in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        assert sorted(pool.map(record.next_number, dashboards * 5)) == list(range(1, 16))
+
+
+def test_a_card_keeps_infinite_figures_and_opens_with_half_a_character(workspace):
+    workspace.put(Item("runs/0123456789ab", "a\ud83d", 1.0, {"history": [[0, inf, None]]}))
+    (item,) = workspace.items("runs")
+    assert (item.name, item.details) == ("a?", {"history": [[0, inf, None]]})
 
 
 def test_a_link_cannot_name_a_file_outside_the_workspace(home, workspace, iris):

@@ -219,6 +219,6 @@ def test_deleting_the_data_of_a_run_breaks_nothing(visit, home, iris):
     test = visit("train", data=id)
     train(test)
     assert "&lt;b&gt;x&lt;/b&gt;" in words(test)
-    press(visit("data", data=id), "Delete this data set for good")
+    press(visit("data", data=id).checkbox(f"sure_{id}").check().run(), "Delete this data set for good")
     assert not test.run().exception
     assert test.session_state.settings.data == "digits"

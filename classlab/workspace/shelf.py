@@ -1,0 +1,129 @@
+"""Items in a store, each whole or absent, however many dashboards share it and whenever one dies.
+
+An item is a card, `group/id.json`, beside its arrays, `group/id.part.npz`. The card is written last
+and deleted first. Every change holds the store's lock, so whoever holds it knows that a draft, or
+arrays without a card, belong to no save in progress, and can be swept away.
+"""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from classlab.workspace import cards
+from classlab.workspace.cards import Item
+from classlab.workspace.store import Store
+from mlcore.refusal import Refusal
+
+GROUPS = ("runs", "models", "data")
+LAST_RUN_NUMBER = "runs/last-number"
+PATIENCE = 60  # Seconds to wait for another save, which a large data set on a slow disk may need.
+_DRAFT = re.compile(r"\w+/\.[0-9a-f]{16}\.part")  # As `mlcore.io.archive.write_bytes` names them.
+_ARRAYS = re.compile(r"(?P<id>\w+/[0-9a-f]{12,})\.\w+\.npz")
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError)
+
+
+class Shelf:
+    """Lists, saves, renames and deletes items, without knowing what their arrays mean."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.damaged: set[str] = set()  # Ids whose cards cannot be read.
+        self._cards: dict[str, dict[Any, Any]] = {}
+        self._last_run_number = 0
+        with suppress(OSError):  # It is read-only, or another dashboard is saving and will sweep.
+            if self._leftovers():
+                with store.locked(0):
+                    self._sweep()
+
+    def items(self, group: str, parse: Callable[[Item], Any] = lambda item: item) -> list[Any]:
+        """The group's items, newest first, each passed through `parse` once."""
+        known, found = self._cards.get(group, {}), {}
+        for name, stamp in self.store.names(group, ".json").items():
+            key = (name, stamp, parse)
+            found[key] = known[key] if key in known else self._open(name[:-5], parse)
+        self._cards[group] = found
+        newest_first = sorted(filter(None, found.values()), key=lambda card: -card[0])
+        return [parsed for _, parsed in newest_first]
+
+    def _open(self, id: str, parse: Callable[[Item], Any]) -> tuple[float, Any] | None:
+        try:
+            item = self.card(id)
+            return item.created, parse(item)
+        except FileNotFoundError:
+            return None
+        except _DAMAGE as error:
+            logging.getLogger("classlab").warning("%r is left out: %r", f"{id}.json", error)
+            self.damaged.add(id)
+            return None
+
+    def card(self, id: str) -> Item:
+        return cards.decode(id, self.store.read(f"{id}.json"))
+
+    def part(self, id: str, part: str) -> bytes:
+        name, (group, _, token) = f"{id}.{part}.npz", id.partition("/")
+        try:
+            # An id may come from a link, so it must be one of the names that are really there.
+            if group in GROUPS and name in self.store.names(group, f"{token}.{part}.npz"):
+                return self.store.read(name)
+        except OSError as error:
+            raise Refusal(f"The {part} could not be read: {error.strerror or error}.") from None
+        raise Refusal(f"The {part} is not in this workspace: it may have been deleted.")
+
+    def put(self, item: Item, **parts: bytes) -> None:
+        with self._changing("saved"):
+            for part, content in parts.items():
+                self.store.write(f"{item.id}.{part}.npz", content)
+            self.store.write(f"{item.id}.json", cards.encode(item))
+
+    def rename(self, id: str, name: str) -> None:
+        # Another tab may have deleted it.
+        with self._changing("renamed"), suppress(FileNotFoundError):
+            item = self.card(id)
+            renamed = replace(item, name=name.strip() or item.name)
+            self.store.write(f"{id}.json", cards.encode(renamed))
+
+    def delete(self, id: str) -> None:
+        with self._changing("deleted"):
+            self.store.delete(f"{id}.json")
+            for name in self.store.names(id.partition("/")[0]):
+                if name.startswith(f"{id}."):
+                    self.store.delete(name)
+        self.damaged.discard(id)
+
+    def claim_run_number(self, above: int) -> int:
+        """A number above this one, which no dashboard on this store has been given before."""
+        number = max(above, self._last_run_number) + 1
+        # Where nothing can be saved, a run still trains, and its number can clash with no other.
+        with suppress(OSError), self.store.locked(PATIENCE):
+            with suppress(FileNotFoundError, ValueError):  # The saved runs then decide alone.
+                number = max(number, int(self.store.read(LAST_RUN_NUMBER)) + 1)
+            self.store.write(LAST_RUN_NUMBER, str(number).encode())
+        self._last_run_number = number
+        return number
+
+    @contextmanager
+    def _changing(self, done: str) -> Iterator[None]:
+        """Hold the lock, leave no leftovers, and say in a sentence what the system refuses."""
+        try:
+            with self.store.locked(PATIENCE):
+                try:
+                    yield
+                finally:
+                    self._sweep()
+        except OSError as error:
+            raise Refusal(f"This could not be {done}: {error.strerror or error}.") from None
+
+    def _leftovers(self) -> list[str]:
+        """Drafts, and arrays without a card. Files that we did not name are never among them."""
+        names = {name for group in GROUPS for name in self.store.names(group)}
+        arrays = filter(None, map(_ARRAYS.fullmatch, names))
+        orphans = [match[0] for match in arrays if f"{match['id']}.json" not in names]
+        return [*filter(_DRAFT.fullmatch, names), *orphans]
+
+    def _sweep(self) -> None:
+        with suppress(OSError):  # What cannot go now goes with a later change.
+            for name in self._leftovers():
+                self.store.delete(name)
