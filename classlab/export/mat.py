@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from classlab.export.mat_text import cell_of_texts
 from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.data.pipeline import core_of, features_of
 from mlcore.data.steps import Fill, Standardizer
@@ -43,9 +44,11 @@ def to_mat(model: Classifier | Pipeline) -> bytes:
         # w·(x − mean)/scale + b = (w/scale)·x + (b − (w/scale)·mean)
         W = Thetas[0][:, 1:] / scaler.scale
         Thetas[0] = np.column_stack([Thetas[0][:, 0] - W @ scaler.mean, W])
-    variables: dict[str, Any] = {"class_names": np.array(names, object)[order]}
+    variables: dict[str, Any] = {}
+    texts = cell_of_texts("class_names", [names[k] for k in order])
     if features and (fill := features.step(Fill)):
-        variables |= {"feature_names": np.array(features.names, object), "fills": fill.values}
+        variables["fills"] = fill.values
+        texts += cell_of_texts("feature_names", features.names)
     if isinstance(core, NeuralNet):
         variables |= {f"Theta{layer}": Theta for layer, Theta in enumerate(Thetas, 1)}
         variables["outputs"] = core.outputs
@@ -54,7 +57,7 @@ def to_mat(model: Classifier | Pipeline) -> bytes:
         variables |= {"all_theta": Thetas[0], "outputs": outputs}
     file = BytesIO()
     savemat(file, variables, do_compression=True)
-    return file.getvalue()
+    return file.getvalue() + texts
 
 
 def exportable(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
