@@ -10,6 +10,7 @@ from classlab.export import report, script
 from classlab.runs import record, views
 from classlab.ui.common import session, show
 from classlab.ui.train import actions
+from classlab.workspace.items import model_bytes
 
 
 def tab() -> None:
@@ -17,13 +18,18 @@ def tab() -> None:
     if not run or actions.running():
         st.write("When a run ends, take it away from here as a link, a script or a report.")
         return
-    model, rows = actions.final_model(run), experiment.prepare(run.settings, workspace)
     titles, name = workspace.data_titles(), f"run-{run.number}"
-    title, data = record.names([run], titles)[run.id], titles[run.settings.data]
     own_data = run.settings.data not in catalog.DATA
 
     with st.container(horizontal=True):
         show.download("History as CSV", lambda: views.history_csv(run), f"{name}.csv")
+        model = actions.final_model(run)
+        show.download("Model", lambda: model_bytes(model), f"{name}.npz")
+        if run.settings.data not in titles:
+            st.write("Its data set has been deleted, so there is no report, link or script.")
+            return
+        rows = experiment.prepare(run.settings, workspace)
+        title, data = record.names([run], titles)[run.id], titles[run.settings.data]
         show.download(
             "Report as HTML", lambda: report.of_run(title, data, run, model, rows), f"{name}.html"
         )

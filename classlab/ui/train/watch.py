@@ -18,6 +18,7 @@ from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Point, Run
 from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
+from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
 
 HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
@@ -32,6 +33,8 @@ def show_run(running: bool) -> None:
     with below:
         if latest and latest.job.error and not running:
             st.error(show.plain(latest.job.error))
+            if model := latest.model:
+                show.download("Download the unsaved model", lambda: model_bytes(model), "model.npz")
         if run and not running:
             _verdict(run)
         elif latest and running and latest.job.cancelled:
