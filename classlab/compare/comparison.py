@@ -1,50 +1,56 @@
 """The results so far for one split of one data set, and the job that adds those still missing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from classlab import experiment
 from classlab.compare import scoring
+from classlab.compare.calls import Call
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
+from classlab.compare.progress import RecentSplits
 from classlab.compare.scoring import Score
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
 from classlab.figures.text import decimal, duration, percent
-from classlab.runtime import worker
+from classlab.runtime import failures, worker
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
 from mlcore.metrics import accuracy_interval
-from mlcore.refusal import Refusal
-
-KEPT = 3  # Splits whose results are remembered.
-Results = tuple[dict[Choice, Score], dict[Choice, list[float]]]
-_results: WeakKeyDictionary[Workspace, Callable[[Settings], Results]] = WeakKeyDictionary()
-
-
-def _known(settings: Settings, workspace: Workspace) -> Results:
-    """The scores and folds so far. They go with the workspace, so that they outlast a reload."""
-    return _results.setdefault(workspace, lru_cache(KEPT)(lambda _: ({}, {})))(settings)
 
 
 class Comparison:
-    def __init__(self, settings: Settings, workspace: Workspace) -> None:
+    """One viewer's hold on a split. Work on it goes on while any viewer is `present`."""
+
+    def __init__(
+        self, settings: Settings, workspace: Workspace, present: Callable[[], bool]
+    ) -> None:
         self.settings, self.rows = settings, experiment.prepare(settings, workspace)
-        self.scores, self.folds = _known(settings, workspace)
-        self.failures: dict[Choice, str] = {}
-        self.job: Job[Choice] | None = None
-        self.current = ""
+        self.progress = workspace.in_memory(RecentSplits).progress(settings)
+        self.scores, self.folds = self.progress.scores, self.progress.folds
+        self._present = present
+        self._calls: dict[Choice, Call] = {}
+        self.progress.join(present)
+
+    def leave(self) -> None:
+        self.progress.viewers.discard(self._present)
 
     @property
     def running(self) -> bool:
-        return bool(self.job and self.job.running)
+        return bool(self.progress.job and self.progress.job.running)
 
     @property
     def is_lesson(self) -> bool:
-        return self.settings.but(seed=0) == ALL_ROWS_IRIS.for_data()
+        """Whether this is the Iris lesson's table, on all four features or on fewer."""
+        return self.settings.but(seed=0, columns=()) == ALL_ROWS_IRIS.for_data()
+
+    def call(self, choice: Choice) -> Call:
+        """The constructor call behind all of this model's figures, its folds included."""
+        if choice not in self._calls:
+            self._calls[choice] = choice.call(self.rows.X, self.rows.y, self.settings.seed)
+        return self._calls[choice]
 
     def missing(self, choices: Sequence[Choice], folds: bool) -> list[Choice]:
         return [c for c in choices if c not in self.scores or (folds and c not in self.folds)]
@@ -59,31 +65,33 @@ class Comparison:
         """The missing models that would be done at once."""
         return [c for c in self.missing(choices, False) if self.seconds(c, False) < 0.3]
 
-    def start(self, choices: Sequence[Choice], folds: bool, wanted: Callable[[], bool]) -> None:
-        """Compute what is missing, quickest first."""
+    def start(self, choices: Sequence[Choice], folds: bool) -> None:
+        """Compute what is missing, quickest first. Work that is under way is left to go on."""
         queue = sorted(self.missing(choices, folds), key=lambda choice: self.seconds(choice, folds))
-        self.failures = {}
-        self.job = Job(lambda job: self._work(job, queue, folds), wanted)
+        if queue and not self.running:
+            self.progress.join(self._present)  # It is forgotten if its computer slept meanwhile.
+            self.progress.failures = {}
+            self.progress.job = Job(lambda job: self._work(job, queue, folds), self.progress.wanted)
 
     def cancel(self) -> None:
-        if self.job:
-            self.job.cancel()
-            self.job.wait(0.1)
+        if job := self.progress.job:
+            job.cancel()
+            job.wait(0.1)
 
     def _work(self, job: Job[Choice], queue: list[Choice], folds: bool) -> Iterator[Choice]:
-        call: Callable[..., Any] = partial(worker.call, lambda: job.cancelled)
+        compute: Callable[..., Any] = partial(worker.call, lambda: job.cancelled)
         for place, choice in enumerate(queue, 1):
-            self.current = f"{choice.title} ({place} of {len(queue)})"
+            self.progress.current = f"{choice.title} ({place} of {len(queue)})"
             try:
+                call, data = self.call(choice), self.rows.train
                 if choice not in self.scores:
-                    self.scores[choice] = call(scoring.score, choice, self.rows, self.settings.seed)
+                    self.scores[choice] = compute(scoring.score, call, self.rows)
                 if folds:
-                    data = self.rows.train
-                    self.folds[choice] = call(scoring.cross_validate, choice, data, self.settings)
+                    self.folds[choice] = compute(scoring.cross_validate, call, data, self.settings)
             except worker.Cancelled:
                 return
-            except Refusal as error:
-                self.failures[choice] = str(error).partition("\n")[0]
+            except Exception as error:  # The other models still get their turn.
+                self.progress.failures = self.progress.failures | {choice: failures.report(error)}
             yield choice
 
     def done(self, choices: Sequence[Choice]) -> dict[Choice, Score]:
@@ -108,6 +116,7 @@ class Comparison:
                     "log_loss": score.log_loss,
                     "fit_seconds": score.fit_seconds,
                     "predict_seconds": score.predict_seconds,
+                    "call": repr(self.call(choice)),
                 }
             )
         return records
@@ -116,7 +125,7 @@ class Comparison:
         """The same figures as a header and rows of text, with dashes for a model still to come."""
         m, held = min(len(self.rows.train.y), scoring.SCORED_ROWS), len(self.rows.held.y)
         columns: dict[str, Callable[[Choice, Score], str]] = {}
-        if self.is_lesson:
+        if self.is_lesson and not self.settings.columns:
             columns["Published"] = lambda choice, _: percent(IRIS_TABLE.get(choice))
         columns[f"Training ({m:,} rows)"] = lambda _, score: percent(score.accuracy)
         if held:

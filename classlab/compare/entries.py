@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from classlab.catalog import MODELS, Kind
+from classlab.compare.calls import Call
 from classlab.experiment.settings import write
 from mlcore.arrays import Array
 
@@ -25,7 +25,7 @@ class Knob(NamedTuple):
 @dataclass(frozen=True)
 class Entry:
     title: str
-    make: Callable[..., Any]  # (X, y, seed, **knobs) → an unfitted estimator
+    call: Callable[..., Call]  # (X, y, seed, **knobs) → how to make the model for these rows
     knobs: dict[str, Knob]
     seconds: Callable[[int, int, int], float]  # (m, n, K) → a laptop's time, within a factor of 3
     images_only: bool = False
@@ -50,52 +50,48 @@ def _ours(kind: Kind) -> Entry:
         knobs["hidden"] = Knob("Hidden units", tuple(sorted({hidden, (25,), *_LAYERS})), hidden)
     return Entry(
         f"{kind.title} (ours)",
-        lambda X, y, seed, **keywords: kind.model(seed=seed, **keywords),
+        lambda X, y, seed, **keywords: Call(f"mlcore.{kind.model.__name__}", **keywords, seed=seed),
         knobs,
         seconds,
         kind.images_only,
     )
 
 
-def _peer(path: str, **keywords: Any) -> Any:
-    """A scikit-learn estimator. That library is slow to import, so it waits until now."""
-    module, _, name = path.rpartition(".")
-    return getattr(import_module(module), name)(**keywords)
-
-
-def _bayes(X: Array, y: Array, seed: int, smoothing: Any) -> Any:
+def _bayes(X: Array, y: Array, seed: int, smoothing: Any) -> Call:
     if smoothing == "auto":  # A feature that never varies in a class would decide everything.
         frozen = any(np.ptp(X[y == k], axis=0).min() < 1e-6 for k in np.unique(y))
         smoothing = 0.05 if frozen else 1e-9
-    return _peer("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
+    return Call("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
 
 
-def _tree(X: Array, y: Array, seed: int, depth: int | None) -> Any:
-    return _peer("sklearn.tree.DecisionTreeClassifier", max_depth=depth, random_state=seed)
+def _tree(X: Array, y: Array, seed: int, depth: int | None) -> Call:
+    return Call("sklearn.tree.DecisionTreeClassifier", max_depth=depth, random_state=seed)
 
 
-def _forest(X: Array, y: Array, seed: int, trees: int, depth: int | None) -> Any:
+def _forest(X: Array, y: Array, seed: int, trees: int, depth: int | None) -> Call:
     path = "sklearn.ensemble.RandomForestClassifier"
-    return _peer(path, n_estimators=trees, max_depth=depth, random_state=seed)
+    return Call(path, n_estimators=trees, max_depth=depth, random_state=seed)
 
 
-def _svm(X: Array, y: Array, seed: int, C: float, gamma: Any = None) -> Any:
-    kernel = "rbf" if gamma else "linear"
-    return _peer("classlab.compare.svm.SVM", kernel=kernel, C=C, gamma=gamma or "scale")
+def _svm(X: Array, y: Array, seed: int, **keywords: Any) -> Call:
+    kernel = "rbf" if "gamma" in keywords else "linear"
+    # With break_ties, the answer is the class of the highest score, and so the most probable.
+    svc = Call("sklearn.svm.SVC", kernel=kernel, **keywords, break_ties=True)
+    return Call("classlab.compare.svm.WithProbabilities", svc)
 
 
-def _mlp(X: Array, y: Array, seed: int, hidden: tuple[int, ...]) -> Any:
+def _mlp(X: Array, y: Array, seed: int, hidden: tuple[int, ...]) -> Call:
     epochs = 1000 if len(X) < 1000 else 200  # A small table makes only a few steps in each epoch.
     path = "sklearn.neural_network.MLPClassifier"
-    return _peer(path, hidden_layer_sizes=hidden, max_iter=epochs, random_state=seed)
+    return Call(path, hidden_layer_sizes=hidden, max_iter=epochs, random_state=seed)
 
 
-def _logistic(X: Array, y: Array, seed: int, C: float, scheme: str) -> Any:
+def _logistic(X: Array, y: Array, seed: int, C: float, scheme: str) -> Call:
     path = "sklearn.linear_model.LogisticRegression"
     if scheme == "softmax":
-        return _peer(path, C=C, solver="newton-cg")  # The default solver stops short on digits.
-    each = _peer(path, C=C, solver="liblinear", random_state=seed)
-    return _peer("sklearn.multiclass.OneVsRestClassifier", estimator=each)
+        return Call(path, C=C, solver="newton-cg")  # The default solver stops short on digits.
+    each = Call(path, C=C, solver="liblinear", random_state=seed)
+    return Call("sklearn.multiclass.OneVsRestClassifier", each)
 
 
 _C = Knob("C, which is 1/λ", (0.01, 0.1, 1.0, 10.0, 100.0), 1.0)
@@ -159,8 +155,11 @@ class Choice(NamedTuple):
         )
         return ", ".join([entry.title, *changed])
 
+    def call(self, X: Array, y: Array, seed: int) -> Call:
+        return ENTRIES[self.entry].call(X, y, seed, **dict(self.knobs))
+
     def fit(self, X: Array, y: Array, seed: int) -> Any:
-        return ENTRIES[self.entry].make(X, y, seed, **dict(self.knobs)).fit(X, y)
+        return self.call(X, y, seed).build().fit(X, y)
 
 
 # The Iris lesson's closing table, with the accuracy that it printed for each row.

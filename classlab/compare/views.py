@@ -1,17 +1,23 @@
 """A comparison's figures, for the page and for the report."""
 
-from collections.abc import Mapping
-from weakref import WeakKeyDictionary
+from collections.abc import Mapping, Sequence
 
+from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, Choice
 from classlab.compare.scoring import Score
 from classlab.experiment import Experiment
 from classlab.figures.boundary import plane
 from classlab.figures.charts import Line
 from classlab.figures.colours import colour
+from classlab.figures.templates import render
 from classlab.figures.text import percent
 
-_drawn: WeakKeyDictionary[Score, tuple[tuple[int, int], str]] = WeakKeyDictionary()
+
+def table(comparison: Comparison, choices: Sequence[Choice]) -> str:
+    """Each model's figures, above the constructor call that gives them."""
+    header, lines = comparison.table(choices)
+    rows = zip(lines, map(comparison.call, choices), strict=True)
+    return render("compare/table.html", header=header, rows=rows)
 
 
 def _accuracy(score: Score) -> float:
@@ -33,10 +39,9 @@ def boundaries(rows: Experiment, scores: Mapping[Choice, Score], axes: tuple[int
 
 
 def _boundary(rows: Experiment, axes: tuple[int, int], choice: Choice, score: Score) -> str:
-    if _drawn.get(score, [None])[0] != axes:
+    if (figure := score.boundary.get(axes)) is None:
         title = f"{choice.title}: {percent(_accuracy(score), 1)}"
-        _drawn[score] = (
-            axes,
-            plane(rows.train, rows.held, axes).of(rows.pipeline(score.model), title),
-        )
-    return _drawn[score][1]
+        figure = plane(rows.train, rows.held, axes).of(rows.pipeline(score.model), title)
+        score.boundary.clear()
+        score.boundary[axes] = figure
+    return figure

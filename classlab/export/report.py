@@ -54,7 +54,7 @@ def of_comparison(data: str, comparison: Comparison, choices: Sequence[Choice]) 
     )
     dots = compare_views.against_time(scores)
     sections = {
-        "Results": text.table(*comparison.table(choices)),
+        "Results": compare_views.table(comparison, choices),
         "Accuracy against time": _chart(dots, "Seconds to fit", "Accuracy", first=True, log_x=True),
     }
     if not rows.train.images:

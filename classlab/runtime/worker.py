@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, wait
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
 from importlib import import_module
 from threading import Thread
@@ -53,6 +53,15 @@ def warm_up() -> None:
         executor.submit(int)
 
 
+def _submit(executor: ProcessPoolExecutor, *work: Any) -> Future[Any]:
+    try:
+        return executor.submit(*work)
+    except BrokenExecutor:
+        raise
+    except RuntimeError:  # Python is exiting, as after Ctrl+C, and starts no more work.
+        raise Cancelled("The dashboard is stopping.") from None
+
+
 def call(cancelled: Callable[[], bool], function: Callable[..., T], *arguments: Any) -> T:
     """The function's result, computed in another process that is killed on a cancel.
 
@@ -64,7 +73,7 @@ def call(cancelled: Callable[[], bool], function: Callable[..., T], *arguments: 
         executor = _new()
     sound = False
     try:
-        future = executor.submit(function, *arguments)
+        future = _submit(executor, function, *arguments)
         while not wait([future], 0.02).done:
             if cancelled():
                 raise Cancelled("Cancelled.")

@@ -1,6 +1,8 @@
 import os
 import re
 from dataclasses import replace
+from html import unescape
+from threading import Event
 from time import sleep
 
 import numpy as np
@@ -11,7 +13,7 @@ from sklearn.svm import SVC
 
 import mlcore
 from classlab import experiment
-from classlab.compare import scoring
+from classlab.compare import scoring, script, views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
 from classlab.experiment.presets import ALL_ROWS_IRIS
@@ -24,9 +26,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 
 
 def compared(settings, workspace, choices, folds=False):
-    comparison = Comparison(settings.for_data(), workspace)
-    comparison.start(choices, folds, lambda: True)
-    comparison.job.wait()
+    comparison = Comparison(settings.for_data(), workspace, lambda: True)
+    comparison.start(choices, folds)
+    comparison.progress.job.wait()
     return comparison
 
 
@@ -39,7 +41,11 @@ def test_the_iris_lessons_table_and_what_it_hides(workspace):
         assert comparison.scores[choice].accuracy == approx(published, abs=leeway), choice
     assert comparison.table(list(IRIS_TABLE))[1][1][:3] == ["Decision tree", "100.00%", "100.00%"]
     assert (
-        np.mean(scoring.cross_validate(Choice.of("tree"), comparison.rows.train, ALL_ROWS_IRIS))
+        np.mean(
+            scoring.cross_validate(
+                comparison.call(Choice.of("tree")), comparison.rows.train, ALL_ROWS_IRIS
+            )
+        )
         < 0.97
     )
 
@@ -56,18 +62,66 @@ def test_every_model_copes_with_a_class_of_one_row_and_a_constant_column(workspa
     data = replace(iris, X=X, y=iris.y[:101], feature_names=(*iris.feature_names, "<b>x</b>"))
     choices = [Choice.of(name) for name, entry in ENTRIES.items() if not entry.images_only]
     comparison = compared(Settings(workspace.add_dataset("few", data)), workspace, choices, True)
-    assert not comparison.failures
+    assert not comparison.progress.failures
     assert all(record["held_out_accuracy"] > 0.9 for record in comparison.records(choices))
     assert all(record["cross_validation_mean"] > 0.9 for record in comparison.records(choices))
     assert "<b>x</b>" not in report.of_comparison("<b>x</b>", comparison, choices)
+
+
+@pytest.mark.parametrize("images", [False, True])
+def test_the_calls_on_show_give_the_same_figures_by_hand(
+    workspace, digits, images, tmp_path, monkeypatch, capsys
+):
+    data = workspace.add_dataset("few", digits.take(np.arange(0, 5000, 25))) if images else "moons"
+    names = ["softmax", "bayes", "linear-svm", "rbf-svm", "tree"] if images else ENTRIES
+    choices = [Choice.of(name) for name in names if not ENTRIES[name].images_only]
+    choices.append(Choice.of("logistic", scheme="one-vs-rest", C=0.1))
+    comparison = compared(Settings(data, seed=3), workspace, choices)
+    shown = [unescape(c) for c in re.findall("<code>(.*)</code>", views.table(comparison, choices))]
+    assert f"GaussianNB(var_smoothing={0.05 if images else 1e-9})" in shown
+    assert "WithProbabilities(SVC(kernel='linear', C=1.0, break_ties=True))" in shown
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / script.ROWS_FILE).write_bytes(script.rows_file(comparison.rows))
+    code, made = script.python(map(comparison.call, choices), comparison.rows), {}
+    assert all(f"    {call},\n" in code for call in shown)
+    exec(code, made)
+    scores = comparison.done(choices).values()
+    figures = [f"{a:.2%}" for score in scores for a in (score.accuracy, score.held_accuracy)]
+    assert re.findall(r"[\d.]+%", capsys.readouterr().out) == figures
+    X, y = made["rows"]["X_held"], made["rows"]["y_held"]
+    losses = [mlcore.log_loss(y, model.predict_proba(X)) for model in made["models"]]
+    assert losses == approx([score.log_loss for score in scores])
+
+
+def test_rows_that_scikit_learn_refuses_are_no_bug_but_a_wrong_keyword_is(workspace, iris):
+    huge = workspace.add_dataset("huge", replace(iris, X=iris.X * 1e60))
+    tree, wrong = Choice.of("tree"), Choice.of("forest", trees=-1)
+    comparison = compared(Settings(huge, standardize=False), workspace, [tree, wrong])
+    assert comparison.progress.failures[tree].startswith("scikit-learn refuses these rows")
+    assert "a bug" in comparison.progress.failures[wrong]
+
+
+def test_work_goes_on_for_a_reloaded_page_and_ends_with_its_last_viewer(workspace, monkeypatch):
+    gate, closed = Event(), Event()
+    monkeypatch.setattr(worker, "call", lambda *_: gate.wait())
+    first = Comparison(Settings("iris"), workspace, lambda: not closed.is_set())
+    first.start([Choice.of("tree")], False)
+    job, reloaded = first.progress.job, Comparison(Settings("iris"), workspace, lambda: True)
+    closed.set()
+    reloaded.start([Choice.of("bayes")], False)
+    assert reloaded.running and reloaded.progress.job is job and not job.cancelled
+    reloaded.leave()
+    assert job.cancelled
+    gate.set()
 
 
 def test_nothing_is_computed_twice(workspace):
     tree, stump = Choice.of("tree"), Choice.of("tree", depth=1)
     comparison = compared(Settings("iris"), workspace, [tree])
     first = comparison.scores[tree]
-    comparison.start([tree, stump], True, lambda: True)
-    comparison.job.wait()
+    comparison.start([tree, stump], True)
+    comparison.progress.job.wait()
     assert comparison.scores[tree] is first
     assert comparison.scores[stump].held_accuracy == approx(2 / 3)
     assert comparison.missing([tree, stump], folds=True) == []
@@ -99,7 +153,7 @@ def test_an_svm_gives_one_answer(digits, entry, kernel):
 
 
 def test_a_slow_peer_is_foreseen(workspace):
-    comparison = Comparison(Settings("mnist"), workspace)
+    comparison = Comparison(Settings("mnist"), workspace, lambda: True)
     assert (
         comparison.seconds(Choice.of("rbf-svm"), False)
         > 60

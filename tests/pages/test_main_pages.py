@@ -172,9 +172,9 @@ def test_draw_offers_the_model_just_trained(visit):
 
 def test_comparisons_outlast_a_reload_and_the_lesson_gives_the_settings_back(visit):
     first = visit("compare", data="moons", noise="0.35")
-    first.session_state.comparison.job.wait()
+    first.session_state.comparison.progress.job.wait()
     test = visit("compare", data="moons", noise="0.35")
-    assert test.session_state.comparison.job is None
+    assert not test.session_state.comparison.running
     assert test.session_state.comparison.scores == first.session_state.comparison.scores != {}
     press(press(test, "Iris lesson's table"), "Leave the lesson")
     assert test.session_state.settings == Settings("moons", noise=0.35)
@@ -192,10 +192,10 @@ def test_a_new_model_or_data_set_keeps_what_was_chosen_by_hand(visit):
 def test_compare(visit):
     test = visit("compare", data="blobs", size="1400")
     comparison = test.session_state.comparison
-    comparison.job.wait()
+    comparison.progress.job.wait()
     assert 0 < len(comparison.scores) < 10  # The quick ones need no click.
     press(test.run(), "Compare")
-    comparison.job.wait()
+    comparison.progress.job.wait()
     assert len(comparison.scores) == 10
     for tab in ("Boundaries", "Accuracy against time", "Take it away", "Two models' mistakes"):
         test.session_state.compare_tab = tab
@@ -219,6 +219,7 @@ def test_deleting_the_data_of_a_run_breaks_nothing(visit, home, iris):
     test = visit("train", data=id)
     train(test)
     assert "&lt;b&gt;x&lt;/b&gt;" in words(test)
-    press(visit("data", data=id).checkbox(f"sure_{id}").check().run(), "Delete this data set for good")
+    sure = visit("data", data=id).checkbox(f"sure_{id}").check().run()
+    press(sure, "Delete this data set for good")
     assert not test.run().exception
     assert test.session_state.settings.data == "digits"

@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 import mlcore
-from classlab.compare import views
+from classlab.compare import script, views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
 from classlab.compare.scoring import BOUNDARY_ROWS
 from classlab.export import report
-from classlab.figures import charts, examples, matrix, text
+from classlab.figures import charts, examples, matrix
 from classlab.tables import to_csv
 from classlab.ui.common import controls, session, show
 
@@ -19,7 +19,9 @@ SLOW = 60  # Seconds beyond which a model is announced before it starts.
 def scores(comparison: Comparison, choices: list[Choice], folds: bool) -> None:
     missing, rows = comparison.missing(choices, folds), comparison.rows
     if comparison.running:
-        st.progress(1 - len(missing) / max(len(choices), 1), f"Fitting {comparison.current}")
+        st.progress(
+            1 - len(missing) / max(len(choices), 1), f"Fitting {comparison.progress.current}"
+        )
     elif comparison.is_lesson:
         st.write(
             "The lesson scores each model on **the rows that it was fitted to**, so a tree that "
@@ -35,8 +37,8 @@ def scores(comparison: Comparison, choices: list[Choice], folds: bool) -> None:
     if slow:
         times = (f"{c.title} about {comparison.seconds(c, folds) / 60:.0f} min" for c in slow)
         st.warning(f"Slow at this size: {'; '.join(times)}. They go last, and Cancel stops them.")
-    st.html(text.table(*comparison.table(choices)))
-    for choice, why in comparison.failures.items():
+    st.html(views.table(comparison, choices))
+    for choice, why in comparison.progress.failures.items():
         st.error(f"{choice.title} could not be fitted: {show.plain(why)}")
 
 
@@ -97,7 +99,7 @@ def _pair(comparison: Comparison, done: list[Choice]) -> None:
 
 
 def _downloads(comparison: Comparison, choices: list[Choice]) -> None:
-    records = comparison.records(choices)
+    records, rows = comparison.records(choices), comparison.rows
     data = session.workspace().data_titles().get(comparison.settings.data, "deleted data")
     with st.container(horizontal=True):
         show.download(
@@ -110,3 +112,6 @@ def _downloads(comparison: Comparison, choices: list[Choice]) -> None:
             lambda: report.of_comparison(data, comparison, choices),
             "comparison.html",
         )
+        show.download("The script's rows", lambda: script.rows_file(rows), script.ROWS_FILE)
+    st.write("**Copy as Python.** Beside its rows, this script prints the same accuracies.")
+    st.code(script.python(map(comparison.call, comparison.done(choices)), rows))
