@@ -11,13 +11,18 @@ MOST_CLASSES = 200
 
 
 def check_shape(rows: int, columns: int) -> None:
-    for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
-    ):
-        if count > most:
-            raise Refusal(f"The table has more than the limit of {most:,} {what}.")
+    _check(rows, MOST_ROWS, "rows")
+    _check(columns, MOST_COLUMNS, "columns")
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    _check(cells, MOST_CELLS, "cells")
+
+
+def _check(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise Refusal(f"The table has more than the limit of {most:,} {what}.")
 
 
 def check_filled(cells: int, filled: int) -> None:

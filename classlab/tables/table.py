@@ -116,7 +116,8 @@ class Table:
 
     def with_absent(self, names: Iterable[str]) -> "Table":
         """A sparse table with zeros in those of these columns that its file never mentions."""
-        if not self.sparse:
+        names = list(names)
+        if not self.sparse or not all(re.fullmatch(r"feature \d+", name) for name in names):
             return self
         zeros = np.zeros(self.rows)
         absent = [Column(name, zeros) for name in names if name not in self._by_name]

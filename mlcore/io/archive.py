@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from math import prod
 from pathlib import Path
+from traceback import walk_tb
 from typing import IO, Any
 
 import numpy as np
@@ -28,7 +29,20 @@ def or_else(sentence: str) -> Iterator[None]:
     except Refusal:
         raise
     except Exception as error:
-        raise Refusal(sentence) from error
+        raise Refusal(_failed_import(error) or sentence) from error
+
+
+def _failed_import(error: Exception) -> str | None:
+    """A sentence, if the fault lies with a library that does not load and not with the file."""
+    frames = (frame for frame, _ in walk_tb(error.__traceback__))
+    loading = [f.f_globals["__name__"] for f in frames if f.f_code.co_name == "<module>"]
+    if isinstance(error, ImportError) and error.name:
+        loading.append(error.name)
+    if not loading and not isinstance(error, ImportError):
+        return None
+    library = f"the library {loading[-1].partition('.')[0]}" if loading else "a library"
+    cause = " ".join(str(error).split())[:200].rstrip(".")
+    return f"Reading this file needs {library}, which does not load ({cause}): install it again."
 
 
 def check_size(size: int, limit: int, what: str = "The file") -> None:

@@ -17,6 +17,7 @@ def variables(content: bytes) -> dict[str, Any]:
     """Each matrix and each list of texts by name, and None for a matrix of an unusual kind."""
     found: dict[str, Any] = {}
     cell: list[str] = []
+    holder = ""  # The name of that cell array.
     for block in re.split(r"^# name: ", _text(content), flags=re.MULTILINE)[1:]:
         name, _, body = block.partition("\n")
         facts = dict(re.findall(r"^# (\w+): (.*\S)", body, re.MULTILINE))
@@ -24,8 +25,11 @@ def variables(content: bytes) -> dict[str, Any]:
         lines = re.findall(r"^# length: \d+\n(.*)", body, re.MULTILINE)
         if name == "<cell-element>" and kind.endswith(("string", "scalar", "bool")):
             cell.append("".join(lines if kind.endswith("string") else _words(body)))
+        elif name == "<cell-element>":  # Cells of matrices, or of further cells, are no list.
+            found[holder] = None
         elif kind == "cell":
-            cell = found[name] = []
+            holder, cell = name, []
+            found[name] = cell
         elif kind.endswith("string"):
             found[name] = lines
         elif kind.endswith("matrix"):

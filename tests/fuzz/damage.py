@@ -16,7 +16,7 @@ VALUES = [None, True, -1, 0.5, 1e308, np.nan, 10**400, "", "x", "\ud800", [], {}
 def damaged(content, rng):
     if content.startswith(b"PK") and rng.random() < 0.8:  # A checksum stops most other damage.
         return _in_a_member(content, rng)
-    if content.startswith(b"{") and rng.random() < 0.8:
+    if content.startswith((b"{", b"[")) and b"\n" not in content and rng.random() < 0.8:
         return _in_json(content, rng)
     copy = bytearray(content)
     for _ in range(rng.choice([1, 1, 2, 8])):

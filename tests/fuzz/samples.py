@@ -1,19 +1,21 @@
 """A small valid file of each kind, beside what the product does with it."""
 
+import bz2
 import gzip
-from io import BytesIO
 
 import h5py
 import numpy as np
-import openpyxl
+import pandas as pd
 from PIL import ExifTags, Image, ImageDraw
 from scipy.io import savemat
 from scipy.sparse import csc_array
+from sklearn.datasets import dump_svmlight_file
 
 import mlcore
 from classlab import export, tables
 from classlab.pictures import open_picture
 from mlcore.handwriting import from_picture
+from tests.fuzz.writers import ods, written, xls, xlsx
 
 IRIS = mlcore.load_iris().take(np.arange(0, 150, 15))
 NAMES = np.array(IRIS.class_names)[IRIS.y]
@@ -44,27 +46,28 @@ def look(content):
     assert np.isfinite(from_picture(open_picture(content))).all()
 
 
-def written(write):
-    file = BytesIO()
-    write(file)
-    return file.getvalue()
-
-
 def text(separator):
     return "\n".join(separator.join(map(str, row)) for row in ROWS)
 
 
-def xlsx(file):
-    book = openpyxl.Workbook()
-    for row in ROWS:
-        book.active.append(row)
-    book.save(file)
+def arff():
+    head = [f"@attribute '{name}' real" for name in IRIS.feature_names]
+    head += [f"@attribute kind {{{','.join(IRIS.class_names)}}}", "@attribute day date yyyy-MM"]
+    rows = [f"{row},'2020-0{1 + i % 3}'" for i, row in enumerate(text(",").splitlines()[1:])]
+    return "\n".join(["% Irises", "@relation iris", *head, "@data", *rows, "{0 5, 3 1}"]).encode()
 
 
 def matlab_7_3(file):
     with h5py.File(file, "w") as opened:
         X = opened.create_dataset("X", data=IRIS.X.T, compression="gzip")
         X.attrs["MATLAB_class"] = np.bytes_("double")
+        sparse = csc_array(np.eye(3))
+        opened["S/data"], opened["S/ir"], opened["S/jc"] = (
+            sparse.data,
+            sparse.indices,
+            sparse.indptr,
+        )
+        opened["S"].attrs["MATLAB_sparse"] = np.uint64(3)
         for name in IRIS.class_names:
             opened[f"#refs#/{name}"] = np.array([list(name.encode())], "u2").T
             opened[f"#refs#/{name}"].attrs["MATLAB_class"] = np.bytes_("char")
@@ -96,6 +99,8 @@ def picture(kind):
 
 
 def samples():
+    merged, frame = [(1, 3, 4, 4)], pd.DataFrame(ROWS[1:], columns=ROWS[0])
+    nested = frame.assign(more=[{"pair": x} for x in IRIS.X[:, :2].tolist()])
     numbers = {"X": IRIS.X, "y": IRIS.y}
     struct = {"set": {"X": csc_array(IRIS.X), "y": NAMES.astype(object), "note": "ten flowers"}}
     linear = mlcore.Pipeline(mlcore.Features(degree=2), mlcore.Softmax()).fit(IRIS)
@@ -108,7 +113,24 @@ def samples():
         "quoted": (('"' + text('","').replace("\n", '"\r\n"') + '"').encode(), learn),
         "utf-16": (text("\t").encode("utf-16"), learn),
         "gzip": (gzip.compress(text(",").encode(), mtime=0), learn),
-        "xlsx": (written(xlsx), learn),
+        "bz2": (bz2.compress(text(",").encode()), learn),
+        "tabs": (text("\t").replace("\tsetosa", '\t"setosa').encode(), learn),
+        "xlsx": (xlsx(ROWS, merged), learn),
+        "xls": (xls(ROWS, merged), learn),
+        "ods": (ods(ROWS, merged), learn),
+        "arff": (arff(), learn),
+        "orange": (
+            text("\t").replace("\n", "\nc\tc\td\tc\td\nmeta\t\t\t\tclass\n", 1).encode(),
+            learn,
+        ),
+        "libsvm": (written(lambda file: dump_svmlight_file(IRIS.X, IRIS.y, file)), learn),
+        "parquet": (nested.astype({"kind": "category"}).to_parquet(compression=None), learn),
+        "json": (nested.to_json(orient="records").encode(), learn),
+        "json-lines": (frame.to_json(orient="records", lines=True).encode(), learn),
+        **{
+            f"json-{orient}": (frame.to_json(orient=orient).encode(), learn)
+            for orient in ("columns", "split", "table")
+        },
         "npy": (written(lambda file: np.save(file, np.column_stack([IRIS.X, IRIS.y]))), learn),
         "npz": (written(lambda file: np.savez(file, X=IRIS.X, y=NAMES)), learn),
         "mat-6": (written(lambda file: savemat(file, numbers)), learn),

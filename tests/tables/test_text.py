@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from classlab import tables
 from classlab.tables import limits
-from classlab.tables.readers import formats
+from classlab.tables.readers import formats, packing
 
 NAMES = ["<b>x</b>", "![](x)", "$a$", "=1+1", "'\"", "a, b; c", "größer", "猫"]
 
@@ -69,7 +69,6 @@ FORMS = {
     "R": lambda rows: written([rows[0], *([i, *r] for i, r in enumerate(rows[1:], 1))], " "),
     "letter case": lambda rows: written(rows).replace("setosa", "Setosa ", 3),
     "lines in one cell": lambda rows: written([[",".join(row)] for row in rows]),
-    "ARFF": lambda rows: "@relation r\n@attribute k {a,b,c,d,e}\n@data\n" + written(rows[1:]),
     "gzip": lambda rows: gzip.compress(written(rows).encode()),
     "zip from a Mac": lambda rows: zipped(written(rows), ".DS_Store", "__MACOSX/._data.csv"),
     "zip": lambda rows: zipped(written(rows)),
@@ -220,7 +219,7 @@ def test_nothing_is_dropped_silently(dataset, flowers):
         (b'Title\n\na,b\n1,x\n\n2,"y\n3,x\n4,"y\n5,x\n6,y\n', "Row 2 of the data opens a quote"),
         (b"a,b" * 3000 + b"\n1" + b",2" * 3000 + b"\n" * 30_000 + b"1", "cells are filled"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "old .xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "damaged"),
         (b"1," * 20_000, "10,000 columns"),
         (b"1,2\n" * 1_100_000, "1,000,000 rows"),
     ],
@@ -234,7 +233,8 @@ def test_refusals_name_the_cause(content, sentence):
 @pytest.mark.parametrize("wrap", [bytes, gzip.compress, zipped])
 def test_the_size_limit_holds_for_compressed_files(monkeypatch, wrap):
     assert limits.MOST_BYTES >= 200 * 2**20
-    monkeypatch.setattr(formats, "MOST_BYTES", 2**20)
+    for module in (formats, packing):
+        monkeypatch.setattr(module, "MOST_BYTES", 2**20)
     with pytest.raises(ValueError, match="limit of 1 MB"):
         tables.read(wrap(bytes(2**21)))
 

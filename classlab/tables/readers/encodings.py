@@ -1,5 +1,10 @@
 """The encodings in which a text file may be read, by Python's names for them."""
 
+from codecs import BOM_UTF8
+
+from classlab.tables.limits import MOST_BYTES
+from mlcore.refusal import Refusal
+
 GUESSED = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"windows-{page}" for page in range(1250, 1258)),
@@ -12,3 +17,18 @@ CHOSEN = [
     *("iso-8859-2", "iso-8859-15", "koi8-r", "euc-jp", "big5hkscs"),
 ]
 ENCODINGS = GUESSED + CHOSEN
+
+
+def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """A text file in UTF-8, and the encoding that was chosen or guessed for it."""
+    import chardet  # Slow to load.
+
+    content = content.removesuffix(b"\x1a")  # How DOS ended a file.
+    enough = 20_000 if content.isascii() else MOST_BYTES  # An accent may come in the last row.
+    found = chardet.detect(content, max_bytes=enough, include_encodings=GUESSED)
+    if not (encoding := encoding or found["encoding"]):
+        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
+    if encoding not in ("ascii", "utf-8"):  # Those two are UTF-8 as they are.
+        # Where files were joined, each may have brought its own byte-order mark.
+        content = content.decode(encoding, "replace").replace("\ufeff", "").encode()
+    return content.removeprefix(BOM_UTF8), encoding

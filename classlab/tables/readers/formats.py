@@ -1,21 +1,36 @@
 """From a file's bytes to a table. The content decides the format, whatever the file is called."""
 
-import gzip
 import re
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
 from classlab.tables.limits import MOST_BYTES, MOST_UNPACKED
+from classlab.tables.readers import extents, foreign
+from classlab.tables.readers.encodings import as_utf8
+from classlab.tables.readers.packing import stream_module, unpacked
 from classlab.tables.storage import as_table, unpack
 from classlab.tables.table import Table, quoted
 from mlcore.io import archive, matlab
-from mlcore.io.archive import check_size, or_else
+from mlcore.io.archive import or_else
 from mlcore.refusal import Refusal
 
-SUFFIXES = ("csv", "tsv", "txt", "data", "dat", "tab", "xlsx", "npz", "npy", "mat", "gz", "zip")
+SUFFIXES = (
+    *("csv", "tsv", "txt", "data", "dat", "tab", "arff", "libsvm", "svm", "json", "jsonl"),
+    *("xlsx", "xls", "ods", "parquet", "npz", "npy", "mat", "gz", "bz2", "xz", "zip"),
+)
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-CLUTTER = re.compile(r"(/|\.DS_Store|Thumbs\.db|desktop\.ini)$|^__MACOSX/")  # In a zipped folder.
+ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+PARQUET = re.compile(rb"PAR1[\0-\x08\x15]")
+ARFF = re.compile(rb"(?i)(\s*%[^\r\n]*+)*+\s*@(relation|attribute)\s")
+JSON = re.compile(rb"""\s*(\{\s*["'}]|\[\s*[{\[\]]|\[\s*[-\d"][^\]]*+\][ \t]*([\r\n]|$))""")
+LIBSVM = re.compile(
+    rb"""(?x)
+    (\s*\#[^\r\n]*+ | \s*[-+.\d]++ ([ \t]+qid:\d+)? [ \t]*+ (?=[\r\n\#]))*+  # Lines without pairs.
+    \s* ([^\s:,;]++ (,\d+)* [ \t]+)? (qid:\d+[ \t]+)?  # The label, or several.
+    ( 1:\S+[ \t]+2:  # The first two features, or a line of pairs that are no times such as 9:05.
+    | ((0|[1-9]\d*+) : (?!0\d) ([-+.\deE]++|nan) ([ \t]++|(?=[\r\n\#])|$))++ ([\r\n\#]|$) )"""
+)
 
 
 def read(
@@ -31,7 +46,7 @@ def read(
     """
     content = archive.read_bytes(file, MOST_BYTES)
     with or_else("The file is damaged, or is not a table in a format that can be read."):
-        content = _unwrapped(content)
+        content = unpacked(content)
         table = _read(content, header, part, encoding)
         if _is_unsplit(table):
             lines = _read(content, False, part, encoding).columns[0].texts()
@@ -44,53 +59,87 @@ def read(
 
 def _is_unsplit(table: Table) -> bool:
     """A spreadsheet that expects another separator puts each whole line in its first cell."""
-    if len(table.columns) > 1 or table.columns[0].numeric:
+    if table.header is None or len(table.columns) > 1 or table.columns[0].numeric:
         return False
     column = table.columns[0]
     lines = [column.name] * bool(table.header) + column.texts(20)
     return any(all(separator in line for line in lines) for separator in ",;")
 
 
-def _unwrapped(content: bytes) -> bytes:
-    """The file inside a .gz, or inside a .zip that holds just one."""
-    if content.startswith(b"\x1f\x8b"):
-        content = gzip.GzipFile(fileobj=BytesIO(content)).read(MOST_BYTES + 1)
-    elif content.startswith(archive.ZIP):
-        zipped = archive.open_zip(content, MOST_UNPACKED)
-        names = [name for name in zipped.namelist() if not CLUTTER.search(name)]
-        if len(names) == 1 and not names[0].endswith(".npy"):
-            check_size(zipped.getinfo(names[0]).file_size, MOST_BYTES, "Unpacked, the file")
-            content = zipped.read(names[0])
-    check_size(len(content), MOST_BYTES, "Unpacked, the file")
-    return content
-
-
+# Each reader is imported where it is needed, for its library is slow to load.
 def _read(content: bytes, header: bool | None, part: str | None, encoding: str | None) -> Table:
-    # Each reader is imported where it is needed, for its library is slow to load.
-    variables: dict[str, Any]
+    foreign.refuse_by_beginning(content, foreign.BEGINNINGS)
+    if stream_module(content):
+        raise Refusal(f"The file is compressed twice{foreign.UNPACK}")
     if content.startswith(archive.ZIP):
-        zipped = archive.open_zip(content, MOST_UNPACKED)
-        names = zipped.namelist()
-        if "xl/workbook.xml" in names:
-            from classlab.tables.readers.workbook import read_workbook
+        return _read_zip(content, header, part)
+    if content.startswith(OLD_OFFICE):
+        foreign.refuse_old_office(content)
+        return _read_workbook(content, header, part)
+    if content.startswith(b"\x93NUMPY"):
+        return _read_matrices({"X": archive.read_array(BytesIO(content), len(content))}, part)
+    if matlab.is_mat(content):
+        return _read_matrices(mat_variables(content), part)
+    if PARQUET.match(content):
+        from classlab.tables.readers.parquet import read_parquet
 
-            return read_workbook(content, zipped, header, part)
-        if not all(name.endswith(".npy") for name in names):
-            raise Refusal(f"The file is a zip of {quoted(names, 3)}: give one CSV or xlsx file.")
-        variables = archive.read_arrays(content, MOST_UNPACKED)
-        if "header" in variables and variables["header"].ndim == 0:
-            variables.clear()  # A large data set must not be in memory twice.
-            return as_table(unpack(content))
-    elif content.startswith(b"\x93NUMPY"):
-        variables = {"X": archive.read_array(BytesIO(content), len(content))}
-    elif matlab.is_mat(content):
-        variables = mat_variables(content)
-    elif content.startswith(OLD_OFFICE):
-        raise Refusal("The file is an old .xls or has a password: save it as plain xlsx or CSV.")
-    else:
-        from classlab.tables.readers.text import read_text
+        return read_parquet(content)
+    content, encoding = as_utf8(content, encoding)
+    table = _read_text(content, header)
+    if not encoding.lower().startswith(("ascii", "utf")):
+        table.encoding = encoding
+        table.notes.append(f"The text is read as {encoding}: if letters look wrong, save as UTF-8.")
+    return table
 
-        return read_text(content, header, encoding)
+
+def _read_zip(content: bytes, header: bool | None, part: str | None) -> Table:
+    zipped = archive.open_zip(content, MOST_UNPACKED)
+    names = zipped.namelist()
+    if "xl/workbook.xml" in names:
+        extents.check_xlsx(zipped)
+        return _read_workbook(content, header, part)
+    if "mimetype" in names and zipped.read("mimetype").startswith(ODS):
+        if b"encryption-data" in zipped.read("META-INF/manifest.xml"):
+            raise Refusal(foreign.PASSWORD)
+        return _read_workbook(content, header, part, extents.check_ods(zipped))
+    if not all(name.endswith(".npy") for name in names):
+        foreign.refuse_by_members(names)
+        raise Refusal(f"The file is a zip of {quoted(names, 3)}{foreign.UNPACK}")
+    variables = archive.read_arrays(content, MOST_UNPACKED)
+    if "header" in variables and variables["header"].ndim == 0:
+        variables.clear()  # A large data set must not be in memory twice.
+        return as_table(unpack(content))
+    return _read_matrices(variables, part)
+
+
+def _read_text(content: bytes, header: bool | None) -> Table:
+    foreign.refuse_by_beginning(content, foreign.MARKUP)
+    if ARFF.match(content):
+        from classlab.tables.readers.arff import read_arff
+
+        return read_arff(content)
+    if JSON.match(content):
+        from classlab.tables.readers.records import read_json
+
+        return read_json(content)
+    if LIBSVM.match(content):
+        from classlab.tables.readers.libsvm import read_libsvm
+
+        return read_libsvm(content)
+    from classlab.tables.readers.text import read_text
+
+    return read_text(content, header)
+
+
+def _read_workbook(
+    content: bytes, header: bool | None, part: str | None, merged: extents.Merged | None = None
+) -> Table:
+    from classlab.tables.readers.workbook import read_workbook
+
+    return read_workbook(content, header, part, merged)
+
+
+def _read_matrices(variables: dict[str, Any], part: str | None) -> Table:
     from classlab.tables.readers.matrices import read_matrices
 
     return read_matrices(variables, part)

@@ -7,6 +7,7 @@ import h5py
 import numpy as np
 
 from classlab.tables.limits import MOST_UNPACKED
+from classlab.tables.readers.foreign import EXPORT
 from mlcore.io.archive import check_size, require
 from mlcore.refusal import Refusal
 
@@ -33,17 +34,40 @@ def variables(content: bytes) -> dict[str, Any]:
             return np.array([row.astype("<u2").tobytes().decode("utf-16-le") for row in values.T])
         return values.T if "MATLAB_class" in item.attrs else values  # MATLAB's axes are reversed.
 
-    def visit(name: str, item: Any) -> None:
-        if not isinstance(item, h5py.Dataset) or name.startswith("#") or item.ndim == 0:
+    def cell(item: Any) -> Any:
+        """A cell's one text or number, or None where it holds more."""
+        plain = isinstance(item, h5py.Dataset) and not h5py.check_ref_dtype(item.dtype)
+        values = read(item) if plain and "MATLAB_object_decode" not in item.attrs else None
+        return values.item() if values is not None and values.size == 1 else None
+
+    def sparse(group: Any) -> Any:
+        from scipy.sparse import csc_array
+
+        starts = read(group["jc"]).astype(np.int64)  # MATLAB stores it column by column.
+        rows, values = (read(group[key]) if key in group else [] for key in ("ir", "data"))
+        shape = int(_attribute(group, "MATLAB_sparse")), len(starts) - 1
+        return csc_array((values, np.array(rows, np.int64), starts), shape)
+
+    def visit(path: str, item: Any) -> None:
+        name = path.replace("/", ".")
+        if "pandas_type" in item.attrs:
+            raise Refusal(f"The file is an HDF5 store from pandas{EXPORT}")
+        if name.startswith("#") or "MATLAB_sparse" in item.parent.attrs:
             return
-        if "MATLAB_object_decode" in item.attrs:  # Such as a table, which only MATLAB can read.
+        if "MATLAB_sparse" in item.attrs:
+            found[name] = sparse(item)
+        elif not isinstance(item, h5py.Dataset) or item.ndim == 0:
+            return
+        elif "MATLAB_object_decode" in item.attrs:  # Such as a table, which only MATLAB can read.
             found[name] = None
         elif h5py.check_ref_dtype(item.dtype):
-            cells = read(item)
-            texts = [read(file[reference]).ravel()[0] for reference in cells.ravel()]
-            found[name.replace("/", ".")] = np.array(texts, object).reshape(cells.shape)
+            references = read(item)
+            cells = [cell(file[reference]) for reference in references.ravel()]
+            found[name] = (
+                None if None in cells else np.array(cells, object).reshape(references.shape)
+            )
         else:
-            found[name.replace("/", ".")] = read(item)
+            found[name] = read(item)
 
     with h5py.File(BytesIO(content)) as file:
         file.visititems(visit)

@@ -18,6 +18,7 @@ from mlcore.io.archive import require
 from mlcore.refusal import Refusal
 
 LABEL = re.compile(r"(?i)(^|[._]|train|test)(y|t$|label|target|class|gnd)")
+FEATURES = re.compile(r"(?i)(^|[._]|train|test|val)(x|data|feat|fea$|image|input)")
 SQUARES = ((SIDE, SIDE), (MNIST_SIDE, MNIST_SIDE))
 
 
@@ -33,10 +34,14 @@ def read_matrices(variables: Mapping[str, Any], part: str | None) -> Table:
         )
     if {"Theta1", "all_theta"} & set(arrays) and not {"X", "x"} & set(arrays):
         raise Refusal("The file holds a model, not data.")
-    main = part or max(parts or arrays, key=lambda name: (name in ("X", "x"), arrays[name].size))
+    main = part or max(parts or arrays, key=lambda name: _rank(name, arrays))
     labelling = (a for name, a in arrays.items() if a.ndim == 1 or LABEL.search(name))
     X = _by_rows(arrays[main], {max(a.shape) for a in labelling})
-    others = {name: _vector(name, array, len(X)) for name, array in arrays.items() if name != main}
+    others = {
+        name: _vector(name, array, len(X))
+        for name, array in arrays.items()
+        if name != main and _goes_with(name, main, arrays)
+    }
     beside = {name: vector for name, vector in others.items() if vector is not None}
     labels = [name for name in beside if LABEL.search(name)]
     if len(labels) > 1:  # Of y, yval and ytest, X goes with y.
@@ -85,6 +90,29 @@ def _flatten(variables: Mapping[str, Any]) -> Iterator[tuple[str, Array]]:
             yield name, value if one_row else value.squeeze()
 
 
+def _rank(name: str, arrays: dict[str, Array]) -> tuple[bool, bool, int]:
+    """An X that has labels comes first, such as Xval where there is yval but no y."""
+    labelled = bool(FEATURES.search(name)) and any(
+        LABEL.search(other) and _share_rows(array, arrays[name]) and _goes_with(other, name, arrays)
+        for other, array in arrays.items()
+        if other != name
+    )
+    return labelled, name in ("X", "x"), arrays[name].size
+
+
+def _goes_with(vector: str, matrix: str, arrays: dict[str, Array]) -> bool:
+    """Not where its name ties it to another matrix, as yval is tied to Xval."""
+    return _role(vector) == _role(matrix) or not any(
+        FEATURES.search(name) and _role(name) == _role(vector) and _share_rows(arrays[vector], X)
+        for name, X in arrays.items()
+        if X.ndim > 1 and name != vector
+    )
+
+
+def _share_rows(vector: Array, X: Array) -> bool:
+    return max(vector.shape) in (len(X), X.shape[-1])
+
+
 def _by_rows(X: Array, lengths: set[int]) -> Array:
     """One row for each example, though some files have them last. Images are unrolled by rows."""
     images_last = X.ndim == 3 and X.shape[:2] in SQUARES and X.shape[1:] not in SQUARES
@@ -104,7 +132,7 @@ def _vector(name: str, array: Array, m: int) -> Array | None:
 
 
 def _role(name: str) -> list[str]:
-    return re.findall("train|test|val|cv", name.lower())
+    return re.findall(r"train|test|val|cv|\d+", name.lower())
 
 
 def _column(name: str, values: Array) -> Column:

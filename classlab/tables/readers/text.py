@@ -8,20 +8,21 @@ from io import BytesIO, TextIOWrapper
 from itertools import islice
 from typing import Any, NamedTuple
 
-import chardet
 import pyarrow as pa
 import pyarrow.csv
 
 from classlab.tables.cells import marks
-from classlab.tables.limits import MOST_BYTES, MOST_CELLS, check_shape
+from classlab.tables.limits import MOST_CELLS, check_shape
+from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
-from classlab.tables.readers.encodings import GUESSED
 from classlab.tables.readers.header import HEAD, Layout, Row, find_layout
 from classlab.tables.table import Table
 from mlcore.refusal import Refusal
 
 SEPARATORS = "\t;|, "
 EMPTY = SEPARATORS.encode() + b"\r\n"  # All that an empty row holds.
+# A cell between tabs that begins with a quote, but is not one quoted text.
+STRAY_QUOTE = re.compile(rb'(?<![^\t\r\n]) *+"(?!(?:[^"\t\r\n]|"")*+" *(?![^\t\r\n]))[^\t\r\n]*')
 csv.field_size_limit(2**24)
 
 
@@ -33,24 +34,19 @@ class Fit(NamedTuple):
     numeric: float  # The share of digits that end up in numbers.
 
 
-def read_text(content: bytes, header: bool | None, encoding: str | None) -> Table:
-    content = content.removesuffix(b"\x1a")  # How DOS ended a file.
-    enough = 20_000 if content.isascii() else MOST_BYTES  # An accent may come in the last row.
-    found = chardet.detect(content, max_bytes=enough, include_encodings=GUESSED)
-    if not (encoding := encoding or found["encoding"]):
-        raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
-    if encoding not in ("ascii", "utf-8"):  # Arrow reads those two as they are.
-        # Where files were joined, each may have brought its own byte-order mark.
-        content = content.decode(encoding, "replace").replace("\ufeff", "").encode()
+def read_text(content: bytes, header: bool | None) -> Table:
+    """The table in this UTF-8 text."""
     if not (content := _without_empty_end(content)):
         raise Refusal("The file is empty.")
     if told := re.match(rb'"?sep=([\t;|, :])"?[\t;,]*(\r\n?|\n)', content):
         content, separator = content[told.end() :], told[1].decode()
     else:
         separator = _separator(content)
+    if separator == "\t":
+        content = _with_literal_quotes(content)
     rows = _rows(content, separator)
-    head = list(islice(rows, HEAD))
-    layout = find_layout(head, header, "." if separator == "," else ",")
+    head, declared = orange.without_declarations(list(islice(rows, HEAD)), header)
+    layout = find_layout(head, bool(declared) or header, "." if separator == "," else ",")
     if separator == " " and layout.width > max(map(len, head[layout.start :])):
         raise Refusal("The header has more names than the rows have values: quote any with spaces.")
     cells = _regular(content, separator, layout)
@@ -58,9 +54,7 @@ def read_text(content: bytes, header: bool | None, encoding: str | None) -> Tabl
     if b'"' in content:
         _check_quotes(content, separator, layout, len(cells[0]))
     table = assemble(cells, layout)
-    if not encoding.lower().startswith(("ascii", "utf")):
-        table.encoding = encoding
-        table.notes.append(f"The text is read as {encoding}: if letters look wrong, save as UTF-8.")
+    orange.declare(table, declared)
     return table
 
 
@@ -72,6 +66,20 @@ def _without_empty_end(content: bytes) -> bytes:
     return data and data + re.split(rb"[\r\n]", content[len(data) :], maxsplit=1)[0]
 
 
+def _with_literal_quotes(content: bytes) -> bytes:
+    """Many programs never quote between tabs, so there a cell may simply begin with a quote.
+
+    Such cells are quoted properly, unless a quote is seen to hold a tab or a line break.
+    """
+    if b'"' not in content or not STRAY_QUOTE.search(content):
+        return content
+    tabs = Counter((line.count(b"\t"), b'"' in line) for line in content.splitlines() if line)
+    (usual, _), _ = tabs.most_common(1)[0]
+    if not usual or any(count != usual for count, has_quote in tabs if has_quote):
+        return content
+    return STRAY_QUOTE.sub(lambda cell: b'"%b"' % cell[0].replace(b'"', b'""'), content)
+
+
 def _rows(content: bytes, separator: str, strict: bool = False) -> Any:
     lines: Iterator[str] = TextIOWrapper(BytesIO(content), "utf-8", "replace", newline="")
     if separator == " ":
@@ -81,7 +89,8 @@ def _rows(content: bytes, separator: str, strict: bool = False) -> Any:
 
 def _separator(content: bytes) -> str:
     """What gives rows of one length and unbroken numbers. Spaces must do clearly better."""
-    fits = {separator: _fit(content[:500_000], separator) for separator in SEPARATORS}
+    start = content[: max(content.find(b"\n", 500_000, 600_000), 500_000)]  # In whole lines.
+    fits = {separator: _fit(start, separator) for separator in SEPARATORS}
     spaces = fits.pop(" ")
     # Commas turn up inside cells more often than the others do, so they lose a close contest.
     best = max(fits, key=lambda s: fits[s].regular + fits[s].numeric / 2 - (s == ",") / 20)
@@ -94,6 +103,8 @@ def _separator(content: bytes) -> str:
 
 
 def _fit(content: bytes, separator: str) -> Fit:
+    if separator == "\t":
+        content = _with_literal_quotes(content)
     rows: list[Row] = [row for row in islice(_rows(content, separator), HEAD) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if widths.total() <= len(rows) / 4:

@@ -1,66 +1,107 @@
-"""Excel's xlsx files."""
+"""Spreadsheets: Excel's xlsx and xls, and OpenDocument's ods."""
 
-import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain, islice
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from classlab.tables.limits import check_filled, check_shape
+from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of
-from classlab.tables.readers.header import HEAD, find_layout
+from classlab.tables.readers.extents import Merged, Range
+from classlab.tables.readers.foreign import PASSWORD
+from classlab.tables.readers.header import HEAD, Row, find_layout
 from classlab.tables.table import Table, quoted
+from mlcore.io.archive import require
 from mlcore.refusal import Refusal
 
-CELL = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
-# A row whose cells do not give their own places.
-ROW = re.compile(rb"""row\s[^>]*?\br=["'](\d+)["'][^>/]*>\s*<(?![^>]*\sr=)[\w:]*c\b""")
 
+def read_workbook(
+    content: bytes, header: bool | None, part: str | None, merged: Merged | None
+) -> Table:
+    """The sheet named `part`, or else the largest one in view.
 
-def read_workbook(content: bytes, zipped: Any, header: bool | None, part: str | None) -> Table:
-    """The sheet named `part`, or else the largest one in view."""
-    for name in zipped.namelist():
-        if name.lower().endswith(".xml"):  # A sheet may have any name.
-            _check_extent(zipped.open(name))
-    book = CalamineWorkbook.from_filelike(BytesIO(content))
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    parts = tuple(sheet.name for sheet in sheets)
-    if part is not None and part not in parts:
-        raise Refusal(f"There is no sheet {quoted([part])}: the sheets are {quoted(parts)}.")
-    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    wanted = [part] if part else visible or parts
-    sheet = max(
-        (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted),
-        key=lambda sheet: sheet.height * sheet.width,
-    )
-    rows = ([_text(value) for value in row] for row in (sheet.iter_rows() if sheet.height else ()))
-    head = list(islice(rows, HEAD))
-    layout = find_layout(head, header)
-    table = assemble(columns_of(chain(head[layout.start :], rows), layout), layout)
+    `merged` gives each sheet's merged cells, where calamine cannot.
+    """
+    with _calamine_errors():
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        parts = tuple(sheet.name for sheet in sheets)
+        if part is not None and part not in parts:
+            raise Refusal(f"There is no sheet {quoted([part])}: the sheets are {quoted(parts)}.")
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        wanted = [part] if part else visible or parts
+        sheet = max(
+            (book.get_sheet_by_name(name, load_merged_cells=merged is None) for name in wanted),
+            key=lambda sheet: sheet.height * sheet.width,
+        )
+        ranges = sheet.merged_cell_ranges if merged is None else merged.get(sheet.name, [])
+        rows = _filled(_rows(sheet), ranges, (sheet.start or (0, 0))[1])
+        head, declared = orange.without_declarations(list(islice(rows, HEAD)), header)
+        layout = find_layout(head, bool(declared) or header)
+        table = assemble(columns_of(chain(head[layout.start :], rows), layout), layout)
+    orange.declare(table, declared)
     table.parts, table.part = parts, sheet.name
     if others := [name for name in parts if name != sheet.name]:
         table.notes.insert(0, f"Read the sheet {quoted([sheet.name])}, and not {quoted(others)}.")
     return table
 
 
-def _check_extent(sheet: Any) -> None:
-    """Calamine sets memory aside for every cell up to the farthest one, filled or not."""
-    rows, columns, filled, tail = 0, 1, 0, b""
-    while piece := sheet.read(2**22):
-        cells = CELL.findall(text := tail + piece)
-        rows = max([rows, *map(int, {number for _, number in cells} | {*ROW.findall(text)})])
-        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
-        check_shape(rows - 1, columns)
-        filled, tail = filled + piece.count(b"c>"), piece[-200:]
-    check_filled(rows * columns, filled)
+def _is_panic(error: BaseException) -> bool:
+    """Where Rust gives up, it raises no Exception, and its class cannot be imported."""
+    return type(error).__name__ == "PanicException"
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper()[:5])))
+@contextmanager
+def _calamine_errors() -> Iterator[None]:
+    try:
+        yield
+    except PasswordError:
+        raise Refusal(PASSWORD) from None
+    except BaseException as error:
+        if _is_panic(error):
+            raise ValueError("Calamine cannot make sense of the file.") from error
+        raise
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    """From the sheet's first row, and from its first column that is filled."""
+    number = 1
+    try:
+        for row in sheet.iter_rows() if sheet.height else ():
+            yield [_text(value) for value in row]
+            number += 1
+    except BaseException as error:
+        if _is_panic(error):  # The sheet is parsed by now, and only dates are left to work out.
+            raise Refusal(
+                f"Row {number:,} of the sheet has a number that is formatted as a date or a time, "
+                "but is far too large for one: correct it, or format it as a number."
+            ) from None
+        raise
+
+
+def _filled(rows: Iterable[Row], merged: list[Range], left: int) -> Iterator[Row]:
+    """A merged cell's value stands in every cell of its range. The rows begin at column `left`."""
+    waiting = sorted(merged, reverse=True)
+    running: list[tuple[int, range, str]] = []  # Each range's last row, its columns and its value.
+    for i, row in enumerate(rows):
+        running = [each for each in running if each[0] >= i]
+        while waiting and waiting[-1][0][0] <= i:
+            (_, first), (bottom, last) = waiting.pop()
+            across = range(first - left, min(last - left + 1, len(row)))
+            alone = not running and row.count("") == len(row) - 1
+            if across and across[0] >= 0 and not (alone and last > first):  # That is a title.
+                running.append((bottom, across, row[across[0]]))
+        require(sum(len(across) for _, across, _ in running) <= len(row))  # They never overlap.
+        for _, across, value in running:
+            row[across.start : across.stop] = [value] * len(across)
+        yield row
 
 
 def _text(value: Any) -> str:
+    """A date is ISO text."""
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
         return text + "0" * (text[-4:-3] == ".")  # Never 1.234, which some countries read as 1234.

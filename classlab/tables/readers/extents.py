@@ -1,0 +1,72 @@
+"""How far a workbook's sheets reach. Calamine sets memory aside for every cell up to the farthest
+one, filled or not, so the limits are checked in the XML first.
+"""
+
+import re
+from html import unescape
+from typing import Any
+
+from classlab.tables.limits import check_filled, check_shape
+
+Range = tuple[tuple[int, int], tuple[int, int]]  # The first and the last cell, as (row, column).
+Merged = dict[str, list[Range]]  # The merged cells of each sheet.
+
+CELL = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
+# A row whose cells do not give their own places.
+ROW = re.compile(rb"""row\s[^>]*?\br=["'](\d+)["'][^>/]*>\s*<(?![^>]*\sr=)[\w:]*c\b""")
+ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?![\w-])([^<>]*)")
+ODS_COUNT = re.compile(rb"""number-(\w+-\w+)\s*=\s*["'](\d+)""")
+ODS_NAME = re.compile(rb"""table:name\s*=\s*(["'])(.*?)\1""")
+
+
+def check_xlsx(zipped: Any) -> None:
+    for name in zipped.namelist():
+        if name.lower().endswith(".xml"):  # A sheet may have any name.
+            _check_xlsx_sheet(zipped.open(name))
+
+
+def _check_xlsx_sheet(sheet: Any) -> None:
+    rows, columns, filled, tail = 0, 1, 0, b""
+    while piece := sheet.read(2**22):
+        cells = CELL.findall(text := tail + piece)
+        rows = max([rows, *map(int, {number for _, number in cells} | {*ROW.findall(text)})])
+        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+        check_shape(rows - 1, columns)
+        filled, tail = filled + piece.count(b"c>"), piece[-200:]
+    check_filled(rows * columns, filled)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper()[:5])))
+
+
+def check_ods(zipped: Any) -> Merged:
+    """It also finds each sheet's merged cells, which calamine does not give for this format."""
+    merged: Merged = {}
+    ranges: list[Range] = []
+    cells = filled = 0  # Of all sheets, for calamine holds them all at once.
+    row = next_row = column = height = width = 0
+    for found in ODS_TAG.finditer(zipped.read("content.xml")):
+        tag, attributes = found.groups()
+        counts = dict(ODS_COUNT.findall(attributes)) if b"number-" in attributes else {}
+        if tag == b"table":
+            name = ODS_NAME.search(attributes)
+            ranges = merged[unescape(name[2].decode()) if name else ""] = []
+            cells, next_row, height, width = cells + height * width, 0, 0, 0
+        elif tag == b"table-row":
+            row, column = next_row, 0
+            next_row += int(counts.get(b"rows-repeated", 1))
+        else:
+            if b"-spanned" in attributes:
+                down, across = (
+                    int(counts.get(k, 1)) for k in (b"rows-spanned", b"columns-spanned")
+                )
+                ranges.append(((row, column), (row + down - 1, column + across - 1)))
+            column += int(counts.get(b"columns-repeated", 1))
+            if b"value" in attributes or b"formula" in attributes:
+                filled += 1
+                if next_row > height or column > width:
+                    height, width = next_row, max(width, column)
+                    check_shape(height - 1, width)
+    check_filled(cells + height * width, filled)
+    return merged

@@ -1,0 +1,80 @@
+"""Spreadsheets in each format, and the variables of .mat files."""
+
+from datetime import date
+
+import h5py
+import numpy as np
+import openpyxl
+import pytest
+from scipy.sparse import csc_array
+
+from classlab import tables
+from mlcore import Refusal
+from tests.fuzz.writers import ods, written, xls, xlsx
+
+each_format = pytest.mark.parametrize("write", [xlsx, xls, ods])
+
+
+@each_format
+def test_numbers_texts_and_dates(write):
+    rows = [[1.234 + i, date(2024, 2, 27 + i), "äb"[i % 2]] for i in range(3)]
+    table = tables.read(write([["Title"], ["x", "day", "kind"], *rows]))
+    assert table["x"].numbers.tolist() == [row[0] for row in rows]
+    assert table["day"].texts() == ["2024-02-27", "2024-02-28", "2024-02-29"]
+    assert table["kind"].texts() == ["ä", "b", "ä"]
+
+
+@each_format
+def test_a_merged_cell_fills_its_range_but_a_title_does_not(write):
+    rows = [["Pets"], ["kind", "a", "b"], ["cat", 1, 2], [None, 7, None], [None, 3, 4]]
+    rows += [["dog", 5, 6], [None, 8, 9], ["Weighed in May"]]
+    merged = [(0, 0, 1, 3), (2, 4, 1, 1), (3, 3, 2, 3), (5, 6, 1, 1), (7, 7, 1, 3)]
+    table = tables.read(write([[None, *row] for row in rows], merged))
+    assert table["kind"].texts() == ["cat", "cat", "cat", "dog", "dog"]
+    assert table["b"].numbers.tolist() == [2, 7, 4, 6, 9]
+
+
+@each_format
+def test_oranges_header_in_a_sheet(write):
+    head = [["ward", "age", "ill"], ["discrete", "continuous", "no yes"], [None, "meta", "class"]]
+    table = tables.read(write([*head, [1, 30, "no"], [2, 40, "yes"]]))
+    assert (table.rows, table.label) == (2, "ill")
+    assert tables.propose(table).uses == {"ward": "text", "age": "leave out"}
+
+
+def test_repeats_in_an_ods_count_towards_the_limits():
+    with pytest.raises(Refusal, match="1,000,000 rows"):
+        tables.read(ods([[1, 2]], repeats=10**9))
+
+
+def test_an_impossible_date_is_named():
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], [1, 2], [-1e20, 3]):
+        book.active.append(row)
+    book.active["A3"].number_format = "yyyy-mm-dd"
+    with pytest.raises(Refusal, match=r"Row 3 .* formatted as a date"):
+        tables.read(written(book.save))
+
+
+def test_labels_go_with_the_matrix_of_their_name(dataset, matrices):
+    X, Xval = np.random.default_rng(0).normal(size=(2, 12, 2))
+    content = matrices(X=X, Xval=Xval, yval=np.arange(12.0)[:, None] % 2)
+    assert np.array_equal(dataset(content)[0].X, Xval)
+    assert tables.read(content, part="X").names == ["column 0", "column 1"]
+
+
+def test_matlab_7_3_with_a_sparse_matrix_and_cells_of_other_things(dataset):
+    X = csc_array(np.array([[0, 1.5, 0], [2.5, 0, 0], [0, 3.5, 1], [0, 0, 0]]))
+
+    def write(file):
+        with h5py.File(file, "w") as opened:
+            opened["X/data"], opened["X/ir"], opened["X/jc"] = X.data, X.indices, X.indptr
+            opened["X"].attrs["MATLAB_sparse"] = np.uint64(4)
+            opened["y"], opened["#refs#/a/rate"], opened["#refs#/b"] = [0, 1, 0, 1], [1], np.eye(2)
+            for name, cell in (("options", "a"), ("folds", "b")):
+                cells = [[opened[f"#refs#/{cell}"].ref] * 4]
+                opened.create_dataset(name, data=cells, dtype=h5py.ref_dtype)
+
+    data, notes, _ = dataset(written(write))
+    assert np.array_equal(data.X, X.toarray())
+    assert "not “folds” and “options”" in notes
