@@ -52,7 +52,7 @@ def text(separator):
 
 def arff():
     head = [f"@attribute '{name}' real" for name in IRIS.feature_names]
-    head += [f"@attribute kind {{{','.join(IRIS.class_names)}}}", "@attribute day date yyyy-MM"]
+    head += [f"@attribute class {{{','.join(IRIS.class_names)}}}", "@attribute day date yyyy-MM"]
     rows = [f"{row},'2020-0{1 + i % 3}'" for i, row in enumerate(text(",").splitlines()[1:])]
     return "\n".join(["% Irises", "@relation iris", *head, "@data", *rows, "{0 5, 3 1}"]).encode()
 
