@@ -22,7 +22,8 @@ class Dataset:
     """Examples X (m × n) and their classes y, as positions in `class_names`.
 
     NaN marks a missing value. A text feature is stored as positions in `categories[its name]`.
-    Where `images` is true, each row is a 20 × 20 image.
+    Where `images` is true, each row is a 20 × 20 image. Rows with the same number in `groups`,
+    such as copies of one row, belong on the same side of any split.
     """
 
     X: Array = field(repr=False)
@@ -31,10 +32,12 @@ class Dataset:
     feature_names: tuple[str, ...] = field(repr=False)
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     images: bool = False
+    groups: Array | None = field(default=None, repr=False)
 
     def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""
-        return replace(self, X=self.X[rows], y=self.y[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
 
     def select(self, columns: Sequence[int]) -> "Dataset":
         """The same data set with only these features."""
@@ -42,7 +45,8 @@ class Dataset:
             raise Refusal(f"This data has features 0 to {len(self.feature_names) - 1} only.")
         names = tuple(self.feature_names[column] for column in columns)
         texts = {name: known for name, known in self.categories.items() if name in names}
-        return Dataset(self.X[:, list(columns)], self.y, self.class_names, names, texts)
+        X = self.X[:, list(columns)]
+        return replace(self, X=X, feature_names=names, categories=texts, images=False)
 
 
 def digit_set(X: Array, y: Array) -> Dataset:

@@ -1,0 +1,88 @@
+"""Find rows that are copies of each other, as opposed to rows that merely coincide.
+
+A model that is judged on copies of its training rows gets credit for its memory. But two voters
+can cast the same votes, and parting such rows would bias the split instead. The two cases differ
+in their near misses: where whole rows agree by chance, far more rows agree in half of their
+columns. So the near misses say how many repeats to expect, as in capture and recapture.
+
+A stored run finds its split again through this module, so a change of verdict needs a migration.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.data.datasets import Dataset
+
+# Related columns agree together, so allow this many times the estimated twins. The Titanic's
+# passengers, whose fare follows their class and port, need about 3.
+DEPENDENCE = 5
+SIGNIFICANCE = 0.001  # Repeats that chance gives less often than this are copies.
+BLOCKS = 4  # The columns are cut in two between any of this many blocks.
+PIECE = 1_000_000  # Cells read at a time, which bounds the memory.
+
+
+def group_copies(data: Dataset) -> Dataset:
+    """The data with a group for each set of copies, unless it has none or is already grouped."""
+    groups = find_copies(data.X, data.y) if data.groups is None else None
+    return data if groups is None else replace(data, groups=groups)
+
+
+def find_copies(X: Array, y: Array) -> Array | None:
+    """For each row, the number of the first row like it. None if chance explains the repeats."""
+    parts = np.array_split(X, min(BLOCKS, X.shape[1]), axis=1)
+    # Each block has its own multiplier, so that rows with two blocks swapped still differ.
+    blocks = np.array([(2 * i + 1) * _fingerprints(part) for i, part in enumerate(parts)])
+    _, first, kind, counts = np.unique(
+        blocks.sum(axis=0), return_index=True, return_inverse=True, return_counts=True
+    )
+    if not (repeated := np.count_nonzero(counts > 1)):
+        return None
+    from scipy.special import pdtrc  # P(N > k) for a Poisson count N. It is slow to import.
+
+    times = np.gcd.reduce(counts)  # A table written out three times has three times the twins.
+    for twins in _twins_by_chance(X, y, blocks):
+        expected = np.sum(1 - np.exp(-DEPENDENCE * twins[first] / times))
+        if pdtrc(repeated - 1, expected) > SIGNIFICANCE:
+            return None
+    return first[kind]
+
+
+def _twins_by_chance(X: Array, y: Array, blocks: Array) -> Iterator[Array]:
+    """Several estimates of how many other rows would equal each row, if nothing were copied."""
+    possible = 1.0
+    for column in X.T:
+        possible *= len(np.unique(column))
+        if possible > len(X) ** 2 / SIGNIFICANCE:
+            break  # There are so many possible rows that their number explains nothing.
+    else:
+        yield np.full(len(X), len(X) / possible)
+
+    whole, labels = blocks.sum(axis=0), np.unique(y, return_inverse=True)[1]
+    for among in (labels, np.zeros_like(labels)):  # Within each class, then in the whole table.
+        same, peers = _how_many(whole + among), _how_many(among)
+        for left in np.cumsum(blocks[:-1], axis=0):
+            only_left = _how_many(left + among) - same
+            only_right = _how_many(whole - left + among) - same
+            neither = peers - same - only_left - only_right
+            yield only_left * only_right / np.maximum(neither, 1)
+
+
+def _how_many(keys: Array) -> Array:
+    """For each key, how often it occurs."""
+    _, kind, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[kind]
+
+
+def _fingerprints(X: Array) -> Array:
+    """A 64-bit number for each row, the same for equal rows. Gaps are equal, and so are ±0."""
+    prints = np.zeros(len(X), np.int64)
+    step = max(1, PIECE // X.shape[1])
+    for start in range(0, len(X), step):
+        rows = X[start : start + step] + 0.0
+        rows = np.ascontiguousarray(np.where(np.isnan(rows), np.inf, rows))
+        as_bytes = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
+        prints[start : start + step] = [*map(hash, as_bytes)]
+    return prints
