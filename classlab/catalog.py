@@ -22,7 +22,7 @@ class Kind(NamedTuple):
         return [keyword.name for keyword in fields(self.model)]
 
 
-def _all_of_mnist() -> mlcore.Dataset:
+def all_of_mnist() -> mlcore.Dataset:
     train, test = mlcore.load_mnist("train"), mlcore.load_mnist("test")
     return digit_set(np.concatenate([train.X, test.X]), np.concatenate([train.y, test.y]))
 
@@ -38,7 +38,7 @@ OPTIMIZERS = {"lbfgs": "L-BFGS"} | {
 }
 LOADERS = {
     "digits": ("Course digits", mlcore.load_digits),
-    "mnist": ("All of MNIST", _all_of_mnist),
+    "mnist": ("All of MNIST", all_of_mnist),
     "iris": ("Iris", mlcore.load_iris),
 }
 DATA = {name: title for name, (title, _) in LOADERS.items()}

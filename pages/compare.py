@@ -36,6 +36,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     choices.write_address()
 
+controls.split_notes(data)
 with st.container(key="scores"):
     show.live(
         lambda: findings.scores(comparison, wanted, folds), lambda: comparison.running, running, 0.2

@@ -4,7 +4,7 @@ import streamlit as st
 
 from classlab import catalog
 from classlab.experiment.presets import PRESETS
-from classlab.ui.common import controls, session, show
+from classlab.ui.common import address, controls, session, show
 from classlab.ui.common.controls import control
 from classlab.ui.train import actions, models, results, runs, sweep, takeaway, watch
 
@@ -27,11 +27,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             control(name, width=170)
         controls.row_controls(data)
 
-running, resumable = actions.running(), actions.can_continue()
+running, target = actions.running(), actions.continue_to()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Train", type="primary", on_click=actions.start, width=100)
     st.button("Stop", on_click=actions.stop, disabled=not running)
-    st.button("Continue", on_click=actions.resume, disabled=not resumable)
+    st.button("Continue", on_click=actions.resume, disabled=not target)
     st.toggle(
         "Full speed",
         key="full_speed",
@@ -46,6 +46,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             hint = "Run it, and compare with its published figure."
             st.button(preset.title, on_click=actions.start, args=(preset.settings,), help=hint)
 
+controls.split_notes(data)
 watch.show_run(running)
 
 with st.container(key="details"):
@@ -59,3 +60,6 @@ with st.container(key="details"):
     name, pane = show.tabs(list(views), "train_tab")
     with pane, show.sentences():
         views[name]()
+
+run = actions.shown()
+address.write(["run"], {"run": run.id} if run else {})

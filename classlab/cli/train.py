@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import mlcore
-from classlab import export, tables
+from classlab import experiment, export, tables
 from classlab.catalog import MODELS
 from classlab.cli.output import say
 from classlab.export.mat import MAT_VARIABLE
@@ -41,13 +41,16 @@ def run(args: Namespace) -> int:
     data, notes = tables.build(table, decisions)
     if MODELS[args.model].images_only and not data.images:
         raise Refusal(f"A {args.model} needs images: rows of 400 or 784 pixels.")
-    training, held_out = (data.take(rows) for rows in mlcore.split(data.y))
+    settings = experiment.Settings(data=str(args.file.absolute()))
+    rows = experiment.split_and_prepare(data, settings)
+    training, held_out = rows.train, rows.held
+    notes += filter(None, [experiment.copies_note(data, settings)])
     model, suffix = MODELS[args.model].model(), args.out.suffix.lower() if args.out else ""
     if args.model == "network" and suffix == ".mat":
         model.set_params(activation="tanh")
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
-    features = None if data.images else mlcore.Features()
-    pipeline = mlcore.Pipeline(features, model, notes=decisions.notes).fit(training)
+    pipeline = rows.pipeline(model.fit(rows.X, rows.y))
+    pipeline.notes = decisions.notes
     if suffix in EXPORTS:
         write_bytes(args.out, EXPORTS[suffix](pipeline))
     elif args.out:

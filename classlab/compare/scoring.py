@@ -100,7 +100,7 @@ def score(call: Call, rows: Experiment) -> Score:
 def cross_validate(call: Call, data: mlcore.Dataset, settings: Settings) -> list[float]:
     """The accuracy on each fold of the training rows, with the preparation fitted afresh."""
     accuracies = []
-    for inner, outer in mlcore.folds(data.y, FOLDS, settings.seed):
+    for inner, outer in mlcore.folds(data.y, FOLDS, settings.seed, data.groups):
         fold = arrays(experiment.between(data, inner, outer, settings))
         model = call.build().fit(fold.X, fold.y)
         accuracies.append(mlcore.accuracy(fold.y_held, model.predict(fold.X_held)))

@@ -1,5 +1,32 @@
-"""What a run is given: its settings, and the rows that follow from them."""
+"""What a run is given: its settings, and the rows that follow from them.
 
-from classlab.experiment.rows import Experiment, between, is_digits, load, prepare, sample, start
+Downloaded scripts import `Settings`, `split_and_prepare` and `measure` from here.
+"""
 
-__all__ = ["Experiment", "between", "is_digits", "load", "prepare", "sample", "start"]
+from classlab.experiment.measuring import measure
+from classlab.experiment.rows import (
+    Experiment,
+    between,
+    copies_note,
+    is_digits,
+    load,
+    prepare,
+    sample,
+    split_and_prepare,
+    start,
+)
+from classlab.experiment.settings import Settings
+
+__all__ = [
+    "Experiment",
+    "Settings",
+    "between",
+    "copies_note",
+    "is_digits",
+    "load",
+    "measure",
+    "prepare",
+    "sample",
+    "split_and_prepare",
+    "start",
+]

@@ -12,10 +12,12 @@ from classlab.experiment.settings import Settings
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows
+from mlcore.data.copies import group_copies
 from mlcore.data.datasets import DIGIT_NAMES
 from mlcore.data.toys import SHAPES
 
 _toy = lru_cache(4)(mlcore.make_toy)
+_grouped = lru_cache(1)(group_copies)
 
 
 def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
@@ -72,23 +74,43 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
 
 
 def prepare(settings: Settings, workspace: Workspace) -> Experiment:
+    """`split_and_prepare` for the settings' own data. The latest few are kept."""
     kept = _widened if settings.augment else _plain
-    return kept(settings.for_data(), load(settings, workspace))
+    return kept(load(settings, workspace), settings.for_data())
 
 
-def _prepare(settings: Settings, data: mlcore.Dataset) -> Experiment:
+def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:
+    """Hold some rows out and prepare both sides: for the page, the command and the script."""
+    settings = settings.for_data()
     if settings.data == "mnist":
         return between(data, *catalog.MNIST_PARTS, settings)
+    if settings.group_copies and "group_copies" not in settings.ignored():
+        data = _grouped(data)  # On all columns, since fewer of them coincide more.
     if settings.columns and not data.images:
         data = data.select(settings.columns)
     if settings.iris_lesson:
         rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
     else:
-        rows = mlcore.split(data.y, settings.held_out, settings.seed)
+        rows = mlcore.split(data.y, settings.held_out, settings.seed, data.groups)
     return between(data, *rows, settings)
 
 
-_plain, _widened = lru_cache(2)(_prepare), lru_cache(1)(_prepare)  # MNIST widens to 220 MB.
+_plain = lru_cache(2)(split_and_prepare)
+_widened = lru_cache(1)(split_and_prepare)  # MNIST widens to 220 MB.
+
+
+def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
+    """What to tell the user of the copies in this data, if it has any."""
+    if "group_copies" in settings.ignored():
+        return ""
+    if (groups := _grouped(data).groups) is None:
+        return ""
+    count = len(groups) - len(np.unique(groups))
+    copies = "is a copy of another row" if count == 1 else "are copies of other rows"
+    found = f"{count:,} of the {len(groups):,} rows {copies}."
+    if settings.group_copies:
+        return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
+    return f"{found} They may fall on both sides of a split, which inflates the held-out score."
 
 
 def start(settings: Settings) -> Array | None:

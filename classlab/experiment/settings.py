@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from math import ceil
 from typing import Any, Self
 
 import mlcore
-from classlab.catalog import MODELS, OPTIMIZERS
+from classlab.catalog import DATA, MODELS, OPTIMIZERS
 from mlcore.activations import ACTIVATIONS
 from mlcore.data.steps import FILLS
 from mlcore.data.toys import SHAPES
@@ -22,6 +23,7 @@ TITLES = {
     "fill": "Fill gaps with",
     "degree": "Polynomial degree",
     "held_out": "Held-out share",
+    "group_copies": "Keep copies of a row together",
     "iris_lesson": "The lesson's split and start",
     "augment": "Extra distortions and styles",
     "seed": "Seed",
@@ -54,7 +56,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "lam": (0.0, 1e6),
     "learning_rate": (1e-8, 1e4),
     "decay": (0.0, 1.0),
-    "epochs": (1, 5000),
+    "epochs": (0, 5000),
     "batch_size": (0, 1_000_000),
     "passes": (1, 1000),
 }
@@ -71,6 +73,7 @@ class Settings:
     fill: str = "median"
     degree: int = 1
     held_out: float = 0.2
+    group_copies: bool = True
     iris_lesson: bool = False
     augment: bool = False
     seed: int = 0
@@ -83,7 +86,7 @@ class Settings:
     lam: float = 1.0
     learning_rate: float = 0.5
     decay: float = 0.0
-    epochs: int = 200
+    epochs: float = 200.0  # A fraction ends in mid-epoch, as Stop does.
     batch_size: int = 0  # 0 is the full batch.
     passes: int = 1
 
@@ -99,6 +102,9 @@ class Settings:
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
+    def same_apart_from(self, other: Self, *names: str) -> bool:
+        return self.but(**{name: getattr(other, name) for name in names}) == other
+
     def ignored(self) -> set[str]:
         """The settings that this choice of data, model and optimiser makes no use of."""
         unused = {"hidden", "activation", "outputs"} - set(MODELS[self.model].keywords)
@@ -106,6 +112,8 @@ class Settings:
             unused |= {"learning_rate", "decay", "batch_size", "passes"}
         if self.data not in SHAPES:
             unused |= {"size", "noise"}
+        if self.data in DATA:  # The built-in data sets have no copies.
+            unused |= {"group_copies"}
         if self.data != "iris":
             unused |= {"iris_lesson"}
         if self.data == "mnist" or (self.data == "iris" and self.iris_lesson):
@@ -118,6 +126,8 @@ class Settings:
         values = {name: getattr(self, name) for name in names if name not in self.ignored()}
         if "batch_size" in values:
             values["batch_size"] = self.batch_size or None
+        if "epochs" in values:  # The exact end is for `mlcore.train` to be told.
+            values["epochs"] = max(1, ceil(self.epochs))
         return values
 
     def make_model(self) -> mlcore.Classifier:

@@ -38,7 +38,7 @@ def of_run(title: str, data: str, run: Run, model: mlcore.Pipeline, rows: Experi
     if not run.images:
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
-    sections["Settings"] = _settings(run.settings, data, list(TITLES))
+    sections["Settings"] = _settings(run.settings_to_repeat, data, list(TITLES))
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
     sections["Epochs"] = views.epochs(run.history)
     return _page(title, sections)

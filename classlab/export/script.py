@@ -1,20 +1,42 @@
-"""A run as a short Python script. It takes the steps of `classlab.experiment`, written out."""
+"""A run as a short Python script, which splits, prepares and measures with the page's own code."""
 
 from typing import Any
 
 import mlcore
 from classlab import catalog, experiment
+from classlab.experiment.settings import DATA_NAMES
 from classlab.runs.record import Run
 from mlcore.data.toys import SHAPES
 
 DATA_FILE = "data.npz"
+SCRIPT = """\
+from threadpoolctl import threadpool_limits
+
+import mlcore
+from classlab.experiment import Settings, measure, split_and_prepare
+{imports}
+threadpool_limits(1)  # As on the page. More threads add up in another order, and so round apart.
+
+data = {data}
+settings = Settings(
+{rows})
+rows = split_and_prepare(data, settings)  # The preparation learns from the training rows alone.
+
+model = {model}(
+{keywords})
+for step in mlcore.train(model, {arguments}):
+    figures = measure(model, rows)
+    print(f"epoch {{step.epoch:g}}: cost {{figures.cost:.4f}}")
+
+print(f"training accuracy: {{figures.accuracy:.2%}}")
+"""
+HELD_OUT = 'print(f"held-out accuracy: {figures.held_accuracy:.2%}")\n'
 
 
 def python(run: Run) -> str:
     """Only numbers and our own names go into it, never a user's text."""
-    settings = run.settings
-    rows = settings.for_data()
-    imports, lines = ["import mlcore"], []
+    settings, opening = run.settings_to_repeat, ""
+    imports: list[str] = []
 
     def name_of(thing: Any) -> str:
         if thing.__name__ in mlcore.__all__ and thing.__module__.startswith("mlcore."):
@@ -22,51 +44,36 @@ def python(run: Run) -> str:
         imports.append(f"from {thing.__module__} import {thing.__name__}")
         return thing.__name__
 
-    if rows.data == "mnist":
-        lines.append('train, held = mlcore.load_mnist("train"), mlcore.load_mnist("test")')
-    elif rows.data in SHAPES:
-        lines.append(
-            f'data = mlcore.make_toy("{rows.data}", {rows.size}, {rows.noise}, {rows.seed})'
-        )
-    elif rows.data in catalog.LOADERS:
-        lines.append(f"data = {name_of(catalog.LOADERS[rows.data][1])}()")
+    unused = settings.ignored() | {"size", "noise"}
+    unused |= {"columns", "standardize", "fill", "degree"} if run.images else {"augment"}
+    rows = {name: getattr(settings, name) for name in DATA_NAMES if name not in unused}
+    if settings.data not in catalog.DATA:
+        imports += ["from classlab.tables import unpack"]
+        rows["data"], data = DATA_FILE, f'unpack(Path("{DATA_FILE}").read_bytes())'
+        opening = "from pathlib import Path\n\n"
+    elif settings.data in SHAPES:
+        shape = settings.data, settings.size, settings.noise, settings.seed
+        data = f"mlcore.make_toy{shape!r}"
     else:
-        imports = ["from pathlib import Path", "", *imports, "from classlab.tables import unpack"]
-        lines.append(f'data = unpack(Path("{DATA_FILE}").read_bytes())')
-    if rows.columns and not run.images:
-        lines.append(f"data = data.select({list(rows.columns)})")
-    if rows.iris_lesson:
-        imports.append("from mlcore.iris_lesson import HELD_OUT_ROWS, START, TRAINING_ROWS")
-        lines.append("train, held = data.take(TRAINING_ROWS), data.take(HELD_OUT_ROWS)")
-    elif rows.data != "mnist":
-        split = f"mlcore.split(data.y, held_out={rows.held_out}, seed={rows.seed})"
-        lines.append(f"train, held = map(data.take, {split})")
+        data = f"{name_of(catalog.LOADERS[settings.data][1])}()"
 
-    X, X_held, examples = "train.X", "held.X", "train.X, train.y"
-    if not run.images:
-        options = f'standardize={rows.standardize}, degree={rows.degree}, fill="{rows.fill}"'
-        lines += [
-            f"features = mlcore.Features({options}).fit(train)",
-            "X = features.transform(train.X)",
-        ]
-        X, X_held, examples = "X", "features.transform(held.X)", "X, train.y"
-    elif rows.augment and run.digits:
-        imports.append("from mlcore.handwriting import widen")
-        examples = f"*widen(train.X, train.y, seed={rows.seed})"
+    keywords, arguments = settings.keywords(), "rows.X, rows.y"
     if experiment.start(settings) is not None:
-        examples += ", start=START"
-    if (end := run.history[-1].epoch) != settings.epochs and run.outcome != "optimum":
-        examples += f", epochs={end!r}"
+        imports.append("from mlcore.iris_lesson import START")
+        arguments += ", start=START"
+    if (end := run.history[-1].epoch) != keywords["epochs"] and run.outcome != "optimum":
+        arguments += f", epochs={end!r}"
+    model = name_of(catalog.MODELS[settings.model].model)
+    body = SCRIPT.format(
+        imports="".join(f"{line}\n" for line in imports),
+        data=data,
+        rows=_one_a_line(rows),
+        model=model,
+        keywords=_one_a_line(keywords),
+        arguments=arguments,
+    )
+    return opening + body + HELD_OUT * bool(run.held_rows)
 
-    keywords = "".join(f"    {name}={value!r},\n" for name, value in settings.keywords().items())
-    lines += [
-        "",
-        f"model = {name_of(catalog.MODELS[settings.model].model)}(\n{keywords})",
-        f"for step in mlcore.train(model, {examples}):",
-        '    print(f"epoch {step.epoch:g}: cost {step.loss:.4f}")',
-        "",
-        f'print(f"training accuracy: {{model.score({X}, train.y):.2%}}")',
-    ]
-    if run.held_rows:
-        lines.append(f'print(f"held-out accuracy: {{model.score({X_held}, held.y):.2%}}")')
-    return "\n".join([*imports, "", *lines, ""])
+
+def _one_a_line(keywords: dict[str, Any]) -> str:
+    return "".join(f"    {name}={value!r},\n" for name, value in keywords.items())

@@ -22,6 +22,12 @@ class Line(NamedTuple):
     colour: str
     dashed: bool = False
     dots: bool = False
+    dotted: bool = False
+
+    @property
+    def stroke(self) -> str:
+        """The line's style, as both ECharts and CSS name it."""
+        return "dotted" if self.dotted else "dashed" if self.dashed else "solid"
 
 
 def axis(name: str, gap: int, *, log: bool = False, share: bool = False, **more: Any) -> Option:
@@ -45,10 +51,15 @@ def lines(
     *,
     log_x: bool = False,
     share: bool = False,
+    may_soar: bool = False,
+    legend: bool = True,
     mark: float | None = None,
     x_range: tuple[float, float] | None = None,
 ) -> Option:
-    """Lines against labelled axes. `share` shows y as a percentage; `mark` is an x to point out."""
+    """Lines against labelled axes. `share` shows y as a percentage; `mark` is an x to point out.
+
+    With `may_soar`, as for a loss, y turns logarithmic once a line rises far above its start.
+    """
     drawn: list[Option] = [
         {
             "type": "line",
@@ -60,7 +71,7 @@ def lines(
             "showSymbol": line.dots or len(line.x) == 1,
             "symbol": "circle",
             "symbolSize": 9,
-            "lineStyle": {"width": 3, "type": "dashed" if line.dashed else "solid"},
+            "lineStyle": {"width": 3, "type": line.stroke},
         }
         for line in series
     ]
@@ -70,17 +81,15 @@ def lines(
     limits: Option = dict(zip(("min", "max"), x_range, strict=True)) if x_range else {}
     top = max((point[1] for line in drawn for point in line["data"]), default=1)
     bounds: Option = {"max": 1} if share and top > 0.9 else {}
-    if y.lower().endswith("loss") and any(
-        max(s.y, default=0) > 5 * s.y[0] for s in series if len(s.y)
-    ):
+    if may_soar and any(max(s.y) > 5 * s.y[0] for s in series if len(s.y)):
         # A loss that soars would flatten everything else, and one that vanishes needs no room.
         bounds = {"log": True, "min": 0.001 if min(min(s.y) for s in series) < 0.1 else 0.1}
         bounds["axisLabel"] = FONT | {"formatter": "compact" if top < 1e15 else "scientific"}
     return {
         "animation": False,
-        "grid": {"top": 36, "bottom": 8, "left": 8, "right": 16},
+        "grid": {"top": 36 if legend else 12, "bottom": 8, "left": 8, "right": 16},
         "legend": {"top": 0, "type": "scroll", "textStyle": FONT, "itemWidth": 30}
-        | {"itemStyle": {"opacity": 0}},
+        | {"itemStyle": {"opacity": 0}, "show": legend},
         "tooltip": {"trigger": "axis", "valueFormatter": "percent" if share else "%.4f"},
         "xAxis": axis(x, 28, log=log_x, **limits),
         "yAxis": axis(y, 44, share=share, **bounds),

@@ -1,20 +1,20 @@
 """A run's record, and how it is kept in the workspace."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+import msgspec
 import numpy as np
 
 import mlcore
-from classlab.catalog import MODELS, OPTIMIZERS
+from classlab.catalog import DATA, MODELS, OPTIMIZERS
 from classlab.experiment.settings import TITLES, Settings, write
 from classlab.workspace.cards import VERSION, Item
 from classlab.workspace.items import Workspace, model_bytes
 from mlcore.arrays import Array
 from mlcore.io import archive
-from mlcore.refusal import Refusal, whole
 
 REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
 
@@ -31,15 +31,35 @@ class Point(NamedTuple):
     held_accuracy: float | None
 
 
+Outcome = Literal["running", "finished", "optimum", "stopped", "diverged"]
+
+
+class Details(msgspec.Struct):
+    """What a run's card holds, besides its name and date."""
+
+    number: Annotated[int, msgspec.Meta(ge=1)]
+    settings: dict[str, str]
+    history: Annotated[tuple[Point, ...], msgspec.Meta(min_length=1)]
+    outcome: Outcome
+    message: str = ""
+    rows: int = 0
+    held_rows: int = 0
+    features: int = 0
+    images: bool = False
+    digits: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
+    """One training: its settings, its figures at each step, and how it ended."""
+
     id: str
     number: int
     created: float
     settings: Settings
     name: str = ""  # The user's own, if any.
     history: tuple[Point, ...] = ()
-    outcome: str = "running"  # or "finished", "optimum", "stopped", "diverged"
+    outcome: Outcome = "running"
     message: str = ""
     rows: int = 0
     held_rows: int = 0
@@ -52,23 +72,25 @@ class Run:
         """The most rows a side that an epoch is scored on. Filters make scoring slow."""
         return 1000 if MODELS[self.settings.model].images_only else 5000
 
+    @property
+    def settings_to_repeat(self) -> Settings:
+        """The settings with which Train gives this very run. A stopped one ends where it did."""
+        stopped = self.outcome == "stopped"
+        return self.settings.but(epochs=self.history[-1].epoch) if stopped else self.settings
+
     @classmethod
     def from_item(cls, item: Item) -> "Run":
-        details: dict[str, Any] = item.details | {
-            "settings": Settings.from_text(item.details["settings"]),
-            "number": whole("A run's number", item.details["number"]),
-            "history": tuple(Point(*point) for point in item.details["history"]),
-        }
-        if not details["history"]:
-            raise Refusal("A run has at least its starting point.")
-        return cls(id=item.id, created=item.created, name=item.name, **details)
+        details = msgspec.structs.asdict(msgspec.convert(item.details, Details))
+        texts = details.pop("settings")
+        if texts.get("data") not in DATA:  # A card that is silent on copies did not group them.
+            texts = {"group_copies": "off"} | texts
+        settings = Settings.from_text(texts)
+        return cls(id=item.id, created=item.created, name=item.name, settings=settings, **details)
 
     def item(self) -> Item:
-        own = ("id", "created", "name")
-        details = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in own}
-        return Item(
-            self.id, self.name, self.created, details | {"settings": self.settings.as_text()}
-        )
+        values = {name: getattr(self, name) for name in Details.__struct_fields__}
+        details = Details(**values | {"settings": self.settings.as_text()})
+        return Item(self.id, self.name, self.created, msgspec.structs.asdict(details))
 
 
 class Replay:
@@ -122,7 +144,7 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
     if name in ("model", "optimizer"):
         return MODELS[value].title if name == "model" else OPTIMIZERS[value]
     if name == "epochs":
-        return f"{value} epoch{'s' * (value > 1)}"
+        return f"{round(value, 2):g} epoch{'s' * (value != 1)}"
     if name == "columns":
         return f"features {write(value)}" if value else "all features"
     title = TITLES[name][0].lower() + TITLES[name][1:]

@@ -9,6 +9,7 @@ import mlcore
 from classlab import experiment
 from classlab.experiment.settings import Settings
 from mlcore.refusal import Refusal
+from mlcore.training import Stopped
 
 TITLES = {"lam": "λ", "learning_rate": "Learning rate", "rows": "Number of examples"}
 VALIDATION = 0.25
@@ -28,22 +29,32 @@ class Trial(NamedTuple):
 def sweep(
     what: str, settings: Settings, data: mlcore.Dataset, cancelled: Callable[[], bool] = bool
 ) -> Iterator[Trial]:
-    """Try each value on three quarters of the training rows `data`, and score it on the rest."""
-    inner, outer = mlcore.split(data.y, VALIDATION, settings.seed)
+    """Try each value on three quarters of the training rows `data`, and score it on the rest.
+
+    A sweep that is cancelled ends with a Refusal, since part of one is no ground for advice.
+    """
+    inner, outer = mlcore.split(data.y, VALIDATION, settings.seed, data.groups)
     if not len(outer):
         raise Refusal("There are too few training rows to set some aside for validation.")
     rows, start = experiment.between(data, inner, outer, settings), experiment.start(settings)
-    for value in _values(what, settings, len(inner), len(data.class_names)):
+    values = _values(what, settings, len(inner), len(data.class_names))
+    for tried, value in enumerate(values):
         if what == "rows":
             some = mlcore.split(data.y[inner], 1 - value / len(inner), settings.seed)[0]
             rows, value = experiment.between(data, inner[some], outer, settings), len(some)
         model = (settings if what == "rows" else settings.but(**{what: value})).make_model()
+        model.set_params(tol=TOL)
         try:
             for _ in mlcore.train(
-                model.set_params(tol=TOL), rows.X, rows.y, start=start, glimpse=0.1
+                model, rows.X, rows.y, start=start, epochs=settings.epochs, stop=cancelled
             ):
                 if cancelled():
-                    return
+                    raise Stopped
+        except Stopped:
+            raise Refusal(
+                f"The sweep was cut short after {tried} of {len(values)} values, "
+                "so it draws no conclusion."
+            ) from None
         except mlcore.Diverged:
             yield Trial(value, np.nan, np.nan)
             continue

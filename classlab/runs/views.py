@@ -8,6 +8,7 @@ import mlcore
 from classlab.figures import matrix, text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
+from classlab.figures.templates import render
 from classlab.figures.text import decimal, duration, percent
 from classlab.runs.record import Point, Run
 from classlab.tables import to_csv
@@ -37,12 +38,18 @@ def loss_title(run: Run) -> str:
     return "Summed loss" if run.settings.make_model().loss.independent else "Loss"
 
 
-def overlay(runs: Mapping[str, Run], figure: str, held: bool) -> list[Line]:
+def overlay(runs: Sequence[Run], figure: str, held: bool) -> list[Line]:
+    """A line for each run. Colour and style follow its place in the list, so no two are alike."""
     figure = f"held_{figure}" if held else figure
     return [
-        _line(run, figure, name, colour(run.number - 1), dashed=run.number % 2 == 0)
-        for name, run in runs.items()
+        _line(run, figure, f"#{run.number}", colour(i), i % 3 == 1)._replace(dotted=i % 3 == 2)
+        for i, run in enumerate(runs)
     ]
+
+
+def overlay_legend(lines: Sequence[Line], names: Sequence[str]) -> str:
+    """Every run's whole name, which a chart's own legend has no room for."""
+    return render("runs/legend.html", keys=zip(names, lines, strict=True))
 
 
 def headline(run: Run, point: Point | None) -> str:

@@ -40,7 +40,7 @@ def prints_the_same(run, capsys):
     assert run.held_rows == 0 or f"held-out accuracy: {last.held_accuracy:.2%}" in printed
     epoch, cost = re.findall(r"epoch (\S+): cost (\S+)", printed)[-1]
     assert float(epoch) == approx(last.epoch, rel=1e-5)
-    assert run.settings.augment or float(cost) == approx(last.cost, rel=1e-5, abs=1e-4)
+    assert float(cost) == approx(last.cost, rel=1e-5, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -57,7 +57,7 @@ def test_stop_and_continue_give_the_uninterrupted_run(workspace, trained):
     assert training.run.history[-1].epoch < training.run.settings.epochs == 40
     training.paced = False
     for total in (40, 55):
-        training.resume(15)
+        training.resume(total)
         training.job.wait()
         assert [point.epoch for point in training.run.history] == list(range(total + 1))
     whole = trained(settings.but(epochs=55))
@@ -86,7 +86,7 @@ def test_a_diverging_run_says_why_and_keeps_its_history(trained):
 def test_a_run_that_diverges_after_a_stop_still_says_so(workspace):
     training = stopped(Settings("iris", optimizer="gd", learning_rate=10.0, lam=100.0), workspace)
     training.paced = False
-    training.resume(1)
+    training.resume(200)
     training.job.wait()
     assert training.run.outcome == "diverged"
     assert "λ = 100" in training.run.message

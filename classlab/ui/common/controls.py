@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 import mlcore
-from classlab import catalog, experiment
-from classlab.experiment.presets import PRESETS
+from classlab import experiment
+from classlab.experiment.changes import LADDERS, changed, climb
 from classlab.experiment.settings import CHOICES, RANGES, TITLES, Settings, read, write
 from classlab.figures.boundary import best_axes
 from classlab.ui.common import session
@@ -20,6 +20,7 @@ HELP = {
     "fill": "What stands in for a missing number, as measured on the training rows.",
     "degree": "Add products of features up to this degree, so that a straight boundary can bend.",
     "held_out": "The share of rows kept out of training, to judge the model fairly.",
+    "group_copies": "Otherwise a model can be judged on copies of the rows that it has learnt.",
     "iris_lesson": "Use the published lesson's 120 training rows and starting weights.",
     "augment": "Also train on distorted copies, and on digits made in the world's writing styles.",
     "seed": "Fixes the split, the starting weights and the order of the batches.",
@@ -38,28 +39,8 @@ HELP = {
 
 
 def change(name: str, value: Any) -> None:
-    """Set one setting. A new data set, model or optimiser brings training settings that suit it."""
-    old = session.settings()
-    new = old.but(**{name: value})
-    if name == "data":
-        saved = {item.id: item.details for item in session.workspace().items("data")}
-        usual = {"standardize": True, "fill": "median", "held_out": new.held_out or 0.2}
-        usual |= {key: v for key, v in saved.get(value, {}).items() if key in usual}
-        new = new.but(columns=(), degree=1, iris_lesson=False, augment=False, **usual)
-    if name in ("data", "model", "optimizer"):
-        data = experiment.load(new, session.workspace())
-        if catalog.MODELS[new.model].images_only and not data.images:
-            new = new.but(model="network")
-        # A λ or an optimiser stays if the user chose it, rather than the last model or a classic.
-        before, after = (catalog.MODELS[settings.model].model for settings in (old, new))
-        classic = any(old == preset.settings for preset in PRESETS.values())
-        if name != "optimizer" and (classic or old.lam == before.lam):
-            new = new.but(lam=after.lam)
-        chosen = name == "data" and not classic and old.optimizer != before.usual_optimizer
-        m = catalog.MNIST_TRAINING_ROWS if new.data == "mnist" else len(data.y) * (1 - new.held_out)
-        optimizer = new.optimizer if chosen or name == "optimizer" else None
-        new = new.recommended(max(1, round(m)), optimizer)
-    session.use(new)
+    """Set one setting by hand, and let the others follow."""
+    session.use(*changed(session.settings(), session.by_hand(), name, value, session.workspace()))
 
 
 def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> None:
@@ -68,13 +49,15 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
     value: Any = getattr(settings, name)
     if as_text := isinstance(value, tuple):
         value = write(value)
+    if name in LADDERS and name not in session.by_hand():
+        value *= 1 + 1e-12  # It looks the same, but typing the usual value now counts as a choice.
     key = session.key_showing(f"set_{name}", value, (titles or {}).values())
 
-    changed = session.when_changed(
-        key, value, lambda given: change(name, read(name, given) if as_text else given)
-    )
     label = TITLES[name]
-    common: dict[str, Any] = {"key": key, "help": HELP[name], "on_change": changed}
+    on_change = session.when_changed(
+        key, value, lambda given: change(name, _meant(name, getattr(settings, name), given))
+    )
+    common: dict[str, Any] = {"key": key, "help": HELP[name], "on_change": on_change}
     common |= {"disabled": name in settings.ignored()} | more
     if titles or name in CHOICES:
         titles = titles or {option: option for option in CHOICES[name]}
@@ -88,10 +71,42 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
         low, high = RANGES[name]
         st.slider(label, low, high, value, {"size": 20, "degree": 1}.get(name, 0.05), **common)
     elif isinstance(getattr(Settings, name), float):
-        step = 10.0 ** int(f"{value or 0.1:e}".partition("e")[2])
+        usual_step = 1.0 if name == "epochs" else _power_of_ten(value)
+        step = _nudge(getattr(settings, name)) if name in LADDERS else usual_step
         st.number_input(label, value=float(value), step=step, format="%g", **common)
     else:
         st.number_input(label, value=value, step=1, **common)
+
+
+def _power_of_ten(value: float) -> float:
+    return 10.0 ** int(f"{value or 0.1:e}".partition("e")[2])
+
+
+def _nudge(value: float) -> float:
+    """A step too small to be seen or typed.
+
+    A number box steps equally far in both directions, so for a setting with a ladder its buttons
+    only nudge the value, and each nudge is taken for one rung.
+    """
+    return _power_of_ten(value or 1e-4) / 1e8
+
+
+def _meant(name: str, value: Any, given: Any) -> Any:
+    """The setting's new value, when the widget that showed `value` comes back with `given`."""
+    if isinstance(value, tuple):
+        return read(name, given)
+    if name in LADDERS and abs(nudges := (given - value) / _nudge(value)) < len(LADDERS[name]):
+        return climb(name, value, round(nudges))
+    return given
+
+
+def split_notes(data: mlcore.Dataset) -> None:
+    """Say what is unusual about the split, since its controls are folded away."""
+    settings = session.settings()
+    if note := experiment.copies_note(data, settings):
+        st.caption(note)
+    if not settings.held_out and "held_out" not in settings.ignored():
+        st.caption("The held-out share is 0, so models are scored on their own training rows.")
 
 
 def data_control(**more: Any) -> None:
@@ -110,6 +125,8 @@ def row_controls(data: mlcore.Dataset) -> None:
     control("held_out", width=170)
     control("seed", width=170)
     shape_controls()
+    if experiment.copies_note(data, session.settings()):
+        control("group_copies")
     if experiment.is_digits(data):
         control("augment")
     if not data.images:

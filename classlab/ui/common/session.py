@@ -13,6 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 import mlcore
 from classlab import experiment
+from classlab.experiment import changes
 from classlab.experiment.settings import Settings
 from classlab.workspace.items import Workspace, home
 from classlab.workspace.store import FolderStore, MemoryStore
@@ -69,9 +70,17 @@ def settings() -> Settings:
     return st.session_state.settings
 
 
-def use(new: Settings) -> None:
+def use(new: Settings, chosen: set[str] | None = None) -> None:
+    """Put settings in place. Of a link's or a run's, it is presumed which were chosen by hand."""
     experiment.load(new, workspace())  # Refuse data that is not there.
-    st.session_state.settings = new
+    if chosen is None:
+        chosen = changes.presumed_by_hand(new, settings(), by_hand())
+    st.session_state.settings, st.session_state.by_hand = new, chosen
+
+
+def by_hand() -> set[str]:
+    """The settings that the user chose, which a new model or data set leaves alone."""
+    return st.session_state.get("by_hand", set())
 
 
 def attempt(action: Callable[[], Any], preface: str = "") -> None:

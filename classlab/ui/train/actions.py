@@ -43,8 +43,10 @@ def shown() -> Run | None:
         state.announced = latest.job
         if latest.model:
             state.shown = latest.run.id
-    if "shown" not in state:  # A reload finds the run that the settings in its link describe.
-        state.shown = next((run.id for run in runs if run.settings == session.settings()), None)
+    if "shown" not in state:  # A reload finds the run that its address names, or else describes.
+        named = [run for run in runs if run.id == st.query_params.get("run")]
+        alike = [run for run in runs if run.settings_to_repeat == session.settings()]
+        state.shown = next((run.id for run in named + alike), None)
     if state.setdefault("shown_for", data := session.settings().data) != data:
         state.shown_for = data  # New data starts with a clear stage. Its runs stay under Runs.
         state.shown = next(
@@ -86,19 +88,28 @@ def view(run: Run) -> View:
 
 
 def start(settings: Settings | None = None) -> None:
+    """Train with these settings, or with those in place."""
+
     def begin() -> None:
         session.use(settings or session.settings())
-        stop()
-        for other in list(_everyones):
-            other.make_room()
-        paced = not st.session_state.get("full_speed")
-        new = Training(session.settings(), session.workspace(), paced, session.Presence())
-        st.session_state.training = new
-        _everyones.add(new)
-        new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
+        latest = training()
+        under_way = latest and latest.job.running and not latest.job.cancelled
+        if not (latest and under_way and latest.run.settings == session.settings()):
+            _launch(session.settings())  # A second click would only repeat the same run.
 
     if settings or "notice" not in st.session_state:  # Not if a typed value was just refused.
         session.attempt(begin)
+
+
+def _launch(settings: Settings, earlier: Run | None = None) -> None:
+    stop()
+    for other in list(_everyones):
+        other.make_room()
+    paced = not st.session_state.get("full_speed")
+    new = Training(settings, session.workspace(), paced, session.Presence(), earlier)
+    st.session_state.training = new
+    _everyones.add(new)
+    new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
 
 
 def stop() -> None:
@@ -112,21 +123,29 @@ def pace() -> None:
         latest.paced = not st.session_state.full_speed
 
 
-def can_continue() -> bool:
-    """Whether the run on show can go on, with nothing but the epochs changed since."""
-    run = shown()
-    if not run or run.outcome not in ("stopped", "finished") or running():
-        return False
-    room = run.history[-1].epoch < RANGES["epochs"][1]
-    return room and run.settings == session.settings().but(epochs=run.settings.epochs)
+def is_current(run: Run) -> bool:
+    """Whether nothing but the epochs has changed since this run."""
+    return run.settings.same_apart_from(session.settings(), "epochs")
+
+
+def continue_to() -> float | None:
+    """The epoch at which Continue would end, or None if the run on show cannot go on."""
+    run, epochs = shown(), session.settings().epochs
+    if not run or run.outcome not in ("stopped", "finished") or running() or not is_current(run):
+        return None
+    reached = run.history[-1].epoch
+    if run.outcome == "finished":
+        target = min(reached + epochs, RANGES["epochs"][1])
+    else:  # Epochs is the new end, unless the run is past it, as after an earlier Continue.
+        target = epochs if epochs > reached else run.settings.epochs
+    return target if target > reached else None
 
 
 def resume() -> None:
-    run, latest, epochs = shown(), training(), session.settings().epochs
-    if not (run and can_continue()):
+    run, latest, target = shown(), training(), continue_to()
+    if not (run and target):
         return
     if latest and latest.run.id == run.id and latest.resumable:
-        latest.resume(epochs)
+        latest.resume(target)
     else:  # The same seed retraces the same steps.
-        total = run.settings.epochs + epochs * (run.outcome == "finished")
-        start(run.settings.but(epochs=min(total, int(RANGES["epochs"][1]))))
+        session.attempt(lambda: _launch(run.settings.but(epochs=target), earlier=run))

@@ -4,10 +4,11 @@ import streamlit as st
 
 from classlab.figures import charts
 from classlab.runs import record, views
+from classlab.runs.record import Run
 from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions
 
-LISTED = 50
+LISTED, MOST_OVERLAID = 50, 8
 
 
 def tab() -> None:
@@ -37,31 +38,56 @@ def tab() -> None:
             st.button(
                 "Use its settings",
                 on_click=session.attempt,
-                args=(lambda: session.use(current.settings),),
+                args=(lambda: session.use(current.settings_to_repeat),),
             )
             item_menu.manage(current.id, current.name, "run")
 
-    newest = next(iter(runs.values()))
-    alike = [id for id, run in runs.items() if run.settings.data == newest.settings.data]
-    ids = st.multiselect(
+    if chosen := _overlay_control(runs, names):
+        _overlay(chosen, names)
+    st.html(views.summary({names[id]: run for id, run in list(runs.items())[:LISTED]}))
+
+
+def _overlay_control(runs: dict[str, Run], names: dict[str, str]) -> list[Run]:
+    """The runs to overlay: the user's choice and any run made since, or else the latest three.
+
+    The choice is kept by the moment each run began, which outlasts a new name and Continue.
+    """
+    state, newest = st.session_state, next(iter(runs.values()))
+    if "overlaid" in state:
+        picked, known = state.overlaid
+        by_start = {run.created: id for id, run in runs.items()}
+        since = sorted(start for start in by_start if start > known)
+        ids = [by_start[start] for start in picked + since if start in by_start][-MOST_OVERLAID:]
+    else:
+        ids = [id for id, run in runs.items() if run.settings.data == newest.settings.data][:3]
+
+    def keep(picked: list[str]) -> None:
+        state.overlaid = [runs[id].created for id in picked], newest.created
+
+    key = session.key_showing("overlay", ids, names.values())
+    st.multiselect(
         "Overlay",
         list(runs),
-        alike[:3],
+        ids,
         format_func=names.__getitem__,
-        max_selections=8,
-        key=f"overlay_{hash(tuple(names.items()))}",
-        persist_state="session",
+        max_selections=MOST_OVERLAID,
+        key=key,
+        on_change=session.when_changed(key, ids, keep),
         help="Runs with the same seed share their split and, if alike in shape, starting weights.",
     )
-    if chosen := [runs[id] for id in ids]:
-        named = {names[run.id]: run for run in chosen}
-        held = all(run.held_rows for run in chosen)
-        for column, figure in zip(st.columns(2), ("loss", "accuracy"), strict=True):
-            title = f"{'Held-out' if held else 'Training'} {figure}"
-            lines = views.overlay(named, figure, held)
-            option = charts.lines(lines, "Epoch", title, share=figure == "accuracy")
-            with column:
-                show.chart(option, f"overlay_{figure}", f"{title} of each run")
-        if len({run.settings.split() for run in chosen}) > 1:
-            st.caption("These runs do not share one split, so part of any gap may be luck.")
-    st.html(views.summary({names[id]: run for id, run in list(runs.items())[:LISTED]}))
+    return [runs[id] for id in ids]
+
+
+def _overlay(runs: list[Run], names: dict[str, str]) -> None:
+    held = all(run.held_rows for run in runs)
+    lines = {figure: views.overlay(runs, figure, held) for figure in ("loss", "accuracy")}
+    st.html(views.overlay_legend(lines["loss"], [names[run.id] for run in runs]))
+    for column, figure in zip(st.columns(2), lines, strict=True):
+        title, share = f"{'Held-out' if held else 'Training'} {figure}", figure == "accuracy"
+        option = charts.lines(
+            lines[figure], "Epoch", title, share=share, may_soar=not share, legend=False
+        )
+        with column:
+            show.chart(option, f"overlay_{figure}", f"{title} of each run")
+    if len({run.settings.split() for run in runs}) > 1:
+        st.caption("These runs were not split in the same way, so part of any gap may be luck.")

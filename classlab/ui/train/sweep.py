@@ -12,7 +12,7 @@ from classlab.figures.colours import HELD_OUT, TRAINING
 from classlab.figures.text import percent
 from classlab.runs import record, sweeps
 from classlab.runtime.jobs import Job
-from classlab.ui.common import session, show
+from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
 
 
@@ -54,9 +54,16 @@ def _start(what: str) -> None:
     st.session_state.sweep = Sweep(what, settings, job)
 
 
-def _apply(settings: Settings, choice: str) -> None:
-    actions.start(settings)
-    st.session_state.notice = f"Training with {choice}, at the top of the page."
+def _applies(sweep: Sweep) -> bool:
+    """Whether the sweep is about the settings that are in place now."""
+    return sweep.settings.same_apart_from(session.settings(), sweep.what)
+
+
+def _apply(sweep: Sweep, value: float, choice: str) -> None:
+    if _applies(sweep):  # The click may have come together with a change.
+        controls.change(sweep.what, value)
+        actions.start(session.settings())
+        st.session_state.notice = f"Training with {choice}, at the top of the page."
 
 
 def _chart(sweep: Sweep) -> None:
@@ -67,7 +74,7 @@ def _chart(sweep: Sweep) -> None:
         Line("Validation", values, validation, HELD_OUT, dots=True),
     ]
     best = sweeps.best(sweep.job.results)
-    mark = best.value if best and sweep.what != "rows" else None
+    mark = best.value if best and sweep.what != "rows" and not sweep.job.error else None
     option = charts.lines(lines, title, "Accuracy", log_x=True, share=True, mark=mark)
     show.chart(option, "sweep_chart", f"Accuracy against {title}")
     if sweep.job.running:
@@ -78,7 +85,8 @@ def _conclusion(sweep: Sweep) -> None:
     trials, titles = sweep.job.results, session.workspace().data_titles()
     subject = " on ".join(record.describe(n, sweep.settings, titles) for n in ("model", "data"))
     if sweep.job.error:
-        st.error(show.plain(sweep.job.error))
+        st.warning(show.plain(sweep.job.error))
+        return
     if diverged := [f"{trial.value:g}" for trial in trials if trial.accuracy != trial.accuracy]:
         st.caption(f"It diverged at {', '.join(diverged)}.")
     if not (best := sweeps.best(trials)):
@@ -93,4 +101,7 @@ def _conclusion(sweep: Sweep) -> None:
             f"{show.plain(subject)}: the best is **{choice}**, "
             f"with {percent(best.validation_accuracy)} on the validation rows."
         )
-        st.button(f"Apply {choice}", on_click=_apply, args=(better, choice))
+        if _applies(sweep):
+            st.button(f"Apply {choice}", on_click=_apply, args=(sweep, best.value, choice))
+        else:
+            st.caption("The settings have changed since. Sweep again to find the best for them.")

@@ -1,6 +1,5 @@
 """Take a run away: as a link, a script, a spreadsheet or a report."""
 
-from math import ceil
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -36,11 +35,9 @@ def tab() -> None:
         if own_data:
             whole = workspace.dataset(run.settings.data)
             show.download("The script's data", lambda: tables.pack(whole), script.DATA_FILE)
-    settings = run.settings
-    if run.outcome == "stopped":
-        settings = settings.but(epochs=max(1, ceil(run.history[-1].epoch)))
     where = "in this workspace" if own_data else "on any computer with Classifier Lab"
     st.write(f"**Link.** It restores these settings {where}, and Train then gives the same run.")
-    st.code(f"{st.context.url or ''}?{urlencode(settings.changed())}", None, wrap_lines=True)
+    query = urlencode(run.settings_to_repeat.changed())
+    st.code(f"{st.context.url or ''}?{query}", None, wrap_lines=True)
     st.write("**Copy as Python.** This script prints the same figures.")
     st.code(script.python(run))

@@ -39,7 +39,7 @@ def show_run(running: bool) -> None:
             _verdict(run)
         elif latest and running and latest.job.cancelled:
             st.info("Stopped. Scoring it on every row…")
-        if run and run.settings.but(epochs=1) != session.settings().but(epochs=1):
+        if run and not actions.is_current(run):
             titles = session.workspace().data_titles()
             what = " on ".join(record.describe(n, run.settings, titles) for n in ("model", "data"))
             st.write(
@@ -72,7 +72,9 @@ def _stage() -> None:
     span = None if point else (0, run.settings.epochs)
     losses = views.curves(run, "loss")
     with loss:
-        option = charts.lines(losses, "Epoch", views.loss_title(run), mark=mark, x_range=span)
+        option = charts.lines(
+            losses, "Epoch", views.loss_title(run), may_soar=True, mark=mark, x_range=span
+        )
         show.chart(option, "loss", "Loss by epoch", HEIGHT)
     with accuracy:
         lines = views.curves(run, "accuracy")
@@ -121,11 +123,12 @@ def _verdict(run: Run) -> None:
                 f"{percent(run.history[-1].accuracy)}**, on the training rows. {preset.remark}"
             )
     found, titles = diagnose(run), session.workspace().data_titles()
-    words, *beside = st.columns([4, 1] if found.change else 1, vertical_alignment="center")
+    offered = found.change and actions.is_current(run)  # Or it would undo what has been changed.
+    words, *beside = st.columns([4, 1] if offered else 1, vertical_alignment="center")
     note = words.info if found.verdict in ("Converged", "Still improving") else words.warning
     stopped = "Stopped. " * (run.outcome == "stopped")
     note(f"{stopped}**{found.verdict}.** {show.plain(found.sentence)}")
-    if found.change:
+    if offered:
         better = run.settings.but(**found.change)
         label = f"Try {record.describe(next(iter(found.change)), better, titles)}"
         beside[0].button(
