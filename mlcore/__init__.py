@@ -15,9 +15,11 @@ from mlcore.metrics import accuracy, confusion, log_loss, precision_recall
 from mlcore.model import Model
 from mlcore.models.bayes import NaiveBayes
 from mlcore.models.convnet import ConvNet
+from mlcore.models.forest import RandomForest
 from mlcore.models.linear import OneVsAll, Softmax
 from mlcore.models.neighbours import KNeighbors
 from mlcore.models.network import NeuralNet
+from mlcore.models.tree import DecisionTree
 from mlcore.optim.descent import Diverged
 from mlcore.refusal import Refusal
 from mlcore.training import Step, train
@@ -26,6 +28,7 @@ __all__ = [
     "Classifier",
     "ConvNet",
     "Dataset",
+    "DecisionTree",
     "Diverged",
     "Features",
     "KNeighbors",
@@ -34,6 +37,7 @@ __all__ = [
     "NeuralNet",
     "OneVsAll",
     "Pipeline",
+    "RandomForest",
     "Refusal",
     "Softmax",
     "Standardizer",

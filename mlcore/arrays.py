@@ -32,7 +32,8 @@ def by_class(Z: Array) -> Array:
 
 def pieces(m: int, size: int) -> Iterator[slice]:
     """m rows, `size` at a time. That bounds the memory, and keeps work in the processor's cache."""
-    return (slice(start, start + size) for start in range(0, m, max(1, size)))
+    size = max(1, size)
+    return (slice(start, start + size) for start in range(0, m, size))
 
 
 def as_rows(X: Any, keep_sparse: bool = False, lone_row: bool = False) -> Array:

@@ -21,6 +21,8 @@ TABLE_MODELS = [
     mlcore.NeuralNet((16,), epochs=40),
     mlcore.KNeighbors(),
     mlcore.NaiveBayes(),
+    mlcore.DecisionTree(),
+    mlcore.RandomForest(5),
 ]
 every_model = pytest.mark.parametrize(
     "model", TABLE_MODELS, ids=lambda model: f"{type(model).__name__}{getattr(model, 'kernel', '')}"

@@ -1,0 +1,124 @@
+"""Growing trees from their roots: split every mixed node of a level, and go on to the next."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import isqrt
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.model import Model
+from mlcore.models.growing.best_splits import Limits, Members, SplitFinder, Weighing
+from mlcore.models.growing.nodes import LEAF, Nodes
+from mlcore.refusal import Refusal, number, whole
+
+# A threshold lies just above the middle of its gap. A new value exactly in the middle, as is common
+# with rounded data, then goes left whatever the rounding errors.
+MIDDLE = 0.5001
+
+
+@dataclass(kw_only=True, eq=False)
+class TreeKeywords(Model):
+    """What a tree and a forest can both be told."""
+
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    min_weight_fraction_leaf: float = 0.0
+    max_features: int | float | str | None = None  # Tried at each node: a count, share or rule.
+    seed: int | None = 0
+
+    def check_keywords(self) -> None:
+        if self.max_depth is not None:
+            whole("max_depth", self.max_depth)
+        if self.seed is not None:
+            whole("seed", self.seed, least=0)
+        whole("min_samples_leaf", self.min_samples_leaf)
+        number("min_weight_fraction_leaf", self.min_weight_fraction_leaf)
+        self.features_to_try(1)
+
+    def features_to_try(self, n: int) -> int:
+        rule, rules = self.max_features, {None: n, "sqrt": isqrt(n), "log2": n.bit_length() - 1}
+        if isinstance(rule, float) and 0 < rule <= 1:
+            return max(1, int(rule * n))
+        if isinstance(rule, str) and rule not in rules:
+            raise Refusal(f'max_features must be "sqrt", "log2" or a number, not {rule!r:.40}.')
+        named = rule is None or isinstance(rule, str)
+        return max(1, rules[rule]) if named else min(n, whole("max_features", rule))  # type: ignore[index]
+
+    def probabilities(self, Z: Array) -> Array:
+        return Z
+
+
+class Grower:
+    """Grows trees on the rows of X."""
+
+    def __init__(self, model: TreeKeywords, X: Array, check_stop: Callable[[], object]) -> None:
+        self.model, self.X, self.K = model, X, len(model.classes_)
+        self.rng = np.random.default_rng(model.seed)
+        self.finder = SplitFinder(X, self.K, check_stop)
+
+    def levels(
+        self, sizes: Array, rows: Array, y: Array, weights: Array, first: int = 0
+    ) -> Iterator[Nodes]:
+        """Each level's nodes, numbered from `first`, for trees whose rows are listed in turn."""
+        self.weighing = Weighing(weights)
+        least_weight = self.model.min_weight_fraction_leaf * weights.sum() / len(sizes)
+        self.least = Limits(self.model.min_samples_leaf, least_weight)
+        members = Members(sizes, rows, y, self.weighing.codes)
+        depth = 0
+        while count := len(members.sizes):
+            kinds, classes, weights = self._tally(members)
+            mixed = (kinds > 1) & (members.sizes >= 2 * self.model.min_samples_leaf)
+            mixed &= depth != self.model.max_depth
+            members, feature = members.of_nodes(mixed), np.full(count, LEAF, np.int32)
+            feature[mixed], cut = self._best_splits(members)
+            found, split = feature[mixed] != LEAF, feature != LEAF
+            threshold, children = np.zeros(count), np.zeros((count, 2), np.int32)
+            members, threshold[split] = self._divide(
+                members.of_nodes(found), feature[split], cut[found]
+            )
+            first, depth = first + count, depth + 1
+            children[split] = first + np.arange(len(members.sizes)).reshape(2, -1).T
+            yield Nodes(feature, threshold, children, kinds, classes, weights)
+
+    def _tally(self, members: Members) -> tuple[Array, Array, Array]:
+        """How many classes each node has, and each such class with its weight."""
+        weights = self.weighing.of(members.weights)
+        totals = np.bincount(members.node * self.K + members.y, weights)
+        present = np.flatnonzero(totals > 0)
+        node, classes = np.divmod(present, self.K)
+        return np.bincount(node).astype(np.int32), classes.astype(np.int32), totals[present]
+
+    def _best_splits(self, members: Members) -> tuple[Array, Array]:
+        """A node that its random features cannot split is given more, until it has tried all."""
+        n, nodes = self.X.shape[1], np.arange(len(members.sizes))
+        feature, cut = np.full(len(nodes), LEAF), np.zeros(len(nodes), int)
+        count = self.model.features_to_try(n)
+        while len(nodes):
+            hands = self._deal(count, len(nodes))
+            feature[nodes], cut[nodes] = self.finder.best(members, self.weighing, hands, self.least)
+            stuck = (feature[nodes] == LEAF) & (count < n)
+            members, nodes, count = members.of_nodes(stuck), nodes[stuck], min(n, 2 * count)
+        return feature, cut
+
+    def _deal(self, count: int, nodes: int) -> Array:
+        """count × nodes: a hand of different features for each node, from shuffled packs."""
+        n = self.X.shape[1]
+        if count == n:  # One hand serves all. Its order only settles ties.
+            return self.rng.permutation(n)[:, None]
+        hands = n // count
+        packs = self.rng.permuted(np.tile(np.arange(n), (-(-nodes // hands), 1)), axis=1)
+        return packs[:, : hands * count].reshape(-1, count)[:nodes].T
+
+    def _divide(self, members: Members, feature: Array, cut: Array) -> tuple[Members, Array]:
+        """The members of all left children and then of all right ones, and the thresholds."""
+        node, rows = members.node, members.rows
+        right = self.finder.ranks[feature[node], rows] > cut[node]
+        order = np.concatenate([np.flatnonzero(~right), np.flatnonzero(right)])
+        sizes = np.bincount(node + len(cut) * right, minlength=2 * len(cut))
+        values, starts = self.X[rows, feature[node]][order].astype(float), np.cumsum(sizes) - sizes
+        below = np.maximum.reduceat(values, starts)[: len(cut)]
+        above = np.minimum.reduceat(values, starts)[len(cut) :]
+        threshold = below + MIDDLE * (above - below)
+        children = Members(sizes, *(each[order] for each in members[1:]))
+        return children, np.where(threshold < above, threshold, below)

@@ -1,0 +1,113 @@
+"""One or more decision trees as a table with a row for each node."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from mlcore.arrays import Array, pieces
+
+LEAF = -1  # A leaf's feature.
+MOST_WALKERS = 2**16  # Rows × trees that go down together, which stay in the processor's cache.
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """Node i sends a row to `children[i, 1]` if x[feature[i]] > threshold[i], or else to the other.
+
+    Children come after their parents. Most nodes hold few of the classes, so their training rows
+    are tallied sparsely: node i has `kinds[i]` entries in `tallied_class` and `tallied_weight`.
+    """
+
+    feature: Array
+    threshold: Array
+    children: Array
+    kinds: Array
+    tallied_class: Array
+    tallied_weight: Array
+
+    def __len__(self) -> int:
+        return len(self.feature)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Nodes"]) -> Self:
+        """Parts whose children are already numbered as in the whole."""
+        names = cls.__dataclass_fields__
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+    def as_leaves(self) -> Self:
+        return replace(self, feature=np.full_like(self.feature, LEAF))
+
+    def depth(self, root: int) -> int:
+        """The most questions that the tree at this node asks of a row."""
+        level, depth = np.array([root]), 0
+        while len(level := np.unique(self.children[level[self.feature[level] != LEAF]])):
+            depth += 1
+        return depth
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @classmethod
+    def checked(cls, arrays: Mapping[str, Array], n: int, K: int) -> Self:
+        """Nodes from a file, once it is certain that every row reaches a leaf with a tally."""
+        nodes = cls(*(arrays[name] for name in cls.__dataclass_fields__))
+        inner = np.flatnonzero(nodes.feature != LEAF)
+        children, whole = nodes.children[inner], (nodes.feature, nodes.children, nodes.kinds)
+        sound = (
+            all(array.dtype.kind == "i" for array in (*whole, nodes.tallied_class))
+            and nodes.children.shape == (len(nodes), 2)
+            and nodes.feature.shape == nodes.threshold.shape == nodes.kinds.shape
+            and nodes.tallied_class.shape == nodes.tallied_weight.shape == (nodes.kinds.sum(),)
+            and LEAF <= nodes.feature.min() <= nodes.feature.max() < n
+            and ((inner[:, None] < children) & (children < len(nodes))).all()
+            and 0 <= nodes.tallied_class.min() <= nodes.tallied_class.max() < K
+            and min(nodes.kinds.min(), nodes.tallied_weight.min()) > 0
+        )
+        if not sound:
+            raise ValueError("The nodes do not form trees.")
+        return nodes
+
+    def walk(self, X: Array, roots: Array, most_steps: float = np.inf) -> Array:
+        """m × trees: the node at which each row ends, after at most so many questions."""
+        at = np.tile(roots, len(X)).astype(np.intp)
+        cells, row_start = X.ravel(), np.repeat(np.arange(len(X)) * X.shape[1], len(roots))
+        walking, steps = np.flatnonzero(self.feature[at] != LEAF), 0
+        while len(walking) and steps < most_steps:
+            node = at[walking]
+            goes_right = cells[row_start[walking] + self.feature[node]] > self.threshold[node]
+            at[walking] = node = self.children.ravel()[2 * node + goes_right]
+            walking, steps = walking.compress(self.feature[node] != LEAF), steps + 1
+        return at.reshape(len(X), len(roots))
+
+    def vote(self, X: Array, roots: Array, K: int, most_steps: float = np.inf) -> Array:
+        """m × K: each class's share of the training rows where a row ends, averaged over trees."""
+        P = np.empty((len(X), K))
+        for rows in pieces(len(X), MOST_WALKERS // len(roots)):
+            ends = self.walk(X[rows], roots, most_steps)
+            P[rows] = self._sum(ends, self._shares, K) / len(roots)
+        return P
+
+    def counts(self, nodes: Any, K: int) -> Array:
+        """For each of these nodes, how many training rows of each class reach it, by weight."""
+        return self._sum(np.reshape(nodes, (-1, 1)), self.tallied_weight, K)
+
+    def _sum(self, nodes: Array, values: Array, K: int) -> Array:
+        """For each row of `nodes`, the total by class of a value for each tallied entry."""
+        sizes = self.kinds[nodes.ravel()]
+        before = np.cumsum(sizes) - sizes
+        entries = np.arange(sizes.sum()) + np.repeat(self._first[nodes.ravel()] - before, sizes)
+        row = np.repeat(np.arange(nodes.size) // nodes.shape[1], sizes)
+        cells = row * K + self.tallied_class[entries]
+        return np.bincount(cells, values[entries], len(nodes) * K).reshape(-1, K)
+
+    @cached_property
+    def _first(self) -> Array:
+        return np.cumsum(self.kinds) - self.kinds
+
+    @cached_property
+    def _shares(self) -> Array:
+        totals = np.add.reduceat(self.tallied_weight, self._first)
+        return self.tallied_weight / np.repeat(totals, self.kinds)
