@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from secrets import token_hex
@@ -18,9 +19,11 @@ import mlcore
 from benchmarks import browser as driver
 from benchmarks.measure import Row, duration
 from classlab import catalog
-from classlab.classroom import drawing
+from classlab.classroom import submission
 from classlab.classroom.learning import Learning
+from classlab.classroom.models import Reader
 from classlab.classroom.routes import device_id
+from classlab.classroom.suspects import likelier_labels
 
 SHARED = driver.ROOT.parent / "shared"
 PERIOD = 2  # Seconds between one phone's drawings.
@@ -46,12 +49,16 @@ class Answer(NamedTuple):
 
 
 def start(page: Page) -> Class:
-    """Start a class from the Classroom page, for this computer only."""
+    """Start or continue a class from the Classroom page, for this computer only."""
     driver.choose(page, "Address for phones", "127.0.0.1 (this computer only)")
     assert (
         page.get_by_role("combobox", name="Address for phones").input_value()[:10] == "127.0.0.1 "
     )
     page.get_by_role("button", name="Start", exact=True).click()
+    same_class = page.get_by_role("button", name="Continue this class")
+    same_class.or_(page.locator("#join-address")).first.wait_for()
+    if same_class.count():
+        same_class.click()
     port = int(page.locator("#join-address").inner_text().removeprefix("127.0.0.1:"))
     return Class(page, port, page.locator("#join-code").inner_text())
 
@@ -173,7 +180,7 @@ def served(browser: Browser, home: Path, seconds: int = 120) -> Iterator[Row]:
             )
 
 
-def pen_class(lines: list[dict[str, Any]], seed: int) -> list[drawing.Drawing]:
+def pen_class(lines: list[dict[str, Any]], seed: int) -> list[submission.Submission]:
     """One of each digit from each writer, as a phone would send it."""
     chosen = {}
     for i in np.random.default_rng(seed).permutation(len(lines)):
@@ -181,9 +188,9 @@ def pen_class(lines: list[dict[str, Any]], seed: int) -> list[drawing.Drawing]:
     drawings = []
     for (writer, digit), strokes in chosen.items():
         every = np.concatenate(strokes)
-        scale = 0.8 * drawing.FRAME / np.ptp(every, axis=0).max()
-        paths = [(stroke - every.min(axis=0)) * scale for stroke in strokes]
-        drawings.append(drawing.prepare(f"{writer}-{digit}", digit, paths)[0])
+        scale = 0.8 * submission.FRAME / np.ptp(every, axis=0).max()
+        paths = [((stroke - every.min(axis=0)) * scale).tolist() for stroke in strokes]
+        drawings.append(submission.prepare(f"{writer}-{digit}", digit, paths)[0])
     return drawings
 
 
@@ -204,7 +211,7 @@ def learning(classes: int = 10) -> Iterator[Row]:
         results = []
         for seed in range(classes):
             drawings, began = pen_class(lines, seed), perf_counter()
-            lesson = Learning(title, model, drawings, seed)
+            lesson = Learning(title, Reader(model), drawings, seed)
             lesson.job.wait()
             cost = 100 * (lesson.before.mnist - lesson.after.mnist)
             results.append(
@@ -218,7 +225,22 @@ def learning(classes: int = 10) -> Iterator[Row]:
         yield within(f"{title}: slowest lesson", seconds.max(), 5)
 
 
+def suspect_labels(classes: int = 10) -> Iterator[Row]:
+    if not SHARED.is_dir():
+        return
+    lines, referee = pen_lines(), catalog.pretrained("reader")
+    honest = [one for seed in range(classes) for one in pen_class(lines, seed)]
+    shifts = np.random.default_rng(0).integers(1, 10, len(honest))
+    wrong = [
+        replace(one, label=(one.label + k) % 10) for one, k in zip(honest, shifts, strict=True)
+    ]
+    for kind, drawings in (("Right", honest), ("Wrong", wrong)):
+        flagged = np.mean([label is not None for label in likelier_labels(referee, drawings)])
+        yield Row(f"{kind} labels flagged as suspect, of {len(drawings):,}", f"{flagged:.1%}")
+
+
 def cases() -> Iterator[Row]:
     yield from learning()
+    yield from suspect_labels()
     with TemporaryDirectory() as home, driver.chromium() as browser:
         yield from served(browser, Path(home))

@@ -2,25 +2,25 @@
 
 import streamlit as st
 
-from classlab.ui.classroom import controls, results, wall
+from classlab.ui.classroom import controls, results, tab, wall
 from classlab.ui.common import show
 from mlcore.data.datasets import ASSETS
 
-teacher = controls.teacher()
-st.html(ASSETS / "classroom.css")
-controls.toolbar(teacher)
+if teacher := tab.teacher():
+    st.html(ASSETS / "classroom.css")
+    controls.toolbar(teacher)
 
-left, middle, right = st.columns([32, 44, 44], gap="medium")
-with left:
-    controls.entrance(teacher)
-with middle:
-    wall.wall(teacher)
-with right:
-    views = {
-        "League": results.league,
-        "Learn from this class": results.learn,
-        "Data": results.data,
-    }
-    name, pane = show.tabs(list(views), "class_view")
-    with pane:
-        views[name](teacher)
+    left, middle, right = st.columns([32, 44, 44], gap="medium")
+    with left:
+        controls.entrance(teacher)
+    with middle:
+        wall.wall(teacher)
+    with right:
+        views = {
+            "League": results.league,
+            "Learn from this class": results.learn,
+            "Data": results.data,
+        }
+        name, pane = show.tabs(list(views), "class_view")
+        with pane:
+            views[name](teacher)

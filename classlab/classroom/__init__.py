@@ -1,5 +1,6 @@
-"""A class that draws digits on its phones. docs/classroom.md describes it.
+"""A class that draws on its phones. docs/classroom.md describes it.
 
 A request passes `server` (connections), `routes` (HTTP) and `gate` (the code and the rates) on its
-way to the `room`, which keeps each `drawing`. `league`, `learning` and `keeping` read the room.
+way to the `room`, which keeps each `submission` and the `state` that the `teacher` has decided.
+`league`, `suspects`, `learning` and `datasets` read the room, and find their `models` by id.
 """

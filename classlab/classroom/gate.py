@@ -11,7 +11,8 @@ from collections import defaultdict
 from secrets import choice, compare_digest
 from time import monotonic
 
-from classlab.classroom.room import SEATS, Refused, Room
+from classlab.classroom.refusals import Refused
+from classlab.classroom.room import SEATS, Room
 
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words, and no O or I to take for a digit.
 LENGTH = 8
@@ -51,12 +52,12 @@ class Gate:
         self._mistakes: dict[str, Allowance] = defaultdict(lambda: Allowance(20, 0.5))
         self._lane = asyncio.Lock()
 
-    async def admit(self, address: str, device: str, typed: object) -> None:
-        code = re.sub(r"[\s-]", "", typed).upper() if isinstance(typed, str) else ""
+    async def admit(self, address: str, device: str, typed: str) -> None:
+        code = re.sub(r"[\s-]", "", typed).upper()
         if not re.fullmatch(f"[{LETTERS}]{{{LENGTH}}}", code):
             raise Refused(403, f"Type the {LENGTH} letters of the code on the screen.")
         stranger, mistakes = device not in self._admitted, self._mistakes[address]
-        crowd = len(self._admitted) >= SEATS and device not in self.room.devices
+        crowd = len(self._admitted) >= SEATS and not self.room.has_joined(device)
         # A right code waits as well, or else a quick answer would tell a guesser all the same.
         waited = stranger and (mistakes.spent or crowd)
         if waited:

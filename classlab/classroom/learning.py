@@ -1,24 +1,33 @@
 """Learn from this class: train on some students' drawings, and test on the other students'."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 import mlcore
 from classlab import catalog
-from classlab.classroom.drawing import Drawing, arrays
+from classlab.classroom.models import Reader
+from classlab.classroom.submission import Submission, arrays
 from classlab.runtime.jobs import Job
 from classlab.tables.table import counted
 from mlcore.finetune import finetune
 from mlcore.refusal import Refusal
 
-FEWEST = 10
+FEWEST_TRAINING, FEWEST_HELD = 7, 3
+FEWEST = FEWEST_TRAINING + FEWEST_HELD
+SHUFFLES = 100  # Tries at a split of the devices that leaves enough drawings on each side.
 
 
 class Split(NamedTuple):
-    train: list[Drawing]
-    held: list[Drawing]
+    """The drawings to learn from, and those to be tested on."""
+
+    train: list[Submission]
+    held: list[Submission]
+
+    @classmethod
+    def of(cls, drawings: Sequence[Submission], held: set[Submission]) -> "Split":
+        return cls([d for d in drawings if d not in held], [d for d in drawings if d in held])
 
     @property
     def sentence(self) -> str:
@@ -34,20 +43,28 @@ class Split(NamedTuple):
         )
 
 
-def split(drawings: Sequence[Drawing], seed: int = 0) -> Split:
-    """Hold out a third of the devices. With only one, hold out a third of each digit's drawings."""
+def split(drawings: Sequence[Submission], seed: int = 0) -> Split:
+    """Hold out a third of the devices. With only one, hold out a third of each label's drawings."""
     if len(drawings) < FEWEST:
         raise Refusal(f"Learning needs {FEWEST} drawings, and there are {len(drawings)}.")
     devices, rng = list(dict.fromkeys(one.device for one in drawings)), np.random.default_rng(seed)
-    if len(devices) > 1:
+    if len(devices) == 1:
+        by_label = sorted(drawings, key=lambda one: (one.label, rng.random()))
+        return Split.of(drawings, set(by_label[1::3]))
+    for _ in range(SHUFFLES):
         out = set(rng.permutation(devices)[: round(len(devices) / 3)])
         held = {one for one in drawings if one.device in out}
-    else:
-        held = set(sorted(drawings, key=lambda one: (one.digit, rng.random()))[1::3])
-    return Split([d for d in drawings if d not in held], [d for d in drawings if d in held])
+        if FEWEST_HELD <= len(held) <= len(drawings) - FEWEST_TRAINING:
+            return Split.of(drawings, held)
+    raise Refusal(
+        f"Learning needs {FEWEST_TRAINING} drawings to train on and {FEWEST_HELD} from other "
+        "devices to test on, so ask those who have drawn least to send a few more."
+    )
 
 
-class Score(NamedTuple):
+class Performance(NamedTuple):
+    """How well a model did."""
+
     errors: int  # On the held-out drawings.
     mnist: float
 
@@ -56,9 +73,10 @@ class Learning:
     """One lesson, in the background. `model`, `before` and `after` are there once it is done."""
 
     def __init__(
-        self, title: str, model: mlcore.Classifier, drawings: Sequence[Drawing], seed: int = 0
+        self, pupil_id: str, pupil: Reader, drawings: Sequence[Submission], seed: int = 0
     ) -> None:
-        self.title, self.model, self.seed = title, model, seed
+        self.pupil_id, self.pupil, self.seed = pupil_id, pupil, seed
+        self.model: mlcore.Classifier = pupil.model
         self.split = split(drawings, seed)
         self.kept = ""  # The new model's id in the workspace.
         self.job: Job[float] = Job(self._learn)
@@ -67,14 +85,20 @@ class Learning:
     def progress(self) -> float:
         return self.job.results[-1] if self.job.results else 0.0
 
+    def holds_for(self, labels: Mapping[str, int]) -> bool:
+        """Whether every drawing that it used is still among these, under the same label."""
+        return all(labels.get(one.id) == one.label for part in self.split for one in part)
+
     def _learn(self, job: Job[float]) -> Iterator[float]:
-        old, start = catalog.built_in("digits"), self.model
-        for share, model in finetune(start, *arrays(self.split.train), old.X, old.y, self.seed):
+        old, (X, y) = catalog.built_in("digits"), arrays(self.split.train)
+        for share, model in finetune(self.pupil.model, X, y, old.X, old.y, self.seed):
+            if job.cancelled:
+                return
             self.model = model
             yield 0.9 * share
-        self.before, self.after = self._score(start), self._score(self.model)
+        self.before, self.after = self._test(self.pupil), self._test(Reader(self.model))
         yield 1.0
 
-    def _score(self, model: mlcore.Classifier) -> Score:
-        (X, y), test = arrays(self.split.held), catalog.mnist_parts()[1]
-        return Score(int((model.predict(X) != y).sum()), model.score(test.X, test.y))
+    def _test(self, reader: Reader) -> Performance:
+        held = self.split.held
+        return Performance(int((reader.read(held) != arrays(held)[1]).sum()), reader.mnist_accuracy)

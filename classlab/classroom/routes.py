@@ -1,49 +1,87 @@
-"""All that a phone can reach: its page, a digit to draw, and the answer to its own drawing."""
+"""All that a phone can reach: its page, what to draw, the answer to its drawing, and the end."""
 
 import asyncio
-import json
-import re
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
+import msgspec
+from msgspec import Meta
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from classlab.classroom.gate import Gate
-from classlab.classroom.room import Refused, Room
+from classlab.classroom.models import Reader
+from classlab.classroom.room import Room
+from classlab.classroom.submission import FRAME
+from mlcore import handwriting
 from mlcore.data.datasets import ASSETS
+from mlcore.refusal import Refusal
 
-Message = dict[str, Any]
 MOST_BYTES = 32 * 1024
+WATCH = 10  # Seconds for which a phone's question "has it ended?" is held open.
 PAGE_HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'none'; connect-src 'self'; img-src data:; "
     "script-src 'unsafe-inline'; style-src 'unsafe-inline'; frame-ancestors 'none'",
 }
 
+Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8,32}\Z")]
+Coordinate = Annotated[float, Meta(ge=0, le=FRAME)]
+Stroke = Annotated[list[tuple[Coordinate, Coordinate]], Meta(min_length=1)]
+Reply = dict[str, Any]
 
-def application(room: Room, code: str, workers: Executor) -> Starlette:
-    gate, html = Gate(room, code), (ASSETS / "phone.html").read_bytes()
+
+class Caller(msgspec.Struct, kw_only=True):
+    """What every request holds. `device` is a secret that the phone has chosen."""
+
+    device: Token
+    code: str | None = None
+
+
+class Sending(Caller):
+    """A request with a drawing."""
+
+    id: Token
+    label: int = msgspec.field(name="digit")
+    strokes: list[Stroke]
+
+
+Message = TypeVar("Message", bound=Caller)
+
+
+def application(
+    room: Room, reader: Callable[[], Reader], workers: Executor, ended: asyncio.Event
+) -> Starlette:
+    gate, html = Gate(room, room.state.code), (ASSETS / "phone.html").read_bytes()
 
     async def page(request: Request) -> Response:
         return HTMLResponse(html, headers=PAGE_HEADERS)
 
-    async def admitted(address: str, message: Message) -> str:
-        device = device_id(_token(message, "device"))
-        await gate.admit(address, device, message.get("code"))
-        return device
+    async def join(device: str, message: Caller) -> Reply:
+        return {"ask": await asyncio.wrap_future(workers.submit(room.ask, device))}
 
-    async def join(address: str, message: Message) -> Message:
-        return {"ask": room.ask(await admitted(address, message))}
+    async def draw(device: str, message: Sending) -> Reply:
+        return await asyncio.wrap_future(workers.submit(_answer, room, reader, device, message))
 
-    async def draw(address: str, message: Message) -> Message:
-        device = await admitted(address, message)
-        return await asyncio.wrap_future(workers.submit(_answer, room, device, message))
+    async def watch(device: str, message: Caller) -> Reply:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(ended.wait(), WATCH)
+        return {"ended": ended.is_set()}
+
+    def route(path: str, form: type[Message], work: Callable[..., Awaitable[Reply]]) -> Route:
+        async def admitted(address: str, body: bytes) -> Reply:
+            message = _decode(body, form)
+            device = device_id(message.device)
+            await gate.admit(address, device, message.code or "")
+            return await work(device, message)
+
+        return Route(path, partial(_serve, admitted), methods=["POST"], max_body_size=MOST_BYTES)
 
     async def refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": str(error)}, getattr(error, "status", 400))
@@ -51,17 +89,18 @@ def application(room: Room, code: str, workers: Executor) -> Starlette:
     return Starlette(
         routes=[
             Route("/", page),
-            Route("/join", partial(_serve, join), methods=["POST"], max_body_size=MOST_BYTES),
-            Route("/draw", partial(_serve, draw), methods=["POST"], max_body_size=MOST_BYTES),
+            route("/join", Caller, join),
+            route("/draw", Sending, draw),
+            route("/watch", Caller, watch),
         ],
-        exception_handlers={ValueError: refuse, ClientDisconnect: refuse},
+        exception_handlers={Refusal: refuse, ClientDisconnect: refuse},
     )
 
 
-async def _serve(work: Callable[[str, Message], Awaitable[Message]], request: Request) -> Response:
+async def _serve(work: Callable[[str, bytes], Awaitable[Reply]], request: Request) -> Response:
     """A request whose phone hangs up leaves every queue, so that no queue can be padded."""
     address = request.client.host if request.client else ""
-    answer = asyncio.ensure_future(work(address, _message(await request.body())))
+    answer = asyncio.ensure_future(work(address, await request.body()))
     hang_up = asyncio.ensure_future(request.receive())
     await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
     hang_up.cancel()
@@ -70,14 +109,14 @@ async def _serve(work: Callable[[str, Message], Awaitable[Message]], request: Re
     return JSONResponse(answer.result())
 
 
-def _answer(room: Room, device: str, message: Message) -> Message:
-    one = room.add(device, _token(message, "id"), message.get("digit"), message.get("strokes"))
-    reading = room.read(one)
+def _answer(room: Room, current_reader: Callable[[], Reader], device: str, sent: Sending) -> Reply:
+    one, reader = room.add(device, sent.id, sent.label, sent.strokes), current_reader()
+    (label,), reading = reader.read([one]), handwriting.read(reader.model, one.row)
     return {
-        "digit": one.digit,
-        "read": reading.digit,
+        "digit": one.label,
+        "read": label,
         "sure": reading.verdict == "digit",
-        "probability": reading.probabilities.max(),
+        "probability": float(reading.probabilities[label]),
         "ask": room.ask(device),
     }
 
@@ -87,18 +126,8 @@ def device_id(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()[:16]
 
 
-def _message(body: bytes) -> Message:
+def _decode(body: bytes, form: type[Message]) -> Message:
     try:
-        message = json.loads(body)
-    except (ValueError, RecursionError):
-        message = None
-    if not isinstance(message, dict):
-        raise Refused(400, "The request must be one JSON object.")
-    return message
-
-
-def _token(message: Message, name: str) -> str:
-    token = message.get(name)
-    if not isinstance(token, str) or not re.fullmatch("[0-9a-f]{8,32}", token):
-        raise Refused(400, f"The request's {name} must be 8 to 32 hexadecimal digits.")
-    return token
+        return msgspec.json.decode(body, type=form)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"The request is malformed: {error}.") from None

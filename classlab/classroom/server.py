@@ -5,6 +5,7 @@ import logging
 import socket
 import sys
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Thread
@@ -14,12 +15,14 @@ from typing import Any
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from classlab.classroom.models import Reader
 from classlab.classroom.room import Room
 from classlab.classroom.routes import application
 from mlcore.refusal import Refusal
 
 PORTS = range(8600, 8620)
-MOST_CONNECTIONS, BACKLOG = 600, 512
+MOST_CONNECTIONS, BACKLOG = 900, 512  # Each phone has two: one to send on, and one to watch.
+FAREWELL = 1  # The most seconds that End spends on telling the phones.
 PATIENCE = 20  # Seconds from the start of a request to its answer.
 
 _log = logging.getLogger(__name__)
@@ -62,15 +65,32 @@ class Connection(H11Protocol):
         self.deadline_timer = self.loop.call_later(PATIENCE, self.transport.abort)
 
 
+class _TellingServer(uvicorn.Server):
+    """Answers the phones that are watching for the end, before it hangs up on them."""
+
+    def __init__(self, config: uvicorn.Config, ended: asyncio.Event) -> None:
+        super().__init__(config)
+        self._ended = ended
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._ended.set()
+        if requests := self.server_state.tasks:
+            await asyncio.wait(requests, timeout=FAREWELL)
+        await super().shutdown(sockets)
+
+
 class Server:
-    def __init__(self, room: Room, code: str, host: str, port: int = PORTS[0]) -> None:
+    """Serves a room under its join code. `reader` gives the model that answers at that moment."""
+
+    def __init__(self, room: Room, reader: Callable[[], Reader], host: str, port: int) -> None:
         """Listen on `port`, or else on one of the usual ones. 0 is any that is free."""
         _allow_open_files(4 * (MOST_CONNECTIONS + BACKLOG))
         listener = _listen(host, [port, *PORTS])
-        self.code, self.host, self.port = code, host, listener.getsockname()[1]
+        self.code, self.host, self.port = room.state.code, host, listener.getsockname()[1]
         self._workers = ThreadPoolExecutor(4, "classlab drawing")
+        ended = asyncio.Event()
         config = uvicorn.Config(
-            application(room, code, self._workers),
+            application(room, reader, self._workers, ended),
             http=Connection,
             loop="asyncio",
             ws="none",
@@ -80,7 +100,7 @@ class Server:
             server_header=False,
             backlog=BACKLOG,
         )
-        self._server = uvicorn.Server(config)
+        self._server = _TellingServer(config, ended)
         self._thread = Thread(
             target=self._server.run, args=([listener],), name="classlab phones", daemon=True
         )
@@ -95,7 +115,7 @@ class Server:
         return f"http://{self.address}/#{self.code}"
 
     def close(self) -> None:
-        """Stop listening, and wait for the drawings that are being stored."""
+        """Tell the phones, stop listening, and wait for the drawings that are being stored."""
         self._server.should_exit = True
         self._thread.join()
         self._workers.shutdown()

@@ -1,17 +1,24 @@
-"""Everything that the teacher can do. All of a workspace's tabs share one `Teacher`."""
+"""Everything that the teacher can do. All of a dashboard's tabs share one `Teacher`."""
 
-from collections.abc import Iterable
-from secrets import token_hex
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from threading import RLock
 from time import time
+from typing import Any
 
-from classlab.classroom import drawing, keeping, league
+import mlcore
+from classlab.classroom import datasets, files, league, submission
+from classlab.classroom.claim import Claim
 from classlab.classroom.gate import new_code
 from classlab.classroom.learning import Learning
-from classlab.classroom.room import CANVAS, Room, saving
+from classlab.classroom.models import Models, Reader
+from classlab.classroom.prompts import LABELS
+from classlab.classroom.refusals import Refused, saving
+from classlab.classroom.room import CANVAS, Room
 from classlab.classroom.server import PORTS, Server
-from classlab.classroom.state import State
-from classlab.draw import digit_models
+from classlab.classroom.state import FIRST_READER, Edit
+from classlab.classroom.submission import Strokes, Submission
+from classlab.classroom.suspects import Suspects
 from classlab.workspace.items import Workspace
 from mlcore.refusal import Refusal
 
@@ -19,12 +26,42 @@ RESUMABLE = 6 * 3600  # Seconds from Start for which an interrupted class keeps 
 
 
 class Teacher:
+    """A workspace's class. It changes only during a turn, which one dashboard has at a time."""
+
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.room = workspace, Room(workspace)
-        self.league = league.League(self.room)
+        self.workspace, self.room, self.models = workspace, Room(workspace), Models(workspace)
+        self.league, self.suspects = league.League(self.room, self.models), Suspects(self.room)
         self.server: Server | None = None
         self.learning: Learning | None = None
-        self._lock = RLock()
+        self._lock, self._claim = RLock(), Claim(workspace.store)
+        self._running = ExitStack()  # Holds the claim and the server, from Start to End.
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock, self._claim.held(), saving():
+            self.room.refresh()
+            yield
+
+    def catch_up(self) -> None:
+        """See what other dashboards have done. Raises `Elsewhere` while one runs the class."""
+        with suppress(Refused), self._turn():  # A folder that cannot be written can be looked at.
+            pass
+
+    def decide(self, **changes: Any) -> None:
+        with self._turn():
+            self.room.decide(**changes)
+
+    def choose_reader(self, id: str) -> None:
+        self.decide(reader=id, reader_run=self.models.run_created().get(id, 0.0))
+
+    def reader(self) -> tuple[str, Reader]:
+        """The model that answers, and its id. The first one stands in for one that has gone."""
+        state, runs = self.room.state, self.models.run_created()
+        continued = (id for id, created in runs.items() if created == state.reader_run)
+        for id in (state.reader, *continued, FIRST_READER):
+            if reader := self.models.get(id):
+                return id, reader
+        raise Refusal("The bundled models are damaged: install Classifier Lab again.")
 
     @property
     def interrupted(self) -> bool:
@@ -32,79 +69,140 @@ class Teacher:
         state = self.room.state
         return bool(state.code) and not self.server and time() - state.started < RESUMABLE
 
-    def start(self, host: str, port: int | None = None) -> None:
-        with self._lock:
+    def start(self, host: str, port: int | None = None, new: bool = False) -> None:
+        """Let phones into the class, or into a `new` one, which leaves this one as a data set."""
+        with self._turn(), ExitStack() as running:
             if self.server:
                 return
+            if new:
+                self.empty(keep_data=True)
+            running.enter_context(self._claim.held())
+            files.sweep(self.room.store)
             state = self.room.state
             if not self.interrupted:
                 self.room.decide(code=new_code(), started=time(), paused=False, locked=False)
             try:
                 port = (state.port or PORTS[0]) if port is None else port
-                self.server = Server(self.room, self.room.state.code, host, port)
-            except ValueError:
+                server = Server(self.room, lambda: self.reader()[1], host, port)
+            except Refusal:
                 self.room.decide(code=state.code, started=state.started)
                 raise
-            self.room.decide(host=host, port=self.server.port)
+            running.callback(server.close)
+            self.room.decide(host=host, port=server.port)
+            self.server, self._running = server, running.pop_all()
 
     def end(self) -> None:
-        with self._lock:
-            if self.server:
-                self.server.close()
+        """Tell the phones, and stop listening. The drawings stay."""
+        with self._turn():
+            self._running.close()
             self.server = None
             self.room.decide(code="")
             self.publish()
 
     def publish(self) -> str:
-        with self._lock, saving():
-            return keeping.publish(self.room)
+        with self._turn():
+            return datasets.publish(self.room)
 
-    def draw(self, digit: int, strokes: list[list[list[float]]], side: int) -> drawing.Drawing:
-        """Add a drawing from the dashboard's canvas."""
-        with self._lock:
-            return self.room.add(CANVAS, token_hex(6), digit, drawing.from_canvas(strokes, side))
+    def draw(self, token: str, label: int, strokes: Strokes, side: int) -> Submission:
+        """Add a drawing from the dashboard's canvas. A token counts once."""
+        with self._turn():
+            one = self.room.add(CANVAS, token, label, submission.from_canvas(strokes, side))
+            self.publish()
+            return one
 
     def remove(self, ids: Iterable[str]) -> None:
-        """Remove drawings or devices, from the class's data set as well."""
-        with self._lock:
-            self.room.remove(ids)
-            if keeping.snapshots(self.room):
-                self.publish()
+        """Take drawings, or phones with all of theirs, off the wall and out of the data set."""
+        with self._turn():
+            ids = set(ids)
+            devices = tuple(id for id in self.room.phones() if id in ids)
+            drawings = tuple(id for id in self.room.labels() if id in ids)
+            if devices or drawings:
+                self._edit(*self.room.state.edits, Edit(devices=devices, drawings=drawings))
+
+    def relabel(self, labels: Mapping[str, int]) -> None:
+        """Correct these drawings' labels, or confirm them."""
+        with self._turn():
+            wall, checked = self.room.labels(), self.room.checked
+            if new := {id: k for id, k in labels.items() if id in wall and checked.get(id) != k}:
+                self._edit(*self.room.state.edits, Edit(labels=new))
+
+    def undo(self, edit_id: str) -> None:
+        with self._turn():
+            self._edit(*(edit for edit in self.room.state.edits if edit.id != edit_id))
+
+    def _edit(self, *edits: Edit) -> None:
+        self.room.decide(edits=edits)
+        if not self.server or datasets.published(self.room):
+            self.publish()
 
     def empty(self, keep_data: bool) -> None:
         """Make way for another class. With `keep_data`, this one stays as a data set."""
-        with self._lock, saving():
+        with self._turn():
             if self.server:
                 raise Refusal("End the class first.")
-            if self.room.state.reader in league.taught(self.room):  # The next class starts afresh.
-                self.room.decide(reader=State.reader)
+            if self.reader()[0] in league.taught(self.room):  # The next class starts afresh.
+                self.choose_reader(FIRST_READER)
+            self._name_version_1_models()
             if keep_data:
                 self.publish()
             else:
-                keeping.withdraw(self.room)
+                datasets.withdraw(self.room)
             self.room.empty()
-            self.learning = None
+            self._replace_lesson(None)
+
+    def _name_version_1_models(self) -> None:
+        """Version 1 called every kept model "taught by the class", which the next would misread."""
+        for item in self.workspace.items("models"):
+            pupil, unnamed, rest = item.name.partition(", taught by the class")
+            if item.id in self.room.state.learnt and unnamed and not rest:
+                self.workspace.rename(item.id, self._taught_name(pupil))
+
+    def _taught_name(self, pupil: str) -> str:
+        return f"{pupil}, taught by {datasets.class_name(self.room)}"
 
     def pupils(self) -> dict[str, str]:
-        """The models that can be tested fairly, because they have seen none of the drawings."""
-        taught = league.taught(self.room)
+        """The models that can learn by gradient, and that have seen none of the drawings."""
+        taught, titles = league.taught(self.room), self.models.titles()
         return {
-            id: name for id, name in digit_models.titles(self.workspace).items() if id not in taught
+            id: titles[id]
+            for id, reader in self.models.readers().items()
+            if id in titles and id not in taught
+            if isinstance(reader.model, mlcore.Classifier)
+            if list(reader.model.classes_) == list(LABELS)
         }
 
     def learn(self, id: str) -> None:
-        with self._lock:
-            if not (title := self.pupils().get(id)):
-                raise Refusal("That model is no longer in this workspace.")
-            if not (self.learning and self.learning.job.running):
-                model = digit_models.model(id, self.workspace)
-                self.learning = Learning(title, model, self.room.drawings())
+        with self._turn():
+            if id not in self.pupils() or not (pupil := self.models.get(id)):
+                raise Refusal("That model has gone, or cannot learn from this class.")
+            if not (self.learning and self.learning.job.running) or self.withdrawn():
+                self._replace_lesson(Learning(id, pupil, self.room.drawings()))
+
+    def _replace_lesson(self, lesson: Learning | None) -> None:
+        if self.learning:
+            self.learning.job.cancel()
+        self.learning = lesson
+
+    def withdrawn(self) -> str:
+        """Why the last lesson's result no longer stands, if it does not."""
+        lesson = self.learning
+        if lesson and not lesson.holds_for(self.room.labels()):
+            return (
+                "The result is withdrawn, because some of its drawings were removed or relabelled."
+            )
+        if lesson and self.models.get(lesson.pupil_id) is not lesson.pupil:
+            return "The result is withdrawn, because the model that it began from has changed."
+        return ""
 
     def keep_model(self) -> None:
         """Keep the model that has just learnt, and let it read from now on."""
-        with self._lock:
-            if (lesson := self.learning) and lesson.progress == 1 and not lesson.kept:
-                name = f"{lesson.title.removesuffix(' (pretrained)')}, taught by the class"
+        with self._turn():
+            if reason := self.withdrawn():
+                raise Refusal(reason)
+            lesson = self.learning
+            if lesson and lesson.progress == 1 and lesson.kept not in self.models.titles():
+                name = self._taught_name(self.models.name(lesson.pupil_id))
                 lesson.kept = self.workspace.add_model(name, lesson.model)
                 seen = {lesson.kept: [one.id for one in lesson.split.train]}
-                self.room.decide(learnt=self.room.state.learnt | seen, reader=lesson.kept)
+                self.room.decide(learnt=self.room.state.learnt | seen)
+                self.choose_reader(lesson.kept)

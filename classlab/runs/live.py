@@ -43,6 +43,7 @@ class Training:
         number = earlier.number if earlier else record.next_number(workspace)
         self.run = Run(new_id("runs"), number, earlier.created if earlier else time(), settings)
         self.workspace, self.paced, self._earlier = workspace, paced, earlier
+        record.reserve_data(workspace, settings.data)
         self.model: mlcore.Pipeline | None = None  # With the parameters of the step on show.
         self._steps: Iterator[mlcore.Step] | None = None  # None if they must begin again.
         self._ahead: deque[mlcore.Step] = deque()  # Trained, and not yet shown.

@@ -1,6 +1,7 @@
 """A run's record, and how it is kept in the workspace."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
@@ -111,6 +112,19 @@ class Replay:
 def saved(workspace: Workspace) -> list[Run]:
     """Every run in the workspace, newest first."""
     return workspace.items("runs", Run.from_item)
+
+
+def reserve_data(workspace: Workspace, data: str) -> None:
+    """Leave a mark beside a workspace's data set, because a run is saved only when it ends."""
+    if data in workspace.titles("data"):
+        with suppress(OSError):  # Where nothing can be written, nothing can be replaced.
+            workspace.store.write(f"{data}.trained", b"")
+
+
+def data_in_use(workspace: Workspace) -> set[str]:
+    """The ids of the data sets on which any dashboard has begun a run."""
+    marked = {name.removesuffix(".trained") for name in workspace.store.names("data", ".trained")}
+    return marked | {run.settings.data for run in saved(workspace)}
 
 
 def next_number(workspace: Workspace) -> int:

@@ -30,8 +30,17 @@ def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).first.click()
 
 
-def send(phone, points=SEVEN):
-    """Draw with a finger, and tap Send."""
+def double_click(page, target, gap=300):
+    """Two clicks on one spot, slow enough for the page to change in between."""
+    target.click(trial=True)
+    box = target.bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(gap)
+
+
+def send(phone, points=SEVEN, first=()):
+    """Draw with a finger, tap the `first` buttons, and then Send."""
     expect(phone.locator("#ask")).to_contain_text("Draw a")
     box, screen = phone.locator("#pad").bounding_box(), phone.context.new_cdp_session(phone)
     for i, (x, y) in enumerate(points):
@@ -39,6 +48,8 @@ def send(phone, points=SEVEN):
         kind = "touchMove" if i else "touchStart"
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [touch]})
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    for button in first:
+        phone.locator(button).tap()
     phone.locator("#send").tap()
 
 
@@ -54,7 +65,10 @@ def asked(phone):
 
 def test_the_whole_scene(visit, server, phone):
     projector, port, code = start(visit("classroom"))
-    drawn, tiles = projector.locator("#drawn"), projector.locator(".cl-wall [data-pick]")
+    drawn, tiles = (
+        projector.locator("#drawn"),
+        projector.locator(".st-key-wall .cl-wall [data-pick]"),
+    )
     phones = [phone(f"http://127.0.0.1:{port}/#{code.replace(' ', '')}") for _ in range(2)]
     typist = phone(f"http://127.0.0.1:{port}")
     for typed, said in (("BBBB BBBB", "not the code"), (code.lower(), "Write it large")):
@@ -62,6 +76,7 @@ def test_the_whole_scene(visit, server, phone):
         press(typist, "Join")
         expect(typist.locator("#said")).to_contain_text(said)
     phones.append(typist)
+    expect(phones[0].get_by_text("Your drawings are shown to the class")).to_be_in_viewport()
     expect(projector.locator("#joined")).to_have_text("3")
 
     send(typist, [(0.5, 0.5)])
@@ -82,7 +97,7 @@ def test_the_whole_scene(visit, server, phone):
     # The answer is lost on its way back, so the phone sends the drawing again.
     typist.route("**/draw", lambda route: (route.fetch(), route.abort()), times=1)
     digit = asked(typist)
-    send(typist)
+    send(typist, first=["#clear", "#undo"])
     answered(typist, digit)
 
     press(projector, "Pause")
@@ -97,6 +112,13 @@ def test_the_whole_scene(visit, server, phone):
     expect(tiles).to_have_count(14)
     press(projector, "Hide wall")
     expect(tiles).to_have_count(0)
+    covered = projector.locator(".cl-covered [data-pick]")
+    covered.last.click()
+    press(projector, "Remove drawing")
+    expect(covered).to_have_count(13)
+    assert projector.locator(".cl-tiles img").count() == 0
+    press(projector, "Undo")
+    expect(drawn).to_have_text("14")
     press(projector, "Show wall")
 
     second_tab = visit("classroom")
@@ -111,7 +133,9 @@ def test_the_whole_scene(visit, server, phone):
     expect(second_tab.locator(".cl-league")).to_contain_text("unseen")
     second_tab.goto("about:blank")
 
-    tiles.nth(1).click()
+    double_click(projector, tiles.nth(1))
+    expect(tiles.nth(1)).to_have_attribute("aria-pressed", "true")
+    expect(drawn).to_have_text("14")
     press(projector, "Remove drawing")
     expect(tiles).to_have_count(13)
     tiles.first.click()
@@ -119,11 +143,20 @@ def test_the_whole_scene(visit, server, phone):
     expect(drawn).to_have_text("9")
     phones[0].reload()
     expect(phones[0].locator("#said")).to_contain_text("removed this device")
+    expect(projector.get_by_text("The result is withdrawn")).to_be_visible()
+    press(projector, "Undo")
+    expect(phones[0].locator("#said")).to_contain_text("Write it large")
+    expect(tiles).to_have_count(13)
+    tiles.first.click()
+    press(projector, "Remove device")
+    expect(drawn).to_have_text("9")
 
-    press(projector, "End")
+    double_click(projector, projector.get_by_role("button", name="End", exact=True).first)
+    expect(projector.locator("#join-code")).to_be_visible()
+    press(projector, "End the class")
+    for one in phones[1:]:
+        expect(one.locator("#said")).to_contain_text("The class has ended")
     projector.get_by_role("button", name="Start").first.wait_for()
-    send(typist)
-    expect(typist.locator("#said")).to_contain_text("No connection")
     driver.draw(projector, [[(300 * x, 300 * y) for x, y in SEVEN]])
     press(projector, "Add to the wall")
     expect(drawn).to_have_text("10")

@@ -26,10 +26,16 @@ def reopen(home):
 
 
 @pytest.fixture
-def teacher(reopen):
+def kill():
+    """Stop a dashboard's server and free its lock, with nothing saved, as its death would."""
+    return lambda teacher: teacher._running.close()
+
+
+@pytest.fixture
+def teacher(reopen, kill):
     teacher = reopen()
     yield teacher
-    teacher.end()
+    kill(teacher)
 
 
 @pytest.fixture

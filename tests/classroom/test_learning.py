@@ -8,24 +8,32 @@ import mlcore
 from benchmarks import classroom as benchmark
 from classlab import catalog
 from classlab.classroom import figures, learning
-from classlab.classroom.drawing import Drawing, arrays
+from classlab.classroom.models import Reader
+from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.experiment.settings import Settings
 from classlab.runs.live import Training
 from mlcore import finetune
+from mlcore.refusal import Refusal
 
 
 def standings(teacher):
     for _ in range(2):
         teacher.league.standings()
         teacher.league.job.wait()
-    return {row.title: row for row in teacher.league.standings()}
+    return dict(teacher.league.standings())
 
 
 @given(st.lists(st.tuples(st.integers(0, 8), st.integers(0, 9)), min_size=10), st.integers(0, 9))
 def test_no_device_is_on_both_sides_unless_it_is_alone(pairs, seed):
-    drawings = [Drawing(f"{d}-{i}", digit, 0, np.zeros(1)) for i, (d, digit) in enumerate(pairs)]
-    split, devices = learning.split(drawings, seed), len({device for device, _ in pairs})
+    drawings = [Submission(f"{d}-{i}", k, 0, np.zeros(1)) for i, (d, k) in enumerate(pairs)]
+    devices = len({device for device, _ in pairs})
+    try:
+        split = learning.split(drawings, seed)
+    except Refusal:
+        assert devices > 1
+        return
+    assert len(split.train) >= 7 and len(split.held) >= 3
     train, held = ({one.device for one in part} for part in split)
     assert sorted(split.train + split.held, key=drawings.index) == drawings
     assert len(held) == max(1, round(devices / 3))
@@ -38,9 +46,22 @@ def test_too_few_drawings(teacher, add):
         teacher.learn("network")
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_one_drawing_is_never_a_side_of_its_own(seed):
+    def drawn(*counts):
+        ids = [f"{device}-{i}" for device, count in enumerate(counts) for i in range(count)]
+        return [Submission(id, 7, 0, np.zeros(1)) for id in ids]
+
+    with pytest.raises(Refusal, match="7 drawings to train on and 3"):
+        learning.split(drawn(12, 1), seed)
+    assert [len(part) for part in learning.split(drawn(1, 9, 9), seed)] == [10, 9]
+
+
 def test_the_courses_network_halves_its_errors_on_other_writers(shared, mnist_test):
     model = mlcore.load(shared / "course/ex3weights.mat")
-    lesson = learning.Learning("", model, benchmark.pen_class(benchmark.pen_lines(), 50), 50)
+    lesson = learning.Learning(
+        "", Reader(model), benchmark.pen_class(benchmark.pen_lines(), 50), 50
+    )
     lesson.job.wait()
     assert (len(lesson.split.train), len(lesson.split.held)) == (200, 100)
     assert lesson.after.errors <= lesson.before.errors / 2
@@ -81,21 +102,89 @@ def test_the_league_scores_each_drawing_once_and_follows_removals(teacher, add, 
     table, (X, y) = standings(teacher), arrays(teacher.room.drawings())
     assert (table["<b>x</b>"].right, seen) == ((predict(X) == y).sum(), [2, 1])
     mnist = catalog.pretrained("softmax").score(mnist_test.X, mnist_test.y)
-    assert table["Softmax (pretrained)"][1:4] == (2, 3, mnist)
-    assert "&lt;b&gt;x" in figures.table(list(table.values()))
+    assert table["Softmax"][:3] == (2, 3, mnist)
+    assert "&lt;b&gt;x" in figures.table(list(table.items()))
     teacher.remove(["a-1"])
-    assert (standings(teacher)["Softmax (pretrained)"].accuracy, seen) == (0.5, [2, 1])
+    assert (standings(teacher)["Softmax"].accuracy, seen) == (0.5, [2, 1])
 
 
 @pytest.fixture
-def taught(teacher, add, monkeypatch):
-    """The class has drawn, and a model that learnt from it has been kept."""
+def learnt(teacher, add, monkeypatch):
+    """The class has drawn, and a model has learnt from it."""
     monkeypatch.setattr(finetune, "MOST_ROUNDS", 2)
     for token in range(12):
         add("abc"[token % 3], token, (1, 7)[token % 2])
     teacher.learn("softmax")
     teacher.learning.job.wait()
+
+
+@pytest.fixture
+def taught(teacher, learnt):
     teacher.keep_model()
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("edit", ["device", "drawing", "label"])
+def test_a_result_is_withdrawn_with_its_drawings_until_that_is_undone(teacher, learnt, edit, side):
+    one = teacher.learning.split[side][0]
+    if edit == "label":
+        teacher.relabel({one.id: 3})
+    else:
+        teacher.remove([one.device if edit == "device" else one.id])
+    with pytest.raises(Refusal, match="withdrawn"):
+        teacher.keep_model()
+    assert teacher.workspace.items("models") == []
+    teacher.undo(teacher.room.state.edits[-1].id)
+    teacher.keep_model(), teacher.keep_model()
+    assert len(teacher.workspace.items("models")) == 1
+
+
+def test_a_kept_model_is_named_by_its_class_and_can_be_kept_again(teacher, learnt):
+    teacher.workspace.rename(teacher.publish(), "Year 9")
+    teacher.keep_model()
+    teacher.workspace.delete(teacher.learning.kept)
+    teacher.keep_model()
+    teacher.empty(keep_data=True)
+    assert not standings(teacher)["Softmax, taught by Year 9"].taught
+
+
+def test_a_model_kept_by_version_1_takes_its_classes_name(teacher, taught):
+    teacher.workspace.rename(teacher.publish(), "Year 9")
+    teacher.workspace.rename(teacher.learning.kept, "Softmax, taught by the class")
+    teacher.empty(keep_data=False)
+    assert list(teacher.workspace.titles("models").values()) == ["Softmax, taught by Year 9"]
+
+
+def test_a_run_that_reads_is_one_model_everywhere(teacher, add, send):
+    settings = Settings(optimizer="gd", epochs=1)
+    training = Training(settings, teacher.workspace, False, lambda: True)
+    training.job.wait()
+    teacher.choose_reader(training.run.id)
+    first = send(number=1).json()["probability"]
+    training.resume(5)
+    training.job.wait()
+    longer = teacher.workspace.model(training.run.id)
+    expected = longer.predict_proba(teacher.room.drawings()[0].row[None]).max()
+    assert first != pytest.approx(expected) == send(number=2).json()["probability"]
+    assert teacher.reader()[0] == training.run.id
+    teacher.workspace.rename(training.run.id, "Mine")
+    assert "#1 Mine" in standings(teacher)
+    teacher.workspace.delete(training.run.id)
+    expected = catalog.pretrained("network").predict_proba(teacher.room.drawings()[0].row[None])
+    assert send(number=3).json()["probability"] == pytest.approx(expected.max())
+    assert "#1 Mine" not in dict(teacher.league.standings())
+
+
+def test_a_model_without_a_gradient_reads_and_is_ranked_but_cannot_learn(teacher, send, digits):
+    model = mlcore.KNeighbors().fit(digits.X[::10], digits.y[::10])
+    id = teacher.workspace.add_model("Neighbours", model)
+    teacher.choose_reader(id)
+    answer, (X, _) = send().json(), arrays(teacher.room.drawings())
+    assert answer["read"] == model.predict(X)[0]
+    assert answer["probability"] == pytest.approx(model.predict_proba(X).max())
+    assert standings(teacher)["Neighbours"].tried == 1 and id not in teacher.pupils()
+    with pytest.raises(Refusal, match="cannot learn"):
+        teacher.learn(id)
 
 
 @pytest.mark.usefixtures("taught")
@@ -105,9 +194,9 @@ def test_no_model_is_scored_on_drawings_that_it_learnt_from(teacher, reopen):
     again = reopen()
     assert sorted(row.tried for row in standings(again).values() if row.taught) == [0, 4]
     assert list(again.pupils()) == list(catalog.PRETRAINED_TITLES)
-    assert np.array_equal(again.room.reader.theta_, teacher.learning.model.theta_)
+    assert np.array_equal(again.reader()[1].model.theta_, teacher.learning.model.theta_)
     again.workspace.delete(teacher.learning.kept)
-    assert reopen().room.state.reader == "network"
+    assert again.reader()[0] == teacher.reader()[0] == "network"
 
 
 @pytest.mark.usefixtures("taught")

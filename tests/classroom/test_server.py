@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from threading import Event
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ import httpx
 import psutil
 import pytest
 
-from classlab.classroom import gate, network, room, server
+from classlab.classroom import gate, network, room, routes, server
 from classlab.classroom.routes import device_id
 
 
@@ -55,9 +56,9 @@ def test_a_busy_port_gives_way_to_another_or_to_a_sentence(teacher, monkeypatch)
         assert teacher.server.port != port
 
 
-def test_an_interrupted_class_resumes_with_its_code_and_port(teacher, send, reopen):
+def test_an_interrupted_class_resumes_with_its_code_and_port(teacher, send, reopen, kill):
     send()
-    teacher.server.close()
+    kill(teacher)
     again = reopen()
     assert again.interrupted and not again.server
     again.start("127.0.0.1")
@@ -65,7 +66,7 @@ def test_an_interrupted_class_resumes_with_its_code_and_port(teacher, send, reop
     assert [send(number=n).status_code for n in (1, 2)] == [200, 200]
     assert len(again.room.drawings()) == 2
     again.room.decide(started=0.0)
-    again.server.close()
+    kill(again)
     assert not reopen().interrupted
 
 
@@ -101,13 +102,18 @@ def test_the_code_may_be_typed_loosely(teacher, send):
 
 def test_bad_requests_are_refused_and_leave_the_class_alone(teacher, client, send, message, caplog):
     for status, changes in [
-        *[(403, {"code": code}) for code in (None, "", 7, "é" * 8, "BBBBBBBB")],
-        *[(400, {name: bad}) for name in ("device", "id") for bad in (None, "../../x", "a" * 33)],
+        *[(403, {"code": code}) for code in (None, "", "é" * 8, "BBBBBBBB")],
+        *[
+            (400, {name: bad})
+            for name in ("device", "id")
+            for bad in (None, "../../x", "a" * 33, "a" * 8 + "\n")
+        ],
         *[(400, {"digit": digit}) for digit in (10, -1, "7", True, 7.5, None)],
         *[
             (400, {"strokes": bad})
             for bad in (None, "77", [], [[]], [[[500, 500]]], [[["1", "2"]]])
         ],
+        (400, {"code": 7}),
         (400, {"strokes": [[[0, 0], [10**30, 5]]]}),
         (400, {"strokes": [[[0, 0], [float("nan"), 5]]]}),
         (400, {"strokes": [[[0, 0], [1000, 1000]] * 100]}),
@@ -116,7 +122,7 @@ def test_bad_requests_are_refused_and_leave_the_class_alone(teacher, client, sen
     ]:
         answer = client.post("/draw", content=json.dumps(message(len(str(changes))) | changes))
         assert (answer.status_code, answer.json()["error"][-1]) == (status, "."), changes
-    for body in (b"", b"{", b"[]", b"\xff\xfe\xfd", b"[" * 30_000, b"9" * 30_000):
+    for body in (b"", b"{", b"[]", b"\xff\xfe\xfd", b'{"x":' + b"[" * 30_000, b"9" * 30_000):
         assert client.post("/draw", content=body).status_code == 400
     for body in (b" " * 40_000, iter([b" " * 10_000] * 100)):
         assert client.post("/draw", content=body).status_code == 413
@@ -134,6 +140,35 @@ def test_pause_lock_and_removal_reach_the_phone(teacher, send):
     assert [send(1, 2).status_code, send(2).status_code] == [200, 423]
     teacher.remove([device_id("00000001")])
     assert [send(1, 3).status_code, send(1, path="/join").status_code] == [410, 410]
+
+
+def test_a_watching_phone_is_told_of_the_end(teacher, send, message, monkeypatch):
+    monkeypatch.setattr(routes, "WATCH", 0)
+    assert send(path="/watch").json() == {"ended": False}
+    assert send(path="/watch", code="BBBBBBBB").status_code == 403
+    monkeypatch.setattr(routes, "WATCH", 15)
+    arrived = Event()
+    monkeypatch.setattr(routes, "device_id", lambda secret: arrived.set() or secret)
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(send, path="/watch")
+        assert arrived.wait(10)
+        teacher.end()
+        assert answer.result().json() == {"ended": True}
+
+
+def test_joins_and_their_order_outlast_a_kill(teacher, send, reopen, kill):
+    for phone in (5, 3, 9, 1):
+        send(phone, path="/join")
+    send(1), send(5)
+    teacher.decide(locked=True)
+    kill(teacher)
+    again = reopen()
+    again.start("127.0.0.1")
+    try:
+        assert again.room.phones() == [device_id(f"{phone:08x}") for phone in (5, 3, 9, 1)]
+        assert [send(9).status_code, send(2).status_code] == [200, 423]
+    finally:
+        again.end()
 
 
 def test_a_flood_of_drawings_stops_only_its_own_device(send):

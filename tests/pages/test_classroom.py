@@ -3,8 +3,11 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from classlab.classroom import figures, network
+from classlab.classroom.teacher import Teacher
 from classlab.draw import digit_models
 from classlab.runtime.jobs import Job
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import FolderStore
 from mlcore import finetune
 
 
@@ -24,6 +27,10 @@ def quick_and_local(monkeypatch):
 def press(page, label):
     next(button for button in page.button if button.label == label).click()
     assert not page.run().exception
+
+
+def labels(page):
+    return [button.label for button in page.button]
 
 
 def view(page, name):
@@ -51,6 +58,8 @@ def test_someone_alone_draws_learns_and_deletes(visit):
     assert next(box for box in page.selectbox if box.label == "Read by").value.startswith("models/")
     page.session_state.settings = page.session_state.settings.but(data=data.id)
     view(page, "Data")
+    press(page, "Clear the wall")
+    assert len(teacher.room.drawings()) == 10
     press(page, "Delete the drawings and the data set")
     assert (teacher.room.drawings(), teacher.workspace.items("data")) == ([], [])
     assert page.session_state.settings.data == "digits"
@@ -68,7 +77,7 @@ def test_a_tab_that_uses_the_data_set_moves_on_to_its_successor(visit):
 def test_an_older_wall_holds_still(visit, monkeypatch):
     shown = []
     monkeypatch.setattr(figures, "WALL", 2)
-    monkeypatch.setattr(figures, "wall", lambda drawings, reader: shown.append(drawings) or "")
+    monkeypatch.setattr(figures, "wall", lambda drawings, *more: shown.append(drawings) or "")
     page = visit("classroom")
     for label in [*["Add to the wall"] * 4, "Older", "Add to the wall"]:
         press(page, label)
@@ -87,17 +96,48 @@ def test_two_tabs_share_one_class(visit):
         press(first, "Pause")
         press(second.run(), "Resume")
         assert teacher.server.host == "127.0.0.1" and not teacher.room.state.paused
+        press(first.run(), "End")
         press(second, "End")
+        assert teacher.server
+        press(second, "End the class")
+        assert "End the class" not in labels(first.run())
         assert teacher.server is None
     finally:
         teacher.end()
+
+
+@pytest.mark.parametrize(("answer", "left"), [("Continue this class", 1), ("Start a new class", 0)])
+def test_start_asks_whether_it_is_the_same_class(visit, answer, left):
+    page = visit("classroom")
+    teacher = page.session_state.teacher
+    for label in ("Add to the wall", "Start", "Cancel", "Start"):
+        press(page, label)
+    assert teacher.server is None
+    press(page, answer)
+    try:
+        assert teacher.server and len(teacher.room.drawings()) == left
+        assert len(teacher.workspace.items("data")) == 1
+    finally:
+        teacher.end()
+
+
+def test_a_second_dashboard_offers_nothing_while_the_class_runs(visit, home):
+    other = Teacher(Workspace(FolderStore(home)))
+    other.start("127.0.0.1", 0)
+    try:
+        page = visit("classroom")
+        assert "running in another" in page.info[0].value and labels(page) == []
+        other.draw("1", 1, [[[150, 40], [150, 260]]], 300)
+    finally:
+        other.end()
+    assert "Start" in labels(page.run()) and '"drawn">1<' in html(page)
 
 
 def test_a_visitor_may_draw_but_not_start(visit, home):
     press(visit("classroom"), "Add to the wall")
     st.config.set_option("server.address", "school.example")  # Only a setting: nothing listens.
     page = visit("classroom")
-    assert "Start" not in [button.label for button in page.button]
+    assert "Start" not in labels(page)
     assert page.session_state.teacher.room.drawings() == []
     press(page, "Add to the wall")
     assert (

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from secrets import token_hex
 
 import streamlit as st
 
-from classlab.classroom import figures, keeping, network
+from classlab.classroom import datasets, figures, network
 from classlab.classroom.room import CANVAS
-from classlab.classroom.state import State
 from classlab.classroom.teacher import Teacher
-from classlab.draw import digit_models
+from classlab.tables.table import counted
+from classlab.ui.classroom.buttons import ask, button, is_asked, question
 from classlab.ui.common import canvas, session, show
-from classlab.workspace.items import home
 
 TROUBLE = """
 1. Put the phones on **the same Wi-Fi** as this computer, with mobile data and VPNs off.
@@ -25,78 +24,62 @@ TROUBLE = """
 """
 
 
-@st.cache_resource(show_spinner="Opening the class…")
-def _owners_teacher(folder: str) -> Teacher:
-    return Teacher(session.workspace())
-
-
-def teacher() -> Teacher:
-    """The owner's class is one for all tabs. A visitor has their own."""
-    state = st.session_state
-    if "teacher" not in state:
-        own = session.is_owner()
-        state.teacher = _owners_teacher(str(home())) if own else Teacher(session.workspace())
-    if not state.teacher.server:
-        with show.sentences():
-            follow(state.teacher, state.teacher.publish())
-    state.class_drawn_for = outline(state.teacher)
-    return state.teacher
-
-
-def follow(teacher: Teacher, data: str) -> None:
-    """If this tab was using an earlier data set of the class, move it to the new one."""
-    settings = session.settings()
-    if keeping.is_ours(teacher.room, settings.data) and settings.data != data:
-        session.use(settings.but(data=data or "digits"))
-
-
-def outline(teacher: Teacher) -> object:
-    """What the parts of the page that do not refresh themselves depend on."""
-    lesson = teacher.learning and (teacher.learning, teacher.learning.job.running)
-    return teacher.server, teacher.room.state, lesson, bool(teacher.room.drawings())
-
-
-def button(label: str, action: Callable[..., object], *arguments: Any, **more: Any) -> bool:
-    """A button whose action, if it is refused, says why."""
-    return st.button(label, on_click=session.attempt, args=(partial(action, *arguments),), **more)
-
-
 def toolbar(teacher: Teacher) -> None:
-    room, state = teacher.room, teacher.room.state
+    """The row of controls, or in its place the question that one of them has asked."""
+    if is_asked(teacher, "end"):
+        words = "**End the class?** Phones are told, and can send no more. The drawings stay."
+        question(teacher, "end", words, {"End the class": teacher.end})
+    elif is_asked(teacher, "start"):
+        _continue_or_new(teacher)
+    else:
+        _controls(teacher)
 
+
+def _controls(teacher: Teacher) -> None:
     def switch(name: str, on: str, off: str, help: str) -> None:
-        now = getattr(state, name)
-        button(off if now else on, partial(room.decide, **{name: not now}), help=help, key=name)
+        now = getattr(teacher.room.state, name)
+        button(off if now else on, partial(teacher.decide, **{name: not now}), help=help)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if teacher.server:
-            button("End", teacher.end, help="Close the phones' server. The drawings stay.")
+            button("End", ask, teacher, "end", help="Close the class to phones. It asks first.")
             switch("paused", "Pause", "Resume", "While paused, a phone holds on to its drawing.")
             switch("locked", "Lock", "Unlock", "While locked, no new phone can join.")
         elif session.is_owner():
             _start(teacher)
-        switch("hidden", "Hide wall", "Show wall", "Drawings still count while they are hidden.")
+        switch("hidden", "Hide wall", "Show wall", "Hidden drawings count, and can be removed.")
         if teacher.server:
             st.popover("Phones cannot connect?").markdown(TROUBLE)
         st.space("stretch")
-        _reader(teacher)
+        model_chooser(
+            "Read by",
+            teacher.models.titles(),
+            teacher.reader()[0],
+            teacher.choose_reader,
+            width=330,
+            help="The model that answers each drawing, and whose mistakes the wall marks.",
+        )
 
 
-def _reader(teacher: Teacher) -> None:
-    room, reader = teacher.room, teacher.room.state.reader
-    if reader not in (titles := digit_models.titles(teacher.workspace)):  # It has been deleted.
-        reader = State.reader
-        room.decide(reader=reader)
-    key = f"class_reader_{reader}"  # A new widget, or another tab's old value would undo a choice.
+def model_chooser(
+    label: str,
+    titles: dict[str, str],
+    chosen: str,
+    choose: Callable[[str], object],
+    width: int,
+    help: str,
+) -> None:
+    """A list of models that shows the one with the id `chosen`, whatever its title is now."""
+    key = session.key_showing(f"class_{label}", chosen, titles.values())
     st.selectbox(
-        "Read by",
+        label,
         titles,
-        index=list(titles).index(reader),
+        index=list(titles).index(chosen),
         format_func=titles.__getitem__,
         key=key,
-        on_change=session.when_changed(key, reader, lambda id: room.decide(reader=id)),
-        width=330,
-        help="The model that answers each drawing, and whose mistakes the wall marks.",
+        on_change=session.when_changed(key, chosen, choose),
+        width=width,
+        help=help,
     )
 
 
@@ -113,11 +96,33 @@ def _start(teacher: Teacher) -> None:
         width=280,
         help="This computer's address on the network that the phones are on.",
     )
+
+    def start() -> None:
+        teacher.catch_up()
+        host = st.session_state.class_start_host = st.session_state.class_host
+        if teacher.room.used:
+            ask(teacher, "start")
+        else:
+            teacher.start(host, new=not teacher.interrupted)
+
     button(
         "Start",
-        lambda: teacher.start(st.session_state.class_host),
+        start,
         type="primary",
         help="Let phones send drawings to this address. They can reach nothing else.",
+    )
+
+
+def _continue_or_new(teacher: Teacher) -> None:
+    room, start = teacher.room, partial(teacher.start, st.session_state.class_start_host)
+    question(
+        teacher,
+        "start",
+        f"**{show.plain(datasets.class_name(room))}** has "
+        f"{counted(len(room.drawings()), 'drawing')} on the wall. Is this the same class? A new "
+        "one begins with an empty wall. The old drawings then stay as a data set, without their "
+        "strokes or writers.",
+        {"Continue this class": start, "Start a new class": partial(start, new=True)},
     )
 
 
@@ -128,13 +133,13 @@ def entrance(teacher: Teacher) -> None:
             st.caption("Only this computer can open this address.")
         return
     if teacher.interrupted:
-        st.info("The class was interrupted. Start brings its phones back, with the same code.")
-    digit = teacher.room.ask(CANVAS)
-    st.html(f'<div class="cl-ask"><b>Draw {"an" if digit == 8 else "a"} {digit}</b></div>')
+        st.info("The class was interrupted. Continue it with Start, and its phones come back.")
+    label, token = teacher.room.ask(CANVAS), token_hex(6)
+    st.html(figures.prompt(label))
     strokes = canvas.canvas("class_canvas")
 
     def add() -> None:
-        teacher.draw(digit, strokes, canvas.SIDE)
+        teacher.draw(token, label, strokes, canvas.SIDE)
         canvas.clear("class_canvas")
 
     button("Add to the wall", add, disabled=not strokes, width=canvas.SIDE)

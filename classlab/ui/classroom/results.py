@@ -1,67 +1,105 @@
 """What comes of a class's drawings: the league, a model that learns, and a data set."""
 
+from functools import partial
+
 import streamlit as st
 
 from classlab import tables
-from classlab.classroom import figures, keeping
+from classlab.classroom import datasets, figures
 from classlab.classroom.learning import FEWEST
+from classlab.classroom.state import FIRST_READER
 from classlab.classroom.teacher import Teacher
 from classlab.draw import digit_models
+from classlab.tables.table import counted
 from classlab.ui.classroom import controls
+from classlab.ui.classroom.buttons import ask, button, is_asked, question
 from classlab.ui.common import session, show
 
 
 @st.fragment(run_every=1)
 def league(teacher: Teacher) -> None:
     st.html(figures.table(teacher.league.standings()))
+    _doubts(teacher)
+    if teacher.league.job and (error := teacher.league.job.error):
+        st.error(show.plain(error))
     if digit_models.peers().running:
         st.caption("scikit-learn's models join as they finish training on the course's digits…")
     elif error := digit_models.peers().error:
         st.caption(f"Some of scikit-learn's models are missing. {show.plain(error)}")
 
 
-def learn(teacher: Teacher) -> None:
-    titles, lesson = teacher.pupils(), teacher.learning
-    running = bool(lesson and lesson.job.running)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        pupil = st.selectbox(
-            "Model",
-            titles,
-            index=list(titles).index("network"),
-            format_func=titles.__getitem__,
-            key="class_pupil",
-            persist_state="session",
-            help="A copy of this model trains further. The original stays as it is.",
+def _doubts(teacher: Teacher) -> None:
+    """Say what makes the figures above less than they seem."""
+    if suspects := len(teacher.suspects.found()):
+        st.caption(
+            f"The wall has {counted(suspects, 'suspect label')}. A wrong label counts against "
+            "every model, and teaches a mistake, until you correct or remove it."
         )
-        controls.button("Learn", teacher.learn, pupil, type="primary", disabled=running)
+    wall, titles = teacher.room.labels(), teacher.models.titles()
+    for id, seen in teacher.room.state.learnt.items():
+        if id in titles and (removed := sum(drawing not in wall for drawing in seen)):
+            st.caption(
+                f"{show.plain(titles[id])} learnt from {counted(removed, 'drawing')} that you have "
+                "since removed. Learn again for a model that has not."
+            )
+
+
+def learn(teacher: Teacher) -> None:
+    pupils, lesson, withdrawn = teacher.pupils(), teacher.learning, teacher.withdrawn()
+    running = bool(lesson and lesson.job.running and not withdrawn)
+    chosen = st.session_state.get("class_pupil")
+    pupil = chosen if chosen in pupils else FIRST_READER
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.model_chooser(
+            "Model",
+            pupils,
+            pupil,
+            lambda id: st.session_state.update(class_pupil=id),
+            width=300,
+            help="A copy trains further. Only models that learn by gradient descent can.",
+        )
+        button(
+            "Learn",
+            lambda: teacher.learn(st.session_state.get("class_pupil", pupil)),
+            type="primary",
+            disabled=running,
+        )
+    st.session_state.class_pupil = pupil
     if not lesson:
         st.write(
             "The model trains further on two thirds of the devices' drawings, and is tested on "
             f"the rest, whose handwriting it has never seen. It needs {FEWEST} drawings or more; "
             "ten from each student is plenty."
         )
+    elif withdrawn:
+        st.info(f"{withdrawn} Press Learn again.")
     elif running:
         note = f"Learning from {len(lesson.split.train):,} of the drawings…"
         show.live(lambda: st.progress(lesson.progress, note), lambda: lesson.job.running, True)
     elif lesson.job.error:
         st.error(show.plain(lesson.job.error))
     else:
-        st.html(figures.outcome(lesson))
-        controls.button(
-            "Kept" if lesson.kept else "Keep this model",
+        st.html(figures.outcome(teacher.models.name(lesson.pupil_id), lesson))
+        kept = lesson.kept in teacher.models.titles()
+        button(
+            "Kept" if kept else "Keep this model",
             teacher.keep_model,
-            disabled=bool(lesson.kept),
+            disabled=kept,
             help="It reads the drawings from now on, joins the league, and is offered on Draw.",
         )
+    st.fragment(_doubts, run_every=1)(teacher)
 
 
 def data(teacher: Teacher) -> None:
     room = teacher.room
-    if room.damaged:
-        st.warning(f"Saved drawings that could not be read, and are left out: {len(room.damaged)}.")
-    elif not room.drawings():
+    if not room.used:
         st.write("Once there are drawings, they become a data set on Data, Train and Compare.")
         return
+    if is_asked(teacher, "clear"):
+        _clear(teacher)
+        return
+    if room.damaged:
+        st.warning(f"Saved drawings that could not be read, and are left out: {len(room.damaged)}.")
     st.write("**Use the drawings** as a data set.")
     with st.container(horizontal=True):
         for page in ("data", "train", "compare"):
@@ -71,24 +109,36 @@ def data(teacher: Teacher) -> None:
     with st.container(horizontal=True):
         show.download(
             "Pixels (.npz)",
-            lambda: tables.pack(keeping.dataset(room.drawings())),
+            lambda: tables.pack(datasets.dataset(room.drawings())),
             "class.npz",
             help="X and y, for NumPy or for Data on another computer.",
         )
         show.download(
             "Strokes (.jsonl)",
-            lambda: keeping.strokes_file(room),
+            lambda: datasets.strokes_file(room),
             "class.jsonl",
             help="One drawing a line, with its label and its writer's number.",
         )
-
-    def empty(keep_data: bool) -> None:
-        if not keep_data:
-            controls.follow(teacher, "")
-        teacher.empty(keep_data)
-
     st.write(f"**Clear the wall** for another class{', after End' if teacher.server else ''}.")
-    with st.popover("Clear the wall", disabled=bool(teacher.server)):
-        st.write("This cannot be undone. The data set has the pixels, but not strokes or writers.")
-        controls.button("Keep only the data set", empty, True)
-        controls.button("Delete the drawings and the data set", empty, False)
+    button("Clear the wall", ask, teacher, "clear", disabled=bool(teacher.server))
+
+
+def _clear(teacher: Teacher) -> None:
+    def empty(keep_data: bool) -> None:
+        settings = session.settings()
+        was_ours = datasets.is_ours(teacher.room, settings.data)
+        teacher.empty(keep_data)
+        if was_ours and settings.data not in teacher.workspace.data_titles():
+            session.use(settings.but(data="digits"))
+
+    words = (
+        "**Clear the wall?** This cannot be undone. The data set has the pixels, but not the "
+        "strokes or the writers."
+    )
+    if datasets.under_runs(teacher.room):
+        words += " A data set that a run was trained on stays either way, until deleted on Data."
+    answers = {
+        "Keep only the data set": partial(empty, True),
+        "Delete the drawings and the data set": partial(empty, False),
+    }
+    question(teacher, "clear", words, answers)

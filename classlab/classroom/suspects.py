@@ -1,0 +1,55 @@
+"""Drawings whose label is probably wrong, as when a student draws a 7 whatever is asked."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from classlab import catalog
+from classlab.classroom.room import Room
+from classlab.classroom.submission import Submission, arrays
+from classlab.runtime.jobs import Job
+
+# A label is suspect when the referee gives another at least LIKELY, and this one under UNLIKELY.
+LIKELY, UNLIKELY = 0.7, 0.02
+BATCH = 200
+MOMENT = 0.05  # Seconds that a page waits, which is enough for a few new drawings.
+
+
+def likelier_labels(referee: Any, drawings: Sequence[Submission]) -> list[int | None]:
+    """For each drawing, what it looks like if its own label is suspect, and otherwise None."""
+    X, y = arrays(drawings)
+    P, classes = referee.predict_proba(X), np.asarray(referee.classes_)
+    own = (P * (classes == y[:, None])).sum(axis=1)
+    suspect = (P.max(axis=1) >= LIKELY) & (own < UNLIKELY)
+    best = classes[P.argmax(axis=1)]
+    return [int(label) if doubted else None for label, doubted in zip(best, suspect, strict=True)]
+
+
+class Suspects:
+    """The best bundled model referees each drawing once, in the background."""
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.job: Job[None] | None = None
+        self._likelier: WeakKeyDictionary[Submission, int | None] = WeakKeyDictionary()
+        self._lock = Lock()
+
+    def found(self) -> dict[str, int]:
+        """The likelier label of each suspect so far, by its id. The teacher's word is final."""
+        drawings = [one for one in self.room.drawings() if one.id not in self.room.checked]
+        with self._lock:
+            new = [one for one in drawings if one not in self._likelier]
+            if new and not (self.job and self.job.running):
+                self.job = Job(lambda job: self._referee(new))
+                self.job.wait(MOMENT)
+        labels = ((one.id, self._likelier.get(one)) for one in drawings)
+        return {id: label for id, label in labels if label is not None}
+
+    def _referee(self, drawings: list[Submission]) -> None:
+        for start in range(0, len(drawings), BATCH):
+            batch = drawings[start : start + BATCH]
+            labels = likelier_labels(catalog.pretrained("reader"), batch)
+            self._likelier.update(zip(batch, labels, strict=True))

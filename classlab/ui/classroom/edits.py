@@ -1,0 +1,91 @@
+"""Remove drawings, correct their labels, and undo either."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from classlab.classroom import figures, prompts
+from classlab.classroom.room import CANVAS
+from classlab.classroom.state import Edit
+from classlab.classroom.submission import Submission
+from classlab.classroom.teacher import Teacher
+from classlab.tables.table import counted
+from classlab.ui.classroom.buttons import button
+from classlab.ui.common import show
+
+MOST_LISTED = 20  # Earlier edits. Undoing one brings the next into the list.
+
+
+def of_one(
+    teacher: Teacher, one: Submission, suspects: Mapping[str, int], select: Callable[[str], None]
+) -> None:
+    """What can be done to the selected drawing, and to its device."""
+
+    def remove(*ids: str) -> None:
+        teacher.remove(ids)
+        select("")
+
+    def relabel(label: int) -> None:
+        teacher.relabel({one.id: label})
+        select("")
+
+    phones, own = teacher.room.phones(), teacher.room.drawings()
+    own = [other for other in reversed(own) if other.device == one.device]
+    with st.container(horizontal=True):
+        button("Remove drawing", remove, one.id, about=one.id, type="primary")
+        if one.device == CANVAS:
+            button("Remove all from the canvas", remove, *(other.id for other in own))
+        else:
+            help = "Its drawings go, and it can send no more."
+            button("Remove device", remove, one.device, about=one.id, help=help)
+        button("Done", select, "")
+    with st.container(horizontal=True):
+        if one.id in suspects:
+            likelier = suspects[one.id]
+            button(f"It is {prompts.named(likelier)}", relabel, likelier, about=one.id)
+            button(f"It really is {prompts.named(one.label)}", relabel, one.label, about=one.id)
+        with st.popover("Change label"), st.container(horizontal=True):
+            for label in prompts.LABELS:
+                button(str(label), relabel, label, about=one.id, disabled=label == one.label)
+        later = phones[phones.index(one.device) :] if one.device in phones else []
+        if len(later) > 1:
+            with st.popover("One phone posing as many?"):
+                st.write(
+                    "Press Lock, then remove the first of its devices and all that came after."
+                )
+                button(f"Remove these {len(later):,} devices", remove, *later, about=one.id)
+    if not teacher.room.state.hidden:
+        st.caption(f"This device has sent {counted(len(own), 'drawing')}. The newest come first.")
+        shown, reader = own[: 2 * figures.COLUMNS], teacher.reader()[1]
+        show.figure(figures.wall(shown, reader, suspects, one.id), "device", select)
+
+
+def of_suspects(teacher: Teacher, likelier: Mapping[str, int]) -> None:
+    help = "Give each the label that the most accurate bundled model, Reader, sees in it."
+    button(f"Correct all {len(likelier):,}", teacher.relabel, likelier, help=help)
+    button(f"Remove all {len(likelier):,}", teacher.remove, likelier)
+
+
+def undo(teacher: Teacher) -> None:
+    """The latest edit with its Undo, and the earlier ones folded away."""
+
+    def offer(edit: Edit) -> None:
+        st.markdown(_sentence(edit), width="content")
+        button("Undo", teacher.undo, edit.id, about=edit.id)
+
+    if edits := teacher.room.state.edits:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer(edits[-1])
+            if earlier := edits[-2::-1][:MOST_LISTED]:
+                with st.popover("Earlier"):
+                    for edit in earlier:
+                        with st.container(horizontal=True, vertical_alignment="center"):
+                            offer(edit)
+
+
+def _sentence(edit: Edit) -> str:
+    if edit.devices:
+        return f"Removed {counted(len(edit.devices), 'device')}."
+    if edit.drawings:
+        return f"Removed {counted(len(edit.drawings), 'drawing')}."
+    return f"Set {counted(len(edit.labels), 'label')}."
