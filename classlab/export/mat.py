@@ -8,22 +8,28 @@ from typing import Any
 import numpy as np
 
 from classlab.export.mat_text import cell_of_texts
-from mlcore import Classifier, ConvNet, Features, NeuralNet, OneVsAll, Pipeline, Softmax
+from mlcore import Model, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.data.pipeline import core_of, features_of
-from mlcore.data.steps import Fill, Standardizer
+from mlcore.data.steps import Fill, Standardizer, Tame
 from mlcore.io.course import course_order, to_thetas
 from mlcore.refusal import Refusal
 
-MAT_VARIABLE = re.compile(r"Theta\d+|all_theta|outputs|class_names|feature_names|fills")
+MAT_VARIABLE = re.compile(
+    r"Theta\d+|all_theta|outputs|class_names|feature_names|fills|lowest|highest"
+)
 
 
-def to_mat(model: Classifier | Pipeline) -> bytes:
+def to_mat(model: Model | Pipeline) -> bytes:
     """Theta1, Theta2, …, or all_theta for a linear model, which take the file's own numbers."""
     from scipy.io import savemat
 
-    core, features = exportable(model)
-    if isinstance(core, ConvNet):
-        raise Refusal("The course's Thetas cannot describe a ConvNet: export it to ONNX.")
+    core, features = core_of(model), features_of(model)
+    if type(core) not in (OneVsAll, Softmax, NeuralNet):  # A subclass may differ.
+        raise Refusal(
+            f"The course's Thetas hold a linear model or a network, not {type(core).__name__}: "
+            "export it to ONNX."
+        )
+    core.require_trained()
     if features and (features.categories or features.degree > 1):
         extra = "text columns" if features.categories else "polynomial terms"
         raise Refusal(f"The course's Thetas cannot hold {extra}: export the model to ONNX.")
@@ -49,6 +55,8 @@ def to_mat(model: Classifier | Pipeline) -> bytes:
     if features and (fill := features.step(Fill)):
         variables["fills"] = fill.values
         texts += cell_of_texts("feature_names", features.names)
+    if features and (tame := features.step(Tame)) and np.isfinite([tame.low, tame.high]).any():
+        variables |= {"lowest": tame.low, "highest": tame.high}
     if isinstance(core, NeuralNet):
         variables |= {f"Theta{layer}": Theta for layer, Theta in enumerate(Thetas, 1)}
         variables["outputs"] = core.outputs
@@ -58,12 +66,3 @@ def to_mat(model: Classifier | Pipeline) -> bytes:
     file = BytesIO()
     savemat(file, variables, do_compression=True)
     return file.getvalue() + texts
-
-
-def exportable(model: Classifier | Pipeline) -> tuple[Classifier, Features | None]:
-    core, features = core_of(model), features_of(model)
-    if type(core) not in (OneVsAll, Softmax, NeuralNet, ConvNet):  # A subclass may differ.
-        raise Refusal(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
-    if not hasattr(core, "theta_"):
-        raise Refusal("This model is not trained yet: call fit first.")
-    return core, features

@@ -1,12 +1,28 @@
-"""A model as an ONNX file."""
+"""A model and its preparation as an ONNX file."""
 
-from classlab.export.mat import exportable
-from mlcore import Classifier, Pipeline
+from typing import Any
+
+from mlcore import Model, Pipeline, Refusal
+from mlcore.data.pipeline import core_of, features_of
 
 
-def to_onnx(model: Classifier | Pipeline) -> bytes:
+def to_onnx(model: Model | Pipeline) -> bytes:
     """A graph from "X", float32 rows as in a `Dataset`, to "label" and "probabilities"."""
-    from classlab.export.onnx_graph import graph_of  # Only now: onnx is slow to import.
+    from classlab.export.onnx_graph import Graph  # Only now: onnx is slow to import.
+    from classlab.export.onnx_models import OPERATORS
 
-    core, features = exportable(model)
-    return graph_of(core, features, [str(name) for name in model.classes_])
+    core, features = core_of(model), features_of(model)
+    if type(core) not in OPERATORS:  # A subclass may differ.
+        raise Refusal(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
+    core.require_trained()
+    add, X, n = Graph(), "X", core.n_features_in_
+    facts: dict[str, Any] = {"class_names": [str(name) for name in model.classes_]}
+    if features:
+        parts = []
+        for columns, steps in features.branches:
+            parts.append(add("Gather", "X", columns, axis=1))
+            for step in steps:
+                parts[-1] = step.export(add, parts[-1])
+        X, n = add("Concat", *parts, axis=1), len(features.names)
+        facts |= {"feature_names": features.names, "categories": features.categories}
+    return add.finished(type(core).__name__, n, *OPERATORS[type(core)](add, core, X), facts)

@@ -13,9 +13,10 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.classifier import Classifier
 from mlcore.data.datasets import Dataset
-from mlcore.data.features import Features
+from mlcore.data.features import Branch, Features
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline
+from mlcore.data.steps import Fill, Standardizer, Tame
 from mlcore.io.archive import require
 from mlcore.models.linear import OneVsAll, Softmax
 from mlcore.models.network import NeuralNet
@@ -78,6 +79,12 @@ def from_thetas(variables: Mapping[str, Any]) -> Any:
     fills, columns = np.ravel(variables["fills"]).astype(float), _texts(variables["feature_names"])
     require(len(fills) == len(columns) == n and np.isfinite(fills).all())
     features = Features(standardize=False).fit(Dataset(fills[None], labels[:1], (), columns))
+    if "lowest" in variables:  # Taming comes with standardising, which the Thetas already hold.
+        low, high = (np.ravel(variables[name]).astype(float) for name in ("lowest", "highest"))
+        require(len(low) == len(high) == n and (low <= high).all())
+        features.standardize = True
+        steps = [Tame(low, high), Fill(values=fills), Standardizer(np.zeros(n), np.ones(n))]
+        features.branches = [Branch(list(range(n)), steps)]
     return Pipeline(features, model.build(n, np.arange(K)).at(theta), tuple(labels.tolist()))
 
 

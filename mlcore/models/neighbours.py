@@ -44,7 +44,7 @@ class KNeighbors(Model):
 
         There are k votes to give out. A row of weight 3 stands for three, so it takes up to three.
         """
-        nearest = self._search.nearest(X, self._most_voters)
+        nearest = self._search.nearest(X, self.most_voters)
         weights = self.weights_[nearest]
         already_given = weights.cumsum(axis=1) - weights
         return nearest, np.clip(self.n_neighbors - already_given, 0, weights)
@@ -52,7 +52,7 @@ class KNeighbors(Model):
     def scores(self, X: Array) -> Array:
         """Each class's share of the votes."""
         tally = np.zeros((len(X), len(self.classes_)))
-        for piece in pieces(len(X), MOST_VOTERS // self._most_voters):
+        for piece in pieces(len(X), MOST_VOTERS // self.most_voters):
             nearest, votes = self.neighbours(X[piece])
             np.add.at(tally[piece], (np.arange(len(nearest))[:, None], self.y_[nearest]), votes)
         return tally / tally.sum(axis=1, keepdims=True)
@@ -61,7 +61,8 @@ class KNeighbors(Model):
         return Z
 
     @property
-    def _most_voters(self) -> int:
+    def most_voters(self) -> int:
+        """k, or more where rows weigh less than 1."""
         return min(len(self.y_), ceil(self.n_neighbors / self._least_weight))
 
     def restore(self, state: Mapping[str, Array]) -> Self:

@@ -74,3 +74,37 @@ def test_onnx_reads_digits(digits, name):
 def test_onnx_of_a_convnet_in_a_pipeline(digits):
     model = ConvNet((7,), "sigmoid", channels=(3, 5), epochs=5)
     check_onnx(Pipeline(None, model).fit(digits.take(np.arange(0, 5000, 20))), digits.X[::99])
+
+
+WITHOUT_A_GRADIENT = [
+    mlcore.KNeighbors(),
+    mlcore.KNeighbors(3, class_weight="balanced"),
+    mlcore.NaiveBayes(),
+    mlcore.DecisionTree(),
+    mlcore.RandomForest(9, max_depth=6),
+]
+
+
+@pytest.mark.parametrize("model", WITHOUT_A_GRADIENT, ids=lambda model: type(model).__name__)
+def test_onnx_of_models_without_a_gradient(mixed, digits, model):
+    check_onnx(Pipeline(Features(), model).fit(mixed.take(np.arange(0, 130, 2))), mixed.X[1::2])
+    check_onnx(model.fit(digits.X[::17], digits.y[::17]), digits.X[3::101])
+
+
+def test_onnx_of_an_earlier_level_of_a_tree(iris):
+    tree = mlcore.DecisionTree().fit(iris.X, iris.y)
+    for depth in (0, 2):
+        check_onnx(tree.rewind(np.array([depth]), iris.X, iris.y), iris.X)
+
+
+def test_exports_tame_wild_cells_too(iris):
+    X = iris.X.copy()
+    X[[3, 77], 2], X[140, 0], X[5, 2] = 999999, -9999, np.nan
+    data = mlcore.Dataset(X, iris.y, iris.class_names, iris.feature_names)
+    model = Pipeline(Features(), Softmax()).fit(data)
+    check_onnx(model, X)
+    file = BytesIO()
+    mlcore.save(mlcore.load(to_mat(model)), file)
+    np.testing.assert_allclose(
+        mlcore.load(file.getvalue()).predict_proba(X), model.predict_proba(X)
+    )

@@ -40,9 +40,9 @@ class Nodes:
     def as_leaves(self) -> Self:
         return replace(self, feature=np.full_like(self.feature, LEAF))
 
-    def depth(self, root: int) -> int:
-        """The most questions that the tree at this node asks of a row."""
-        level, depth = np.array([root]), 0
+    def depth(self, roots: Array | int) -> int:
+        """The most questions that the trees at these nodes ask of a row."""
+        level, depth = np.atleast_1d(roots), 0
         while len(level := np.unique(self.children[level[self.feature[level] != LEAF]])):
             depth += 1
         return depth

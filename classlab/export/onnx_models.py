@@ -1,0 +1,109 @@
+"""Each kind of model as ONNX operators, from its prepared rows to its scores and probabilities."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto
+
+import mlcore
+from classlab.export.onnx_graph import Graph
+from mlcore.arrays import Array
+from mlcore.data.images import SIDE
+from mlcore.models.convnet import KERNELS
+from mlcore.models.growing.nodes import LEAF, Nodes
+
+
+def _layers(add: Graph, model: Any, A: str) -> tuple[str, str]:
+    Thetas, activation = model.unpack(model.theta_), getattr(model, "activation", "").capitalize()
+    if isinstance(model, mlcore.ConvNet):
+        A, Thetas = _convolved(add, A, Thetas[:2], activation), Thetas[2:]
+    for layer, Theta in enumerate(Thetas):
+        if layer > 0:
+            A = add(activation, A)
+        A = add("Gemm", A, Theta[:, 1:], Theta[:, 0], transB=1)  # A·Wᵀ + b
+    # Sigmoids scaled to sum to 1 are softmax(log g(z)).
+    logs = add("Neg", add("Softplus", add("Neg", A))) if model.loss.independent else A
+    return A, add("Softmax", logs, axis=1)
+
+
+def _convolved(add: Graph, X: str, Thetas: list[Array], activation: str) -> str:
+    """ONNX keeps channels before height and width, where mlcore keeps them after."""
+    A = add("Transpose", add("Reshape", X, [-1, 1, SIDE, SIDE]), perm=[0, 1, 3, 2])
+    for Theta, k in zip(Thetas, KERNELS, strict=True):
+        W = Theta[:, 1:].reshape(len(Theta), k, k, -1).transpose(0, 3, 1, 2)
+        A = add("MaxPool", add("Conv", A, W, Theta[:, 0]), kernel_shape=[2, 2], strides=[2, 2])
+        A = add(activation, A)
+    return add("Flatten", add("Transpose", A, perm=[0, 2, 3, 1]))
+
+
+def _neighbours(add: Graph, model: mlcore.KNeighbors, X: str) -> tuple[str, str]:
+    centre = model.X_.mean(axis=0, dtype=float)
+    rows = add.widened(add("Identity", (model.X_ - centre).T))
+    lengths = add("ReduceSumSquare", rows, axes=[0])
+    twice = add("Mul", add("Sub", add.widened(X), add.exact(centre)), add.exact(2))
+    distances = add("Sub", lengths, add("MatMul", twice, rows))  # But for each row's own length.
+    nearest = add.second_output("TopK", distances, [model.most_voters], largest=0)
+    weights = add("Gather", add.exact(model.weights_), nearest)
+    left = add("Sub", add.exact(model.n_neighbors), add("CumSum", weights, 1, exclusive=1))
+    votes = add("Min", weights, add("Max", left, add.exact(0)))
+    ballots = add(
+        "Gather", add.exact(np.eye(len(model.classes_))), add("Gather", model.y_, nearest)
+    )
+    tally = add("ReduceSum", add("Mul", ballots, add("Unsqueeze", votes, [2])), [1], keepdims=0)
+    return tally, add("Div", tally, add("ReduceSum", tally, [1]))
+
+
+def _bayes(add: Graph, model: mlcore.NaiveBayes, X: str) -> tuple[str, str]:
+    offsets = add("Sub", add("Unsqueeze", add.widened(X), [1]), add.exact(model.means_))
+    misfit = add("Div", add("Mul", offsets, offsets), add.exact(2 * model.variances_))
+    at_the_means = np.log(model.priors_) - np.log(2 * np.pi * model.variances_).sum(axis=1) / 2
+    Z = add("Sub", add.exact(at_the_means), add("ReduceSum", misfit, [2], keepdims=0))
+    return Z, add("Softmax", Z, axis=1)
+
+
+def _tree(add: Graph, model: mlcore.DecisionTree, X: str) -> tuple[str, str]:
+    return _trees(add, X, model.nodes_, np.array([model.root_]), len(model.classes_), model.depth_)
+
+
+def _forest(add: Graph, model: mlcore.RandomForest, X: str) -> tuple[str, str]:
+    return _trees(add, X, model.nodes_, model.roots_, len(model.classes_), len(model.nodes_))
+
+
+def _trees(add: Graph, X: str, nodes: Nodes, roots: Array, K: int, depth: int) -> tuple[str, str]:
+    """Each row goes down every tree together, one level at a time. A leaf leads to itself."""
+    is_leaf = nodes.feature == LEAF
+    children = np.where(is_leaf[:, None], np.arange(len(nodes))[:, None], nodes.children)
+    onward = add("Identity", children.ravel())
+    feature = add("Identity", np.maximum(nodes.feature, 0))
+    threshold, X = add.exact(nodes.threshold), add.widened(X)
+    at = add("Expand", roots, add("Concat", add("Shape", X, end=1), [len(roots)], axis=0))
+    for _ in range(min(depth, nodes.depth(roots))):
+        values = add("GatherElements", X, add("Gather", feature, at), axis=1)
+        right = add("Greater", values, add("Gather", threshold, at))
+        at = add(
+            "Gather",
+            onward,
+            add("Add", add("Add", at, at), add("Cast", right, to=TensorProto.INT64)),
+        )
+    # Most leaves are pure, so only the mixed nodes at which a row can end need rows of their own.
+    mixed = np.flatnonzero((nodes.kinds > 1) & (is_leaf | (depth < nodes.depth(roots))))
+    counts = np.vstack([np.eye(K), nodes.counts(mixed, K)])
+    mixtures = counts / counts.sum(axis=1, keepdims=True)
+    mixture_of = nodes.tallied_class[nodes.kinds.cumsum() - 1]
+    mixture_of[mixed] = K + np.arange(len(mixed))
+    shares = add("Gather", add.exact(mixtures), add("Gather", mixture_of, at))
+    P = add("ReduceMean", shares, axes=[1], keepdims=0)
+    return P, P
+
+
+OPERATORS: dict[type, Callable[[Graph, Any, str], tuple[str, str]]] = {
+    mlcore.OneVsAll: _layers,
+    mlcore.Softmax: _layers,
+    mlcore.NeuralNet: _layers,
+    mlcore.ConvNet: _layers,
+    mlcore.KNeighbors: _neighbours,
+    mlcore.NaiveBayes: _bayes,
+    mlcore.DecisionTree: _tree,
+    mlcore.RandomForest: _forest,
+}
