@@ -25,9 +25,13 @@ def _check(count: int, most: int, what: str) -> None:
         raise Refusal(f"The table has more than the limit of {most:,} {what}.")
 
 
-def check_filled(cells: int, filled: int) -> None:
+def is_mostly_empty(cells: int, filled: int) -> bool:
     """Empty cells cost nothing in a file, but as much as any other once it is read."""
-    if cells > 1_000_000 + 100 * filled:
+    return cells > 1_000_000 + 100 * filled
+
+
+def check_filled(cells: int, filled: int) -> None:
+    if is_mostly_empty(cells, filled):
         raise Refusal(
             f"Only {filled:,} of the table's {cells:,} cells are filled: delete the empty rows, "
             "and any stray cell far from the data."

@@ -90,6 +90,14 @@ def test_orange_types_and_roles(dataset, head, separator):
     assert all(word in notes for word in ("meta", "weights", "ignored"))
 
 
+@pytest.mark.parametrize(
+    "head", ["Pets\n\na,b,c\nc,c,d\n,,class", "a,b,c\nc,c,d\n \n,,class", "a,b,c\nc,x,d\n,y,class"]
+)
+def test_an_orange_header_that_was_edited(head):
+    table = tables.read(f"{head}\n1,2,3\n4,5,6\n".encode())
+    assert (table.names, table.rows, table.label) == (["a", "b", "c"], 2, "c")
+
+
 def test_orange_without_roles_and_tables_that_only_look_like_it():
     assert tables.read(b"a\tb\nc\td\n\n1\t2\n3\t4\n").rows == 2
     assert tables.read(b"a,b\nc,d\nm,w\nx,y\nc,w\n", header=True).rows == 4
@@ -142,6 +150,7 @@ HEAD = "@relation r\n@attribute a real\n@attribute b string\n"
         ("1,2 1:2\n", "several labels"),
         ("1 99999999999:2\n", "10,000 columns"),
         ("1 9000:2\n" * 20_000, "cells"),
+        ("1 1:2\n" * 5000 + "0 9000:1", "stray index"),
     ],
     ids=lambda value: value[-20:],
 )

@@ -83,6 +83,7 @@ def test_records_that_differ():
     np.testing.assert_array_equal(table["a"].numbers, [1, np.nan, 2.5])
     assert table["b"].texts() == ["", "x", ""]
     assert tables.read(b'{"a": 1, "b": "x"}').rows == 1
+    assert tables.read(b'```json\n// pets\n{"a": 1}\n{"a": 2}\n```\n').names == ["a"]
     assert tables.read(b"[1, 2]\n[3, 4]\n[5, 6]").rows == 3
     assert tables.read(b"[a],[b]\n1,2\n3,4\n").names == ["[a]", "[b]"]
 

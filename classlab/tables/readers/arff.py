@@ -14,7 +14,7 @@ import pyarrow as pa
 from classlab.tables.labels import CERTAIN, LIKELY, words
 from classlab.tables.limits import check_shape
 from classlab.tables.readers.lines import Line, written_lines
-from classlab.tables.readers.typed import as_numbers, typed_table
+from classlab.tables.readers.typed import declared_numbers, typed_table
 from classlab.tables.table import Table, counted, quoted
 from mlcore.refusal import Refusal
 
@@ -66,7 +66,7 @@ def read_arff(content: bytes) -> Table:
         for attribute, *chunks in zip(attributes, *batches, strict=True)
     )
     for column, attribute in zip(table.columns, attributes, strict=True):
-        column.nominal = attribute.kind in (NOMINAL, STRING)
+        column.nominal |= attribute.kind in (NOMINAL, STRING)
     if output in table.names:
         table.label = output
     elif attributes[-1].kind == NOMINAL and not any(map(_is_named_label, attributes)):
@@ -165,7 +165,7 @@ def _sparse(number: int, tokens: list[str], width: int) -> tuple[list[int], list
 
 def _typed(attribute: Attribute, cells: Any) -> Any:
     if attribute.kind == NUMERIC:
-        return as_numbers(cells, ("",))
+        return declared_numbers(cells, ("",))
     if attribute.kind != DATE:
         return cells
     encoded = cells.combine_chunks().dictionary_encode()

@@ -114,21 +114,29 @@ def _read_zip(content: bytes, header: bool | None, part: str | None) -> Table:
 
 def _read_text(content: bytes, header: bool | None) -> Table:
     foreign.refuse_by_beginning(content, foreign.MARKUP)
-    if ARFF.match(content):
+    bare = _without_frame(content)
+    if ARFF.match(bare):
         from classlab.tables.readers.arff import read_arff
 
-        return read_arff(content)
-    if JSON.match(content):
+        return read_arff(bare)
+    if JSON.match(bare):
         from classlab.tables.readers.records import read_json
 
-        return read_json(content)
-    if LIBSVM.match(content):
+        return read_json(bare)
+    if LIBSVM.match(bare):
         from classlab.tables.readers.libsvm import read_libsvm
 
-        return read_libsvm(content)
+        return read_libsvm(bare)
     from classlab.tables.readers.text import read_text
 
     return read_text(content, header)
+
+
+def _without_frame(content: bytes) -> bytes:
+    """A text without a code fence around it or // comments above. Lines keep their numbers."""
+    if not (top := re.match(rb"(\s*(```|//)[^\r\n]*+)++", content)):
+        return content
+    return b"\n" * top[0].count(b"\n") + content[top.end() :].rstrip().removesuffix(b"```")
 
 
 def _read_workbook(

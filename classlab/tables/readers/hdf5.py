@@ -44,7 +44,7 @@ def variables(content: bytes) -> dict[str, Any]:
         from scipy.sparse import csc_array
 
         starts = read(group["jc"]).astype(np.int64)  # MATLAB stores it column by column.
-        rows, values = (read(group[key]) if key in group else [] for key in ("ir", "data"))
+        rows, values = (read(group[key]) if key in group else np.empty(0) for key in ("ir", "data"))
         shape = int(_attribute(group, "MATLAB_sparse")), len(starts) - 1
         return csc_array((values, np.array(rows, np.int64), starts), shape)
 

@@ -4,10 +4,11 @@ import re
 from io import BytesIO
 from itertools import islice, pairwise
 
+import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import finite, read_column
-from classlab.tables.limits import MOST_ROWS, check_shape
+from classlab.tables.limits import MOST_ROWS, check_shape, is_mostly_empty
 from classlab.tables.readers.lines import Line, written_lines
 from classlab.tables.table import Column, Table
 from mlcore.refusal import Refusal
@@ -36,6 +37,12 @@ def read_libsvm(content: bytes) -> Table:
             "such as 3:0.5, with rising indices."
         ) from None
     check_shape(*X.shape)
+    used = len(np.unique(X.indices))
+    if is_mostly_empty(X.shape[0] * X.shape[1], X.shape[0] * used):
+        raise Refusal(
+            f"The LIBSVM file uses only {used:,} of its indices up to {X.shape[1] - 1:,}: "
+            "correct any stray index, or number the features without gaps."
+        )
     first = 0 if (X.indices == 0).any() else 1
     values = finite(X.T.tocsr().toarray())
     columns = [Column(f"feature {j}", values[j]) for j in range(first, len(values))]

@@ -4,18 +4,23 @@ They take three rows (names, types, roles), or one with prefixes such as "cD#spe
 """
 
 import re
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from classlab.tables.cells import marks
+from classlab.tables.cells import finite, marks
 from classlab.tables.readers.header import Row
-from classlab.tables.readers.typed import as_numbers, typed_column
-from classlab.tables.table import Table, unique_names
+from classlab.tables.readers.typed import declared_numbers
+from classlab.tables.table import Column, Table, unique_names
 
-KINDS = ("c", "continuous", "numeric", "d", "discrete", "categorical", "s", "string", "text")
-KINDS += ("t", "time")
-LETTERS = {"numeric": "c", "categorical": "d", "text": "s"}  # The others go by their first.
+KINDS = {  # Each word for a type, with its letter.
+    **dict.fromkeys(("c", "continuous", "numeric"), "c"),
+    **dict.fromkeys(("d", "discrete", "categorical"), "d"),
+    **dict.fromkeys(("s", "string", "text"), "s"),
+    **dict.fromkeys(("t", "time"), "t"),
+}
 ROLES = ("c", "class", "m", "meta", "i", "ignore", "w", "weight")
 PREFIX = re.compile(r"(?:([cmiw])([CDST]?)|([CDST])([cmiw]?))#(\S.*)")
+TITLES = 8  # The names are looked for in this many rows.
 GAPS = ("", "?", "~", ".", "NA", "nan")
 ASIDE = {
     "c": "the file gives it as a further label",
@@ -39,11 +44,18 @@ def without_declarations(
     """A table's first rows with plain names, and what Orange's header said, if it has one."""
     if header is False:
         return head, []
-    if declared := _three_rows(head):
-        return [head[0], [], [], *head[3:]], declared
-    if head and any(PREFIX.fullmatch(cell.strip()) for cell in head[0]):
-        declared = list(map(_prefixed, head[0]))
-        return [[column.name for column in declared], *head[1:]], declared
+    written = [i for i, row in enumerate(head) if any(map(str.strip, row))]
+    for at, below in islice(pairwise(written), TITLES):
+        roles = next((i for i in written if i > below), below)
+        # Where no column has a role, that row is empty.
+        for flags, end in ((head[roles], roles), (head[min(below + 1, roles)], below)):
+            if declared := _three_rows(head[at], head[below], flags, head[written[-1]]):
+                return [*head[: at + 1], *[[]] * (end - at), *head[end + 1 :]], declared
+        if any(PREFIX.fullmatch(cell.strip()) for cell in head[at]):
+            declared = list(map(_prefixed, head[at]))
+            return [*head[:at], [column.name for column in declared], *head[at + 1 :]], declared
+        if len(head[at]) - head[at].count("") == max(map(len, head)):
+            break  # A full row, so those below it are no names.
     return head, []
 
 
@@ -52,8 +64,9 @@ def declare(table: Table, declared: list[Declaration]) -> None:
     by_name = dict(zip(unique_names(column.name for column in declared), declared, strict=True))
     for place, column in enumerate(table.columns):
         _, kind, role = by_name.get(column.name, ("", "", ""))
-        if kind == "c" and (numbers := as_numbers(column.cells, GAPS)) is not column.cells:
-            column = table.columns[place] = typed_column(column.name, numbers) or column
+        if kind == "c" and (numbers := declared_numbers(column.cells, GAPS)) is not column.cells:
+            column = Column(column.name, finite(numbers.to_numpy()), column.cells)
+            table.columns[place] = column
         if kind in ("d", "s"):
             column.nominal = True
         if role == "c" and table.label is None:
@@ -68,23 +81,31 @@ def _prefixed(cell: str) -> Declaration:
     return Declaration(found[5], (found[2] or found[3] or "").lower(), found[1] or found[4] or "")
 
 
-def _three_rows(head: list[Row]) -> list[Declaration]:
-    if len(head) < 4 or not (names := head[0]):
-        return []
-    kinds, flags = ([cell.strip() for cell in row + [""] * len(names)] for row in head[1:3])
-    # Beside its role, a column may have attributes such as color=red.
-    roles = [[w for w in re.split(r"(?<!\\) ", cell) if w and "=" not in w] for cell in flags]
-    if not all(word in ROLES for words in roles for word in words):
-        return []
-    if not all(kind in KINDS or not kind or " " in kind for kind in kinds):  # Or a list of values.
-        return []
-    if not set(kinds) & set(KINDS) and not set(flags) & set(ROLES[1::2]):
-        return []
+def _three_rows(names: Row, kinds: Row, flags: Row, data: Row) -> list[Declaration]:
+    """What these rows declare, if they are Orange's. `data` is a row from further down."""
+    kinds, flags = ([cell.strip() for cell in row + [""] * len(names)] for row in (kinds, flags))
     declared = [
-        Declaration(name, "d" if " " in kind else LETTERS.get(kind, kind[:1]), "".join(role)[:1])
-        for name, kind, role in zip(names, kinds, roles, strict=False)
+        (name, _kind(kind), _role(flag))
+        for name, kind, flag in zip(names, kinds, flags, strict=False)
     ]
-    # A table of single letters may begin with rows such as c, d, s and c, m, w by chance.
-    if all(len(cell) == 1 for cell in kinds[: len(names)] + flags[: len(names)]):
-        return declared if any(map(marks, head[3])) and "c" in kinds else []
-    return declared
+    valid = sum(None not in each for each in declared)
+    if "class" in flags and set(kinds) & set(KINDS):  # A column that was added may have neither.
+        sure = valid > len(names) / 2
+    elif all(len(cell) == 1 for cell in kinds[: len(names)] + flags[: len(names)]):
+        # A table of single letters may begin with rows such as c, d, s and c, m, w by chance.
+        sure = valid == len(names) and "c" in kinds and any(map(marks, data))
+    else:
+        sure = valid == len(names) and bool(set(kinds) & set(KINDS) or "class" in flags)
+    return [Declaration(name, kind or "", role or "") for name, kind, role in declared if sure]
+
+
+def _kind(cell: str) -> str | None:
+    if " " in cell:  # A discrete column may list its values.
+        return "d"
+    return KINDS.get(cell) if cell else ""
+
+
+def _role(cell: str) -> str | None:
+    """Beside its role, a column may have attributes such as color=red."""
+    words = [word for word in re.split(r"(?<!\\) ", cell) if word and "=" not in word]
+    return "".join(words)[:1] if set(words) <= set(ROLES) else None

@@ -39,7 +39,7 @@ def read_parquet(content: bytes) -> Table:
         if column["pandas_type"] == "categorical"
     }
     for column in table.columns:
-        column.nominal = column.name in nominal
+        column.nominal |= column.name in nominal
         column.aside = ROW_NAMES if column.name in index else ""
     return table
 

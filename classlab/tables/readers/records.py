@@ -97,7 +97,7 @@ def _with_schema(table: Table, schema: dict[str, Any]) -> Table:
     fields = schema.get("fields", ())
     nominal = {str(field["name"]) for field in fields if "enum" in field.get("constraints", ())}
     for column in table.columns:
-        column.nominal = column.name in nominal
+        column.nominal |= column.name in nominal
         column.aside = ROW_NAMES if column.name in schema.get("primaryKey", ()) else ""
     return table
 

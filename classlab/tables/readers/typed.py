@@ -20,7 +20,7 @@ def typed_table(named: Iterable[tuple[str, Any]]) -> Table:
     columns: list[Column] = []
     skipped = []
     for name, values in named:
-        if values is None or (column := typed_column(name, values)) is None:
+        if values is None or (column := _column(name, values)) is None:
             skipped.append(name)
         else:
             columns.append(column)
@@ -33,7 +33,7 @@ def typed_table(named: Iterable[tuple[str, Any]]) -> Table:
     return Table(columns, [note] * bool(skipped))
 
 
-def typed_column(name: str, values: Any) -> Column | None:
+def _column(name: str, values: Any) -> Column | None:
     """Numbers stay numbers, and dates become ISO text. Bytes and the like give None."""
     kind, types = values.type, pa.types
     if types.is_duration(kind):
@@ -56,7 +56,7 @@ def typed_column(name: str, values: Any) -> Column | None:
         return None
 
 
-def as_numbers(cells: Any, gaps: tuple[str, ...]) -> Any:
+def declared_numbers(cells: Any, gaps: tuple[str, ...]) -> Any:
     """Cells that are declared numbers, as such. If one is not, they all stay text."""
     try:
         return pc.if_else(pc.is_in(cells, pa.array(gaps)), None, cells).cast(pa.float64())
