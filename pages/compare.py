@@ -34,13 +34,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         args=(choices.leave_lesson if lesson else choices.enter_lesson,),
         help="The lesson scores each model on the rows that it was fitted to.",
     )
-    choices.write_address()
 
 controls.split_notes(data)
 with st.container(key="scores"):
     show.live(
         lambda: findings.scores(comparison, wanted, folds), lambda: comparison.running, running, 0.2
     )
+choices.write_address()
 if not running:
     findings.details(comparison, wanted)
     worker.warm_up()

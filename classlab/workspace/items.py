@@ -13,7 +13,7 @@ from platformdirs import user_data_path
 
 import mlcore
 from classlab import catalog, tables
-from classlab.workspace.cards import VERSION, Item, new_id  # noqa: F401
+from classlab.workspace.cards import Item, new_id
 from classlab.workspace.shelf import Shelf
 from classlab.workspace.store import Store
 from mlcore.data.datasets import DIGIT_NAMES
