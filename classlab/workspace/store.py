@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
-from filelock import FileLock, Timeout
-
 from mlcore.io.archive import write_bytes
 
 MEMORY_LIMIT = 300_000_000
@@ -43,6 +41,8 @@ class FolderStore:
     @contextmanager
     def locked(self, patience: float) -> Iterator[None]:
         """Keep other threads and dashboards out. The system frees a killed one's lock."""
+        from filelock import FileLock, Timeout  # Only now, so that the first page comes sooner.
+
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.folder / "items.lock", timeout=patience):
