@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from classlab import catalog, pictures, tables
+from classlab.cli import table_options
 from classlab.cli.output import say
-from classlab.tables.readers.encodings import ENCODINGS
 from mlcore import handwriting
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import core_of, features_of
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="M",
         help=f"a model's file, or one of {', '.join(PRETRAINED)} (default: reader)",
     )
-    parser.add_argument("--encoding", choices=ENCODINGS, metavar="E", help="if the guess is wrong")
+    table_options.add_source(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
             if pictures.is_picture(start):
                 answers = [_picture(model, file)]
             else:
-                answers = list(_rows(model, file, args.encoding))
+                answers = list(_rows(model, file, args))
         except (Refusal, OSError) as error:
             say(f"{file}: {getattr(error, 'strerror', None) or error}", aside=True)
             status = 1
@@ -65,17 +65,21 @@ def _picture(model: Any, file: str) -> Answer:
     return {"file": file, "prediction": digit, "probability": probability, "verdict": verdict}
 
 
-def _rows(model: Any, file: str, encoding: str | None) -> Iterator[Answer]:
-    found = tables.predict(model, file, encoding)
-    say(*(f"{file}: {note}" for note in found.notes), aside=True)
-    best = found.probabilities.max(axis=1).tolist()
-    for row, (label, probability) in enumerate(zip(found.labels, best, strict=True), 1):
-        yield {"file": file, "row": row, "prediction": label, "probability": probability}
+def _rows(model: Any, file: str, args: Namespace) -> Iterator[Answer]:
+    found = tables.predict(model, file, args.encoding, args.sheet)
+    notes = found.notes + table_options.source_advice(found.table)
+    say(*(f"{file}: {note}" for note in notes), aside=True)
+    best, numbers = found.probabilities.max(axis=1).tolist(), found.table.row_numbers.tolist()
+    for i, label in enumerate(found.labels):
+        answer = {"file": file, "row": i + 1, "file_row": numbers[i], "prediction": label}
+        answer["probability"] = best[i]
+        yield answer | ({"warning": found.warnings[i]} if i in found.warnings else {})
 
 
 def _line(answer: Answer) -> str:
-    place = f"{answer['file']}, row {answer['row']}" if "row" in answer else answer["file"]
+    place = f"{answer['file']}, row {answer['file_row']}" if "row" in answer else answer["file"]
     if answer["prediction"] is None:
         return f"{place}: nothing drawn"
     doubt = "not sure, perhaps " if answer.get("verdict") == "not sure" else ""
-    return f"{place}: {doubt}{answer['prediction']} ({answer['probability']:.1%})"
+    warning = f". Warning: {answer['warning']}" if "warning" in answer else ""
+    return f"{place}: {doubt}{answer['prediction']} ({answer['probability']:.1%}){warning}"

@@ -5,20 +5,24 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
 import mlcore
 from classlab import experiment, export, tables
 from classlab.catalog import MODELS
+from classlab.cli import table_options
 from classlab.cli.output import say
 from classlab.export.mat import MAT_VARIABLE
-from classlab.tables.decisions import why_no_label
-from classlab.tables.readers.encodings import ENCODINGS
+from classlab.tables import dates, remarks
+from classlab.tables.decisions import LEAVE_OUT, named, use_of, why_no_label
+from classlab.tables.rereading import overruled
 from classlab.tables.table import counted, quoted
 from mlcore.io import matlab
 from mlcore.io.archive import write_bytes
 from mlcore.io.model_files import MOST_BYTES
 from mlcore.refusal import Refusal
 
+MARKS = {"point": ".", "comma": ","}
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
 
@@ -27,18 +31,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
     parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
     parser.add_argument("--out", type=Path, metavar="M", help="save it; .mat and .onnx export")
-    parser.add_argument("--encoding", choices=ENCODINGS, metavar="E", help="if the guess is wrong")
+    table_options.add_source(parser)
+    parser.add_argument("--decimal", choices=MARKS, help="the decimal mark in the likes of 1.234")
+    parser.add_argument("--dates", choices=dates.ORDERS, help="the order in the likes of 1/2/2024")
+    for option, what in (("--leave-out", "not to use"), ("--keep", "to use after all")):
+        parser.add_argument(
+            option, action="append", default=[], metavar="COLUMN", help=f"a column {what}"
+        )
+    parser.add_argument("--na-is-class", action="store_true", help="the label NA is not missing")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: Namespace) -> int:
     if args.out:
         _check_destination(args.out, args.file)
-    table = tables.read(args.file, encoding=args.encoding)
-    decisions = tables.propose(table, args.label)
-    if decisions.label is None:
-        raise Refusal(f"{why_no_label(table, decisions)}: name one with --label.")
+    table = tables.read(args.file, part=args.sheet, encoding=args.encoding)
+    table = overruled(table, MARKS.get(args.decimal), args.dates)
+    decisions = _decisions(table, args)
     data, notes = tables.build(table, decisions)
+    notes += table_options.source_advice(table) + _advice(table, decisions)
     if MODELS[args.model].images_only and not data.images:
         raise Refusal(f"A {args.model} needs images: rows of 400 or 784 pixels.")
     settings = experiment.Settings(data=str(args.file.absolute()))
@@ -50,7 +61,6 @@ def run(args: Namespace) -> int:
         model.set_params(activation="tanh")
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
     pipeline = rows.pipeline(model.fit(rows.X, rows.y))
-    pipeline.notes = decisions.notes
     if suffix in EXPORTS:
         write_bytes(args.out, EXPORTS[suffix](pipeline))
     elif args.out:
@@ -87,6 +97,27 @@ def run(args: Namespace) -> int:
     if args.out:
         say(f"Saved to {args.out}")
     return 0
+
+
+def _decisions(table: tables.Table, args: Namespace) -> tables.Decisions:
+    proposed = tables.propose(table, args.label)
+    if proposed.label is None:
+        raise Refusal(f"{why_no_label(table, proposed)}: name one with --label.")
+    changes = {(name := named(table, typed)): use_of(table[name]) for typed in args.keep}
+    changes |= {named(table, typed): LEAVE_OUT for typed in args.leave_out}
+    if labels := [name for name in changes if name not in proposed.uses]:
+        raise Refusal(f"{quoted(labels)} is the label, so it is no feature to keep or leave out.")
+    return structs.replace(proposed, uses=proposed.uses | changes, na_is_class=args.na_is_class)
+
+
+def _advice(table: tables.Table, decisions: tables.Decisions) -> list[str]:
+    """The options that answer what the notes leave open."""
+    advice = []
+    if question := remarks.doubtful_class(decisions.label_column(table)):
+        advice.append(f"{question} If so, add --na-is-class.")
+    for name in decisions.warnings:
+        advice.append(f"Warning: to train without {quoted([name])}, name it with --leave-out.")
+    return advice
 
 
 def _check_destination(out: Path, source: Path) -> None:

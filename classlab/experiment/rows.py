@@ -56,7 +56,7 @@ class Experiment:
         return f"{len(self.judged[1]):,} {'held-out' if len(self.held.y) else 'training'} rows"
 
     def pipeline(self, model: Any) -> mlcore.Pipeline:
-        return mlcore.Pipeline(self.features, model, self.train.class_names)
+        return mlcore.Pipeline(self.features, model, self.train.class_names, {**self.train.notes})
 
 
 def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) -> Experiment:

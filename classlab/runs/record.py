@@ -134,7 +134,7 @@ def next_number(workspace: Workspace) -> int:
 
 def save(workspace: Workspace, run: Run, model: mlcore.Pipeline, replay: Replay) -> None:
     data = {item.id: item.details for item in workspace.items("data")}.get(run.settings.data, {})
-    model.notes = data.get("notes", {}) | {"settings": run.settings.as_text()}
+    model.notes = data.get("notes", {}) | model.notes | {"settings": run.settings.as_text()}
     header = {"version": VERSION, "epochs": list(replay.frames)}
     thetas = archive.pack(header, {"thetas": np.array([*replay.frames.values()])}, compress=False)
     workspace.put(run.item(), model=model_bytes(model), replay=thetas)

@@ -3,9 +3,10 @@
 Importing this package loads none of the readers' libraries.
 """
 
+from classlab.tables.answers import Predictions
 from classlab.tables.building import build
 from classlab.tables.decisions import Decisions, propose
-from classlab.tables.predictions import Predictions, load_model, predict
+from classlab.tables.predictions import load_model, predict
 from classlab.tables.readers.formats import SUFFIXES, read
 from classlab.tables.spreadsheet import to_csv
 from classlab.tables.storage import pack, unpack

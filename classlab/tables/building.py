@@ -1,10 +1,15 @@
 """The data set that follows from a table and the decisions about it."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, Decisions, propose, why_no_label
+from classlab.tables import remarks
+from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, Decisions, propose
+from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.pixels import Pixels, could_be_pixels
+from classlab.tables.reading import notes_for_model
 from classlab.tables.table import Column, Table, counted, quoted
 from mlcore import Dataset
 from mlcore.arrays import Array
@@ -15,15 +20,28 @@ ENORMOUS = 1e100  # Its square still fits a float.
 
 
 def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
-    """The data set, and a sentence for everything that was skipped or changed on the way."""
-    if decisions.label is None:
-        raise Refusal(f"{why_no_label(table, decisions)}: choose one.")
-    columns, notes = [table[name] for name in decisions.features], list(table.notes)
-    if not columns:
+    """The data set, and a sentence for everything that was skipped or changed on the way.
+
+    The data set's own `notes` say how the file was written, and pass to a model fitted on it.
+    """
+    label, notes = decisions.label_column(table), list(table.notes)
+    if not decisions.features:
         raise Refusal("No column is left to learn from, beside the label.")
     if table.saved and decisions == propose(table):
         return table.saved, notes
-    codes, classes = _classes(table[decisions.label], decisions.merge, notes)
+    if table.footer:
+        lines = [" ".join(row) for row in table.footer.values()]
+        notes.append(f"Skipped below the data: {quoted(lines)}.")
+    if decisions.one_hot:
+        notes.append(f"The 0-or-1 columns {quoted(decisions.one_hot)} are read as one label.")
+    data = _dataset(table, decisions, label, notes)
+    notes += decisions.warnings.values()
+    return replace(data, notes=notes_for_model(table, decisions)), notes
+
+
+def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]) -> Dataset:
+    columns = [table[name] for name in decisions.features]
+    codes, classes = _classes(label, decisions.merge, notes)
     rows: Array | slice = slice(None)
     if unlabelled := int(np.isnan(codes).sum()):
         rows = ~np.isnan(codes)
@@ -31,9 +49,11 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
     y = codes[rows].astype(np.intp)
     for why, names in _grouped(decisions).items():
         notes.append(f"Left out {quoted(names, 10)}: {why}.")
-    notes += stray_words([c for c in columns if decisions.uses[c.name] == NUMBER])
+    numbers = [column for column in columns if decisions.uses[column.name] == NUMBER]
+    notes += remarks.stray_words(numbers)
     if decisions.pixels:
-        return _images(columns, rows, y, classes, decisions.pixels, notes), notes
+        return _images(columns, rows, y, classes, decisions.pixels, notes)
+    notes += remarks.as_read(numbers) + remarks.wild_cells(numbers, table.row_numbers)
 
     X, categories = np.empty((len(columns), len(y))), {}
     for values, column in zip(X, columns, strict=True):
@@ -49,7 +69,7 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
         notes.append(f"{counted(missing.sum(), 'missing value')} in {quoted(gappy)}.")
     if constant := [column.name for column in columns if column.variety == 1]:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")
-    return Dataset(X.T, y, classes, tuple(decisions.features), categories), notes
+    return Dataset(X.T, y, classes, tuple(decisions.features), categories)
 
 
 def checked_numbers(column: Column) -> Array:
@@ -61,20 +81,11 @@ def checked_numbers(column: Column) -> Array:
     return column.numbers
 
 
-def stray_words(columns: list[Column]) -> list[str]:
-    return [
-        f"{quoted([column.name])} holds numbers, so text in {counted(len(column.words), 'cell')} "
-        f"counts as missing: {quoted(column.words[:1000].unique().to_pylist(), 3)}."
-        for column in columns
-        if len(column.words)
-    ]
-
-
 def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
     name, m = quoted([label.name]), len(label.numbers)
     codes, classes, merged = label.categories(merge)
-    K = len(classes)
-    if K > 20 and (m / 2 < K or (label.numeric and not label.whole)):
+    K, counts = len(classes), np.bincount(codes[~np.isnan(codes)].astype(int))
+    if K and is_measurement(label, counts):
         raise Refusal(
             f"{name} has {K:,} different values in {m:,} rows, so it is a measurement or an "
             "identifier rather than a class: choose another label."
@@ -85,7 +96,6 @@ def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
         raise Refusal(f"The label {name} {found}, and learning needs two classes.")
     notes += _merges(label, merged)
-    counts = np.bincount(codes[~np.isnan(codes)].astype(int))
     if lone := [classes[k] for k in np.flatnonzero(counts == 1)]:
         notes.append(f"Only one row has the label {quoted(lone, 5, 'or')}, so none is held out.")
     return codes, classes

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from statistics import median
 from typing import Any
 from unicodedata import normalize
 
@@ -9,7 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from classlab.tables.dates import parts_of, read_dates
 from classlab.tables.table import BLANKS, Column
+from classlab.tables.units import SIGNS, split_name, standard
 from mlcore.arrays import Array
 
 # In a column of numbers, these all mean that there is none.
@@ -18,10 +22,12 @@ GAPS = sorted(
     | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "inf", "-inf", "+inf", "infinity"}
     | {"-infinity", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv"}
 )
-ORNAMENT = r"[$€£¥₹₩₽%]"
+ORNAMENT = f"[{SIGNS}]"
+LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zа-яμ°/])*)$"
+HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
 OTHER = {".": ",", ",": "."}
 
 
@@ -39,7 +45,7 @@ def marks(cell: str) -> list[str]:
     """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
     if _PLAIN.fullmatch(cell):
         return ["."] if "." in cell else [".", ","]
-    text = re.sub(rf"{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
+    text = re.sub(rf"{LIMIT}|{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
     text = re.sub(OWED, r"-\1\2", text.strip().replace("−", "-"))
     return [mark for mark, style in _STYLES.items() if style.match(text)]
 
@@ -48,29 +54,81 @@ def is_word(cell: str) -> bool:
     return cell.strip().lower() not in GAPS and not marks(cell)
 
 
-def decimal_mark(sample: Iterable[str], usual: str) -> tuple[str, list[str]]:
-    """The mark that most of these cells need, and a note. `usual` settles 1,234 alone."""
-    found = [(cell, marks(cell)) for cell in sample if "," in cell or "." in cell]
-    commas, points = (sum(fits == [mark] for _, fits in found) for mark in ",.")
-    mark = "," if commas > points else "."
-    if commas == points and any("," in cell for cell, fits in found if fits):
-        mark = usual
-    if commas and points:
-        return mark, ["Numbers have both decimal marks, so each column is judged by its own."]
-    return mark, ["Numbers are read with a decimal comma."] * (mark == ",")
+def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str]]:
+    """The mark that most of these cells need, and the marks that any of them needs.
+
+    Where none needs either, 2.952 beside 454 is in the thousands, and `usual` settles 1,234 alone.
+    """
+    found = [[(cell, marks(cell)) for cell in column] for column in columns]
+    needed = [fits[0] for column in found for _, fits in column if len(fits) == 1]
+    if needed:
+        return max(".,", key=lambda mark: (needed.count(mark), mark == usual)), set(needed)
+    mark = "."
+    for column in found:
+        plain = [int(cell) for cell, _ in column if re.fullmatch("[0-9]{1,3}", cell)]
+        marked = [m for cell, fits in column if fits and (m := re.search(r"(\d+)([.,])", cell))]
+        if marked and plain and median(plain) > HALFWAY * median(int(m[1]) for m in marked):
+            return OTHER[marked[0][2]], set()
+        if any(m[2] == "," for m in marked):
+            mark = usual
+    return mark, set()
+
+
+def in_doubt(column: Column) -> str:
+    """A cell such as 1.234, if none of the column's first cells shows which mark is decimal."""
+    if column.cells is None or column.date_order:
+        return ""
+    doubtful = ""
+    for cell in column.texts(200):
+        if "." in cell or "," in cell:
+            if len(marks(re.sub(r"(?<=\d) ?[^\d\s.,]+[23]?$", "", cell))) == 1:
+                return ""
+            doubtful = doubtful or cell * bool(re.search(r"\d[.,]\d{3}", cell))
+    return doubtful
 
 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
-    plain = cells = pa.chunked_array(cells)
+    column = Column(name, np.empty(0), pa.chunked_array(cells))
+    column = _plain(column, mark) or as_dates(column) or _untidy(column, mark, split_name(name)[1])
+    if not np.isnan(column.numbers).all():  # If any code starts with a zero, the lowest does.
+        lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
+        column.nominal = bool(re.fullmatch(r"0\d+", lowest.strip())) and column.whole
+    return column
+
+
+def as_numbers(column: Column, mark: str, unit: str = "") -> Column:
+    """A column that is known to hold numbers, read again with this decimal mark and unit."""
+    if column.cells is None:
+        return column
+    return _plain(column, mark) or _untidy(column, mark, unit or split_name(column.name)[1], True)
+
+
+def as_dates(column: Column, order: str = "") -> Column | None:
+    """A column read as dates, if most of its first cells are, or if their `order` is known."""
+    if column.cells is None:
+        return None
+    if not order:
+        first = column.cells.filter(pc.invert(pc.is_in(column.cells, pa.array([*GAPS, *BLANKS]))))
+        dated = [bool(parts_of(cell)) for cell in first[:20].to_pylist()]
+        if sum(dated) <= len(dated) / 2:
+            return None
+    encoded = column.cells.combine_chunks().dictionary_encode()
+    days, order = read_dates(encoded.dictionary.to_pylist(), order)
+    return replace(_spread(column, encoded, days), date_order=order)
+
+
+def _plain(column: Column, mark: str) -> Column | None:
+    """The column, if every cell is a plain number or is missing."""
+    text = column.cells
     if mark == ",":  # A point makes the cast fail, for it may stand between thousands.
-        plain = pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
-    numbers, words = _cast(plain), ()
+        text = pc.replace_substring(pc.replace_substring(text, ".", "!"), ",", ".")
+    numbers = _cast(text)
     if numbers is None:
-        numbers = _cast(pc.if_else(pc.is_in(plain, pa.array(BLANKS)), None, plain))
-    if numbers is None:
-        numbers, words = _untidy(cells, mark)
-    return Column(name, finite(numbers), cells, words)
+        numbers = _cast(pc.if_else(pc.is_in(text, pa.array(BLANKS)), None, text))
+    return (
+        None if numbers is None else replace(column, numbers=finite(numbers), words=(), mark=mark)
+    )
 
 
 def _cast(text: Any) -> Any:
@@ -88,27 +146,42 @@ def finite(numbers: Any) -> Any:
     return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
 
 
-def _untidy(cells: Any, mark: str) -> tuple[Any, Any]:
-    """The numbers and the words among cells with gaps, spaces, units, currency or thousands."""
-    encoded = cells.combine_chunks().dictionary_encode()
+def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column:
+    """Numbers among cells with gaps, spaces, units, currency, limits or thousands.
+
+    Unless the column is `known` to hold numbers written with `mark`, its cells decide both.
+    """
+    encoded = column.cells.combine_chunks().dictionary_encode()
     typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
-    text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), ORNAMENT, "")
+    text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), LIMIT, "")
+    signs = pc.extract_regex(text, f"(?P<sign>{ORNAMENT})").drop_null().field("sign").unique()
+    text = pc.replace_substring_regex(text, ORNAMENT, "")
     for _ in range(2):  # Matches cannot overlap, so each pass takes every other gap.
         text = pc.replace_substring_regex(text, SPACED, r"\1\2")
     text = pc.replace_substring_regex(pc.utf8_trim_whitespace(text), OWED, r"-\1\2")
-    text = _without_unit(text)
-    values = _settled({point: _numbers(text, point) for point in STYLES}, mark)
+    units = pc.extract_regex(text, MEASURE).drop_null().field("unit").unique().to_pylist()
+    if len(units) == 1 or set(map(standard, units)) <= {"", standard(unit)}:
+        text = pc.replace_substring_regex(text, MEASURE, r"\1")  # 5 kg is 5 where all is in kg.
+    read = {point: _numbers(text, point) for point in STYLES}
+    values, mark = (_preferring(read, mark), mark) if known else _settled(read, mark)
     values = np.where(pc.ends_with(typed, "%"), values / 100, values)
-    word = pc.and_not(np.isnan(values), pc.is_in(pc.utf8_lower(typed), pa.array(GAPS)))
-    return values[encoded.indices], cells.filter(word.take(encoded.indices))
+    limited = np.array(pc.match_substring_regex(typed, LIMIT)) & ~np.isnan(values)
+    if not known and np.sum(~np.isnan(values) & ~limited) < 5 * limited.sum():
+        values[limited], limited[:] = np.nan, False  # "<30" and ">30" are categories.
+    return replace(
+        _spread(column, encoded, values),
+        mark=mark,
+        units=tuple(filter(None, [*signs.to_pylist(), *units])) or column.units,
+        limits=tuple(typed.filter(limited).to_pylist()),
+    )
 
 
-def _without_unit(text: Any) -> Any:
-    """5 kg is 5, where every number in the column has that same unit."""
-    units = pc.extract_regex(text, MEASURE).drop_null().field("unit").unique()
-    if len(units) != 1 or not units[0].as_py():
-        return text
-    return pc.replace_substring_regex(text, MEASURE, r"\1")
+def _spread(column: Column, encoded: Any, values: Array) -> Column:
+    """The column in which each different cell has its value, or is a word where that is NaN."""
+    lower = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary))
+    word = pc.and_not(np.isnan(values), pc.is_in(lower, pa.array(GAPS)))
+    words = column.cells.filter(word.take(encoded.indices))
+    return replace(column, numbers=finite(values)[encoded.indices], words=words)
 
 
 def _numbers(text: Any, point: str) -> Array:
@@ -118,11 +191,15 @@ def _numbers(text: Any, point: str) -> Array:
     return numbers.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def _settled(read: dict[str, Array], mark: str) -> Array:
-    """One number from each cell's two readings, which differ only for the likes of 1,234."""
+def _preferring(read: dict[str, Array], mark: str) -> Array:
+    return np.where(np.isnan(read[mark]), read[OTHER[mark]], read[mark])
+
+
+def _settled(read: dict[str, Array], mark: str) -> tuple[Array, str]:
+    """One number from each cell's two readings, which differ only for 1,234, and the mark."""
     sure = {m: np.sum(~np.isnan(read[m]) & np.isnan(read[OTHER[m]])) for m in read}
     mark = max(mark, OTHER[mark], key=lambda m: sure[m])  # The column outweighs the table.
-    values = np.where(np.isnan(read[mark]), read[OTHER[mark]], read[mark])
+    values = _preferring(read, mark)
     small = read[OTHER[mark]]
     thousands = abs(values) > abs(small)
     both_sure = all(sure.values())
@@ -130,6 +207,6 @@ def _settled(read: dict[str, Array], mark: str) -> Array:
     if thousands.any() and (both_sure or both_in_doubt):
         # The column mixes the marks, so take the reading that is nearer to its other numbers.
         usual = np.nanmedian(abs(values[~thousands]))
-        if np.median(abs(values[thousands])) / 1000**0.5 > usual:
-            return np.where(thousands, small, values)
-    return values
+        if np.median(abs(values[thousands])) / HALFWAY > usual:
+            return np.where(thousands, small, values), OTHER[mark]
+    return values, mark

@@ -1,43 +1,57 @@
 """What to do with each column of a table."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct, structs
 
-from classlab.tables.labels import find_label, why_identifier
+from classlab.tables.labels import find_label, joined, one_hot_groups, why_identifier
+from classlab.tables.leaks import copies_of, giveaways
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
 from classlab.tables.table import Column, Table, is_unnamed, quoted
 from mlcore.data.columns import finder
 from mlcore.refusal import Refusal
 
 NUMBER, TEXT, LEAVE_OUT = "number", "text", "leave out"
+COPY = "it is the label under another name, so a model would only have to copy it"
 
 
-@dataclass(frozen=True)
-class Decisions:
+class Decisions(Struct, frozen=True):
+    """Which column is the label, and how each of the others is used."""
+
     label: str | None  # None where it is ambiguous.
     uses: dict[str, str]  # NUMBER, TEXT or LEAVE_OUT, for every other column.
-    candidates: list[str] = field(default_factory=list)  # Likely labels, best first.
-    reasons: dict[str, str] = field(default_factory=dict)  # Why a column was left out.
+    candidates: list[str] = []  # Likely labels, best first.
+    reasons: dict[str, str] = {}  # Why a column was left out.
     pixels: Pixels | None = None  # Where the rows are images.
     merge: bool = True  # Whether "Cat" and "cat" are the same.
+    one_hot: list[str] = []  # Where the label is spread over 0-or-1 columns, their names.
+    na_is_class: bool = False  # Whether a label such as "NA" is a class, and not a missing one.
+    suspects: dict[str, str] = {}  # A sentence for each column that nearly gives the label away.
 
     @property
     def features(self) -> list[str]:
         return [name for name, use in self.uses.items() if use != LEAVE_OUT and name != self.label]
 
     @property
-    def notes(self) -> dict[str, Any]:
-        """What a model must remember in order to read a new file in the same way."""
-        order = {"pixels": [len(self.features), self.pixels.order]} if self.pixels else {}
-        return {"label": self.label} | order
+    def warnings(self) -> dict[str, str]:
+        """The suspects that are still in use."""
+        return {name: why for name, why in self.suspects.items() if self.uses[name] != LEAVE_OUT}
+
+    def label_column(self, table: Table) -> Column:
+        if self.label is None:
+            raise Refusal(f"{why_no_label(table, self)}: choose one.")
+        if self.one_hot:
+            return joined(table, self.label, self.one_hot)
+        return replace(table[self.label], literal=True) if self.na_is_class else table[self.label]
 
 
 def propose(table: Table, label: str | None = None) -> Decisions:
     """A decision for everything. `label` is a column's name, or its number counted from 0."""
-    if label is not None:
-        label = _named(table, label)
+    groups = one_hot_groups(table)
+    group_of = {member: name for name, members in groups.items() for member in members}
+    if label is not None and label not in groups:
+        label = named(table, label)
     if table.saved and label in (None, table.label):
         known = table.saved.categories
         uses = {name: TEXT if name in known else NUMBER for name in table.names[:-1]}
@@ -45,24 +59,44 @@ def propose(table: Table, label: str | None = None) -> Decisions:
         return Decisions(table.label, uses, pixels=pixels, merge=False)
     reasons = left_out(table)
     usable = [column for column in table.columns if column.name not in reasons]
-    found, candidates = find_label(table, usable or table.columns)
+    wholes = {name: joined(table, name, members) for name, members in groups.items()}
+    # In the search for the label and its copies, a one-hot group counts as one column.
+    columns = list(dict.fromkeys(wholes.get(group_of.get(c.name, ""), c) for c in usable))
+    found, candidates = find_label(table, columns or table.columns)
     if len(usable) - 1 in COUNTS and (found is None or is_unnamed(found)):
         found = _beside_pixels(usable)
     label = label or found
-    if all(column.name == label for column in usable):  # Hours 1, 2, 3, … may be all there is.
+    label = group_of.get(label or "", label)
+    own = groups.get(label or "", [label or ""])
+    if all(column.name in own for column in usable):  # Hours 1, 2, 3, … may be all there is.
         reasons = {name: why for name, why in reasons.items() if why != "row numbers"}
     reasons.pop(label or "", None)
     uses = {
-        column.name: LEAVE_OUT if column.name in reasons else NUMBER if column.numeric else TEXT
+        column.name: LEAVE_OUT if column.name in reasons else use_of(column)
         for column in table.columns
-        if column.name != label
+        if column.name not in own
     }
-    decisions = Decisions(label, uses, candidates, reasons)
+    decisions = Decisions(label, uses, candidates, reasons, one_hot=groups.get(label or "", []))
     if label is None:
         return decisions
-    features = [table[name] for name in decisions.features]
-    pixels = guess_pixels(features, table[label]) if look_like_pixels(features) else None
-    return replace(decisions, pixels=pixels, merge=not _has_both_alphabets(table[label]))
+    features, target = [table[name] for name in decisions.features], decisions.label_column(table)
+    decisions = structs.replace(decisions, merge=not _has_both_alphabets(target))
+    if look_like_pixels(features):
+        return structs.replace(decisions, pixels=guess_pixels(features, target))
+    others = [column for column in columns if column.name != label]
+    copies = [name for copy in copies_of(target, others) for name in groups.get(copy, [copy])]
+    if len(copies) == len(features):  # With nothing else to learn from, that is the lesson.
+        copies = []
+    return structs.replace(
+        decisions,
+        uses=uses | dict.fromkeys(copies, LEAVE_OUT),
+        reasons=reasons | dict.fromkeys(copies, COPY),
+        suspects=giveaways(target, [column for column in features if column.name not in copies]),
+    )
+
+
+def use_of(column: Column) -> str:
+    return NUMBER if column.numeric else TEXT
 
 
 def left_out(table: Table) -> dict[str, str]:
@@ -82,7 +116,8 @@ def why_no_label(table: Table, decisions: Decisions) -> str:
     return f"A label has two or more values that repeat, unlike {quoted(table.names, 8, 'or')}"
 
 
-def _named(table: Table, label: str) -> str:
+def named(table: Table, label: str) -> str:
+    """The column that a user means by a name in any letter case, or by a number from 0."""
     place = finder(table.names)(label)
     if place is None and label.isdecimal() and int(label) < len(table.names):
         place = int(label)

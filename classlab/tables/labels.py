@@ -6,6 +6,7 @@ import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.table import Column, Table, is_unnamed
+from mlcore.arrays import Array
 
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
@@ -32,7 +33,7 @@ def why_identifier(column: Column, outer: bool) -> str:
     An `outer` column is the first or the last, where people put identifiers.
     """
     m, variety, named = len(column.numbers), column.variety, words(column.name)
-    if not column.whole and column.numeric:
+    if column.numeric and (column.date_order or not column.whole):
         return ""
     if IDENTIFYING.search(named) and variety > min(m / 2, 20):
         return "an identifier, by its name"
@@ -41,14 +42,15 @@ def why_identifier(column: Column, outer: bool) -> str:
         return "nearly every row has its own text" if own else ""
     if variety < max(0.9 * m, 3):
         return ""
-    nameless = is_unnamed(column.name)
-    span = column.distinct_numbers[-1] - column.distinct_numbers[0] + 1
-    from_start = column.distinct_numbers[0] in (0, 1)
-    if span == variety and (
-        (outer or from_start) if m >= 20 else outer and nameless and from_start
-    ):
+    nameless, start = is_unnamed(column.name), column.distinct_numbers[0]
+    span = column.distinct_numbers[-1] - start + 1
+    from_start = start in (0, 1)
+    # Ages and years may run on as row numbers do, but they start anywhere and soon end.
+    counting = nameless or ((start % 100 < 2 or m > 150) and not DESCRIPTIVE.search(named))
+    rising = outer and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m)
+    if m >= 20 and counting and (rising or (span == variety and (outer or from_start))):
         return "row numbers"
-    if outer and m >= 20 and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m):
+    if span == variety and outer and nameless and from_start:
         return "row numbers"
     if outer and NUMBERING.fullmatch(named):
         return "an identifier, by its name"
@@ -61,12 +63,70 @@ def could_be_label(column: Column) -> bool:
     m, variety = len(column.numbers), column.variety
     if not 2 <= variety <= 3 * MOST_CLASSES or variety > max(m / 2, 3):
         return False
+    if column.date_order:
+        return False
     if not column.numeric or variety == 2:
         return True
     if not column.whole:
         return False
     span = column.distinct_numbers[-1] - column.distinct_numbers[0] + 1
     return variety <= 10 or (variety <= m / 10 and span <= 1.2 * variety)
+
+
+def is_measurement(label: Column, counts: Array) -> bool:
+    """Whether a label's values, which occur `counts` times, measure or name their rows."""
+    K, m = len(counts), counts.sum()
+    if not label.numeric or not len(label.present):
+        return max(20, m / 2) < K
+    if not label.whole:
+        return K > 10 or K == m > 5
+    start, span = label.distinct_numbers[0], np.ptp(label.distinct_numbers) + 1
+    gapless = span <= 1.2 * K
+    if gapless and start >= 0 and start % 100 < 2:  # Classes are numbered from 0, 1 or 101.
+        return max(20, m / 2) < K
+    # Other codes are all well used, while a measurement is rare at its extremes.
+    codes = counts.min() >= 5 and (not gapless or counts.max() <= 1.5 * counts.min())
+    return bool(not codes and (K > 20 or max(10, m / 2) < K))
+
+
+def one_hot_groups(table: Table) -> dict[str, list[str]]:
+    """Runs of three or more 0-or-1 columns with one 1 in each row, by a name for the whole run."""
+    groups: dict[str, list[str]] = {}
+    columns, start = table.columns, 0
+    while start < len(columns):
+        total, end = np.zeros(table.rows), start
+        while end < len(columns) and _is_flag(columns[end]) and total.min() == 0:
+            total, end = total + columns[end].numbers, end + 1
+            if total.max() > 1:
+                break
+        if end - start > 2 and (total == 1).all():
+            names = [column.name for column in columns[start:end]]
+            stem = _stem(names).strip("_ =.:-")
+            usable = stem and stem not in table.names and not is_unnamed(names[0])
+            groups[stem if usable else " / ".join(names)], start = names, end
+        else:
+            start += 1
+    return groups
+
+
+def joined(table: Table, name: str, members: list[str]) -> Column:
+    """One column of text that says which of a one-hot group's columns holds the 1."""
+    import pyarrow as pa
+
+    classes = pa.array([member.removeprefix(_stem(members)) for member in members])
+    cells = pa.chunked_array([classes.take(np.argmax([table[m].numbers for m in members], 0))])
+    return Column(name, np.full(table.rows, np.nan), cells, cells, literal=True)
+
+
+def _is_flag(column: Column) -> bool:
+    return column.variety == 2 and column.distinct_numbers.tolist() == [0, 1]
+
+
+def _stem(names: list[str]) -> str:
+    """What "kind_cat" and "kind_cow" share, up to the end of a word."""
+    stems = (names[0][: mark.end()] for mark in re.finditer(r"[\W_]", names[0]))
+    shared = (s for s in stems if all(name.startswith(s) and name != s for name in names))
+    return max(shared, key=len, default="")
 
 
 def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[str]]:

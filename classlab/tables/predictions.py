@@ -1,46 +1,28 @@
-"""A model's answers for the rows of a new file."""
+"""A model's answers for the rows of a new file, which is read as its training file was."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
-from classlab.tables.building import checked_numbers, stray_words
-from classlab.tables.decisions import left_out, propose
+from classlab.tables import matching, remarks
+from classlab.tables.answers import Predictions
+from classlab.tables.building import checked_numbers
+from classlab.tables.doubts import far_values
 from classlab.tables.limits import MOST_BYTES
-from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
 from classlab.tables.readers.formats import mat_variables, read
-from classlab.tables.spreadsheet import to_csv
-from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
+from classlab.tables.reading import Reading, reading_of
+from classlab.tables.table import BLANKS, Column, Table, counted, is_unnamed, quoted
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
-from mlcore.data.columns import finder, positions
-from mlcore.data.datasets import DIGIT_NAMES
+from mlcore.data.columns import finder
 from mlcore.data.images import PIXELS
-from mlcore.data.pipeline import core_of
+from mlcore.data.pipeline import core_of, features_of
 from mlcore.io import archive, matlab, model_files
 from mlcore.io.course import from_thetas
 from mlcore.refusal import Refusal
 
-
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    labels: list[str]  # The most likely class of each row.
-    classes: list[str]
-    probabilities: Array  # Rows × classes.
-    carried: list[Column]  # The columns that the model does not use, such as identifiers.
-    notes: list[str]
-
-    def to_csv(self) -> bytes:
-        header = ["row", *(column.name for column in self.carried), "prediction", "probability"]
-        P = self.probabilities.round(6)
-        columns = [
-            range(1, len(P) + 1),
-            *(column.texts() for column in self.carried),
-            self.labels,
-            P.max(axis=1).tolist(),
-            *P.T.tolist(),
-        ]
-        return to_csv(header + [f"P({name})" for name in self.classes], zip(*columns, strict=True))
+Doubts = defaultdict[int, list[str]]  # Sentences, by the position of their row.
 
 
 def load_model(file: bytes | archive.File) -> Classifier | Pipeline:
@@ -52,113 +34,139 @@ def load_model(file: bytes | archive.File) -> Classifier | Pipeline:
         return from_thetas(mat_variables(content))
 
 
-@np.errstate(over="ignore", invalid="ignore")  # An overflow is refused below.
 def predict(
-    model: Classifier | Pipeline, file: bytes | archive.File, encoding: str | None = None
+    model: Classifier | Pipeline,
+    file: bytes | archive.File,
+    encoding: str | None = None,
+    part: str | None = None,
 ) -> Predictions:
     """Columns are matched by name. Without names, they must stand as they did in training."""
-    content = archive.read_bytes(file, MOST_BYTES)
-    table, core = read(content, encoding=encoding), core_of(model)
-    notes: list[str] = []
-    if isinstance(model, Pipeline) and model.features:
-        table = _with_right_header(table, content, model.features)
-        table = table.with_absent(model.features.names)
-        used = _matched(table, model.features.names, notes)
-        X = model.features.transform(_encoded(used, model.features, notes))
-    elif core.n_features_in_ == PIXELS:
-        used, pixels = _pixels(table, model)
-        X = pixels.rows(used)
-        notes += [pixels.describe(len(used)), *stray_words(used)]
-    else:
-        used = _unnamed(table, core.n_features_in_)
-        X = np.array([checked_numbers(column) for column in used]).T
-    P, classes = core.predict_proba(X), [str(name) for name in model.classes_]
-    if not np.isfinite(P).all():
-        raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
-    labels = [classes[k] for k in core.class_scores(X).argmax(axis=1)]
-    taken = set(used)
-    carried = [column for column in table.columns if column not in taken]
-    return Predictions(labels, classes, P, carried, table.notes + notes)
+    return answer(model, read_for(model, archive.read_bytes(file, MOST_BYTES), encoding, part))
 
 
-def _with_right_header(table: Table, content: bytes, features: Features) -> Table:
-    """A few rows of text say little about a header, but the model knows its names and values."""
+def read_for(
+    model: Classifier | Pipeline, content: bytes, encoding: str | None, part: str | None
+) -> Table:
+    """A few rows say little about their encoding and header, but the model knows its own."""
+    table, trained = read(content, None, part, encoding), reading_of(model).encoding
+    if not encoding and trained and table.encoding not in (None, trained):
+        table = read(content, None, part, encoding := trained)
+    if not (features := features_of(model)):
+        return table
     names = finder(features.names)
     if table.header is False and any(names(c.texts(1)[0]) is not None for c in table.columns):
-        return read(content, True, encoding=table.encoding)
+        return read(content, True, part, encoding)
     if table.header and all(names(name) is None for name in table.names):
         values = finder(value for known in features.categories.values() for value in known)
         if any(values(name) is not None for name in table.names):
-            return read(content, False, encoding=table.encoding)
+            return read(content, False, part, encoding)
     return table
 
 
-def _matched(table: Table, names: tuple[str, ...], notes: list[str]) -> list[Column]:
+@np.errstate(over="ignore", invalid="ignore")  # An overflow is refused below.
+def answer(model: Classifier | Pipeline, table: Table) -> Predictions:
+    """An answer for every row, even for one that looks like a total."""
+    from classlab.tables.rereading import with_footer  # Its library is slow to load.
+
+    table, core, notes = with_footer(table), core_of(model), list(table.notes)
+    classes, doubts = [str(name) for name in model.classes_], Doubts(list)
+    if isinstance(model, Pipeline) and model.features:
+        used, X = _prepared(model, model.features, table, notes, doubts)
+    elif core.n_features_in_ == PIXELS:
+        used, pixels = matching.pixel_columns(table, model)
+        X = pixels.rows(used)
+        notes += [pixels.describe(len(used)), *remarks.stray_words(used)]
+    else:
+        used = matching.by_count(table, core.n_features_in_)
+        X = np.array([checked_numbers(column) for column in used]).T
+    P = core.predict_proba(X)
+    if not np.isfinite(P).all():
+        raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
+    labels = [classes[k] for k in np.searchsorted(core.classes_, core.predict(X))]
+    taken = {column.name for column in used}
+    carried = [column for column in table.columns if column.name not in taken]
+    warnings = {row: " ".join(doubts[row][:3]) for row in sorted(doubts)}
+    return Predictions(table, labels, classes, P, carried, warnings, notes)
+
+
+def _prepared(
+    model: Pipeline, features: Features, table: Table, notes: list[str], doubts: Doubts
+) -> tuple[list[Column], Array]:
+    """The columns that the model takes, and their rows as its classifier takes them."""
+    from classlab.tables.rereading import as_trained
+
+    reading, names = reading_of(model), list(features.names)
+    table, undated = table.with_absent(names), []
     if all(map(is_unnamed, table.names)) or all(map(is_unnamed, names)):
-        columns = [column for column in table.columns if column.name != table.label]
-        if len(columns) == len(names):
-            notes.append("The columns have no names to go by, so they are taken in order.")
-            return columns
-        if not all(map(is_unnamed, names)):
-            raise Refusal(
-                f"The file has no column names, so it needs just these {len(names):,} columns "
-                f"in this order: {quoted(names, 12)}."
-            )
-    return [table.columns[j] for j in positions(names, table.names)]
-
-
-def _encoded(columns: list[Column], features: Features, notes: list[str]) -> Array:
-    X = np.empty((len(columns), len(columns[0].numbers)))
-    for values, column, name in zip(X, columns, features.names, strict=True):
-        if name not in features.categories:
-            values[:] = checked_numbers(column)
-            notes += stray_words([column])
+        used = matching.by_place(table, names, reading, list(model.class_names))
+        notes.append("The columns have no names to go by, so they are taken in order.")
+    else:
+        dates = [
+            name for name in names if name in reading.numbers and reading.numbers[name].date_order
+        ]
+        undated = [name for name in dates if finder(table.names)(name) is None and names != dates]
+        names = [name for name in names if name not in undated]
+        used = matching.by_name(table, names)
+    values, numbers = dict.fromkeys(features.names, np.full(table.rows, np.nan)), []
+    for name, column in zip(names, used, strict=True):
+        if name in features.categories:
+            values[name] = _codes(column, features.categories[name], notes)
             continue
-        known, (codes, texts) = features.categories[name], column.spellings
-        places = list(map(finder(known), texts))
-        pairs = list(zip(texts, places, strict=True))
-        recoded = [np.nan if not text else len(known) if k is None else k for text, k in pairs]
-        values[:] = np.array(recoded)[codes]
-        if unseen := [text for text, k in pairs if text and k is None]:
-            notes.append(
-                f"The model never saw {quoted(unseen)} in {quoted([name])}: it is ignored."
-            )
-    if missing := int(np.isnan(X).sum()):
-        notes.append(f"{counted(missing, 'missing value')}, treated as in training.")
-    return X.T
+        numbers.append(column := as_trained(column, reading.numbers.get(name), table.mark))
+        values[name] = checked_numbers(column)
+        if name in reading.numbers:
+            for row, sentence in far_values(column, reading.numbers[name]):
+                doubts[row].append(sentence)
+    notes += remarks.stray_words(numbers) + remarks.as_read(numbers)
+    missing = np.isnan([values[name] for name in names])
+    if missing.any():
+        notes.append(f"{counted(int(missing.sum()), 'missing value')}, treated as in training.")
+    for row in np.flatnonzero(missing.mean(axis=0) > 0.5).tolist():
+        doubts[row].append("Most of this row's values are missing, so the answer is a guess.")
+    known = finder(value for category in features.categories.values() for value in category)
+    for row, cells in enumerate(table.footer.values(), table.rows - len(table.footer)):
+        if sum(map(bool, cells)) > 1 and known(next(filter(None, cells))) is None:
+            doubts[row].insert(0, "This row may be a total or a remark, and no example.")
+    if undated:
+        notes.append(f"The file has no {quoted(undated)}, so a typical date is used.")
+        for row in _depending_on(undated, values, model, reading):
+            doubts[row].append(f"The answer depends on the missing {quoted(undated)}.")
+    return used, model.prepare(np.array(list(values.values())).T)
 
 
-def _pixels(table: Table, model: Classifier | Pipeline) -> tuple[list[Column], Pixels]:
-    label, columns = None, table.columns
-    if len(columns) not in COUNTS:
-        reasons = left_out(table)
-        columns = [column for column in columns if column.name not in reasons]
-    if len(columns) not in COUNTS:
-        if len(table.columns) - 1 in COUNTS and table.rows == 1:
-            name = table.label or table.names[0 if table.columns[0].numbers[0] else -1]
-        else:
-            name = propose(table).label or ""
-        columns = [column for column in columns if column.name != name]
-        label = table[name] if name else None
-    if not could_be_pixels(columns):
-        raise Refusal(
-            "The model reads images, so it needs 400 or 784 columns of pixels, but the table has "
-            f"{counted(len(table.columns), 'column')}: use a model trained on such a table."
+def _depending_on(
+    dates: list[str], values: dict[str, Array], model: Pipeline, reading: Reading
+) -> list[int]:
+    """The rows whose answer turns on absent dates. Often a date only says when a row was noted."""
+    X, answers = np.array(list(values.values())).T, []
+    places = [list(values).index(name) for name in dates]
+    for end in zip(
+        *((reading.numbers[n].low, reading.numbers[n].high) for n in dates), strict=True
+    ):
+        X[:, places] = end
+        answers.append(model.predict(X))
+    rows = np.flatnonzero(answers[0] != answers[1])
+    if len(rows) > len(X) / 2:
+        raise Refusal(f"The model needs the missing column {quoted(dates)}.")
+    return rows.tolist()
+
+
+def _codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
+    """Each row's position among the known categories, or one past them for a new category."""
+    find, (codes, texts) = finder(known), replace(column, literal=True).spellings
+    # A spreadsheet drops the zeros in front of a code.
+    unpadded = {text.lstrip("0"): k for k, text in enumerate(known) if text.isdecimal()}
+    places, unseen = [], []
+    for text in texts:
+        place: float | None = find(text)
+        if place is None and text in BLANKS:
+            place = np.nan
+        elif place is None and (place := unpadded.get(text.lstrip("0"))) is None:
+            place = len(known)
+            unseen.append(text)
+        places.append(place)
+    if unseen:
+        notes.append(
+            f"The model never saw {quoted(unseen)} in {quoted([column.name])}: it is ignored."
         )
-    guess = guess_pixels(columns, label)
-    trained = model.notes.get("pixels") if isinstance(model, Pipeline) else None
-    if trained in ([len(columns), "rows"], [len(columns), "columns"]):
-        return columns, replace(guess, order=trained[1])
-    if not set(map(str, model.classes_)) <= set(DIGIT_NAMES):  # Only digits show their way up.
-        return columns, replace(guess, order=usual_order(len(columns)))
-    return columns, guess
-
-
-def _unnamed(table: Table, n: int) -> list[Column]:
-    """A bare model knows only how many numbers it takes."""
-    if len(table.columns) == n:
-        return table.columns
-    columns = [table[name] for name in propose(table).features]
-    if len(columns) != n:
-        raise Refusal(f"The model takes {n:,} features, but the table has {len(columns):,}.")
-    return columns
+    return np.array(places, float)[codes]

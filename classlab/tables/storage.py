@@ -1,5 +1,8 @@
 """A data set as bytes, for the workspace and for downloads. docs/formats.md describes them."""
 
+from typing import Any
+
+import msgspec
 import numpy as np
 
 from classlab.tables.limits import MOST_UNPACKED
@@ -8,32 +11,39 @@ from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.images import PIXELS
 from mlcore.io import archive
-from mlcore.io.archive import or_else, require, texts
+from mlcore.io.archive import or_else, require
 from mlcore.refusal import Refusal
 
 VERSION = 1
 
 
+class Header(msgspec.Struct, omit_defaults=True):
+    """What a data set's file holds beside its arrays."""
+
+    version: int
+    kind: str
+    class_names: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    categories: dict[str, tuple[str, ...]]
+    images: bool
+    notes: dict[str, Any] = {}
+
+
 def pack(data: Dataset) -> bytes:
-    header = {
-        "version": VERSION,
-        "kind": "Dataset",
-        "class_names": list(data.class_names),
-        "feature_names": list(data.feature_names),
-        "categories": {name: list(known) for name, known in data.categories.items()},
-        "images": bool(data.images),
-    }
-    return archive.pack(header, {"X": data.X, "y": data.y}, compress=False)
+    names = data.class_names, data.feature_names, dict(data.categories)
+    header = Header(VERSION, "Dataset", *names, bool(data.images), dict(data.notes))
+    arrays = {"X": data.X, "y": data.y}
+    return archive.pack(msgspec.to_builtins(header, enc_hook=str), arrays, compress=False)
 
 
 def unpack(content: bytes) -> Dataset:
     with or_else("The file is damaged, or is not a Classifier Lab data set."):
-        header, arrays = archive.unpack(content, MOST_UNPACKED, VERSION)
-        if header["kind"] != "Dataset":
+        fields, arrays = archive.unpack(content, MOST_UNPACKED, VERSION)
+        if fields["kind"] != "Dataset":
             raise Refusal("The file holds a model, not data.")
-        X, y, images = arrays["X"], arrays["y"], header["images"] is True
-        classes, names = texts(header["class_names"]), texts(header["feature_names"])
-        categories = {name: texts(known) for name, known in header["categories"].items()}
+        header, X, y = msgspec.convert(fields, Header), arrays["X"], arrays["y"]
+        classes, names = header.class_names, header.feature_names
+        categories, images = header.categories, header.images
         require(y.ndim == 1 and y.dtype.kind in "iu" and ((y >= 0) & (y < len(classes))).all())
         require(X.shape == (len(y), len(set(names))) == (len(y), len(names)))
         require(X.dtype.kind in "biuf" and not np.isinf(X).any())
@@ -41,7 +51,7 @@ def unpack(content: bytes) -> Dataset:
         for name, known in categories.items():
             codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
             require(np.isin(codes, np.arange(-1, len(known))).all())
-        return Dataset(X, y, classes, names, categories, images)
+        return Dataset(X, y, classes, names, categories, images, notes=header.notes)
 
 
 def as_table(data: Dataset) -> Table:

@@ -26,6 +26,11 @@ class Column:
     words: Any = ()  # The cells that are neither a number nor missing.
     nominal: bool = False  # The file declares these to be categories, even if they are numbers.
     aside: str = ""  # Why it is no feature, where the file itself says so.
+    mark: str = "."  # The decimal mark with which the likes of 1.234 were read.
+    units: tuple[str, ...] = ()  # Those written in the cells, or in a row below the name.
+    date_order: str = ""  # Where the cells are dates, and `numbers` are their days.
+    limits: tuple[str, ...] = ()  # Cells such as "<0.5", which were read as their limit.
+    literal: bool = False  # Whether "NA" and "?" are values like any other.
 
     @cached_property
     def present(self) -> Array:
@@ -64,7 +69,9 @@ class Column:
             values, codes = np.unique(self.numbers, return_inverse=True)
             return codes, [as_text(value + 0.0) for value in values.tolist()]
         encoded = self.cells.combine_chunks().dictionary_encode()
-        return encoded.indices.to_numpy(), [_spelt(text) for text in encoded.dictionary.to_pylist()]
+        texts = [_spelt(text) for text in encoded.dictionary.to_pylist()]
+        blanks = () if self.literal else set(BLANKS) - ({"NA"} if _are_codes(texts) else set())
+        return encoded.indices.to_numpy(), ["" if text in blanks else text for text in texts]
 
     def texts(self, most: int | None = None) -> list[str]:
         """The cells as typed, or the first few."""
@@ -102,6 +109,9 @@ class Table:
     encoding: str | None = None  # Where it is an old one, which can only be guessed.
     saved: Dataset | None = None  # Where the file is a data set in our own format.
     sparse: bool = False  # Whether the file leaves out a column that is 0 in every row.
+    mark: str = ""  # The decimal mark, where some of the numbers leave no doubt about it.
+    places: Array | None = None  # Each row's number in a text file or a sheet, counted from 1.
+    footer: dict[int, list[str]] = field(default_factory=dict)  # Totals and remarks, by number.
 
     @property
     def names(self) -> list[str]:
@@ -110,6 +120,11 @@ class Table:
     @property
     def rows(self) -> int:
         return len(self.columns[0].numbers)
+
+    @property
+    def row_numbers(self) -> Array:
+        """Each row's number as a spreadsheet shows it, which counts names and empty rows too."""
+        return np.arange(1, self.rows + 1) if self.places is None else self.places
 
     def __getitem__(self, name: str) -> Column:
         return self._by_name[name]
@@ -147,9 +162,13 @@ def is_unnamed(name: str) -> bool:
 
 def quoted(texts: Sequence[str], most: int = 5, last: str = "and") -> str:
     """A short list for a sentence: “a”, “b” and 3 more."""
-    items = [f"“{text[:40]}{'…' * (len(text) > 40)}”" for text in map(as_text, texts[:most])]
+    items = [f"“{shortened(text, 41)}”" for text in map(as_text, texts[:most])]
     items += [f"{len(texts) - most:,} more"] * (len(texts) > most)
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def shortened(text: str, most: int = 30) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def counted(count: int, noun: str) -> str:
@@ -161,7 +180,13 @@ def _spelt(cell: str) -> str:
     text = as_text(cell)
     if WHOLE.fullmatch(text):
         return as_text(float(text.replace(",", ".")))
-    return "" if text in BLANKS else text
+    return text
+
+
+def _are_codes(texts: list[str]) -> bool:
+    """Beside the likes of EU and APAC, NA is North America or Namibia, and no missing value."""
+    others = set(texts) - {*BLANKS, "YES", "TRUE", "FALSE", "MALE", "FEMALE"}
+    return len(others) > 1 and all(re.fullmatch("[A-Z]{2,5}", text) for text in others)
 
 
 def _in_order(text: str) -> tuple[float, str, str]:

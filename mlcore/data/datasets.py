@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,8 @@ class Dataset:
 
     NaN marks a missing value. A text feature is stored as positions in `categories[its name]`.
     Where `images` is true, each row is a 20 × 20 image. Rows with the same number in `groups`,
-    such as copies of one row, belong on the same side of any split.
+    such as copies of one row, belong on the same side of any split. `notes` is any JSON for a
+    `Pipeline` to keep, such as how the data's file was written.
     """
 
     X: Array = field(repr=False)
@@ -33,6 +35,7 @@ class Dataset:
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     images: bool = False
     groups: Array | None = field(default=None, repr=False)
+    notes: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""

@@ -28,7 +28,7 @@ class Pipeline:
     notes: dict[str, Any] = field(default_factory=dict)
 
     def fit(self, data: Dataset) -> Self:
-        self.class_names = data.class_names
+        self.class_names, self.notes = data.class_names, {**self.notes, **data.notes}
         if self.features:
             self.features.fit(data)
         self.model.fit(self.prepare(data.X), data.y)

@@ -102,7 +102,7 @@ def test_an_image_model_keeps_the_pixel_order_of_its_file(workspace, trained, di
     names = [f"p{j}" for j in range(400)]
     table = tables.read(csv_of(["label", *names], [labels, by_rows]))
     decisions = tables.propose(table)
-    data = workspace.add_dataset("x", tables.build(table, decisions)[0], notes=decisions.notes)
+    data = workspace.add_dataset("x", tables.build(table, decisions)[0])
     model = workspace.model(trained(Settings(data, held_out=0.0)).run.id)
     said = tables.predict(model, csv_of(names, [by_rows])).labels
     assert mlcore.accuracy(labels, np.array(said, int)) > 0.95

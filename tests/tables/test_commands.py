@@ -61,7 +61,7 @@ def test_one_bad_file_does_not_hide_the_others(classlab, frame):
     frame[:1].to_csv("one.csv", index=False)
     status, lines, error = classlab("predict short.csv absent.csv one.csv --model m")
     assert (status, len(lines)) == (1, 1)
-    assert lines[0].startswith("one.csv, row 1: =1+1")
+    assert lines[0].startswith("one.csv, row 2: =1+1")
     assert "short.csv: The model needs the missing column “c”." in error
     assert "absent.csv: No such file" in error
 
@@ -78,8 +78,8 @@ def test_predictions_are_safe_in_a_spreadsheet(classlab, frame):
     classlab("train train.csv --out m")
     content = tables.predict(mlcore.load("m"), "train.csv").to_csv()
     header, first, *_ = csv.reader(content.decode("utf-8-sig").splitlines())
-    assert header[:5] == ["row", "id", "label", "prediction", "probability"]
-    assert first[:4] == ["1", "0", "'=1+1", "'=1+1"]
+    assert header[:10] == ["row", "id", *"abcd", "bed", "label", "prediction", "probability"]
+    assert first[:2] + first[7:9] == ["2", "0", "'=1+1", "'=1+1"]
     cells = ["-1", -2.5, "-x", " @a", "+1+1", None, np.nan, "'\""]
     assert tables.to_csv(["é"], [cells]).decode() == (
         "\ufeffé\r\n-1,-2.5,'-x,' @a,'+1+1,,,\"'\"\"\"\r\n"
@@ -124,3 +124,45 @@ def test_pictures_and_rows_of_pixels(classlab):
     assert [answer["prediction"] for answer in answers] == [7, None, *map(str, labels[:3])]
     assert status == 1
     assert error.startswith("broken.jpg: ")
+
+
+def test_options_overrule_the_reading_and_the_model_keeps_them(classlab):
+    rows = [
+        f"{1 + i % 2 * 6}.{i + 100};{i % 9 + 1}/{i % 7 + 1}/2024;{'ab'[i % 2]}" for i in range(30)
+    ]
+    Path("t.csv").write_text("\n".join(["pay;day;label", *rows]))
+    error = classlab("train t.csv --decimal comma --dates month-first --out m --json")[2]
+    assert "“1.100” is read as 1100" in error
+    Path("new.csv").write_text("pay;day\n7.110;2/3/2024\n900000;2/3/2024\n")
+    _, answers, error = classlab("predict new.csv --model m --json")
+    assert "read as 7110" in error
+    assert "is 2024-02-03" in error
+    assert [(a["row"], a["file_row"], "warning" in a) for a in answers] == [
+        (1, 2, False),
+        (2, 3, True),
+    ]
+
+
+def test_leaks_are_named_and_can_be_overruled(classlab, frame):
+    boat = np.where(frame["label"] == CLASSES[0], "", np.resize(list("ABCDEFG"), 150))
+    frame.assign(label=boat != "", alive=np.where(boat == "", "n", "y"), boat=boat).to_csv("t.csv")
+    _, (report,), error = classlab("train t.csv --json")
+    assert report["features"] == [*"abcd", "bed", "boat"]
+    assert "Whether “boat” is empty nearly gives" in error
+    _, (report,), error = classlab("train t.csv --json --leave-out Boat --keep alive")
+    assert report["features"] == [*"abcd", "bed", "alive"]
+    assert "nearly" not in error
+
+
+def test_an_older_encoding_shows_its_words(classlab):
+    Path("t.csv").write_bytes(("Größe;Art\n" + "1,5;Äpfel\n7;Nüsse\n" * 5).encode("mac-roman"))
+    assert "with --encoding" in classlab("train t.csv --json")[2]
+    assert (
+        "“Größe”, “Äpfel” and “Nüsse”"
+        in classlab("train t.csv --encoding mac-roman --out m --json")[2]
+    )
+    Path("new.csv").write_bytes("Größe\n1\n8\n".encode("mac-roman"))
+    assert [a["prediction"] for a in classlab("predict new.csv --model m --json")[1]] == [
+        "Äpfel",
+        "Nüsse",
+    ]

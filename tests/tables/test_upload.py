@@ -39,7 +39,7 @@ def test_it_asks_for_an_ambiguous_label_and_follows_each_change(upload):
     control(app.radio, "Fill missing numbers with").set_value("mean").run()
     control(app.checkbox, "Standardise").uncheck().run()
     assert app.session_state.result is None
-    name, data, standardize, fill, _ = app.button[0].click().run().session_state.result
+    name, data, standardize, fill = app.button[0].click().run().session_state.result
     assert (name, standardize, fill) == ("pets", False, "mean")
     assert (data.feature_names, data.class_names) == (("id", "<b>x</b>"), ("u", "v", "w"))
     assert app.run().session_state.result is None
@@ -60,3 +60,34 @@ def test_a_refusal_is_one_sentence_and_can_be_undone(upload):
     assert not app.button
     assert control(app.selectbox, "Label").select("$a$").run().button
     assert "empty" in upload(b"").error[0].value
+
+
+def test_another_encoding_keeps_the_label(upload):
+    app = upload(
+        ("Tür;a;Größe\n" + "grün;1,5;groß\nweiß;2,5;groß\nweiß;3;klein\n" * 5).encode("cp850")
+    )
+    label = control(app.selectbox, "Label")
+    label.select(next(name for name in label.options if name.startswith("T"))).run()
+    control(app.selectbox, "Encoding").select("cp850").run()
+    assert control(app.selectbox, "Label").value == "Tür"
+    assert "“Tür”, “Größe”" in app.markdown[0].value
+
+
+def test_the_preview_shows_values_as_read_and_follows_the_mark(upload):
+    app = upload(b"pay;label\n" + b"454;a\n2.952;b\n" * 4)
+    assert ">2952<" in app.get("html")[0].proto.body
+    control(app.selectbox, "Decimal mark").select("Point: 1,234.5").run()
+    assert ">2.952<" in app.get("html")[0].proto.body
+
+
+def test_one_click_answers_each_question(upload):
+    rows = [
+        f"{i % 7}.5,{i % 5 if i % 2 else ''},{'ny'[i % 2] if i < 60 else 'NA'}" for i in range(70)
+    ]
+    app = upload("\n".join(["a,boat,label", *rows]).encode())
+    assert len(app.warning) == 2
+    control(app.button, "Leave out “boat”").click().run()
+    control(app.checkbox, "It is a class, and not a missing label").check().run()
+    assert not app.warning
+    data = control(app.button, "Use this data").click().run().session_state.result.data
+    assert (data.feature_names, data.class_names) == (("a",), ("n", "NA", "y"))

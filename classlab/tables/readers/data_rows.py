@@ -1,25 +1,19 @@
 """The rows of data in a text file or a sheet, as a table."""
 
-import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice, zip_longest
+from itertools import islice, repeat, zip_longest
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from classlab.tables.cells import is_word, read_column
+from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.readers.header import Layout, Row
+from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
 from classlab.tables.table import Table, counted, quoted, unique_names
 from mlcore.refusal import Refusal
-
-TOTAL = re.compile(
-    r"(?i)(grand |sub)?(total[e]?|totals|totaal|sum|summe|suma|somme|gesamt|mean|average"
-    r"|mittelwert|moyenne|итого|всего|合计|合計|총계)\W*"
-)
 
 
 def has_text(row: Row) -> bool:
@@ -51,55 +45,43 @@ def columns_of(rows: Iterable[Row], layout: Layout) -> list[Any]:
 
 
 def assemble(cells: list[Any], layout: Layout) -> Table:
-    """The table in these columns of text, without empty rows, repeated names and a footer."""
+    """The table in columns of text, without empty rows, repeated names and surroundings."""
     typed = [*layout.names, *[""] * (layout.width - len(layout.names))]
-    notes, drop = layout.notes, np.zeros(len(cells[0]), bool)
-    for what, pattern in (("empty row", [""] * len(typed)), ("repeated header", typed)):
-        found = _rows_like(cells, pattern)
+    notes = layout.notes
+    used = [j for j, name in enumerate(typed) if name or not _is_empty(cells[j])]
+    if len(used) < len(typed):
+        notes.append(f"Skipped {counted(len(typed) - len(used), 'empty column')}.")
+    if side := side_columns(cells, used):
+        first = (text for j in side for text in [typed[j], *cells[j][:3].to_pylist()] if text)
+        notes.append(f"Skipped what stands beside the table: {quoted(list(first), 3)}.")
+        used = [j for j in used if j not in side]
+    cells, typed = [cells[j] for j in used], [typed[j] for j in used]
+
+    empty, drop = rows_like(cells, [""] * len(used)), np.zeros(len(cells[0]), bool)
+    for what, found in (("empty row", empty), ("repeated header", rows_like(cells, typed))):
         if found := found[~drop[found]].tolist():
             drop[found] = True
             notes.append(f"Skipped {counted(len(found), what)}.")
-    for i in np.flatnonzero(~drop)[:-11:-1]:
-        if not (footer := _footer(cells, i)):
-            break
-        drop[i] = True
-        notes.append(f"Skipped below the data: {quoted([footer])}.")
+    footer = footer_rows(cells, np.flatnonzero(~drop), empty)
+    drop[list(footer)] = True
     if drop.all():
         raise Refusal("The file has column names but no rows of data.")
     if drop.any():
         cells = [column.filter(~drop) for column in cells]
-    used = [j for j, name in enumerate(typed) if name or not _is_empty(cells[j])]
-    if len(used) < len(typed):
-        notes.append(f"Skipped {counted(len(typed) - len(used), 'empty column')}.")
-    names = unique_names(typed[j] for j in used)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        columns = list(
-            pool.map(lambda name, j: read_column(name, cells[j], layout.mark), names, used)
-        )
-    return Table(columns, notes, header=bool(layout.names))
-
-
-def _rows_like(cells: list[Any], row: Row) -> Any:
-    """The numbers of the rows that equal this one. Each column narrows the search."""
-    found = np.arange(len(cells[0]))
-    for column, value in zip(cells, row, strict=True):
-        if len(found):
-            rest = column if len(found) == len(column) else column.take(found)
-            found = found[pc.equal(pc.utf8_trim_whitespace(rest), value).to_numpy()]
-    return found
+        columns = list(pool.map(read_column, unique_names(typed), cells, repeat(layout.mark)))
+    for column, j in zip(columns, used, strict=True):
+        if j < len(layout.units) and (unit := layout.units[j].strip("()[] -")):
+            column.units = column.units or (unit,)
+    return Table(
+        columns,
+        notes,
+        header=bool(layout.names),
+        mark=layout.mark * layout.sure,
+        places=np.flatnonzero(~drop) + layout.start + 1,
+        footer={i + layout.start + 1: row for i, row in footer.items()},
+    )
 
 
 def _is_empty(column: Any) -> bool:
-    return not column[0].as_py().strip() and len(_rows_like([column], [""])) == len(column)
-
-
-def _footer(cells: list[Any], i: int) -> str:
-    """The text of row i if it is a total or a lone remark, and not data."""
-    filled = [(column, text) for column in cells if (text := column[i].as_py()).strip()]
-    if not filled:
-        return ""
-    column, text = filled[0]
-    lone = len(filled) == 1 < len(cells) and is_word(text)
-    if (lone or TOTAL.fullmatch(text.strip())) and len(_rows_like([column], [text.strip()])) == 1:
-        return " ".join(text for _, text in filled) if i else ""
-    return ""
+    return not column[0].as_py().strip() and len(rows_like([column], [""])) == len(column)

@@ -53,7 +53,9 @@ def read(
             split = _read("\n".join(lines).encode(), header, None, None)
             note = "Each row stood in a single cell, and was split into columns."
             notes = [*table.notes, note, *split.notes]
-            table = replace(table, columns=split.columns, header=split.header, notes=notes)
+            table = replace(
+                split, notes=notes, parts=table.parts, part=table.part, encoding=table.encoding
+            )
         return table
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import median_high, multimode
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ class Layout(NamedTuple):
     width: int
     mark: str
     notes: list[str]
+    sure: bool = False  # Whether any number leaves no doubt about the decimal mark.
+    units: Sequence[str] = ()  # The row below the names, where it is no data.
 
 
 def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".") -> Layout:
@@ -36,9 +38,15 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
     names = [] if at is None else head.names(at)
     skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i != at]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
-    sample = (cell for row in head.below(start - 1) for cell in head.among_numbers(row))
-    mark, remarks = decimal_mark(islice(sample, 1000), usual_mark)
-    return Layout(names, start, max(head.width, len(names)), mark, notes + remarks)
+    data = head.below(start - 1)[: max(1000 // max(len(head.numeric), 1), 1)]
+    sample = ([row[j] for row in data if j < len(row)] for j in head.numeric)
+    mark, needed = decimal_mark(sample, usual_mark)
+    if len(needed) > 1:
+        notes.append("Numbers have both decimal marks, so each column is judged by its own.")
+    elif needed == {","}:
+        notes.append("Numbers are read with a decimal comma.")
+    units = head.rows.get(at + 1, []) if at is not None and start > at + 1 else []
+    return Layout(names, start, max(head.width, len(names)), mark, notes, bool(needed), units)
 
 
 class Head:

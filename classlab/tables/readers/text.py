@@ -135,7 +135,9 @@ def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None
                 skip_rows=above.line_num,
                 block_size=max(2**21, 4000 * layout.width),
             ),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=quotes, ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=not content.isascii()
             ),

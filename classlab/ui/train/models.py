@@ -6,13 +6,10 @@ from typing import Any
 import streamlit as st
 
 from classlab import export, tables
-from classlab.figures import text
 from classlab.runs import record
 from classlab.ui.common import item_menu, session, show
-from classlab.ui.train import actions
+from classlab.ui.train import actions, new_file
 from classlab.workspace.items import model_bytes
-
-SHOWN_ROWS = 100
 
 
 def tab() -> None:
@@ -35,8 +32,10 @@ def tab() -> None:
         return
     with left:
         run = actions.shown()
-        if (run and run.id) != state.get("model_for") or state.get("model_choice") not in titles:
-            state.model_for = run and run.id
+        # A run can be chosen only once it is saved, which it is again after each Continue.
+        saved = (run.id, len(run.history)) if run and run.id in titles else None
+        if saved not in (None, state.get("model_for")) or state.get("model_choice") not in titles:
+            state.model_for = saved
             state.model_choice = run.id if run and run.id in titles else next(iter(titles))
         id = state.model_choice
         choice = session.key_showing("saved_model", id, titles.values())
@@ -57,13 +56,7 @@ def tab() -> None:
         with row:
             show.download("Download model", lambda: model_bytes(model), "model.npz")
             _exports(id, model)
-    file = st.file_uploader(
-        "Classify a new table with it",
-        key="new_rows",
-        help="Columns are matched by name, in any order.",
-    )
-    if file:
-        _predictions(id, model, file)
+    new_file.panel(model)
 
 
 def _add(file: Any) -> None:
@@ -83,21 +76,3 @@ def _exports(id: str, model: Any) -> None:
             with show.sentences():
                 content = convert(model)
                 show.download(f"Download model.{suffix}", lambda: content, f"model.{suffix}")
-
-
-def _predictions(id: str, model: Any, file: Any) -> None:
-    if st.session_state.get("answers", [None])[0] != (id, model, file.file_id):
-        with st.spinner("Reading the file…"):
-            st.session_state.answers = (
-                (id, model, file.file_id),
-                tables.predict(model, file.getvalue()),
-            )
-    answers = st.session_state.answers[1]
-    show.download(
-        f"All {len(answers.labels):,} predictions as CSV", answers.to_csv, "predictions.csv"
-    )
-    if answers.notes:
-        st.caption(show.plain(" ".join(answers.notes)))
-    best = map(text.percent, answers.probabilities.max(axis=1))
-    rows = zip(range(1, SHOWN_ROWS + 1), answers.labels, best, strict=False)
-    st.html(text.table(["Row", "Prediction", "Probability"], rows, height=300))

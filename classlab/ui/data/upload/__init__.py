@@ -1,19 +1,20 @@
 """Upload a table, see what was decided about it, and change any of that."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from classlab import tables
 from classlab.tables.decisions import why_no_label
-from classlab.ui.common import show
+from classlab.ui.common import session, show
+from classlab.ui.data import source
 from classlab.ui.data.upload import controls
 from classlab.ui.data.upload.preview import account, first_rows
 from mlcore import Dataset
 
-T = TypeVar("T")
+_kept = partial(source.kept, "upload_kept")
 
 
 class Upload(NamedTuple):
@@ -21,7 +22,6 @@ class Upload(NamedTuple):
     data: Dataset
     standardize: bool
     fill: str
-    notes: dict[str, Any]
 
 
 def upload_panel() -> Upload | None:
@@ -43,53 +43,70 @@ def upload_panel() -> Upload | None:
     return upload
 
 
-def _kept(name: str, key: object, work: Callable[[], T]) -> T:
-    """This tab's last result, for as long as its key stays the same."""
-    kept = st.session_state.setdefault("upload_kept", {})
-    if name not in kept or kept[name][0] != key:
-        with st.spinner("Reading the file…"):
-            kept[name] = key, work()
-    return kept[name][1]
-
-
 def _review(file: Any) -> Upload | None:
     key = f"upload_{file.file_id}"
-    top, preview = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    origin, preview = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     more = st.expander("Change how it is read", key=f"{key}_more")
-    source = more.container(horizontal=True)
-    choice = controls.source_choice(key)
-    try:
-        table = _kept("table", (key, choice), lambda: tables.read(file.getvalue(), *choice))
-    finally:  # Even after a refusal, so that a choice that caused it can be undone.
-        (read_for, _), last = st.session_state.upload_kept.get("table", (("", ""), None))
-        controls.source(source, key, last if read_for == key else None)
-    key += str(choice)
-
-    first = _kept("first", key, lambda: tables.propose(table))
-    names = list(dict.fromkeys([*first.candidates, *table.names]))
-    label = top.selectbox(
-        "Label",
-        names,
-        index=names.index(first.label) if first.label else None,
-        placeholder="Choose the label",
-        key=f"{key}_label",
-        width=240,
-        help="The column that holds the class to predict.",
-    )
+    table, reading = _table(file, key, origin, more.container(horizontal=True))
+    first = _kept("first", reading, lambda: tables.propose(table))
+    key += f"_{source.chosen(key).part}"
+    label = _label(top, table, first, key)
     if label is None:
         preview.info(show.plain(f"{why_no_label(table, first)}: which column is it?"))
         preview.html(first_rows(table, first))
         return None
-    key += f"_{names.index(label)}"
-    proposed = _kept("proposed", key, lambda: tables.propose(table, label))
+    key += f"_{hash((label, *table.names))}"
+    proposed = _kept("proposed", (reading, label), lambda: tables.propose(table, label))
     with more:
         decisions = controls.pixels(table, controls.columns(table, proposed, key), key)
         standardize, fill = (False, "median") if decisions.pixels else controls.preparation(key)
     with preview, show.sentences():
+        decisions = controls.questions(table, decisions, key)
         if not decisions.pixels:
             st.html(first_rows(table, decisions))
-        data, notes = _kept("data", (key, decisions), lambda: tables.build(table, decisions))
+        data, notes = _kept("data", (reading, decisions), lambda: tables.build(table, decisions))
+        notes = [note for note in notes if note not in decisions.warnings.values()]
         account(data, notes, len(decisions.features), standardize, fill)
         if top.button("Use this data", type="primary"):
-            return Upload(PurePath(file.name).stem, data, standardize, fill, decisions.notes)
+            return Upload(PurePath(file.name).stem, data, standardize, fill)
     return None
+
+
+def _table(file: Any, key: str, origin: Any, more: Any) -> tuple[tables.Table, object]:
+    """The table as the controls have it read, and a key for that reading."""
+    from classlab.tables.rereading import overruled  # Its library is slow to load.
+
+    choice = source.chosen(key)
+    try:
+        table = _kept("table", (key, choice), lambda: tables.read(file.getvalue(), *choice))
+    finally:  # Even after a refusal, so that a choice that caused it can be undone.
+        (read_for, _), last = st.session_state.upload_kept.get("table", (("", ""), None))
+        source.header_control(more, key, last if read_for == key else None)
+        source.controls(origin, key, last if read_for == key else None)
+    notation = controls.notation(more, key, table)
+    reading = key, choice, notation
+    return _kept("overruled", reading, lambda: overruled(table, *notation)), reading
+
+
+def _label(row: Any, table: tables.Table, first: tables.Decisions, key: str) -> str | None:
+    """A choice is kept by its column's place, since another encoding may change every name."""
+    state, places = st.session_state, list(dict.fromkeys([*table.names, *first.candidates]))
+    names, place = list(dict.fromkeys([*first.candidates, *places])), state.get(f"{key}_place")
+    label = first.label if place is None or place >= len(places) else places[place]
+    widget = session.key_showing(f"{key}_label", label, names)
+
+    def choose(name: str) -> None:
+        state[f"{key}_place"] = places.index(name)
+
+    row.selectbox(
+        "Label",
+        names,
+        index=names.index(label) if label else None,
+        placeholder="Choose the label",
+        key=widget,
+        on_change=session.when_changed(widget, label, choose),
+        width=240,
+        help="The column that holds the class to predict.",
+    )
+    return label

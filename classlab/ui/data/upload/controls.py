@@ -1,63 +1,60 @@
 """The controls that overrule how an uploaded table is read."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from msgspec.structs import replace
 
-from classlab.tables import Decisions, Table
+from classlab.tables import Decisions, Table, dates, remarks
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT
 from classlab.tables.pixels import ORDERS, Pixels, could_be_pixels, guess_pixels
-from classlab.tables.readers.encodings import ENCODINGS
+from classlab.tables.table import quoted
+from classlab.ui.common import show
+from classlab.ui.data.source import choice
 from mlcore.data.features import FILLS
 
-HEADERS = {"Work it out": None, "Has column names": True, "Has no column names": False}
+MARKS = {"Point: 1,234.5": ".", "Comma: 1.234,5": ","}
+DATE_ORDERS = dict(zip(["Day first: 31/1/24", "Month first: 1/31/24"], dates.ORDERS, strict=True))
 
 
-def source_choice(key: str) -> tuple[bool | None, str | None, str | None]:
-    """The `header`, `part` and `encoding` that the controls in `source` are set to."""
-    kept = st.session_state
-    header = HEADERS.get(kept.get(f"{key}_header", ""))
-    return header, kept.get(f"{key}_part"), kept.get(f"{key}_encoding")
+def notation(row: Any, key: str, table: Table) -> tuple[str | None, str | None]:
+    """The decimal mark and the order in dates, where the user has chosen them."""
+    mark = order = None
+    if table.header is not None:
+        mark = choice(row, "Decimal mark", MARKS, f"{key}_mark", "It settles the likes of 1.234.")
+    if any(column.date_order for column in table.columns):
+        order = choice(row, "Dates", DATE_ORDERS, f"{key}_dates", "It settles the likes of 1/2/24.")
+    return MARKS.get(mark or ""), DATE_ORDERS.get(order or "")
 
 
-def source(row: Any, key: str, table: Table | None) -> None:
-    if table is None or table.header is not None:
-        row.selectbox(
-            "First row",
-            HEADERS,
-            key=f"{key}_header",
-            width=240,
-            help="Titles above it are skipped.",
-        )
-    if table and len(table.parts) > 1:
-        row.selectbox(
-            "Sheet or matrix",
-            table.parts,
-            index=None,
-            placeholder="The main one",
-            key=f"{key}_part",
-            width=240,
-            help="The part of the file to read.",
-        )
-    if table and (table.encoding or st.session_state.get(f"{key}_encoding")):
-        row.selectbox(
-            "Encoding",
-            ENCODINGS,
-            index=None,
-            placeholder="Work it out",
-            key=f"{key}_encoding",
-            width=240,
-            help="Change this if letters look wrong.",
-        )
+def questions(table: Table, decisions: Decisions, key: str) -> Decisions:
+    """What must be seen before the data is used, each with its answer one click away."""
+
+    def leave_out(name: str) -> None:
+        out = [*st.session_state[f"{key}_out"], name]
+        st.session_state[f"{key}_out"] = list(dict.fromkeys(out))
+
+    for name, warning in decisions.warnings.items():
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.warning(show.plain(warning))
+        title = show.plain(f"Leave out {quoted([name])}")
+        row.button(title, key=f"{key}_leave_{name}", on_click=leave_out, args=(name,))
+    if question := remarks.doubtful_class(decisions.label_column(table)):
+        row = st.container(horizontal=True, vertical_alignment="center")
+        is_class = st.session_state.get(f"{key}_na", False)
+        if not is_class:
+            row.warning(show.plain(question))
+        row.checkbox("It is a class, and not a missing label", key=f"{key}_na")
+        return replace(decisions, na_is_class=is_class)
+    return decisions
 
 
 def columns(table: Table, proposed: Decisions, key: str) -> Decisions:
     names = list(proposed.uses)
+    st.session_state.setdefault(f"{key}_out", [n for n in names if proposed.uses[n] == LEAVE_OUT])
     out = st.multiselect(
         "Leave out",
         names,
-        [name for name in names if proposed.uses[name] == LEAVE_OUT],
         key=f"{key}_out",
         help="A column that only names its rows lets a model cheat.",
     )
@@ -84,7 +81,7 @@ def pixels(table: Table, decisions: Decisions, key: str) -> Decisions:
         help="Images can be browsed, read by a ConvNet and tried on Draw.",
     ):
         return replace(decisions, pixels=None)
-    guess = decisions.pixels or guess_pixels(features, table[decisions.label or ""])
+    guess = decisions.pixels or guess_pixels(features, decisions.label_column(table))
     row = st.container(horizontal=True, vertical_alignment="bottom")
     order = row.radio(
         "Pixels are stored by",

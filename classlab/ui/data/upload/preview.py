@@ -4,27 +4,31 @@ import numpy as np
 import streamlit as st
 
 from classlab.figures import text, tiles
-from classlab.tables import Decisions, Table
-from classlab.tables.table import counted
+from classlab.tables import Decisions, Table, remarks
+from classlab.tables.decisions import NUMBER
+from classlab.tables.table import Column, counted, shortened
 from classlab.ui.common import show
 from mlcore import Dataset, as_images
 
 SHOWN = 24  # Columns.
 
 
-def _short(cell: str) -> str:
-    return cell if len(cell) <= 30 else f"{cell[:29]}…"
-
-
 def first_rows(table: Table, decisions: Decisions) -> str:
-    """The first rows as typed, under each column's use."""
-    uses = decisions.uses | {decisions.label or "": "LABEL"}
-    shown = [c for j, c in enumerate(table.columns) if j < SHOWN or c.name == decisions.label]
+    """The first rows as they are read, under each column's use."""
+    labels = decisions.one_hot or [decisions.label or ""]
+    uses = decisions.uses | dict.fromkeys(labels, "LABEL")
+    shown = [c for j, c in enumerate(table.columns) if j < SHOWN or c.name in labels]
+
+    def as_read(column: Column) -> list[str]:
+        if uses[column.name] != NUMBER:
+            return list(map(shortened, column.texts(5)))
+        return [remarks.shown(value, bool(column.date_order)) for value in column.numbers[:5]]
+
     rows = [
         ["use", *(uses[column.name] for column in shown)],
-        *zip(range(1, 6), *(map(_short, c.texts(5)) for c in shown), strict=False),
+        *zip(table.row_numbers, *map(as_read, shown), strict=False),
     ]
-    header = ["", *(_short(column.name) for column in shown)]
+    header = ["", *(shortened(column.name) for column in shown)]
     if rest := len(table.columns) - len(shown):
         header.append(f"and {rest:,} more")
     return text.table(header, rows)
@@ -43,7 +47,7 @@ def account(data: Dataset, notes: list[str], features: int, standardize: bool, f
     else:
         scaled = "and standardised" if standardize else "and not standardised"
         notes = [*notes, f"Numbers are filled with the {fill} where missing, {scaled}."]
-    listed = ", ".join(f"{_short(data.class_names[k])} ({counts[k]:,})" for k in classes[:12])
+    listed = ", ".join(f"{shortened(data.class_names[k])} ({counts[k]:,})" for k in classes[:12])
     summary = (
         f"{counted(len(data.y), 'row')}, {counted(features, 'feature')}, {len(classes)} classes"
     )

@@ -1,0 +1,38 @@
+"""A model's answers, beside the rows of the file that they belong to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from classlab.tables.spreadsheet import to_csv
+from classlab.tables.table import Column, Table, unique_names
+from mlcore.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """One answer for each row of `table`."""
+
+    table: Table
+    labels: list[str]  # The most likely class of each row.
+    classes: list[str]
+    probabilities: Array  # Rows × classes.
+    carried: list[Column]  # The columns that the model does not use, such as identifiers.
+    warnings: dict[int, str]  # Why to doubt an answer, by its position in `labels`.
+    notes: list[str]
+
+    def to_csv(self) -> bytes:
+        """The file's own rows and columns, with the answers to their right."""
+        added = ["prediction", "probability", *(f"P({name})" for name in self.classes)]
+        added += ["warning"] * bool(self.warnings)
+        *own, row = unique_names([*self.table.names, "row"])
+        header = unique_names([row, *own, *added])
+        return to_csv(header, self._rows(len(header)))
+
+    def _rows(self, width: int) -> Iterator[list[Any]]:
+        numbers, P = self.table.row_numbers.tolist(), self.probabilities.round(6).tolist()
+        cells = zip(*(column.texts() for column in self.table.columns), strict=True)
+        for i, (number, own) in enumerate(zip(numbers, cells, strict=True)):
+            # Empty rows stay, so that a column of answers can be pasted beside the original.
+            yield from ([""] * width for _ in range(number - numbers[i - 1] - 1 if i else 0))
+            yield [number, *own, self.labels[i], max(P[i]), *P[i], self.warnings.get(i, "")][:width]

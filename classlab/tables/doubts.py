@@ -1,0 +1,40 @@
+"""Values of a new file that lie far outside what a model was trained on, and the likely cause."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from classlab.tables.reading import Notation
+from classlab.tables.remarks import shown
+from classlab.tables.table import Column, quoted
+
+
+def far_values(column: Column, trained: Notation) -> Iterator[tuple[int, str]]:
+    """Each such value's position, and a sentence about it."""
+    far, date = trained.is_far(column.numbers), bool(trained.date_order)
+    name, most = quoted([column.name]), far.sum() > max(len(column.present) / 2, 1)
+    seen = f"{shown(trained.low, date)} to {shown(trained.high, date)}"
+    for row in np.flatnonzero(far).tolist():
+        value = column.numbers[row]
+        cause = _cause(value, trained, most)
+        yield row, f"{name} is {shown(value, date)}, but ran from {seen} in training: {cause}."
+
+
+def _cause(value: float, trained: Notation, most: bool) -> str:
+    """`most` says whether most of the column is far off, as with another unit."""
+
+    def fits(factor: float) -> bool:
+        margin = (trained.high - trained.low) / 10
+        return value != 0 and trained.low - margin <= value * factor <= trained.high + margin
+
+    if trained.date_order:
+        return "the model knows nothing of that time"
+    if trained.in_shares and fits(1 / 100):
+        return "the % sign may be missing"
+    if (set(f"{abs(value):.0f}") == {"9"} and abs(value) > 9) or value in (0, -1):
+        return "it may be a code for a missing value"
+    for factor in (10, 100, 1000):
+        if fits(factor) or fits(1 / factor):
+            size = "small" if fits(factor) else "large"
+            return f"it may be {factor} times too {size}, through another unit or a misplaced mark"
+    return "the column may be in another unit" if most else "it may be mistyped"

@@ -1,0 +1,76 @@
+"""Columns that give the label away, so that a score says nothing about new rows."""
+
+from math import lgamma, log
+
+import numpy as np
+
+from classlab.tables.limits import MOST_CLASSES
+from classlab.tables.table import Column, quoted
+from mlcore.arrays import Array
+
+LUCK = 0.01  # A match that chance would give more often than this shows nothing.
+SAMPLE = 2000  # Rows that are enough to judge a column by.
+FEWEST_MISTAKES = 10  # Of always naming the commonest class. With fewer, any column may shine.
+NEARLY = 0.1  # The share of those mistakes that is left by a column that nearly tells the label.
+
+
+def copies_of(label: Column, columns: list[Column]) -> list[str]:
+    """The columns that have one value for each class, and are the label under another name."""
+    y, classes, _ = label.categories()
+    K, labelled = len(classes), ~np.isnan(y)
+    rivals = [column for column in columns if 2 <= K <= column.variety <= min(3 * K, MOST_CLASSES)]
+    copies = []
+    for column in rivals:
+        codes = column.categories()[0]
+        both = labelled & ~np.isnan(codes)
+        if both.sum() < max(0.9 * labelled.sum(), 10, 3 * K):
+            continue
+        pairs, counts = np.unique(codes[both] * K + y[both], return_counts=True)
+        if len(pairs) == K == len(set(pairs // K)) == len(set(pairs % K)):
+            alike = sum(other.variety == column.variety for other in rivals)
+            copies += [column.name] * (_log_chance(counts) + log(alike) < log(LUCK))
+    return copies
+
+
+def _log_chance(counts: Array) -> float:
+    """The log of the chance that a shuffled column with these counts matches the label."""
+    swaps = np.unique(counts, return_counts=True)[1]  # Classes of one size can change places.
+    return sum(lgamma(n + 1) for n in [*counts, *swaps]) - lgamma(counts.sum() + 1)
+
+
+def giveaways(label: Column, columns: list[Column]) -> dict[str, str]:
+    """A sentence for each column that alone tells the label of nearly every row."""
+    codes, classes, _ = label.categories()
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(codes)))[:SAMPLE]
+    y, K = codes[rows].astype(int), len(classes)
+    guessing = len(y) - np.bincount(y, minlength=1).max()
+    if guessing < FEWEST_MISTAKES or K > MOST_CLASSES or len(columns) < 2:
+        return {}
+    found, thresholds = {}, {}
+    for column in columns:
+        name, measured = quoted([column.name]), column.numeric and column.variety > max(10, K)
+        values = column.numbers[rows] if column.numeric else column.categories()[0][rows]
+        missing = np.isnan(values)
+        if missing.any() and _mistakes(missing, y, K) <= NEARLY * guessing:
+            found[column.name] = f"Whether {name} is empty"
+        elif not measured and _mistakes(values, y, K) <= NEARLY * guessing:
+            found[column.name] = name
+        elif measured and np.count_nonzero(np.diff(y[np.argsort(values)])) < K + guessing / 50:
+            thresholds[column.name] = name
+    # Where one measurement of two parts the classes, or several do, the task is just easy.
+    if len(thresholds) == 1 and len(columns) > 2:
+        found |= thresholds
+    return {
+        name: f"{subject} nearly gives the label away. If it is only known once the label is, "
+        "leave it out, or the score will be too good."
+        for name, subject in found.items()
+    }
+
+
+def _mistakes(values: Array, y: Array, K: int) -> int:
+    """How many rows are not of the commonest class among the other rows with their value."""
+    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    groups = np.where(sizes[groups] > 1, groups, len(sizes))  # Values seen once form one group.
+    votes = np.bincount(groups * K + y, minlength=(len(sizes) + 1) * K).reshape(-1, K)[groups]
+    votes[np.arange(len(y)), y] -= 1
+    return int(np.count_nonzero(votes.argmax(axis=1) != y))

@@ -1,0 +1,83 @@
+"""What people put around a table: totals and remarks below it, and small tables beside it."""
+
+import re
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from classlab.tables.cells import is_word
+from classlab.tables.readers.header import Row
+from mlcore.arrays import Array
+
+TOTAL = re.compile(
+    r"(?i)(grand |sub)?(total[e]?|totals|totaal|sum|summe|suma|somme|gesamt|mean|average"
+    r"|mittelwert|moyenne|итого|всего|合计|合計|총계)\W*"
+)
+STATISTIC = re.compile(
+    r"(?i)(min|max|minimum|maximum|median|mode|range|count|n|avg|var|variance|sd|q[13]"
+    r"|(st|std|standard)\W*(dev|deviation|error)?)\W*"
+)
+LONGEST = 15  # Rows of a footer.
+
+
+def rows_like(cells: list[Any], row: Row) -> Array:
+    """The numbers of the rows that equal this one. Each column narrows the search."""
+    found = np.arange(len(cells[0]))
+    for column, value in zip(cells, row, strict=True):
+        if len(found):
+            rest = column if len(found) == len(column) else column.take(found)
+            found = found[pc.equal(pc.utf8_trim_whitespace(rest), value).to_numpy()]
+    return found
+
+
+def side_columns(cells: list[Any], used: list[int]) -> list[int]:
+    """The columns that an empty one parts from the table, and that run beside only some of it."""
+    runs = groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+    blocks = [[j for _, j in run] for _, run in runs]
+    if len(blocks) < 2:
+        return []
+    heights = []
+    for block in blocks:
+        empty = rows_like([cells[j] for j in block], [""] * len(block))
+        filled = np.setdiff1d(np.arange(len(cells[0])), empty)
+        heights.append(np.ptp(filled) + 1 if len(filled) else 0)
+    pairs = list(zip(heights, blocks, strict=True))
+    main = max(pairs, key=lambda pair: pair[0] * len(pair[1]))[0]
+    return [j for height, block in pairs if 0 < height < 0.75 * main for j in block]
+
+
+def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
+    """The last of `rows`, as far as they are totals, statistics or remarks, and not data."""
+    last = {int(i): [column[i].as_py().strip() for column in cells] for i in rows[1:][-LONGEST:]}
+    if not last:
+        return {}
+    gap = empty[empty < rows[-1]].max(initial=-1)
+    apart = (
+        [i for i in last if i > gap] if 0 < np.sum(rows > gap) < min(LONGEST, len(rows) / 3) else []
+    )
+    usual = np.sum([[bool(text) for text in c.take(rows[:5]).to_pylist()] for c in cells], 0).max()
+    footer: dict[int, Row] = {}
+    if all(_filled(last[i]) <= usual / 2 for i in apart):
+        footer = {i: last.pop(i) for i in reversed(apart)}
+    for i, row in reversed(last.items()):
+        words = [j for j, text in enumerate(row) if is_word(text)]
+        if not words or any(row[: words[0]]):
+            break
+        if any(len(rows_like([cells[j]], [row[j]])) > 1 for j in words[:5]):
+            break
+        title, above = row[words[0]], cells[words[0]].take(rows[:50]).to_pylist()
+        short = _filled(row) < usual
+        # Where each row has a name of its own, one more name shows nothing.
+        named = len(set(above)) > len(above) / 2 and is_word(above[0])
+        set_apart = i in apart and not named and (short or len(apart) > 1)
+        statistic = STATISTIC.fullmatch(title) and (i in apart or not named)
+        if not (_filled(row) == 1 < len(cells) or TOTAL.fullmatch(title) or statistic or set_apart):
+            break
+        footer[i] = row
+    return dict(reversed(footer.items()))
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count("")

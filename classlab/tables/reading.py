@@ -1,0 +1,85 @@
+"""How a training file was written. A model keeps this, to read new files in the same way."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from classlab.tables.decisions import COPY, NUMBER, Decisions
+from classlab.tables.table import Column, Table
+from classlab.tables.units import split_name
+from mlcore import Classifier, Pipeline
+from mlcore.arrays import Array
+from mlcore.data.wild_cells import tame_range
+from mlcore.refusal import Refusal
+
+KEY = "table_reading"  # In a pipeline's notes.
+FAR = 1.5  # Times the width of the training range, beyond either end of it.
+
+
+class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How one column of numbers was written, and the range of its values without wild cells."""
+
+    low: float = 0.0
+    high: float = 0.0
+    mark: str = "."
+    whole: bool = False
+    unit: str = ""
+    date_order: str = ""
+    in_shares: bool = False  # Whether its cells had a % sign, so that 90% was read as 0.9.
+
+    def is_far(self, values: Array) -> Array:
+        """Which values lie far outside the range."""
+        width = self.high - self.low
+        far = (values > self.high + FAR * width) | (values < self.low - FAR * width)
+        if self.low > width / 20:  # 85 is far below 12,000, however wide the range.
+            far |= values < self.low / 4
+        return far & (width > 0)
+
+
+class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A training file's columns in their order, and how its text and numbers were written."""
+
+    columns: list[str] = []
+    labels: list[str] = []  # The label's column, or its one-hot columns.
+    copies: list[str] = []  # The label under other names, which a new file will lack too.
+    features: list[str] = []
+    numbers: dict[str, Notation] = {}
+    encoding: str | None = None  # Where it was an older one.
+
+
+def notes_for_model(table: Table, decisions: Decisions) -> dict[str, Any]:
+    if decisions.pixels:
+        return {
+            "label": decisions.label,
+            "pixels": [len(decisions.features), decisions.pixels.order],
+        }
+    reading = Reading(
+        table.names,
+        decisions.one_hot or [decisions.label or ""],
+        [name for name, why in decisions.reasons.items() if why == COPY],
+        decisions.features,
+        {name: _notation(table[name]) for name, use in decisions.uses.items() if use == NUMBER},
+        table.encoding,
+    )
+    return {"label": decisions.label, KEY: msgspec.to_builtins(reading)}
+
+
+def reading_of(model: Classifier | Pipeline) -> Reading:
+    """The reading that a model keeps. One without it knows at most the name of its label."""
+    notes = model.notes if isinstance(model, Pipeline) else {}
+    if KEY not in notes:
+        return Reading(labels=[str(notes["label"])] if "label" in notes else [])
+    try:
+        return msgspec.convert(notes[KEY], Reading)
+    except msgspec.ValidationError:
+        raise Refusal("The model's record of its training file is damaged.") from None
+
+
+def _notation(column: Column) -> Notation:
+    low, high = tame_range(column.present)
+    tame = column.present[(column.present >= low) & (column.present <= high)]
+    low, high = (float(np.min(tame)), float(np.max(tame))) if len(tame) else (0.0, 0.0)
+    unit = column.units[0] if len(column.units) == 1 else split_name(column.name)[1]
+    shares = "%" in column.units and any("%" in cell for cell in column.texts(200))
+    return Notation(low, high, column.mark, bool(column.whole), unit, column.date_order, shares)

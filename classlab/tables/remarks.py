@@ -1,0 +1,91 @@
+"""Sentences about cells whose reading a user should check."""
+
+import re
+
+import numpy as np
+
+from classlab.tables.dates import as_date
+from classlab.tables.table import BLANKS, Column, Table, counted, quoted
+from mlcore.arrays import Array
+from mlcore.data.wild_cells import tame_range
+
+
+def shown(value: float, date: bool = False) -> str:
+    """A value as it was read, with no mark between thousands."""
+    return "" if np.isnan(value) else as_date(value) if date else f"{value:.12g}"
+
+
+def stray_words(columns: list[Column]) -> list[str]:
+    return [
+        f"{quoted([column.name])} holds {'dates' if column.date_order else 'numbers'}, so text in "
+        f"{counted(len(column.words), 'cell')} counts as missing: "
+        f"{quoted(column.words[:1000].unique().to_pylist(), 3)}."
+        for column in columns
+        if len(column.words)
+    ]
+
+
+def as_read(columns: list[Column]) -> list[str]:
+    """An example of each notation that could be taken another way."""
+    from classlab.tables.cells import in_doubt  # Its library is slow to load.
+
+    notes, doubts = [], []
+    for column in columns:
+        name = quoted([column.name])
+        if column.limits:
+            notes.append(
+                f"In {name}, the likes of {quoted(column.limits[:1])} count as that limit."
+            )
+        if column.date_order and len(column.present):
+            row = int(np.isnan(column.numbers).argmin())
+            cell, day = column.cells[row].as_py(), as_date(column.numbers[row])
+            example = f", and {quoted([cell])} is {day}" * (not cell.startswith(day))
+            notes.append(f"The dates in {name} are counted in days since 1970{example}.")
+        elif len(doubts) < 3 and (cell := in_doubt(column)):
+            value = shown(column.numbers[column.texts(200).index(cell)])
+            doubts.append(f"In {name}, {quoted([cell])} is read as {value or 'missing'}.")
+    return notes + doubts
+
+
+def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
+    notes = []
+    for column in columns:
+        low, high = tame_range(column.numbers)
+        if len(rows := np.flatnonzero((column.numbers < low) | (column.numbers > high))):
+            cells = ", ".join(
+                f"{shown(column.numbers[i], bool(column.date_order))} in row {row_numbers[i]}"
+                for i in rows[:3]
+            )
+            notes.append(
+                f"{quoted([column.name])} has {counted(len(rows), 'cell')} far from all the rest: "
+                f"{cells}{', …' * (len(rows) > 3)}. Training pulls such cells in towards the rest."
+            )
+    return notes
+
+
+def foreign_words(table: Table) -> str:
+    """The words by which a user can tell whether an older encoding was guessed rightly."""
+    import pyarrow.compute as pc
+
+    if not table.encoding:
+        return ""
+    texts = table.names
+    for cells in (column.cells for column in table.columns if column.cells is not None):
+        texts += cells.filter(pc.invert(pc.string_is_ascii(cells))).unique()[:8].to_pylist()
+    words = dict.fromkeys(w for text in texts for w in re.split("[ \t]", text) if not w.isascii())
+    return f"Read as {table.encoding}, the file has {quoted(list(words), 8)}." if words else ""
+
+
+def doubtful_class(label: Column) -> str:
+    """A question, where a mark for "missing" is common enough in the label to be a class."""
+    if label.cells is None or label.numeric:
+        return ""
+    codes, texts = label.spellings
+    typed = label.cells.combine_chunks().dictionary_encode().dictionary.to_pylist()
+    for text, cell, count in zip(texts, typed, np.bincount(codes), strict=True):
+        if not text and cell.strip() in BLANKS[1:] and count >= max(2, len(codes) / 20):
+            return (
+                f"The label is {quoted([cell])} in {counted(count, 'row')}, which are left out as "
+                "having none. Is it a class?"
+            )
+    return ""

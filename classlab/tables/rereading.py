@@ -1,0 +1,64 @@
+"""Cells read again, once a user or a model has said how they are written."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from classlab.tables.cells import OTHER, as_dates, as_numbers, in_doubt, read_column
+from classlab.tables.reading import Notation
+from classlab.tables.table import Column, Table, quoted
+from classlab.tables.units import standard
+from mlcore.refusal import Refusal
+
+
+def overruled(table: Table, mark: str | None, date_order: str | None) -> Table:
+    """The table with a user's choice of decimal mark, and of the order in dates such as 1/2/24."""
+
+    def again(column: Column) -> Column:
+        if column.date_order:
+            return (date_order and as_dates(column, date_order)) or column
+        return as_numbers(column, mark) if mark and column.numeric else column
+
+    return replace(table, columns=list(map(again, table.columns))) if mark or date_order else table
+
+
+def with_footer(table: Table) -> Table:
+    """The table with the rows that were set aside as totals or remarks."""
+    if not table.footer:
+        return table
+    columns = []
+    for column, *more in zip(table.columns, *table.footer.values(), strict=True):
+        cells = pa.chunked_array([*column.cells.chunks, pa.array(more, column.cells.type)])
+        longer = read_column(column.name, cells, column.mark)
+        columns.append(replace(longer, units=column.units or longer.units))
+    return replace(table, columns=columns, places=np.append(table.row_numbers, list(table.footer)))
+
+
+def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Column:
+    """A new file's column, read as in training. `own_mark` is what its other numbers prove."""
+    if trained is None:
+        return column if column.date_order else as_numbers(column, column.mark)
+    if trained.date_order:
+        return as_dates(column, trained.date_order) or column
+    if column.date_order:
+        raise Refusal(f"{quoted([column.name])} holds dates, but held numbers in training.")
+    marks = [column.mark]
+    if cell := in_doubt(column):
+        thousands = "," if "." in cell else "."  # Nobody gives whole numbers three decimals.
+        likely = own_mark or (thousands if trained.whole else trained.mark)
+        marks = [likely, OTHER[likely]]
+    readings = [as_numbers(column, mark, trained.unit) for mark in marks]
+    check_units(column.name, readings[0].units, trained.unit)
+    if "%" in readings[0].units and trained.high > 2 and not trained.in_shares:
+        readings = [replace(one, numbers=one.numbers * 100) for one in readings]
+    fitting = (one for one in readings if trained.is_far(one.present).sum() <= len(one.present) / 2)
+    return next(fitting, readings[0])
+
+
+def check_units(name: str, units: tuple[str, ...], trained: str) -> None:
+    if trained and (others := [unit for unit in units if standard(unit) != standard(trained)]):
+        raise Refusal(
+            f"{quoted([name])} is given in {quoted(others)}, but the model was trained on "
+            f"{quoted([trained])}: convert the values first."
+        )

@@ -1,0 +1,155 @@
+"""Tables that invite a wrong reading, or a score that is too good."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlcore
+from classlab import tables
+
+M = 120
+RNG = np.random.default_rng(1)
+A, B = RNG.normal(size=(2, M)).round(2)
+Y = RNG.integers(0, 2, M)
+KINDS = RNG.choice(["cat", "cow", "fox"], M)
+
+
+def csv(**columns):
+    return pd.DataFrame(columns).to_csv(index=False).encode()
+
+
+def proposed(**columns):
+    return tables.propose(tables.read(csv(**columns)))
+
+
+@pytest.mark.parametrize("copy", [1 - Y, Y * 2.5, np.where(Y, "alive", "dead"), ["", *Y[1:]]])
+def test_a_copy_of_the_label_is_left_out(dataset, copy):
+    data, notes, _ = dataset(csv(a=A, copy=copy, label=Y))
+    assert data.feature_names == ("a",)
+    assert "“copy”: it is the label under another name" in notes
+
+
+def test_a_one_hot_copy_of_the_label_is_left_out():
+    assert proposed(a=A, label=KINDS, **pd.get_dummies(KINDS, dtype=int)).features == ["a"]
+
+
+def test_honest_features_stay_and_raise_no_alarm(iris):
+    for rows in (slice(100), slice(None)):
+        decisions = proposed(**dict(zip("abcd", iris.X[rows].T, strict=True)), label=iris.y[rows])
+        assert (decisions.features, decisions.suspects) == (list("abcd"), {})
+    assert proposed(a=A[:8], coat=["x", "y"] * 4, label=[0, 1] * 4).features == ["a", "coat"]
+    rare = np.arange(30) == 7
+    assert proposed(a=A[:30], flag=rare, label=rare).features == ["a", "flag"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        np.where(Y, B, np.nan),
+        np.where(Y, KINDS, "none"),
+        np.where(np.arange(M) < 3, 1 - Y, Y),
+        Y * 50 + RNG.integers(0, 50, M),
+    ],
+)
+def test_a_column_that_nearly_gives_the_label_away_is_named(column):
+    decisions = proposed(a=A, b=B, after=column, label=Y)
+    assert (decisions.features, list(decisions.warnings)) == (["a", "b", "after"], ["after"])
+
+
+@pytest.mark.parametrize(("prefix", "label"), [("", None), ("kind_", None), ("", "fox")])
+def test_one_hot_columns_are_one_label(dataset, prefix, label):
+    flags = pd.get_dummies(KINDS, dtype=int).add_prefix(prefix)
+    data, _, _ = dataset(csv(a=A, b=B, **flags), label)
+    assert data.feature_names == ("a", "b")
+    assert np.array(data.class_names)[data.y].tolist() == KINDS.tolist()
+
+
+def test_one_hot_features_stay_features():
+    assert proposed(**pd.get_dummies(KINDS, dtype=int), a=A, label=Y).features[:3] == [
+        "cat",
+        "cow",
+        "fox",
+    ]
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%b %d, %Y", "%Y-%m-%dT%H:%M:%SZ"]
+)
+def test_dates_are_days(dataset, form):
+    days = pd.date_range("2023-12-20", periods=M)
+    data, _, _ = dataset(csv(on=days.strftime(form), a=A, label=Y))
+    assert data.X[:, 0].tolist() == (days - pd.Timestamp("1970-01-01")).days.tolist()
+
+
+def test_a_sheets_dates_are_days(dataset, xlsx):
+    rows = [[day, i % 2] for i, day in enumerate(pd.date_range("1970-01-11", periods=30).date)]
+    assert dataset(xlsx(s=[["on", "label"], *rows]))[0].X[:, 0].tolist() == list(range(10, 40))
+
+
+@pytest.mark.parametrize(
+    "cells", [["01067", "80331"], ["<30", ">30"], ["<18", "18-65", ">65"], ["1.2.3", "1.10.2"]]
+)
+def test_codes_and_bands_are_categories(dataset, cells):
+    data, _, _ = dataset(csv(code=np.resize(cells, M), label=Y))
+    assert set(data.categories["code"]) == set(cells)
+
+
+@pytest.mark.parametrize(
+    ("cells", "K"), [(["NA", "EMEA", "APAC"], 3), (["NA", "YES", "NO"], 2), (["NA", "M", "F"], 2)]
+)
+def test_na_is_a_class_among_codes(dataset, cells, K):
+    assert len(dataset(csv(a=A, label=np.resize(cells, M)))[0].class_names) == K
+
+
+def test_wild_cells_are_named(dataset):
+    notes = dataset(csv(a=np.where(np.arange(M) == 40, -9999, A), b=B, label=Y))[1]
+    assert "“a” has 1 cell far from all the rest: -9999 in row 42" in notes
+    assert "“b”" not in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "kept"), [("Alter", 18, True), ("Jahr", 1990, True), ("Kind", 101, False)]
+)
+def test_a_sorted_measurement_is_no_row_number(name, start, kept):
+    assert (
+        name in proposed(**{name: np.arange(30) + start}, a=A[:30], label=Y[:30]).features
+    ) == kept
+
+
+@pytest.mark.parametrize(
+    "values", [(A * 8 + 200).round(), (A * 20).round() * 25 + 4000, (A * 6).round() / 2]
+)
+def test_a_measurement_is_no_label(dataset, values):
+    with pytest.raises(mlcore.Refusal, match="a measurement"):
+        dataset(csv(b=B, mass=values), "mass")
+
+
+@pytest.mark.parametrize("first", [0, 65, 101])
+def test_many_numbered_classes_are_a_label(dataset, first):
+    assert len(dataset(csv(a=A, label=np.arange(M) % 24 + first))[0].class_names) == 24
+
+
+BELOW = {
+    "statistics": [[], ["Mean", 1.5, 2], ["Std dev", 1, 1], ["Min", 0, 0], ["Max", 3, 4]],
+    "with no gap": [["Average", 1.5, 2], ["Min", 0, 0], ["Max", 3, 4]],
+    "in Finnish": [[], ["Keskiarvo", 1.5, 2], ["Pienin", 0, 0]],
+}
+
+
+@pytest.mark.parametrize("below", BELOW)
+def test_what_surrounds_a_table_is_skipped(dataset, xlsx, below):
+    rows = [
+        ["kind", "a", "b"],
+        *map(list, zip(KINDS.tolist(), A.tolist(), B.tolist(), strict=True)),
+    ]
+    for row, more in zip(rows, [["Kind", "Count"], ["cat", 40], ["cow", 41]], strict=False):
+        row += [None, *more]
+    data, notes, _ = dataset(xlsx(s=rows + BELOW[below]))
+    assert np.array_equal(data.X, np.c_[A, B])
+    assert data.class_names == ("cat", "cow", "fox")
+    assert all(words in notes for words in ("below the data", "beside the table"))
+
+
+@pytest.mark.parametrize("last", ["Average,3,yes", "Max,3,yes", "\nPoor,3,no"])
+def test_a_last_row_of_data_is_kept(last):
+    assert tables.read(("a,b,c\n" + "Good,1,yes\nBad,2,no\n" * 5 + last).encode()).rows == 11
