@@ -45,13 +45,13 @@ def marks(cell: str) -> list[str]:
     """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
     if _PLAIN.fullmatch(cell):
         return ["."] if "." in cell else [".", ","]
-    text = re.sub(rf"{LIMIT}|{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
+    text = re.sub(rf"{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
     text = re.sub(OWED, r"-\1\2", text.strip().replace("−", "-"))
     return [mark for mark, style in _STYLES.items() if style.match(text)]
 
 
 def is_word(cell: str) -> bool:
-    return cell.strip().lower() not in GAPS and not marks(cell)
+    return cell.strip().lower() not in GAPS and not marks(re.sub(LIMIT, "", cell))
 
 
 def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str]]:

@@ -33,8 +33,8 @@ def _cause(value: float, trained: Notation, most: bool) -> str:
         return "the % sign may be missing"
     if (set(f"{abs(value):.0f}") == {"9"} and abs(value) > 9) or value in (0, -1):
         return "it may be a code for a missing value"
-    for factor in (10, 100, 1000):
-        if fits(factor) or fits(1 / factor):
-            size = "small" if fits(factor) else "large"
-            return f"it may be {factor} times too {size}, through another unit or a misplaced mark"
+    if factors := list(filter(fits, (10, 100, 1000, 0.1, 0.01, 0.001))):
+        factor = min(factors, key=lambda f: abs(value * f - (trained.low + trained.high) / 2))
+        size = f"{factor} times too small" if factor > 1 else f"{1 / factor:.0f} times too large"
+        return f"it may be {size}, through another unit or a misplaced mark"
     return "the column may be in another unit" if most else "it may be mistyped"

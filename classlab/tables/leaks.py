@@ -18,7 +18,10 @@ def copies_of(label: Column, columns: list[Column]) -> list[str]:
     """The columns that have one value for each class, and are the label under another name."""
     y, classes, _ = label.categories()
     K, labelled = len(classes), ~np.isnan(y)
-    rivals = [column for column in columns if 2 <= K <= column.variety <= min(3 * K, MOST_CLASSES)]
+    # The variety leaves out "NA", and counts "Cat" beside "cat".
+    rivals = [
+        column for column in columns if 2 <= K <= MOST_CLASSES and K - 1 <= column.variety <= 3 * K
+    ]
     copies = []
     for column in rivals:
         codes = column.categories()[0]

@@ -58,7 +58,7 @@ def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
             )
             notes.append(
                 f"{quoted([column.name])} has {counted(len(rows), 'cell')} far from all the rest: "
-                f"{cells}{', …' * (len(rows) > 3)}. Training pulls such cells in towards the rest."
+                f"{cells}{', …' * (len(rows) > 3)}. Standardising pulls such cells in first."
             )
     return notes
 

@@ -15,7 +15,11 @@ def standard(unit: str) -> str:
     return SPELLINGS.get(unit.casefold(), unit.casefold())
 
 
+def is_unit(text: str) -> bool:
+    return bool(COMMON.fullmatch(standard(text)))
+
+
 def split_name(name: str) -> tuple[str, str]:
-    """ "Mass (kg)" and "mass_kg" as what is measured and its unit, which is "" if there is none."""
+    """What is measured and its unit, if a name such as "Mass (kg)" or "mass_kg" gives one."""
     found = re.fullmatch(r"(.+?)[\s_(\[]+([^\s_()\[\]]+)[)\]]?", name[:200])
-    return (found[1], found[2]) if found and COMMON.fullmatch(standard(found[2])) else (name, "")
+    return (found[1], found[2]) if found and is_unit(found[2]) else (name, "")

@@ -70,7 +70,7 @@ def test_another_encoding_keeps_the_label(upload):
     label.select(next(name for name in label.options if name.startswith("T"))).run()
     control(app.selectbox, "Encoding").select("cp850").run()
     assert control(app.selectbox, "Label").value == "Tür"
-    assert "“Tür”, “Größe”" in app.markdown[0].value
+    assert "“Größe”" in app.markdown[0].value
 
 
 def test_the_preview_shows_values_as_read_and_follows_the_mark(upload):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from classlab.tables.cells import decimal_mark, is_word, marks
 from classlab.tables.limits import check_shape
 from classlab.tables.table import quoted
+from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
 
 Row = list[str]
@@ -161,7 +162,8 @@ def _filled(row: Row) -> int:
 
 
 def _names_in(row: Row) -> int:
-    return len({cell for cell in row if cell[:1] not in "(["})  # Units come in brackets.
+    """How many cells could be names. Units often come in brackets."""
+    return len({cell for cell in row if cell[:1] not in "([" and not is_unit(cell)})
 
 
 def _numbers(cells: Row) -> int:
