@@ -89,7 +89,7 @@ def run(args: Namespace) -> int:
     else:
         held = f"{on_held_out:.2%} on {len(held_out.y):,} held out"
     say(
-        f"{counted(len(data.y), 'row')}, labelled by {quoted([decisions.label])}: {sizes}",
+        f"{counted(len(data.y), 'row')}, labelled by {quoted([str(decisions.label)])}: {sizes}",
         f"{counted(len(decisions.features), 'feature')}: {quoted(decisions.features, 12)}",
         *notes,
         f"Accuracy of {args.model}: {trained}, {held}",

@@ -29,7 +29,8 @@ def as_read(columns: list[Column]) -> list[str]:
     """An example of each notation that could be taken another way."""
     from classlab.tables.cells import in_doubt  # Its library is slow to load.
 
-    notes, doubts = [], []
+    notes: list[str] = []
+    doubts: list[str] = []
     for column in columns:
         name = quoted([column.name])
         if column.limits:
