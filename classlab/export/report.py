@@ -13,13 +13,12 @@ from classlab.export import script
 from classlab.figures import matrix, text
 from classlab.figures.boundary import best_axes, plane
 from classlab.figures.charts import Line
+from classlab.figures.templates import render
 from classlab.runs import views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from mlcore.arrays import Array
 from mlcore.data.datasets import ASSETS
-
-STYLE = "body { font-family: system-ui, sans-serif; max-width: 60rem; margin: auto; padding: 1rem }"
 
 
 def of_run(title: str, data: str, run: Run, model: mlcore.Pipeline, rows: Experiment) -> str:
@@ -98,10 +97,6 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
 
 
 def _page(title: str, sections: dict[str, str]) -> str:
-    style = (ASSETS / "figures.css").read_text(encoding="utf-8") + STYLE
-    body = "".join(f"<h2>{escape(heading)}</h2>{html}" for heading, html in sections.items())
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(title)}</title><style>{style}</style><h1>{escape(title)}</h1>{body}</html>"
-    )
+    """The sections are HTML already, under headings that are text."""
+    style = (ASSETS / "figures.css").read_text(encoding="utf-8")
+    return render("export/report.html", title=title, style=style, sections=sections)
