@@ -54,6 +54,7 @@ def test_the_rate_and_lambda_step_by_one_three_ten(visit):
 
 def test_a_typed_lambda_stays_and_a_classics_split_does_not(visit):
     page = visit("train?data=iris")
+    expect(box(page, "Learning rate")).to_have_value("0.5")
     type_in(page, "λ", "1")
     choose(page, "Model", "Neural network")
     expect(box(page, "λ")).to_have_value("1")

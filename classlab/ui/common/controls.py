@@ -73,7 +73,7 @@ def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> 
     elif isinstance(getattr(Settings, name), float):
         usual_step = 1.0 if name == "epochs" else _power_of_ten(value)
         step = _nudge(getattr(settings, name)) if name in LADDERS else usual_step
-        st.number_input(label, value=float(value), step=step, format="%g", **common)
+        st.number_input(label, value=float(value), step=step, format="%.6g", **common)
     else:
         st.number_input(label, value=value, step=1, **common)
 
