@@ -27,7 +27,7 @@ EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, text, xlsx, npz or .mat")
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, Excel, ARFF, .mat, …")
     parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
     parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
     parser.add_argument("--out", type=Path, metavar="M", help="save it; .mat and .onnx export")

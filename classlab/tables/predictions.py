@@ -11,6 +11,7 @@ from classlab.tables.building import checked_numbers
 from classlab.tables.doubts import far_values
 from classlab.tables.limits import MOST_BYTES
 from classlab.tables.readers.formats import mat_variables, read
+from classlab.tables.readers.sparse import lined_up
 from classlab.tables.reading import Reading, reading_of
 from classlab.tables.table import BLANKS, Column, Table, counted, is_unnamed, quoted
 from mlcore import Classifier, Features, Pipeline
@@ -96,7 +97,7 @@ def _prepared(
     from classlab.tables.rereading import as_trained
 
     reading, names = reading_of(model), list(features.names)
-    table, undated = table.with_absent(names), []
+    table, undated = lined_up(table, reading.columns or names, notes), []
     if all(map(is_unnamed, table.names)) or all(map(is_unnamed, names)):
         used = matching.by_place(table, names, reading, list(model.class_names))
         notes.append("The columns have no names to go by, so they are taken in order.")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -128,15 +128,6 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         return self._by_name[name]
-
-    def with_absent(self, names: Iterable[str]) -> "Table":
-        """A sparse table with zeros in those of these columns that its file never mentions."""
-        names = list(names)
-        if not self.sparse or not all(re.fullmatch(r"feature \d+", name) for name in names):
-            return self
-        zeros = np.zeros(self.rows)
-        absent = [Column(name, zeros) for name in names if name not in self._by_name]
-        return replace(self, columns=self.columns + absent)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

@@ -123,6 +123,23 @@ def test_a_libsvm_file_lines_up_with_its_model(new):
     np.testing.assert_allclose(tables.predict(model, new).probabilities, expected)
 
 
+@pytest.mark.parametrize("zero_based", [True, False])
+def test_files_that_count_from_0_and_from_1_line_up(iris, zero_based):
+    old, new = BytesIO(), BytesIO()
+    dump_svmlight_file(iris.X, iris.y, old, zero_based=zero_based)
+    dump_svmlight_file(iris.X, iris.y, new, zero_based=not zero_based)
+    model, _ = trained(old.getvalue())
+    found = tables.predict(model, new.getvalue())
+    np.testing.assert_allclose(found.probabilities, model.predict_proba(iris.X))
+    assert "count its features" in " ".join(found.notes)
+
+
+def test_a_declared_value_is_never_missing(dataset):
+    text = "@attribute a real\n@attribute b {NA,some}\n@data\n" + "1.5,NA\n2.5,some\n3,?\n" * 2
+    data, _, _ = dataset(text)
+    assert (data.class_names, len(data.y)) == (("NA", "some"), 4)
+
+
 def test_named_columns_are_never_taken_for_absent_features():
     model, _ = trained(b"a,b,label\n1.5,2,x\n2.5,1,y\n0.5,3,x\n3.5,1,y\n")
     with pytest.raises(Refusal, match="missing columns"):

@@ -67,6 +67,7 @@ def read_arff(content: bytes) -> Table:
     )
     for column, attribute in zip(table.columns, attributes, strict=True):
         column.nominal |= attribute.kind in (NOMINAL, STRING)
+        column.literal = attribute.kind == NOMINAL  # Only ? is missing, and NA is a value.
     if output in table.names:
         table.label = output
     elif attributes[-1].kind == NOMINAL and not any(map(_is_named_label, attributes)):

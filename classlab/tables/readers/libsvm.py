@@ -10,6 +10,7 @@ import pyarrow as pa
 from classlab.tables.cells import finite, read_column
 from classlab.tables.limits import MOST_ROWS, check_shape, is_mostly_empty
 from classlab.tables.readers.lines import Line, written_lines
+from classlab.tables.readers.sparse import NAME
 from classlab.tables.table import Column, Table
 from mlcore.refusal import Refusal
 
@@ -45,7 +46,7 @@ def read_libsvm(content: bytes) -> Table:
         )
     first = 0 if (X.indices == 0).any() else 1
     values = finite(X.T.tocsr().toarray())
-    columns = [Column(f"feature {j}", values[j]) for j in range(first, len(values))]
+    columns = [Column(NAME.format(j), values[j]) for j in range(first, len(values))]
     if not any(labels):
         return Table(columns, sparse=True)
     label = read_column("label", pa.array(labels, pa.string()))

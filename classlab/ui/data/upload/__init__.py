@@ -28,7 +28,7 @@ def upload_panel() -> Upload | None:
     """The upload, on the run in which the user accepts it."""
     turn = st.session_state.setdefault("upload_turn", 0)
     file = st.file_uploader(
-        "A table with one example in each row: CSV, text, xlsx, npz or .mat",
+        "A table with one example in each row: CSV, Excel, JSON, Parquet, ARFF, .mat and more",
         key=f"upload_file_{turn}",
         help="One column holds the class. Rows of 400 or 784 pixels are read as images.",
     )
