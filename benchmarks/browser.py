@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from classlab.draw.sketch import SIDE
+
 ROOT = Path(__file__).parents[1]
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -96,9 +98,10 @@ def draw(page: Page, strokes: Sequence[Sequence[Sequence[float]]]) -> None:
     canvas.scroll_into_view_if_needed()
     box = canvas.bounding_box()
     assert box
+    zoom = box["width"] / SIDE
     for stroke in strokes:
         for i, (x, y) in enumerate(stroke):
-            page.mouse.move(box["x"] + x, box["y"] + y)
+            page.mouse.move(box["x"] + zoom * x, box["y"] + zoom * y)
             if i == 0:
                 page.mouse.down()
         page.mouse.up()

@@ -1,18 +1,28 @@
 """How well every pretrained model reads real handwriting, and how it treats what is no digit."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 import mlcore
-from benchmarks import photos, shapes
+from benchmarks import closed_shapes, photos, shapes
+from benchmarks.composed_numbers import composed
 from benchmarks.measure import Row, best, duration
 from classlab.pictures import open_picture
 from mlcore.arrays import Array
 from mlcore.data.datasets import ASSETS
-from mlcore.handwriting import from_picture, from_strokes, read, widen
+from mlcore.handwriting import (
+    Number,
+    digits_in_picture,
+    digits_in_strokes,
+    from_picture,
+    from_strokes,
+    read,
+    read_number,
+    widen,
+)
 from mlcore.handwriting.reading import SURE
 from mlcore.io.model_files import PRETRAINED
 
@@ -25,9 +35,12 @@ def cases() -> Iterator[Row]:
     yield accuracy("MNIST test", test.X, test.y, 0.994)
     yield doubt('"Not sure" on MNIST test', test.X, most=0.02)
     junk = [from_strokes(shapes.drawn(kind, rng)) for kind in shapes.KINDS for _ in range(50)]
-    yield doubt(f'"Not sure" on {len(shapes.KINDS)} untrained kinds of shape', np.array(junk))
+    yield doubt(f'"Not sure" on {len(shapes.KINDS)} kinds of made-up doodle', np.array(junk))
+    yield from closed(rng)
     if SHARED.is_dir():
         yield from real_strokes(rng)
+        yield from real_doodles()
+        yield from real_numbers(rng)
         files = sorted(SHARED.glob("pictures/*/*"))
         X = np.array([from_picture(open_picture(file)) for file in files])
         yield accuracy("Real pictures", X, np.array([int(file.name[0]) for file in files]), 0.97)
@@ -37,17 +50,83 @@ def cases() -> Iterator[Row]:
     yield from costs(rng, test.X[:4000], test.y[:4000])
 
 
+def closed(rng: np.random.Generator) -> Iterator[Row]:
+    def rows(kinds: dict[str, list[Array]]) -> Array:
+        drawings = [closed_shapes.drawn(shape, rng) for shape in kinds.values() for _ in range(50)]
+        return np.array([from_strokes(strokes) for strokes in drawings])
+
+    yield doubt('"Not sure" on houses, polygons and stars', rows(closed_shapes.TAUGHT))
+    yield doubt('"Not sure" on closed shapes of untaught kinds', rows(closed_shapes.OTHERS))
+    yield doubt('"Not sure" on circles and ovals', rows(closed_shapes.LOOPS), most=0.02)
+
+
+def real_doodles() -> Iterator[Row]:
+    doodles, reader = _drawings([SHARED.parent / "doodles.jsonl"]), mlcore.pretrained("reader")
+    X = np.array([from_strokes(doodle["strokes"]) for doodle in doodles])
+    yield doubt('"Not sure" on real doodles, by their pixels alone', X)
+    numbers = [read_number(reader, digits_in_strokes(d["strokes"], reader)) for d in doodles]
+    doubted = [number.verdict == "not sure" for number in numbers]
+    yield from _by_halves('"Not sure" on real doodles, as on Draw', doubted, doodles, 0.9)
+
+
+def real_numbers(
+    rng: np.random.Generator, count: int = 2000, photographed: int = 230
+) -> Iterator[Row]:
+    """Half of the numbers are by one writer, and half by several. A doubted number is wrong."""
+    digits, reader = _drawings(SHARED.glob("strokes/*.jsonl")), mlcore.pretrained("reader")
+    several = [digit for digit in digits if len(digit["strokes"]) > 1]
+    whole = [len(digits_in_strokes(digit["strokes"], reader)) == 1 for digit in several]
+    yield from _by_halves("Digits of several strokes left whole", whole, several, 0.99)
+
+    columns = {name: np.array([digit[name] for digit in digits]) for name in ("person", "blind")}
+    firsts, on_canvas, in_photos = [digits[i] for i in rng.choice(len(digits), count)], [], []
+    for i, first in enumerate(firsts):
+        same = "person" if i % 2 else "blind"
+        others = rng.choice(np.flatnonzero(columns[same] == first[same]), rng.integers(1, 4))
+        chosen = [first, *(digits[other] for other in others)]
+        strokes = composed([digit["strokes"] for digit in chosen], rng)
+        on_canvas.append(_is_right(read_number(reader, digits_in_strokes(strokes, reader)), chosen))
+        if i < photographed:
+            photo = photos.photo(strokes, photos.KINDS[i % len(photos.KINDS)], rng)
+            in_photos.append(
+                _is_right(read_number(reader, digits_in_picture(photo, reader)), chosen)
+            )
+    yield from _by_halves("Numbers of 2 to 4 real digits", on_canvas, firsts, 0.97)
+    yield from _by_halves("The same in made-up photos", in_photos, firsts[:photographed], 0.97)
+
+
+def _is_right(number: Number, digits: list[dict]) -> bool:
+    return number.verdict == "digit" and number.text == "".join(str(d["label"]) for d in digits)
+
+
+def _drawings(files: Iterable[Path]) -> list[dict]:
+    """Every second person is `blind`: errors on their drawings are counted, but not looked at."""
+    drawings = [
+        json.loads(line) | {"source": file.stem}
+        for file in sorted(files)
+        for line in file.read_text(encoding="utf-8").splitlines()
+    ]
+    people = sorted({(d["source"], str(d["writer"])) for d in drawings})
+    for d in drawings:
+        person = people.index((d["source"], str(d["writer"])))
+        strokes = [np.array(stroke, float) for stroke in d["strokes"]]
+        d.update(strokes=strokes, person=person, blind=person % 2 == 1)
+    return drawings
+
+
+def _by_halves(case: str, right: list[bool], drawings: list[dict], target: float) -> Iterator[Row]:
+    blind = [good for good, drawing in zip(right, drawings, strict=True) if drawing["blind"]]
+    for name, some in {case: right, f"{case}, blind half": blind}.items():
+        share = float(np.mean(some))
+        yield _row(name, len(some), {"reader": share}, f"{target:.0%}", share >= target)
+
+
 def real_strokes(rng: np.random.Generator) -> Iterator[Row]:
-    drawings: list[dict] = []
-    sources: list[str] = []
-    for file in sorted(SHARED.glob("strokes/*.jsonl")):
-        lines = file.read_text(encoding="utf-8").splitlines()
-        drawings += map(json.loads, lines)
-        sources += [file.stem] * len(lines)
-    strokes = [[np.array(stroke, float) for stroke in d["strokes"]] for d in drawings]
+    drawings = _drawings(SHARED.glob("strokes/*.jsonl"))
+    strokes = [drawing["strokes"] for drawing in drawings]
     X, y = np.array([from_strokes(s) for s in strokes]), np.array([d["label"] for d in drawings])
     yield accuracy("Real strokes, pooled", X, y, 0.99)
-    source = np.array(sources)
+    source = np.array([drawing["source"] for drawing in drawings])
     for name in np.unique(source):
         yield accuracy(f"Real strokes, {name}", X[source == name], y[source == name], 0.98)
     yield doubt('"Not sure" on real strokes', X, most=0.02)

@@ -164,11 +164,11 @@ def pen(page: Page) -> Row:
         page.mouse.move(box["x"] + 140, box["y"] + 250, steps=8)
         stopwatch.arm(page, ".st-key-prediction .cl-answer")
         page.mouse.up()
-        times.append(stopwatch.reading(page) - 0.2)
+        times.append(stopwatch.reading(page))
         page.wait_for_timeout(300)
         button(page, "Clear").click()
         page.wait_for_timeout(700)
-    return within("Pen-up to prediction, over the canvas's 200 ms", times, 0.06)
+    return within("Pen-up to prediction", times, 0.06)
 
 
 def full_speed(page: Page, server: browser.Server) -> Iterator[Row]:

@@ -27,6 +27,13 @@ def photo(strokes: list[Array], kind: str, rng: Rng, width: int = 640) -> Array:
         size = rng.uniform(0.06, 0.13) if "small" in kind else rng.uniform(0.15, 0.4)
     room = 0.03 if "sheet" in kind else (0.85 - size) / 2
     line = {"hairline": 0.004, "marker": rng.uniform(0.1, 0.17)}.get(kind, rng.uniform(0.02, 0.06))
+    if strokes:  # A number is wider than a digit, but is written about as tall, with the same pen.
+        across, down = np.ptp(np.concatenate(strokes), axis=0)
+        wide = max(across / down, 1)
+        grown = min(
+            size * wide, 0.5 if "sheet" in kind else 0.8, 0.2 if kind == "small sheet" else 1
+        )
+        size, line, room = grown, line / wide, min(room, (0.85 - grown) / 2)
     ink = _ink(strokes, shape, size, line, rng.uniform(-room, room, 2))
     if kind == "transparent":
         flat = np.full((*shape, 3), rng.choice([0, 255]))

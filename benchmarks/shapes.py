@@ -1,4 +1,4 @@
-"""Drawings that are no digit, of kinds that scripts/non_digits.py does not teach the reader."""
+"""Drawings that are no digit, nearly all of kinds that the reader is not taught."""
 
 from collections.abc import Callable
 

@@ -1,16 +1,31 @@
 """Why a model said what it said about one digit."""
 
+from typing import Any
+
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.classifier import Classifier
+from mlcore.data.images import SIDE, unroll
 from mlcore.models.convnet import ConvNet
+from mlcore.models.network import NeuralNet
+
+TRIALS, PATCH = 400, 4  # How many copies lose patches at random, and a patch's side in pixels.
 
 
-def evidence(model: Classifier, row: Array) -> Array:
-    """K × 400: how much each pixel raises each class's score above the average class's.
+def has_smooth_scores(model: Any) -> bool:
+    """Whether a model's scores move with every pixel. Votes and trees' leaves do not."""
+    return hasattr(model, "gradient")
 
-    It is what the score loses when that pixel is erased. For a linear model, that is w·x exactly.
+
+def evidence(model: Any, row: Array) -> Array:
+    """K × 400: how much each pixel speaks for each class, for any model with `predict_proba`."""
+    return _by_pixels(model, row) if has_smooth_scores(model) else _by_patches(model, row)
+
+
+def _by_pixels(model: Any, row: Array) -> Array:
+    """What each class's score, above the average class's, loses when one pixel is erased.
+
+    For a linear model, that is w·x exactly.
     """
     inked = np.flatnonzero(row)
     erased = np.tile(row, (len(inked) + 1, 1))
@@ -22,6 +37,20 @@ def evidence(model: Classifier, row: Array) -> Array:
     return result
 
 
+def _by_patches(model: Any, row: Array) -> Array:
+    """The covariance of each class's probability with each pixel's ink, as patches are erased.
+
+    Each copy loses a third of its patches, which is enough to change a vote.
+    """
+    rng, cells = np.random.default_rng(0), SIDE // PATCH + 1
+    grids = (rng.random((TRIALS, cells, cells)) > 1 / 3).repeat(PATCH, 1).repeat(PATCH, 2)
+    shifts = rng.integers(PATCH, size=(TRIALS, 2))
+    kept = [grid[y : y + SIDE, x : x + SIDE] for grid, (y, x) in zip(grids, shifts, strict=True)]
+    X = row * unroll(np.array(kept))
+    P = model.predict_proba(X)
+    return (P - P.mean(axis=0)).T @ X / TRIALS
+
+
 def nearest(X: Array, row: Array, count: int) -> Array:
     """The rows of X closest to `row`, nearest first, by ‖x − r‖² = ‖x‖² − 2 x·r + a constant."""
     distances = np.vecdot(X, X) - 2 * (X @ row.astype(X.dtype))
@@ -29,9 +58,9 @@ def nearest(X: Array, row: Array, count: int) -> Array:
     return closest[np.argsort(distances[closest])]
 
 
-def activity(model: Classifier, row: Array) -> list[Array]:
+def activity(model: Any, row: Array) -> list[Array]:
     """Each hidden layer's output: a ConvNet's maps (channels × height × width), then vectors."""
-    if len(model.shapes_) == 1:
+    if not isinstance(model, NeuralNet):
         return []
     _, trace = model.forward(model.unpack(model.theta_), row[None].astype(model.theta_.dtype))
     stages, inputs = trace if isinstance(model, ConvNet) else ([], trace)

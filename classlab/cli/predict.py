@@ -59,10 +59,14 @@ def _model(name: str) -> Any:
 def _picture(model: Any, file: str) -> Answer:
     if features_of(model) or core_of(model).n_features_in_ != PIXELS:
         raise Refusal("This model was trained on a table, so it cannot read a picture.")
-    row = handwriting.from_picture(pictures.open_picture(Path(file)))
-    digit, P, verdict = handwriting.read(model, row)
-    probability = None if digit is None else float(P[digit])
-    return {"file": file, "prediction": digit, "probability": probability, "verdict": verdict}
+    pixels = pictures.open_picture(Path(file))
+    written = handwriting.digits_in_picture(pixels, catalog.pretrained("reader"))
+    text, probability, verdict, _ = handwriting.read_number(model, written)
+    answer: Answer = {"file": file, "prediction": None, "probability": None}
+    if text:  # JSON's numbers cannot begin with 0, so 007 stays text.
+        prediction = int(text) if str(int(text)) == text else text
+        answer |= {"prediction": prediction, "probability": probability}
+    return answer | {"verdict": verdict, "digits": [int(digit) for digit in text]}
 
 
 def _rows(model: Any, file: str, args: Namespace) -> Iterator[Answer]:

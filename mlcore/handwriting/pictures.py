@@ -21,18 +21,29 @@ def from_picture(
 
     The switches leave a step out.
     """
-    return shrink(_redraw(pixels, scale, pen, centre)[mnist.CENTRED])
+    return ink_row(find_ink(pixels), scale, pen, centre)
 
 
 def picture_steps(
     pixels: ArrayLike, *, scale: bool = True, pen: bool = True, centre: bool = True
 ) -> dict[str, Array]:
     """The upright picture after each step of `from_picture`, by caption, with ink from 0 to 1."""
-    return with_result(_redraw(pixels, scale, pen, centre))
+    return ink_steps(find_ink(pixels), scale, pen, centre)
 
 
-def _redraw(pixels: ArrayLike, scale: bool, pen: bool, centre: bool) -> dict[str, Array]:
-    ink = find_ink(pixels)
+def ink_row(ink: Ink | None, scale: bool = True, pen: bool = True, centre: bool = True) -> Array:
+    """`from_picture`, for ink that has been found already."""
+    return shrink(_redraw(ink, scale, pen, centre)[mnist.CENTRED])
+
+
+def ink_steps(
+    ink: Ink | None, scale: bool = True, pen: bool = True, centre: bool = True
+) -> dict[str, Array]:
+    """`picture_steps`, for ink that has been found already."""
+    return with_result(_redraw(ink, scale, pen, centre))
+
+
+def _redraw(ink: Ink | None, scale: bool, pen: bool, centre: bool) -> dict[str, Array]:
     if ink is None:
         blank = np.zeros((MNIST_SIDE, MNIST_SIDE))
         return dict.fromkeys(mnist.STEPS, blank)

@@ -11,11 +11,13 @@ from mlcore.refusal import Refusal
 
 SURE = 0.7  # The least probability that counts as an answer.
 
+Verdict = Literal["digit", "not sure", "nothing drawn"]
+
 
 class Reading(NamedTuple):
     digit: int | None  # The best guess, even when not sure. None if nothing is drawn.
     probabilities: Array  # Of the digits 0 to 9.
-    verdict: Literal["digit", "not sure", "nothing drawn"]
+    verdict: Verdict
 
 
 def read(model: Any, row: ArrayLike) -> Reading:

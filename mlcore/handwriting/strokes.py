@@ -21,7 +21,7 @@ ZOOM = 4  # The first step is shown this much finer than 28 × 28.
 Strokes = Sequence[ArrayLike] | Array
 
 
-class Drawing(NamedTuple):
+class Dabs(NamedTuple):
     """Close-set points and their pen's width, in the pixels of a 28 × 28 image."""
 
     points: Array
@@ -68,34 +68,38 @@ def stroke_steps(
 
 def _redraw(
     strokes: Strokes, scale: bool, pen: bool, centre: bool, frame: float | None, line: float | None
-) -> dict[str, Drawing]:
-    if frame is not None:
-        frame = number("frame", frame, zero=False)
-    elif not (scale and pen and centre):
+) -> dict[str, Dabs]:
+    paths = visible_paths(strokes, frame)
+    if frame is None and not (scale and pen and centre):
         raise Refusal("To leave a step out, give frame: the side of the canvas.")
     line = None if line is None else number("line", line, zero=False)
-    paths = _without_taps(_checked(strokes), frame)
     if not paths:
-        blank = Drawing(np.empty((0, 2)), PEN)
+        blank = Dabs(np.empty((0, 2)), PEN)
         return dict.fromkeys(mnist.STEPS, blank)
 
     every = np.concatenate(paths)
     middle, size = (every.min(axis=0) + every.max(axis=0)) / 2, np.ptp(every, axis=0).max()
-    shape = _dabs([(path - middle) / size for path in paths])
+    shape = evenly_spaced([(path - middle) / size for path in paths], DAB_SPACING / BOX)
     side = frame or size * MNIST_SIDE / BOX
     place = middle / side * MNIST_SIDE - 0.5 if frame else np.full(2, MIDDLE)
     extent = size / side * MNIST_SIDE
     width = min((line / side if line else USUAL_LINE) * MNIST_SIDE, WIDEST_LINE / ZOOM)
-    ink = Drawing(place + shape * extent, width)
+    ink = Dabs(place + shape * extent, width)
 
     if scale:
         width, extent = min(width * (BOX - PEN) / extent, WIDEST_LINE), BOX - PEN
-    scaled = Drawing(place + shape * extent, width)
-    redrawn = centred = Drawing(scaled.points, PEN if pen else width)
+    scaled = Dabs(place + shape * extent, width)
+    redrawn = centred = Dabs(scaled.points, PEN if pen else width)
     if centre:  # Weighed in the middle, where none of the ink is cut off.
-        whole = Drawing(MIDDLE + shape * extent, redrawn.width)
-        centred = Drawing(whole.points - off_centre(whole.image()), whole.width)
+        whole = Dabs(MIDDLE + shape * extent, redrawn.width)
+        centred = Dabs(whole.points - off_centre(whole.image()), whole.width)
     return dict(zip(mnist.STEPS, (ink, scaled, redrawn, centred), strict=True))
+
+
+def visible_paths(strokes: Strokes, frame: float | None) -> list[Array]:
+    """The strokes that count as writing, each as a p × 2 array."""
+    frame = None if frame is None else number("frame", frame, zero=False)
+    return _without_taps(_checked(strokes), frame)
 
 
 def _checked(strokes: Strokes) -> list[Array]:
@@ -138,10 +142,10 @@ def _without_taps(paths: list[Array], frame: float | None) -> list[Array]:
     return [path for path, kept in zip(paths, keep, strict=True) if kept]
 
 
-def _dabs(paths: list[Array]) -> Array:
-    """Evenly spaced points along strokes in a box of side 1, however densely they were recorded."""
+def evenly_spaced(paths: list[Array], spacing: float) -> Array:
+    """Points along the strokes, however densely they were recorded, and never too many."""
     along = [np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()] for path in paths]
-    spacing = max(DAB_SPACING / BOX, sum(way[-1] for way in along) / MOST_DABS)
+    spacing = max(spacing, sum(way[-1] for way in along) / MOST_DABS)
     dabs = []
     for path, way in zip(paths, along, strict=True):
         stops = np.arange(0, way[-1] + spacing, spacing)

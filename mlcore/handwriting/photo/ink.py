@@ -4,6 +4,7 @@ Ink is whatever is narrow and differs from the paper around it. Shadows and unev
 so they count as paper. Dark ink and light ink are both tried, and the more pen-like wins.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +17,34 @@ from mlcore.handwriting.photo.ruled_lines import find_rules
 
 FAINTEST = 0.025  # Less contrast than this is never ink.
 SPECK = 1 / 20  # A dot or a dash smaller than this share of the picture is a tap, or dust.
+PALEST_LINK = 0.1  # Ink this pale still joins two pieces.
+SMALLEST_PIECE = 0.02  # A piece with less than this share of the largest one's ink is a speck.
 
 
 class Ink(NamedTuple):
-    image: Array  # From 0 to 1, cropped to the digit.
+    """Handwriting without its paper."""
+
+    image: Array  # From 0 to 1, cropped to the writing.
     place: Array  # Its middle [x, y], and
     extent: float  # its longer side, where the picture is centred in a square of side 1.
+
+    def pieces(self) -> Array:
+        """Each pixel's piece of connected ink, counted from 1. Paper and specks are 0."""
+        from scipy import ndimage
+
+        labels = ndimage.label(self.image > PALEST_LINK, np.ones((3, 3)))[0]
+        weights = np.bincount(labels.ravel(), (self.image >= self.image.max() / 2).ravel())
+        kept = weights > SMALLEST_PIECE * weights.max()
+        return (kept * kept.cumsum())[labels]
+
+    def part(self, mask: Array) -> "Ink":
+        """The ink under a mask, cropped in its turn."""
+        inked = np.argwhere(mask & (self.image >= self.image.max() / 2))
+        low, high = inked.min(axis=0), inked.max(axis=0) + 1
+        pixel = self.extent / max(self.image.shape)
+        place = self.place + (low + high - self.image.shape)[::-1] / 2 * pixel
+        image = (self.image * mask)[low[0] : high[0], low[1] : high[1]]
+        return Ink(image, place, (high - low).max() * pixel)
 
 
 class Found(NamedTuple):
@@ -34,18 +57,19 @@ class Found(NamedTuple):
     size: int
 
 
-def find_ink(pixels: ArrayLike) -> Ink | None:
-    """The digit's ink, or None for a blank."""
+def find_ink(pixels: ArrayLike, whole_line: bool = False) -> Ink | None:
+    """The ink of one digit, or of all that stand in a line with it. None for a blank."""
     picture = checked(pixels)
     shape = np.array(picture.shape[:2])
-    found = _look(picture, np.zeros(2, int), shape)
+    look = partial(_look, picture, whole_line)
+    found = look(np.zeros(2, int), shape)
     if found and found.marks.sheet:  # Perhaps a note lying on a table, with the digit on it.
         rim = (found.high - found.low) // 10
-        inside = _look(picture, found.low + rim, found.high - rim, (not found.dark,))
+        inside = look(found.low + rim, found.high - rim, (not found.dark,))
         found = inside if inside and not inside.marks.blob else found
     if found and 4 * found.size < shape.max():  # A small digit gets a second look from close up.
         margin = max(found.size, shape.max() // 20)
-        closer = _look(picture, (found.low - margin).clip(0), found.high + margin, (found.dark,))
+        closer = look((found.low - margin).clip(0), found.high + margin, (found.dark,))
         if closer and closer.size < 2 * margin:
             found = closer
         elif found.size < 2 * SPECK * shape.max():  # It was a scrap of something long, like a rule.
@@ -61,7 +85,11 @@ def find_ink(pixels: ArrayLike) -> Ink | None:
 
 
 def _look(
-    picture: Array, start: Array, end: Array, inks: tuple[bool, ...] = (True, False)
+    picture: Array,
+    whole_line: bool,
+    start: Array,
+    end: Array,
+    inks: tuple[bool, ...] = (True, False),
 ) -> Found | None:
     """The best marks in one part of the picture, in dark ink (True) or light."""
     from scipy import ndimage
@@ -74,7 +102,7 @@ def _look(
     best, faintest = None, FAINTEST * np.clip(5 / step, 0.5, 1)  # Shrinking makes hairlines pale.
     for widest in (max(side // 3, 13), 2 * side):  # In a tight crop, the ink may have any width.
         for dark in inks:
-            marks = _marks(grey, widest, dark, faintest)
+            marks = _marks(grey, widest, dark, faintest, whole_line)
             if marks and (not best or marks.score > best.marks.score):
                 low, high = (start + step * corner for corner in marks.box())
                 best = Found(marks, dark, low, high, (high - low).max())
@@ -101,7 +129,7 @@ def _paper(grey: Array, widest: int) -> Array:
     return np.where(marker, paper, close)
 
 
-def _marks(grey: Array, widest: int, dark: bool, faintest: float) -> Marks | None:
+def _marks(grey: Array, widest: int, dark: bool, faintest: float, whole_line: bool) -> Marks | None:
     """The digit in dark ink or in light ink, with the paper's rules taken out if there are any."""
     from scipy.ndimage import morphological_gradient as slope
 
@@ -120,11 +148,11 @@ def _marks(grey: Array, widest: int, dark: bool, faintest: float) -> Marks | Non
     if min(grey.shape) > 40:
         rules, ruled = find_rules(contrast, floor)
         if rules.max() > floor / 2:
-            marks = best_marks(contrast * (contrast > 1.35 * rules), edges, floor)
+            marks = best_marks(contrast * (contrast > 1.35 * rules), edges, floor, whole_line)
             # In a tight crop the digit's strokes cross the picture, and the rest reaches its edge.
             if ruled or (marks and _has_margin(marks)):
                 return marks
-    return best_marks(contrast, edges, floor)
+    return best_marks(contrast, edges, floor, whole_line)
 
 
 def _has_margin(marks: Marks) -> bool:

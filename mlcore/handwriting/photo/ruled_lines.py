@@ -4,7 +4,8 @@ import numpy as np
 
 from mlcore.arrays import Array
 
-MANY = 4  # No digit has this many long parallel strokes.
+MANY = 4  # No digit has this many long parallel strokes,
+PALER = 0.8  # and a number that has draws them with more than this share of its ink's contrast.
 FAN = np.radians([0, -1, 1, -2, 2, -3.2, 3.2])  # Perspective keeps rules from being quite parallel.
 
 
@@ -38,7 +39,8 @@ def _along_rows(contrast: Array, angle: float, floor: float) -> tuple[Array, boo
     # A long stroke of the digit may be among them, but is darker than most.
     usual = np.median(ndimage.maximum(middle, labels, range(1, count + 1)))
     lines = lines.clip(max=1.3 * usual)
-    if count >= MANY:
+    darkness = ndimage.maximum(contrast[:, lines.shape[1] // 2], labels, range(1, count + 1))
+    if count >= (MANY if np.median(darkness) < PALER * contrast.max() else 3 * MANY):
         return lines, True
     labels = ndimage.label(lines > least / 1.5, np.ones((3, 3)))[0]
     crossing = np.intersect1d(labels[:, 0], labels[:, -1])
