@@ -1,24 +1,26 @@
-"""Draw: write a digit or show a picture of one, and see what a model makes of it."""
-
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+"""Draw: write a digit or a number, or show a picture of one, and see what a model makes of it."""
 
 import streamlit as st
 
+from classlab import catalog
 from classlab.draw import digit_models
-from classlab.figures import text, tiles
+from classlab.figures import tiles
 from classlab.ui.common import canvas, session, show
-from classlab.ui.draw import why
+from classlab.ui.draw import answer, why
 from classlab.ui.draw.picture import picture
 from mlcore import as_images, handwriting
-from mlcore.arrays import Array
-from mlcore.data.datasets import DIGIT_NAMES
+from mlcore.data.datasets import ASSETS
 
 SOURCES = ("Canvas", "Picture", "Camera")
 workspace, state = session.workspace(), st.session_state
 titles = digit_models.titles(workspace)
+if state.setdefault("draw_model", "reader") not in titles:
+    state.notice = "The model that you chose is gone, so the reader takes over."
+    state.draw_model = "reader"
+    st.rerun()
+chosen = state.draw_model
 
+st.html(ASSETS / "draw.css")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     source = st.segmented_control(
         "Digit from",
@@ -28,41 +30,40 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         key="source",
         persist_state="session",
     )
-    chosen = st.selectbox(
+    key = session.key_showing("draw_model", chosen, titles.values())
+    st.selectbox(
         "Model",
         list(titles),
+        list(titles).index(chosen),
         format_func=titles.__getitem__,
-        key="judge",
-        persist_state="session",
+        key=key,
+        on_change=session.when_changed(key, chosen, lambda id: state.update(draw_model=id)),
         width=360,
         help="Digit models that you train appear here too.",
     )
 model = digit_models.model(chosen, workspace)
 switches = {name: state.get(f"step_{name}", True) for name in why.STEPS}
 
-pad, answer, chances, seen = st.columns([320, 230, 330, 220], gap="medium")
-steps: Callable[[], dict[str, Array]]
-with pad:
-    if source == "Canvas":
-        options: dict[str, Any] = switches | {"frame": canvas.SIDE, "line": canvas.LINE}
-        strokes = canvas.canvas("pad", examples=True)
-        row = handwriting.from_strokes(strokes, **options)
-        steps = partial(handwriting.stroke_steps, strokes, **options)
-    else:
-        row, steps = picture(source, switches)
-reading = handwriting.read(model, row)
+with st.container(key="board"):
+    with st.container():
+        if source == "Canvas":
+            strokes, reader = canvas.canvas("pad", examples=True), catalog.pretrained("reader")
+            written = handwriting.digits_in_strokes(
+                strokes, reader, frame=canvas.SIDE, line=canvas.LINE, **switches
+            )
+        else:
+            written = picture(source, switches)
+    number = handwriting.read_number(model, written)
+    with st.container(key="prediction", gap="xsmall"):
+        place = answer.number_read(number, written)
+    with st.container():
+        answer.probabilities(number.readings[place])
+    with st.container():
+        which = f" in place {place + 1} of {len(written)}" if len(written) > 1 else ""
+        image = tiles.ink(as_images(written[place].row))
+        caption = f"What the model saw{which}: 20 × 20 pixels"
+        show.figure(tiles.tiles([image], [caption], columns=1, size=220), "seen")
 
-with answer, st.container(key="prediction"):
-    st.html(text.answer(reading))
-with chances:
-    blank = reading.digit is None
-    shares = 0 * reading.probabilities if blank else reading.probabilities
-    best = -1 if reading.digit is None else reading.digit
-    st.html(text.bars(DIGIT_NAMES, shares, ["–"] * 10 if blank else (), best))
-with seen:
-    caption = ["What the model saw: 20 × 20 pixels"]
-    show.figure(tiles.tiles([tiles.ink(as_images(row))], caption, columns=1, size=220), "seen")
-
-why.panels(chosen, model, row, reading, steps)
+why.panels(chosen, model, written, place, number.readings[place])
 if not all(switches.values()):
     st.warning("A step is switched off, so the model sees something unlike its training data.")

@@ -1,4 +1,4 @@
-"""Every model that can judge a drawing: pretrained, from the workspace, and scikit-learn's."""
+"""Every model that can read a drawing: pretrained, from the workspace, and scikit-learn's."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -17,7 +17,9 @@ from classlab.workspace.items import Workspace
 from mlcore.data.pipeline import core_of
 
 
-class Judge(NamedTuple):
+class FittedPeer(NamedTuple):
+    """One of scikit-learn's models, fitted to the course's digits."""
+
     title: str
     model: Any
     mnist_accuracy: float
@@ -54,18 +56,18 @@ def training_digits(id: str, workspace: Workspace) -> tuple[str, mlcore.Dataset]
 
 
 @cache
-def peers() -> Job[Judge]:
+def peers() -> Job[FittedPeer]:
     """scikit-learn's models, fitted to the course's digits in the background on first use."""
 
-    def work(job: Job[Judge]) -> Iterator[Judge]:
+    def work(job: Job[FittedPeer]) -> Iterator[FittedPeer]:
         for name in PEERS:
             yield worker.call(lambda: job.cancelled, _fit, name)
 
     return Job(work)
 
 
-def _fit(name: str) -> Judge:
+def _fit(name: str) -> FittedPeer:
     course, test = catalog.built_in("digits"), mlcore.load_mnist("test")
     peer = Choice.of(name).fit(course.X.astype(np.float32), course.y, seed=0)
     title = f"{ENTRIES[name].title} (scikit-learn)"
-    return Judge(title, peer, mlcore.accuracy(test.y, peer.predict(test.X)))
+    return FittedPeer(title, peer, mlcore.accuracy(test.y, peer.predict(test.X)))

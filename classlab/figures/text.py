@@ -5,7 +5,6 @@ from html import escape
 from math import isnan
 
 from classlab.figures.colours import colour
-from mlcore.handwriting import Reading
 
 
 def percent(share: float | None, digits: int = 2) -> str:
@@ -55,14 +54,3 @@ def headline(*figures: tuple[str, str]) -> str:
     """Large (value, what it is) pairs in a row."""
     cells = (f"<div><b>{escape(value)}</b>{escape(label)}</div>" for value, label in figures)
     return f'<div class="cl-headline">{"".join(cells)}</div>'
-
-
-def answer(reading: Reading) -> str:
-    """The digit, large, or the reason that there is none."""
-    if reading.digit is None:
-        words = "<strong>Nothing drawn</strong>Write one digit, at any size."
-    elif reading.verdict == "not sure":
-        words = f"<strong>Not sure</strong>If it is a digit, it is most like a {reading.digit}."
-    else:
-        words = f"<b>{reading.digit}</b>"
-    return f'<div class="cl-answer" role="status">{words}</div>'

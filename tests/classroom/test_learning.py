@@ -95,7 +95,7 @@ def test_the_league_scores_each_drawing_once_and_follows_removals(teacher, add, 
     peer, seen = GaussianNB(var_smoothing=0.05).fit(digits.X, digits.y), []
     predict = peer.predict
     peer.predict = lambda X: seen.append(len(X)) or predict(X)
-    digit_models.peers().results.append(digit_models.Judge("<b>x</b>", peer, 0.8))
+    digit_models.peers().results.append(digit_models.FittedPeer("<b>x</b>", peer, 0.8))
     add("a", 1), add("a", 2, 1)
     standings(teacher)
     add("b", 1, digit=4, looks=1)

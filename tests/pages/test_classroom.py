@@ -1,6 +1,5 @@
 import pytest
 import streamlit as st
-from streamlit.testing.v1 import AppTest
 
 from classlab.classroom import figures, network
 from classlab.classroom.teacher import Teacher
@@ -18,8 +17,6 @@ def quick_and_local(monkeypatch):
     monkeypatch.setattr(network, "addresses", lambda: {"127.0.0.1": "this computer only"})
     monkeypatch.setattr("classlab.classroom.teacher.PORTS", [0])
     monkeypatch.setattr(finetune, "MOST_ROUNDS", 2)
-    # The canvas can be imported only inside a running app.
-    AppTest.from_string("import classlab.ui.common.canvas", default_timeout=60).run()
     seven = [[[80, 60], [220, 60], [130, 250]]]
     monkeypatch.setattr("classlab.ui.common.canvas.canvas", lambda key: seven)
 

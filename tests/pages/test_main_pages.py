@@ -166,8 +166,8 @@ def test_draw_offers_the_model_just_trained(visit):
     train(visit("train", epochs="2"))
     test = visit("draw")
     assert "Nothing drawn" in words(test)
-    assert test.selectbox("judge").value == "reader"
-    assert test.selectbox("judge").options[-1] == "#1 One-vs-all"
+    assert test.selectbox[0].value == "reader"
+    assert test.selectbox[0].options[-1] == "#1 One-vs-all"
 
 
 def test_comparisons_outlast_a_reload_and_the_lesson_gives_the_settings_back(visit):

@@ -1,71 +1,51 @@
 """The drawing canvas, and its buttons."""
 
-from typing import Any
+import json
 
 import numpy as np
 import streamlit as st
-from streamlit_drawable_canvas import st_canvas
 
+from classlab.draw.sketch import LINE, SIDE, Sketch, Strokes
+from mlcore.data.datasets import ASSETS
 from mlcore.handwriting.styles import example
 
-SIDE, LINE, INK = 300, 14, "#ffffff"
-# The canvas has a toolbar of its own, which is cropped away. This keeps Tab from stopping in it.
-_SKIP_TOOLBAR = """<script>document.body.onkeydown = () => {
-  for (const part of document.querySelectorAll(".st-key-%s *"))
-    if (part.shadowRoot) part.tabIndex = -1;
-}</script>"""
-Strokes = list[list[list[float]]]
+__all__ = ["LINE", "SIDE", "canvas", "clear"]
 
-
-def _state(key: str) -> dict[str, Any]:
-    return st.session_state.setdefault(f"{key}_state", {"turn": 0, "start": [], "objects": []})
-
-
-def clear(key: str, keep: int = 0) -> None:
-    """Wipe the canvas, but for its first `keep` strokes."""
-    _load(key, _state(key)["objects"][:keep])
-
-
-def _load(key: str, objects: list[dict[str, Any]]) -> None:
-    state = _state(key)
-    state.update(turn=state["turn"] + 1, start=objects, objects=objects)
-
-
-def _example(key: str) -> None:
-    pen = {"type": "Path", "fill": None, "stroke": INK, "strokeWidth": LINE}
-    pen |= {"strokeLineCap": "round", "strokeLineJoin": "round"}
-    strokes = [(SIDE * (0.15 + 0.7 * s)).tolist() for s in example(np.random.default_rng())]
-    paths = [[["M", *first], *(["L", *point] for point in rest)] for first, *rest in strokes]
-    _load(key, [pen | {"path": path} for path in paths])
+_HTML = '<canvas class="cl-canvas upper-canvas" role="img" aria-label="Draw here"></canvas>'
+_SCRIPT, _STYLE = ((ASSETS / f"canvas.{kind}").read_text("utf-8") for kind in ("js", "css"))
 
 
 def canvas(key: str, examples: bool = False) -> Strokes:
     """Show the canvas, and return its strokes as lists of [x, y]. They survive a page switch."""
-    state, widget = _state(key), f"{key}_canvas"
-    if widget not in st.session_state:
-        state["start"] = state["objects"]
-
-    def changed() -> None:
-        drawing = st.session_state[widget]["drawing"]["raw"]
-        state["objects"] = [stroke for stroke in drawing["objects"] if "path" in stroke]
-
-    with st.container(key=f"zoomed_{key}").container(height=SIDE + 4, border=False, key=key):
-        st_canvas(
-            stroke_width=LINE,
-            stroke_color=INK,
-            background_color="#20242e",
-            width=SIDE,
-            height=SIDE,
-            # Any change to this reloads the canvas, which is what the turn is for.
-            initial_drawing={"objects": state["start"], "turn": state["turn"]},
-            key=widget,
-            on_change=changed,
-        )
+    sketch = _sketch(key)
+    mount = st.components.v2.component(
+        "classlab_canvas", html=_HTML, css=_STYLE, js=_SCRIPT, isolate_styles=False
+    )
+    data = {"strokes": sketch.strokes, "received": sketch.received, "side": SIDE, "line": LINE}
+    # Anything but bytes would make Streamlit import pandas.
+    mount(key=key, data=json.dumps(data).encode(), on_strokes_change=lambda: _sketch(key))
     with st.container(horizontal=True):
-        st.button("Clear", key=f"{key}_clear", on_click=clear, args=(key,))
-        st.button("Undo", key=f"{key}_undo", on_click=clear, args=(key, -1))
+        st.button("Clear", key=f"{key}_clear", on_click=lambda: _sketch(key).replace([]))
+        st.button("Undo", key=f"{key}_undo", on_click=lambda: _sketch(key).undo())
         if examples:
-            st.button("Example", on_click=_example, args=(key,))
-        st.html(_SKIP_TOOLBAR % key, width="content", unsafe_allow_javascript=True)
-    # Each piece of a path is a command, then the point that the pen passed through.
-    return [[piece[1:3] for piece in stroke["path"]] for stroke in state["objects"]]
+            st.button("Example", on_click=lambda: _sketch(key).replace(_example()))
+    return sketch.strokes
+
+
+def clear(key: str) -> None:
+    """Start a new drawing. Unlike the Clear button, this cannot be undone."""
+    sketch = _sketch(key)
+    sketch.replace([])
+    sketch.earlier.clear()
+
+
+def _sketch(key: str) -> Sketch:
+    """This canvas's drawing, with any strokes that arrived together with a click on a button."""
+    sketch = st.session_state.setdefault(f"{key}_sketch", Sketch())
+    for stroke in st.session_state.get(key, {}).get("strokes") or []:
+        sketch.receive(stroke["number"], stroke["points"])
+    return sketch
+
+
+def _example() -> Strokes:
+    return [(SIDE * (0.15 + 0.7 * s)).round(1).tolist() for s in example(np.random.default_rng())]

@@ -1,51 +1,52 @@
-"""A picture of a digit, from a file or from the camera."""
+"""A picture of a digit or a number, from a file or from the camera."""
 
-from collections.abc import Callable, Mapping
-from functools import cache, partial
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from classlab import catalog
 from classlab.figures import tiles
 from classlab.ui.common import show
 from mlcore import handwriting
 from mlcore.arrays import Array
-from mlcore.data.images import PIXELS
+
+PREVIEW = 400  # Its longer side, at most.
 
 
-def picture(
-    source: str, switches: Mapping[str, bool]
-) -> tuple[Array, Callable[[], dict[str, Array]]]:
-    """Show the input. Returns its row of 400, and a way to get the steps that led there."""
-    state = st.session_state
-    kept = state.setdefault("pictures", {})  # A widget forgets its file at a page switch.
+def picture(source: str, switches: Mapping[str, bool]) -> list[handwriting.Written]:
+    """Show the input, and return the digits in its picture."""
+    from classlab.pictures import KINDS, open_picture  # Its decoders are slow to import.
+
+    state, reader = st.session_state, catalog.pretrained("reader")
+    kept = state.setdefault("pictures", {})  # A widget forgets its file when it is out of sight.
     common: dict[str, Any] = {
         "key": source,
         "on_change": lambda: kept.update({source: state[source]}),
     }
     if source == "Camera":
-        st.camera_input("Hold one digit up to the camera", **common)
+        st.camera_input("Hold a digit or a number up to the camera", **common)
     else:
-        hint = "PNG, JPEG, WebP, BMP or HEIC, of up to 50 megapixels."
-        st.file_uploader("A picture of one digit", help=hint, **common)
+        hint = f"{KINDS}, of up to 50 megapixels."
+        st.file_uploader("A picture of a digit or a number", help=hint, **common)
     if file := kept.get(source):
+        if not state[source]:  # The widget's own way to remove it has gone with its memory.
+            st.button("Remove the picture", on_click=lambda: kept.pop(source, None))
         with show.sentences():
             if state.get("ink", [None])[0] != (key := (file.file_id, switches)):
-                state.ink = key, *_read(file.getvalue(), switches)
-            _, preview, row, steps = state.ink
+                pixels = open_picture(file.getvalue())
+                found = handwriting.digits_in_picture(pixels, reader, **switches)
+                state.ink = key, _preview(pixels), found
+            _, preview, written = state.ink
             if source != "Camera" or not state[source]:
                 show.figure(f'<img class="cl-photo" src="{preview}" alt="Your picture">', "photo")
-            return row, steps
+            return written
     state.pop("ink", None)
-    return np.zeros(PIXELS), partial(handwriting.stroke_steps, [])
+    return handwriting.digits_in_strokes([], reader)
 
 
-def _read(file: bytes, switches: Mapping[str, bool]) -> tuple[str, Array, Callable[[], object]]:
-    from classlab.pictures import open_picture  # Its decoders are slow to import.
-
-    pixels = open_picture(file)
-    stride = 1 + max(pixels.shape[:2]) // 400
-    preview = tiles.png(pixels[::stride, ::stride] >> (8 * pixels.itemsize - 8))
-    steps = cache(partial(handwriting.picture_steps, pixels, **switches))
-    return preview, handwriting.from_picture(pixels, **switches), steps
+def _preview(pixels: Array) -> str:
+    stride = 1 + max(pixels.shape[:2]) // PREVIEW
+    small = pixels[::stride, ::stride]
+    return tiles.png(small) if small.dtype == np.uint8 else tiles.ink(small / (small.max() or 1))

@@ -1,6 +1,6 @@
 """Why did it say that? Only the open panel is computed, and only after the answer has gone out."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -11,7 +11,7 @@ from classlab.figures import text, tiles
 from classlab.ui.common import session, show
 from mlcore import explain, handwriting
 from mlcore.arrays import Array
-from mlcore.handwriting import Reading
+from mlcore.handwriting import Reading, Written
 
 STEPS = {
     "scale": ("Scale to MNIST's size", "MNIST's digits all fit the same box."),
@@ -19,20 +19,15 @@ STEPS = {
     "centre": ("Centre by mass", "MNIST's digits all balance on the middle pixel."),
 }
 PANELS = ["From ink to 20 × 20", "For and against", "Nearest digits", "Inside", "Every model"]
-MOST_JUDGES = 20
 
 
-def panels(
-    id: str,
-    model: mlcore.Classifier,
-    row: Array,
-    reading: Reading,
-    steps: Callable[[], dict[str, Array]],
-) -> None:
+def panels(id: str, model: Any, written: list[Written], place: int, reading: Reading) -> None:
+    """Explain the model's reading of the digit in this place."""
+    row = written[place].row
     name, pane = show.tabs(PANELS, "why")
     with pane:
         if name == PANELS[0]:
-            _steps(steps())
+            _steps(written[place].steps())
         elif reading.digit is None:
             st.write("Draw a digit first.")
         elif name == PANELS[1]:
@@ -43,7 +38,9 @@ def panels(
             _inside(model, row)
         else:
             peers = digit_models.peers()
-            show.live(lambda: _everyone(row), lambda: peers.running, peers.running, every=0.5)
+            show.live(
+                lambda: _every_model(written), lambda: peers.running, peers.running, every=0.5
+            )
 
 
 def _steps(pictures: dict[str, Array]) -> None:
@@ -57,10 +54,9 @@ def _steps(pictures: dict[str, Array]) -> None:
         )
 
 
-def _evidence(model: mlcore.Classifier, row: Array, reading: Reading) -> None:
-    st.write(
-        "Orange ink speaks for a digit and blue against, judged by erasing one pixel at a time."
-    )
+def _evidence(model: Any, row: Array, reading: Reading) -> None:
+    erased = "one pixel at a time" if explain.has_smooth_scores(model) else "patches at random"
+    st.write(f"Orange ink speaks for a digit and blue against, judged by erasing {erased}.")
     first, second = np.argsort(-reading.probabilities[model.classes_], kind="stable")[:2]
     maps, (answer, rival) = explain.evidence(model, row), model.classes_[[first, second]]
     images = mlcore.as_images(np.array([maps[first], maps[second], maps[first] - maps[second]]))
@@ -80,10 +76,10 @@ def _nearest(id: str, row: Array) -> None:
     show.figure(tiles.tiles(images, labels, size=105), "nearest")
 
 
-def _inside(model: mlcore.Classifier, row: Array) -> None:
+def _inside(model: Any, row: Array) -> None:
     layers = explain.activity(model, row)
     if not layers:
-        st.write("A linear model has no hidden layer: its pixels vote directly. Try a network.")
+        st.write("This model has no hidden layers: it works on the pixels directly. Try a network.")
         return
     parts = []
     for number, layer in enumerate(layers, 1):
@@ -97,18 +93,20 @@ def _inside(model: mlcore.Classifier, row: Array) -> None:
     show.figure("".join(parts), "inside")
 
 
-def _everyone(row: Array) -> None:
+def _every_model(written: list[Written]) -> None:
     workspace, peers = session.workspace(), digit_models.peers()
-    models = {}
-    for id, title in list(digit_models.titles(workspace).items())[:MOST_JUDGES]:
-        with show.sentences():
-            models[title] = digit_models.model(id, workspace)
-    models |= {peer.title: peer.model for peer in peers.results}
+
+    def line(title: str, model: Any) -> list[str]:
+        number = handwriting.read_number(model, written)
+        said = number.text if number.verdict == "digit" else f"not sure ({number.text})"
+        return [title, said, text.percent(number.probability, 1)]
+
     lines = []
-    for title, model in models.items():
-        digit, probabilities, verdict = handwriting.read(model, row)
-        said = digit if verdict == "digit" else f"not sure ({digit})"
-        lines.append([title, said, text.percent(probabilities.max(), 1)])
-    st.container(width=640).html(text.table(["Model", "Reads", "Probability"], lines))
+    for id, title in digit_models.titles(workspace).items():
+        with show.sentences():
+            lines.append(line(title, digit_models.model(id, workspace)))
+    lines += [line(peer.title, peer.model) for peer in peers.results]
+    table = text.table(["Model", "Reads", "Probability"], lines)
+    st.container(width=640, key="every_model").html(table)
     if peers.running:
         st.caption("scikit-learn's models join as they finish learning the course's digits…")
