@@ -5,24 +5,28 @@ each class, solved together; every other model has a single row.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import Protocol
 
 import numpy as np
 
 from mlcore.arrays import Array
 
-MEMORY = 8
+MEMORY = 8  # Past steps that are remembered.
 SMALL_COST = 1e-5  # Separable classes drive the cost to 0. Below this, progress counts absolutely.
+
+# Theta after each step, and at the end whether it converged.
+Descent = Generator[Array, None, bool]
 
 
 class Problem(Protocol):
-    """A cost to minimise, and the point `theta` that the search has reached."""
+    """A cost to minimise, which knows when to stop."""
 
-    @property
-    def theta(self) -> Array: ...
+    def descend(self, tol: float) -> Descent: ...
 
-    def cost(self) -> float: ...
+
+class Search(Protocol):
+    """What L-BFGS needs to know of a cost, at the point that it has reached."""
 
     def gradient(self) -> Array: ...
 
@@ -33,6 +37,14 @@ class Problem(Protocol):
         """Go downhill along each row's direction, and return how many times its length."""
 
 
+def minimize(problem: Problem, tol: float) -> Descent:
+    """Yield theta after each step, and return whether the last one was shown to be a minimum.
+
+    For a linear model that is the optimum. For a network, it is a local minimum at best.
+    """
+    return problem.descend(tol)
+
+
 def dot(a: Array, b: Array) -> Array:
     """One dot product for each row, as a column."""
     return np.vecdot(a, b)[:, None]
@@ -40,33 +52,26 @@ def dot(a: Array, b: Array) -> Array:
 
 def ratio(a: Array | float, b: Array) -> Array:
     """a / b, or 0 for a row that has stopped moving."""
-    return a / np.where(b > 1e-30, b, np.inf)
+    return a / np.where(b > np.finfo(b.dtype).tiny ** 0.8, b, np.inf)  # Smaller could overflow.
 
 
-def minimize(problem: Problem, tol: float) -> Generator[Array, None, bool]:
-    """Yield theta after each step, until two steps together gain under `tol` of the cost.
-
-    Return whether that is a minimum.
-    """
+def steps(search: Search) -> Iterator[float]:
+    """Step for ever, and yield each time how much the last two steps together lowered the cost."""
     history: deque[tuple[Array, Array, Array]] = deque(maxlen=MEMORY)
     gains: deque[float] = deque(maxlen=2)
-    g, known_cost, scale = problem.gradient(), problem.cost(), np.ones(1, np.float32)
+    g, scale = search.gradient(), np.ones(1, np.float32)
     while True:
-        direction = -_newton_step(g, history, problem.precondition, scale)
+        direction = -_newton_step(g, history, search.precondition, scale)
         slope = dot(g, direction)
-        t = problem.move(direction, slope)
-        yield problem.theta
-
+        t = search.move(direction, slope)
         gains.append(-float(np.vdot(t, slope)) / 2)  # Exact if the cost is a parabola.
-        if sum(gains) <= tol * max(known_cost, SMALL_COST):
-            known_cost = problem.cost()  # It only falls, so it is worth updating only now.
-            if sum(gains) <= tol * max(known_cost, SMALL_COST):
-                return known_cost > SMALL_COST
-        previous, g = g, problem.gradient()
+        yield sum(gains)
+
+        previous, g = g, search.gradient()
         s, y = t * direction, g - previous
         sy = dot(s, y)
         history.append((s, y, ratio(1.0, sy)))
-        fresh = ratio(sy, dot(y, problem.precondition(y)))
+        fresh = ratio(sy, dot(y, search.precondition(y)))
         scale = np.where(fresh > 0, fresh, scale)
 
 
@@ -99,8 +104,17 @@ class AnyProblem:
         self._cost, self._gradient = cost, gradient
         self.theta, self.value = theta, cost(theta)
 
-    def cost(self) -> float:
-        return self.value
+    def descend(self, tol: float) -> Descent:
+        """Stop when two steps together gain under `tol` of the cost.
+
+        That also happens where rounding hides the way down, or the cost falls towards 0 for ever.
+        So it counts as a minimum only if the gradient is small too: gains go with its square.
+        """
+        for gain in steps(self):
+            yield self.theta
+            if gain <= tol * max(self.value, SMALL_COST):
+                break
+        return bool(np.abs(self.gradient()).max() < tol**0.5 * self.value)
 
     def gradient(self) -> Array:
         return self._gradient(self.theta)[None]

@@ -1,13 +1,18 @@
-"""L-BFGS on linear models, against scikit-learn's Newton solver."""
+"""The linear models' solver, against scikit-learn's and against Newton's method by QR."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import mlcore
+from benchmarks.optimum import FAMILIES, LAMS, SHAPES, excess, hard_table
+from mlcore.optim import lbfgs
+from mlcore.optim.linear_solver import newton
+from mlcore.optim.linear_solver.problem import LinearProblem
 
 KINDS = [mlcore.OneVsAll, mlcore.Softmax]
 
@@ -116,6 +121,7 @@ def test_coefficients_and_probabilities_are_scikit_learns(iris):
 def test_separable_classes_without_a_penalty_stop_by_themselves(iris, kind):
     model = kind(lam=0, epochs=100_000).fit(iris.X, iris.y == 0)
     assert model.epochs_ < 100
+    assert not model.converged_
     assert model.score(iris.X, iris.y == 0) == 1
 
 
@@ -147,3 +153,109 @@ def test_constant_repeated_and_offset_columns_change_nothing(iris, kind, lam):
 def test_features_that_say_nothing_give_the_class_shares():
     model = mlcore.Softmax().fit(np.ones((10, 2)), [0] * 7 + [1] * 3)
     assert model.predict_proba([[1, 1]])[0] == approx([0.7, 0.3], abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("number", "family"), list(enumerate(FAMILIES)))
+def test_it_proves_the_optimum_of_hard_tables(kind, number, family):
+    for turn in (number, number + 3):
+        X, y = hard_table(family, 7, *SHAPES[turn % len(SHAPES)])
+        model = kind(LAMS[turn % len(LAMS)]).fit(X, y)
+        assert model.converged_
+        assert excess(model, X, y) < 1e-3
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_judge_of_hard_tables_agrees_with_scikit_learn(kind):
+    X, y = table(0, 200, 5, 3, unscaled=True)
+    model = kind(epochs=1).fit(X, y)
+    assert not model.converged_
+    assert 1 + excess(model, X, y) == approx(cost(model, X, y) / optimum(model, X, y), rel=1e-6)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("lam", "wild"), [(0, 1e9), (1, 1e9), (1, 1e30)])
+@pytest.mark.parametrize("m", [200, 9000])
+def test_a_wild_cell_on_the_right_side_changes_nothing(kind, lam, wild, m):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(m, 6))
+    y = 1 * (X[:, 0] + rng.logistic(size=m) > 0)
+    model = kind(lam).fit(np.vstack([X, [wild, 0, 0, 0, 0, 0]]), [*y, 1])
+    assert model.converged_
+    assert cost(model, X, y) == approx(cost(kind(lam).fit(X, y), X, y), rel=1e-3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_shared_table_with_three_wild_cells(shared, kind):
+    cells = np.loadtxt(shared / "faults/tables/sentinel.csv", str, delimiter=",", skiprows=1)
+    X, y = cells[:, :-1].astype(float), np.unique(cells[:, -1], return_inverse=True)[1]
+    model = kind().fit(X, y)
+    assert model.converged_
+    assert excess(model, X, y) < 1e-3
+    assert model.score(X, y) > 0.78
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_without_a_penalty_one_separable_class_leaves_no_optimum(iris, kind):
+    assert not kind(lam=0).fit(iris.X, iris.y).converged_
+    assert kind(lam=0).fit(iris.X, iris.y == 2).converged_
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("shape", [(40, 6), (30, 200)])
+def test_without_a_penalty_rounding_errors_are_not_fitted(kind, shape):
+    x, y = table(0, shape[0], 1, 2, unscaled=False)
+    X = (x + 273.15) * np.linspace(0.3, 7, shape[1])
+    assert kind(0).fit(X, y).predict_proba(X) == approx(
+        kind(0).fit(x, y).predict_proba(x), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("shape", "rel"), [((15, 30, 3), 1e-9), ((15, 30, 2), 1e-9), ((3000, 20, 3), 0.03)]
+)
+def test_a_whole_weight_is_a_repeated_row(kind, shape, rel):
+    X, y = table(3, *shape, unscaled=False)
+    times = np.random.default_rng(0).integers(5, size=len(X))
+    weighted = kind().fit(X, y, sample_weight=times)
+    repeated = kind().fit(X.repeat(times, axis=0), y.repeat(times))
+    assert weighted.converged_
+    assert weighted.predict_proba(X) == approx(repeated.predict_proba(X), rel=rel)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_sparse_table_has_the_optimum_of_its_dense_form(kind):
+    rng, y = np.random.default_rng(0), np.arange(300) % 3
+    X = rng.poisson(rng.gamma(0.3, 0.1, (3, 700))[y]).astype(float)
+    model = kind().fit(X, y)
+    problem = LinearProblem(model.loss, 1, np.zeros((3, 701)), sparse.csr_array(X), np.eye(3)[y])
+    *_, theta = lbfgs.minimize(problem, 1e-5)
+    assert cost(model, X, y, theta) == approx(cost(model, X, y), rel=1e-3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("entries", [0, 3 * 6 * 6])
+def test_part_of_the_second_derivatives_will_do_where_all_are_too_many(monkeypatch, kind, entries):
+    monkeypatch.setattr(newton, "QUICK_ENTRIES", entries)
+    monkeypatch.setattr(newton, "MOST_ENTRIES", entries)
+    X, y = hard_table("log-normal", 0, 120, 5, 3)
+    model = kind().fit(X, y)
+    assert model.converged_
+    assert excess(model, X, y) < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("cost", "gradient", "converged"),
+    [
+        (lambda x: 1 + x @ x, lambda x: 2 * x, True),
+        (lambda x: np.exp(-x).sum(), lambda x: -np.exp(-x), False),  # It falls for ever.
+        (lambda x: 1 + (x @ x) // 100, lambda x: 2 * x, False),  # Rounding hides the way down.
+    ],
+)
+def test_any_problem_says_whether_it_found_a_minimum(cost, gradient, converged):
+    steps = lbfgs.minimize(lbfgs.AnyProblem(cost, gradient, np.array([1.0, 2.0])), 1e-5)
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(steps)
+    assert end.value.value is converged
