@@ -14,12 +14,6 @@ def dense(Theta: Array, A: Array) -> Array:
     return A @ W.T + b
 
 
-def last_dense(Theta: Array, A: Array) -> Array:
-    """Z = A·Wᵀ + b, stored class by class: sums over a few classes are far faster that way."""
-    b, W = Theta[:, 0], Theta[:, 1:]
-    return np.add(A @ W.T, b, order="F")
-
-
 def dense_gradient(delta: Array, A: Array, out: Array) -> None:
     """From delta = ∂J/∂Z, write ∂J/∂b = Σᵢ δ and ∂J/∂W = δᵀ·A into `out`, shaped like Theta."""
     out[:, 0] = delta.sum(axis=0)
