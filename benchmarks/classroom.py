@@ -22,7 +22,7 @@ from classlab import catalog
 from classlab.classroom import submission
 from classlab.classroom.learning import Learning
 from classlab.classroom.models import Reader
-from classlab.classroom.routes import device_id
+from classlab.classroom.routes import WATCH, device_id
 from classlab.classroom.suspects import likelier_labels
 
 SHARED = driver.ROOT.parent / "shared"
@@ -79,12 +79,18 @@ def phone(room: Class, seed: int, drawings: int) -> list[Answer]:
     """Draws loops, and sends each until it is answered. One connection in 20 drops unanswered."""
     rng, secret, answers, began = np.random.default_rng(seed), token_hex(12), [], time()
     offset, turn = rng.uniform(0, PERIOD), np.linspace(0, 6.5, 120)[:, None]
-    with closing(HTTPConnection("127.0.0.1", room.port, timeout=20)) as line:
+    line, watching = (HTTPConnection("127.0.0.1", room.port, timeout=20) for _ in range(2))
+    caller = {"code": room.code, "device": secret}
+    with closing(line), closing(watching):
         for i in range(drawings):
             loop = 500 + rng.uniform(200, 400, 2) * np.sin(turn + np.array([0, rng.uniform(1, 2)]))
-            message = {"code": room.code, "device": secret, "id": f"{i:08x}", "digit": 0}
+            message = caller | {"id": f"{i:08x}", "digit": 0}
             body = json.dumps(message | {"strokes": [loop.astype(int).tolist()]}).encode()
             sleep(max(0, began + offset + PERIOD * i - time()))
+            if i % (WATCH // PERIOD) == 0:  # The page keeps a question open, to hear of the end.
+                watching.close()
+                with suppress(OSError):
+                    watching.request("POST", "/watch", json.dumps(caller))
             sent = time()
             if rng.random() < 0.05:
                 post(line, body, listen=False)

@@ -101,4 +101,5 @@ class Learning:
 
     def _test(self, reader: Reader) -> Performance:
         held = self.split.held
-        return Performance(int((reader.read(held) != arrays(held)[1]).sum()), reader.mnist_accuracy)
+        errors = sum(one.label != said for one, said in zip(held, reader.read(held), strict=True))
+        return Performance(errors, reader.mnist_accuracy)

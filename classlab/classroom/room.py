@@ -44,6 +44,7 @@ class Room:
         self._lock = RLock()  # Over what is in memory. Phones never wait in it for the disk.
         self._deciding = RLock()  # Over the state and its file.
         self._joining = Lock()  # Over the order of joining.
+        self._stamp: int | None = None  # Of the state's file, when it was last in step.
         self._load()
         if self.state.code:  # Another dashboard may be taking drawings, and saving no state.
             self._stamp = None

@@ -130,6 +130,7 @@ def test_a_class_saved_in_version_1_opens(home, reopen):
     opened = teacher.room
     assert list(opened.labels().values()) == teacher.reader()[1].read(opened.drawings()) == [7, 1]
     assert opened.phones() == ["5f1c0a9e77d2b344", "c83e61d04ab97f25"]
+    assert teacher.publish() == "data/b0f56a88c9da"  # As 0.1.0 names it, so links still lead there.
     assert (opened.state.reader, opened.state.hidden) == ("reader", True)
     with pytest.raises(ValueError, match="removed this device"):
         opened.ask("0badbadbadbadbad")
