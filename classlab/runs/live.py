@@ -32,6 +32,10 @@ LARGE_BYTES = 50_000_000
 class Training:
     """Trains in the background and saves the run. With `earlier`, it is that run made longer."""
 
+    _reached: float  # The last epoch that was trained, which may be ahead of the one on show.
+    _ended: bool  # Whether the steps have run out, at the optimum or by diverging.
+    _model_bytes: int
+
     def __init__(
         self,
         settings: Settings,

@@ -90,8 +90,8 @@ class Run:
 
     def item(self) -> Item:
         values = {name: getattr(self, name) for name in Details.__struct_fields__}
-        details = Details(**values | {"settings": self.settings.as_text()})
-        return Item(self.id, self.name, self.created, msgspec.structs.asdict(details))
+        values["settings"] = self.settings.as_text()
+        return Item(self.id, self.name, self.created, values)
 
 
 class Replay:

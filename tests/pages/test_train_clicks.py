@@ -1,0 +1,27 @@
+"""Train's buttons act on the settings in place, however often or late they are pressed."""
+
+from classlab.runs import live, record
+
+
+def button(test, start):
+    return next((b for b in test.button if b.label.startswith(start)), None)
+
+
+def test_more_clicks_on_train_start_no_more_work(visit, monkeypatch):
+    monkeypatch.setattr(live, "PACE", 1e6)
+    test = visit("train", data="iris")
+    first = button(test, "Train").click().run().session_state.training
+    for _ in range(2):
+        assert button(test, "Train").click().run().session_state.training is first
+    button(test, "Stop").click().run()
+    first.job.wait()
+    assert [run.outcome for run in record.saved(test.session_state.workspace)] == ["stopped"]
+
+
+def test_a_suggestion_is_not_offered_for_other_settings(visit):
+    test = visit("train", data="iris", optimizer="gd", learning_rate="10", lam="100")
+    test.toggle("full_speed").set_value(True)
+    button(test, "Train").click().run().session_state.training.job.wait()
+    assert button(test.run(), "Try ")
+    next(box for box in test.selectbox if box.label == "Model").set_value("softmax").run()
+    assert not button(test, "Try ")
