@@ -7,13 +7,12 @@ from classlab.tables.answers import Predictions
 from classlab.tables.building import build
 from classlab.tables.decisions import Decisions, propose
 from classlab.tables.predictions import load_model, predict
-from classlab.tables.readers.formats import SUFFIXES, read
+from classlab.tables.readers.formats import read
 from classlab.tables.spreadsheet import to_csv
 from classlab.tables.storage import pack, unpack
 from classlab.tables.table import Table
 
 __all__ = [
-    "SUFFIXES",
     "Decisions",
     "Predictions",
     "Table",

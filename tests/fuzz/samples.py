@@ -30,7 +30,7 @@ def learn(content):
     data, _ = tables.build(table, tables.propose(table))
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax(epochs=1)).fit(data)
     found = tables.predict(model, content)
-    assert len(found.labels) == table.rows
+    assert len(found.labels) == table.rows + len(table.footer)
     assert np.isfinite(found.probabilities).all()
     assert found.to_csv()
 

@@ -77,6 +77,11 @@ def test_parquets_types():
     assert "“tags” and “photo”" in table.notes[0]
 
 
+def test_half_an_emoji():
+    table = tables.read(json.dumps([{"a\ud83d": "😀\ud83d", "b": "\\ud83d"}]).encode())
+    assert {c.name: c.texts() for c in table.columns} == {"a�": ["😀�"], "b": ["\\ud83d"]}
+
+
 def test_records_that_differ():
     table = tables.read(b'{"a": 1, "p": {"v": [1, 2]}}\n\n{"b": "x", "a": "n/a"}\n{"a": 2.5}\n')
     assert table.names == ["a", "p.v.0", "p.v.1", "b"]

@@ -15,10 +15,6 @@ from mlcore.io import archive, matlab
 from mlcore.io.archive import or_else
 from mlcore.refusal import Refusal
 
-SUFFIXES = (
-    *("csv", "tsv", "txt", "data", "dat", "tab", "arff", "libsvm", "svm", "json", "jsonl"),
-    *("xlsx", "xls", "ods", "parquet", "npz", "npy", "mat", "gz", "bz2", "xz", "zip"),
-)
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 PARQUET = re.compile(rb"PAR1[\0-\x08\x15]")

@@ -18,11 +18,13 @@ SPACE = re.compile(r"\s*")
 BETWEEN = re.compile(r"\s*,?\s*")
 # Within one document, a comma would stand between the two.
 NEXT_DOCUMENT = re.compile(r"[}\]][ \t]*[\r\n]\s*[{\[]")
+# JSON can spell half an emoji, as where a text was cut short. Whole ones and \\ are passed over.
+HALF = re.compile(r"(?i)\\(?:(\\|ud[89ab]\w\w\\ud[c-f]\w\w)|ud[89a-f]\w\w)")
 
 
 def read_json(content: bytes) -> Table:
     check_cells(content.count(b","))
-    text = content.decode(errors="replace").strip()
+    text = HALF.sub(lambda m: m[0] if m[1] else r"\ufffd", content.decode(errors="replace").strip())
     try:
         if NEXT_DOCUMENT.search(text):
             check_shape(len(NEXT_DOCUMENT.findall(text)) + 1, 1)
