@@ -98,7 +98,8 @@ class CentredSearch:
         def curvature() -> Array:
             return self._mean(self.loss.curvature(self.P, root_weighted)) + penalty_curvature
 
-        slope = np.where(slope < -FLAT * np.finfo(slope.dtype).eps, slope, 0)
+        if not self.lam:  # A class that is separated can rest.
+            slope = np.where(slope < -FLAT * np.finfo(slope.dtype).eps, slope, 0)
         first = np.minimum(ratio(-slope, curvature()), 10)  # The bottom, if it were a parabola.
         t = step_length(slope_at, curvature, slope, first, level=0.3, trials=30)
         self.Theta += t * step
@@ -133,7 +134,8 @@ class CentredSearch:
         d = np.linalg.lstsq(H, -g, rcond=1e-8)[0]  # Softmax's H has no inverse.
         if not np.abs(d).max() < 0.5:  # A probability could turn negative.
             return np.inf
-        r = self._gradient(P * (1 + d - P @ (ties * d))).astype(float)
+        P *= 1 + d - ((ties * d) @ P.T).T
+        r = self._gradient(P).astype(float)
         return float(-g @ d / self.m + np.vdot(r, r) * self.m / (2 * self.lam))
 
     def _weighted(self, A: Array, power: float = 1) -> Array:

@@ -37,7 +37,7 @@ class Newton:
         self.point = rows.from_original(Theta).reshape(len(labels.Y), -1)
         # With no penalty to speak of, enormous weights would fit the rounding errors in X.
         self.decay = np.resize(np.append(0, np.maximum(lam, rows.noise)), self.point.shape)
-        self.looseness = 1 / np.maximum(self.decay, lam or np.inf)
+        self.inverse_lam = 1 / np.maximum(self.decay, lam or np.inf)
         self.mistakes = Mistakes(labels, self._margins(self.point))
         entries: dict[hessian.Part, int] = {
             "diagonal": 0,
@@ -90,7 +90,7 @@ class Newton:
             z = self._balanced(inverse(r))
             before, left = left, dot(r, z)  # The gain that seems to be left.
             # Without a penalty, that estimate has to stand in for |r|²/λ, with a wide margin.
-            bound = gain + left + (dot(r, self.looseness * r) if self.lam else 1e6 * left)
+            bound = gain + left + (dot(r, self.inverse_lam * r) if self.lam else 1e6 * left)
             solving = (left > ROUGH * gain) | ((gain < enough / 2) & (bound > enough))
             if not self.lam:  # Nothing else keeps it from following rounding errors.
                 solving &= left > ROUNDING * cost

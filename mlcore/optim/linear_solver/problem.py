@@ -17,8 +17,8 @@ from mlcore.optim.linear_solver.margins import Labels, balanced
 from mlcore.optim.linear_solver.newton import Newton
 
 PROOF = 100  # A proof is cautious, so it may be this many times `tol`: 0.1% of the cost by default.
-FINEST = 1e-10  # Of the cost: after a Newton step that gains less, float64 has no more to give.
-TINY = 2000  # Up to this many values in X, Newton alone is as quick, even to the last digit.
+FINEST = 1e-10  # The closest proof that is asked for, however small `tol` is.
+TINY = 2000  # Up to this many values in X, Newton's method alone is about as quick.
 # Newton's method takes about as long as one L-BFGS step for each unknown, so L-BFGS gets as many
 # before it gives way. The upper limit leaves room in the default 500 epochs.
 LEAST_STEPS, MOST_STEPS = 20, 300
@@ -58,7 +58,8 @@ class LinearProblem:
         weights = np.ones(m) if self.weights is None else self.weights.astype(float)
         labels = Labels(self.Y, weights, self.loss.independent)
         newton = Newton(labels, self.lam, self.Theta, Coordinates(self.X))
-        last_gain = FINEST if self.lam and m * n <= TINY else goal
+        # On a tiny table, all of float64's digits cost only a step or two more.
+        last_gain = max(tol**2, FINEST) if self.lam and m * n <= TINY else goal
         return (yield from self._follow(newton.descend(goal, last_gain)))
 
     def _centred(self) -> CentredSearch:
