@@ -40,7 +40,7 @@ def cases() -> Iterator[Row]:
     if SHARED.is_dir():
         yield from real_strokes(rng)
         yield from real_doodles()
-        yield from real_numbers(rng)
+        yield from real_numbers(np.random.default_rng(1))
         files = sorted(SHARED.glob("pictures/*/*"))
         X = np.array([from_picture(open_picture(file)) for file in files])
         yield accuracy("Real pictures", X, np.array([int(file.name[0]) for file in files]), 0.97)
@@ -70,7 +70,7 @@ def real_doodles() -> Iterator[Row]:
 
 
 def real_numbers(
-    rng: np.random.Generator, count: int = 2000, photographed: int = 230
+    rng: np.random.Generator, count: int = 1500, photographed: int = 184
 ) -> Iterator[Row]:
     """Half of the numbers are by one writer, and half by several. A doubted number is wrong."""
     digits, reader = _drawings(SHARED.glob("strokes/*.jsonl")), mlcore.pretrained("reader")

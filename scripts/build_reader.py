@@ -22,23 +22,31 @@ from mlcore.data.datasets import ASSETS, Dataset
 from mlcore.handwriting import distort, generate
 from mlcore.optim.optimizers import Adam
 from scripts.non_digits import non_digits
+from scripts.plain_shapes import plain_shapes
 
 CHANNELS, HIDDEN = (32, 64), (256,)
 BATCH, WEIGHT_DECAY, LEAN = 128, 0.05, 0.2
+# The shares that are distorted. Generated shapes vary already, and a bent pentagon is a 0.
+BENT_GENERATED, BENT_PLAIN = 0.6, 0.15
 
 
 class Phase(NamedTuple):
+    """A stretch of training, and what each of its rounds holds."""
+
     rounds: int
     rate: float
     generated: int  # Digits in a round, beside all of MNIST's.
     non_digits: int
+    plain_shapes: int
     bent: float  # The share of MNIST's digits that are distorted.
 
 
-FIRST = Phase(3, 0.003, 54_000, 0, 0.85)
-MAIN = Phase(50, 0.003, 54_000, 14_000, 0.85)
-# Distorted digits are stranger than real ones, so the last rounds come closer to the real thing.
-LAST = Phase(5, 0.0005, 30_000, 10_000, 0.5)
+FIRST = Phase(3, 0.003, 54_000, 0, 0, 0.85)
+MAIN = Phase(50, 0.003, 54_000, 14_000, 0, 0.85)
+# Distorted digits are stranger than real ones, so the later rounds come closer to the real thing.
+GENTLE = Phase(5, 0.0005, 30_000, 10_000, 0, 0.5)
+# Telling a pentagon from a 0 is a fine point, which is taught once the digits are known.
+SHAPES = Phase(4, 0.0006, 30_000, 8_000, 6_000, 0.5)
 
 
 def lesson(
@@ -48,12 +56,15 @@ def lesson(
     real = mnist.take(rng.permutation(len(mnist.y)))
     made, digits = generate(phase.generated, rng)
     X, Y = np.vstack([real.X, made]), np.eye(10)[np.r_[real.y, digits]]
+    bending = [np.full(len(real.y), phase.bent), np.full(len(made), BENT_GENERATED)]
     if first:
-        shapes = non_digits(phase.non_digits, mnist.X, rng)
+        odd = non_digits(phase.non_digits, mnist.X, rng)
+        plain = plain_shapes(phase.plain_shapes, rng)
+        shapes = np.vstack([odd, plain])
         doubt = (1 - LEAN) / 10 + LEAN * first.predict_proba(shapes)
         X, Y = np.vstack([X, shapes]), np.vstack([Y, doubt])
-    # Generated shapes vary already, so more of them are left as they are.
-    bent = rng.random(len(X)) < np.where(np.arange(len(X)) < len(real.y), phase.bent, 0.6)
+        bending += [np.full(len(odd), BENT_GENERATED), np.full(len(plain), BENT_PLAIN)]
+    bent = rng.random(len(X)) < np.concatenate(bending)
     X[bent] = distort(X[bent], rng)
     return X, Y.astype(np.float32)
 
@@ -88,7 +99,9 @@ def main() -> None:
     rng = np.random.default_rng(0)
     with threadpool_limits(1):  # The same sums in the same order, however many cores there are.
         first = build(FIRST, None, rng)
-        reader = build(LAST, first, np.random.default_rng(1), build(MAIN, first, rng).theta_)
+        reader = build(MAIN, first, rng)
+        for seed, phase in enumerate([GENTLE, SHAPES], 1):
+            reader = build(phase, first, np.random.default_rng(seed), reader.theta_)
     mlcore.save(reader, args.out)
     test = mlcore.load_mnist("test")
     print(f"reader: {reader.score(test.X, test.y):.2%} on MNIST test")

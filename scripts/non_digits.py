@@ -1,6 +1,7 @@
 """Shapes that are no digit, for the reader to learn doubt from.
 
-benchmarks/shapes.py holds other kinds. Keep the two apart, or the benchmark measures memory.
+plain_shapes.py adds polygons and the like. The benchmarks measure other kinds too.
+Keep those out of here, or they measure memory.
 """
 
 import numpy as np

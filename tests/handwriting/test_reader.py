@@ -5,7 +5,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import mlcore
-from benchmarks import shapes
+from benchmarks import closed_shapes, shapes
 from mlcore.data.datasets import ASSETS
 from mlcore.handwriting import from_strokes, read
 from mlcore.handwriting.reading import SURE
@@ -34,13 +34,27 @@ def test_real_strokes(reader, shared, source):
     assert (P.max(axis=1) < SURE).mean() <= 0.02
 
 
-def test_shapes_of_untrained_kinds_are_not_sure(reader):
+def test_made_up_doodles_are_not_sure(reader):
     rng, doubted = np.random.default_rng(0), {}
     for kind in shapes.KINDS:
         readings = [read(reader, from_strokes(shapes.drawn(kind, rng))) for _ in range(20)]
         doubted[kind.__name__] = np.mean([reading.verdict == "not sure" for reading in readings])
     assert np.mean(list(doubted.values())) >= 0.9
     assert min(doubted["house"], doubted["scribble"], doubted["shading"]) >= 0.9
+
+
+def test_plain_closed_shapes_are_not_sure_but_a_loop_is_a_0(reader):
+    def readings(strokes):
+        return [read(reader, from_strokes(closed_shapes.drawn(strokes, rng))) for _ in range(20)]
+
+    def doubted(*kinds):
+        return np.mean([r.verdict == "not sure" for strokes in kinds for r in readings(strokes)])
+
+    rng, taught = np.random.default_rng(0), closed_shapes.TAUGHT
+    assert doubted(*taught.values()) >= 0.9 and doubted(*closed_shapes.OTHERS.values()) >= 0.9
+    assert min(doubted(taught["square and roof"]), doubted(taught["five-sided house"])) >= 0.9
+    for loop in closed_shapes.LOOPS.values():
+        assert {(r.digit, r.verdict) for r in readings(loop)} == {(0, "digit")}
 
 
 @pytest.mark.parametrize("label", [int, float, str])

@@ -6,6 +6,7 @@ import mlcore
 from mlcore.handwriting import augment, distort, generate, widen
 from mlcore.handwriting.styles import skeleton
 from scripts.non_digits import non_digits
+from scripts.plain_shapes import plain_shapes
 
 
 def test_sampling_agrees_with_scipy(digits):
@@ -57,6 +58,9 @@ def test_widen_refuses_what_is_not_digits(iris, digits):
 
 
 def test_non_digits_are_seeded_rows_with_ink(digits):
-    first, second = (non_digits(300, digits.X, np.random.default_rng(0)) for _ in range(2))
-    assert first.shape == (300, 400) and first.sum(axis=1).min() > 5
+    first, second = (
+        np.vstack([non_digits(300, digits.X, rng), plain_shapes(900, rng)])
+        for rng in map(np.random.default_rng, [0, 0])
+    )
+    assert first.shape == (1200, 400) and first.sum(axis=1).min() > 5
     assert np.array_equal(first, second)
