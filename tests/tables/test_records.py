@@ -98,6 +98,7 @@ def test_records_that_differ():
     [
         (b'\n[{"a": 1},\n{"a": }]', "line 3, character 7"),
         (b'[{"a": 1}', "not valid JSON"),
+        (b'{"columns": ["a"], "index": [7], "data": [[1], [2]]}', "damaged"),
         (b"[]", "no rows"),
         (b"[1, 2, 3]", "a record or a list"),
         (b'{"cells": [], "nbformat": 4}', "notebook"),

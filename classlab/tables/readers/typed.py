@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from classlab.tables.cells import finite, read_column
 from classlab.tables.limits import check_shape
 from classlab.tables.table import Column, Table, quoted, unique_names
+from mlcore.io.archive import require
 from mlcore.refusal import Refusal
 
 EXACT = 2**53  # A float holds every whole number up to this.
@@ -27,6 +28,7 @@ def typed_table(named: Iterable[tuple[str, Any]]) -> Table:
         check_shape(0 if values is None else len(values), len(columns) + len(skipped))
     if not columns or not len(columns[0].numbers):
         raise Refusal("The file holds no rows of numbers or text.")
+    require(len({len(column.numbers) for column in columns}) == 1)
     for column, name in zip(columns, unique_names(c.name for c in columns), strict=True):
         column.name = name
     note = f"Skipped {quoted(skipped)}: not one number or text for each row."
