@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from classlab import experiment
+from classlab.catalog.calls import Call
 from classlab.compare import scoring
-from classlab.compare.calls import Call
 from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
 from classlab.compare.progress import RecentSplits
 from classlab.compare.scoring import Score

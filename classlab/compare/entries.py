@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classlab.catalog import MODELS, Kind
-from classlab.compare.calls import Call
+from classlab.catalog.calls import Call
 from classlab.experiment.settings import write
 from mlcore.arrays import Array
 
@@ -36,14 +36,8 @@ class Entry:
 
 
 def _ours(kind: Kind) -> Entry:
-    def seconds(m: int, n: int, K: int) -> float:
-        model = kind.model()
-        plan, size = model.plan(m), sum(units * width for units, width in model.shapes(n, K))
-        reuse = 8 if kind.images_only else 1  # A filter's weights are used at every position.
-        return 1e-10 * min(plan.epochs, 100) * m * (size * reuse + 1000)
-
     knobs = {
-        "lam": Knob("λ", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), kind.model.lam),
+        "lam": Knob("λ", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), kind.defaults["lam"]),
         "epochs": Knob("Epochs", (None, 1, 3, 10, 30, 100, 300), None),
     }
     if hidden := getattr(kind.model, "hidden", None):
@@ -52,7 +46,7 @@ def _ours(kind: Kind) -> Entry:
         f"{kind.title} (ours)",
         lambda X, y, seed, **keywords: Call(f"mlcore.{kind.model.__name__}", **keywords, seed=seed),
         knobs,
-        seconds,
+        kind.seconds,
         kind.images_only,
     )
 
@@ -98,14 +92,14 @@ _C = Knob("C, which is 1/λ", (0.01, 0.1, 1.0, 10.0, 100.0), 1.0)
 _DEPTH = Knob("Greatest depth", (None, 1, 2, 3, 5, 10, 20), None, "no limit")
 _LAYERS = ((3,), (100,), (300,), (25, 50, 25))
 
-ENTRIES = {name: _ours(kind) for name, kind in MODELS.items()} | {
-    "bayes": Entry(
+ENTRIES = {name: _ours(kind) for name, kind in MODELS.items() if kind.by_gradient} | {
+    "sklearn-bayes": Entry(
         "Naive Bayes",
         _bayes,
         {"smoothing": Knob("Smoothing", ("auto", 1e-9, 0.001, 0.05, 0.5), "auto")},
         lambda m, n, K: 1e-8 * m * n,
     ),
-    "tree": Entry("Decision tree", _tree, {"depth": _DEPTH}, lambda m, n, K: 8e-7 * m * n),
+    "sklearn-tree": Entry("Decision tree", _tree, {"depth": _DEPTH}, lambda m, n, K: 8e-7 * m * n),
     "linear-svm": Entry("Linear SVM", _svm, {"C": _C}, lambda m, n, K: 1e-10 * m * m * (n + 300)),
     "rbf-svm": Entry(
         "RBF SVM",
@@ -113,7 +107,7 @@ ENTRIES = {name: _ours(kind) for name, kind in MODELS.items()} | {
         {"C": _C, "gamma": Knob("Gamma", ("scale", "auto", 0.01, 0.1, 1.0, 10.0), "scale")},
         lambda m, n, K: 1e-10 * m * m * (n + 100),
     ),
-    "forest": Entry(
+    "sklearn-forest": Entry(
         "Random forest",
         _forest,
         {"trees": Knob("Trees", (10, 30, 100, 300), 100), "depth": _DEPTH},
@@ -164,11 +158,11 @@ class Choice(NamedTuple):
 
 # The Iris lesson's closing table, with the accuracy that it printed for each row.
 IRIS_TABLE = {
-    Choice.of("bayes"): 0.96,
-    Choice.of("tree"): 1.0,
+    Choice.of("sklearn-bayes"): 0.96,
+    Choice.of("sklearn-tree"): 1.0,
     Choice.of("linear-svm"): 0.9933,
     Choice.of("rbf-svm", gamma="auto"): 0.9867,
-    Choice.of("forest"): 1.0,
+    Choice.of("sklearn-forest"): 1.0,
     Choice.of("mlp", hidden=(3,)): 0.633,
     Choice.of("mlp", hidden=(100,)): 0.98,
     Choice.of("mlp", hidden=(300,)): 0.98,

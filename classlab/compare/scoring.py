@@ -11,7 +11,7 @@ import numpy as np
 
 import mlcore
 from classlab import experiment
-from classlab.compare.calls import Call
+from classlab.catalog.calls import Call
 from classlab.experiment import Experiment
 from classlab.experiment.settings import Settings
 from mlcore.arrays import Array

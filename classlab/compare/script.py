@@ -5,8 +5,8 @@ from io import BytesIO
 
 import numpy as np
 
+from classlab.catalog.calls import Call
 from classlab.compare import scoring
-from classlab.compare.calls import Call
 from classlab.experiment import Experiment
 
 ROWS_FILE = "comparison-rows.npz"

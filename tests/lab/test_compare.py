@@ -43,7 +43,7 @@ def test_the_iris_lessons_table_and_what_it_hides(workspace):
     assert (
         np.mean(
             scoring.cross_validate(
-                comparison.call(Choice.of("tree")), comparison.rows.train, ALL_ROWS_IRIS
+                comparison.call(Choice.of("sklearn-tree")), comparison.rows.train, ALL_ROWS_IRIS
             )
         )
         < 0.97
@@ -73,7 +73,9 @@ def test_the_calls_on_show_give_the_same_figures_by_hand(
     workspace, digits, images, tmp_path, monkeypatch, capsys
 ):
     data = workspace.add_dataset("few", digits.take(np.arange(0, 5000, 25))) if images else "moons"
-    names = ["softmax", "bayes", "linear-svm", "rbf-svm", "tree"] if images else ENTRIES
+    names = (
+        ["softmax", "sklearn-bayes", "linear-svm", "rbf-svm", "sklearn-tree"] if images else ENTRIES
+    )
     choices = [Choice.of(name) for name in names if not ENTRIES[name].images_only]
     choices.append(Choice.of("logistic", scheme="one-vs-rest", C=0.1))
     comparison = compared(Settings(data, seed=3), workspace, choices)
@@ -96,7 +98,7 @@ def test_the_calls_on_show_give_the_same_figures_by_hand(
 
 def test_rows_that_scikit_learn_refuses_are_no_bug_but_a_wrong_keyword_is(workspace, iris):
     huge = workspace.add_dataset("huge", replace(iris, X=iris.X * 1e60))
-    tree, wrong = Choice.of("tree"), Choice.of("forest", trees=-1)
+    tree, wrong = Choice.of("sklearn-tree"), Choice.of("sklearn-forest", trees=-1)
     comparison = compared(Settings(huge, standardize=False), workspace, [tree, wrong])
     assert comparison.progress.failures[tree].startswith("scikit-learn refuses these rows")
     assert "a bug" in comparison.progress.failures[wrong]
@@ -106,10 +108,10 @@ def test_work_goes_on_for_a_reloaded_page_and_ends_with_its_last_viewer(workspac
     gate, closed = Event(), Event()
     monkeypatch.setattr(worker, "call", lambda *_: gate.wait())
     first = Comparison(Settings("iris"), workspace, lambda: not closed.is_set())
-    first.start([Choice.of("tree")], False)
+    first.start([Choice.of("sklearn-tree")], False)
     job, reloaded = first.progress.job, Comparison(Settings("iris"), workspace, lambda: True)
     closed.set()
-    reloaded.start([Choice.of("bayes")], False)
+    reloaded.start([Choice.of("sklearn-bayes")], False)
     assert reloaded.running and reloaded.progress.job is job and not job.cancelled
     reloaded.leave()
     assert job.cancelled
@@ -117,7 +119,7 @@ def test_work_goes_on_for_a_reloaded_page_and_ends_with_its_last_viewer(workspac
 
 
 def test_nothing_is_computed_twice(workspace):
-    tree, stump = Choice.of("tree"), Choice.of("tree", depth=1)
+    tree, stump = Choice.of("sklearn-tree"), Choice.of("sklearn-tree", depth=1)
     comparison = compared(Settings("iris"), workspace, [tree])
     first = comparison.scores[tree]
     comparison.start([tree, stump], True)
@@ -136,7 +138,7 @@ def test_a_cancel_ends_the_process():
 
 
 def test_naive_bayes_is_smoothed_for_pixels_that_never_vary(digits, mnist_test):
-    model = Choice.of("bayes").fit(digits.X, digits.y, seed=0)
+    model = Choice.of("sklearn-bayes").fit(digits.X, digits.y, seed=0)
     assert model.score(mnist_test.X, mnist_test.y) == approx(0.816, abs=0.001)
 
 

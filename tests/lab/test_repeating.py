@@ -12,9 +12,9 @@ import pytest
 
 import mlcore
 from classlab import experiment, tables
+from classlab.catalog.calls import Call
 from classlab.cli import main
 from classlab.compare import scoring
-from classlab.compare.calls import Call
 from classlab.experiment.changes import climb
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import Settings

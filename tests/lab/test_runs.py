@@ -164,7 +164,11 @@ def load_petals():
 def test_a_new_model_and_data_set_need_only_their_lines_in_the_catalog(
     trained, capsys, monkeypatch
 ):
-    monkeypatch.setitem(catalog.MODELS, "steeper", catalog.Kind("Steeper", Steeper))
+    monkeypatch.setitem(
+        catalog.MODELS,
+        "steeper",
+        replace(catalog.MODELS["softmax"], title="Steeper", model=Steeper),
+    )
     monkeypatch.setitem(catalog.LOADERS, "petals", ("Petals", load_petals))
     monkeypatch.setitem(catalog.DATA, "petals", "Petals")
     prints_the_same(trained(Settings("petals", model="steeper")).run, capsys)

@@ -1,0 +1,128 @@
+"""Every model of ours. An entry here puts a model on every page, and in the command."""
+
+from functools import cache
+
+import mlcore
+from classlab.catalog import gradient
+from classlab.catalog.kinds import Kind, Setting
+
+DEPTH = Setting(
+    "max_depth",
+    "Greatest depth",
+    "The most questions that a tree may ask about one example. Fewer give a simpler model.",
+    None,
+    range=(1, 100),
+    options=(None,),
+    usual=(1, 2, 3, 4, 5, 6, 8, 10, 15, 20, None),
+    sweep=(1, 2, 3, 5, 8, 12, 20),
+    main=True,
+)
+
+MODELS = {
+    "one-vs-all": Kind(
+        "One-vs-all",
+        "Each class has its own logistic regression against the rest, and the surest one wins.",
+        mlcore.OneVsAll,
+        gradient.settings_of(mlcore.OneVsAll),
+        seconds=gradient.seconds_of(mlcore.OneVsAll),
+    ),
+    "softmax": Kind(
+        "Softmax",
+        "Each class adds up the features with its own weights, and the sums become probabilities.",
+        mlcore.Softmax,
+        gradient.settings_of(mlcore.Softmax),
+        seconds=gradient.seconds_of(mlcore.Softmax),
+    ),
+    "network": Kind(
+        "Neural network",
+        "Layers of neurons learn features of their own, so that the boundary can curve.",
+        mlcore.NeuralNet,
+        gradient.settings_of(mlcore.NeuralNet),
+        seconds=gradient.seconds_of(mlcore.NeuralNet),
+    ),
+    "convnet": Kind(
+        "ConvNet",
+        "Small filters slide over the picture to find strokes, and a network reads what they find.",
+        mlcore.ConvNet,
+        gradient.settings_of(mlcore.ConvNet),
+        seconds=gradient.seconds_of(mlcore.ConvNet, reuse=8),
+        images_only=True,
+    ),
+    "knn": Kind(
+        "Nearest neighbours",
+        "It remembers every training example, and the k nearest to a new one vote on its class.",
+        mlcore.KNeighbors,
+        (
+            Setting(
+                "n_neighbors",
+                "Neighbours (k)",
+                "How many of the nearest examples vote. More give a smoother boundary.",
+                5,
+                range=(1, 1000),
+                usual=(1, 2, 3, 5, 7, 10, 15, 25, 50, 100),
+                sweep=(1, 3, 5, 10, 25, 50, 100),
+                main=True,
+            ),
+        ),
+        seconds=lambda m, n, K: 1e-11 * m * min(m, 15_000) * (n + 100),  # All of it in predicting.
+    ),
+    "bayes": Kind(
+        "Naive Bayes",
+        "Each class has a bell curve for every feature, and the class that fits best wins.",
+        mlcore.NaiveBayes,
+        (
+            Setting(
+                "var_smoothing",
+                "Smoothing",
+                "Widens every bell curve. Auto does so if a feature never varies within a class.",
+                "auto",
+                range=(0.0, 1000.0),
+                options=("auto",),
+                usual=("auto", 1e-9, 1e-6, 0.001, 0.01, 0.05, 0.1, 0.5, 1.0, 10.0),
+                sweep=(1e-9, 1e-6, 0.001, 0.01, 0.1, 1.0, 10.0),
+                main=True,
+            ),
+        ),
+        seconds=lambda m, n, K: 1e-8 * m * n,
+    ),
+    "tree": Kind(
+        "Decision tree",
+        "It asks one yes-or-no question about a feature after another, until it can name a class.",
+        mlcore.DecisionTree,
+        (DEPTH,),
+        seconds=lambda m, n, K: 3e-7 * m * n,
+    ),
+    "forest": Kind(
+        "Random forest",
+        "Many trees each learn from a random sample of the examples, and then they vote.",
+        mlcore.RandomForest,
+        (
+            Setting(
+                "n_estimators",
+                "Trees",
+                "How many trees vote. More give a steadier answer, and take longer.",
+                100,
+                range=(1, 500),
+                usual=(1, 3, 10, 30, 100, 300),
+                sweep=(1, 3, 10, 30, 100),
+                main=True,
+            ),
+            DEPTH,
+        ),
+        seconds=lambda m, n, K: 2e-5 * m * n**0.5,
+    ),
+}
+PRETRAINED_TITLES = {
+    "reader": "Reader",
+    "network": "400-25-10 network",
+    "softmax": "Softmax",
+    "one-vs-all": "One-vs-all",
+}
+
+pretrained = cache(mlcore.pretrained)
+
+
+def kind_of(model: mlcore.Model) -> Kind | None:
+    """The entry for this model's own class, or else for the nearest class that it derives from."""
+    kinds = {kind.model: kind for kind in MODELS.values()}
+    return next((kinds[parent] for parent in type(model).__mro__ if parent in kinds), None)
