@@ -19,12 +19,14 @@ from mlcore.models.forest import RandomForest
 from mlcore.models.linear import OneVsAll, Softmax
 from mlcore.models.neighbours import KNeighbors
 from mlcore.models.network import NeuralNet
+from mlcore.models.svm import SVM
 from mlcore.models.tree import DecisionTree
 from mlcore.optim.descent import Diverged
 from mlcore.refusal import Refusal
 from mlcore.training import Step, train
 
 __all__ = [
+    "SVM",
     "Classifier",
     "ConvNet",
     "Dataset",

@@ -23,6 +23,8 @@ TABLE_MODELS = [
     mlcore.NaiveBayes(),
     mlcore.DecisionTree(),
     mlcore.RandomForest(5),
+    mlcore.SVM(),
+    mlcore.SVM("linear"),
 ]
 every_model = pytest.mark.parametrize(
     "model", TABLE_MODELS, ids=lambda model: f"{type(model).__name__}{getattr(model, 'kernel', '')}"

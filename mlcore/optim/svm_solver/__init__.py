@@ -1,0 +1,1 @@
+"""The solver of an SVM's dual problems. Start with `duels.py`."""
