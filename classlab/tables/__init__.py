@@ -5,11 +5,11 @@ Importing this package loads none of the readers' libraries.
 
 from classlab.tables.answers import Predictions
 from classlab.tables.building import build
+from classlab.tables.dataset_files import pack, unpack
 from classlab.tables.decisions import Decisions, propose
 from classlab.tables.predictions import load_model, predict
 from classlab.tables.readers.formats import read
-from classlab.tables.spreadsheet import to_csv
-from classlab.tables.storage import pack, unpack
+from classlab.tables.safe_csv import to_csv
 from classlab.tables.table import Table
 
 __all__ = [

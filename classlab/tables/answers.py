@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from classlab.tables.spreadsheet import to_csv
+from classlab.tables.safe_csv import to_csv
 from classlab.tables.table import Column, Table, unique_names
 from mlcore.arrays import Array
 

@@ -9,7 +9,7 @@ from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, Decisions, propos
 from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.pixels import Pixels, could_be_pixels
-from classlab.tables.reading import notes_for_model
+from classlab.tables.saved_reading import notes_for_model
 from classlab.tables.table import Column, Table, counted, quoted
 from mlcore import Dataset
 from mlcore.arrays import Array

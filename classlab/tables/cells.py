@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from classlab.tables.dates import parts_of, read_dates
 from classlab.tables.table import BLANKS, Column
-from classlab.tables.units import SIGNS, split_name, standard
+from classlab.tables.units import SIGNS, is_unit, split_name, standard
 from mlcore.arrays import Array
 
 # In a column of numbers, these all mean that there is none.
@@ -51,6 +51,9 @@ def marks(cell: str) -> list[str]:
 
 
 def is_word(cell: str) -> bool:
+    """Whether a cell is text, and no gap, number, limit or number with a unit."""
+    if (measure := re.match(MEASURE, cell[:50])) and is_unit(measure["unit"]):
+        return False
     return cell.strip().lower() not in GAPS and not marks(re.sub(LIMIT, "", cell))
 
 

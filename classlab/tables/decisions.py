@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct, structs
 
-from classlab.tables.labels import find_label, joined, one_hot_groups, why_identifier
+from classlab.tables.labels import find_label, why_identifier
 from classlab.tables.leaks import copies_of, giveaways
+from classlab.tables.one_hot import joined, one_hot_groups
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
 from classlab.tables.table import Column, Table, is_unnamed, quoted
 from mlcore.data.columns import finder

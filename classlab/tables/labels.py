@@ -89,46 +89,6 @@ def is_measurement(label: Column, counts: Array) -> bool:
     return bool(not codes and (K > 20 or max(10, m / 2) < K))
 
 
-def one_hot_groups(table: Table) -> dict[str, list[str]]:
-    """Runs of three or more 0-or-1 columns with one 1 in each row, by a name for the whole run."""
-    groups: dict[str, list[str]] = {}
-    columns, start = table.columns, 0
-    while start < len(columns):
-        total, end = np.zeros(table.rows), start
-        while end < len(columns) and _is_flag(columns[end]) and total.min() == 0:
-            total, end = total + columns[end].numbers, end + 1
-            if total.max() > 1:
-                break
-        if end - start > 2 and (total == 1).all():
-            names = [column.name for column in columns[start:end]]
-            stem = _stem(names).strip("_ =.:-")
-            usable = stem and stem not in table.names and not is_unnamed(names[0])
-            groups[stem if usable else " / ".join(names)], start = names, end
-        else:
-            start += 1
-    return groups
-
-
-def joined(table: Table, name: str, members: list[str]) -> Column:
-    """One column of text that says which of a one-hot group's columns holds the 1."""
-    import pyarrow as pa
-
-    classes = pa.array([member.removeprefix(_stem(members)) for member in members])
-    cells = pa.chunked_array([classes.take(np.argmax([table[m].numbers for m in members], 0))])
-    return Column(name, np.full(table.rows, np.nan), cells, cells, literal=True)
-
-
-def _is_flag(column: Column) -> bool:
-    return column.variety == 2 and column.distinct_numbers.tolist() == [0, 1]
-
-
-def _stem(names: list[str]) -> str:
-    """What "kind_cat" and "kind_cow" share, up to the end of a word."""
-    stems = (names[0][: mark.end()] for mark in re.finditer(r"[\W_]", names[0]))
-    shared = (s for s in stems if all(name.startswith(s) and name != s for name in names))
-    return max(shared, key=len, default="")
-
-
 def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[str]]:
     """The label among these columns, unless that is ambiguous, and the candidates, best first."""
     possible = [column for column in columns if could_be_label(column)]

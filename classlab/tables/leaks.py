@@ -24,15 +24,21 @@ def copies_of(label: Column, columns: list[Column]) -> list[str]:
     ]
     copies = []
     for column in rivals:
-        codes = column.categories()[0]
+        codes = _values(column)
         both = labelled & ~np.isnan(codes)
         if both.sum() < max(0.9 * labelled.sum(), 10, 3 * K):
             continue
-        pairs, counts = np.unique(codes[both] * K + y[both], return_counts=True)
-        if len(pairs) == K == len(set(pairs // K)) == len(set(pairs % K)):
+        own = np.full(K, np.nan)  # A value of each class, which a copy has in all of its rows.
+        own[found := y[both].astype(int)] = codes[both]
+        if (own[found] == codes[both]).all() and len(set(own[~np.isnan(own)])) == K:
+            counts = np.bincount(found)
             alike = sum(other.variety == column.variety for other in rivals)
             copies += [column.name] * (_log_chance(counts) + log(alike) < log(LUCK))
     return copies
+
+
+def _values(column: Column) -> Array:
+    return column.numbers if column.numeric else column.categories()[0]
 
 
 def _log_chance(counts: Array) -> float:
@@ -52,7 +58,7 @@ def giveaways(label: Column, columns: list[Column]) -> dict[str, str]:
     found, thresholds = {}, {}
     for column in columns:
         name, measured = quoted([column.name]), column.numeric and column.variety > max(10, K)
-        values = column.numbers[rows] if column.numeric else column.categories()[0][rows]
+        values = _values(column)[rows]
         missing = np.isnan(values)
         if missing.any() and _mistakes(missing, y, K) <= NEARLY * guessing:
             found[column.name] = f"Whether {name} is empty"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from classlab.tables.decisions import left_out, propose
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
-from classlab.tables.reading import Reading
+from classlab.tables.saved_reading import Reading
 from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
 from classlab.tables.units import split_name
 from mlcore import Classifier, Pipeline

@@ -8,11 +8,11 @@ import numpy as np
 from classlab.tables import matching, remarks
 from classlab.tables.answers import Predictions
 from classlab.tables.building import checked_numbers
-from classlab.tables.doubts import far_values
+from classlab.tables.far_values import far_values
 from classlab.tables.limits import MOST_BYTES
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
-from classlab.tables.reading import Reading, reading_of
+from classlab.tables.saved_reading import Reading, reading_of
 from classlab.tables.table import BLANKS, Column, Table, counted, is_unnamed, quoted
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array

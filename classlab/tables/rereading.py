@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import OTHER, as_dates, as_numbers, in_doubt, read_column
-from classlab.tables.reading import Notation
+from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table, quoted
 from classlab.tables.units import standard
 from mlcore.refusal import Refusal
@@ -40,7 +40,13 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     if trained is None:
         return column if column.date_order else as_numbers(column, column.mark)
     if trained.date_order:
-        return as_dates(column, trained.date_order) or column
+        dated = as_dates(column, trained.date_order) or column
+        if len(dated.words) and not len(dated.present):
+            raise Refusal(
+                f"{quoted([column.name])} must hold dates such as 2024-03-01, as it did in "
+                f"training, and not {quoted([dated.words[0].as_py()])}."
+            )
+        return dated
     if column.date_order:
         raise Refusal(f"{quoted([column.name])} holds dates, but held numbers in training.")
     marks = [column.mark]

@@ -64,6 +64,12 @@ def test_one_hot_columns_are_one_label(dataset, prefix, label):
     assert np.array(data.class_names)[data.y].tolist() == KINDS.tolist()
 
 
+def test_a_one_hot_label_of_truth_values_with_an_unlabelled_row(dataset):
+    flags = pd.get_dummies([None, *KINDS[1:]])
+    data, _, _ = dataset(csv(a=A, **flags))
+    assert np.array(data.class_names)[data.y].tolist() == KINDS[1:].tolist()
+
+
 def test_one_hot_features_stay_features():
     assert proposed(**pd.get_dummies(KINDS, dtype=int), a=A, label=Y).features[:3] == [
         "cat",

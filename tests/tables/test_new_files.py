@@ -174,6 +174,17 @@ def test_a_date_may_be_absent_only_where_it_does_not_matter(fit):
     assert tables.predict(model, lines("x", "3", "95")).labels == ["False", "True"]
 
 
+def test_a_first_row_with_units_is_answered(fit):
+    model = fit(training(str, "x (g)"))
+    found = tables.predict(model, lines("x (g);other", "80 g;", "12;1", "13;1", "14;1"))
+    assert found.labels == ["high", "low", "low", "low"]
+
+
+def test_numbers_in_place_of_dates_are_refused(fit):
+    with pytest.raises(mlcore.Refusal, match="must hold dates"):
+        tables.predict(fit(training(day)), lines("x;other", "45099;1"))
+
+
 def test_a_sheet_can_be_chosen(fit, xlsx):
     content = xlsx(old=[["x", "other"], *[[12, 1]] * 9], new=[["x", "other"], [80, 1]])
     assert tables.predict(fit(training(str)), content, part="new").labels == ["high"]

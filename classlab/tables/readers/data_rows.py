@@ -13,6 +13,7 @@ from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.readers.header import Layout, Row
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
 from classlab.tables.table import Table, counted, quoted, unique_names
+from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
 
 
@@ -71,7 +72,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         columns = list(pool.map(read_column, unique_names(typed), cells, repeat(layout.mark)))
     for column, j in zip(columns, used, strict=True):
-        if j < len(layout.units) and (unit := layout.units[j].strip("()[] -")):
+        if j < len(layout.units) and is_unit(unit := layout.units[j].strip("()[] -")):
             column.units = column.units or (unit,)
     return Table(
         columns,

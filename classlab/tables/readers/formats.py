@@ -5,11 +5,11 @@ from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
+from classlab.tables.dataset_files import as_table, unpack
 from classlab.tables.limits import MOST_BYTES, MOST_UNPACKED
 from classlab.tables.readers import extents, foreign
 from classlab.tables.readers.encodings import as_utf8
 from classlab.tables.readers.packing import stream_module, unpacked
-from classlab.tables.storage import as_table, unpack
 from classlab.tables.table import Table, quoted
 from mlcore.io import archive, matlab
 from mlcore.io.archive import or_else

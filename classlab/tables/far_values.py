@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from classlab.tables.reading import Notation
 from classlab.tables.remarks import shown
+from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, quoted
 
 
