@@ -64,6 +64,7 @@ FOREIGN = [
     ("Numbers", zipped("Index/Document.iwa", "preview.jpg")),
     ("xlsb", zipped("[Content_Types].xml", "xl/workbook.bin")),
     ("tar", gzip.compress(tarfile.TarInfo("a.csv").tobuf() + CSV)),
+    ("damaged", b"MATLAB 5.0 MAT-file, cut short"),
     ("twice", gzip.compress(bz2.compress(CSV))),
 ]
 

@@ -78,6 +78,7 @@ def _read(content: bytes, header: bool | None, part: str | None, encoding: str |
         return _read_matrices({"X": archive.read_array(BytesIO(content), len(content))}, part)
     if matlab.is_mat(content):
         return _read_matrices(mat_variables(content), part)
+    archive.require(not re.match(rb"MATLAB \d\.\d MAT-file", content))  # Its header is broken.
     if PARQUET.match(content):
         from classlab.tables.readers.parquet import read_parquet
 
