@@ -112,8 +112,8 @@ def as_dates(column: Column, order: str = "") -> Column | None:
     if column.cells is None:
         return None
     if not order:
-        first = column.cells.filter(pc.invert(pc.is_in(column.cells, pa.array([*GAPS, *BLANKS]))))
-        dated = [bool(parts_of(cell)) for cell in first[:20].to_pylist()]
+        first = column.cells[:10_000].unique()[:20].to_pylist()
+        dated = [bool(parts_of(cell)) for cell in first if cell.strip().lower() not in GAPS]
         if sum(dated) <= len(dated) / 2:
             return None
     encoded = column.cells.combine_chunks().dictionary_encode()
@@ -156,6 +156,8 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
     """
     encoded = column.cells.combine_chunks().dictionary_encode()
     typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
+    if not pc.match_substring_regex(typed, "^[^a-zA-Z]*[0-9]").true_count:  # All is plainly text.
+        return _spread(column, encoded, np.full(len(typed), np.nan))
     text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), LIMIT, "")
     signs = pc.extract_regex(text, f"(?P<sign>{ORNAMENT})").drop_null().field("sign").unique()
     text = pc.replace_substring_regex(text, ORNAMENT, "")

@@ -213,7 +213,7 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
     expect(page.locator("input[type=file]")).to_have_count(2)
     page.locator("input[type=file]").last.set_input_files(table)
     with page.expect_download() as download:
-        button(page, "All 150 predictions as CSV").click()
+        button(page, "Download 150 predictions as CSV").click()
     assert download.value.path().read_text("utf-8-sig").count(",'=1+1,'=1+1,") > 40
 
 
