@@ -9,6 +9,9 @@ There are m examples, n features and K classes. The checker uses small sizes of 
 them from the arrays. Vectors arrive flat, with a shape like (m,). You may return a flat vector, a
 column or a list.
 
+If you began from the course's own files, keep your names and conventions: the checker knows them.
+It reads your functions, and does not run the code outside them.
+
 Labels run from 1 to K, as in ex3data1.mat, where the digit 0 has the label 10. A prediction may
 call that digit either 10 or 0. If you prefer row k of all_theta to be for the digit k, that passes
 too, provided that one_vs_all and predict_one_vs_all agree.

@@ -1,13 +1,46 @@
 """`classlab check`: check a student's exercise."""
 
+import json
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from classlab.exercise import check
+from classlab.cli.output import say
+from classlab.exercise import Report, report_on
+from mlcore.refusal import Refusal
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", help="your copy of the starter file, from the Learn page")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a Python file, a notebook, or a student's folder"
+    )
+    parser.add_argument("--json", action="store_true", help="print one object for each path")
 
 
 def run(args: Namespace) -> int:
-    return 0 if check(args.file).passed else 1
+    passed = True
+    for path in args.paths:
+        try:
+            report = report_on(Path(path))
+        except (Refusal, OSError) as error:
+            say(str(error), aside=True)
+            passed = False
+            continue
+        if args.json:
+            say(json.dumps(_summary(path, report)))
+        else:
+            heading = [f"== {path}"] if len(args.paths) > 1 else []
+            say(*heading, *str(report).split("\n"))
+        passed &= report.passed
+    return 0 if passed else 1
+
+
+def _summary(path: str, report: Report) -> dict[str, object]:
+    verdicts = report.verdicts.items()
+    return {
+        "file": path,
+        "verdicts": {name: verdict.status.lower() for name, verdict in verdicts},
+        "mistakes": {name: [m.value for m in v.mistakes] for name, v in verdicts if v.mistakes},
+        "unchecked": report.unchecked,
+        "trouble": report.trouble,
+        "passed": report.passed,
+    }

@@ -6,30 +6,35 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
-from classlab.exercise import loading
-from classlab.exercise.judge import judge_all
+from classlab.exercise import definitions
+from classlab.exercise.ex3 import EX3
+from classlab.exercise.marking import mark
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Report, Status, Verdict
+from classlab.exercise.work import Work
 from mlcore.refusal import Refusal
 
-__all__ = ["Mistake", "Report", "Status", "Verdict", "check"]
+__all__ = ["Mistake", "Report", "Status", "Verdict", "check", "report_on"]
 
 
 def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = None) -> Report:
-    """Print a report on the functions in a file, a module or a dict, or else the caller's own."""
-    caller = sys._getframe(1)
-    if caller.f_globals.get("__name__") == loading.MODULE:  # The file being checked checks itself.
-        return Report({})
+    """Print a report on a file, notebook, folder, module or dict, or on the caller's functions."""
+    if work is None:
+        caller = sys._getframe(1)
+        work = {**caller.f_globals, **caller.f_locals}
     if isinstance(work, str | PathLike):
-        report = loading.check_file(Path(work))
-    elif isinstance(work, ModuleType):
-        report = Report(judge_all(vars(work)))
-    elif isinstance(work, Mapping):
-        report = Report(judge_all(work))
-    elif work is None:
-        report = Report(judge_all({**caller.f_globals, **caller.f_locals}))
+        report = report_on(Path(work))
+    elif isinstance(work, ModuleType | Mapping):
+        report = mark(EX3, Work([vars(work) if isinstance(work, ModuleType) else dict(work)]))
     else:
-        raise Refusal("Give check a file's path, a module, a dict of functions, or nothing.")
+        raise Refusal("Give check a path, a module, a dict of functions, or nothing.")
     print(report)
     return report
+
+
+def report_on(path: Path) -> Report:
+    """Check a file, a notebook or one student's folder, and print nothing."""
+    with patch.dict("os.environ", MPLBACKEND="Agg"):  # Their plots open no window.
+        return mark(EX3, definitions.load(path))

@@ -1,69 +1,112 @@
 """Name a mistake by finding the wrong version that gives the same answers."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from classlab.exercise.answers import expected, same
+from classlab.exercise.conventions import Attempt, Outcome
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
-from classlab.exercise.tasks import Arguments, K, Task
+from classlab.exercise.tasks import Task, Values
 from mlcore.arrays import Array
 
 MOST_AT_ONCE = 3
+# The two sizes in NumPy's complaints about a product or an assignment that does not fit.
+SIZES = re.compile(
+    r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)"
+    r"|\((\d+),\) (?:into shape )?\((\d+),\)"
+)
 
 
-def same(task: Task, theirs: Array | None, ours: Array | None) -> bool:
-    """Equal, but for rounding or an epsilon inside a logarithm. None stands for a crash."""
-    if theirs is None or ours is None:
-        return theirs is ours
-    if theirs.shape != ours.shape:
-        return False
-    if task.labels:
-        theirs = np.where((theirs == 0) & (ours == K), K, theirs)
-    return bool(np.allclose(theirs, ours, rtol=1e-3, atol=1e-5, equal_nan=True))
+def judge(attempt: Attempt, most: int) -> Verdict:
+    """The verdict under one convention, naming up to `most` mistakes made at once."""
+    task, first = attempt.candidate.task, next(attempt.outcomes())
+    if not first.crash and (first.result is None or first.result is ...):
+        return Verdict(Status.WRONG, (Mistake.NO_RETURN,))
+    if first.answer is None and not (most and first.crash and not task.judge):
+        return _without_answer(task, first)
+    verdict = task.judge(attempt) if task.judge else _compare(attempt, most)
+    if verdict.status == Status.RIGHT or (most and not task.judge):
+        failed = next((o for o in attempt.outcomes() if o.answer is None), None)
+        if failed:
+            unanswered = _without_answer(task, failed)
+            return Verdict(
+                Status.WRONG, verdict.mistakes or unanswered.mistakes, unanswered.details
+            )
+        if task.huge:
+            _try_huge(attempt, verdict)
+    if verdict.status == Status.RIGHT and "theta" in first.changed and task.references:
+        return Verdict(Status.WRONG, (Mistake.CHANGES_THETA,))
+    if verdict.status == Status.RIGHT and first.changed and task.references:
+        verdict.details.append("It changes an array that it is given. Working on a copy is safer.")
+    return verdict
 
 
-def answer(version: Callable[..., Any], case: Arguments, made: Sequence[Mistake] = ()) -> Any:
-    try:
-        with np.errstate(all="ignore"):
-            return np.asarray(version(*case, made), float)
-    except ValueError:  # Some mistakes crash on some shapes.
-        return None
+def _without_answer(task: Task, outcome: Outcome) -> Verdict:
+    if not outcome.crash:
+        kind = type(outcome.result).__name__
+        return Verdict(Status.WRONG, (), [f"It returns a {kind}, not an array of numbers."])
+    sizes = SIZES.search(str(outcome.crash.error))
+    one_apart = sizes and np.ptp([int(n) for n in sizes.groups() if n]) == 1
+    added = "broadcast" in str(outcome.crash.error) and "lam" in task.parameters and task.references
+    mistake = Mistake.PENALTY_MISALIGNED if added else task.misfit
+    return Verdict(Status.WRONG, (mistake,) if one_apart else (), [str(outcome.crash)])
 
 
-def explain(task: Task, answers: Sequence[Array | None]) -> tuple[Mistake, ...] | None:
-    """The fewest mistakes that give these answers: () if they are right, None if none do."""
-    if any(a is not None for a in answers):
-        for count in range(MOST_AT_ONCE + 1):
-            for made in combinations(task.mistakes, count):
-                for version in task.versions:
-                    pairs = zip(answers, task.cases, strict=True)
-                    if all(same(task, a, answer(version, case, made)) for a, case in pairs):
-                        return made
-    return None
-
-
-def judge(task: Task, answers: Sequence[Array | None]) -> Verdict:
-    made = explain(task, answers)
+def _compare(attempt: Attempt, most: int) -> Verdict:
+    task, cases = attempt.candidate.task, attempt.cases
+    theirs = [outcome.answer for outcome in attempt.outcomes()]
+    made = _explain(task, cases, theirs, min(most, 1) if attempt.course_sized else most)
     if made == ():
         return Verdict(Status.RIGHT)
-    right = [answer(task.versions[0], case) for case in task.cases]
-    agree = [same(task, theirs, ours) for theirs, ours in zip(answers, right, strict=True)]
+    agree = [same(task, a, expected(task, case)) for a, case in zip(theirs, cases, strict=True)]
     i = agree.index(False)
-    details = [] if (theirs := answers[i]) is None else [contrast(task, task.cases[i], theirs)]
-    if made is None and "lam" in task.parameters and agree[1]:  # The second case has lam = 0.
+    details = [] if (answer := theirs[i]) is None else [contrast(task, cases[i], answer)]
+    if made is None and any(ok and c.get("lam") == 0 for ok, c in zip(agree, cases, strict=True)):
         details.append("It is right when lam is 0, so look at the penalty.")
     return Verdict(Status.WRONG, made or (), details)
 
 
-def contrast(task: Task, case: Arguments, theirs: Array) -> str:
+def _explain(
+    task: Task, cases: Sequence[Values], theirs: Sequence[Array | None], most: int
+) -> tuple[Mistake, ...] | None:
+    """The fewest mistakes that give these answers: () if they are right, None if none do."""
+    if any(answer is not None for answer in theirs):
+        for count in range(most + 1):
+            for made in combinations(task.mistakes, count):
+                for by in task.references:
+                    pairs = zip(theirs, cases, strict=True)
+                    if all(same(task, a, expected(task, case, made, by)) for a, case in pairs):
+                        return made
+    return None
+
+
+def _try_huge(attempt: Attempt, verdict: Verdict) -> None:
+    task = attempt.candidate.task
+    outcome = attempt.call(task.huge)
+    theirs = outcome.answer
+    if verdict.status == Status.RIGHT and not same(task, theirs, expected(task, task.huge)):
+        detail = str(outcome.crash) if theirs is None else contrast(task, task.huge, theirs)
+        some_rows = theirs is not None and same(task, theirs[0], expected(task, task.huge)[0])
+        shifted = some_rows and Mistake.SHIFT_AXIS in task.mistakes
+        verdict.status, verdict.details = Status.WRONG, [detail]
+        verdict.mistakes = (Mistake.SHIFT_WHOLE if shifted else Mistake.OVERFLOW,)
+    elif (
+        verdict.mistakes and theirs is not None and theirs.ndim and np.isnan(theirs[:2].T[0]).all()
+    ):
+        verdict.mistakes += (Mistake.OVERFLOW,)
+
+
+def contrast(task: Task, case: Values, theirs: Array) -> str:
     """The inputs, their answer and the right one. Large inputs are given by their shapes."""
-    ours = answer(task.versions[0], case)
+    ours = expected(task, case)
     inputs = ", ".join(
         f"{name} = {brief(value)}" if np.size(value) <= 10 else f"{name} of shape {value.shape}"
-        for name, value in zip(task.parameters, case, strict=True)
+        for name, value in case.items()
     )
     if theirs.shape != ours.shape:
         return f"With {inputs}\n  yours has shape {theirs.shape}\n  it should have {ours.shape}"

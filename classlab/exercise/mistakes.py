@@ -4,11 +4,19 @@ from enum import Enum
 
 
 class Mistake(Enum):
+    """A known mistake. Its value is the sentence that the student reads."""
+
+    __hash__ = object.__hash__  # Enum's own is slow, and the search looks these up very often.
+
     # The cost and its gradient
     BIAS_PENALISED = "The bias is regularised. Leave theta[0] out of the penalty."
     BIAS_ERASED = (
         "theta[0] is set to 0 before the scores are computed. Assignment does not copy an array: "
         "use theta.copy()."
+    )
+    CHANGES_THETA = (
+        "It changes the theta that it is given, so the optimiser loses its bias. Assignment does "
+        "not copy an array: use theta.copy()."
     )
     BIAS_FROZEN = "The bias's slope is 0. Only its penalty is left out, not its error term."
     BIAS_DROPPED = "The bias's slope is missing. Return one number for each element of theta."
@@ -49,6 +57,14 @@ class Mistake(Enum):
         "It overflows on large scores, because exp(1000) is infinite. In softmax, subtract each "
         "row's largest score first. In the sigmoid, use 1 / (1 + exp(-z))."
     )
+    ONE_NUMBER = (
+        "It works on one number, but your other functions give it arrays. Use np.exp, not "
+        "math.exp, and no `if` on the whole array."
+    )
+    SHIFT_WHOLE = (
+        "It subtracts the largest score of the whole matrix, so a row of low scores becomes 0/0. "
+        "Subtract each row's own: Z.max(axis=1, keepdims=True)."
+    )
     SOFTMAX_AXIS = "Softmax runs along the wrong axis. Each row must sum to 1: use axis=1."
     SOFTMAX_WHOLE = "The whole matrix sums to 1, rather than each row. Sum with axis=1."
     SHIFT_AXIS = "The largest score is taken along the wrong axis. Subtract each row's own."
@@ -71,10 +87,15 @@ class Mistake(Enum):
     )
     ARGMIN = "It picks the lowest score. Use argmax."
     ARGMAX_AXIS = "argmax runs along the wrong axis. Pick one label for each example."
+    ARGMAX_FLAT = "argmax has no axis, so it picks one place in the whole matrix. Use axis=1."
     MAX_NOT_ARGMAX = "It returns the largest output, rather than its position. Use argmax."
     TRANSPOSED = "The result is transposed: its rows and columns have changed places."
     BACKWARDS = (
         "The sign is flipped: each classifier says no to its own label. Train on y == label."
+    )
+    ASCENT = "This is gradient ascent: each step raises the cost. Subtract the gradient."
+    ONE_UNTRAINED = (
+        "One classifier is never trained. range(1, num_labels) stops before the last label."
     )
     UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
     SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
@@ -83,6 +104,10 @@ class Mistake(Enum):
     BROADCAST = (
         "A column is broadcast against a row: shapes (m, 1) and (m,) combine into (m, m). "
         "Vectors arrive flat, so keep them all flat or reshape them all."
+    )
+    ELEMENTWISE = "* multiplies arrays element by element. Use @ for a matrix product."
+    PENALTY_MISALIGNED = (
+        "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."
     )
     NO_RETURN = "It returns nothing. Is the return missing?"
     SIGNATURE = "Its parameters are not those of the starter file."

@@ -21,37 +21,45 @@ class Verdict:
     status: Status
     mistakes: tuple[Mistake, ...] = ()
     details: list[str] = field(default_factory=list)
-    stuck: bool = False  # It never returned.
+    functions: tuple[str, ...] = ()  # The student's names for it.
+    blocked: bool = False  # It is written, but could not be run here.
 
 
 @dataclass(repr=False)
 class Report:
     verdicts: dict[str, Verdict]
-    trouble: str = ""  # What went wrong in the file, outside its functions.
+    trouble: str = ""  # Why some of the code could not be read.
+    unchecked: list[str] = field(default_factory=list)  # Their functions that are for no task.
 
     def count(self, status: Status) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())
 
     @property
     def passed(self) -> bool:
-        """Nothing is wrong. Trouble outside the functions counts only if none could be checked."""
-        return not self.count(Status.WRONG) and bool(self.count(Status.RIGHT) or not self.trouble)
+        """Something is right, nothing is wrong, and all that is written could be tried."""
+        blocked = self.trouble or any(verdict.blocked for verdict in self.verdicts.values())
+        return bool(self.count(Status.RIGHT)) and not self.count(Status.WRONG) and not blocked
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __repr__(self) -> str:
         counts = [f"{n} {status.lower()}" for status in Status if (n := self.count(status))]
-        return f"{', '.join(counts) or 'Nothing was checked'}."
+        checked = self.count(Status.SKIPPED) < len(self.verdicts)
+        return f"{', '.join(counts)}." if checked else "Nothing was checked."
 
     def __str__(self) -> str:
         lines = [self.trouble, ""] if self.trouble else []
         for name, verdict in self.verdicts.items():
-            skipped = ": not written yet" if verdict.status == Status.SKIPPED else ""
-            lines.append(f"{verdict.status:{len(MARGIN)}}{name}{skipped}")
+            unwritten = verdict.status == Status.SKIPPED and not verdict.blocked
+            theirs = f" ({', '.join(verdict.functions)})" if {*verdict.functions} - {name} else ""
+            note = theirs + (": not written yet" if unwritten else "")
+            lines.append(f"{verdict.status:{len(MARGIN)}}{name}{note}")
             lines += [indent(fill(mistake.value, 90), MARGIN) for mistake in verdict.mistakes]
             lines += [indent(detail, MARGIN) for detail in verdict.details]
-        return "\n".join([*lines, "", repr(self)] if self.verdicts else [*lines, repr(self)])
+        if self.unchecked:
+            lines += ["", fill(f"Not checked on their own: {', '.join(self.unchecked)}.", 99)]
+        return "\n".join([*lines, "", repr(self)])
 
     def _ipython_display_(self) -> None:
         """A notebook has already shown the printed report."""

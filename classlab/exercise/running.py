@@ -4,24 +4,30 @@ import io
 import linecache
 import sys
 import threading
+import time
 import warnings
-from _thread import interrupt_main
-from collections.abc import Iterator
+from _thread import interrupt_main, start_new_thread
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from traceback import walk_tb
-from types import FrameType
+from typing import Any
 
 import numpy as np
 
 LIBRARIES = {"classlab", "mlcore", "numpy", "scipy", *sys.stdlib_module_names} - {"__main__"}
+PATIENCE = 10  # On a busy computer, code may take this many times as long as its limit.
 
 
 class Crash(Exception):
     """The student's code raised `error`. The message shows their line."""
 
     def __init__(self, error: BaseException, what: str = "") -> None:
-        frames = [(frame, n) for frame, n in walk_tb(error.__traceback__) if _is_theirs(frame)]
+        frames = [
+            (frame, n)
+            for frame, n in walk_tb(error.__traceback__)
+            if is_theirs(frame.f_globals, frame.f_code.co_filename)
+        ]
         place = _line(frames[-1][0].f_code.co_filename, frames[-1][1]) if frames else ""
         if isinstance(error, SyntaxError) and error.lineno:
             place = _line(error.filename or "", error.lineno)
@@ -36,9 +42,10 @@ class TooSlow(Exception):
     """Their code is still running, and is not worth trying again."""
 
 
-def _is_theirs(frame: FrameType) -> bool:
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    installed = {"site-packages", "dist-packages"} & set(Path(frame.f_code.co_filename).parts)
+def is_theirs(names: Mapping[str, Any], file: str) -> bool:
+    """Whether code with these globals, from this file, is a student's and not a library's."""
+    package = str(names.get("__name__")).partition(".")[0]
+    installed = {"site-packages", "dist-packages"} & set(file.replace("\\", "/").split("/"))
     return not installed and package not in LIBRARIES
 
 
@@ -58,17 +65,22 @@ class _Discard(io.TextIOWrapper):
 @contextmanager
 def guarded(seconds: float) -> Iterator[None]:
     """Run the block with no screen or keyboard. Its failure becomes a Crash, or TooSlow."""
-    late = threading.Event()
+    late, done = threading.Event(), threading.Event()
+    started, keyboard = time.process_time(), sys.stdin
 
-    def stop() -> None:
+    def watch() -> None:
+        for _ in range(PATIENCE):
+            if done.wait(seconds):
+                return
+            if time.process_time() - started > seconds / 2:
+                break
         late.set()
         interrupt_main()
 
-    timer, keyboard = threading.Timer(seconds, stop), sys.stdin
     try:
         sys.stdin = io.StringIO()
         if threading.current_thread() is threading.main_thread():  # No other can be interrupted.
-            timer.start()
+            start_new_thread(watch, ())  # Unlike Thread.start, this does not wait for it.
         with (
             redirect_stdout(_Discard()),
             redirect_stderr(_Discard()),
@@ -83,5 +95,5 @@ def guarded(seconds: float) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         raise Crash(error) from None
     finally:
-        timer.cancel()
+        done.set()
         sys.stdin = keyboard

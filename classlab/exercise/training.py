@@ -1,75 +1,132 @@
 """Judge one_vs_all by what it has learnt, since no two optimisers stop at the same place."""
 
-from collections.abc import Sequence
+import re
+from functools import cache
 
 import numpy as np
 
 import mlcore
-from classlab.exercise import versions
+from classlab.exercise import reference
+from classlab.exercise.conventions import Attempt
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
-from classlab.exercise.tasks import Task
+from classlab.exercise.tasks import Task, Values
 from mlcore.arrays import Array
 
 ENOUGH = 0.9  # The share of training rows to get right. The optimum gets them all.
-PENALTIES = (M.BIAS_PENALISED, M.PENALTY_NO_MEAN, M.EXTRA_HALF, M.EXTRA_TWO, M.NO_PENALTY)
+NEAR = 1.002  # A cost within this factor of the least is at the optimum.
+SLOPES = (
+    M.BIAS_PENALISED, M.PENALTY_NO_MEAN, M.EXTRA_HALF, M.EXTRA_TWO, M.NO_PENALTY, M.WEIGHT_SKIPPED,
+    M.PENALTY_TIMES_M, M.PENALTY_TWO_MEANS, M.NO_SIGMOID, M.BIAS_FROZEN, M.EXTRA_SLOPE,
+)  # fmt: skip
+# SciPy's optimisers that finish a problem of six unknowns in the course's 50 steps.
+THOROUGH = re.compile(r"minimize|fmin_(cg|ncg|tnc|bfgs|l_bfgs_b)")
+STOPS_ITSELF = re.compile(r"tol.*|eps.*|abs|norm|allclose|isclose", re.IGNORECASE)
 
 
-def judge(task: Task, answers: Sequence[Array | None]) -> Verdict:
-    """`answers` are all_theta under a light penalty, and under a heavy one."""
-    light, heavy = answers
-    if light is None or heavy is None:
-        return Verdict(Status.WRONG)
-    X, y, K, lam = task.cases[1]
-    shape = (K, X.shape[1] + 1)
-    if light.shape != shape or heavy.shape != shape:
-        known = {shape[::-1]: (M.TRANSPOSED,), (K, X.shape[1]): (M.NO_ONES,)}
-        known |= {(K + extra, shape[1]): (M.OFF_BY_ONE,) for extra in (-1, 1)}
-        detail = f"With {K} labels and X of shape {X.shape}, all_theta has shape {light.shape}"
-        return Verdict(Status.WRONG, known.get(light.shape, ()), [f"{detail}, not {shape}."])
-    if not np.isfinite([light, heavy]).all():
-        return Verdict(Status.WRONG, (), ["all_theta holds NaN or infinity: training diverged."])
-    if zero_first(task, light):
-        light, heavy = np.roll(light, -1, axis=0), np.roll(heavy, -1, axis=0)
-
-    if (accuracy := _accuracy(light, X, y)) <= ENOUGH:
-        detail = f"It gets {accuracy:.0%} of an easy training set right, where 100% is possible."
-        return Verdict(Status.WRONG, _why_inaccurate(light, X, y), [detail])
-    if not light[:, 0].any():
-        return Verdict(Status.WRONG, (M.NO_ONES,))
-    best = mlcore.OneVsAll(lam).fit(X, y)
+def judge(attempt: Attempt) -> Verdict:
+    """The cases are easy groups under a light and a heavy penalty, and then uneven groups."""
+    learnt = []
+    for case, outcome in zip(attempt.cases, attempt.outcomes(), strict=True):
+        if outcome.answer is None:
+            return Verdict(Status.WRONG, (), [str(outcome.crash or "It returns no all_theta.")])
+        learnt.append(outcome.answer)
+        if fault := _malformed(outcome.answer, case):
+            return fault
+        if len(learnt) == 1 and (fault := _not_learnt(outcome.answer, case)):
+            return fault
+    if not attempt.candidate.takes("lam"):
+        return Verdict(Status.RIGHT, (), ["It takes no lam, so its penalty was not checked."])
+    if attempt.course_sized:
+        ignored = np.allclose(learnt[0], learnt[1], 1e-9, 1e-12)
+        return Verdict(Status.WRONG, (M.NO_PENALTY,)) if ignored else Verdict(Status.RIGHT)
+    light, heavy, uneven = learnt
+    best = _best(attempt.candidate.task, 1)
     too_large = np.linalg.norm(heavy[:, 1:]) > 2 * np.linalg.norm(best.coef_)
     if too_large or np.allclose(light, heavy, 1e-9, 1e-12):
         return Verdict(Status.WRONG, (M.NO_PENALTY,))
-    ones, Y = np.insert(X, 0, 1, axis=1), mlcore.one_hot(y - 1)
-    for mistake in PENALTIES:  # Has it come to rest at the bottom of the wrong cost?
-        slopes = [versions.gradient(heavy[k], ones, Y[:, k], lam, [mistake]) for k in range(K)]
-        if np.abs(slopes).max() < 1e-3:
+    return _against_optimum(attempt, heavy, uneven)
+
+
+def _malformed(all_theta: Array, case: Values) -> Verdict | None:
+    X, K = case["X"], case["num_labels"]
+    shape = (K, X.shape[1] + 1)
+    if all_theta.shape != shape:
+        known = {shape[::-1]: (M.TRANSPOSED,), (K, X.shape[1]): (M.NO_ONES,)}
+        known |= {(K - 1, shape[1]): (M.ONE_UNTRAINED,), (K + 1, shape[1]): (M.OFF_BY_ONE,)}
+        detail = f"With {K} labels and X of shape {X.shape}, all_theta has shape {all_theta.shape}"
+        return Verdict(Status.WRONG, known.get(all_theta.shape, ()), [f"{detail}, not {shape}."])
+    if not np.isfinite(all_theta).all():
+        return Verdict(Status.WRONG, (), ["all_theta holds NaN or infinity: training diverged."])
+    return None
+
+
+def _not_learnt(all_theta: Array, case: Values) -> Verdict | None:
+    X, y = case["X"], case["y"]
+    if np.sum(~all_theta.any(axis=1)) == 1:  # Its label can still win, when all others say no.
+        return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
+    accuracy = mlcore.accuracy(y, (X @ all_theta[:, 1:].T + all_theta[:, 0]).argmax(axis=1) + 1)
+    if accuracy <= ENOUGH:
+        detail = f"It gets {accuracy:.0%} of an easy training set right, where 100% is possible."
+        return Verdict(Status.WRONG, _why_inaccurate(all_theta, X, y), [detail])
+    if _recognised(all_theta, X, y) < len(all_theta):
+        return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
+    return None if all_theta[:, 0].any() else Verdict(Status.WRONG, (M.NO_ONES,))
+
+
+def _against_optimum(attempt: Attempt, heavy: Array, uneven: Array) -> Verdict:
+    """Stopping early is allowed. Coming to rest anywhere but at the optimum is not."""
+    case = attempt.cases[2]
+    best, Y = _best(attempt.candidate.task, 2), mlcore.one_hot(case["y"] - 1)
+    reached, least = (best.cost(theta.ravel(), case["X"], Y) for theta in (uneven, best.theta_))
+    if reached <= NEAR * least:
+        return Verdict(Status.RIGHT)
+    for mistake in SLOPES:
+        if _rests(heavy, attempt.cases[1], mistake) or _rests(uneven, case, mistake):
             return Verdict(Status.WRONG, (mistake,))
-    reached, least = (best.cost(theta.ravel(), X, Y) for theta in (heavy, best.theta_))
-    note = f"It stops early, at a total cost of {reached:.3g} where {least:.3g} is possible."
-    return Verdict(Status.RIGHT, (), [note] if reached > 1.1 * least else [])
+    costs = f"a total cost of {reached:.4g} where {least:.4g} is possible."
+    if _has_finished(attempt, uneven):
+        return Verdict(Status.WRONG, (), [f"It minimises some other cost: it ends at {costs}"])
+    return Verdict(Status.RIGHT, (), [f"It stops early, at {costs}"] * (reached > 1.1 * least))
 
 
-def zero_first(task: Task, all_theta: Array) -> bool:
-    """Whether row k is for the digit k, so that the label 10 is learnt in the first row."""
-    X, y, K, _ = task.cases[0]
-    fits = all_theta.shape == (K, X.shape[1] + 1)
-    return (
-        fits
-        and _accuracy(np.roll(all_theta, -1, axis=0), X, y) > ENOUGH
-        and _tells(all_theta[0], X, y == K)
+def _has_finished(attempt: Attempt, all_theta: Array) -> bool:
+    """Whether more steps would change nothing."""
+    reach, case = attempt.candidate.reach, attempt.cases[2]
+    names = [name for _, name in reach.names]
+    if any(map(THOROUGH.fullmatch, names)):
+        few_steps = any(type(c) is int and 2 < c < 20 and c != 10 for c in reach.constants)
+        return not few_steps and not {"nelder-mead", "powell"} & {
+            str(constant).lower() for constant in reach.constants
+        }
+    if "steps" not in attempt.roles() or any(map(STOPS_ITSELF.fullmatch, names)):
+        return False
+    longer = attempt.call(case | {"steps": 2 * case["steps"] + 1}).answer
+    return longer is not None and np.allclose(longer, all_theta, atol=1e-3)
+
+
+@cache
+def _best(task: Task, number: int) -> mlcore.OneVsAll:
+    case = task.cases[number]
+    return mlcore.OneVsAll(case["lam"]).fit(case["X"], case["y"])
+
+
+def _rests(all_theta: Array, case: Values, mistake: M) -> bool:
+    """Whether it is at the bottom of the cost that has this mistake in its slope."""
+    ones = np.insert(case["X"], 0, 1, axis=1)
+    slopes = [
+        reference.gradient(theta, ones, case["y"] == label, case["lam"], [mistake])
+        for label, theta in enumerate(all_theta, 1)
+    ]
+    return bool(np.abs(slopes).max() < 1e-3)
+
+
+def _recognised(all_theta: Array, X: Array, y: Array) -> int:
+    """How many classifiers give their highest scores to their own label, by a clear margin."""
+    return sum(
+        scores[y == label].min() - scores[y != label].max() > 0.05 * np.ptp(scores)
+        for label, scores in enumerate(all_theta[:, 1:] @ X.T, 1)
     )
-
-
-def _tells(theta: Array, X: Array, wanted: Array) -> bool:
-    """Whether one classifier's highest scores all go to the wanted rows, by a clear margin."""
-    scores = X @ theta[1:]
-    return bool(scores[wanted].min() - scores[~wanted].max() > 0.1 * np.ptp(scores))
-
-
-def _accuracy(all_theta: Array, X: Array, y: Array) -> float:
-    return mlcore.accuracy(y, (X @ all_theta[:, 1:].T + all_theta[:, 0]).argmax(axis=1) + 1)
 
 
 def _why_inaccurate(all_theta: Array, X: Array, y: Array) -> tuple[M, ...]:
@@ -80,8 +137,20 @@ def _why_inaccurate(all_theta: Array, X: Array, y: Array) -> tuple[M, ...]:
         for ones_last in (False, True):
             for sign in (1, -1):
                 undone = sign * np.roll(all_theta, (shift, int(ones_last)), axis=(0, 1))
-                found = sum(_tells(theta, X, y == k) for k, theta in enumerate(undone, 1))
-                made = {M.OFF_BY_ONE: shift, M.ONES_LAST: ones_last, M.BACKWARDS: sign < 0}
-                if found >= len(undone) - 2 and any(made.values()):
+                # Climbing the cost never ends, while learning the opposite labels does.
+                flipped = M.ASCENT if _climbs(all_theta, X) else M.BACKWARDS
+                made = {M.OFF_BY_ONE: shift, M.ONES_LAST: ones_last, flipped: sign < 0}
+                if _recognised(undone, X, y) >= len(undone) - 2 and any(made.values()):
                     return tuple(mistake for mistake in made if made[mistake])
-    return () if all_theta.any(axis=1).all() else (M.UNTRAINED,)
+    if not all_theta.any(axis=1).all():
+        return (M.UNTRAINED,)
+    return (M.ASCENT,) if _climbs(all_theta, X) else ()
+
+
+def _climbs(all_theta: Array, X: Array) -> bool:
+    """Gradient ascent says yes ever more surely to the many rows of other labels.
+
+    Its weights stay small beside its bias, since those rows lie all around the origin.
+    """
+    bias, weights = all_theta[:, 0], np.abs(all_theta[:, 1:] @ X.T).max(axis=1)
+    return bool(np.all(bias > 0) and (np.all(bias > weights) or np.all(bias > 12)))

@@ -19,6 +19,7 @@ EDITS = {
         (M.DENOMINATOR_SIGN, "1 + np.exp(-z)", "1 - np.exp(-z)"),
         (M.NO_BRACKETS, "(1 + np.exp(-z))", "1 + np.exp(-z)"),
         (M.OVERFLOW, "1 / (1 + np.exp(-z))", "np.exp(z) / (1 + np.exp(z))"),
+        (M.ONE_NUMBER, "np.exp(-z)", "math.exp(-z)"),
         (M.NO_RETURN, "return 1 / (1 +", "g = 1 / (1 +"),
     ],
     "cost": [
@@ -62,6 +63,10 @@ EDITS = {
         (M.BIAS_FROZEN, "return grad", "grad[0] = 0\n    return grad"),
         (M.BIAS_DROPPED, "return grad", "return grad[1:]"),
         (M.BIAS_ERASED, "    p = sig", "    w = theta\n    w[0] = 0\n    p = sig"),
+        (M.CHANGES_THETA, SHRINK, "temp = theta; temp[0] = 0; grad += lam / m * temp"),
+        (M.PENALTY_MISALIGNED, SHRINK, "grad = grad + lam / m * theta[1:]"),
+        (M.ELEMENTWISE, "sigmoid(X @ theta)\n    grad = X.T @ (p - y) / m",
+         "sigmoid(X * np.c_[theta])\n    grad = np.ravel(X.T * (p - np.c_[y])) / m"),
         (M.EXTRA_SLOPE, "(p - y)", "((p - y) * p * (1 - p))"),
         (M.NO_SIGMOID, "p = sigmoid(X @ theta)", "p = X @ theta"),
         (M.BROADCAST, "p = sigmoid(X @ theta)", "p = sigmoid(X @ theta)[:, None]"),
@@ -70,11 +75,12 @@ EDITS = {
     ],
     "one_vs_all": [
         (M.OFF_BY_ONE, "y == k + 1", "y == k"),
-        (M.OFF_BY_ONE, "in range(num_labels)", "in range(1, num_labels)", "k + 1", "k"),
+        (M.ONE_UNTRAINED, "in range(num_labels)", "in range(1, num_labels)", "k + 1", "k"),
         (M.NO_ONES, "    X = ones(X)\n", ""),
         (M.NO_ONES, "    X = ones(X)\n", "", "X.shape[1]", "X.shape[1] + 1"),
         (M.ONES_LAST, "X = ones(X)", "X = np.c_[X, np.ones(len(X))]"),
         (M.BACKWARDS, "y == k + 1", "y != k + 1"),
+        (M.ASCENT, "\n        all_theta[k] = minimize", OWN_DESCENT.replace("-=", "+=")),
         (M.SAME_ROWS, "y == k + 1", "y == 1"),
         (M.UNTRAINED, "\n    return all_theta", "\n        return all_theta"),
         (M.UNTRAINED, "all_theta[k] = minimize", "theta = minimize"),
@@ -89,6 +95,7 @@ EDITS = {
         (M.NO_ONES, "ones(X) @ all_theta.T", "X @ all_theta.T"),
         (M.NO_ONES, "ones(X) @ all_theta.T", "X @ all_theta[:, 1:].T"),
         (M.ONES_LAST, "ones(X) @ all_theta.T", "np.c_[X, np.ones(len(X))] @ all_theta.T"),
+        (M.ARGMAX_FLAT, ", axis=1) + 1", ") + 1"),
         (M.ARGMIN, "np.argmax", "np.argmin"),
         (M.ARGMAX_AXIS, "axis=1) + 1", "axis=0) + 1"),
     ],
@@ -101,6 +108,7 @@ EDITS = {
          "ones(hidden)", "hidden"),
         (M.NO_HIDDEN_SIGMOID, "hidden = sigmoid", "hidden = "),
         (M.NO_OUTPUT_SIGMOID, "return sigmoid(ones", "return (ones"),
+        (M.EXPONENT_SIGN, "sigmoid(ones(", "(lambda z: 1 / (1 + np.exp(z)))(ones("),
         (M.SOFTMAX_OUTPUT, "return sigmoid(ones", "return softmax(ones"),
         (M.TRANSPOSED, "Theta2.T)", "Theta2.T).T"),
     ],
@@ -114,6 +122,7 @@ EDITS = {
         (M.SOFTMAX_AXIS, "axis=1, keepdims", "axis=0, keepdims"),
         (M.SOFTMAX_WHOLE, "E.sum(axis=1, keepdims=True)", "E.sum()"),
         (M.SOFTMAX_WHOLE, "axis=1, keepdims=True", ""),
+        (M.SHIFT_WHOLE, "Z.max(axis=1, keepdims=True)", "np.max(Z)"),
         (M.SHIFT_AXIS, "Z.max(axis=1", "Z.max(axis=0"),
         (M.NO_KEEPDIMS, "E.sum(axis=1, keepdims=True)", "E.sum(axis=1)"),
         (M.SHIFT_NO_KEEPDIMS, "Z.max(axis=1, keepdims=True)", "Z.max(axis=1)"),
@@ -174,10 +183,10 @@ def test_a_mistake_is_named_through_another_functions_mistake(hand_in):
     assert "needs only a right sigmoid" in str(report)
 
 
-def test_labels_from_0_throughout_are_off_by_one_throughout(hand_in):
+def test_labels_from_0_throughout_are_right(hand_in):
     names = ["one_vs_all", "predict_one_vs_all", "predict"]
     report = hand_in(*(edit(name, M.OFF_BY_ONE) for name in names))
-    assert blamed(report) == {name: {M.OFF_BY_ONE} for name in names}
+    assert report.count(Status.RIGHT) == 8 and "from 0 to 9" in str(report)
 
 
 def test_rows_in_digit_order_are_off_by_one_if_they_are_read_in_label_order(hand_in):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlcore
-from classlab.exercise import Status, versions
+from classlab.exercise import Status, reference
 
 WAYS = {
     "the usual way": "",
@@ -88,10 +88,11 @@ def predict_one_vs_all(all_theta, X):
     "changing its inputs": """
 def gradient(theta, X, y, lam):
     grad = X.T @ (sigmoid(X @ theta) - y)
-    theta[0] = 0
+    theta = np.r_[0, theta[1:]]
+    X[:] = 0
     return (grad + lam * theta) / len(y)
 def one_vs_all(X, y, num_labels, lam):
-    slope = lambda theta, *rest: gradient(theta.copy(), *rest)
+    slope = lambda theta, X, *rest: gradient(theta, X.copy(), *rest)
     return [minimize(cost, np.zeros(X.shape[1] + 1), (ones(X), 1 * (y == k + 1), lam), "CG", slope,
                      options={"maxiter": 50, "disp": True}).x for k in range(num_labels)]
 def softmax(Z):
@@ -108,7 +109,7 @@ def cost(theta, X, y, lam):
     J = -np.mean(y * np.log(h + 1e-5) + (1 - y) * np.log(1 - h + 1e-5))
     return J + lam * (theta[1:] @ theta[1:]) / 2 / len(y)
 def softmax(Z):
-    E = np.exp(Z - Z.max()).astype("float32")
+    E = np.exp(Z - Z.max(1)[:, None]).astype("float32")
     return E / (E.sum(-1, keepdims=True) + 1e-9)
 """,
     "libraries": """
@@ -178,14 +179,14 @@ def test_a_right_solution_passes(hand_in, way):
 def test_the_right_answers_are_the_published_ones():
     X = np.column_stack([np.ones(5), np.arange(1, 16).reshape(3, 5).T / 10])
     case = np.array([-2, -1, 1, 2]), X, np.array([1, 0, 1, 0, 1]), 3
-    assert versions.cost(*case) == pytest.approx(2.534819, abs=1e-6)
+    assert reference.cost(*case) == pytest.approx(2.534819, abs=1e-6)
     published = [0.146561, -0.548558, 0.724722, 1.398003]
-    assert versions.gradient(*case) == pytest.approx(published, abs=1e-6)
+    assert reference.gradient(*case) == pytest.approx(published, abs=1e-6)
 
 
 def test_the_right_predictions_score_as_the_courses_network_does(shared, digits):
     Thetas = mlcore.io.course.to_thetas(mlcore.load(shared / "course/ex3weights.mat"))
-    assert np.mean(versions.predict(*Thetas, digits.X) % 10 == digits.y) == 0.9752
+    assert np.mean(reference.predict(*Thetas, digits.X) % 10 == digits.y) == 0.9752
 
 
 @given(st.integers(0, 1000), st.floats(0, 10))
@@ -193,5 +194,5 @@ def test_the_right_gradient_is_the_slope_of_the_right_cost(seed, lam):
     rng = np.random.default_rng(seed)
     theta, direction = rng.normal(size=(2, 4))
     rest = rng.normal(size=(9, 4)), rng.integers(0, 2, 9), lam
-    slope = mlcore.gradcheck.numerical_slope(lambda t: versions.cost(t, *rest), theta, direction)
-    assert versions.gradient(theta, *rest) @ direction == pytest.approx(slope, abs=1e-5)
+    slope = mlcore.gradcheck.numerical_slope(lambda t: reference.cost(t, *rest), theta, direction)
+    assert reference.gradient(theta, *rest) @ direction == pytest.approx(slope, abs=1e-5)

@@ -10,14 +10,14 @@ from scipy.io import loadmat
 
 from classlab import catalog, export
 from classlab.cli import main
-from classlab.exercise import Mistake, Status, calling, check, loading, materials
-from classlab.exercise.tasks import TASKS
+from classlab.exercise import Mistake, Status, check, conventions, materials
+from classlab.exercise.ex3 import TASKS
 
 
 def test_the_starter_has_every_signature_and_is_all_skipped(hand_in):
     report = hand_in(source=materials.starter())
-    assert report.count(Status.SKIPPED) == len(TASKS) and report.passed
-    for task in TASKS.values():
+    assert report.count(Status.SKIPPED) == 8 and not report.passed
+    for task in (task for task in TASKS if not task.part_of):
         assert f"def {task.name}({', '.join(task.parameters)}):" in materials.starter()
 
 
@@ -46,10 +46,8 @@ def test_a_syntax_error_shows_their_line(hand_in, line):
 @pytest.mark.parametrize(
     "line", ["import sys; sys.exit(3)", "data = open('absent.mat')", "input()", "while True: pass"]
 )
-def test_functions_are_checked_past_top_level_trouble(hand_in, monkeypatch, line):
-    monkeypatch.setattr(loading, "SECONDS", 0.5)
+def test_functions_are_checked_without_running_top_level_code(hand_in, line):
     report = hand_in(("import math", line))
-    assert "my_ex3.py, line 2" in report.trouble
     assert report.count(Status.RIGHT) == 8 and report.passed
 
 
@@ -84,15 +82,15 @@ if __name__ == "__main__":
     ],
 )
 def test_a_function_that_gives_no_answer_is_wrong(hand_in, monkeypatch, body, said):
-    monkeypatch.setattr(calling, "SECONDS", 0.5)
+    monkeypatch.setattr(conventions, "SECONDS", 0.5)
     report = hand_in(source=f"def softmax(Z):\n    {body}\n")
     assert said in str(report) and not report.passed
 
 
 def test_an_endless_function_is_blamed_alone(hand_in, monkeypatch):
-    monkeypatch.setattr(calling, "SECONDS", 2)
+    monkeypatch.setattr(conventions, "SECONDS", 2)
     report = hand_in(("return 1 / (1 + np.exp(-z))", "while True: pass"))
-    assert report.verdicts["sigmoid"].stuck and report.count(Status.WRONG) == 1
+    assert "still running" in str(report) and report.count(Status.WRONG) == 1
     assert report.verdicts["cost"].status == Status.WAITING
 
 
@@ -115,7 +113,7 @@ def test_the_command_exits_non_zero_only_for_a_fault(tmp_path, solution, capsys)
     assert main(["check", str(file)]) == 1
     assert "1/2 is missing" in capsys.readouterr().out
     (tmp_path / "cost.m").write_text("function J = cost()")
-    for name in ("absent.py", "cost.m", "mine.ipynb", ""):
+    for name in ("absent.py", "cost.m", "mine.ipynb"):
         assert main(["check", str(tmp_path / name)]) == 1
         assert len(capsys.readouterr().err.splitlines()) == 1
 

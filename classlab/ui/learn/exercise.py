@@ -35,6 +35,7 @@ def show() -> None:
         st.code("from classlab.exercise import check\ncheck()")
         st.write(
             "The checker skips what you have not written yet. It names common mistakes, such as a "
-            "regularised bias or labels off by one, and shows your line if your code crashes."
+            "regularised bias or labels off by one, and shows your line if your code crashes. "
+            "It also takes a notebook or a folder, and the course's own function names."
         )
     starter.code(materials.starter(), height=480)

@@ -3,6 +3,7 @@
 With none switched on, it is the right answer.
 """
 
+import math
 from collections.abc import Collection
 
 import numpy as np
@@ -16,7 +17,11 @@ Made = Collection[M]
 
 def _factor(made: Made, factors: dict[M, float]) -> float:
     """The product of the factors of those mistakes that are made."""
-    return float(np.prod([factors.get(mistake, 1) for mistake in made]))
+    return math.prod(factors.get(mistake, 1) for mistake in made)
+
+
+def _exponent(made: Made) -> int:
+    return -1 if M.EXPONENT_SIGN in made else 1
 
 
 def sigmoid(z: Array, made: Made = ()) -> Array:
@@ -26,13 +31,17 @@ def sigmoid(z: Array, made: Made = ()) -> Array:
     return 1 + e if M.NO_BRACKETS in made else 1 / (1 + e)
 
 
+def hypothesis(theta: Array, X: Array, made: Made = ()) -> Array:
+    return sigmoid(np.asarray(X) @ np.ravel(theta), made)
+
+
 def _parts(theta: Array, X: Array, lam: float, made: Made) -> tuple[Array, float, Array, float]:
     """What the cost and gradient share: h, the mean's factor, the weights and their factor."""
     theta, X = np.ravel(theta).astype(float), np.asarray(X)
     m = X.shape[1] if M.WRONG_COUNT in made else len(X)
     if M.BIAS_ERASED in made:
         theta[0] = 0
-    h = X @ theta if M.NO_SIGMOID in made else sigmoid(X @ theta)
+    h = X @ theta if M.NO_SIGMOID in made else sigmoid(_exponent(made) * X @ theta)
     first = 0 if M.BIAS_PENALISED in made else 2 if M.WEIGHT_SKIPPED in made else 1
     mean = _factor(made, {M.NO_MEAN: m, M.HALVED_MEAN: 0.5, M.COST_SIGN: -1, M.ERROR_SIGN: -1}) / m
     strength = _factor(
@@ -79,7 +88,7 @@ def _layer(Theta: Array, A: Array, one: float, last: bool) -> Array:
 
 
 def _labels(outputs: Array, made: Made) -> Array:
-    axis = 0 if M.ARGMAX_AXIS in made else 1
+    axis = None if M.ARGMAX_FLAT in made else 0 if M.ARGMAX_AXIS in made else 1
     pick = np.max if M.MAX_NOT_ARGMAX in made else np.argmin if M.ARGMIN in made else np.argmax
     counts_from_0 = (M.OFF_BY_ONE in made) != (M.MAX_NOT_ARGMAX in made)
     return pick(outputs, axis=axis) + (not counts_from_0)
@@ -91,9 +100,10 @@ def predict_one_vs_all(all_theta: Array, X: Array, made: Made = ()) -> Array:
 
 def feed_forward(Theta1: Array, Theta2: Array, X: Array, made: Made = ()) -> Array:
     Z = _layer(Theta1, X, M.NO_ONES not in made, M.ONES_LAST in made)
-    hidden = Z if M.NO_HIDDEN_SIGMOID in made else sigmoid(Z)
+    hidden = Z if M.NO_HIDDEN_SIGMOID in made else sigmoid(_exponent(made) * Z)
     one = _factor(made, {M.NO_HIDDEN_ONES: 0, M.ONES_SQUASHED: 1 / (1 + 1 / np.e)})
     Z = _layer(Theta2, hidden, one, M.HIDDEN_ONES_LAST in made)
+    Z = _exponent(made) * Z
     A = Z if M.NO_OUTPUT_SIGMOID in made else softmax(Z) if M.SOFTMAX_OUTPUT in made else sigmoid(Z)
     return A.T if M.TRANSPOSED in made else A
 
@@ -104,7 +114,7 @@ def predict(Theta1: Array, Theta2: Array, X: Array, made: Made = ()) -> Array:
 
 def softmax(Z: Array, made: Made = (), shift: bool = True) -> Array:
     """`shift` subtracts each row's largest score first, which alters what some mistakes give."""
-    Z = np.asarray(Z) * (-1 if M.EXPONENT_SIGN in made else 1)
+    Z = np.asarray(Z) * _exponent(made)
     if shift:
         axis = 0 if M.SHIFT_AXIS in made else 1
         Z = Z - Z.max(axis=axis, keepdims=M.SHIFT_NO_KEEPDIMS not in made)

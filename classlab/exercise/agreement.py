@@ -1,0 +1,157 @@
+"""Tell a habit from a mistake: it is a habit where the rest of the student's code shares it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from classlab.exercise import habits as H
+from classlab.exercise.call_sites import CallSite
+from classlab.exercise.conventions import Attempt
+from classlab.exercise.tasks import Habit, Values
+
+# What a script's own lines, as `ast.unparse` writes them, do to the course's data.
+LOADS = r"loadmat\("
+ADDS_ONES = (
+    r"ones(_like)?\(|insert\(|add_constant|add_dummy|PolynomialF|\[1(\.0)?\]|\[1(\.0)?, |pad\("
+)
+RELABELS = r"== 10\b|% 10\b|mod\(|replace\(|[>=] 9\b|[yY].* -=? 1\b"
+REORDERS = r"roll\(|\[-1\b|\[9\b"
+RESHAPES = r"ravel|flat|squeeze|reshape|\.T\b|\[:, 0\]|\[0\]|for |\.shape =|concat|transpose"
+LOWERS_LABELS = r"(?m)^(y|Y|labels)\w* (-=|=.* -) 1\b"
+# Each way for one_vs_all to lay out all_theta, and the matching way to read it.
+LAYOUTS = {H.WRITES_ZERO_FIRST: H.READS_ZERO_FIRST, H.WRITES_COLUMNS: H.READS_COLUMNS}
+LAYOUTS |= H.SPARE_ROWS
+
+
+@dataclass
+class Evidence:
+    """What the rest of the work shows about how one function is meant to be called."""
+
+    sites: Sequence[CallSite]
+    right: Mapping[str, Attempt]  # The convention of each task that is right so far.
+    written: set[str]  # The tasks that have a function.
+    passed: list[set[Habit]]  # The shapes that their one_vs_all passes to it.
+
+    def script(self, role: str, pattern: str) -> bool | None:
+        """Whether the script does this to the argument. None if its making cannot be seen."""
+        origins = [site.origins.get(role, "") for site in self.sites]
+        if any(re.search(pattern, origin) for origin in origins):
+            return True
+        return False if origins and all(re.search(LOADS, o) for o in origins) else None
+
+    def has(self, task: str, habit: Habit) -> bool | None:
+        return habit in self.right[task].habits if task in self.right else None
+
+
+def shapes_of(values: Values) -> set[Habit]:
+    """The habits that one of their own calls to the cost or gradient asks of it."""
+    theta, X, y = (values[role] for role in ("theta", "X", "y"))
+    found = {H.MATRICES} if isinstance(X, np.matrix) else set()
+    for vector, column, row in ((theta, H.THETA_COLUMN, H.THETA_ROW), (y, H.Y_COLUMN, H.Y_ROW)):
+        if np.ndim(vector) == 2:
+            found.add(column if np.shape(vector)[1] == 1 else row)
+    return found | ({H.ADDS_ONES} if np.shape(X)[-1] < np.size(theta) else set())
+
+
+def objections(attempt: Attempt, evidence: Evidence) -> list[Habit]:
+    """The habits that this convention has, or lacks, against the rest of their code."""
+    task, habits = attempt.candidate.task, set(attempt.habits)
+    if "theta" in task.parameters:
+        if not habits or habits in evidence.passed:
+            return []
+        if evidence.passed:
+            return list(attempt.habits)
+        if not attempt.candidate.as_in_starter:
+            return []
+        flat = next(Attempt(attempt.candidate, attempt.binding).outcomes())
+        return [] if flat.crash and H.ADDS_ONES not in habits else list(attempt.habits)
+    offered = [habit for group in task.habits for habit in group]
+    wanted = {habit: _expects(habit, attempt, evidence) for habit in offered}
+    return [h for h in offered if wanted[h] is not None and wanted[h] != (h in habits)]
+
+
+def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
+    """Whether the function must have this habit, or must not. None leaves it free."""
+    candidate = attempt.candidate
+    task, told = candidate.task.name, candidate.as_in_starter
+    if habit is H.GIVEN_ONES:
+        if (given := evidence.script("X", ADDS_ONES)) is not None:
+            return given and (None if habit not in attempt.habits and _mixed(evidence) else True)
+        if task in ("one_vs_all", "predict_one_vs_all"):
+            paired = {"one_vs_all", "predict_one_vs_all"} <= evidence.written
+            return False if told and not paired else None
+        others = [evidence.has(name, habit) for name in ("one_vs_all", "predict_one_vs_all")]
+        return False if told and False in others and not evidence.sites else None
+    if habit is H.Y_COLUMN:
+        return True if evidence.script("y", RESHAPES) is False else None
+    if habit is H.TEN_AS_ZERO:
+        relabelled = evidence.script("y", RELABELS)
+        alone = "predict_one_vs_all" not in evidence.written
+        return False if relabelled is None and alone and candidate.name == task else relabelled
+    if habit is H.FROM_ZERO:
+        return _counts_from_zero(attempt, evidence)
+    if habit in (*LAYOUTS.values(), *H.READS_DICT):
+        return False if told and "one_vs_all" not in evidence.written else None
+    if habit in (H.WRITES_COLUMNS, *H.SPARE_ROWS):
+        reader = "predict_one_vs_all" if task == "one_vs_all" else ""
+        return False if told and reader not in evidence.written else None
+    if habit.each == "X":
+        return None if _takes_one_example(habit, attempt, evidence) else False
+    if habit is H.MATRICES:
+        return (
+            False if told or evidence.script("X", r"mat(rix)?\((?<!loadmat\()") is False else None
+        )
+    return None
+
+
+def _mixed(evidence: Evidence) -> bool:
+    """Whether the script's lines are too tangled to be sure that this call gets the ones."""
+    origins = [site.origins.get("X", "") for site in evidence.sites]
+    return any("def " in o or "1:]" in o or not re.search(ADDS_ONES, o) for o in origins)
+
+
+def _counts_from_zero(attempt: Attempt, evidence: Evidence) -> bool | None:
+    if any(site.shifted for site in evidence.sites):
+        return None
+    if attempt.candidate.task.name == "predict_one_vs_all":
+        return False  # READS_ZERO_FIRST says the same, and is compared with their training.
+    if any(re.search(LOWERS_LABELS, site.script) for site in evidence.sites):
+        return None
+    reordered = [evidence.script(role, REORDERS) for role in ("Theta2", "Thetas")]
+    if True in reordered:
+        return True
+    if False in reordered:
+        return False
+    if (digits := evidence.has("one_vs_all", H.TEN_AS_ZERO)) is not None:
+        return None if digits else False
+    labels = evidence.has("predict_one_vs_all", H.READS_ZERO_FIRST) is False
+    starter = attempt.candidate.as_in_starter and "feed_forward" in evidence.written
+    return False if labels or starter else None
+
+
+def _takes_one_example(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool:
+    """An argmax with no axis is right for one example, so only that use of it is accepted."""
+    name = next((name for name, role in attempt.binding.items() if role == "X"), "X")
+    if evidence.sites:
+        picked = [site.origins.get("X", "").partition("\n")[0] for site in evidence.sites]
+        indexed = any(re.search(r"\[\w+[\],:]", argument) for argument in picked)
+        return indexed or any(site.in_loop for site in evidence.sites) or "" in picked
+    if habit is not H.ONE_ROW and H.GIVEN_ONES not in attempt.habits:
+        return True  # It adds the 1 to a vector, which code for a whole matrix cannot do.
+    return not name.endswith(("X", "s", "data")) and (name != "x" or habit is not H.ONE_ROW)
+
+
+def disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[str, list[Habit]]:
+    """Habits that only one of one_vs_all and predict_one_vs_all has, by the task that has them."""
+    pairs = LAYOUTS if scripted else LAYOUTS | {H.GIVEN_ONES: H.GIVEN_ONES}
+    found: dict[str, list[Habit]] = {}
+    for written, read in pairs.items():
+        if (written in trainer.habits) != (read in reader.habits):
+            owner, habit = (trainer, written) if written in trainer.habits else (reader, read)
+            found.setdefault(owner.candidate.task.name, []).append(habit)
+    dicts = [habit for habit in H.READS_DICT if habit in reader.habits]
+    if dicts and not isinstance(next(trainer.outcomes()).result, Mapping | tuple):
+        found.setdefault(reader.candidate.task.name, []).extend(dicts)
+    return found

@@ -1,0 +1,126 @@
+"""Read, without running it, how a student's script calls a function."""
+
+import ast
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from classlab.exercise.conventions import Candidate
+from classlab.exercise.parameters import parameters
+from classlab.exercise.work import Work
+
+LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp)
+
+
+@dataclass
+class CallSite:
+    """One call in the script, as text."""
+
+    origins: dict[str, str]  # For each role, all the code that its argument was made by.
+    in_loop: bool
+    shifted: bool  # Whether 1 is added to its result, or taken from what that is compared with.
+    script: str  # The top-level code around it.
+
+
+def call_sites(work: Work, candidate: Candidate, checked: Collection[str]) -> list[CallSite]:
+    """Its calls from top-level code, and from functions other than the `checked` ones."""
+    helpers = {
+        node.name: node
+        for script in work.scripts
+        for node in script.body
+        if isinstance(node, ast.FunctionDef) and node.name not in checked
+    }
+    sites = []
+    for script in work.scripts:
+        top = list(_flattened(script.body))
+        scopes = [(top, 0, set[str]())] + [
+            ([*top, *_flattened(node.body)], len(top), {a.arg for a in node.args.args})
+            for node in script.body
+            if node in helpers.values() and isinstance(node, ast.FunctionDef)
+        ]
+        for statements, start, unknown in scopes:
+            for at in range(start, len(statements)):
+                for call in _calls_to(candidate.name, statements[at]):
+                    given = dict(zip(parameters(candidate.function), call.args, strict=False))
+                    given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+                    origins = {
+                        role: _origin(given[name], statements[:at], helpers, unknown)
+                        for name, role in candidate.bindings[0].items()
+                        if name in given
+                    }
+                    loops = [node for node in ast.walk(statements[at]) if isinstance(node, LOOPS)]
+                    shifted = _is_shifted(call, statements[at:])
+                    text = "\n".join(map(ast.unparse, statements))
+                    sites.append(CallSite(origins, bool(loops), shifted, text))
+    return sites
+
+
+def _is_shifted(call: ast.Call, statements: list[ast.stmt]) -> bool:
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    holders = [n for n in nodes if isinstance(n, ast.Assign) and call in ast.walk(n)]
+    results = {name for holder in holders for name in _written(holder)}
+
+    def has_result(node: ast.AST) -> bool:
+        return call in ast.walk(node) or bool(results & _names(node))
+
+    def moves_by_one(node: ast.AST) -> bool:
+        moves = isinstance(getattr(node, "op", None), ast.Add | ast.Sub)
+        return moves and any(getattr(n, "value", 0) == 1 for n in ast.iter_child_nodes(node))
+
+    places = [n for n in nodes if isinstance(n, ast.Compare) or moves_by_one(n)]
+    return any(has_result(n) and any(map(moves_by_one, ast.walk(n))) for n in places)
+
+
+def _flattened(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for statement in body:
+        if isinstance(statement, ast.If | ast.With | ast.Try):
+            yield from _flattened([*statement.body, *getattr(statement, "orelse", [])])
+        elif not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            yield statement
+
+
+def _calls_to(name: str, statement: ast.stmt) -> list[ast.Call]:
+    return [
+        node
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name
+    ]
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+def _written(statement: ast.stmt) -> set[str]:
+    """The variables that it assigns, or changes in place."""
+    changed = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", None), ast.Store)]
+    in_place = [
+        call.args[0]
+        for name in ("place", "put", "putmask")
+        for call in _calls_to(name, statement)
+        if call.args
+    ]
+    roots = [getattr(node, "value", node) for node in (*changed, *in_place)]
+    return {name for root in roots for name in _names(root)}
+
+
+def _origin(
+    argument: ast.expr,
+    before: list[ast.stmt],
+    helpers: dict[str, ast.FunctionDef],
+    unknown: set[str],
+) -> str:
+    """The argument and the statements that lead to it. Empty if it comes from a parameter."""
+    wanted, found = _names(argument), list[ast.AST]([argument])
+    for statement in reversed(before):
+        if wanted & _written(statement):
+            found.append(statement)
+            for target in getattr(statement, "targets", []):
+                wanted -= _names(target) if isinstance(target, ast.Name | ast.Tuple) else set()
+            loaded = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", 0), ast.Load)]
+            wanted |= {node.id for node in loaded if isinstance(node, ast.Name)}
+    if wanted & unknown:
+        return ""
+    for node in found:  # It grows, so helpers' own helpers are read too.
+        used = _names(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
+        found += [helpers[name] for name in used & set(helpers) if helpers[name] not in found]  # noqa: B909
+    return "\n".join(map(ast.unparse, found))

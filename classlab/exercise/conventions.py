@@ -1,0 +1,162 @@
+"""Call a student's function under one convention: what its parameters mean, and its habits."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from classlab.exercise import answers
+from classlab.exercise.parameters import Binding, parameters, role_of
+from classlab.exercise.running import Crash, guarded
+from classlab.exercise.tasks import Exercise, Habit, Task, Values
+from classlab.exercise.work import LEFT_OUT, Function, Reach, assigned
+from mlcore.arrays import Array
+
+SECONDS = 20  # For each call. Training in pure Python loops needs a few.
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A function that may be a student's answer to a task."""
+
+    exercise: Exercise
+    task: Task
+    name: str
+    function: Function
+    bindings: list[Binding]
+    certain: bool = True  # If not, it counts only when its answers show that it is meant.
+    paired: bool = False  # It is meant for another task, but may return this answer too.
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.function)
+
+    @cached_property
+    def globals(self) -> list[tuple[dict[str, Any], str, str]]:
+        """The namespace, name and role of each variable that it takes from the script."""
+        return [
+            (names, name, role)
+            for names, name in self.reach.names
+            if (name in names or name in names.get(LEFT_OUT, ())) and not callable(names.get(name))
+            if (role := role_of(name, self.exercise.vocabulary))
+        ]
+
+    @property
+    def as_in_starter(self) -> bool:
+        """Whether it has the starter's name and parameters, and so was told the starter's rules."""
+        theirs = tuple(parameters(self.function))
+        return (self.name, theirs) == (self.task.name, self.task.parameters)
+
+    def takes(self, role: str) -> bool:
+        """Whether a parameter or a global lets the checker choose this value."""
+        bound = any(role in binding.values() for binding in self.bindings[:1])
+        return bound or any(role == found for _, _, found in self.globals)
+
+
+@dataclass
+class Outcome:
+    """What one call gave."""
+
+    answer: Array | None = None  # In the starter's form, if it is numbers.
+    result: Any = None  # As they returned it.
+    crash: Crash | None = None
+    changed: list[str] = field(default_factory=list)  # The roles of arrays that it wrote to.
+
+
+@dataclass(eq=False)
+class Attempt:
+    """A function, and one convention to call it under."""
+
+    candidate: Candidate
+    binding: Binding
+    habits: tuple[Habit, ...] = ()
+    course_sized: bool = False
+    calls: dict[int, Outcome] = field(default_factory=dict)
+
+    @cached_property
+    def cases(self) -> list[Values]:
+        task = self.candidate.task
+        cases = task.course_sized() if self.course_sized and task.course_sized else task.cases
+        unpenalised = "lam" in task.parameters and not self.candidate.takes("lam")
+        return [case | {"lam": 0.0} if unpenalised else case for case in cases]
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """One for each case. Each is computed when first needed, since training is slow."""
+        for i, case in enumerate(self.cases):
+            if i not in self.calls:
+                self.calls[i] = self._call(case)
+            yield self._read(self.calls[i])
+
+    def call(self, case: Values) -> Outcome:
+        return self._read(self._call(case))
+
+    def _read(self, outcome: Outcome) -> Outcome:
+        answer = outcome.answer
+        for habit in reversed(self.habits):
+            if habit.take and answer is not None and answer.ndim:
+                answer = habit.take(answer)
+        return replace(outcome, answer=answer)
+
+    def _call(self, case: Values) -> Outcome:
+        values = dict(case)
+        for habit in self.habits:
+            values |= habit.give(values)
+        given, each = deepcopy(values), next((h.each for h in self.habits if h.each), "")
+        task, extras = self.candidate.task, self.candidate.exercise.extras(case | given)
+        try:
+            with guarded(SECONDS), assigned(self._globals(extras | given)):
+                if each:
+                    results = [self._invoke(extras | given | {each: row}) for row in given[each]]
+                    result, answer = results[0], answers.stacked(task, case, results)
+                else:
+                    result = self._invoke(extras | given)
+                    answer = answers.among(task, case, result)
+        except Crash as crash:
+            return Outcome(crash=crash)
+        arrays = [role for role, value in values.items() if isinstance(value, np.ndarray)]
+        changed = [r for r in arrays if not np.array_equal(values[r].flat, given[r].flat)]
+        return Outcome(answer, result, changed=changed)
+
+    def _globals(self, values: Values) -> list[tuple[dict[str, Any], str, Any]]:
+        """Their own settings stay, and so does a `lam` that is used in place of the parameter."""
+        kept = {"rate", "steps"} | ({"lam"} & set(self.binding.values()))
+        return [
+            (names, name, values[role])
+            for names, name, role in self.candidate.globals
+            if role in values and not (role in kept and name in names)
+        ]
+
+    def _invoke(self, values: Values) -> Any:
+        in_order: list[Any] = []
+        named = {}
+        for place, (name, role, parameter) in enumerate(self._parameters):
+            chosen = name in self.binding or role in values["overruled"]
+            if chosen or parameter.default is parameter.empty:
+                value = values.get(role or "", values["unknown"])
+                if place == len(in_order) and parameter.kind != parameter.KEYWORD_ONLY:
+                    in_order.append(value)
+                else:
+                    named[name] = value
+        return self.candidate.function(*in_order, **named)
+
+    @cached_property
+    def _parameters(self) -> list[tuple[str, str | None, Any]]:
+        vocabulary = self.candidate.exercise.vocabulary
+        return [
+            (name, self.binding.get(name) or role_of(name, vocabulary), parameter)
+            for name, parameter in parameters(self.candidate.function).items()
+        ]
+
+    def roles(self) -> set[str | None]:
+        return {role for _, role, _ in self._parameters}
+
+    def values_of(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Values:
+        """The arguments of one of their own calls to the function, by role."""
+        theirs = parameters(self.candidate.function)
+        given = {n: p.default for n, p in theirs.items() if p.default is not p.empty}
+        given |= dict(zip(theirs, arguments, strict=False)) | named
+        values = {role: names.get(name) for names, name, role in self.candidate.globals}
+        return values | {role: given[name] for name, role in self.binding.items()}

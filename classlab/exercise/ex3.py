@@ -1,0 +1,266 @@
+"""The course's exercise 3: its eight tasks, the names that students give them, and the probes.
+
+No probe has a symmetry, a square matrix or a value of 0 or 1 that would let mistakes cancel.
+Sizes are far apart, so that sizes which differ by one can only mean a column of ones.
+"""
+
+from functools import cache, partial
+
+import numpy as np
+
+from classlab.exercise import habits as H
+from classlab.exercise import reference, training
+from classlab.exercise.habits import K
+from classlab.exercise.mistakes import Mistake as M
+from classlab.exercise.tasks import Exercise, Task, Values
+
+COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN = 5000, 400, 25
+
+_OWN = "(my|the|train|training|input|init|initial|nn)?"
+_OF = "(train|training|data|mat|matrix|vec|vector|arr|array|in|input|test|true|vals?|s)?"
+VOCABULARY = {
+    "Theta1": _OWN + "(theta|t|th|w|weights?)(1|one|hidden)",
+    "Theta2": _OWN + "(theta|t|th|w|weights?)(2|two|out|output)",
+    "num_labels": "k|(n|num|no|nb|number)(of)?(labels?|class|classes|k)|(label|class)(count|num)",
+    "m": "m|(n|num|number)(of)?(samples|examples|rows)",
+    "n": "n|(n|num|number)(of)?features|inputlayersize",
+    "theta": f"{_OWN}(all)?(thetas?|θ|w|weights?|param(eter)?s|beta|coefs?)(all|list|opt)?{_OF}",
+    "X": f"{_OWN}(x|features|inputs?|rows?|images?|examples?|samples?){_OF}(ones|bias)?",
+    "y": f"{_OWN}(y|labels|targets?|answers){_OF}",
+    "lam": "(my|the)?(la?m.*|λ|l|ld|lbd.?|l2|reg|reg(ulari[sz].*|param.*|coef.*|strength)|penalty)",
+    "rate": "(my)?(alpha|α|lr|eta|(learn|learning)?rate|stepsize)",
+    "steps": "(n|num|no|max|number|my)?(of)?(iters?|iterations?|epochs?|steps)",
+    "tolerance": "tol|tolerance|eps|epsilon",
+    "method": "method|solver",
+    "wants_gradient": "(return|with|compute|get)grad(ient)?",
+    "quiet": "verbose|debug|disp|show.*|plot.*|print.*",
+}
+LOOSE = {
+    "lam": VOCABULARY["rate"],  # One much-copied port calls the penalty `learningRate`.
+    "all_theta": VOCABULARY["theta"],
+    "Thetas": VOCABULARY["theta"],
+    "num_labels": "n|labels",
+    "z": ".+",
+    "Z": ".+",
+}
+
+
+def _extras(values: Values) -> Values:
+    extras: Values = {"rate": 1.0, "steps": 300, "tolerance": 1e-9, "method": "CG", "quiet": False}
+    extras |= {"unknown": 1, "num_labels": K, "wants_gradient": True}
+    extras["overruled"] = (
+        ("wants_gradient", "rate", "steps") if "steps" in values else ("wants_gradient",)
+    )
+    if "X" in values:
+        m, n = len(values["X"]), values["X"].shape[-1]
+        has_ones = bool(np.all(np.asarray(values["X"])[..., 0] == 1))
+        extras |= {"m": m, "n": n - has_ones, "theta": np.zeros(n + (not has_ones))}
+        extras["y"] = np.ones(m)
+    if "all_theta" in values:
+        extras["theta"] = values["all_theta"]
+    if "Theta1" in values:
+        extras["Thetas"] = [values["Theta1"], values["Theta2"]]
+    return extras
+
+
+def _logistic(m: int, n: int, lam: float) -> Values:
+    rng = np.random.default_rng(m)
+    X = np.insert(rng.uniform(-0.7, 1.1, (m, n)).round(2), 0, 1, axis=1)
+    sizes = rng.permutation(np.linspace(0.45, 1.35, n + 1)) * min(1, 3 / np.sqrt(n))
+    theta = (sizes * (-1.0) ** np.arange(m, m + n + 1)).round(2)
+    return {"theta": theta, "X": X, "y": (np.arange(m) % 3 == 0).astype(int), "lam": lam}
+
+
+def _groups(m: int, n: int) -> list[Values]:
+    """Ten tight groups around the origin, which even a few steps of any optimiser tell apart."""
+    rng = np.random.default_rng(3)
+    y = rng.permutation(np.arange(m) % K)
+    X = np.vstack([np.eye(5, n), -np.eye(5, n)])[y] * 2.5
+    X[:, :5] += rng.normal(0, 0.15, (m, 5))
+    return [{"X": X, "y": y + 1, "num_labels": K, "lam": m * lam} for lam in (0.0025, 0.1)]
+
+
+def _uneven_groups() -> Values:
+    """Overlapping groups of different sizes, off the origin, where every term moves the optimum."""
+    rng = np.random.default_rng(4)
+    y = rng.permutation(np.r_[np.arange(40) % K, np.arange(17) % 3])
+    X = rng.normal(0.2, 0.9, (K, 5))[y] + rng.normal(0, 0.5, (len(y), 5))
+    return {"X": X, "y": y + 1, "num_labels": K, "lam": 5.0, "steps": 300}
+
+
+def _classifiers(m: int, n: int) -> list[Values]:
+    rng = np.random.default_rng(5)
+    all_theta = rng.normal(0, 1, (K, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
+    all_theta[:, 0] -= 1.5  # For some rows, every classifier then says no.
+    return [{"all_theta": all_theta, "X": rng.normal(0, 1, (m, n))}]
+
+
+def _network(m: int, n: int, hidden: int) -> list[Values]:
+    rng = np.random.default_rng(6)
+    Theta1 = rng.normal(0, 1, (hidden, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
+    Theta2, X = rng.normal(0, 1, (K, hidden + 1)), rng.normal(0, 1, (m, n))
+    # Every label wins for some rows, and the outputs are not symmetric about one half.
+    usual = reference.sigmoid(X @ Theta1[:, 1:].T + Theta1[:, 0]).mean(axis=0)
+    Theta2[:, 0] = -Theta2[:, 1:] @ usual + rng.normal(-1, 0.3, K)
+    return [{"Theta1": Theta1, "Theta2": Theta2, "X": X}]
+
+
+_FIT = ("theta", "X", "y", "lam")
+_SHAPES = [[H.THETA_COLUMN, H.THETA_ROW], [H.Y_COLUMN, H.Y_ROW], [H.ADDS_ONES], [H.MATRICES]]
+_EXAMPLES = [[H.GIVEN_ONES], [H.ONE_EXAMPLE, H.ONE_ROW, H.ONE_COLUMN, H.MATRICES]]
+_REGRESSION = [_logistic(7, 3, 3.0), _logistic(8, 3, 0.0), _logistic(13, 5, 10.5)]
+_AROUND = "(lr|logistic|logreg|regression|compute|calc|calculate|get|my|reg|regulari[sz]ed|with"
+_AROUND += "|func|function|fn|fun|vec|vectori[sz]ed|loop|loops|cost|and|j|\\d)*"
+_VERSUS = "((one|1)(vs?|versus)(all|rest)|ov[ar])"
+_OF_BOTH = [
+    M.BIAS_PENALISED, M.NO_MEAN, M.NO_PENALTY, M.PENALTY_NO_MEAN, M.PENALTY_SIGN, M.WEIGHT_SKIPPED,
+    M.WRONG_COUNT, M.HALVED_MEAN, M.PENALTY_TWO_MEANS, M.BIAS_ERASED, M.NO_SIGMOID, M.EXPONENT_SIGN,
+]  # fmt: skip
+_OF_COST = [
+    M.NO_HALF, M.COST_SIGN, M.TERM_SIGN, M.FIRST_TERM_SIGN, M.ONE_TERM, M.TERMS_SWAPPED,
+    M.PENALTY_TIMES_M, M.NOT_SQUARED, M.SQUARED_SUM, M.LOG_10, M.LOG_2, M.SQUARED_ERROR,
+    M.NOT_SUMMED, M.BROADCAST,
+]  # fmt: skip
+_OF_GRADIENT = [
+    M.ERROR_SIGN, M.EXTRA_HALF, M.EXTRA_TWO, M.PENALTY_SUMMED, M.BIAS_FROZEN, M.BIAS_DROPPED,
+    M.EXTRA_SLOPE,
+]  # fmt: skip
+_OF_SOFTMAX = [
+    M.SOFTMAX_AXIS, M.SOFTMAX_WHOLE, M.NO_KEEPDIMS, M.SHIFT_AXIS, M.SHIFT_NO_KEEPDIMS,
+    M.EXPONENT_SIGN, M.NO_EXP, M.NOT_NORMALISED,
+]  # fmt: skip
+_OF_SIGMOID = [M.EXPONENT_SIGN, M.DENOMINATOR_SIGN, M.NO_BRACKETS]
+_OF_LABELS = [
+    M.OFF_BY_ONE, M.NO_ONES, M.ONES_LAST, M.ARGMIN, M.ARGMAX_AXIS, M.ARGMAX_FLAT, M.MAX_NOT_ARGMAX,
+]  # fmt: skip
+_OF_LAYERS = [
+    M.NO_HIDDEN_ONES, M.HIDDEN_ONES_LAST, M.ONES_SQUASHED, M.NO_HIDDEN_SIGMOID, M.EXPONENT_SIGN,
+]  # fmt: skip
+_OF_OUTPUTS = [M.NO_ONES, M.ONES_LAST, M.NO_OUTPUT_SIGMOID, M.SOFTMAX_OUTPUT, M.TRANSPOSED]
+
+_regression_task = partial(
+    Task,
+    parameters=_FIT,
+    cases=_REGRESSION,
+    habits=_SHAPES,
+    optional=("lam",),
+    course_sized=cache(lambda: [_logistic(COURSE_ROWS, COURSE_PIXELS, 300.0)]),
+    misfit=M.EXTRA_ONES,
+)
+_network_task = partial(
+    Task,
+    parameters=("Theta1", "Theta2", "X"),
+    cases=_network(300, 5, 14),
+    optional=("Theta1", "Theta2"),
+    course_sized=cache(lambda: _network(COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN)),
+)
+TASKS = [
+    Task(
+        "sigmoid",
+        ("z",),
+        [reference.sigmoid],
+        [{"z": np.array([[-2.0, 0.0, 0.5], [1.0, 3.0, -6.0]])}],
+        names="(my|compute|calc)?sigmoid(f|fn|func|function)?",
+        likely_names="g|sig|sigm|logistic(function)?",
+        mistakes=_OF_SIGMOID,
+        habits=[[H.VECTORS_ONLY, H.NUMBERS_ONLY]],
+        huge={"z": np.array([[-700.0, 1000.0], [-50.0, 50.0]])},
+    ),
+    Task(
+        "hypothesis",
+        ("theta", "X"),
+        [reference.hypothesis],
+        [{"theta": case["theta"], "X": case["X"]} for case in _REGRESSION],
+        names="",
+        mistakes=_OF_SIGMOID,
+        habits=_SHAPES[:1],
+        part_of="sigmoid",
+    ),
+    _regression_task(
+        name="cost",
+        references=[reference.cost, partial(reference.cost, by_mean=True)],
+        names=f"{_AROUND}(cost|loss|j|objective){_AROUND}",
+        likely_names="(?!.*grad).*(cost|loss|entropy).*",
+        mistakes=_OF_BOTH + _OF_COST,
+        paired_with="gradient",
+    ),
+    _regression_task(
+        name="gradient",
+        references=[reference.gradient],
+        names=f"{_AROUND}(grad|gradients?|derivative|jac|dj){_AROUND}",
+        likely_names="(?!.*(desc|step|check|numer|update)).*(grad|deriv).*",
+        mistakes=_OF_BOTH + _OF_GRADIENT,
+        paired_with="cost",
+    ),
+    Task(
+        "one_vs_all",
+        ("X", "y", "num_labels", "lam"),
+        [],
+        [*_groups(4 * K, 5), _uneven_groups()],
+        names=f"(train|fit|my|learn)?{_VERSUS}(train|training|fit|classifiers?)?",
+        likely_names=f"(?!.*pred).*{_VERSUS}.*|buildtheta|(train|fit)(all|multi|classifiers).*",
+        habits=[
+            [H.Y_COLUMN],
+            [H.GIVEN_ONES],
+            [H.TEN_AS_ZERO],
+            [H.WRITES_ZERO_FIRST, *H.SPARE_ROWS],
+            [H.WRITES_COLUMNS],
+        ],
+        optional=("num_labels", "lam", "X", "y"),
+        course_sized=cache(lambda: _groups(COURSE_ROWS, COURSE_PIXELS)),
+        shape=lambda case: (K, case["X"].shape[1] + 1),
+        judge=training.judge,
+    ),
+    Task(
+        "predict_one_vs_all",
+        ("all_theta", "X"),
+        [reference.predict_one_vs_all],
+        _classifiers(300, 5),
+        names=f"pred(ict|iction)?({_VERSUS}|all)|{_VERSUS}pred(ict|iction)?",
+        likely_names="(?!.*(prob|nn|net)).*(predict|classify).*",
+        mistakes=_OF_LABELS,
+        habits=[
+            [H.READS_ZERO_FIRST, *H.SPARE_ROWS.values()],
+            [H.READS_COLUMNS, *H.READS_DICT],
+            *_EXAMPLES,
+            [H.FROM_ZERO],
+        ],
+        optional=("all_theta",),
+        course_sized=cache(lambda: _classifiers(COURSE_ROWS, COURSE_PIXELS)),
+        labels=K,
+    ),
+    _network_task(
+        name="feed_forward",
+        references=[reference.feed_forward],
+        names="(nn)?(feed|propagate)?forward(prop|propagate|propagation|pass)?(nn)?",
+        likely_names=".*forward.*",
+        mistakes=_OF_OUTPUTS + _OF_LAYERS,
+        habits=[*_EXAMPLES, [H.WRITES_COLUMNS]],
+    ),
+    _network_task(
+        name="predict",
+        references=[reference.predict],
+        names="(nn|neural|network|net)+predict(ion)?|predict(ion)?(nn|neural|network|net)*",
+        likely_names="(?!.*prob).*(predict|classify).*",
+        mistakes=_OF_LABELS + _OF_LAYERS,
+        habits=[*_EXAMPLES, [H.FROM_ZERO]],
+        labels=K,
+    ),
+    Task(
+        "softmax",
+        ("Z",),
+        [reference.softmax, partial(reference.softmax, shift=False)],
+        # Only on a square matrix does a missing keepdims give an answer to recognise.
+        [{"Z": np.random.default_rng(7).uniform(-2, 3, s).round(1)} for s in [(3, 3), (2, 5)]],
+        names="(my|stable)?softmax(fn|func|function)?",
+        mistakes=_OF_SOFTMAX,
+        huge={"Z": np.array([[1000.0, 999, -1000], [997, 1000, 998], [-998, -1000, -997]])},
+    ),
+]
+EX3 = Exercise(
+    TASKS,
+    VOCABULARY,
+    LOOSE,
+    _extras,
+    frozenset({COURSE_ROWS, COURSE_PIXELS, COURSE_PIXELS + 1, COURSE_HIDDEN, COURSE_HIDDEN + 1}),
+)

@@ -1,0 +1,74 @@
+"""Right versions of a student's faulty functions, so that their callers can be judged alone."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from classlab.exercise import answers
+from classlab.exercise.conventions import Attempt
+from classlab.exercise.tasks import Task, Values
+
+
+class StandIn:
+    """Takes the arguments that their function takes, and answers in the form that it does."""
+
+    def __init__(self, attempt: Attempt, tasks: Sequence[Task], hangs: bool) -> None:
+        self.attempt, self.tasks, self.hangs = attempt, tasks, hangs
+        self.used = self.failed = False
+        self._forms: dict[Any, Any] = {}
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        self.used = True
+        try:
+            values = {"lam": 0.0} | self.attempt.values_of(arguments, named)
+            right = [_right(task, values) for task in self.tasks]
+            return _in_form(self._their_result(arguments, named), right)
+        except Exception:
+            self.failed = True
+            raise
+
+    def _their_result(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        """What theirs returns for arguments of these shapes, or None if it fails."""
+        key = tuple(getattr(a, "shape", a is True) for a in (*arguments, *named.values()))
+        if key not in self._forms and not self.hangs:
+            self._forms[key] = None
+            with suppress(Exception):
+                function = self.attempt.candidate.function
+                self._forms[key] = function(*deepcopy(arguments), **deepcopy(named))
+        return self._forms.get(key)
+
+
+def _right(task: Task, values: Values) -> Any:
+    """The right answer, whether or not X has its ones, and for one example or many."""
+    if "Thetas" in values:
+        values["Theta1"], values["Theta2"] = values["Thetas"]
+    if "X" in values and "X" in task.parameters:
+        X = np.atleast_2d(np.asarray(values["X"]).squeeze())
+        takes_ones = task.parameters[0] == "theta"
+        weights = values[task.parameters[0]]
+        width = np.size(weights) if takes_ones else np.shape(weights)[1] - 1
+        X = np.insert(X, 0, 1, axis=1) if X.shape[1] == width - 1 else X
+        values = values | {"X": X[:, 1:] if X.shape[1] == width + 1 else X}
+    return task.references[0](*(values[role] for role in task.parameters))
+
+
+def _in_form(theirs: Any, right: list[Any]) -> Any:
+    """Their result, with each right answer in the place of the last part of its size."""
+    if isinstance(theirs, tuple | list) and (
+        isinstance(theirs, tuple) or answers.numbers(theirs) is None
+    ):
+        items = list(theirs)
+        for answer in right:
+            sizes = [[part.size for part in answers.parts(item)] for item in items]
+            fits = [i for i, found in enumerate(sizes) if np.size(answer) in found]
+            rest = [i for i, found in enumerate(sizes) if (found != [1]) == bool(np.ndim(answer))]
+            place = (fits or rest)[-1]
+            items[place] = _in_form(items[place], [answer])
+        return type(theirs)(items)
+    if theirs is None or np.size(theirs) != np.size(right[0]):
+        return right[0]
+    answer = np.reshape(right[0], np.shape(theirs))
+    return np.asmatrix(answer) if isinstance(theirs, np.matrix) else answer[()]

@@ -1,0 +1,156 @@
+"""Try one function under every convention, and keep the one that it was written for."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from classlab.exercise import answers, matching
+from classlab.exercise.conventions import Attempt, Candidate, Outcome
+from classlab.exercise.mistakes import Mistake
+from classlab.exercise.report import Status, Verdict
+from classlab.exercise.running import TooSlow
+from classlab.exercise.tasks import Habit
+from classlab.exercise.work import LEFT_OUT, Absent, is_empty
+
+Objections = Callable[[Attempt], list[Habit]]
+MOST_DIAGNOSES = 3  # Naming mistakes is slow, so it is tried on this many different answers.
+
+
+@dataclass
+class Finding:
+    """A function's verdict, and the convention under which it was reached."""
+
+    attempt: Attempt
+    verdict: Verdict
+    stuck: bool = False  # It never returned.
+
+
+def attempts(candidate: Candidate, course_sized: bool = False) -> Iterator[Attempt]:
+    """Every convention, from the starter's own to the least like it."""
+    groups = [[None, *group] for group in candidate.task.habits]
+    choices = sorted((tuple(filter(None, choice)) for choice in product(*groups)), key=len)
+    calls: dict[object, dict[int, Outcome]] = {}
+    for habits in choices:
+        for number, binding in enumerate(candidate.bindings):
+            # Habits that only read the answer differently need no call of their own.
+            key = (number, *(habit for habit in habits if not habit.take))
+            yield Attempt(candidate, binding, habits, course_sized, calls.setdefault(key, {}))
+
+
+def examine(candidate: Candidate, objections: Objections) -> Finding:
+    plainest = Attempt(candidate, candidate.bindings[0] if candidate.bindings else {})
+    task = candidate.task
+    if not candidate.bindings:
+        if is_empty(candidate.function):
+            return Finding(plainest, Verdict(Status.SKIPPED))
+        wanted = f"Write: def {task.name}({', '.join(task.parameters)})"
+        return Finding(plainest, Verdict(Status.WRONG, (Mistake.SIGNATURE,), [wanted]))
+    try:
+        tried = list(attempts(candidate))
+        first = next(next((a for a in tried if not objections(a)), tried[0]).outcomes())
+        unwritten = first.crash and isinstance(first.crash.error, NotImplementedError)
+        if unwritten or (not first.crash and first.answer is None and is_empty(candidate.function)):
+            return Finding(plainest, Verdict(Status.SKIPPED))
+        finding = _search(tried, objections)
+        misfits = any(_misfit(finding.attempt))
+        if (
+            finding.verdict.status == Status.WRONG
+            and has_course_sizes(candidate)
+            and (misfits or task.references)
+        ):
+            large = _search(list(attempts(candidate, course_sized=True)), objections)
+            if large.verdict.status == Status.RIGHT or _rank(large) < _rank(finding):
+                large.verdict.details.append("It works only at the sizes of the course's data.")
+                finding = large
+    except TooSlow as slow:
+        return Finding(plainest, Verdict(Status.WRONG, (), [str(slow)]), stuck=True)
+    return _excused(finding)
+
+
+def has_course_sizes(candidate: Candidate) -> bool:
+    reach = candidate.reach
+    values = [*reach.constants, *(names.get(name) for names, name in reach.names)]
+    fixed = any(type(v) is int and v in candidate.exercise.course_sizes for v in values)
+    return fixed and candidate.task.course_sized is not None
+
+
+def _search(tried: list[Attempt], objections: Objections) -> Finding:
+    against = {}
+    for attempt in tried:
+        against[attempt] = objections(attempt)
+        if against[attempt]:
+            continue
+        verdict = matching.judge(attempt, 0)
+        if verdict.status == Status.RIGHT:
+            verdict.details += [habit.remark for habit in attempt.habits]
+        if verdict.status == Status.RIGHT or _nearly_right(verdict):
+            return Finding(attempt, verdict)
+    best = _diagnosis([attempt for attempt in tried if not against[attempt]] or tried)
+    if best.verdict.mistakes and _rank(best)[0] == 0 and not best.attempt.candidate.task.judge:
+        return best
+    for attempt in tried:
+        if against[attempt] and matching.judge(attempt, 0).status == Status.RIGHT:
+            made = [
+                habit.mistake if habit in attempt.habits else habit.lacking or habit.mistake
+                for habit in against[attempt]
+            ]
+            verdict = Verdict(Status.WRONG, tuple(dict.fromkeys(made)), best.verdict.details)
+            return Finding(best.attempt, verdict)
+    return best
+
+
+def _nearly_right(verdict: Verdict) -> bool:
+    """Its ordinary answers are right, so this is its convention."""
+    return bool(
+        {Mistake.CHANGES_THETA, Mistake.OVERFLOW, Mistake.SHIFT_WHOLE} & {*verdict.mistakes}
+    )
+
+
+def _diagnosis(allowed: list[Attempt]) -> Finding:
+    """The simplest account of what is wrong."""
+    distinct: dict[bytes, Attempt] = {}
+    for attempt in sorted(allowed, key=_misfit):
+        answer = next(attempt.outcomes()).answer
+        distinct.setdefault(b"" if answer is None else np.round(answer, 9).tobytes(), attempt)
+    answered = [attempt for key, attempt in distinct.items() if key] or list(distinct.values())
+    candidate = allowed[0].candidate
+    deep = candidate.certain and candidate.task.references
+    for most, count in [(1, MOST_DIAGNOSES), (matching.MOST_AT_ONCE, 1)][: 2 if deep else 1]:
+        findings = [Finding(a, matching.judge(a, most)) for a in answered[:count]]
+        if (best := min(findings, key=_rank)).verdict.mistakes:
+            break
+    return best
+
+
+def _misfit(attempt: Attempt) -> tuple[bool, bool]:
+    """Sorts conventions that take all rows at once, and give the right shape, first."""
+    task, case = attempt.candidate.task, attempt.cases[0]
+    shape = task.shape(case) if task.shape else answers.expected(task, case).shape
+    answer = next(attempt.outcomes()).answer
+    return any(h.each for h in attempt.habits), answer is None or answer.shape != shape
+
+
+def _rank(finding: Finding) -> tuple[int, int]:
+    crashed = any(outcome.crash for outcome in finding.attempt.calls.values())
+    return 2 * crashed + (not finding.verdict.mistakes), len(finding.verdict.mistakes)
+
+
+def _excused(finding: Finding) -> Finding:
+    """Code that fails for want of a library, or of the script's own data, is not called wrong."""
+    if finding.verdict.status != Status.WRONG:
+        return finding
+    reach, outcome = finding.attempt.candidate.reach, next(finding.attempt.outcomes())
+    error = outcome.crash.error if outcome.crash else None
+    absent = [v for names, name in reach.names if isinstance(v := names.get(name), Absent)]
+    if isinstance(error, ImportError) or (absent and outcome.answer is None):
+        library = error.name if isinstance(error, ImportError) else absent[0].__name__
+        reason = f"It needs {library}, which could not be imported."
+    elif isinstance(error, NameError) and any(
+        error.name in names.get(LEFT_OUT, ()) for names, _ in reach.names
+    ):
+        reason = f"It uses {error.name} from the code outside your functions. Make it a parameter."
+    else:
+        return finding
+    return Finding(finding.attempt, Verdict(Status.SKIPPED, (), [reason], blocked=True))

@@ -1,0 +1,128 @@
+"""One student's work: their functions, and what each of them refers to."""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import CodeType, ModuleType
+from typing import Any
+
+from classlab.exercise.running import is_theirs
+
+Function = Callable[..., Any]
+LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
+
+
+class Absent:
+    """Stands for a library that is not installed. Plots, progress bars and graders do nothing."""
+
+    def __init__(self, library: str) -> None:
+        self.__name__ = library
+
+    def __getattr__(self, name: str) -> "Absent":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        wraps = len(arguments) == 1 and (callable(arguments[0]) or type(arguments[0]) is range)
+        return arguments[0] if wraps else self
+
+    def __mro_entries__(self, bases: Any) -> tuple[()]:
+        return ()
+
+
+@dataclass
+class Work:
+    """The modules that a student handed in. `scripts` is empty if they are already running."""
+
+    namespaces: list[dict[str, Any]] = field(default_factory=list)
+    scripts: list[ast.Module] = field(default_factory=list)
+    replaced: list[tuple[str, Function]] = field(default_factory=list)  # By a later definition.
+    errors: list[str] = field(default_factory=list)
+
+    def functions(self) -> list[tuple[str, Function]]:
+        """Everything that can be called, once under each of its names."""
+        found = {
+            (name, id(value)): (name, value)
+            for names in self.namespaces
+            for name, value in names.items()
+            if callable(value) and not isinstance(value, Absent) and not name.startswith("__")
+        }
+        return list(found.values())
+
+    @contextmanager
+    def swapped(self, stand_ins: Mapping[int, Function]) -> Iterator[None]:
+        """For a while, the functions with these ids are replaced by their stand-ins."""
+        homes = [*self.namespaces, *(home(function) for _, function in self.functions())]
+        with assigned(
+            [
+                (names, name, stand_ins[id(value)])
+                for names in {id(names): names for names in homes}.values()
+                for name, value in names.items()
+                if id(value) in stand_ins
+            ]
+        ):
+            yield
+
+
+@contextmanager
+def assigned(changes: list[tuple[dict[str, Any], str, Any]]) -> Iterator[None]:
+    """For a while, each namespace has that value under that name."""
+    before = [(names, name, name in names, names.get(name)) for names, name, _ in changes]
+    for names, name, value in changes:
+        names[name] = value
+    try:
+        yield
+    finally:
+        for names, name, existed, value in before:
+            names[name] = value
+            if not existed:
+                del names[name]
+
+
+def plain(function: Function) -> Function:
+    """The function inside any decorator or np.vectorize."""
+    return inspect.unwrap(getattr(function, "pyfunc", function))
+
+
+def home(function: Function) -> dict[str, Any]:
+    """Its module's names. Empty if the student did not write it."""
+    names = getattr(plain(function), "__globals__", {})
+    return names if names and is_theirs(names, plain(function).__code__.co_filename) else {}
+
+
+def is_empty(function: Function) -> bool:
+    """Whether its body refers to nothing outside itself, as with `pass` or `return None`."""
+    return bool(home(function)) and not plain(function).__code__.co_names
+
+
+class Reach:
+    """The names and constants that a function uses, itself or through their other functions."""
+
+    def __init__(self, function: Function) -> None:
+        self.names: list[tuple[dict[str, Any], str]] = []
+        self.constants: set[Any] = set()
+        self.functions: dict[int, Function] = {}
+        self._follow(function)
+
+    def _follow(self, function: Function) -> None:
+        if id(function) not in self.functions:
+            self.functions[id(function)] = function
+            if names := home(function):
+                self._read(plain(function).__code__, names)
+
+    def _read(self, code: CodeType, names: dict[str, Any]) -> None:
+        for constant in code.co_consts:
+            if isinstance(constant, CodeType):
+                self._read(constant, names)
+            else:
+                self.constants.update(constant if isinstance(constant, tuple) else [constant])
+        for name in code.co_names:
+            self.names.append((names, name))
+            value = names.get(name)
+            members = vars(value) if isinstance(value, ModuleType) else {}
+            for used in (value, *map(members.get, code.co_names)):
+                if callable(used):
+                    self._follow(used)
