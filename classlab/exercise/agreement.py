@@ -4,12 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from classlab.exercise import habits as H
 from classlab.exercise.call_sites import CallSite
 from classlab.exercise.conventions import Attempt
-from classlab.exercise.tasks import Habit, Values
+from classlab.exercise.tasks import Habit
 
 # What a script's own lines, as `ast.unparse` writes them, do to the course's data.
 LOADS = r"loadmat\("
@@ -43,16 +41,6 @@ class Evidence:
 
     def has(self, task: str, habit: Habit) -> bool | None:
         return habit in self.right[task].habits if task in self.right else None
-
-
-def shapes_of(values: Values) -> set[Habit]:
-    """The habits that one of their own calls to the cost or gradient asks of it."""
-    theta, X, y = (values[role] for role in ("theta", "X", "y"))
-    found = {H.MATRICES} if isinstance(X, np.matrix) else set()
-    for vector, column, row in ((theta, H.THETA_COLUMN, H.THETA_ROW), (y, H.Y_COLUMN, H.Y_ROW)):
-        if np.ndim(vector) == 2:
-            found.add(column if np.shape(vector)[1] == 1 else row)
-    return found | ({H.ADDS_ONES} if np.shape(X)[-1] < np.size(theta) else set())
 
 
 def objections(attempt: Attempt, evidence: Evidence) -> list[Habit]:
@@ -141,17 +129,3 @@ def _takes_one_example(habit: Habit, attempt: Attempt, evidence: Evidence) -> bo
     if habit is not H.ONE_ROW and H.GIVEN_ONES not in attempt.habits:
         return True  # It adds the 1 to a vector, which code for a whole matrix cannot do.
     return not name.endswith(("X", "s", "data")) and (name != "x" or habit is not H.ONE_ROW)
-
-
-def disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[str, list[Habit]]:
-    """Habits that only one of one_vs_all and predict_one_vs_all has, by the task that has them."""
-    pairs = LAYOUTS if scripted else LAYOUTS | {H.GIVEN_ONES: H.GIVEN_ONES}
-    found: dict[str, list[Habit]] = {}
-    for written, read in pairs.items():
-        if (written in trainer.habits) != (read in reader.habits):
-            owner, habit = (trainer, written) if written in trainer.habits else (reader, read)
-            found.setdefault(owner.candidate.task.name, []).append(habit)
-    dicts = [habit for habit in H.READS_DICT if habit in reader.habits]
-    if dicts and not isinstance(next(trainer.outcomes()).result, Mapping | tuple):
-        found.setdefault(reader.candidate.task.name, []).extend(dicts)
-    return found

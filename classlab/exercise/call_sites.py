@@ -122,5 +122,5 @@ def _origin(
         return ""
     for node in found:  # It grows, so helpers' own helpers are read too.
         used = _names(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
-        found += [helpers[name] for name in used & set(helpers) if helpers[name] not in found]  # noqa: B909
+        found += [helpers[name] for name in used & set(helpers) if helpers[name] not in found]
     return "\n".join(map(ast.unparse, found))

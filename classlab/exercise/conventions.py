@@ -65,6 +65,10 @@ class Outcome:
     crash: Crash | None = None
     changed: list[str] = field(default_factory=list)  # The roles of arrays that it wrote to.
 
+    @property
+    def is_nothing(self) -> bool:
+        return not self.crash and (self.result is None or self.result is ...)
+
 
 @dataclass(eq=False)
 class Attempt:
@@ -156,6 +160,8 @@ class Attempt:
     def values_of(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Values:
         """The arguments of one of their own calls to the function, by role."""
         theirs = parameters(self.candidate.function)
+        if not self.binding or len(arguments) > len(theirs):  # Its parameters are the mistake.
+            return dict(zip(self.candidate.task.parameters, arguments, strict=False))
         given = {n: p.default for n, p in theirs.items() if p.default is not p.empty}
         given |= dict(zip(theirs, arguments, strict=False)) | named
         values = {role: names.get(name) for names, name, role in self.candidate.globals}

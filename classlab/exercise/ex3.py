@@ -1,15 +1,11 @@
-"""The course's exercise 3: its eight tasks, the names that students give them, and the probes.
-
-No probe has a symmetry, a square matrix or a value of 0 or 1 that would let mistakes cancel.
-Sizes are far apart, so that sizes which differ by one can only mean a column of ones.
-"""
+"""The course's exercise 3: its eight tasks, and the names that students give them."""
 
 from functools import cache, partial
 
 import numpy as np
 
 from classlab.exercise import habits as H
-from classlab.exercise import reference, training
+from classlab.exercise import probes, reference, training
 from classlab.exercise.habits import K
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Exercise, Task, Values
@@ -63,58 +59,16 @@ def _extras(values: Values) -> Values:
     return extras
 
 
-def _logistic(m: int, n: int, lam: float) -> Values:
-    rng = np.random.default_rng(m)
-    X = np.insert(rng.uniform(-0.7, 1.1, (m, n)).round(2), 0, 1, axis=1)
-    sizes = rng.permutation(np.linspace(0.45, 1.35, n + 1)) * min(1, 3 / np.sqrt(n))
-    theta = (sizes * (-1.0) ** np.arange(m, m + n + 1)).round(2)
-    return {"theta": theta, "X": X, "y": (np.arange(m) % 3 == 0).astype(int), "lam": lam}
-
-
-def _groups(m: int, n: int) -> list[Values]:
-    """Ten tight groups around the origin, which even a few steps of any optimiser tell apart."""
-    rng = np.random.default_rng(3)
-    y = rng.permutation(np.arange(m) % K)
-    X = np.vstack([np.eye(5, n), -np.eye(5, n)])[y] * 2.5
-    X[:, :5] += rng.normal(0, 0.15, (m, 5))
-    return [{"X": X, "y": y + 1, "num_labels": K, "lam": m * lam} for lam in (0.0025, 0.1)]
-
-
-def _uneven_groups() -> Values:
-    """Overlapping groups of different sizes, off the origin, where every term moves the optimum."""
-    rng = np.random.default_rng(4)
-    y = rng.permutation(np.r_[np.arange(40) % K, np.arange(17) % 3])
-    X = rng.normal(0.2, 0.9, (K, 5))[y] + rng.normal(0, 0.5, (len(y), 5))
-    return {"X": X, "y": y + 1, "num_labels": K, "lam": 5.0, "steps": 300}
-
-
-def _classifiers(m: int, n: int) -> list[Values]:
-    rng = np.random.default_rng(5)
-    all_theta = rng.normal(0, 1, (K, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
-    all_theta[:, 0] -= 1.5  # For some rows, every classifier then says no.
-    return [{"all_theta": all_theta, "X": rng.normal(0, 1, (m, n))}]
-
-
-def _network(m: int, n: int, hidden: int) -> list[Values]:
-    rng = np.random.default_rng(6)
-    Theta1 = rng.normal(0, 1, (hidden, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
-    Theta2, X = rng.normal(0, 1, (K, hidden + 1)), rng.normal(0, 1, (m, n))
-    # Every label wins for some rows, and the outputs are not symmetric about one half.
-    usual = reference.sigmoid(X @ Theta1[:, 1:].T + Theta1[:, 0]).mean(axis=0)
-    Theta2[:, 0] = -Theta2[:, 1:] @ usual + rng.normal(-1, 0.3, K)
-    return [{"Theta1": Theta1, "Theta2": Theta2, "X": X}]
-
-
 _FIT = ("theta", "X", "y", "lam")
 _SHAPES = [[H.THETA_COLUMN, H.THETA_ROW], [H.Y_COLUMN, H.Y_ROW], [H.ADDS_ONES], [H.MATRICES]]
 _EXAMPLES = [[H.GIVEN_ONES], [H.ONE_EXAMPLE, H.ONE_ROW, H.ONE_COLUMN, H.MATRICES]]
-_REGRESSION = [_logistic(7, 3, 3.0), _logistic(8, 3, 0.0), _logistic(13, 5, 10.5)]
+_REGRESSION = [probes.logistic(7, 3, 3.0), probes.logistic(8, 3, 0.0), probes.logistic(13, 5, 10.5)]
 _AROUND = "(lr|logistic|logreg|regression|compute|calc|calculate|get|my|reg|regulari[sz]ed|with"
 _AROUND += "|func|function|fn|fun|vec|vectori[sz]ed|loop|loops|cost|and|j|\\d)*"
 _VERSUS = "((one|1)(vs?|versus)(all|rest)|ov[ar])"
 _OF_BOTH = [
     M.BIAS_PENALISED, M.NO_MEAN, M.NO_PENALTY, M.PENALTY_NO_MEAN, M.PENALTY_SIGN, M.WEIGHT_SKIPPED,
-    M.WRONG_COUNT, M.HALVED_MEAN, M.PENALTY_TWO_MEANS, M.BIAS_ERASED, M.NO_SIGMOID, M.EXPONENT_SIGN,
+    M.WRONG_COUNT, M.HALVED_MEAN, M.PENALTY_TWO_MEANS, M.BIAS_ERASED, M.NO_SIGMOID,
 ]  # fmt: skip
 _OF_COST = [
     M.NO_HALF, M.COST_SIGN, M.TERM_SIGN, M.FIRST_TERM_SIGN, M.ONE_TERM, M.TERMS_SWAPPED,
@@ -123,7 +77,7 @@ _OF_COST = [
 ]  # fmt: skip
 _OF_GRADIENT = [
     M.ERROR_SIGN, M.EXTRA_HALF, M.EXTRA_TWO, M.PENALTY_SUMMED, M.BIAS_FROZEN, M.BIAS_DROPPED,
-    M.EXTRA_SLOPE,
+    M.EXTRA_SLOPE, M.EXPONENT_SIGN,
 ]  # fmt: skip
 _OF_SOFTMAX = [
     M.SOFTMAX_AXIS, M.SOFTMAX_WHOLE, M.NO_KEEPDIMS, M.SHIFT_AXIS, M.SHIFT_NO_KEEPDIMS,
@@ -144,15 +98,15 @@ _regression_task = partial(
     cases=_REGRESSION,
     habits=_SHAPES,
     optional=("lam",),
-    course_sized=cache(lambda: [_logistic(COURSE_ROWS, COURSE_PIXELS, 300.0)]),
+    course_sized=cache(lambda: [probes.logistic(COURSE_ROWS, COURSE_PIXELS, 300.0)]),
     misfit=M.EXTRA_ONES,
 )
 _network_task = partial(
     Task,
     parameters=("Theta1", "Theta2", "X"),
-    cases=_network(300, 5, 14),
+    cases=probes.network(300, 5, 14),
     optional=("Theta1", "Theta2"),
-    course_sized=cache(lambda: _network(COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN)),
+    course_sized=cache(lambda: probes.network(COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN)),
 )
 TASKS = [
     Task(
@@ -196,7 +150,7 @@ TASKS = [
         "one_vs_all",
         ("X", "y", "num_labels", "lam"),
         [],
-        [*_groups(4 * K, 5), _uneven_groups()],
+        [*probes.groups(4 * K, 5), probes.uneven_groups()],
         names=f"(train|fit|my|learn)?{_VERSUS}(train|training|fit|classifiers?)?",
         likely_names=f"(?!.*pred).*{_VERSUS}.*|buildtheta|(train|fit)(all|multi|classifiers).*",
         habits=[
@@ -207,7 +161,7 @@ TASKS = [
             [H.WRITES_COLUMNS],
         ],
         optional=("num_labels", "lam", "X", "y"),
-        course_sized=cache(lambda: _groups(COURSE_ROWS, COURSE_PIXELS)),
+        course_sized=cache(lambda: probes.groups(COURSE_ROWS, COURSE_PIXELS)),
         shape=lambda case: (K, case["X"].shape[1] + 1),
         judge=training.judge,
     ),
@@ -215,7 +169,7 @@ TASKS = [
         "predict_one_vs_all",
         ("all_theta", "X"),
         [reference.predict_one_vs_all],
-        _classifiers(300, 5),
+        probes.classifiers(300, 5),
         names=f"pred(ict|iction)?({_VERSUS}|all)|{_VERSUS}pred(ict|iction)?",
         likely_names="(?!.*(prob|nn|net)).*(predict|classify).*",
         mistakes=_OF_LABELS,
@@ -226,7 +180,7 @@ TASKS = [
             [H.FROM_ZERO],
         ],
         optional=("all_theta",),
-        course_sized=cache(lambda: _classifiers(COURSE_ROWS, COURSE_PIXELS)),
+        course_sized=cache(lambda: probes.classifiers(COURSE_ROWS, COURSE_PIXELS)),
         labels=K,
     ),
     _network_task(

@@ -15,7 +15,7 @@ def _reshaped(role: str, form: str, *shape: int) -> Habit:
 
 
 def _matrices(values: Values) -> Values:
-    return {role: np.asmatrix(value) for role, value in values.items() if np.ndim(value) == 2}
+    return {role: value.view(np.matrix) for role, value in values.items() if np.ndim(value) == 2}
 
 
 def _rolled(values: Values) -> Values:

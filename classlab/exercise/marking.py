@@ -1,19 +1,16 @@
 """Give each task its verdict, and put the blame on the function that holds the fault."""
 
 import inspect
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-from classlab.exercise import agreement, answers, finding, trials
+from classlab.exercise import agreement, answers, finding, layouts, stand_ins, trials
 from classlab.exercise.call_sites import call_sites
-from classlab.exercise.conventions import Attempt, Candidate
+from classlab.exercise.conventions import Candidate
 from classlab.exercise.mistakes import Mistake
-from classlab.exercise.report import Report, Status, Verdict
+from classlab.exercise.report import WORKING, Report, Status, Verdict
 from classlab.exercise.running import TooSlow
-from classlab.exercise.stand_ins import StandIn
-from classlab.exercise.tasks import Exercise, Habit, Task
+from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.trials import Finding
 from classlab.exercise.work import Work, home
 
@@ -36,6 +33,7 @@ class _Marking:
     def report(self) -> Report:
         for task in self.exercise.tasks:
             self._examine_task(task)
+            self._require_penalty(task)
         for task in self.exercise.tasks:
             self._settle_for_likely(task)
         self._drop_other_readings()
@@ -43,7 +41,7 @@ class _Marking:
             calls = found.attempt.candidate.reach.functions
             later = [f for f in self.findings[i + 1 :] if id(f.attempt.candidate.function) in calls]
             if found.verdict.status == Status.WRONG and later and not found.stuck:
-                self.findings[i] = self._with_stand_ins(found.attempt.candidate) or found
+                self.findings[i] = self._examine(found.attempt.candidate)
         self._blame_scalar_code()
         self._reconcile()
         verdicts = {t.name: self._verdict(t) for t in self.exercise.tasks if not t.part_of}
@@ -60,9 +58,9 @@ class _Marking:
         # An unregularised cost in another file belongs to an earlier exercise.
         penalised = {id(home(c.function)) for c in certain if c.takes("lam")}
         for candidate in certain:
-            if not penalised or id(home(candidate.function)) in penalised:
-                if not candidate.paired or _returns_both(candidate):
-                    self.findings.append(self._examine(candidate))
+            belongs = not penalised or id(home(candidate.function)) in penalised
+            if belongs and (not candidate.paired or _returns_both(candidate)):
+                self.findings.append(self._examine(candidate))
         if not self._of(task.name):
             earlier = finding.candidates(self.exercise, task, reversed(self.work.replaced))
             self.candidates[task.name] += [replace(c, certain=False) for c in earlier]
@@ -70,14 +68,16 @@ class _Marking:
             taken = {id(c.function) for c in self._named()}
             others = [c for c in others if id(c.function) not in taken]
             self.findings += _recognised([self._examine(c) for c in others])
-        for found in self._of(task.name):
-            takes_lam = any(f.attempt.candidate.takes("lam") for f in self._of(task.name))
-            if "lam" in task.parameters and task.references and not takes_lam:
+
+    def _require_penalty(self, task: Task) -> None:
+        """A cost with no lam is right as a helper, but is not the answer."""
+        findings = self._of(task.name)
+        if task.paired_with and not any(f.attempt.candidate.takes("lam") for f in findings):
+            for found in findings:
                 if found.verdict.status != Status.SKIPPED and not found.verdict.mistakes:
                     named = found.attempt.candidate.name == task.name
-                    found.verdict = Verdict(
-                        Status.WRONG, (Mistake.SIGNATURE if named else Mistake.NO_PENALTY,)
-                    )
+                    mistake = Mistake.SIGNATURE if named else Mistake.NO_PENALTY
+                    found.verdict = Verdict(Status.WRONG, (mistake,))
 
     def _settle_for_likely(self, task: Task) -> None:
         """A task that is still open takes a function that no other has, if its name suggests it."""
@@ -103,92 +103,47 @@ class _Marking:
 
     def _drop_other_readings(self) -> None:
         """A `forward` that returns labels is a right predict, not a wrong feed_forward."""
-        for found in list(self.findings):
+        for i, found in enumerate(self.findings):
             candidate = found.attempt.candidate
-            if found.verdict.status == Status.WRONG and not candidate.as_in_starter:
-                for task in self.exercise.tasks:
-                    sibling = task is not candidate.task and not task.paired_with
-                    if sibling and task.parameters == candidate.task.parameters:
-                        other = self._examine(replace(candidate, task=task))
-                        if other.verdict.status == Status.RIGHT and candidate.name != "predict":
-                            self.findings[self.findings.index(found)] = other
+            if found.verdict.status != Status.WRONG or candidate.as_in_starter:
+                continue
+            for task in self.exercise.tasks:
+                alike = task.parameters == candidate.task.parameters
+                if alike and task.labels != candidate.task.labels:
+                    sites = self._evidence(candidate).sites
+                    if task.labels or any("argmax" in site.script for site in sites):
+                        other = self._examine(replace(candidate, task=task, certain=False))
+                        self.findings[i] = other if other.verdict.status in WORKING else found
 
     def _evidence(self, candidate: Candidate) -> agreement.Evidence:
-        right = [f.attempt for f in self.findings if f.verdict.status in WORST_FIRST[1:3]]
+        working = [f.attempt for f in self.findings if f.verdict.status in WORKING]
+        meant = [
+            other
+            for others in self.candidates.values()
+            for other in others
+            if other.bindings and (other.certain or finding.is_likely(other))
+        ]
+        if not candidate.bindings:
+            return agreement.Evidence([], {}, set(), [])
+        trainers = [c for c in meant if c.task.judge and candidate.task.paired_with]
         return agreement.Evidence(
             call_sites(self.work, candidate, {c.name for c in self._named()}),
-            {attempt.candidate.task.name: attempt for attempt in right},
-            {
-                task
-                for task, found in self.candidates.items()
-                if any(c.certain or finding.is_likely(c) for c in found)
-            },
-            list(self._shapes_passed(candidate)) if candidate.task.paired_with else [],
+            {attempt.candidate.task.name: attempt for attempt in working},
+            {other.task.name for other in meant},
+            [s for c in trainers for s in layouts.shapes_passed(self.work, c, candidate)],
         )
 
     def _examine(self, candidate: Candidate) -> Finding:
-        return self._with_stand_ins(candidate) or self._alone(candidate)
+        faulty = [f for f in self.findings if f.verdict.status not in WORKING]
+        return self._with_stand_ins(candidate, faulty) or self._alone(candidate)
 
     def _alone(self, candidate: Candidate) -> Finding:
-        if not candidate.bindings:
-            return trials.examine(candidate, lambda attempt: [])
         evidence = self._evidence(candidate)
         return trials.examine(candidate, lambda attempt: agreement.objections(attempt, evidence))
 
-    def _shapes_passed(self, candidate: Candidate) -> Iterator[set[Habit]]:
-        """How their training calls this function, for each way that y may reach their training."""
-        seen: list[set[Habit]] = []
-
-        def spy(*arguments: Any, **named: Any) -> None:
-            values = Attempt(candidate, candidate.bindings[0]).values_of(arguments, named)
-            seen.append(agreement.shapes_of(values))
-            raise SystemExit  # One call tells all.
-
-        for trainer in (c for found in self.candidates.values() for c in found if c.task.judge):
-            meant = trainer.bindings and (trainer.certain or finding.is_likely(trainer))
-            if meant and id(candidate.function) in trainer.reach.functions:
-                forms = [(), trainer.task.habits[0]][: 1 if trainer.as_in_starter else 2]
-                with suppress(TooSlow), self.work.swapped({id(candidate.function): spy}):
-                    for habits, ones in [(h, o) for h in forms for o in self._ones(trainer)]:
-                        Attempt(trainer, trainer.bindings[0], (*habits, *ones)).call(
-                            trainer.task.cases[0]
-                        )
-        if len(candidate.bindings) == 1:
-            yield from seen
-
-    @staticmethod
-    def _ones(trainer: Candidate) -> list[tuple[Habit, ...]]:
-        return [()] if trainer.as_in_starter else [(), tuple(trainer.task.habits[1])]
-
-    def _with_stand_ins(
-        self, candidate: Candidate, faulty: list[Finding] | None = None
-    ) -> Finding | None:
-        """The finding when right versions replace the faulty ones. None if it calls none of them."""
-        if faulty is None:
-            faulty = [
-                f for f in self.findings if f.verdict.status in (Status.WRONG, Status.SKIPPED)
-            ]
-        stand_ins: dict[int, StandIn] = {}
-        for found in faulty:
-            other = found.attempt.candidate
-            called = id(other.function) in candidate.reach.functions
-            if called and other.function is not candidate.function and other.task.references:
-                mates = [f.attempt.candidate for f in self.findings]
-                tasks = [c.task for c in mates if c.function is other.function]
-                stand_ins[id(other.function)] = StandIn(found.attempt, tasks, found.stuck)
-        if not stand_ins:
-            return None
-        with self.work.swapped(stand_ins):
-            found = self._alone(candidate)
-        used = [stand_in for stand_in in stand_ins.values() if stand_in.used]
-        names = " and ".join(stand_in.attempt.candidate.name for stand_in in used)
-        if used and found.verdict.status == Status.RIGHT:
-            found.verdict = Verdict(Status.WAITING, (), [f"It needs only a right {names}."])
-        elif any(s.failed for s in used) and next(found.attempt.outcomes()).crash:
-            if any(f.verdict.status == Status.WRONG for f in faulty) or not found.verdict.mistakes:
-                detail = f"It cannot be checked until {names} is right."
-                found.verdict = Verdict(Status.WAITING, (), [detail])
-        return found if used else None
+    def _with_stand_ins(self, candidate: Candidate, faulty: list[Finding]) -> Finding | None:
+        chosen = stand_ins.for_calls_of(candidate, faulty, self.findings)
+        return stand_ins.examine(self.work, chosen, lambda: self._alone(candidate))
 
     def _blame_scalar_code(self) -> None:
         """A sigmoid for one number is right only until their other functions pass it an array."""
@@ -205,34 +160,10 @@ class _Marking:
                         )
 
     def _reconcile(self) -> None:
-        """Training may lay out all_theta in any way that predicting reads."""
-        pair = [
-            next((f for f in self._of(task) if f.verdict.status in WORST_FIRST[1:3]), None)
-            for task in ("one_vs_all", "predict_one_vs_all")
-        ]
-        trainer, reader = pair
-        if not trainer or not reader:
-            return
-        evidence = self._evidence(trainer.attempt.candidate)
-        scripted = bool(evidence.sites or self._evidence(reader.attempt.candidate).sites)
-
-        def objections(attempt: Attempt) -> list[Habit]:
-            found = agreement.disagreements(attempt, reader.attempt, scripted).values()
-            return agreement.objections(attempt, evidence) + [h for hs in found for h in hs]
-
-        if faults := agreement.disagreements(trainer.attempt, reader.attempt, scripted):
-            again = trials.examine(trainer.attempt.candidate, objections)
-            if again.verdict.status == Status.RIGHT:
-                trainer.verdict = again.verdict
-                return
-            if evidence.script("y", agreement.RELABELS):  # Their script says which one is meant.
-                faults = {"predict_one_vs_all": [h for hs in faults.values() for h in hs]}
-            for found in (trainer, reader):
-                if habits := faults.get(found.attempt.candidate.task.name):
-                    detail = "Training and predicting do not agree about this."
-                    found.verdict = Verdict(
-                        Status.WRONG, tuple(h.mistake for h in habits), [detail]
-                    )
+        trainers, readers = self._of("one_vs_all"), self._of("predict_one_vs_all")
+        if trainers and readers:
+            pair = trainers[0], readers[0]
+            layouts.reconcile(*pair, *(self._evidence(found.attempt.candidate) for found in pair))
 
     def _verdict(self, task: Task) -> Verdict:
         """The worst among the task's functions, since each may be the one that is used."""
@@ -244,11 +175,7 @@ class _Marking:
         ]
         if not findings:
             return Verdict(Status.SKIPPED)
-        worst = min(
-            findings, key=lambda f: (not f.verdict.blocked, WORST_FIRST.index(f.verdict.status))
-        )
-        wrong = [f for f in findings if f.verdict.status == Status.WRONG]
-        worst = wrong[0] if wrong else worst
+        worst = min(findings, key=_gravity)
         alike = [f for f in findings if f.verdict.status == worst.verdict.status]
         names = dict.fromkeys(f.attempt.candidate.name for f in alike)
         return replace(worst.verdict, functions=tuple(names))
@@ -263,6 +190,11 @@ class _Marking:
             and (value.__module__ in own if inspect.isclass(value) else home(value))
         ]
         return list(dict.fromkeys(found))
+
+
+def _gravity(found: Finding) -> tuple[bool, bool, int]:
+    verdict = found.verdict
+    return verdict.status != Status.WRONG, not verdict.blocked, WORST_FIRST.index(verdict.status)
 
 
 def _returns_both(candidate: Candidate) -> bool:

@@ -25,7 +25,7 @@ SIZES = re.compile(
 def judge(attempt: Attempt, most: int) -> Verdict:
     """The verdict under one convention, naming up to `most` mistakes made at once."""
     task, first = attempt.candidate.task, next(attempt.outcomes())
-    if not first.crash and (first.result is None or first.result is ...):
+    if first.is_nothing:
         return Verdict(Status.WRONG, (Mistake.NO_RETURN,))
     if first.answer is None and not (most and first.crash and not task.judge):
         return _without_answer(task, first)

@@ -16,8 +16,13 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
+WORKING = (Status.RIGHT, Status.WAITING)
+
+
 @dataclass
 class Verdict:
+    """What the checker found about one task."""
+
     status: Status
     mistakes: tuple[Mistake, ...] = ()
     details: list[str] = field(default_factory=list)
@@ -27,6 +32,8 @@ class Verdict:
 
 @dataclass(repr=False)
 class Report:
+    """A verdict for each task, under the starter's name for it."""
+
     verdicts: dict[str, Verdict]
     trouble: str = ""  # Why some of the code could not be read.
     unchecked: list[str] = field(default_factory=list)  # Their functions that are for no task.

@@ -1,6 +1,6 @@
 """Right versions of a student's faulty functions, so that their callers can be judged alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -8,8 +8,15 @@ from typing import Any
 import numpy as np
 
 from classlab.exercise import answers
-from classlab.exercise.conventions import Attempt
+from classlab.exercise.conventions import Attempt, Candidate
+from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
+from classlab.exercise.trials import Finding
+from classlab.exercise.work import Work
+
+
+class StandInError(Exception):
+    """A stand-in could not answer, which is not the student's fault."""
 
 
 class StandIn:
@@ -17,7 +24,7 @@ class StandIn:
 
     def __init__(self, attempt: Attempt, tasks: Sequence[Task], hangs: bool) -> None:
         self.attempt, self.tasks, self.hangs = attempt, tasks, hangs
-        self.used = self.failed = False
+        self.used = False
         self._forms: dict[Any, Any] = {}
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
@@ -26,9 +33,8 @@ class StandIn:
             values = {"lam": 0.0} | self.attempt.values_of(arguments, named)
             right = [_right(task, values) for task in self.tasks]
             return _in_form(self._their_result(arguments, named), right)
-        except Exception:
-            self.failed = True
-            raise
+        except Exception as error:
+            raise StandInError from error
 
     def _their_result(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """What theirs returns for arguments of these shapes, or None if it fails."""
@@ -39,6 +45,38 @@ class StandIn:
                 function = self.attempt.candidate.function
                 self._forms[key] = function(*deepcopy(arguments), **deepcopy(named))
         return self._forms.get(key)
+
+
+def for_calls_of(
+    caller: Candidate, faulty: list[Finding], findings: list[Finding]
+) -> dict[int, StandIn]:
+    """A stand-in for each faulty function that the caller may use, by that function's id."""
+    chosen = {}
+    for found in faulty:
+        other = found.attempt.candidate
+        called = id(other.function) in caller.reach.functions
+        if called and other.function is not caller.function and other.task.references:
+            mates = [f.attempt.candidate for f in findings]
+            tasks = [mate.task for mate in mates if mate.function is other.function]
+            chosen[id(other.function)] = StandIn(found.attempt, tasks, found.stuck)
+    return chosen
+
+
+def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]) -> Finding | None:
+    """The trial's finding with the stand-ins in place. None if it calls none of them."""
+    if not chosen:
+        return None
+    with work.swapped(chosen):
+        found = trial()
+    used = [stand_in for stand_in in chosen.values() if stand_in.used]
+    names = " and ".join(stand_in.attempt.candidate.name for stand_in in used)
+    crash = next((o.crash for o in found.attempt.calls.values() if o.crash), None)
+    if used and found.verdict.status == Status.RIGHT:
+        found.verdict = Verdict(Status.WAITING, (), [f"It needs only a right {names}."])
+    elif crash and isinstance(crash.error, StandInError):
+        detail = f"It cannot be checked until {names} is right."
+        found.verdict = Verdict(Status.WAITING, (), [detail], blocked=True)
+    return found if used else None
 
 
 def _right(task: Task, values: Values) -> Any:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import mlcore
-from classlab.exercise import reference
+from classlab.exercise import reference, retracing
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
@@ -18,6 +18,7 @@ NEAR = 1.002  # A cost within this factor of the least is at the optimum.
 SLOPES = (
     M.BIAS_PENALISED, M.PENALTY_NO_MEAN, M.EXTRA_HALF, M.EXTRA_TWO, M.NO_PENALTY, M.WEIGHT_SKIPPED,
     M.PENALTY_TIMES_M, M.PENALTY_TWO_MEANS, M.NO_SIGMOID, M.BIAS_FROZEN, M.EXTRA_SLOPE,
+    M.PENALTY_SIGN, M.PENALTY_SUMMED, M.BIAS_ERASED,
 )  # fmt: skip
 # SciPy's optimisers that finish a problem of six unknowns in the course's 50 steps.
 THOROUGH = re.compile(r"minimize|fmin_(cg|ncg|tnc|bfgs|l_bfgs_b)")
@@ -87,6 +88,8 @@ def _against_optimum(attempt: Attempt, heavy: Array, uneven: Array) -> Verdict:
     costs = f"a total cost of {reached:.4g} where {least:.4g} is possible."
     if _has_finished(attempt, uneven):
         return Verdict(Status.WRONG, (), [f"It minimises some other cost: it ends at {costs}"])
+    if made := retracing.mistake_in(attempt, case, uneven[0], SLOPES):
+        return Verdict(Status.WRONG, (made,))
     return Verdict(Status.RIGHT, (), [f"It stops early, at {costs}"] * (reached > 1.1 * least))
 
 

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from classlab.exercise import answers, matching
+from classlab.exercise.broadcasting import broadcasts
 from classlab.exercise.conventions import Attempt, Candidate, Outcome
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
@@ -51,7 +52,7 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
         tried = list(attempts(candidate))
         first = next(next((a for a in tried if not objections(a)), tried[0]).outcomes())
         unwritten = first.crash and isinstance(first.crash.error, NotImplementedError)
-        if unwritten or (not first.crash and first.answer is None and is_empty(candidate.function)):
+        if unwritten or (first.is_nothing and is_empty(candidate.function)):
             return Finding(plainest, Verdict(Status.SKIPPED))
         finding = _search(tried, objections)
         misfits = any(_misfit(finding.attempt))
@@ -70,9 +71,7 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
 
 
 def has_course_sizes(candidate: Candidate) -> bool:
-    reach = candidate.reach
-    values = [*reach.constants, *(names.get(name) for names, name in reach.names)]
-    fixed = any(type(v) is int and v in candidate.exercise.course_sizes for v in values)
+    fixed = not candidate.exercise.course_sizes.isdisjoint(candidate.reach.numbers())
     return fixed and candidate.task.course_sized is not None
 
 
@@ -98,6 +97,8 @@ def _search(tried: list[Attempt], objections: Objections) -> Finding:
             ]
             verdict = Verdict(Status.WRONG, tuple(dict.fromkeys(made)), best.verdict.details)
             return Finding(best.attempt, verdict)
+    if not best.verdict.mistakes and best.attempt.candidate.certain and broadcasts(best.attempt):
+        best.verdict.mistakes = (Mistake.BROADCAST,)
     return best
 
 

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -106,6 +107,12 @@ class Reach:
         self.constants: set[Any] = set()
         self.functions: dict[int, Function] = {}
         self._follow(function)
+
+    def numbers(self) -> list[float]:
+        """The numbers in that code, in its default arguments and in the globals that it uses."""
+        defaults = [getattr(f, "__defaults__", None) or () for f in self.functions.values()]
+        values = [*self.constants, *chain(*defaults), *(names.get(n) for names, n in self.names)]
+        return [value for value in values if type(value) in (int, float)]
 
     def _follow(self, function: Function) -> None:
         if id(function) not in self.functions:

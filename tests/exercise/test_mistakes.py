@@ -80,6 +80,8 @@ EDITS = {
         (M.NO_ONES, "    X = ones(X)\n", "", "X.shape[1]", "X.shape[1] + 1"),
         (M.ONES_LAST, "X = ones(X)", "X = np.c_[X, np.ones(len(X))]"),
         (M.BACKWARDS, "y == k + 1", "y != k + 1"),
+        (M.BIAS_PENALISED, "\n        all_theta[k] = minimize",
+         OWN_DESCENT.replace("-=", "-= 0.02 *")),
         (M.ASCENT, "\n        all_theta[k] = minimize", OWN_DESCENT.replace("-=", "+=")),
         (M.SAME_ROWS, "y == k + 1", "y == 1"),
         (M.UNTRAINED, "\n    return all_theta", "\n        return all_theta"),

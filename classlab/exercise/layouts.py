@@ -1,0 +1,88 @@
+"""Compare what a student's one_vs_all hands on with what their other functions take."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from classlab.exercise import habits as H
+from classlab.exercise import trials
+from classlab.exercise.agreement import LAYOUTS, RELABELS, Evidence, objections
+from classlab.exercise.conventions import Attempt, Candidate
+from classlab.exercise.report import WORKING, Status, Verdict
+from classlab.exercise.running import TooSlow
+from classlab.exercise.tasks import Habit, Values
+from classlab.exercise.trials import Finding
+from classlab.exercise.work import Work
+
+
+def shapes_passed(work: Work, trainer: Candidate, called: Candidate) -> list[set[Habit]]:
+    """How their training calls the cost or gradient, for each way that data may reach it."""
+    seen: list[set[Habit]] = []
+
+    def spy(*arguments: Any, **named: Any) -> None:
+        seen.append(_shapes_of(Attempt(called, called.bindings[0]).values_of(arguments, named)))
+        raise SystemExit  # One call tells all.
+
+    if id(called.function) in trainer.reach.functions and len(called.bindings) == 1:
+        forms = product([None, H.Y_COLUMN], [None, H.GIVEN_ONES])
+        large = trials.has_course_sizes(trainer)
+        with suppress(TooSlow), work.swapped({id(called.function): spy}):
+            for form in [()] if trainer.as_in_starter else forms:
+                habits = tuple(filter(None, form))
+                next(Attempt(trainer, trainer.bindings[0], habits, large).outcomes())
+    return seen
+
+
+def _shapes_of(values: Values) -> set[Habit]:
+    """The habits that one of their own calls to the cost or gradient asks of it."""
+    theta, X, y = (values[role] for role in ("theta", "X", "y"))
+    found = {H.MATRICES} if isinstance(X, np.matrix) else set()
+    for vector, column, row in ((theta, H.THETA_COLUMN, H.THETA_ROW), (y, H.Y_COLUMN, H.Y_ROW)):
+        if np.ndim(vector) == 2:
+            found.add(column if np.shape(vector)[1] == 1 else row)
+    return found | ({H.ADDS_ONES} if np.shape(X)[-1] < np.size(theta) else set())
+
+
+def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Evidence) -> None:
+    """Training may lay out all_theta in any way that predicting reads. Otherwise one is wrong."""
+    scripted = bool(evidence.sites or readers.sites)
+    faults = _disagreements(trainer.attempt, reader.attempt, scripted)
+    working = [found for found in (trainer, reader) if found.verdict.status in WORKING]
+    if not faults or not working:
+        return
+
+    def against(attempt: Attempt) -> list[Habit]:
+        found = _disagreements(attempt, reader.attempt, scripted).values()
+        return objections(attempt, evidence) + [habit for habits in found for habit in habits]
+
+    if len(working) == 2:
+        again = trials.examine(trainer.attempt.candidate, against)
+        if again.verdict.status == Status.RIGHT:
+            trainer.verdict = again.verdict
+            return
+        if evidence.script("y", RELABELS):  # Their script says which of the two is meant.
+            faults = {"predict_one_vs_all": [h for habits in faults.values() for h in habits]}
+    for found in (trainer, reader):
+        made = tuple(habit.mistake for habit in faults.get(found.attempt.candidate.task.name, []))
+        if made and len(working) == 2:
+            detail = "Training and predicting do not agree about this."
+            found.verdict = Verdict(Status.WRONG, made, [detail])
+        elif found.verdict.mistakes:
+            found.verdict.mistakes = tuple(dict.fromkeys(found.verdict.mistakes + made))
+
+
+def _disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[str, list[Habit]]:
+    """Habits that only one of one_vs_all and predict_one_vs_all has, by the task that has them."""
+    pairs = LAYOUTS if scripted else LAYOUTS | {H.GIVEN_ONES: H.GIVEN_ONES}
+    found: dict[str, list[Habit]] = {}
+    for written, read in pairs.items():
+        if (written in trainer.habits) != (read in reader.habits):
+            owner, habit = (trainer, written) if written in trainer.habits else (reader, read)
+            found.setdefault(owner.candidate.task.name, []).append(habit)
+    dicts = [habit for habit in H.READS_DICT if habit in reader.habits]
+    if dicts and not isinstance(next(trainer.outcomes()).result, Mapping | tuple):
+        found.setdefault(reader.candidate.task.name, []).extend(dicts)
+    return found

@@ -1,0 +1,53 @@
+"""The inputs on which exercise 3 is tried.
+
+None has a symmetry or a weight of 0 or 1 that would let mistakes cancel. Sizes are far apart, so
+that sizes which differ by one can only mean a column of ones.
+"""
+
+import numpy as np
+
+from classlab.exercise import reference
+from classlab.exercise.habits import K
+from classlab.exercise.tasks import Values
+
+
+def logistic(m: int, n: int, lam: float) -> Values:
+    rng = np.random.default_rng(m)
+    X = np.insert(rng.uniform(-0.7, 1.1, (m, n)).round(2), 0, 1, axis=1)
+    sizes = rng.permutation(np.linspace(0.45, 1.35, n + 1)) * min(1, 3 / np.sqrt(n))
+    theta = (sizes * (-1.0) ** np.arange(m, m + n + 1)).round(2)
+    return {"theta": theta, "X": X, "y": (np.arange(m) % 3 == 0).astype(int), "lam": lam}
+
+
+def groups(m: int, n: int) -> list[Values]:
+    """Ten tight groups around the origin, which even a few steps of any optimiser tell apart."""
+    rng = np.random.default_rng(3)
+    y = rng.permutation(np.arange(m) % K)
+    X = np.vstack([np.eye(5, n), -np.eye(5, n)])[y] * 2.5
+    X[:, :5] += rng.normal(0, 0.15, (m, 5))
+    return [{"X": X, "y": y + 1, "num_labels": K, "lam": m * lam} for lam in (0.0025, 0.1)]
+
+
+def uneven_groups() -> Values:
+    """Overlapping groups of different sizes, off the origin, where every term moves the optimum."""
+    rng = np.random.default_rng(4)
+    y = rng.permutation(np.r_[np.arange(40) % K, np.arange(17) % 3])
+    X = rng.normal(0.2, 0.9, (K, 5))[y] + rng.normal(0, 0.5, (len(y), 5))
+    return {"X": X, "y": y + 1, "num_labels": K, "lam": 5.0, "steps": 300}
+
+
+def classifiers(m: int, n: int) -> list[Values]:
+    rng = np.random.default_rng(5)
+    all_theta = rng.normal(0, 1, (K, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
+    all_theta[:, 0] -= 1.5  # For some rows, every classifier then says no.
+    return [{"all_theta": all_theta, "X": rng.normal(0, 1, (m, n))}]
+
+
+def network(m: int, n: int, hidden: int) -> list[Values]:
+    rng = np.random.default_rng(6)
+    Theta1 = rng.normal(0, 1, (hidden, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
+    Theta2, X = rng.normal(0, 1, (K, hidden + 1)), rng.normal(0, 1, (m, n))
+    # Every label wins for some rows, and the outputs are not symmetric about one half.
+    usual = reference.sigmoid(X @ Theta1[:, 1:].T + Theta1[:, 0]).mean(axis=0)
+    Theta2[:, 0] = -Theta2[:, 1:] @ usual + rng.normal(-1, 0.3, K)
+    return [{"Theta1": Theta1, "Theta2": Theta2, "X": X}]
