@@ -76,8 +76,10 @@ def has_course_sizes(candidate: Candidate) -> bool:
 
 
 def _search(tried: list[Attempt], objections: Objections) -> Finding:
-    against = {}
+    against, takes_all_rows = {}, False
     for attempt in tried:
+        if takes_all_rows and any(habit.each for habit in attempt.habits):
+            continue
         against[attempt] = objections(attempt)
         if against[attempt]:
             continue
@@ -86,6 +88,8 @@ def _search(tried: list[Attempt], objections: Objections) -> Finding:
             verdict.details += [habit.remark for habit in attempt.habits]
         if verdict.status == Status.RIGHT or _nearly_right(verdict):
             return Finding(attempt, verdict)
+        takes_all_rows |= not any(_misfit(attempt))
+    tried = list(against)
     best = _diagnosis([attempt for attempt in tried if not against[attempt]] or tried)
     if best.verdict.mistakes and _rank(best)[0] == 0 and not best.attempt.candidate.task.judge:
         return best
