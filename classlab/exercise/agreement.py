@@ -12,9 +12,9 @@ from classlab.exercise.tasks import Habit
 # What a script's own lines, as `ast.unparse` writes them, do to the course's data.
 LOADS = r"loadmat\("
 ADDS_ONES = (
-    r"ones(_like)?\(|insert\(|add_constant|add_dummy|PolynomialF|\[1(\.0)?\]|\[1(\.0)?, |pad\("
+    r"ones(_like)?\(|insert\(|add_constant|add_dummy|PolynomialF|(?<![\w\])])\[1\.?0?[\],]|pad\("
 )
-RELABELS = r"== 10\b|% 10\b|mod\(|replace\(|[>=] 9\b|[yY].* -=? 1\b"
+RELABELS = r"== 10\b|% 10\b|mod\(|:500\]|replace\(|[>=] 9\b|[yY].* -=? 1\b"
 REORDERS = r"roll\(|\[-1\b|\[9\b"
 RESHAPES = r"ravel|flat|squeeze|reshape|\.T\b|\[:, 0\]|\[0\]|for |\.shape =|concat|transpose"
 LOWERS_LABELS = r"(?m)^(y|Y|labels)\w* (-=|=.* -) 1\b"
@@ -45,7 +45,7 @@ class Evidence:
 
 def objections(attempt: Attempt, evidence: Evidence) -> list[Habit]:
     """The habits that this convention has, or lacks, against the rest of their code."""
-    task, habits = attempt.candidate.task, set(attempt.habits)
+    task, habits = attempt.candidate.task, set(attempt.habits) - {H.N_COUNTS_ONES}
     if "theta" in task.parameters:
         if not habits or habits in evidence.passed:
             return []
@@ -72,6 +72,8 @@ def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
             return False if told and not paired else None
         others = [evidence.has(name, habit) for name in ("one_vs_all", "predict_one_vs_all")]
         return False if told and False in others and not evidence.sites else None
+    if habit is H.EXAMPLES_IN_COLUMNS:
+        return None if evidence.script("X", r"\.T\b|transpose") else False
     if habit is H.Y_COLUMN:
         return True if evidence.script("y", RESHAPES) is False else None
     if habit is H.TEN_AS_ZERO:

@@ -53,7 +53,9 @@ class Candidate:
     def takes(self, role: str) -> bool:
         """Whether a parameter or a global lets the checker choose this value."""
         bound = any(role in binding.values() for binding in self.bindings[:1])
-        return bound or any(role == found for _, _, found in self.globals)
+        vocabulary = self.exercise.vocabulary
+        named = any(role_of(name, vocabulary) == role for name in parameters(self.function))
+        return bound or named or any(role == found for _, _, found in self.globals)
 
 
 @dataclass
@@ -153,9 +155,6 @@ class Attempt:
             (name, self.binding.get(name) or role_of(name, vocabulary), parameter)
             for name, parameter in parameters(self.candidate.function).items()
         ]
-
-    def roles(self) -> set[str | None]:
-        return {role for _, role, _ in self._parameters}
 
     def values_of(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Values:
         """The arguments of one of their own calls to the function, by role."""

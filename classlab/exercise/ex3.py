@@ -61,7 +61,11 @@ def _extras(values: Values) -> Values:
 
 _FIT = ("theta", "X", "y", "lam")
 _SHAPES = [[H.THETA_COLUMN, H.THETA_ROW], [H.Y_COLUMN, H.Y_ROW], [H.ADDS_ONES], [H.MATRICES]]
-_EXAMPLES = [[H.GIVEN_ONES], [H.ONE_EXAMPLE, H.ONE_ROW, H.ONE_COLUMN, H.MATRICES]]
+_SHAPES += [[H.N_COUNTS_ONES]]
+_EXAMPLES = [
+    [H.GIVEN_ONES],
+    [H.ONE_EXAMPLE, H.ONE_ROW, H.ONE_COLUMN, H.MATRICES, H.EXAMPLES_IN_COLUMNS],
+]
 _REGRESSION = [probes.logistic(7, 3, 3.0), probes.logistic(8, 3, 0.0), probes.logistic(13, 5, 10.5)]
 _AROUND = "(lr|logistic|logreg|regression|compute|calc|calculate|get|my|reg|regulari[sz]ed|with"
 _AROUND += "|func|function|fn|fun|vec|vectori[sz]ed|loop|loops|cost|and|j|\\d)*"
@@ -134,7 +138,7 @@ TASKS = [
         name="cost",
         references=[reference.cost, partial(reference.cost, by_mean=True)],
         names=f"{_AROUND}(cost|loss|j|objective){_AROUND}",
-        likely_names="(?!.*grad).*(cost|loss|entropy).*",
+        likely_names="(?!.*(grad|nn|plot|hist)).*(cost|loss|entropy).*",
         mistakes=_OF_BOTH + _OF_COST,
         paired_with="gradient",
     ),
@@ -142,7 +146,7 @@ TASKS = [
         name="gradient",
         references=[reference.gradient],
         names=f"{_AROUND}(grad|gradients?|derivative|jac|dj){_AROUND}",
-        likely_names="(?!.*(desc|step|check|numer|update)).*(grad|deriv).*",
+        likely_names="(?!.*(desc|step|check|numer|update|nn|plot)).*(grad|deriv).*",
         mistakes=_OF_BOTH + _OF_GRADIENT,
         paired_with="cost",
     ),
@@ -156,6 +160,7 @@ TASKS = [
         habits=[
             [H.Y_COLUMN],
             [H.GIVEN_ONES],
+            [H.N_COUNTS_ONES],
             [H.TEN_AS_ZERO],
             [H.WRITES_ZERO_FIRST, *H.SPARE_ROWS],
             [H.WRITES_COLUMNS],

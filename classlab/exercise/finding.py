@@ -33,6 +33,7 @@ def candidates(
         binding = candidate.bindings[0]
         # `predict(theta, X)` may be for one classifier, for all ten, or for a list of layers.
         ambiguous = word == "predict" and not set(LAYERS) <= set(binding.values())
+        ambiguous |= _may_be_one_layer(candidate)
         candidate.paired = bool(pair and re.fullmatch(pair.names, word) and not named)
         candidate.certain = (named and not ambiguous) or candidate.paired
         if named or candidate.paired or is_likely(candidate) or _suits(candidate, binding):
@@ -47,7 +48,13 @@ def is_likely(candidate: Candidate) -> bool:
         for name in parameters(candidate.function)
     )
     named = re.fullmatch(candidate.task.likely_names, spelling(candidate.name))
-    return bool(named and not thresholds and not scores)
+    return bool(named and not thresholds and not scores and not _may_be_one_layer(candidate))
+
+
+def _may_be_one_layer(candidate: Candidate) -> bool:
+    """`forward(X, theta)` may be a helper for one layer, where `thetas` would hold them all."""
+    binding = candidate.bindings[0]
+    return any(r == "Thetas" and not name.endswith(("s", "list")) for name, r in binding.items())
 
 
 def _suits(candidate: Candidate, binding: Binding) -> bool:

@@ -44,6 +44,13 @@ GIVEN_ONES = Habit(
     lacking=M.EXTRA_ONES,
 )
 
+N_COUNTS_ONES = Habit(
+    "Its n counts the column of ones.", M.EXTRA_ONES, lambda v: {"n": v["X"].shape[1]}, needs="n"
+)
+EXAMPLES_IN_COLUMNS = Habit(
+    "It takes X with a column for each example.", M.TRANSPOSED, lambda v: {"X": v["X"].T}
+)
+
 _ONE_EXAMPLE = "It takes one example at a time."
 ONE_EXAMPLE = Habit(_ONE_EXAMPLE, M.ARGMAX_FLAT, each="X")
 ONE_ROW = Habit(_ONE_EXAMPLE, M.ARGMAX_FLAT, lambda v: {"X": v["X"][:, None]}, each="X")

@@ -98,7 +98,8 @@ class _Marking:
                 for other in others
                 if other.task.labels
             )
-        needs_training = candidate.task.name == "predict_one_vs_all"
+        for_all = "all" in " ".join([candidate.name, *candidate.bindings[0]]).lower()
+        needs_training = candidate.task.name == "predict_one_vs_all" and not for_all
         return finding.is_likely(candidate) and (not needs_training or bool(self._of("one_vs_all")))
 
     def _drop_other_readings(self) -> None:

@@ -5,6 +5,7 @@ With none switched on, it is the right answer.
 
 import math
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def _layer(Theta: Array, A: Array, one: float, last: bool) -> Array:
     return np.insert(A, A.shape[1] if last else 0, one, axis=1) @ np.asarray(Theta).T
 
 
-def _labels(outputs: Array, made: Made) -> Array:
+def _labels(outputs: Array, made: Made) -> Any:
     axis = None if M.ARGMAX_FLAT in made else 0 if M.ARGMAX_AXIS in made else 1
     pick = np.max if M.MAX_NOT_ARGMAX in made else np.argmin if M.ARGMIN in made else np.argmax
     counts_from_0 = (M.OFF_BY_ONE in made) != (M.MAX_NOT_ARGMAX in made)

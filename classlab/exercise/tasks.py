@@ -18,6 +18,7 @@ class Habit:
     give: Callable[[Values], Values] = lambda values: {}  # The arguments that it changes.
     take: Callable[[Any], Any] | None = None  # Their answer in the starter's form.
     each: str = ""  # The role whose rows it takes one at a time.
+    needs: str = ""  # The role that a function must use for the habit to matter.
     lacking: Mistake | None = None  # What it is to lack it, where their script has it.
 
 

@@ -102,10 +102,16 @@ def _has_finished(attempt: Attempt, all_theta: Array) -> bool:
         return not few_steps and not {"nelder-mead", "powell"} & {
             str(constant).lower() for constant in reach.constants
         }
-    if "steps" not in attempt.roles() or any(map(STOPS_ITSELF.fullmatch, names)):
+    if not _takes_steps(attempt) or any(map(STOPS_ITSELF.fullmatch, names)):
         return False
     longer = attempt.call(case | {"steps": 2 * case["steps"] + 1}).answer
     return longer is not None and np.allclose(longer, all_theta, atol=1e-3)
+
+
+def _takes_steps(attempt: Attempt) -> bool:
+    """Whether the number of steps is a parameter. A global one is theirs to set."""
+    candidate = attempt.candidate
+    return candidate.takes("steps") and all(role != "steps" for *_, role in candidate.globals)
 
 
 @cache

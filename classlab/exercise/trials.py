@@ -30,7 +30,10 @@ class Finding:
 
 def attempts(candidate: Candidate, course_sized: bool = False) -> Iterator[Attempt]:
     """Every convention, from the starter's own to the least like it."""
-    groups = [[None, *group] for group in candidate.task.habits]
+    groups = [
+        [None, *(habit for habit in group if not habit.needs or candidate.takes(habit.needs))]
+        for group in candidate.task.habits
+    ]
     choices = sorted((tuple(filter(None, choice)) for choice in product(*groups)), key=len)
     calls: dict[object, dict[int, Outcome]] = {}
     for habits in choices:

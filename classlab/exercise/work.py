@@ -112,7 +112,7 @@ class Reach:
         """The numbers in that code, in its default arguments and in the globals that it uses."""
         defaults = [getattr(f, "__defaults__", None) or () for f in self.functions.values()]
         values = [*self.constants, *chain(*defaults), *(names.get(n) for names, n in self.names)]
-        return [value for value in values if type(value) in (int, float)]
+        return [value for value in values if isinstance(value, int | float)]
 
     def _follow(self, function: Function) -> None:
         if id(function) not in self.functions:

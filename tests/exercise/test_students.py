@@ -65,6 +65,35 @@ def test_top_level_code_does_not_run_in_a_file_or_in_its_imports(tmp_path, solut
     assert not (tmp_path / "ran").exists()
 
 
+OTHER_WAYS = {
+    "a helper for one layer": """
+def forward(X, theta):
+    return sigmoid(theta[:, 0] + X @ theta[:, 1:].T)
+def predict(Theta1, Theta2, X):
+    return forward(forward(X, Theta1), Theta2).argmax(1) + 1
+""",
+    "examples in columns": """
+def predict(W1, W2, X):
+    hidden = sigmoid(W1[:, :1] + W1[:, 1:] @ X)
+    return (W2[:, :1] + W2[:, 1:] @ hidden).argmax(0) + 1
+said = predict(W1, W2, data["X"].T)
+""",
+    "a global n that counts the ones": """
+m, n = X.shape
+def gradientReg(theta, X, y, lam):
+    error = sigmoid(X @ theta) - y
+    return [(error @ X[:, j] + (j > 0) * lam * theta[j]) / m for j in range(n)]
+""",
+}
+
+
+@pytest.mark.parametrize("way", OTHER_WAYS)
+def test_other_right_ways(hand_in, way):
+    start = "import numpy as np\nfrom scipy.special import expit as sigmoid"
+    report = hand_in(source=start + OTHER_WAYS[way])
+    assert report.passed and report.count(Status.RIGHT) == 2
+
+
 def test_code_with_the_courses_sizes_written_in_is_tried_at_those_sizes(hand_in):
     source = """
 import numpy as np
