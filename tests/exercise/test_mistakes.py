@@ -11,7 +11,7 @@ OWN_DESCENT = """
         for _ in range(400):
             slope = X.T @ (sigmoid(X @ all_theta[k]) - wanted) + lam * all_theta[k]
             all_theta[k] -= slope / len(X)
-        0 and minimize"""
+        # minimize"""
 NAIVE = ("Z - Z.max(axis=1, keepdims=True)", "Z")
 EDITS = {
     "sigmoid": [
