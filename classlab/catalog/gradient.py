@@ -19,7 +19,6 @@ LAYERS = (
         "Hidden layers",
         "The number of neurons in each hidden layer, such as 25 or 25-50-25.",
         (128,),
-        sweep=((1,), (2,), (3,), (5,), (10,), (25,), (50,), (100,)),
         main=True,
     ),
     Setting(
@@ -44,7 +43,7 @@ PENALTY = Setting(
     1.0,
     range=(0.0, 1e6),
     usual=(0.0, 0.01, 0.1, 1.0, 10.0, 100.0),
-    sweep=(0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0),
+    sweep=(100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03),
     main=True,
 )
 DESCENT = (

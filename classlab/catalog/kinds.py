@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from importlib import import_module
+from math import inf
 from types import ModuleType
 from typing import Any
 
@@ -26,8 +27,9 @@ class Setting:
     range: tuple[float, float] | None = None  # If both ends are ints, so is the number.
     options: tuple[Any, ...] = ()
     usual: tuple[Any, ...] = ()  # The values on its slider, in order.
-    sweep: tuple[Any, ...] = ()  # The values that a sweep tries. The first such setting leads.
+    sweep: tuple[Any, ...] = ()  # What a sweep tries, from the simplest model to the freest.
     main: bool = False  # It stands beside the picture. The others are folded away.
+    scales_time: bool = False  # Twice the value takes twice as long to train.
     none: str = "no limit"  # What the option None means.
     only_with: tuple[str, Any] | None = None  # It has no effect unless that setting has that value.
 
@@ -44,6 +46,9 @@ class Kind:
     # (m, n, K) → a laptop's time to train at the default settings, within a factor of 3
     seconds: Callable[[int, int, int], float] = lambda m, n, K: 1e-8 * m * n * K
     images_only: bool = False
+    one_minimum: bool = False  # Its cost is convex, so where it converges is the optimum.
+    counts_examples: bool = False  # It learns in one go, and its steps are ever larger samples.
+    most_scored: float = inf  # The most training rows that it is scored on, if that is slow.
     twin: Twin | None = None
     inside: str = ""  # The dotted name of its module in classlab/inside/.
 
