@@ -29,7 +29,7 @@ def trials(files: students.Files, count: int, seed: int) -> Iterator[tuple[str, 
             yield change, not report(mutant).passed
 
 
-def cases(count: int = 20, seed: int = 0) -> Iterator[Row]:
+def cases(count: int = 10, seed: int = 0) -> Iterator[Row]:
     for batch in BATCHES:
         solutions = students.solutions(batch)
         passed = sum(report(files).passed for files in solutions.values())

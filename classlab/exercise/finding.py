@@ -8,7 +8,7 @@ from itertools import combinations
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.parameters import Binding, bindings, parameters, role_of, spelling
 from classlab.exercise.tasks import Exercise, Task
-from classlab.exercise.work import Function, home
+from classlab.exercise.work import Function, home, plain
 
 LAYERS = ("Theta1", "Theta2")  # Or one list of them, whose role is "Thetas".
 
@@ -42,7 +42,8 @@ def candidates(
 
 def is_likely(candidate: Candidate) -> bool:
     """Whether its name means the task, given that no other function's does."""
-    thresholds = candidate.task.labels and 0.5 in candidate.reach.constants  # For two classes.
+    code = getattr(plain(candidate.function), "__code__", None)
+    thresholds = candidate.task.labels and code and 0.5 in code.co_consts  # For two classes.
     scores = candidate.task.labels and any(
         role_of(name, candidate.exercise.vocabulary) == "y"
         for name in parameters(candidate.function)

@@ -129,6 +129,9 @@ def _diagnosis(allowed: list[Attempt]) -> Finding:
         findings = [Finding(a, matching.judge(a, most)) for a in answered[:count]]
         if (best := min(findings, key=_rank)).verdict.mistakes:
             break
+    if Mistake.OFF_BY_ONE in best.verdict.mistakes and deep:  # Counting from 0 may be allowed.
+        readings = [a for a in allowed if a.calls is best.attempt.calls and a is not best.attempt]
+        best = min([best, *(Finding(a, matching.judge(a, most)) for a in readings)], key=_rank)
     return best
 
 

@@ -50,10 +50,11 @@ def test_the_shared_samples(shared, name):
     [
         ("template", "y[y == 10] = 0", "", {"one_vs_all": {M.OFF_BY_ONE}}),
         ("template", "Theta2 = np.roll(Theta2, 1, axis=0)", "", {"predict": {M.OFF_BY_ONE}}),
+        ("other_words.py", "theta[:, 0] + ", "", {"predict": {M.NO_ONES, M.NO_HIDDEN_ONES}}),
         ("starter.py", "np.hstack([np.ones((len(X), 1)), X])", "X", {"feed_forward": {M.NO_ONES}}),
     ],
 )
-def test_a_habit_that_their_script_does_not_share_is_a_mistake(name, old, new, made):
+def test_a_mistake_is_not_taken_for_a_habit(name, old, new, made):
     assert blamed(edited(name, old, new)) == made
 
 
