@@ -137,7 +137,7 @@ class _Run:
     @np.errstate(all="ignore")  # After a node's last row R is 0, but no split is allowed there.
     def best(self, features: Array) -> Array:
         """Each node's highest purity, 0 if it has no split, with its feature and its rank."""
-        ranks, (sizes, rows, *_) = self.finder.ranks, self.members
+        ranks, sizes, rows = self.finder.ranks, self.members.sizes, self.members.rows
         shared, cells = features.shape[1] == 1, features * ranks.shape[1]
         keys = ranks.take((cells if shared else cells.repeat(sizes, axis=1)) + rows)
         keys = keys.astype(self.packed.dtype)
@@ -167,7 +167,7 @@ class _Run:
         by_class <<= self.place_bits
         by_class |= codes
         by_class |= np.arange(
-            0, keys.size << weighing.bits, 1 << weighing.bits, keys.dtype
+            0, keys.size << weighing.bits, 1 << weighing.bits, dtype=keys.dtype
         ).reshape(keys.shape)
         by_class.sort()
         w = weighing.of(by_class[some] & weight_mask)
