@@ -4,6 +4,8 @@ import inspect
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from classlab.exercise import agreement, answers, finding, layouts, stand_ins, trials
 from classlab.exercise.call_sites import call_sites
 from classlab.exercise.conventions import Candidate
@@ -18,7 +20,8 @@ WORST_FIRST = (Status.WRONG, Status.WAITING, Status.RIGHT, Status.SKIPPED)
 
 
 def mark(exercise: Exercise, work: Work) -> Report:
-    return _Marking(exercise, work).report()
+    with np.errstate(all="ignore"):  # Wrong code gives answers that overflow.
+        return _Marking(exercise, work).report()
 
 
 class _Marking:
