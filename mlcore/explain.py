@@ -45,7 +45,7 @@ def _by_patches(model: Any, row: Array) -> Array:
     rng, cells = np.random.default_rng(0), SIDE // PATCH + 1
     grids = (rng.random((TRIALS, cells, cells)) > 1 / 3).repeat(PATCH, 1).repeat(PATCH, 2)
     shifts = rng.integers(PATCH, size=(TRIALS, 2))
-    kept = [grid[y : y + SIDE, x : x + SIDE] for grid, (y, x) in zip(grids, shifts, strict=True)]
+    kept = [grids[i, y : y + SIDE, x : x + SIDE] for i, (y, x) in enumerate(shifts.tolist())]
     X = row * unroll(np.array(kept))
     P = model.predict_proba(X)
     return (P - P.mean(axis=0)).T @ X / TRIALS
@@ -62,6 +62,6 @@ def activity(model: Any, row: Array) -> list[Array]:
     """Each hidden layer's output: a ConvNet's maps (channels × height × width), then vectors."""
     if not isinstance(model, NeuralNet):
         return []
-    _, trace = model.forward(model.unpack(model.theta_), row[None].astype(model.theta_.dtype))
+    trace: Any = model.forward(model.unpack(model.theta_), row[None].astype(model.theta_.dtype))[1]
     stages, inputs = trace if isinstance(model, ConvNet) else ([], trace)
     return [stage.maps[..., 0].transpose(2, 0, 1) for stage in stages] + [A[0] for A in inputs[1:]]

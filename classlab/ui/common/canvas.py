@@ -23,7 +23,7 @@ def canvas(key: str, examples: bool = False) -> Strokes:
     )
     data = {"strokes": sketch.strokes, "received": sketch.received, "side": SIDE, "line": LINE}
     # Anything but bytes would make Streamlit import pandas.
-    mount(key=key, data=json.dumps(data).encode(), on_strokes_change=lambda: _sketch(key))
+    mount(key=key, data=json.dumps(data).encode(), on_strokes_change=lambda: None)
     with st.container(horizontal=True):
         st.button("Clear", key=f"{key}_clear", on_click=lambda: _sketch(key).replace([]))
         st.button("Undo", key=f"{key}_undo", on_click=lambda: _sketch(key).undo())

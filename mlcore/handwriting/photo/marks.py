@@ -73,7 +73,7 @@ class Candidates(Patches):
     def scores(self) -> Array:
         """How much each is like a handwritten digit. What is no ink gets 0."""
         shape, size = self.labels.shape, (self.high - self.low).max(axis=1)
-        score = self.is_ink * self.outline
+        score: Array = self.is_ink * self.outline
         score *= self.contrast**CONTRAST_POWER * self.on_paper**ON_PAPER_POWER
         score *= np.exp(-OFF_CENTRE * ((self.centre / shape - 0.5) ** 2).sum(axis=1))
         score /= 1 + (self.line_width / max(shape) / BROAD_LINE) ** 2
