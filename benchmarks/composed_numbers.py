@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from mlcore.arrays import Array
 
@@ -23,3 +24,14 @@ def composed(digits: Sequence[Sequence[Array]], rng: np.random.Generator) -> lis
         strokes += [stroke + np.array([left - low[0], baseline - high[1]]) for stroke in leaning]
         right = left + high[0] - low[0]
     return [strokes[i] for i in rng.permutation(len(strokes))]
+
+
+def scanned(strokes: Sequence[Array], margin: float, line: int) -> Image.Image:
+    """Black ink on white, with this margin around it."""
+    every = np.concatenate(strokes)
+    width, height = (np.ptp(every, axis=0) + 2 * margin).astype(int)
+    image = Image.new("L", (width, height), 255)
+    for stroke in strokes:
+        points = stroke - every.min(axis=0) + margin
+        ImageDraw.Draw(image).line(points.ravel().tolist(), 0, line, "curve")
+    return image

@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 
 import mlcore
 from benchmarks import closed_shapes, photos, shapes
-from benchmarks.composed_numbers import composed
+from benchmarks.composed_numbers import composed, scanned
 from benchmarks.measure import Row, best, duration
 from classlab.pictures import open_picture
 from mlcore.arrays import Array
 from mlcore.data.datasets import ASSETS
 from mlcore.handwriting import (
-    Number,
+    Written,
     digits_in_picture,
     digits_in_strokes,
     from_picture,
@@ -69,9 +71,7 @@ def real_doodles() -> Iterator[Row]:
     yield from _by_halves('"Not sure" on real doodles, as on Draw', doubted, doodles, 0.9)
 
 
-def real_numbers(
-    rng: np.random.Generator, count: int = 1500, photographed: int = 184
-) -> Iterator[Row]:
+def real_numbers(rng: np.random.Generator) -> Iterator[Row]:
     """Half of the numbers are by one writer, and half by several. A doubted number is wrong."""
     digits, reader = _drawings(SHARED.glob("strokes/*.jsonl")), mlcore.pretrained("reader")
     several = [digit for digit in digits if len(digit["strokes"]) > 1]
@@ -79,24 +79,30 @@ def real_numbers(
     yield from _by_halves("Digits of several strokes left whole", whole, several, 0.99)
 
     columns = {name: np.array([digit[name] for digit in digits]) for name in ("person", "blind")}
-    firsts, on_canvas, in_photos = [digits[i] for i in rng.choice(len(digits), count)], [], []
+    firsts, numbers = [digits[i] for i in rng.choice(len(digits), 3000)], []
     for i, first in enumerate(firsts):
         same = "person" if i % 2 else "blind"
         others = rng.choice(np.flatnonzero(columns[same] == first[same]), rng.integers(1, 4))
         chosen = [first, *(digits[other] for other in others)]
-        strokes = composed([digit["strokes"] for digit in chosen], rng)
-        on_canvas.append(_is_right(read_number(reader, digits_in_strokes(strokes, reader)), chosen))
-        if i < photographed:
-            photo = photos.photo(strokes, photos.KINDS[i % len(photos.KINDS)], rng)
-            in_photos.append(
-                _is_right(read_number(reader, digits_in_picture(photo, reader)), chosen)
-            )
-    yield from _by_halves("Numbers of 2 to 4 real digits", on_canvas, firsts, 0.97)
-    yield from _by_halves("The same in made-up photos", in_photos, firsts[:photographed], 0.97)
+        text = "".join(str(digit["label"]) for digit in chosen)
+        numbers.append((text, composed([digit["strokes"] for digit in chosen], rng)))
 
+    def scan(strokes: list[Array]) -> list[Written]:
+        image = scanned(strokes, margin=rng.uniform(6, 100), line=int(rng.integers(2, 9)))
+        return digits_in_picture(np.asarray(image), reader)
 
-def _is_right(number: Number, digits: list[dict]) -> bool:
-    return number.verdict == "digit" and number.text == "".join(str(d["label"]) for d in digits)
+    def photo(strokes: list[Array]) -> list[Written]:
+        return digits_in_picture(photos.photo(strokes, next(kinds), rng), reader)
+
+    kinds = cycle(photos.KINDS)
+    for case, count, find in (
+        ("Numbers of 2 to 4 real digits", 3000, partial(digits_in_strokes, reader=reader)),
+        ("The same in clean pictures", 400, scan),
+        ("The same in made-up photos", 184, photo),
+    ):
+        readings = [(text, read_number(reader, find(ink))) for text, ink in numbers[:count]]
+        right = [(number.text, number.verdict) == (text, "digit") for text, number in readings]
+        yield from _by_halves(case, right, firsts[:count], 0.97)
 
 
 def _drawings(files: Iterable[Path]) -> list[dict]:

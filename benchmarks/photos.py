@@ -84,7 +84,8 @@ def photo(strokes: list[Array], kind: str, rng: Rng, width: int = 640) -> Array:
         light *= 1 - rng.uniform(0.5, 1) * (x**2 + y**2)
     scene = scene * light[..., None] + rng.normal(0, rng.uniform(0.005, 0.03), (*shape, 1))
     if kind == "tight crop" and ink.any():
-        scene = scene[(ink > 0.5).any(axis=1)][:, (ink > 0.5).any(axis=0)]
+        rows, columns = np.nonzero(ink > 0.5)
+        scene = scene[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
     file, blur = BytesIO(), width / 150 if kind == "out of focus" else 0.6
     image = Image.fromarray((255 * scene.clip(0, 1)).astype(np.uint8))
     image.filter(ImageFilter.GaussianBlur(blur)).save(

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks import photos, shapes
-from benchmarks.composed_numbers import composed
+from benchmarks.composed_numbers import composed, scanned
 from classlab.cli import main
 from mlcore import explain
 from mlcore.handwriting import (
@@ -44,11 +43,7 @@ def write(drawn):
 
 
 def picture(strokes, margin=40):
-    every = np.concatenate(strokes)
-    image = Image.new("L", tuple((np.ptp(every, axis=0) + 2 * margin).astype(int)), 255)
-    for stroke in strokes:
-        ImageDraw.Draw(image).line((stroke - every.min(axis=0) + margin).ravel().tolist(), 0, 4)
-    return image
+    return scanned(strokes, margin, line=4)
 
 
 def answer(model, written):
@@ -68,6 +63,12 @@ def test_separate_digits_are_read_one_by_one(reader, write, text):
 def test_a_number_in_a_photo(reader, write, kind):
     pixels = photos.photo(write("370"), kind, np.random.default_rng(0))
     assert answer(reader, digits_in_picture(pixels, reader)) == "370"
+
+
+def test_the_room_behind_a_sheet_adds_no_digits(reader, drawn):
+    rng = np.random.default_rng(0)
+    for _ in range(8):
+        assert len(digits_in_picture(photos.photo(drawn[3], "sheet held up", rng), reader)) == 1
 
 
 @pytest.mark.parametrize("digit", IN_PIECES)

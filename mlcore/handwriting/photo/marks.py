@@ -33,6 +33,9 @@ PART_GAP, CUT_PART_GAP = 0.22, 0.08  # It lies this near, as a share of the digi
 # The next digit on the line is within this factor of the height, shares this much of the shorter
 # one's height, and lies within this many heights.
 SAME_HEIGHT, LEVEL, DIGIT_GAP = 2.2, 0.4, 1.6
+# Unlike things in the room behind, it stands on clean paper. A shadow there is allowed for, if all
+# of the digit's outline is sharp.
+CLEAN_PAPER, SHADED_PAPER, ALL_ON_PAPER = 0.02, 0.07, 0.97
 
 
 class Marks(NamedTuple):
@@ -109,6 +112,7 @@ class Candidates(Patches):
         height = bottom[chosen].max() - top[chosen].min()
         digits = self.same_pen(first) & ~self.sheet
         digits &= np.abs(np.log((bottom - top) / height)) < np.log(SAME_HEIGHT)
+        digits &= self.clutter < np.where(self.on_paper > ALL_ON_PAPER, SHADED_PAPER, CLEAN_PAPER)
         # Only in a tight crop does a digit touch the edge, and then it has paper along the rest.
         digits &= ~self.cut_off | (self.on_paper > CUT_PART_ON_PAPER) | self.cut_off[first]
         while True:
