@@ -11,7 +11,16 @@ from mlcore.data.toys import make_toy
 from mlcore.gradcheck import gradient_check
 from mlcore.handwriting import from_picture, from_strokes
 from mlcore.io.model_files import load, pretrained, save
-from mlcore.metrics import accuracy, confusion, log_loss, precision_recall
+from mlcore.metrics import (
+    accuracy,
+    auc,
+    balanced_accuracy,
+    baseline_accuracy,
+    confusion,
+    f1,
+    log_loss,
+    precision_recall,
+)
 from mlcore.model import Model
 from mlcore.models.bayes import NaiveBayes
 from mlcore.models.convnet import ConvNet
@@ -46,7 +55,11 @@ __all__ = [
     "Step",
     "accuracy",
     "as_images",
+    "auc",
+    "balanced_accuracy",
+    "baseline_accuracy",
     "confusion",
+    "f1",
     "folds",
     "from_picture",
     "from_strokes",

@@ -1,6 +1,6 @@
 """How good predictions are. Where a function takes K, classes are the numbers 0 to K − 1."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,6 +54,78 @@ def precision_recall(counts: Array) -> tuple[Array, Array]:
     right = counts.diagonal()
     with np.errstate(invalid="ignore"):
         return right / counts.sum(axis=0), right / counts.sum(axis=1)
+
+
+def baseline_accuracy(y_training: ArrayLike, y: ArrayLike) -> float:
+    """The accuracy on y of always answering the training rows' commonest class."""
+    return float(np.mean(np.ravel(y) == commonest(y_training)))
+
+
+def commonest(y: ArrayLike) -> Any:
+    """The label that occurs most often. Of several, the first in order."""
+    labels, counts = np.unique(np.ravel(y), return_counts=True)
+    return labels[counts.argmax()]
+
+
+class Tally(NamedTuple):
+    """For each class: the rows that are of it, those that were called it, and those that are both.
+
+    Classes run along the last axis, so many tallies can be measured at once.
+    """
+
+    actual: Array
+    called: Array
+    right: Array
+
+    @classmethod
+    def of(cls, y: ArrayLike, predicted: ArrayLike) -> "Tally":
+        predicted = np.ravel(predicted)
+        both = np.concatenate([_one_each(y, len(predicted)), predicted])
+        labels, numbers = np.unique(both, return_inverse=True)
+        i, j = np.split(numbers, 2)
+        return cls(*(np.bincount(k, minlength=len(labels)) for k in (i, j, i[i == j])))
+
+    def balanced_accuracy(self) -> Array:
+        return _mean_ratio(self.right, self.actual)
+
+    def f1(self) -> Array:
+        return _mean_ratio(2 * self.right, self.actual + self.called)
+
+
+def balanced_accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
+    """The mean recall of the classes in y, so a rare class counts as much as a common one."""
+    return float(Tally.of(y, predicted).balanced_accuracy())
+
+
+def f1(y: ArrayLike, predicted: ArrayLike) -> float:
+    """2 · precision · recall / (precision + recall), averaged over the classes ("macro")."""
+    return float(Tally.of(y, predicted).f1())
+
+
+def auc(y: ArrayLike, scores: ArrayLike) -> float:
+    """The area under the ROC curve: the chance that a row of a class outscores a row of another.
+
+    Scores are m × K, or the m scores of class 1. Each class in y is set against the rest, and the
+    areas are averaged. With only one class in y, it is NaN.
+    """
+    scores = np.asarray(scores, float)
+    Z = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    y = _class_numbers(_one_each(y, len(Z)), Z.shape[1])
+    if len(present := np.unique(y)) < 2:
+        return np.nan
+    return float(np.mean([share_below(Z[y == k, k], Z[y != k, k]).mean() for k in present]))
+
+
+def share_below(scores: Array, others: Array) -> Array:
+    """For each score, the share of the others that it beats. A tie counts as half."""
+    others = np.sort(others)
+    below, up_to = others.searchsorted(scores, "left"), others.searchsorted(scores, "right")
+    return (below + up_to) / (2 * len(others))
+
+
+def _mean_ratio(parts: Array, wholes: Array) -> Array:
+    """The mean of part / whole, over the classes whose whole is not 0."""
+    return (parts / np.maximum(wholes, 1)).sum(axis=-1) / (wholes > 0).sum(axis=-1)
 
 
 def _one_each(y: ArrayLike, m: int) -> Array:
