@@ -24,7 +24,7 @@ def test_a_number_its_digits_and_undo(visit):
     expect(answer(page)).to_have_text("17")
     page.get_by_role("tab", name="For and against").click()
     expect(page.get_by_text("For 1 rather than")).to_be_visible()
-    page.get_by_role("button", name="7 (").click()
+    page.get_by_role("button", name="7: ").click()
     expect(page.get_by_text("For 7 rather than")).to_be_visible()
     press(page, "Clear")
     expect(answer(page)).to_contain_text("Nothing drawn")

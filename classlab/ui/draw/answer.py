@@ -40,4 +40,4 @@ def probabilities(reading: Reading) -> None:
 def _caption(reading: Reading) -> str:
     if reading.digit is None:
         return "–"
-    return f"{reading.digit} ({text.percent(reading.probabilities.max(), 0)})"
+    return f"{reading.digit}: {text.percent(reading.probabilities.max(), 0)}"
