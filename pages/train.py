@@ -12,19 +12,15 @@ data, settings = session.data(), session.settings()
 kinds = {
     name: kind.title
     for name, kind in catalog.MODELS.items()
-    if kind.by_gradient and (data.images or not kind.images_only or name == settings.model)
+    if data.images or not kind.images_only or name == settings.model
 }
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.data_control(width=170)
-    control("model", kinds, width=170)
-    control("optimizer", catalog.OPTIMIZERS, width=170)
-    control("lam", width=140)
-    control("learning_rate", width=140)
-    control("epochs", width=140)
+    control("model", kinds, width=190, help=settings.kind.summary)
+    controls.model_controls(main=True, width=140)
     with st.popover("More settings"), st.container(horizontal=True, width=620):
-        for name in ("hidden", "activation", "outputs", "batch_size", "decay", "passes"):
-            control(name, width=170)
+        controls.model_controls(main=False, width=170)
         controls.row_controls(data)
 
 running, target = actions.running(), actions.continue_to()
@@ -47,6 +43,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
             st.button(preset.title, on_click=actions.start, args=(preset.settings,), help=hint)
 
 controls.split_notes(data)
+with show.sentences():
+    watch.forewarn()
 watch.show_run(running)
 
 with st.container(key="details"):

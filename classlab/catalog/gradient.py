@@ -12,6 +12,8 @@ from mlcore.optim import optimizers
 OPTIMIZERS = {"lbfgs": "L-BFGS"} | {
     name: kind.title for name, kind in optimizers.OPTIMIZERS.items()
 }
+MOST_EPOCHS = 5000.0
+EPOCHS_TO_OPTIMUM = 100  # A linear model's work until its optimum, as passes through the rows.
 
 LAYERS = (
     Setting(
@@ -46,23 +48,25 @@ PENALTY = Setting(
     sweep=(100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03),
     main=True,
 )
+OPTIMIZER = Setting(
+    "optimizer",
+    "Optimiser",
+    "How the weights go downhill. L-BFGS picks its own steps, on the full batch.",
+    "lbfgs",
+    options=tuple(OPTIMIZERS),
+    main=True,
+)
+LEARNING_RATE = Setting(
+    "learning_rate",
+    "Learning rate",
+    "The size of each step. L-BFGS picks its own, so it ignores this.",
+    0.5,
+    range=(1e-8, 1e4),
+    main=True,
+)
 DESCENT = (
-    Setting(
-        "optimizer",
-        "Optimiser",
-        "How the weights go downhill. L-BFGS picks its own steps, on the full batch.",
-        "lbfgs",
-        options=tuple(OPTIMIZERS),
-        main=True,
-    ),
-    Setting(
-        "learning_rate",
-        "Learning rate",
-        "The size of each step. L-BFGS picks its own, so it ignores this.",
-        0.5,
-        range=(1e-8, 1e4),
-        main=True,
-    ),
+    OPTIMIZER,
+    LEARNING_RATE,
     Setting(
         "decay",
         "Rate decay",
@@ -75,7 +79,7 @@ DESCENT = (
         "Epochs",
         "Passes through the training rows. L-BFGS stops early once it can go no lower.",
         200.0,
-        range=(0.0, 5000.0),
+        range=(0.0, MOST_EPOCHS),
         main=True,
     ),
     Setting(
@@ -97,12 +101,14 @@ def settings_of(model: type[mlcore.Classifier]) -> tuple[Setting, ...]:
     return (replace(PENALTY, default=model.lam), *layers, *DESCENT)
 
 
+def work(model: mlcore.Classifier, m: int, n: int, K: int) -> float:
+    """The rows that it sees in all, times its weights and an allowance for each row."""
+    plan, size = model.plan(m), sum(units * width for units, width in model.shapes(n, K))
+    linear = len(model.shapes(n, K)) == 1 and plan.optimizer == "lbfgs"
+    epochs = min(plan.epochs, EPOCHS_TO_OPTIMUM) if linear else plan.epochs * plan.passes
+    return epochs * m * (size + 1000)
+
+
 def seconds_of(kind: type[mlcore.Classifier], reuse: int = 1) -> Callable[[int, int, int], float]:
-    """The time follows the rows seen, times the weights, each of which is used `reuse` times."""
-
-    def seconds(m: int, n: int, K: int) -> float:
-        model = kind()
-        size = sum(units * width for units, width in model.shapes(n, K))
-        return 1e-10 * min(model.plan(m).epochs, 100) * m * (size * reuse + 1000)
-
-    return seconds
+    """The time at its default settings, where each weight is used about `reuse` times a row."""
+    return lambda m, n, K: 1e-10 * reuse * work(kind(), m, n, K)

@@ -1,5 +1,6 @@
 """What the catalog knows of a kind of model, and of each of its settings."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, fields
 from importlib import import_module
@@ -10,6 +11,7 @@ from typing import Any
 import mlcore
 from classlab.catalog.calls import Call
 from mlcore.arrays import Array
+from mlcore.refusal import Refusal, choice
 
 # (our model's keywords, X, y) → the scikit-learn model that should give the same answers
 Twin = Callable[[Mapping[str, Any], Array, Array], Call]
@@ -32,6 +34,38 @@ class Setting:
     scales_time: bool = False  # Twice the value takes twice as long to train.
     none: str = "no limit"  # What the option None means.
     only_with: tuple[str, Any] | None = None  # It has no effect unless that setting has that value.
+
+    def check(self, value: Any) -> None:
+        """Refuse a value that it cannot take."""
+        if not self.range:
+            if self.options:
+                choice(self.title, value, self.options)
+        elif value not in self.options:
+            low, high = self.range
+            if value is None or isinstance(value, str) or not low <= value <= high:
+                raise Refusal(f"{self.title} must be from {low:,g} to {high:,.10g}{self._or}.")
+
+    def read(self, text: str) -> Any:
+        """The value that `write` or `spell` gives as this text."""
+        for option in self.options:
+            if text.strip().lower() in (write(option).lower(), self.spell(option).lower()):
+                return option
+        kind = type(self.range[0] if self.range else self.default)
+        try:
+            if kind is tuple:
+                return tuple(int(word) for word in re.sub(r"(?<=\d)-|,", " ", text).split())
+            return {"on": True, "off": False}[text] if kind is bool else kind(text)
+        except (ValueError, KeyError):
+            like = {tuple: "whole numbers, like 25-50-25", bool: "on or off", int: "a whole number"}
+            raise Refusal(f"{self.title} must be {like.get(kind, 'a number')}{self._or}.") from None
+
+    def spell(self, value: Any) -> str:
+        """A value as people read it."""
+        return self.none if value is None else write(value)
+
+    @property
+    def _or(self) -> str:
+        return "".join(f', or "{self.spell(option)}"' for option in self.options)
 
 
 @dataclass(frozen=True)
@@ -67,3 +101,14 @@ class Kind:
     def inside_view(self) -> ModuleType | None:
         """The module that shows its workings, which is imported only now."""
         return import_module(self.inside) if self.inside else None
+
+
+def write(value: Any) -> str:
+    """A setting's value as a link or a file holds it."""
+    if isinstance(value, tuple):
+        return "-".join(map(str, value))
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if value is None:
+        return "none"
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

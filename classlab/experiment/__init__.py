@@ -8,12 +8,14 @@ from classlab.experiment.rows import (
     Experiment,
     between,
     copies_note,
+    has_wild_values,
     is_digits,
     load,
     prepare,
     sample,
     split_and_prepare,
     start,
+    training_shape,
 )
 from classlab.experiment.settings import Settings
 
@@ -22,6 +24,7 @@ __all__ = [
     "Settings",
     "between",
     "copies_note",
+    "has_wild_values",
     "is_digits",
     "load",
     "measure",
@@ -29,4 +32,5 @@ __all__ = [
     "sample",
     "split_and_prepare",
     "start",
+    "training_shape",
 ]

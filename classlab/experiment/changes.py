@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from classlab import catalog
+import mlcore
 from classlab.experiment.presets import PRESETS
-from classlab.experiment.rows import load
-from classlab.experiment.settings import Settings
+from classlab.experiment.rows import load, training_rows
+from classlab.experiment.settings import DATA_NAMES, Settings
 from classlab.workspace.items import Workspace
 
 # The values that the − and + buttons go through. Any other value can be typed.
@@ -28,10 +28,18 @@ def presumed_by_hand(new: Settings, old: Settings, by_hand: set[str]) -> set[str
         return by_hand
     if any(new == preset.settings for preset in PRESETS.values()):
         return set()
-    model = catalog.MODELS[new.model].model
-    usual = {"lam": model.lam, "optimizer": model.usual_optimizer, "held_out": Settings.held_out}
-    unusual = {name for name, value in usual.items() if getattr(new, name) != value}
-    return unusual | {name for name in by_hand if getattr(new, name) == getattr(old, name)}
+    usual = _usual(new)
+    if issubclass(model := new.kind.model, mlcore.Classifier):
+        usual["optimizer"] = model.usual_optimizer
+    unusual = {name for name, value in usual.items() if new.value(name) != value}
+    shared = by_hand & new.offered.keys() & old.offered.keys()
+    return unusual | {name for name in shared if new.value(name) == old.value(name)}
+
+
+def _usual(settings: Settings) -> dict[str, Any]:
+    """What a new model or data set goes back to, unless it was chosen by hand."""
+    lam = {"lam": settings.kind.defaults["lam"]} if settings.kind.by_gradient else {}
+    return lam | {"held_out": Settings.held_out}
 
 
 def changed(
@@ -41,28 +49,26 @@ def changed(
 
     A new data set, model or optimiser brings training settings that suit it.
     """
-    new, by_hand = old.but(**{name: value}), by_hand | {name}
+    new, by_hand = old.but(**{name: value}, last_step=Settings.last_step), by_hand | {name}
     if name not in ("data", "model", "optimizer"):
         return new, by_hand
     if name == "data":
         new = _for_new_data(new, workspace)
     data = load(new, workspace)
-    if catalog.MODELS[new.model].images_only and not data.images:
+    if new.kind.images_only and not data.images:
         new = new.but(model="network")
     if new.model != old.model:
-        by_hand -= {"optimizer"}
+        by_hand = (by_hand & new.offered.keys()) - {"optimizer"}
     if name != "optimizer":
-        usual = {"lam": catalog.MODELS[new.model].model.lam, "held_out": Settings.held_out}
-        new = new.but(**{key: usual[key] for key in usual.keys() - by_hand})
-    m = catalog.MNIST_TRAINING_ROWS if new.data == "mnist" else len(data.y) * (1 - new.held_out)
+        new = new.but(**{key: usual for key, usual in _usual(new).items() if key not in by_hand})
     optimizer = new.optimizer if "optimizer" in by_hand else None
-    return new.recommended(max(1, round(m)), optimizer), by_hand
+    return new.recommended(training_rows(data, new), optimizer), by_hand
 
 
 def _for_new_data(settings: Settings, workspace: Workspace) -> Settings:
     """Nothing that was said of the last data set's rows carries over, but a share to hold out."""
-    names = ("columns", "degree", "iris_lesson", "augment", "group_copies", "standardize", "fill")
-    usual = {name: getattr(Settings, name) for name in names}
+    kept = ("data", "size", "noise", "held_out", "seed")
+    usual = {name: getattr(Settings, name) for name in DATA_NAMES if name not in kept}
     saved = {item.id: item.details for item in workspace.items("data")}.get(settings.data, {})
     usual |= {name: saved[name] for name in ("standardize", "fill") if name in saved}
     return settings.but(held_out=settings.held_out or Settings.held_out, **usual)

@@ -15,6 +15,8 @@ from mlcore.arrays import Array, Rows
 from mlcore.data.copies import group_copies
 from mlcore.data.datasets import DIGIT_NAMES
 from mlcore.data.toys import SHAPES
+from mlcore.data.wild_cells import tame_range
+from mlcore.handwriting.augment import MOST_GENERATED
 
 _toy = lru_cache(4)(mlcore.make_toy)
 _grouped = lru_cache(1)(group_copies)
@@ -67,7 +69,8 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
         widen = settings.augment and is_digits(train)
         X, y = handwriting.widen(train.X, train.y, settings.seed) if widen else (train.X, train.y)
         return Experiment(train, held, None, X, y, train.X, held.X, origins)
-    features = mlcore.Features(settings.standardize, settings.degree, settings.fill).fit(train)
+    features = mlcore.Features(settings.standardize, settings.degree, settings.fill, settings.tame)
+    features.fit(train)
     X = features.transform(train.X)
     X_held = features.transform(held.X) if len(held.y) else X[:0]
     return Experiment(train, held, features, X, train.y, X, X_held, origins)
@@ -111,6 +114,34 @@ def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
     if settings.group_copies:
         return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
     return f"{found} They may fall on both sides of a split, which inflates the held-out score."
+
+
+@lru_cache(1)
+def has_wild_values(data: mlcore.Dataset) -> bool:
+    """Whether any column of numbers has values that `tame` would pull in."""
+    columns = (
+        data.X[:, j] for j, name in enumerate(data.feature_names) if name not in data.categories
+    )
+    return not data.images and any(np.isfinite(tame_range(column)).any() for column in columns)
+
+
+def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, int]:
+    """About how many rows, features and classes the model is given. No image is copied for it."""
+    data = load(settings, workspace)
+    if not data.images:
+        m, n = prepare(settings, workspace).X.shape
+        return m, n, len(data.class_names)
+    m = training_rows(data, settings)
+    if settings.augment and is_digits(data):
+        m += m + min(m, MOST_GENERATED)
+    return m, data.X.shape[1], len(data.class_names)
+
+
+def training_rows(data: mlcore.Dataset, settings: Settings) -> int:
+    """About how many rows the split leaves for training."""
+    if settings.data == "mnist":
+        return catalog.MNIST_TRAINING_ROWS
+    return max(1, round(len(data.y) * (1 - settings.held_out)))
 
 
 def start(settings: Settings) -> Array | None:

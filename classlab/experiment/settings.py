@@ -1,75 +1,39 @@
 """The one value that describes a run. Controls, links, saved runs and scripts are views of it."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from math import ceil
+from dataclasses import dataclass, replace
+from math import ceil, inf
 from typing import Any, Self
 
 import mlcore
-from classlab.catalog import DATA, MODELS, OPTIMIZERS
-from mlcore.activations import ACTIVATIONS
-from mlcore.data.steps import FILLS
+from classlab.catalog import DATA, MODELS, Kind, Setting, gradient
+from classlab.catalog.kinds import write
+from classlab.experiment import options
 from mlcore.data.toys import SHAPES
-from mlcore.losses import LOSSES
 from mlcore.refusal import Refusal, choice
 
-TITLES = {
-    "data": "Data",
-    "size": "Points",
-    "noise": "Noise",
-    "columns": "Features",
-    "standardize": "Standardise",
-    "fill": "Fill gaps with",
-    "degree": "Polynomial degree",
-    "held_out": "Held-out share",
-    "group_copies": "Keep copies of a row together",
-    "iris_lesson": "The lesson's split and start",
-    "augment": "Extra distortions and styles",
-    "seed": "Seed",
-    "model": "Model",
-    "hidden": "Hidden layers",
-    "activation": "Activation",
-    "outputs": "Outputs",
-    "optimizer": "Optimiser",
-    "lam": "λ",
-    "learning_rate": "Learning rate",
-    "decay": "Rate decay",
-    "epochs": "Epochs",
-    "batch_size": "Batch size",
-    "passes": "Passes per epoch",
-}
-DATA_NAMES = list(TITLES)[: list(TITLES).index("model")]
-CHOICES: dict[str, Any] = {
-    "fill": FILLS,
-    "model": MODELS,
-    "activation": ACTIVATIONS,
-    "outputs": LOSSES,
-    "optimizer": OPTIMIZERS,
-}
-RANGES: dict[str, tuple[float, float]] = {
-    "size": (20, 2000),
-    "noise": (0.0, 1.0),
-    "degree": (1, 12),
-    "held_out": (0.0, 0.9),
-    "seed": (0, 999_999),
-    "lam": (0.0, 1e6),
-    "learning_rate": (1e-8, 1e4),
-    "decay": (0.0, 1.0),
-    "epochs": (0, 5000),
-    "batch_size": (0, 1_000_000),
-    "passes": (1, 1000),
-}
+DATA_NAMES = [setting.keyword for setting in options.ROWS]
+GRADIENT = {s.keyword: s for s in (*gradient.LAYERS, gradient.PENALTY, *gradient.DESCENT)}
+COMMON = {s.keyword: s for s in (*options.ROWS, options.MODEL, options.LAST_STEP)}
+TITLES = {name: setting.title for name, setting in (COMMON | GRADIENT).items()}
 MOST_LAYERS, MOST_UNITS = 6, 1024
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The rows, the model, and the model's own settings.
+
+    Those that gradient training shares are fields, which keep their values from one such model to
+    the next. Any others come from the model's entry in the catalog: set them with `but`, and read
+    them with `value`.
+    """
+
     data: str = "digits"  # A name in catalog.DATA, or the id of a data set in the workspace.
     size: int = 300
     noise: float = 0.2
     columns: tuple[int, ...] = ()  # Train on only these features; () is all of them.
     standardize: bool = True
+    tame: bool = True
     fill: str = "median"
     degree: int = 1
     held_out: float = 0.2
@@ -90,30 +54,68 @@ class Settings:
     batch_size: int = 0  # 0 is the full batch.
     passes: int = 1
 
+    last_step: float = inf  # A model without epochs ends by itself, unless it was stopped here.
+    own: tuple[tuple[str, Any], ...] = ()  # The entry's other settings, where not at their default.
+
     def __post_init__(self) -> None:
-        for name, options in CHOICES.items():
-            choice(TITLES[name], getattr(self, name), options)
-        for name, (low, high) in RANGES.items():
-            if not low <= getattr(self, name) <= high:
-                raise Refusal(f"{TITLES[name]} must be from {low:,g} to {high:,.10g}.")
+        choice(options.MODEL.title, self.model, MODELS)
+        for name, setting in self.offered.items():
+            setting.check(self.value(name))
         if len(self.hidden) > MOST_LAYERS or not all(1 <= n <= MOST_UNITS for n in self.hidden):
             raise Refusal(f"Use up to {MOST_LAYERS} hidden layers, of 1 to {MOST_UNITS} units.")
 
+    @property
+    def kind(self) -> Kind:
+        return MODELS[self.model]
+
+    @property
+    def offered(self) -> dict[str, Setting]:
+        """Every setting that a run of this model has, by name."""
+        return _offered(self.model)
+
+    def value(self, name: str) -> Any:
+        if own := _own(self.model).get(name):
+            return dict(self.own).get(name, own.default)
+        return getattr(self, name)
+
     def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+        """With these changes. Another model drops the settings that it does not share."""
+        model = choice(options.MODEL.title, changes.get("model", self.model), MODELS)
+        own, given = _own(model), dict(self.own) if model == self.model else {}
+        given |= {name: changes.pop(name) for name in own if name in changes}
+        unusual = tuple((n, given[n]) for n in own if n in given and given[n] != own[n].default)
+        foreign = ["last_step"] if MODELS[model].by_gradient else GRADIENT
+        return replace(self, own=unusual, **changes | {n: getattr(Settings, n) for n in foreign})
 
     def same_apart_from(self, other: Self, *names: str) -> bool:
-        return self.but(**{name: getattr(other, name) for name in names}) == other
+        shared = set(names) & self.offered.keys() & other.offered.keys()
+        return self.but(**{name: other.value(name) for name in shared}) == other
+
+    @property
+    def end(self) -> float:
+        """The step at which training ends, if it has not ended by itself."""
+        return self.epochs if self.kind.by_gradient else self.last_step
+
+    def until(self, end: float) -> Self:
+        return self.but(epochs=end) if self.kind.by_gradient else self.but(last_step=end)
 
     def ignored(self) -> set[str]:
         """The settings that this choice of data, model and optimiser makes no use of."""
-        unused = {"hidden", "activation", "outputs"} - set(MODELS[self.model].keywords)
-        if self.optimizer == "lbfgs":
+        kind = self.kind
+        unused = GRADIENT.keys() - kind.defaults.keys()
+        for setting in kind.settings:
+            if setting.only_with and self.value(setting.only_with[0]) != setting.only_with[1]:
+                unused.add(setting.keyword)
+        if kind.by_gradient and self.optimizer == "lbfgs":
             unused |= {"learning_rate", "decay", "batch_size", "passes"}
+        if self.last_step == inf:
+            unused |= {"last_step"}
         if self.data not in SHAPES:
             unused |= {"size", "noise"}
-        if self.data in DATA:  # The built-in data sets have no copies.
-            unused |= {"group_copies"}
+        if self.data in DATA:  # The built-in data sets have no copies, and no wild values.
+            unused |= {"group_copies", "tame"}
+        if not self.standardize:
+            unused |= {"tame"}
         if self.data != "iris":
             unused |= {"iris_lesson"}
         if self.data == "mnist" or (self.data == "iris" and self.iris_lesson):
@@ -122,68 +124,69 @@ class Settings:
 
     def keywords(self) -> dict[str, Any]:
         """The keywords that make the model."""
-        names = [name for name in MODELS[self.model].keywords if name in TITLES]
-        values = {name: getattr(self, name) for name in names if name not in self.ignored()}
-        if "batch_size" in values:
-            values["batch_size"] = self.batch_size or None
-        if "epochs" in values:  # The exact end is for `mlcore.train` to be told.
+        used = {*self.kind.defaults, "seed"} - self.ignored()
+        values = {name: self.value(name) for name in self.kind.keywords if name in used}
+        if self.kind.by_gradient:  # The exact end is for `mlcore.train` to be told.
             values["epochs"] = max(1, ceil(self.epochs))
+            values |= {"batch_size": self.batch_size or None} if "batch_size" in values else {}
         return values
 
-    def make_model(self) -> mlcore.Classifier:
-        return MODELS[self.model].model(**self.keywords())
+    def make_model(self) -> mlcore.Model:
+        return self.kind.model(**self.keywords())
 
     def for_data(self) -> Self:
         """Only the settings that shape the rows, with the rest at their defaults."""
-        return type(self)(**{n: getattr(self, n) for n in DATA_NAMES if n not in self.ignored()})
+        ignored = self.ignored()
+        return type(self)(**{n: getattr(self, n) for n in DATA_NAMES if n not in ignored})
 
     def split(self) -> Self:
         """Only the settings that decide which rows are held out."""
-        preparation = ("columns", "standardize", "fill", "degree", "augment")
+        preparation = ("columns", "standardize", "tame", "fill", "degree", "augment")
         return self.for_data().but(**{name: getattr(Settings, name) for name in preparation})
 
     def recommended(self, m: int, optimizer: str | None = None) -> Self:
         """With the model's own choice of how to train on m rows, or that for a named optimiser."""
-        plan = MODELS[self.model].model(optimizer=optimizer).plan(m)
+        if not issubclass(model := self.kind.model, mlcore.Classifier):
+            return self
+        plan = model(optimizer=optimizer).plan(m)
+        rate = Settings.learning_rate if plan.optimizer == "lbfgs" else plan.learning_rate
         return self.but(
             optimizer=plan.optimizer,
-            learning_rate=Settings.learning_rate
-            if plan.optimizer == "lbfgs"
-            else plan.learning_rate,
+            learning_rate=rate,
             decay=plan.decay,
             epochs=min(plan.epochs, Settings.epochs),
-            batch_size=MODELS[self.model].model.batch_size or 0,
+            batch_size=model.batch_size or 0,
             passes=1,
         )
 
     def as_text(self) -> dict[str, str]:
         """Every setting as text, for a file. `changed` gives the fewer that a link needs."""
-        return {name: write(getattr(self, name)) for name in TITLES}
+        return {name: write(self.value(name)) for name in self.offered}
 
     def changed(self) -> dict[str, str]:
-        usual = Settings().as_text()
+        usual = Settings(model=self.model).as_text() | {"model": Settings.model}
         return {name: text for name, text in self.as_text().items() if text != usual[name]}
 
     @classmethod
     def from_text(cls, texts: Mapping[str, str]) -> Self:
-        return cls(**{f.name: read(f.name, texts[f.name]) for f in fields(cls) if f.name in texts})
+        offered = _offered(choice(options.MODEL.title, texts.get("model", cls.model), MODELS))
+        return cls().but(
+            **{n: setting.read(texts[n]) for n, setting in offered.items() if n in texts}
+        )
 
 
-def write(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "-".join(map(str, value))
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+def every_name() -> set[str]:
+    """The names that a link may hold, whatever its model."""
+    return {name for model in MODELS for name in _offered(model)}
 
 
-def read(name: str, text: str) -> Any:
-    """The value of the setting `name` that `write` spells as `text`."""
-    kind = type(getattr(Settings, name))
-    try:
-        if kind is tuple:
-            return tuple(int(word) for word in re.sub(r"(?<=\d)-|,", " ", text).split())
-        return {"on": True, "off": False}[text] if kind is bool else kind(text)
-    except (ValueError, KeyError):
-        like = {tuple: "whole numbers, like 25-50-25", bool: "on or off", int: "a whole number"}
-        raise Refusal(f"{TITLES[name]} must be {like.get(kind, 'a number')}.") from None
+def _own(model: str) -> dict[str, Setting]:
+    """Those of a model's settings that are no field of `Settings`."""
+    shared = GRADIENT if MODELS[model].by_gradient else {}
+    return {s.keyword: s for s in MODELS[model].settings if s.keyword not in shared}
+
+
+def _offered(model: str) -> dict[str, Setting]:
+    if not MODELS[model].by_gradient:
+        return COMMON | _own(model)
+    return {n: s for n, s in COMMON.items() if s is not options.LAST_STEP} | GRADIENT | _own(model)

@@ -8,38 +8,46 @@ from classlab.compare import views as compare_views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
 from classlab.experiment import Experiment
-from classlab.experiment.settings import DATA_NAMES, TITLES, Settings
+from classlab.experiment.settings import DATA_NAMES, Settings
 from classlab.export import script
 from classlab.figures import matrix, text
 from classlab.figures.boundary import best_axes, plane
 from classlab.figures.charts import Line
 from classlab.figures.templates import render
-from classlab.runs import views
+from classlab.runs import replay, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from mlcore.arrays import Array
 from mlcore.data.datasets import ASSETS
 
 
-def of_run(title: str, data: str, run: Run, model: mlcore.Pipeline, rows: Experiment) -> str:
-    verdict, (examples, X) = diagnose(run), rows.judged
-    counts = _counts(rows, model.model.predict(X))
-    headline = views.headline(run, run.history[-1])
-    caption, picture = views.weights(model)
-    confusion = matrix.confusion(counts, examples.class_names, clickable=False)
-    sections = {
-        verdict.verdict: f"{headline}<p>{escape(verdict.sentence)}</p>",
-        "Loss": _chart(views.curves(run, "loss"), "Epoch", "Loss", first=True),
-        "Accuracy": _chart(views.curves(run, "accuracy"), "Epoch", "Accuracy"),
-        caption: picture,
-        f"Confusion on {rows.judged_on}": confusion + views.per_class(counts, examples.class_names),
-    }
+def of_run(
+    title: str,
+    data: str,
+    run: Run,
+    model: mlcore.Pipeline,
+    rows: Experiment,
+    kept_answers: Array | None = None,
+) -> str:
+    verdict, last, names = diagnose(run), run.history[-1], rows.train.class_names
+    summary = f"<p>{escape(verdict.sentence)}</p><p>{escape(run.settings.kind.summary)}</p>"
+    sections, axis = {verdict.verdict: views.headline(run, last) + summary}, views.step_axis(run)
+    for at, (figure, name) in enumerate(views.charted(run).items()):
+        sections[name] = _chart(views.curves(run, figure), axis.title, name, at == 0, axis.log)
+    if run.settings.kind.by_gradient:
+        caption, picture = views.weights(model)
+        sections[caption] = picture
+    answers = replay.answers(run, last, model, rows, kept_answers)
+    counts = mlcore.confusion(rows.judged[0].y[answers.places], answers.said, len(names))
+    confusion = matrix.confusion(counts, names, clickable=False)
+    sections[f"Confusion on {answers.on}"] = confusion + views.per_class(counts, names)
     if not run.images:
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
-    sections["Settings"] = _settings(run.settings_to_repeat, data, list(TITLES))
+    settings = run.settings_to_repeat
+    sections["Settings"] = _settings(settings, data, list(settings.offered))
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
-    sections["Epochs"] = views.epochs(run.history)
+    sections["Step by step"] = views.step_table(run, run.history)
     return _page(title, sections)
 
 
@@ -69,9 +77,10 @@ def _counts(rows: Experiment, predicted: Array) -> Array:
 
 
 def _settings(settings: Settings, data: str, names: list[str]) -> str:
-    texts = settings.as_text() | {"data": data}
+    offered = settings.offered
+    texts = {name: offered[name].spell(settings.value(name)) for name in names} | {"data": data}
     used = (name for name in names if name not in settings.ignored() and texts[name])
-    return text.table(["Setting", "Value"], ([TITLES[name], texts[name]] for name in used))
+    return text.table(["Setting", "Value"], ([offered[name].title, texts[name]] for name in used))
 
 
 def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bool = False) -> str:

@@ -1,5 +1,6 @@
 """A run as a short Python script, which splits, prepares and measures with the page's own code."""
 
+from math import inf
 from typing import Any
 
 import mlcore
@@ -24,10 +25,7 @@ rows = split_and_prepare(data, settings)  # The preparation learns from the trai
 
 model = {model}(
 {keywords})
-for step in mlcore.train(model, {arguments}):
-    figures = measure(model, rows)
-    print(f"epoch {{step.epoch:g}}: cost {{figures.cost:.4f}}")
-
+{training}
 print(f"training accuracy: {{figures.accuracy:.2%}}")
 """
 HELD_OUT = 'print(f"held-out accuracy: {figures.held_accuracy:.2%}")\n'
@@ -45,7 +43,7 @@ def python(run: Run) -> str:
         return thing.__name__
 
     unused = settings.ignored() | {"size", "noise"}
-    unused |= {"columns", "standardize", "fill", "degree"} if run.images else {"augment"}
+    unused |= {"columns", "standardize", "tame", "fill", "degree"} if run.images else {"augment"}
     rows = {name: getattr(settings, name) for name in DATA_NAMES if name not in unused}
     if settings.data not in catalog.DATA:
         imports += ["from classlab.tables import unpack"]
@@ -57,22 +55,39 @@ def python(run: Run) -> str:
     else:
         data = f"{name_of(catalog.LOADERS[settings.data][1])}()"
 
-    keywords, arguments = settings.keywords(), "rows.X, rows.y"
     if experiment.start(settings) is not None:
         imports.append("from mlcore.iris_lesson import START")
-        arguments += ", start=START"
-    if (end := run.history[-1].epoch) != keywords["epochs"] and run.outcome != "optimum":
-        arguments += f", epochs={end!r}"
-    model = name_of(catalog.MODELS[settings.model].model)
+    model = name_of(settings.kind.model)
     body = SCRIPT.format(
         imports="".join(f"{line}\n" for line in imports),
         data=data,
         rows=_one_a_line(rows),
         model=model,
-        keywords=_one_a_line(keywords),
-        arguments=arguments,
+        keywords=_one_a_line(settings.keywords()),
+        training=_training(run),
     )
     return opening + body + HELD_OUT * bool(run.held_rows)
+
+
+def _training(run: Run) -> str:
+    """The lines that train the model as far as the run went, and measure it on the same rows."""
+    settings, last = run.settings, run.history[-1]
+    arguments = "rows.X, rows.y" + ", start=START" * (experiment.start(settings) is not None)
+    if run.outcome in ("stopped", "diverged") or last.epoch % 1 or not settings.end:
+        arguments += f", epochs={last.epoch!r}"
+    scope = run.scope_of(last)._asdict().items()
+    learnt = inf if run.outcome == "stopped" else 0
+    sizes = {"most_training": run.rows, "most_held": run.held_rows, "learnt": learnt}
+    measure = "".join(f", {name}={most:.0f}" for name, most in scope if most < sizes[name])
+    measure = f"figures = measure(model, rows{measure})\n"
+    loop = f"for step in mlcore.train(model, {arguments}):\n"
+    if settings.kind.by_gradient:
+        return (
+            f'{loop}    {measure}    print(f"epoch {{step.epoch:g}}: cost {{figures.cost:.4f}}")\n'
+        )
+    if run.outcome == "stopped":
+        return f'{loop}    print(f"{run.step_name}s: {{step.epoch:g}}")\n{measure}'
+    return f"model.fit({arguments})\n{measure}"
 
 
 def _one_a_line(keywords: dict[str, Any]) -> str:

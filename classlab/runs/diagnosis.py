@@ -5,36 +5,73 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from classlab.catalog import DATA
-from classlab.experiment.settings import MOST_UNITS, RANGES, Settings
+from classlab.experiment.settings import GRADIENT, MOST_UNITS
 from classlab.figures.text import percent
-from classlab.runs.record import Run
+from classlab.runs.record import Run, mid_sentence, steps
 from mlcore.metrics import accuracy_interval
 
 GOOD = 0.9  # The training accuracy of a model that has room for its data.
+HOLD_OUT = "Hold some rows out to judge the model."
 
 
 class Diagnosis(NamedTuple):
     verdict: str
     sentence: str
     change: dict[str, Any]
+    trouble: bool = True
 
 
 def diagnose(run: Run) -> Diagnosis:
     """The first verdict that applies. Trouble with the steps hides everything else."""
-    found = _unstable(run) or _slow(run) or _overfitting(run) or _improving(run) or _underfit(run)
-    if not found:
+    if not run.settings.kind.by_gradient:
+        return _stalled(run) or _without_gradient(run)
+    checks = _unstable, _slow, _overfitting, _stalled, _improving, _underfit
+    if not (found := next(filter(None, (check(run) for check in checks)), None)):
         cost = f"The cost has settled at {run.history[-1].cost:.4g}"
-        if not run.held_rows:
-            return Diagnosis("Converged", f"{cost}. Hold some rows out to judge the model.", {})
-        return Diagnosis("Converged", f"{cost}, with {_scores(run)}.", {})
+        rest = f", with {_scores(run)}." if run.held_rows else f". {HOLD_OUT}"
+        local = " That is a local minimum at best." * (not run.settings.kind.one_minimum)
+        return Diagnosis("Converged", cost + rest + local, {}, trouble=False)
     change = {name: _within_range(name, value) for name, value in found.change.items()}
-    return found._replace(change={n: v for n, v in change.items() if v != getattr(run.settings, n)})
+    return found._replace(change={n: v for n, v in change.items() if v != run.settings.value(n)})
 
 
 def _within_range(name: str, value: Any) -> Any:
-    if name not in RANGES:
+    if name not in GRADIENT or not (limits := GRADIENT[name].range):
         return value
-    return type(getattr(Settings, name))(float(f"{np.clip(value, *RANGES[name]):.3g}"))
+    return type(limits[0])(float(f"{np.clip(value, *limits):.3g}"))
+
+
+def _without_gradient(run: Run) -> Diagnosis:
+    """What the accuracies show, and no more. Which setting would help is for a sweep to find."""
+    last, scores = run.history[-1], f"gets {_scores(run)}."
+    if run.outcome == "stopped":
+        so_far = f"After {steps(last.epoch, run.step_name)} it {scores} Press Continue."
+        return Diagnosis("Not finished", so_far, {}, trouble=False)
+    if last.held_accuracy is None:
+        return Diagnosis("Trained", f"It {scores} {HOLD_OUT}", {}, trouble=False)
+    swept = [mid_sentence(s.title) for s in run.settings.kind.settings if s.sweep]
+    advice = f" The Sweep tab tries other values of {' and '.join(swept)}." * bool(swept)
+    if _ahead_beyond_luck(run) and last.accuracy > last.held_accuracy + 0.1:
+        why = "Part of what it has learnt holds only for its own examples."
+        return Diagnosis("Overfitting", f"It {scores} {why}{advice}", {})
+    return Diagnosis("Trained", f"It {scores}{advice}", {}, trouble=False)
+
+
+def _stalled(run: Run) -> Diagnosis | None:
+    if run.outcome != "stalled":
+        return None
+    sentence = (
+        f"After {steps(run.history[-1].epoch, run.step_name)} it found no way to go on, and could "
+        f"not show that it had reached a minimum. It gets {_scores(run)}."
+    )
+    unscaled = not (run.images or run.settings.standardize)
+    return Diagnosis("Stalled", sentence, {"standardize": True} if unscaled else {})
+
+
+def _ahead_beyond_luck(run: Run) -> bool:
+    """Whether the training accuracy lies above the held-out accuracy's 95% interval."""
+    last, m = run.history[-1], min(run.held_rows, run.sample or run.held_rows)
+    return last.accuracy > accuracy_interval(last.held_accuracy or 0, m)[1]
 
 
 def _another_model(run: Run, model: str) -> dict[str, Any]:
@@ -100,11 +137,10 @@ def _overfitting(run: Run) -> Diagnosis | None:
     if last.held_accuracy is None or last.held_loss is None:
         return None
     best = min(run.history, key=lambda point: point.held_loss or 0)
-    beyond_luck = last.accuracy > accuracy_interval(last.held_accuracy, run.held_rows)[1]
     rising = last.held_loss > 1.15 * (best.held_loss or 0)
     linear = "hidden" in run.settings.ignored()
     wide = last.accuracy > last.held_accuracy + 0.1 and (last.accuracy > GOOD or not linear)
-    if not (beyond_luck and (rising or wide)):
+    if not (_ahead_beyond_luck(run) and (rising or wide)):
         return None
     since = f", and the held-out loss has risen since epoch {round(best.epoch, 2):g}" * rising
     sentence = f"It gets {_scores(run)}{since}. It is learning these examples by heart."
@@ -118,7 +154,7 @@ def _overfitting(run: Run) -> Diagnosis | None:
 def _improving(run: Run) -> Diagnosis | None:
     before, last, epochs = _cost_at(run, 0.75), run.history[-1].cost, run.history[-1].epoch
     falling = before - last > max(0.02 * before, 0.001 * run.history[0].cost)
-    if run.outcome == "optimum" or not (falling or epochs < 2):
+    if run.outcome in ("optimum", "settled") or not (falling or epochs < 2):
         return None
     sentence = (
         f"The cost was still falling at the end, from {before:.4g} to {last:.4g} "
@@ -127,8 +163,8 @@ def _improving(run: Run) -> Diagnosis | None:
         else "It was stopped before its first step."
     )
     if run.outcome == "stopped":
-        return Diagnosis("Still improving", f"{sentence} Press Continue.", {})
-    return Diagnosis("Still improving", sentence, {"epochs": 3 * run.settings.epochs})
+        return Diagnosis("Still improving", f"{sentence} Press Continue.", {}, trouble=False)
+    return Diagnosis("Still improving", sentence, {"epochs": 3 * run.settings.epochs}, False)
 
 
 def _underfit(run: Run) -> Diagnosis | None:

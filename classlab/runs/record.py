@@ -3,27 +3,24 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from math import inf
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
-import numpy as np
 
-import mlcore
 from classlab.catalog import DATA, MODELS, OPTIMIZERS
-from classlab.experiment.settings import TITLES, Settings, write
-from classlab.workspace.cards import VERSION, Item
-from classlab.workspace.items import Workspace, model_bytes
-from mlcore.arrays import Array
-from mlcore.io import archive
+from classlab.experiment.measuring import Scope
+from classlab.experiment.settings import Settings
+from classlab.workspace.cards import Item
+from classlab.workspace.items import Workspace
 
-REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
+GLIMPSE_ROWS = 200  # The most rows a side that are scored in mid-epoch.
 
 
 class Point(NamedTuple):
     """One step's figures. The cost J is the training loss plus the penalty."""
 
-    epoch: float
+    epoch: float  # Or whatever else the model's steps count.
     seconds: float
     cost: float
     loss: float
@@ -32,7 +29,9 @@ class Point(NamedTuple):
     held_accuracy: float | None
 
 
-Outcome = Literal["running", "finished", "optimum", "stopped", "diverged"]
+# A model that ends by itself has reached the "optimum" only if it has shown that. It has "settled"
+# if it can go no lower from where it is, and "stalled" if it could not show even that.
+Outcome = Literal["running", "finished", "optimum", "settled", "stalled", "stopped", "diverged"]
 
 
 class Details(msgspec.Struct):
@@ -48,6 +47,7 @@ class Details(msgspec.Struct):
     features: int = 0
     images: bool = False
     digits: bool = False
+    sample: Annotated[int, msgspec.Meta(ge=0)] = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,46 +67,55 @@ class Run:
     features: int = 0
     images: bool = False
     digits: bool = False
+    sample: int = 0  # The most rows a side behind its last figures, if Stop left no time for all.
+
+    @property
+    def step_name(self) -> str:
+        return self.settings.kind.model.step_name
 
     @property
     def curve_rows(self) -> int:
-        """The most rows a side that an epoch is scored on. Filters make scoring slow."""
-        return 1000 if MODELS[self.settings.model].images_only else 5000
+        """The most rows a side that a step is scored on. Filters and votes make scoring slow."""
+        kind = self.settings.kind
+        return 5000 if kind.by_gradient and not kind.images_only else 1000
+
+    def scope(self, step: float, most: float) -> Scope:
+        """At most so many rows a side, of those that the model of this step can be scored on."""
+        kind = self.settings.kind
+        return Scope(min(most, kind.most_scored), most, step if kind.counts_examples else inf)
+
+    def scope_of(self, point: Point) -> Scope:
+        """The rows on which one of its points was measured."""
+        if self.outcome != "running" and point is self.history[-1]:
+            return self.scope(point.epoch, self.sample or inf)
+        return self.scope(point.epoch, self.rows_at(point.epoch))
+
+    def rows_at(self, step: float) -> int:
+        """The most rows a side that this step is scored on while training goes on."""
+        return GLIMPSE_ROWS if step % 1 else self.curve_rows
 
     @property
     def settings_to_repeat(self) -> Settings:
         """The settings with which Train gives this very run. A stopped one ends where it did."""
         stopped = self.outcome == "stopped"
-        return self.settings.but(epochs=self.history[-1].epoch) if stopped else self.settings
+        return self.settings.until(self.history[-1].epoch) if stopped else self.settings
 
     @classmethod
     def from_item(cls, item: Item) -> "Run":
         details = msgspec.structs.asdict(msgspec.convert(item.details, Details))
         texts = details.pop("settings")
-        if texts.get("data") not in DATA:  # A card that is silent on copies did not group them.
-            texts = {"group_copies": "off"} | texts
+        silent = "tame" not in texts
+        if texts.get("data") not in DATA:  # What a card is silent on was not done to its rows.
+            texts = {"group_copies": "off", "tame": "off"} | texts
         settings = Settings.from_text(texts)
+        if details["outcome"] == "optimum" and silent:  # Such a run was never checked for one.
+            details["outcome"] = "settled"
         return cls(id=item.id, created=item.created, name=item.name, settings=settings, **details)
 
     def item(self) -> Item:
         values = {name: getattr(self, name) for name in Details.__struct_fields__}
         values["settings"] = self.settings.as_text()
         return Item(self.id, self.name, self.created, values)
-
-
-class Replay:
-    """Parameters from evenly spaced epochs, thinned out whenever they outgrow their budget."""
-
-    def __init__(self) -> None:
-        self.frames: dict[int, Array] = {}
-        self.stride = 1
-
-    def add(self, step: mlcore.Step) -> None:
-        if step.epoch % self.stride == 0:
-            theta = self.frames[int(step.epoch)] = step.theta.astype(np.float32)
-            if len(self.frames) > max(1, min(REPLAY_FRAMES, REPLAY_BYTES // theta.nbytes)):
-                self.stride *= 2
-                self.frames = {e: t for e, t in self.frames.items() if e % self.stride == 0}
 
 
 def saved(workspace: Workspace) -> list[Run]:
@@ -132,39 +141,31 @@ def next_number(workspace: Workspace) -> int:
     return workspace.claim_run_number(max((run.number for run in saved(workspace)), default=0))
 
 
-def save(workspace: Workspace, run: Run, model: mlcore.Pipeline, replay: Replay) -> None:
-    data = {item.id: item.details for item in workspace.items("data")}.get(run.settings.data, {})
-    model.notes = data.get("notes", {}) | model.notes | {"settings": run.settings.as_text()}
-    header = {"version": VERSION, "epochs": list(replay.frames)}
-    thetas = archive.pack(header, {"thetas": np.array([*replay.frames.values()])}, compress=False)
-    workspace.put(run.item(), model=model_bytes(model), replay=thetas)
-
-
-@lru_cache(2)
-def frames(workspace: Workspace, run: Run) -> dict[float, Array]:
-    """A saved run's parameters by epoch, ending with its last."""
-    content = workspace.part(run.id, "replay")
-    with archive.or_else("This run's replay is damaged."):
-        header, arrays = archive.unpack(content, 20 * REPLAY_BYTES, VERSION)
-        earlier = dict(zip(header["epochs"], arrays["thetas"], strict=True))
-    return earlier | {run.history[-1].epoch: workspace.model(run.id).model.theta_}
+def steps(count: float, step_name: str) -> str:
+    """Such as "1 epoch" or "1,200 examples"."""
+    return f"{round(count, 2):,.10g} {step_name}{'s' * (count != 1)}"
 
 
 def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
     """One setting in a few words."""
-    value = getattr(settings, name)
+    value, setting = settings.value(name), settings.offered[name]
     if name == "data":
         return data_titles.get(value, "deleted data")
     if name in ("model", "optimizer"):
-        return MODELS[value].title if name == "model" else OPTIMIZERS[value]
-    if name == "epochs":
-        return f"{round(value, 2):g} epoch{'s' * (value != 1)}"
+        return OPTIMIZERS.get(value, value) if name == "optimizer" else MODELS[value].title
+    if name in ("epochs", "last_step"):
+        return steps(value, settings.kind.model.step_name)
     if name == "columns":
-        return f"features {write(value)}" if value else "all features"
-    title = TITLES[name][0].lower() + TITLES[name][1:]
+        return f"features {setting.spell(value)}" if value else "all features"
+    title = mid_sentence(setting.title)
     if isinstance(value, bool):
         return title if value else f"{title}: off"
-    return f"{title} {value:g}" if isinstance(value, float) else f"{title} {write(value)}"
+    return f"{title} {value:g}" if isinstance(value, float) else f"{title} {setting.spell(value)}"
+
+
+def mid_sentence(title: str) -> str:
+    """A title without its capital, unless it is a symbol, such as C."""
+    return title if title.isupper() else title[0].lower() + title[1:]
 
 
 def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:
@@ -174,17 +175,19 @@ def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:
     told apart by the rest.
     """
     main = ("data", "model", "optimizer")
-    shown = [n for n in main if n == "model" or len({getattr(r.settings, n) for r in runs}) > 1]
-    families: dict[tuple[str, ...], list[Run]] = {}
+    families: dict[tuple[str | None, ...], list[Run]] = {}
     for run in runs:
-        families.setdefault(tuple(getattr(run.settings, n) for n in main), []).append(run)
+        families.setdefault(tuple(map(run.settings.as_text().get, main)), []).append(run)
+    sorts = {name: {key[at] for key in families} - {None} for at, name in enumerate(main)}
     result = {}
     for family in families.values():
-        others = [n for n in TITLES if n not in family[0].settings.ignored()]
-        varied = [n for n in others if len({getattr(run.settings, n) for run in family}) > 1]
+        offered = family[0].settings.offered
+        shown = [n for n in main if n == "model" or (n in offered and len(sorts[n]) > 1)]
+        varied = [n for n in offered if len({run.settings.value(n) for run in family}) > 1]
         for run in family:
             # Of many differences, only the unusual values are worth their room.
             told = [n for n in varied if len(varied) < 3 or n in run.settings.changed()]
+            told = [n for n in told if n not in run.settings.ignored()]
             words = (describe(n, run.settings, data_titles) for n in shown + told)
             result[run.id] = f"#{run.number} {run.name or ', '.join(words)}"
     return {run.id: result[run.id] for run in runs}

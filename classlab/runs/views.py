@@ -1,16 +1,18 @@
 """A run's figures, for the page and for the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import mlcore
+from classlab.experiment import Experiment, sample
 from classlab.figures import matrix, text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
 from classlab.figures.templates import render
 from classlab.figures.text import decimal, duration, percent
-from classlab.runs.record import Point, Run
+from classlab.runs.record import Point, Run, steps
 from classlab.tables import to_csv
 from mlcore.arrays import Array
 
@@ -28,23 +30,43 @@ def _line(run: Run, figure: str, name: str, hue: str, dashed: bool = False) -> L
 
 
 def curves(run: Run, figure: str) -> list[Line]:
-    """The "loss" or the "accuracy" by epoch, on training rows and on held-out rows."""
+    """The "loss" or the "accuracy" by step, on training rows and on held-out rows."""
     lines = [_line(run, figure, "Training", TRAINING, dashed=bool(run.held_rows))]
     return [*lines, _line(run, f"held_{figure}", "Held out", HELD_OUT)] if run.held_rows else lines
 
 
-def loss_title(run: Run) -> str:
-    """A sigmoid for each class makes a loss for each class, and they are added up."""
-    return "Summed loss" if run.settings.make_model().loss.independent else "Loss"
+def charted(run: Run) -> dict[str, str]:
+    """The figures that are worth a chart, with their titles. Only a gradient lowers a loss."""
+    if not isinstance(model := run.settings.make_model(), mlcore.Classifier):
+        return {"accuracy": "Accuracy"}
+    # A sigmoid for each class makes a loss for each class, and they are added up.
+    return {"loss": "Summed loss" if model.loss.independent else "Loss", "accuracy": "Accuracy"}
+
+
+class StepAxis(NamedTuple):
+    title: str
+    log: bool = False
+    shared: bool = True  # If the runs count different things, each is drawn from 0 to 100%.
+
+
+def step_axis(*runs: Run) -> StepAxis:
+    """The axis along which these runs' steps are drawn."""
+    if len({run.step_name for run in runs}) > 1:
+        return StepAxis("Progress through each run (%)", shared=False)
+    kind = runs[0].settings.kind
+    if kind.counts_examples:
+        return StepAxis("Examples learnt from", log=True)
+    return StepAxis(runs[0].step_name.capitalize() + "s" * (not kind.by_gradient))
 
 
 def overlay(runs: Sequence[Run], figure: str, held: bool) -> list[Line]:
     """A line for each run. Colour and style follow its place in the list, so no two are alike."""
-    figure = f"held_{figure}" if held else figure
-    return [
-        _line(run, figure, f"#{run.number}", colour(i), i % 3 == 1)._replace(dotted=i % 3 == 2)
-        for i, run in enumerate(runs)
-    ]
+    figure, lines = f"held_{figure}" if held else figure, []
+    for i, run in enumerate(runs):
+        line = _line(run, figure, f"#{run.number}", colour(i), i % 3 == 1)
+        scale = 1 if step_axis(*runs).shared else 100 / (run.history[-1].epoch or 1)
+        lines.append(line._replace(x=np.multiply(line.x, scale), dotted=i % 3 == 2))
+    return lines
 
 
 def overlay_legend(lines: Sequence[Line], names: Sequence[str]) -> str:
@@ -53,49 +75,67 @@ def overlay_legend(lines: Sequence[Line], names: Sequence[str]) -> str:
 
 
 def headline(run: Run, point: Point | None) -> str:
+    """The large figures of one step, each with the rows that it was measured on."""
+    unit, by_gradient = run.step_name, run.settings.kind.by_gradient
     if point is None:
-        names = ("epoch", "training accuracy", "held-out accuracy", "cost J", "training time")
-        return text.headline(*(("–", name) for name in names))
-    exact = run.outcome != "running" and point is run.history[-1]
+        names = [f"{unit}s", "training accuracy", "held-out accuracy", *["cost J"] * by_gradient]
+        return text.headline(*(("–", name) for name in [*names, "training time"]))
+    scope = run.scope_of(point)
 
-    def on(m: int, side: str) -> str:
-        whole = exact or (m <= run.curve_rows and point.epoch % 1 == 0)
-        return f"on {m:,} {side} rows" if whole else f"on some {side} rows"
+    def on(m: float, most: float, side: str) -> str:
+        return f"on {f'a sample of {most:,.0f}' if m > most else f'{m:,.0f}'} {side} rows"
 
-    held = on(run.held_rows, "held-out") if run.held_rows else "no rows held out"
+    held = on(run.held_rows, scope.most_held, "held-out") if run.held_rows else "no rows held out"
+    optimum = ", at the optimum" * (run.outcome == "optimum" and point is run.history[-1])
+    count, _, unit = steps(point.epoch, unit).partition(" ")
     return text.headline(
-        (
-            f"{round(point.epoch, 2):g}",
-            f"epoch{', the optimum' * (exact and run.outcome == 'optimum')}",
-        ),
-        (percent(point.accuracy), on(run.rows, "training")),
+        (count, unit + optimum),
+        (percent(point.accuracy), on(min(run.rows, scope.learnt), scope.most_training, "training")),
         (percent(point.held_accuracy), held),
-        (decimal(point.cost), "cost J, with the penalty"),
+        *[(decimal(point.cost), "cost J, with the penalty")] * by_gradient,
         (duration(point.seconds), "training time"),
     )
 
 
-def epochs(points: Sequence[Point], height: int = 0) -> str:
+class Column(NamedTuple):
+    """One of a step's figures, as a table and a spreadsheet show it."""
+
+    title: str
+    csv_name: str
+    show: Callable[[Any], str]
+    by_gradient: bool = False  # It means something only for a model that lowers a cost.
+
+
+COLUMNS = {
+    "seconds": Column("Time", "seconds", duration),
+    "cost": Column("Cost J", "cost", decimal, by_gradient=True),
+    "loss": Column("Training loss", "training_loss", decimal, by_gradient=True),
+    "accuracy": Column("Training accuracy", "training_accuracy", percent),
+    "held_loss": Column("Held-out loss", "held_out_loss", decimal, by_gradient=True),
+    "held_accuracy": Column("Held-out accuracy", "held_out_accuracy", percent),
+}
+
+
+def _columns(run: Run) -> dict[str, Column]:
+    by_gradient = run.settings.kind.by_gradient
+    return {name: c for name, c in COLUMNS.items() if by_gradient or not c.by_gradient}
+
+
+def step_table(run: Run, points: Sequence[Point], height: int = 0) -> str:
     """A row for each of these points, latest first. Time is counted from the start."""
+    columns = _columns(run)
+    columns["seconds"] = columns.pop("seconds")  # It matters least, so it comes last.
     rows = (
-        [
-            f"{round(p.epoch, 2):g}",
-            decimal(p.cost),
-            decimal(p.loss),
-            percent(p.accuracy),
-            decimal(p.held_loss),
-            percent(p.held_accuracy),
-            duration(p.seconds),
-        ]
+        [f"{round(p.epoch, 2):g}", *(c.show(getattr(p, name)) for name, c in columns.items())]
         for p in reversed(points)
     )
-    header = ["Epoch", "Cost J", "Training loss", "Training accuracy"]
-    return text.table([*header, "Held-out loss", "Held-out accuracy", "Time"], rows, height)
+    return text.table([step_axis(run).title, *(c.title for c in columns.values())], rows, height)
 
 
 def history_csv(run: Run) -> bytes:
-    header = ["epoch", "seconds", "cost", "training_loss", "training_accuracy"]
-    return to_csv([*header, "held_out_loss", "held_out_accuracy"], run.history)
+    columns = _columns(run)
+    rows = [[p.epoch, *(getattr(p, name) for name in columns)] for p in run.history]
+    return to_csv([run.step_name, *(column.csv_name for column in columns.values())], rows)
 
 
 def weights(pipeline: mlcore.Pipeline) -> tuple[str, str]:
@@ -117,6 +157,15 @@ def weights(pipeline: mlcore.Pipeline) -> tuple[str, str]:
     return title, tiles.tiles(map(tiles.signed, images), columns=5, size=100)
 
 
+def some_answers(pipeline: mlcore.Pipeline, rows: Experiment) -> tuple[str, str]:
+    """A title and a picture that suit any model of images: a few of them, with its answers."""
+    data, X = rows.judged
+    some = X[sample(len(X), MOST_TILES - 1)]
+    names = [data.class_names[k] for k in pipeline.model.predict(some)]
+    images = map(tiles.ink, mlcore.as_images(some))
+    return "Its answers for a few examples", tiles.tiles(images, names, columns=8, size=80)
+
+
 def per_class(counts: Array, names: Sequence[str]) -> str:
     precision, recall = mlcore.precision_recall(counts)
     rows = (
@@ -131,14 +180,14 @@ def summary(runs: Mapping[str, Run]) -> str:
         [
             name,
             run.outcome,
-            f"{round(p.epoch, 2):g}",
+            steps(p.epoch, run.step_name),
             percent(p.accuracy),
             percent(p.held_accuracy),
-            decimal(p.cost),
+            decimal(p.cost if run.settings.kind.by_gradient else None),
             duration(p.seconds),
         ]
         for name, run in runs.items()
         for p in run.history[-1:]
     )
-    header = ["Run", "Ended", "Epochs", "Training", "Held out", "Cost J", "Time"]
+    header = ["Run", "Ended", "After", "Training", "Held out", "Cost J", "Time"]
     return text.table(header, rows, height=300)

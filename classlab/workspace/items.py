@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 import mlcore
 from classlab import catalog, tables
 from classlab.workspace.cards import Item, new_id
+from classlab.workspace.open_models import OpenModels
 from classlab.workspace.shelf import Shelf
 from classlab.workspace.store import Store
 from mlcore.data.datasets import DIGIT_NAMES
@@ -32,7 +33,7 @@ class Workspace(Shelf):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.model = lru_cache(16)(self._model)
+        self.model = OpenModels(self._model)
         self.dataset = lru_cache(2)(self._dataset)
         self._unsaved: dict[Callable[[], Any], Any] = {}
 
@@ -43,11 +44,16 @@ class Workspace(Shelf):
     def put(self, item: Item, **parts: bytes) -> None:
         super().put(item, **parts)
         if "model" in parts:
-            self.model.cache_clear()
+            self.model.forget(item.id)
+
+    def put_model(self, item: Item, model: mlcore.Pipeline, **parts: bytes) -> None:
+        """Save a model and keep it open, since reading a large one back would double it."""
+        self.put(item, model=model_bytes(model), **parts)
+        self.model.keep(item.id, model)
 
     def delete(self, id: str) -> None:
         super().delete(id)
-        self.model.cache_clear()
+        self.model.forget(id)
         self.dataset.cache_clear()
 
     def titles(self, group: str, taken: Iterable[str] = ()) -> dict[str, str]:
@@ -69,25 +75,25 @@ class Workspace(Shelf):
         self.put(item, data=tables.pack(data))
         return item.id
 
-    def add_model(self, name: str, model: mlcore.Pipeline | mlcore.Classifier) -> str:
+    def add_model(self, name: str, model: mlcore.Pipeline | mlcore.Model) -> str:
         item = Item(new_id("models"), name, time(), {"digits": reads_digits(model)})
         self.put(item, model=model_bytes(model))
         return item.id
 
     def _model(self, id: str) -> Any:
-        return mlcore.load(BytesIO(self.part(id, "model")))
+        return mlcore.load(self.part(id, "model"))
 
     def _dataset(self, id: str) -> mlcore.Dataset:
         return tables.unpack(self.part(id, "data"))
 
 
-def model_bytes(model: mlcore.Pipeline | mlcore.Classifier) -> bytes:
+def model_bytes(model: mlcore.Pipeline | mlcore.Model) -> bytes:
     file = BytesIO()
     mlcore.save(model, file)
     return file.getvalue()
 
 
-def reads_digits(model: mlcore.Pipeline | mlcore.Classifier) -> bool:
+def reads_digits(model: mlcore.Pipeline | mlcore.Model) -> bool:
     """Whether a model takes a plain 20 × 20 image and answers with a digit."""
     plain = features_of(model) is None and core_of(model).n_features_in_ == PIXELS
     return plain and {str(name) for name in model.classes_} <= set(DIGIT_NAMES)

@@ -1,6 +1,6 @@
 """A model together with its preparation and class names: all that is needed for new rows."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -33,10 +33,6 @@ class Pipeline:
             self.features.fit(data)
         self.model.fit(self.prepare(data.X), data.y)
         return self
-
-    def at(self, theta: Array) -> Self:
-        """A copy with other parameters, such as an earlier step's."""
-        return replace(self, model=self.model.at(theta))
 
     def prepare(self, X: Any) -> Array:
         """The rows as the model takes them.

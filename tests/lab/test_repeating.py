@@ -20,7 +20,7 @@ from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import Settings
 from classlab.export import report, script
 from classlab.figures import charts
-from classlab.runs import live, record, sweeps, views
+from classlab.runs import live, record, stepper, sweeps, views
 from classlab.runs.live import Training
 from mlcore.data.copies import group_copies
 
@@ -180,16 +180,16 @@ def test_stop_gives_up_a_long_step_and_continue_still_works(workspace, trained, 
 
     def stuck(*arguments):
         calls.append(1)
-        while not training.job.cancelled or training._give_up_at == np.inf:
+        while not training.job.cancelled or training._stepper._give_up_at == np.inf:
             sleep(0.002)
         return gradient(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(live, "PATIENCE", -1)
+        patch.setattr(stepper, "PATIENCE", -1)
         patch.setattr(mlcore.ConvNet, "gradient", stuck)
         training = Training(settings, workspace, False, lambda: True)
         assert stop_once(training, lambda: calls).outcome == "stopped"
-        training._trainer.wait()
+        training._stepper.wait()
     assert len(calls) == 1  # Of the many pieces in one gradient.
     training.resume(1)
     training.job.wait()

@@ -16,7 +16,7 @@ from classlab import catalog, experiment, tables
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import Settings
 from classlab.export import report, script
-from classlab.runs import record, sweeps, views
+from classlab.runs import record, replay, sweeps, views
 from classlab.runs.live import Training
 
 NETWORK = Settings(
@@ -117,11 +117,11 @@ def test_a_model_that_does_not_fit_the_data_gets_a_sentence(workspace):
 
 def test_replay_gives_each_epochs_model_in_bounded_memory(workspace, trained):
     run = trained(NETWORK.but(data="iris", hidden=(300, 300), epochs=70)).run
-    frames, rows = record.frames(workspace, run), experiment.prepare(run.settings, workspace)
-    assert sum(theta.nbytes for theta in list(frames.values())[:-1]) <= record.REPLAY_BYTES
-    assert list(frames) == [*range(0, 70, 4), 70]
-    for epoch, theta in frames.items():
-        model = workspace.model(run.id).at(theta)
+    frames, rows = replay.of(workspace, run).frames, experiment.prepare(run.settings, workspace)
+    assert sum(theta.nbytes for theta in frames.values()) <= replay.REPLAY_BYTES
+    assert list(frames) == [*range(0, 70, 4)]
+    for epoch in frames:
+        model = replay.model_at(workspace, run, epoch)
         assert model.score(rows.held.X, rows.held.y) == run.history[epoch].held_accuracy
 
 

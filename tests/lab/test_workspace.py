@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import mlcore
 from classlab.draw import digit_models
 from classlab.experiment.settings import TITLES, Settings
-from classlab.runs import record
+from classlab.runs import record, replay
 from classlab.workspace import store
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
@@ -57,7 +57,8 @@ def test_a_workspace_of_format_1_opens(home, workspace):
         "flowers",
     )
     assert workspace.model(run.id).score(data.X, data.y) == run.history[-1].accuracy
-    assert list(record.frames(workspace, run)) == [0, 1, 2, 3]
+    assert list(replay.of(workspace, run).frames) == [0, 1, 2]
+    assert not run.settings.tame
     (saved,) = workspace.items("models")
     assert workspace.model(saved.id).predict(data.X[:1]).tolist() == ["setosa"]
 

@@ -57,9 +57,8 @@ def test_the_lesson_gives_the_settings_back_after_a_detour(visit, detour):
 
 
 def test_compare_takes_its_choices_from_the_address(visit):
-    page = visit(
-        "compare", data="iris", with_mlp="off", knob_forest_trees="10", knob_tree_depth="?"
-    )
+    knobs = {"knob_sklearn-forest_trees": "10", "knob_sklearn-tree_depth": "?"}
+    page = visit("compare", data="iris", with_mlp="off", **knobs)
     assert not page.checkbox("with_mlp").value
-    assert page.selectbox("knob_forest_trees").value == "10"
-    assert page.selectbox("knob_tree_depth").value == "no limit"
+    assert page.selectbox("knob_sklearn-forest_trees").value == "10"
+    assert page.selectbox("knob_sklearn-tree_depth").value == "no limit"

@@ -61,7 +61,7 @@ def test_the_class_filter(visit):
 def test_controls_that_the_optimiser_ignores_are_off(visit):
     test = visit("train")
     assert control(test, "learning_rate").disabled
-    assert control(test, "hidden").disabled
+    assert not any(box.label == TITLES["hidden"] for box in test.text_input)
     control(test, "model").set_value("network").run()
     assert control(test, "optimizer").value == "adam"
     assert not control(test, "learning_rate").disabled

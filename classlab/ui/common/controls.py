@@ -6,36 +6,14 @@ from typing import Any
 import streamlit as st
 
 import mlcore
-from classlab import experiment
+from classlab import catalog, experiment
+from classlab.catalog.gradient import OPTIMIZER, OPTIMIZERS
 from classlab.experiment.changes import LADDERS, changed, climb
-from classlab.experiment.settings import CHOICES, RANGES, TITLES, Settings, read, write
+from classlab.experiment.settings import Settings
 from classlab.figures.boundary import best_axes
 from classlab.ui.common import session
 
-HELP = {
-    "data": "The examples to learn from. Add your own on the Data page.",
-    "size": "How many points to make.",
-    "noise": "How far the points stray from their shape.",
-    "standardize": "Give every feature mean 0 and spread 1, as measured on the training rows.",
-    "fill": "What stands in for a missing number, as measured on the training rows.",
-    "degree": "Add products of features up to this degree, so that a straight boundary can bend.",
-    "held_out": "The share of rows kept out of training, to judge the model fairly.",
-    "group_copies": "Otherwise a model can be judged on copies of the rows that it has learnt.",
-    "iris_lesson": "Use the published lesson's 120 training rows and starting weights.",
-    "augment": "Also train on distorted copies, and on digits made in the world's writing styles.",
-    "seed": "Fixes the split, the starting weights and the order of the batches.",
-    "model": "The kind of function that turns features into a score for each class.",
-    "hidden": "Units in each hidden layer, such as 25 or 25-50-25.",
-    "activation": "The bend after each hidden unit.",
-    "outputs": "Softmax shares out one probability; the course uses a sigmoid for each class.",
-    "optimizer": "How the weights go downhill. L-BFGS picks its own steps, on the full batch.",
-    "lam": "The penalty on large weights. More gives a simpler model.",
-    "learning_rate": "The size of each step. L-BFGS picks its own, so it ignores this.",
-    "decay": "After t steps, the learning rate is divided by 1 + decay × t.",
-    "epochs": "Passes through the training rows. L-BFGS stops early at the optimum.",
-    "batch_size": "Rows for each step. 0 uses all of them.",
-    "passes": "How many passes through the rows are counted as one epoch.",
-}
+SLIDER_STEPS = {"size": 20, "noise": 0.05, "degree": 1, "held_out": 0.05}
 
 
 def change(name: str, value: Any) -> None:
@@ -46,36 +24,51 @@ def change(name: str, value: Any) -> None:
 def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> None:
     """The widget for a setting. `titles` names the options of a choice."""
     settings = session.settings()
-    value: Any = getattr(settings, name)
-    if as_text := isinstance(value, tuple):
-        value = write(value)
-    if name in LADDERS and name not in session.by_hand():
+    setting, current = settings.offered[name], settings.value(name)
+    laddered, value = name in LADDERS and settings.kind.by_gradient, current
+    # A setting that takes words as well as numbers, or has usual values, is chosen or typed.
+    open_choice = not laddered and bool(setting.range and (setting.options or setting.usual))
+    if as_text := open_choice or isinstance(value, tuple):
+        value = setting.spell(value)
+    if laddered and name not in session.by_hand():
         value *= 1 + 1e-12  # It looks the same, but typing the usual value now counts as a choice.
     key = session.key_showing(f"set_{name}", value, (titles or {}).values())
 
-    label = TITLES[name]
-    on_change = session.when_changed(
-        key, value, lambda given: change(name, _meant(name, getattr(settings, name), given))
-    )
-    common: dict[str, Any] = {"key": key, "help": HELP[name], "on_change": on_change}
+    def chosen(given: Any) -> None:
+        if as_text:
+            given = setting.read(given)
+        change(name, _climbed(name, current, given) if laddered else given)
+
+    label, on_change = setting.title, session.when_changed(key, value, chosen)
+    common: dict[str, Any] = {"key": key, "help": setting.help, "on_change": on_change}
     common |= {"disabled": name in settings.ignored()} | more
-    if titles or name in CHOICES:
-        titles = titles or {option: option for option in CHOICES[name]}
+    if open_choice:
+        usual = list(dict.fromkeys([*map(setting.spell, setting.usual + setting.options), value]))
+        common["help"] += " Choose a value, or type your own."
+        st.selectbox(label, usual, usual.index(value), accept_new_options=True, **common)
+    elif titles or setting.options:
+        titles = titles or {option: setting.spell(option) for option in setting.options}
         at = list(titles).index(value)
         st.selectbox(label, list(titles), at, titles.__getitem__, filter_mode=None, **common)
     elif isinstance(value, bool):
         st.toggle(label, value, **common)
-    elif as_text:
+    elif isinstance(value, str):
         st.text_input(label, value, **common)
-    elif name in ("size", "noise", "degree", "held_out"):
-        low, high = RANGES[name]
-        st.slider(label, low, high, value, {"size": 20, "degree": 1}.get(name, 0.05), **common)
-    elif isinstance(getattr(Settings, name), float):
+    elif name in SLIDER_STEPS and setting.range:
+        st.slider(label, *setting.range, value, SLIDER_STEPS[name], **common)
+    elif isinstance(setting.default, float):
         usual_step = 1.0 if name == "epochs" else _power_of_ten(value)
-        step = _nudge(getattr(settings, name)) if name in LADDERS else usual_step
+        step = _nudge(current) if laddered else usual_step
         st.number_input(label, value=float(value), step=step, format="%.6g", **common)
     else:
         st.number_input(label, value=value, step=1, **common)
+
+
+def model_controls(main: bool, width: int) -> None:
+    """The chosen model's main settings, or its others."""
+    for setting in session.settings().kind.settings:
+        if setting.main == main:
+            control(setting.keyword, OPTIMIZERS if setting is OPTIMIZER else None, width=width)
 
 
 def _power_of_ten(value: float) -> float:
@@ -91,11 +84,9 @@ def _nudge(value: float) -> float:
     return _power_of_ten(value or 1e-4) / 1e8
 
 
-def _meant(name: str, value: Any, given: Any) -> Any:
-    """The setting's new value, when the widget that showed `value` comes back with `given`."""
-    if isinstance(value, tuple):
-        return read(name, given)
-    if name in LADDERS and abs(nudges := (given - value) / _nudge(value)) < len(LADDERS[name]):
+def _climbed(name: str, value: float, given: float) -> float:
+    """The setting's new value, when the box that showed `value` comes back with `given`."""
+    if abs(nudges := (given - value) / _nudge(value)) < len(LADDERS[name]):
         return climb(name, value, round(nudges))
     return given
 
@@ -133,6 +124,8 @@ def row_controls(data: mlcore.Dataset) -> None:
         control("degree", width=170)
         control("fill", width=170)
         control("standardize")
+    if experiment.has_wild_values(data) and session.settings().data not in catalog.DATA:
+        control("tame")
     if session.settings().data == "iris":
         control("iris_lesson")
 

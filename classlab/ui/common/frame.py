@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from classlab.experiment.settings import TITLES
+from classlab.experiment.settings import every_name
 from classlab.runtime import failures, memory
 from classlab.ui.common import address, session, show
 from mlcore.data.datasets import ASSETS
@@ -40,7 +40,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
         st.toast(show.plain(notice), duration="long")
     with show.sentences():
         page.run()
-    address.write(TITLES, session.settings().changed())
+    address.write(sorted(every_name()), session.settings().changed())
 
 
 def show_failure(error: Exception) -> None:

@@ -1,5 +1,6 @@
 """This tab's run, and what the buttons do to it."""
 
+from math import inf
 from typing import NamedTuple
 from weakref import WeakSet
 
@@ -7,23 +8,32 @@ import streamlit as st
 
 import mlcore
 from classlab import experiment
-from classlab.experiment.settings import RANGES, Settings
-from classlab.runs import record
+from classlab.catalog.gradient import MOST_EPOCHS
+from classlab.experiment.settings import Settings
+from classlab.runs import record, replay
 from classlab.runs.live import Training
 from classlab.runs.record import Point, Run
 from classlab.ui.common import session
+from mlcore.arrays import Array
+from mlcore.refusal import Refusal
 
-_everyones: WeakSet[Training] = WeakSet()
+
+class Trainings(WeakSet[Training]):
+    """The trainings that the tabs of one workspace still hold."""
+
+
+def _trainings() -> Trainings:
+    return session.workspace().in_memory(Trainings)
 
 
 def training() -> Training | None:
     """This tab's latest training. After a reload, that is the one left behind."""
     if "training" not in st.session_state:
         st.session_state.training = None
-        for other in list(_everyones):
-            presence, same = other.job.wanted, other.workspace is session.workspace()
+        for other in list(_trainings()):
+            presence = other.job.wanted
             left = isinstance(presence, session.Presence) and not presence.connected
-            if same and left and other.job.running:
+            if left and other.job.running:
                 other.job.wanted, st.session_state.training = session.Presence(), other
                 break
     return st.session_state.training
@@ -41,7 +51,7 @@ def shown() -> Run | None:
     runs = record.saved(session.workspace())
     if latest and state.get("announced") is not latest.job:
         state.announced = latest.job
-        if latest.model:
+        if latest.run.history:
             state.shown = latest.run.id
     if "shown" not in state:  # A reload finds the run that its address names, or else describes.
         named = [run for run in runs if run.id == st.query_params.get("run")]
@@ -57,7 +67,7 @@ def shown() -> Run | None:
 
 
 class View(NamedTuple):
-    """A finished run, at the epoch on the replay slider."""
+    """A finished run, at the step on the replay slider."""
 
     run: Run
     point: Point
@@ -80,11 +90,22 @@ def replay_key(run: Run) -> str:
 
 
 def view(run: Run) -> View:
-    model, epoch = final_model(run), st.session_state.get(replay_key(run))
-    point = next((point for point in run.history[:-1] if point.epoch == epoch), None)
+    state = st.session_state
+    point = next((p for p in run.history[:-1] if p.epoch == state.get(replay_key(run))), None)
     if point is None:
-        return View(run, run.history[-1], model)
-    return View(run, point, model.at(record.frames(session.workspace(), run)[point.epoch]))
+        state.pop("rewound", None)
+        return View(run, run.history[-1], final_model(run))
+    if state.get("rewound", [None])[0] != (run.id, point):
+        state.rewound = (run.id, point), replay.model_at(session.workspace(), run, point.epoch)
+    return View(run, point, state.rewound[1])
+
+
+def kept_answers(run: Run) -> Array | None:
+    """What the run's last model answered when it was scored. An unsaved run has none."""
+    try:
+        return replay.of(session.workspace(), run).answers
+    except Refusal:
+        return None
 
 
 def start(settings: Settings | None = None) -> None:
@@ -103,12 +124,12 @@ def start(settings: Settings | None = None) -> None:
 
 def _launch(settings: Settings, earlier: Run | None = None) -> None:
     stop()
-    for other in list(_everyones):
+    for other in list(_trainings()):
         other.make_room()
     paced = not st.session_state.get("full_speed")
     new = Training(settings, session.workspace(), paced, session.Presence(), earlier)
     st.session_state.training = new
-    _everyones.add(new)
+    _trainings().add(new)
     new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
 
 
@@ -124,18 +145,20 @@ def pace() -> None:
 
 
 def is_current(run: Run) -> bool:
-    """Whether nothing but the epochs has changed since this run."""
-    return run.settings.same_apart_from(session.settings(), "epochs")
+    """Whether nothing has changed since this run, but where to end it."""
+    return run.settings.same_apart_from(session.settings(), "epochs", "last_step")
 
 
 def continue_to() -> float | None:
-    """The epoch at which Continue would end, or None if the run on show cannot go on."""
+    """The step at which Continue would end, or None if the run on show cannot go on."""
     run, epochs = shown(), session.settings().epochs
     if not run or run.outcome not in ("stopped", "finished") or running() or not is_current(run):
         return None
+    if not run.settings.kind.by_gradient:
+        return inf if run.outcome == "stopped" else None
     reached = run.history[-1].epoch
     if run.outcome == "finished":
-        target = min(reached + epochs, RANGES["epochs"][1])
+        target = min(reached + epochs, MOST_EPOCHS)
     else:  # Epochs is the new end, unless the run is past it, as after an earlier Continue.
         target = epochs if epochs > reached else run.settings.epochs
     return target if target > reached else None
@@ -145,7 +168,8 @@ def resume() -> None:
     run, latest, target = shown(), training(), continue_to()
     if not (run and target):
         return
+    session.use(session.settings().but(last_step=inf))
     if latest and latest.run.id == run.id and latest.resumable:
         latest.resume(target)
     else:  # The same seed retraces the same steps.
-        session.attempt(lambda: _launch(run.settings.but(epochs=target), earlier=run))
+        session.attempt(lambda: _launch(run.settings.until(target), earlier=run))

@@ -1,4 +1,4 @@
-"""After a run: each epoch's figures, the confusion matrix, and the examples behind its cells."""
+"""After a run: each step's figures, the confusion matrix, and the examples behind its cells."""
 
 import numpy as np
 import streamlit as st
@@ -6,10 +6,9 @@ import streamlit as st
 import mlcore
 from classlab.experiment import Experiment
 from classlab.figures import examples, matrix
-from classlab.runs import views
+from classlab.runs import replay, views
 from classlab.ui.common import show
 from classlab.ui.train import actions
-from mlcore.arrays import Array
 
 
 def tab() -> None:
@@ -19,15 +18,19 @@ def tab() -> None:
         return
     view = actions.view(run)
     rows = view.rows
-    data, X = rows.judged
-    if state.get("predicted", [None])[0] != (run.id, view.point):
-        state.predicted = (run.id, view.point), view.model.model.predict(X)
-    predicted, names = state.predicted[1], data.class_names
-    counts, cell = mlcore.confusion(data.y, predicted, len(names)), f"cell_{run.id}"
+    if state.get("answers", [None])[0] != (run.id, view.point):
+        kept = actions.kept_answers(run)
+        state.answers = (
+            (run.id, view.point),
+            replay.answers(run, view.point, view.model, rows, kept),
+        )
+    answers, data, cell = state.answers[1], rows.judged[0], f"cell_{run.id}"
+    names = data.class_names
+    counts = mlcore.confusion(data.y[answers.places], answers.said, len(names))
 
     left, right = st.columns(2, gap="large")
     with left:
-        st.write(f"**Confusion on {rows.judged_on}.** Click a cell to see its examples.")
+        st.write(f"**Confusion on {answers.on}.** Click a cell to see its examples.")
         picked = state.get(cell, "")
         show.figure(
             matrix.confusion(counts, names, picked),
@@ -35,29 +38,31 @@ def tab() -> None:
             on_pick=lambda pick: state.update({cell: "" if pick == state.get(cell) else pick}),
         )
     with right:
-        _examples(rows, predicted, picked)
+        _examples(rows, answers, picked)
 
     left, right = st.columns([3, 2], gap="large")
     points = views.thinned(run)
-    left.html(views.epochs(points, height=420))
+    left.html(views.step_table(run, points, height=420))
     if len(points) < len(run.history):
-        left.caption("Some epochs are left out here. The CSV under Take it away has them all.")
+        left.caption("Some steps are left out here. The CSV under Take it away has them all.")
     if max(run.rows, run.held_rows) > run.curve_rows:
-        left.caption(f"All but the last epoch are measured on at most {run.curve_rows:,} rows.")
+        left.caption(f"All but the last step are measured on at most {run.curve_rows:,} rows.")
     right.html(views.per_class(counts, names))
-    if not run.images:
+    if not run.images and run.settings.kind.by_gradient:
         right.html(views.weights(view.model)[1])
 
 
-def _examples(rows: Experiment, predicted: Array, picked: str) -> None:
+def _examples(rows: Experiment, answers: replay.Answers, picked: str) -> None:
     data = rows.judged[0]
+    predicted = np.full(len(data.y), -1)  # Where the figures are from a sample, some stay unasked.
+    predicted[answers.places] = answers.said
     if picked:
         true, said = map(int, picked.split(","))
         found = np.flatnonzero((data.y == true) & (predicted == said))
         label, call = (show.plain(data.class_names[k]) for k in (true, said))
         title = f"Labelled {label} and called {call}: {len(found):,}"
     else:
-        found = np.flatnonzero(data.y != predicted)
+        found = np.flatnonzero((data.y != predicted) & (predicted >= 0))
         title = f"Mistakes: {len(found):,}"
     more = f" Here are {examples.MOST_EXAMPLES}." * (len(found) > examples.MOST_EXAMPLES)
     st.write(f"**{title}.**{more}{' Each says label → prediction.' * data.images}")

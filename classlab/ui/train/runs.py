@@ -80,12 +80,19 @@ def _overlay_control(runs: dict[str, Run], names: dict[str, str]) -> list[Run]:
 
 def _overlay(runs: list[Run], names: dict[str, str]) -> None:
     held = all(run.held_rows for run in runs)
-    lines = {figure: views.overlay(runs, figure, held) for figure in ("loss", "accuracy")}
-    st.html(views.overlay_legend(lines["loss"], [names[run.id] for run in runs]))
-    for column, figure in zip(st.columns(2), lines, strict=True):
+    figures = [f for f in views.charted(runs[0]) if all(f in views.charted(run) for run in runs)]
+    lines, axis = {f: views.overlay(runs, f, held) for f in figures}, views.step_axis(*runs)
+    st.html(views.overlay_legend(lines["accuracy"], [names[run.id] for run in runs]))
+    for column, figure in zip(st.columns(len(figures)), figures, strict=True):
         title, share = f"{'Held-out' if held else 'Training'} {figure}", figure == "accuracy"
         option = charts.lines(
-            lines[figure], "Epoch", title, share=share, may_soar=not share, legend=False
+            lines[figure],
+            axis.title,
+            title,
+            log_x=axis.log,
+            share=share,
+            may_soar=not share,
+            legend=False,
         )
         with column:
             show.chart(option, f"overlay_{figure}", f"{title} of each run")

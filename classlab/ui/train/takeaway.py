@@ -1,5 +1,6 @@
 """Take a run away: as a link, a script, a spreadsheet or a report."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -29,9 +30,8 @@ def tab() -> None:
             return
         rows = experiment.prepare(run.settings, workspace)
         title, data = record.names([run], titles)[run.id], titles[run.settings.data]
-        show.download(
-            "Report as HTML", lambda: report.of_run(title, data, run, model, rows), f"{name}.html"
-        )
+        write = partial(report.of_run, title, data, run, model, rows, actions.kept_answers(run))
+        show.download("Report as HTML", write, f"{name}.html")
         if own_data:
             whole = workspace.dataset(run.settings.data)
             show.download("The script's data", lambda: tables.pack(whole), script.DATA_FILE)

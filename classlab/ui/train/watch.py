@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from html import escape
+from math import inf
 from time import monotonic
-from typing import Final, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
+from weakref import ref
 
 import streamlit as st
 
 import mlcore
 from classlab import experiment
+from classlab.experiment import waiting
 from classlab.experiment.presets import PRESETS
 from classlab.figures import charts
 from classlab.figures.boundary import plane
 from classlab.figures.text import percent
-from classlab.runs import record, views
+from classlab.runs import record, replay, views
 from classlab.runs.diagnosis import diagnose
-from classlab.runs.record import Point, Run
+from classlab.runs.record import Run
 from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
 from classlab.workspace.items import model_bytes
@@ -24,7 +28,17 @@ from mlcore.refusal import Refusal
 HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
 LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
+DRAWING_SHARE = 0.25  # Of the time, while a model trains.
 T = TypeVar("T")
+
+
+class Drawn(NamedTuple):
+    """The stage's latest picture. It does not keep its model, which may be large, alive."""
+
+    what: object
+    model: ref[mlcore.Pipeline]
+    picture: Any
+    fresh_until: float
 
 
 def show_run(running: bool) -> None:
@@ -37,8 +51,6 @@ def show_run(running: bool) -> None:
                 show.download("Download the unsaved model", lambda: model_bytes(model), "model.npz")
         if run and not running:
             _verdict(run)
-        elif latest and running and latest.job.cancelled:
-            st.info("Stopped. Scoring it on every row…")
         if run and not actions.is_current(run):
             titles = session.workspace().data_titles()
             what = " on ".join(record.describe(n, run.settings, titles) for n in ("model", "data"))
@@ -67,25 +79,39 @@ def _stage() -> None:
     run = run or Run("", 0, 0, session.settings())
     st.html(views.headline(run, point))
 
-    loss, accuracy, picture = st.columns([5, 5, 4], gap="medium")
+    figures, axis = views.charted(run), views.step_axis(run)
+    *beside, picture = st.columns([5, 5, 4] if len(figures) > 1 else 2, gap="medium")
     mark = point.epoch if point and point is not run.history[-1] else None
-    span = None if point else (0, run.settings.epochs)
-    losses = views.curves(run, "loss")
-    with loss:
+    span = (
+        None
+        if point
+        else (1, 1000)
+        if axis.log
+        else (0, run.settings.epochs if len(figures) > 1 else 10)
+    )
+    for column, (figure, title) in zip(beside, figures.items(), strict=True):
+        share = figure == "accuracy"
         option = charts.lines(
-            losses, "Epoch", views.loss_title(run), may_soar=True, mark=mark, x_range=span
+            views.curves(run, figure),
+            axis.title,
+            title,
+            log_x=axis.log,
+            share=share,
+            may_soar=not share,
+            mark=mark,
+            x_range=span,
         )
-        show.chart(option, "loss", "Loss by epoch", HEIGHT)
-    with accuracy:
-        lines = views.curves(run, "accuracy")
-        option = charts.lines(lines, "Epoch", "Accuracy", share=True, mark=mark, x_range=span)
-        show.chart(option, "accuracy", "Accuracy by epoch", HEIGHT)
+        with column:
+            show.chart(option, figure, f"{title} by {run.step_name}", HEIGHT)
     with picture:
-        show.figure(_picture(run, point, model), "picture")
-    if actions.running():
+        show.figure(_picture(run, model, roomy=len(figures) == 1), "picture")
+    if latest and actions.running():
+        if latest.scoring or latest.job.cancelled:
+            st.caption("Measuring the last step, and saving the run…")
         left, right = st.columns([3, 2], gap="large")
-        left.html(_sparing("epochs", lambda: views.epochs(run.history[-LIVE_ROWS:], height=420)))
-        if model and not run.images:
+        recent = run.history[-LIVE_ROWS:]
+        left.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
+        if model and not run.images and run.settings.kind.by_gradient:
             right.html(views.weights(model)[1])
 
 
@@ -100,19 +126,41 @@ def _sparing(name: str, make: Callable[[], T]) -> T:
     return st.session_state[key][1]
 
 
-def _picture(run: Run, point: Point | None, model: mlcore.Pipeline | None) -> str:
+def _picture(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
+    """A glance at a model of images, or else the decision boundary."""
+    size = "cl-roomy" if roomy else "cl-small"
+    if not model and actions.running():
+        return "Getting ready for the first step…"
+    if not model and session.data().images:
+        return f"{escape(run.settings.kind.summary)} Press <b>Train</b> to watch it learn."
     if model and run.images:
-        title, weights = _sparing("weights", lambda: views.weights(model))
-        return f"<b>{title}</b>: orange +, blue −{weights}"
-    if not model and (actions.running() or session.data().images):
-        if actions.running():
-            return "Preparing the rows…"
-        return "Press <b>Train</b>, and the weights appear here as images while they form."
+        title, picture = _drawn("glance", model, lambda: _glance(run, model))
+        return f'<div class="{size}"><b>{escape(title)}</b>{picture}</div>'
     rows = experiment.prepare(run.settings, session.workspace())
     area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
-    return (
-        f'<div class="cl-small">{area.of(model) if model else area.figure()}{area.legend()}</div>'
-    )
+    figure = _drawn(area, model, lambda: area.of(model)) if model else area.figure()
+    return f'<div class="{size}">{figure}{area.legend()}</div>'
+
+
+def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:
+    """A picture of a model, made once. While it trains, drawing takes a fair share of the time."""
+    kept = st.session_state.get("drawn")
+    if kept and kept.what == what:
+        too_soon = actions.running() and monotonic() < kept.fresh_until
+        if kept.model() is model or too_soon:
+            return kept.picture
+    began, picture = monotonic(), draw()
+    fresh_until = began + (monotonic() - began) / DRAWING_SHARE
+    st.session_state.drawn = Drawn(what, ref(model), picture, fresh_until)
+    return picture
+
+
+def _glance(run: Run, model: mlcore.Pipeline) -> tuple[str, str]:
+    if view := run.settings.kind.inside_view():
+        return view.glance(model)
+    if run.settings.kind.by_gradient:
+        return views.weights(model)
+    return views.some_answers(model, experiment.prepare(run.settings, session.workspace()))
 
 
 def _verdict(run: Run) -> None:
@@ -125,9 +173,14 @@ def _verdict(run: Run) -> None:
     found, titles = diagnose(run), session.workspace().data_titles()
     offered = found.change and actions.is_current(run)  # Or it would undo what has been changed.
     words, *beside = st.columns([4, 1] if offered else 1, vertical_alignment="center")
-    note = words.info if found.verdict in ("Converged", "Still improving") else words.warning
+    note = words.warning if found.trouble else words.info
     stopped = "Stopped. " * (run.outcome == "stopped")
     note(f"{stopped}**{found.verdict}.** {show.plain(found.sentence)}")
+    if run.sample:
+        st.caption(
+            f"Stop left no time to score every row, so these figures are from a sample of up to "
+            f"{run.sample:,} training and {run.sample:,} held-out rows."
+        )
     if offered:
         better = run.settings.but(**found.change)
         label = f"Try {record.describe(next(iter(found.change)), better, titles)}"
@@ -137,14 +190,28 @@ def _verdict(run: Run) -> None:
 
 
 def _replay(run: Run) -> None:
-    with suppress(Refusal):  # A run that could not be saved has no replay.
-        epochs = list(record.frames(session.workspace(), run))
-        if len(epochs) > 1:
+    with suppress(
+        Refusal
+    ):  # A run that could not be saved has no replay, nor one without its data.
+        experiment.load(run.settings, session.workspace())
+        if earlier := list(replay.of(session.workspace(), run).frames):
+            last = run.history[-1].epoch
             st.select_slider(
-                f"Replay run #{run.number} by epoch",
-                epochs,
-                epochs[-1],
-                format_func=lambda epoch: f"{round(epoch, 3):g}",
+                f"Replay run #{run.number} by {run.step_name}",
+                [*earlier, last],
+                last,
+                format_func=lambda step: f"{round(step, 3):g}",
                 key=actions.replay_key(run),
                 help="The picture, the figures and the confusion matrix follow this slider.",
             )
+
+
+def forewarn() -> None:
+    """Say what Train is about to do, where that would otherwise come as a surprise."""
+    settings = session.settings()
+    shape = experiment.training_shape(settings, session.workspace())
+    if settings.last_step < inf:
+        reached = record.describe("last_step", settings, {})
+        st.caption(f"These settings are a stopped run's, so Train ends after {reached}.")
+    elif wait := waiting.warning(waiting.seconds(settings, *shape)):
+        st.info(f"With these settings, training {wait}. **Stop** ends it at any time.")

@@ -1,0 +1,109 @@
+"""The thread that trains, as fast as a script would, and the steps that wait to be shown."""
+
+from collections import deque
+from collections.abc import Iterator
+from math import inf
+from time import monotonic
+
+import mlcore
+from classlab import experiment
+from classlab.experiment.settings import Settings
+from classlab.runtime.jobs import Job
+from mlcore.arrays import Array
+from mlcore.training import Stopped
+
+GLIMPSE = 0.085  # Seconds between steps within a long epoch.
+PATIENCE = 0.3  # Seconds that a step may go on after Stop. Giving it up makes Continue retrace.
+AHEAD_BYTES = 64_000_000
+
+
+class Stepper:
+    """One model's training. It runs ahead of whoever watches, and can pause and go on."""
+
+    def __init__(self, settings: Settings, rows: experiment.Experiment) -> None:
+        self.model = settings.make_model()
+        self.reached = (
+            -1.0
+        )  # The last step that was trained, which may be ahead of the one on show.
+        self.ended = False  # Whether the steps have run out, by themselves or by diverging.
+        self.failure = ""
+        self._job: Job[None] | None = None
+        self._ahead: deque[tuple[mlcore.Step, int]] = deque()  # Each with the bytes that it adds.
+        self._bytes_added, self._bytes_taken = 0, 0  # Each is written by one thread only.
+        self._arrays: list[Array] = []
+        self._give_up_at = inf
+        # Whole epochs always come as steps. Any other end must be asked for, and is then final.
+        self._last = inf if settings.kind.by_gradient and settings.end % 1 == 0 else settings.end
+        self._steps: Iterator[mlcore.Step] | None = mlcore.train(
+            self.model,
+            rows.X,
+            rows.y,
+            start=experiment.start(settings),
+            epochs=self._last,
+            glimpse=GLIMPSE,
+            stop=lambda: monotonic() > self._give_up_at,
+        )
+
+    @property
+    def running(self) -> bool:
+        return bool(self._job and self._job.running)
+
+    @property
+    def can_go_on(self) -> bool:
+        return self._steps is not None and self._last == inf
+
+    @property
+    def waiting(self) -> int:
+        """How many steps have been trained and not yet taken."""
+        return len(self._ahead)
+
+    def peek(self) -> mlcore.Step:
+        return self._ahead[0][0]
+
+    def take(self) -> None:
+        self._bytes_taken += self._ahead.popleft()[1]
+
+    def start(self, target: float) -> Job[None]:
+        """Train until this step."""
+        self._give_up_at = inf
+        self._job = Job(lambda job: self._train(job, target))
+        return self._job
+
+    def pause(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._give_up_at = min(self._give_up_at, monotonic() + PATIENCE)
+
+    def wait(self, seconds: float | None = None) -> None:
+        if self._job:
+            self._job.wait(seconds)
+
+    def _train(self, job: Job[None], target: float) -> None:
+        while self._steps and self.reached < target and not self.ended:
+            if job.cancelled and self.reached >= 0:
+                return
+            if self._bytes_added - self._bytes_taken > AHEAD_BYTES:
+                job.sleep(0.01)
+                continue
+            try:
+                step = next(self._steps, None)
+            except Stopped:
+                self._steps = None
+                return
+            except mlcore.Diverged as error:
+                self.ended, self.failure = True, str(error)
+                return
+            except Exception:
+                self._steps = None
+                raise
+            if step:
+                self._add(step)
+            self.ended = step is None
+
+    def _add(self, step: mlcore.Step) -> None:
+        """Steps may share arrays, as a forest's do, and then those count only once."""
+        known, arrays = set(map(id, self._arrays)), list(step.model.state().values())
+        size = sum(array.nbytes for array in arrays if id(array) not in known)
+        self.reached, self._arrays = step.epoch, arrays
+        self._bytes_added += size
+        self._ahead.append((step, size))

@@ -1,0 +1,46 @@
+"""The models that a workspace has opened, kept for as long as they fit in a budget of memory."""
+
+from collections.abc import Callable
+from threading import Lock
+from typing import Any
+
+from mlcore.data.pipeline import core_of
+
+MOST_MODELS = 16
+MOST_BYTES = 128_000_000  # Room for one nearest-neighbours model of all of MNIST, and small ones.
+
+
+class OpenModels:
+    """Called with an id, it gives that model. The latest one is kept whatever its size."""
+
+    def __init__(self, read: Callable[[str], Any]) -> None:
+        self._read, self._lock = read, Lock()
+        self._kept: dict[str, tuple[Any, int]] = {}  # With their bytes, the latest last.
+
+    def __call__(self, id: str) -> Any:
+        with self._lock:
+            if id in self._kept:
+                self._kept[id] = self._kept.pop(id)
+                return self._kept[id][0]
+        model = self._read(id)
+        self.keep(id, model)
+        return model
+
+    def keep(self, id: str, model: Any) -> None:
+        size = sum(array.nbytes for array in core_of(model).state().values())
+        with self._lock:
+            self._kept.pop(id, None)
+            while self._kept and (
+                len(self._kept) >= MOST_MODELS
+                or size + sum(size for _, size in self._kept.values()) > MOST_BYTES
+            ):
+                del self._kept[next(iter(self._kept))]
+            self._kept[id] = model, size
+
+    def forget(self, id: str) -> None:
+        with self._lock:
+            self._kept.pop(id, None)
+
+    def cache_clear(self) -> None:
+        with self._lock:
+            self._kept.clear()
