@@ -22,12 +22,14 @@ from mlcore.activations import softmax
 from mlcore.arrays import Array, as_rows, pieces
 from mlcore.data.examples import Examples, fingerprints
 from mlcore.model import Model
+from mlcore.optim.svm_solver import calibration
 from mlcore.optim.svm_solver.duels import Duels
 from mlcore.optim.svm_solver.kernels import PIECE_CELLS, Kernel, Linear, Radial
 from mlcore.refusal import Refusal, choice, number
 from mlcore.schedule import Schedule
 
-STEP_GROWTH = 1.25  # Of the rounds, from one step that is shown to the next.
+STEP_GROWTH = 1.15  # Of the rounds, from one step that is shown to the next.
+USUAL_SHARPNESS = 2.0  # Of the probabilities, until the last step calibrates them.
 SCORE_ERROR = 1e-4  # The most that rounding may add to a score, for the sake of speed.
 LEAST_LEAD = 1e-9  # Of the winner over the other classes, so that it is also the most probable.
 
@@ -66,6 +68,7 @@ class SVM(Model):
             number("gamma", self.gamma)
 
     def begin(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Examples:
+        """Also note each example's row number, and how often it counts towards gamma="scale"."""
         examples = super().begin(X, y, sample_weight)
         labels = np.asarray(y).ravel()
         counts = np.ones(len(labels)) if sample_weight is None else np.asarray(sample_weight, float)
@@ -76,6 +79,7 @@ class SVM(Model):
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, weights = examples
         weights = np.ones(len(y)) if weights is None else weights
+        # Copies become one heavier row, so neither they nor the order of rows alter the machine.
         distinct, copy_of = _distinct_rows(X, y)
         totals = np.bincount(copy_of, weights)
         centre, variance = _spread(X, distinct, np.bincount(copy_of, self._counts))
@@ -85,25 +89,21 @@ class SVM(Model):
         kernel = self._kernel(X, distinct, y[distinct], centre, gamma, slack)
         duels = Duels(kernel, self.C * totals, self.tol, schedule.check_stop)
 
-        def adopt() -> None:
+        def adopt(sharpness: float) -> None:
             alphas, intercepts = duels.machines()
-            alphas = alphas[copy_of] * (weights / totals[copy_of])[:, None]
-            state = _support(alphas, X, y)
+            state = _support(alphas[copy_of] * (weights / totals[copy_of])[:, None], X, y)
             state["support"] = self._numbers[state["support"]]
-            facts = {"gamma": gamma, "sharpness": 2.0, "converged": duels.converged}
-            self.restore(
-                state
-                | {"centre": centre, "intercepts": intercepts}
-                | {name: np.array([fact]) for name, fact in facts.items()}
-            )
+            state |= _as_arrays(rows=self._numbers[-1] + 1, gamma=gamma, sharpness=sharpness, converged=duels.converged)
+            self.restore(state | {"centre": centre, "intercepts": intercepts})
 
-        rounds = shown = 0
+        rounds, next_step = 0, 1.0
         for rounds, _ in enumerate(duels.rounds(), 1):
-            if schedule.watched and (rounds >= STEP_GROWTH * shown or schedule.due(rounds)):
-                adopt()
+            if schedule.watched and (rounds >= next_step or schedule.due(rounds)):
+                adopt(USUAL_SHARPNESS)
                 yield rounds
-                shown = rounds if rounds >= STEP_GROWTH * shown else shown
-        adopt()
+            if rounds >= next_step:
+                next_step = STEP_GROWTH * rounds
+        adopt(calibration.sharpness(duels, totals))
         yield rounds + 1
 
     def _kernel(
@@ -115,7 +115,7 @@ class SVM(Model):
     def _duels(self, X: Array) -> Iterator[Array]:
         """K × K × rows, for some rows at a time: f of each class against each other."""
         cells = max(len(self.classes_) ** 2, X.shape[1], len(self.support_) // len(self.classes_))
-        for rows in pieces(len(X), max(16, PIECE_CELLS // 4 // cells)):
+        for rows in pieces(len(X), max(16, PIECE_CELLS // cells)):
             pulls = self._pulls(X[rows] - self.centre_)
             yield pulls - pulls.swapaxes(0, 1) + self.intercepts_[:, :, None]
 
@@ -145,24 +145,18 @@ class SVM(Model):
         return Pair(support, signed[support], b - float(w @ self.centre_), w)
 
     def state(self) -> dict[str, Array]:
-        facts = {"gamma": self.gamma_, "sharpness": self.sharpness_, "converged": self.converged_}
-        return super().state() | {name: np.array([fact]) for name, fact in facts.items()}
+        return super().state() | _as_arrays(rows=self.rows_, gamma=self.gamma_, sharpness=self.sharpness_, converged=self.converged_)
 
     def restore(self, state: Mapping[str, Array]) -> Self:
         self.support_, self.support_vectors_ = state["support"], state["support_vectors"]
         self.support_classes_, self.alphas_ = state["support_classes"], state["alphas"]
         self.centre_, self.intercepts_ = state["centre"], state["intercepts"]
-        self.gamma_, self.sharpness_ = (
-            float(state["gamma"].item()),
-            float(state["sharpness"].item()),
-        )
+        self.gamma_ = float(state["gamma"].item())
+        self.sharpness_ = float(state["sharpness"].item())
+        self.rows_ = int(state["rows"].item())
         self.converged_ = bool(state["converged"].item())
-        own, S, K, n = (
-            self.support_classes_,
-            len(self.support_),
-            len(self.classes_),
-            self.n_features_in_,
-        )
+        own, n = self.support_classes_, self.n_features_in_
+        S, K = len(own), len(self.classes_)
         shapes = {
             "support": (S,),
             "support_classes": (S,),
@@ -175,6 +169,7 @@ class SVM(Model):
             all(state[name].shape == shape for name, shape in shapes.items())
             and own.dtype.kind == self.support_.dtype.kind == "i"
             and (np.diff(own, prepend=0, append=K - 1) >= 0).all()
+            and ((self.support_ >= 0) & (self.support_ < self.rows_)).all()
             and (self.alphas_ >= 0).all()
             and np.array_equal(self.intercepts_, -self.intercepts_.T)
             and self.gamma_ >= 0
@@ -189,7 +184,8 @@ class SVM(Model):
         return self
 
     def frame(self) -> Array:
-        alphas = np.zeros((self._numbers[-1] + 1, len(self.classes_)))
+        """The sharpness, `converged_`, the intercepts, and the alphas of every training row."""
+        alphas = np.zeros((self.rows_, len(self.classes_)))
         alphas[self.support_] = self.alphas_
         return np.concatenate(
             [[self.sharpness_, self.converged_], self.intercepts_.ravel(), alphas.ravel()]
@@ -213,6 +209,10 @@ def _standings(f: Array) -> Array:
     lead = -Z.max(axis=1)
     Z[np.arange(len(Z)), winner] = 0
     return Z + lead[:, None] / 2
+
+
+def _as_arrays(**numbers: float) -> dict[str, Array]:
+    return {name: np.array([value]) for name, value in numbers.items()}
 
 
 def _support(alphas: Array, X: Array, y: Array) -> dict[str, Array]:

@@ -1,151 +1,126 @@
-"""Training a machine for every pair of classes, on a few rows of each at a time."""
+"""Training a machine for every pair of classes, on a working set of its rows at a time.
+
+A pass looks at every row of each unsolved duel, picks those that are furthest from optimal, and
+improves them while the rest stand still. That needs the kernel only among the rows picked, which is
+one small matrix product. Momentum does the bulk of the improving, and Newton's method finishes what
+momentum is too slow for. Duels are stacked, so that each call to NumPy serves many of them.
+"""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlcore.arrays import Array
-from mlcore.optim.svm_solver.kernels import Kernel
+from mlcore.arrays import Array, pieces
+from mlcore.optim.svm_solver import working_sets
+from mlcore.optim.svm_solver.blocks import Factored, Whole
+from mlcore.optim.svm_solver.kernels import Kernel, Linear
+from mlcore.optim.svm_solver.momentum import descend
 from mlcore.optim.svm_solver.newton import newton
 from mlcore.optim.svm_solver.problem import Problem
-from mlcore.optim.svm_solver.smo import smo
 
-WORKING_ROWS = 256
-MOST_WORKING_ROWS = 1024
-BATCH_CELLS = 2**22
-OPENING_ROUNDS = 24
-PATIENCE = 5
-SHARE = 0.1
-WORTH = 30
+BATCH_ROWS = 2**18  # Of the duels that are looked at together.
+STACK_CELLS = 2**19  # Of the kernel, for the duels that are improved together.
+OPENING = 1, 2, 3, 5  # Steps of momentum in the very first rounds, which are short to be watched.
+ROUNDS = 40, 40, 40  # And in the others. Newton's method is quicker than more of them would be.
+SHARE_OF_GAP = 0.2  # A working set is improved to this, since the other rows will then matter more.
+MARGIN = 0.8  # Of `tol`, at which to aim, so that rounding does not call for another pass.
+PATIENCE = 5  # Passes without any gain, after which rounding errors have won.
+FEW_FEATURES, TALL = 128, 3  # Up to so many features, with so many rows to each, Q is left factored.
+FACTORED_CELLS = 2**22  # Of a factored working set.
 
 
 class Duels:
     """The dual problems of all pairs of classes. Row i's α may be up to `limits[i]`."""
 
     def __init__(self, kernel: Kernel, limits: Array, tol: float, pause: Callable[[], None]):
-        self.kernel, self.tol, self.pause = kernel, tol, pause
-        m, K = len(limits), len(kernel.classes)
-        self.limits, self.counts = limits, np.bincount(kernel.y)
+        self.kernel, self.limits, self.tol, self.pause = kernel, limits, tol, pause
+        self.counts, K = np.bincount(kernel.y), len(kernel.classes)
         self.first, self.second = np.triu_indices(K, 1)
         self.sizes = self.counts[self.first] + self.counts[self.second]
-        self._alphas, self.leads = np.zeros((m, K)), np.zeros((m, K))
-        self._intercepts = np.zeros(len(self.sizes))
-        self._working: tuple[Array, Array, Problem] | None = None
         self.converged = False
+        self._alphas, self._leads = np.zeros((len(limits), K)), np.zeros((len(limits), K))
+        self._intercepts, self._sweeps = np.zeros((2, len(self.sizes)))
+        self._working: tuple[Array, Array, Problem] | None = None
 
     def rounds(self) -> Iterator[None]:
+        """Solve every duel, and yield whenever `machines` has something new to give."""
         unsolved = np.argsort(-self.sizes, kind="stable")
-        best, idle = np.zeros(len(unsolved)), np.zeros(len(unsolved), int)
-        gaps, opening = np.full(len(unsolved), np.inf), OPENING_ROUNDS
+        gaps, best, idle = np.zeros((3, len(unsolved)))
         while len(unsolved):
-            before = self._alphas.copy()
+            before, going_on = self._alphas.copy(), []
             for pairs in self._batches(unsolved):
                 cells, problems = self.problems(pairs)
                 gaps[pairs], self._intercepts[pairs] = problems.gap(), problems.intercept()
-                gain = np.abs(problems.beta).sum(axis=1) + np.vecdot(
-                    problems.beta, problems.residual
-                )
-                idle[pairs] += gain <= best[pairs]
-                idle[pairs[gain > best[pairs]]] = 0
+                gain = np.vecdot(problems.beta, np.sign(problems.beta) + problems.residual)
+                idle[pairs] = np.where(gain > best[pairs], 0, idle[pairs] + 1)
                 best[pairs] = np.maximum(gain, best[pairs])
                 go = (gaps[pairs] > self.tol) & (idle[pairs] < PATIENCE)
+                going_on.append(pairs[go])
                 if go.any():
-                    yield from self._improve(pairs[go], cells[go], problems.take(go), opening)
-            unsolved = unsolved[(gaps[unsolved] > self.tol) & (idle[unsolved] < PATIENCE)]
-            if len(unsolved):
-                self.leads = self.kernel.leads(self._alphas, before, self.leads, self.pause)
-            opening = 0
+                    yield from self._improve(pairs[go], cells[go], problems.take(go), gaps[pairs[go]])
+            if len(unsolved := np.concatenate(going_on)):
+                self.kernel.update(self._leads, self._alphas, before, self.pause)
         self.converged = bool((gaps <= self.tol).all())
 
-    def _batches(self, pairs: Array) -> Iterator[Array]:
-        while len(pairs):
-            size = self.sizes[pairs[0]]
-            count = max(
-                1,
-                BATCH_CELLS
-                // max(
-                    min(size, WORKING_ROWS) ** 2,
-                    16 * size,
-                    min(size, WORKING_ROWS) * self.kernel.points.shape[1],
-                ),
-            )
-            yield pairs[:count]
-            pairs = pairs[count:]
+    def machines(self) -> tuple[Array, Array]:
+        """The m × K alphas so far, and the K × K intercepts of each class against each other."""
+        self._keep_work()
+        intercepts = np.zeros((len(self.counts),) * 2)
+        intercepts[self.second, self.first] = self._intercepts
+        return self._alphas, intercepts - intercepts.T
 
     def problems(self, pairs: Array) -> tuple[Array, Problem]:
-        a, c, place = (
-            self.first[pairs, None],
-            self.second[pairs, None],
-            np.arange(self.sizes[pairs].max()),
-        )
-        starts, in_first, real = (
-            self.counts.cumsum() - self.counts,
-            place < self.counts[a],
-            place < self.sizes[pairs, None],
-        )
-        rows = np.where(in_first, starts[a] + place, starts[c] + place - self.counts[a]) * real
-        cells = rows * len(starts) + np.where(in_first, c, a) * real
-        y = np.where(in_first, -1.0, real)
+        """These duels, stacked, and where in the m × K alphas each of their rows belongs."""
+        a, c, sizes = self.first[pairs, None], self.second[pairs, None], self.sizes[pairs, None]
+        starts, place = self.counts.cumsum() - self.counts, np.arange(sizes.max())
+        in_first, real = place < self.counts[a], place < sizes
+        rows = (place + np.where(in_first, starts[a], starts[c] - self.counts[a])) * real
+        cells = rows * len(starts) + np.where(in_first, c, a) * real  # Padding gets an unused cell.
+        y = real - 2.0 * in_first
         ends = y * self.limits[rows]
-        return cells, Problem(
-            y * self._alphas.take(cells),
-            y * (1 - self.leads.take(cells)),
-            np.minimum(ends, 0),
-            np.maximum(ends, 0),
-        )
+        beta, residual = y * self._alphas.take(cells), y * (1 - self._leads.take(cells))
+        return cells, Problem(beta, residual, np.minimum(ends, 0), np.maximum(ends, 0))
 
-    def _improve(
-        self, pairs: Array, cells: Array, problems: Problem, opening: int
-    ) -> Iterator[None]:
-        q = int(
-            np.clip(
-                2 * problems.free().sum(axis=1).max(),
-                WORKING_ROWS,
-                max(WORKING_ROWS, min(MOST_WORKING_ROWS, (BATCH_CELLS / len(pairs)) ** 0.5)),
-            )
-        )
-        tol = np.maximum(0.8 * self.tol, SHARE * problems.gap() * (self.sizes[pairs] > q))
-        if q < cells.shape[1]:
-            chosen = np.arange(len(pairs))[:, None], _working_set(problems, q)
+    def _batches(self, pairs: Array) -> Iterator[Array]:
+        """The duels, which come largest first, in batches that need little padding."""
+        while len(pairs):
+            size = self.sizes[pairs[0]]
+            batch = pairs[: max(1, BATCH_ROWS // size)]
+            batch = batch[self.sizes[batch] >= size / 2 - working_sets.FEWEST]
+            yield batch
+            pairs = pairs[len(batch) :]
+
+    def _improve(self, pairs: Array, cells: Array, problems: Problem, gaps: Array) -> Iterator[None]:
+        size, n, sweeps = cells.shape[1], self.kernel.points.shape[1], self._sweeps[pairs].max()
+        low_rank = isinstance(self.kernel, Linear) and n <= min(FEW_FEATURES, size / TALL)
+        factored = low_rank and sweeps > 0  # Newton's method needs a start, which momentum gives.
+        b = self._intercepts[pairs, None]
+        q = working_sets.size(problems, b, sweeps, FACTORED_CELLS // n if factored else 0)
+        if q < size:
+            chosen = np.arange(len(pairs))[:, None], working_sets.choose(problems, b, q)
             cells, problems = cells[chosen], problems.take(chosen)
-        Q = self.kernel.among(cells // len(self.counts))
-        self._working = pairs, cells, problems
-        if opening or len(pairs) > 3:
-            for done, left in enumerate(smo(Q, problems, tol)):
+        tols = np.maximum(MARGIN * self.tol, SHARE_OF_GAP * gaps * (self.sizes[pairs] > q))
+        for piece in pieces(len(pairs), STACK_CELLS // (q * (4 * n if factored else q))):
+            part, tol, rows = problems.take(piece), tols[piece], cells[piece] // len(self.counts)
+            self._working = pairs[piece], cells[piece], part
+            for _ in self._solve(rows, part, tol, factored):
                 self.pause()
                 yield
-                if done >= opening and (
-                    len(left) <= 3 or done > WORTH * len(left) or done > 10 * q
-                ):
-                    break
-        for p in np.flatnonzero(problems.gap() > tol):
-            for _ in newton(Q[p], problems.take(p), tol[p]):
-                self.pause()
-                yield
-        self._alphas.put(cells, np.abs(problems.beta))
-        self._intercepts[pairs] = problems.intercept()
-        self._working = None
+            self._keep_work()
+            self._working = None
+            self._sweeps[pairs[piece]] += q / size
 
-    def machines(self) -> tuple[Array, Array]:
-        alphas, b = self._alphas.copy(), self._intercepts.copy()
+    def _solve(self, rows: Array, problems: Problem, tol: Array, factored: bool) -> Iterator[None]:
+        if factored:
+            yield from newton(Factored(self.kernel.points[rows]), problems, np.arange(len(rows)), tol)
+            return
+        Q = self.kernel.among(rows)
+        yield from descend(Q, problems, tol, ROUNDS if self._sweeps.any() else OPENING + ROUNDS)
+        if len(live := np.flatnonzero(problems.gap() > tol)):
+            yield from newton(Whole(Q[live]), problems, live, tol)
+
+    def _keep_work(self) -> None:
         if self._working:
             pairs, cells, problems = self._working
-            alphas.put(cells, np.abs(problems.beta))
-            b[pairs] = problems.intercept()
-        intercepts = np.zeros((len(self.counts),) * 2)
-        intercepts[self.second, self.first] = b
-        return alphas, intercepts - intercepts.T
-
-
-def _working_set(problems: Problem, q: int) -> Array:
-    rank = np.minimum(_ranks(-problems.rising()), _ranks(problems.falling()))
-    free = problems.free()
-    rank[free & (free.sum(axis=1, keepdims=True) <= 0.75 * q)] = 0
-    rank[problems.low == problems.high] = rank.shape[1]
-    return np.sort(np.argpartition(rank, q, axis=1)[:, :q])
-
-
-def _ranks(values: Array) -> Array:
-    ranks = np.empty(values.shape, np.int32)
-    np.put_along_axis(ranks, values.argsort(axis=1), np.arange(values.shape[1]), axis=1)
-    return ranks
+            self._alphas.put(cells, np.abs(problems.beta))
+            self._intercepts[pairs] = problems.intercept()

@@ -5,7 +5,7 @@ on a point x with Σᵢ αᵢ k(xᵢ, x) over its own rows, and its lead over c 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
@@ -13,10 +13,10 @@ import numpy as np
 
 from mlcore.arrays import Array, pieces
 
-FEW_CELLS = 50_000  # Up to this many, float32 would save no time worth having.
-PIECE_CELLS = 2**20  # Of the kernel, worked out at a time.
-KEPT_BYTES = 96 * 2**20  # Of the kernel's rows, kept for later rounds.
-WORTH_KEEPING = 64  # With fewer features, a row is as quickly worked out again.
+FEW_ROWS = 200  # Up to this many, float32 would save no time worth having.
+CACHE_CELLS = 2**16  # Of the rows, copied at a time, so that they stay in the processor's cache.
+PIECE_CELLS = 2**18  # Of the kernel, worked out at a time.
+KEPT_BYTES = 96 * 2**20  # Of the kernel's values, kept for later passes.
 LEAST_EXPONENT = -50  # exp gives nothing that matters below this, and is slow where it underflows.
 ROUNDING = float(np.finfo(np.float32).eps)
 
@@ -25,19 +25,25 @@ class Kernel(ABC):
     """k(x, z) among the rows `points`, of the classes y. They are measured from a centre."""
 
     points: Array
-    dtype: type  # float32 where its rounding does no harm, since it is twice as fast.
+    dtype: type  # float32, which is twice as fast, if it rounds k by less than the given `slack`.
 
     def __init__(self, y: Array, K: int) -> None:
         self.y = y
         self.classes = [slice(*ends) for ends in pairwise(np.searchsorted(y, np.arange(K + 1)))]
 
-    @abstractmethod
     def among(self, rows: Array) -> Array:
-        """k between every two of these q rows, as q × q. Several sets of rows may be stacked."""
+        """k between every two of q rows, as q × q, for each of several stacked sets of rows."""
+        Q: Array = np.empty((*rows.shape, rows.shape[1]), self.dtype)
+        for piece in pieces(len(rows), 2 * CACHE_CELLS // (rows.shape[1] * self.points.shape[1])):
+            self._among(self.points.take(rows[piece], 0).astype(self.dtype, copy=False), Q[piece])
+        return Q
 
     @abstractmethod
-    def leads(self, alphas: Array, before: Array, leads: Array, pause: Callable[[], None]) -> Array:
-        """m × K: at each row, its class's lead over each other. `leads` held for α = `before`."""
+    def _among(self, points: Array, out: Array) -> None: ...
+
+    @abstractmethod
+    def update(self, leads: Array, alphas: Array, before: Array, pause: Callable[[], None]) -> None:
+        """Bring the m × K leads of each row's class, at that row, from α = `before` to `alphas`."""
 
     @abstractmethod
     def pulls(self, alphas: Array) -> Callable[[Array], Array]:
@@ -49,22 +55,23 @@ class Linear(Kernel):
 
     def __init__(self, X: Array, rows: Array, y: Array, K: int, centre: Array, slack: float):
         super().__init__(y, K)
-        self.points = _centred(X, rows, centre, 1, np.float64)
-        self.dtype = _precision(self.points.size, np.vecdot(self.points, self.points), slack)
+        self.points = np.empty((len(rows), X.shape[1]))
+        for piece in pieces(len(rows), CACHE_CELLS // X.shape[1]):
+            np.subtract(X[rows[piece]], centre, out=self.points[piece])
+        self.dtype = _precision(np.vecdot(self.points, self.points), slack)
 
-    def among(self, rows: Array) -> Array:
-        points = self.points[rows].astype(self.dtype, copy=False)
-        return points @ points.mT
+    def _among(self, points: Array, out: Array) -> None:
+        np.matmul(points, points.mT, out=out)
 
     def weights(self, alphas: Array) -> Array:
         """K × K × n: the weights of each class's pull against each."""
-        return np.array([alphas[own].T @ self.points[own] for own in self.classes])
+        support = [own.start + np.flatnonzero(alphas[own].any(axis=1)) for own in self.classes]
+        return np.array([alphas[rows].T @ self.points[rows] for rows in support])
 
-    def leads(self, alphas: Array, before: Array, leads: Array, pause: Callable[[], None]) -> Array:
+    def update(self, leads: Array, alphas: Array, before: Array, pause: Callable[[], None]) -> None:
         W = self.weights(alphas)
-        return np.vstack(
-            [self.points[own] @ (W[a] - W[:, a]).T for a, own in enumerate(self.classes)]
-        )
+        for a, own in enumerate(self.classes):
+            leads[own] = self.points[own] @ (W[a] - W[:, a]).T
 
     def pulls(self, alphas: Array) -> Callable[[Array], Array]:
         return partial(_weighted, self.weights(alphas))
@@ -75,68 +82,98 @@ def _weighted(W: Array, X: Array) -> Array:
 
 
 class Radial(Kernel):
-    """k(x, z) = exp(−γ‖x − z‖²). Scaled by √(2γ), that is exp(x·z − ½‖x‖² − ½‖z‖²)."""
+    """k(x, z) = exp(−γ‖x − z‖²).
+
+    A row is kept as (√(2γ)·x, 1, −γ‖x‖²). With the last two numbers of one row swapped, the product
+    of two rows is then the whole exponent.
+    """
 
     def __init__(
         self, X: Array, rows: Array, y: Array, K: int, centre: Array, slack: float, gamma: float
     ):
         super().__init__(y, K)
-        self.scale = np.sqrt(2 * gamma)
-        lengths = [
-            np.vecdot(D := X[rows[piece]] - centre, D)
-            for piece in pieces(len(rows), 2**15 // X.shape[1])
-        ]
-        self.dtype = _precision(
-            len(rows) * X.shape[1], 1 + 2 * gamma * np.concatenate([[0], *lengths]), slack
-        )
-        self.points = _centred(X, rows, centre, self.scale, self.dtype)
-        self.halves = np.vecdot(self.points, self.points) / 2
+        self.gamma = gamma
+        for dtype in (np.float32, np.float64):
+            self.dtype, self.points = dtype, np.empty((len(rows), X.shape[1] + 2), dtype)
+            for piece in pieces(len(rows), CACHE_CELLS // X.shape[1]):
+                self.points[piece] = self._extended(X[rows[piece]] - centre)
+            if _precision(1 - 2 * self.points[:, -1], slack) is dtype:
+                break
+        self._kept: dict[int, _Kept] = {}
 
-    def among(self, rows: Array) -> Array:
-        points, halves = self.points[rows], self.halves[rows]
-        return _bell(points @ points.mT, halves, halves)
+    def _extended(self, X: Array) -> Array:
+        points = np.ones((len(X), X.shape[1] + 2), self.dtype)
+        scaled, far = points[:, :-2], np.finfo(self.dtype).max ** 0.4
+        scaled[:] = np.clip(X * np.sqrt(2 * self.gamma), -far, far)
+        points[:, -1] = np.vecdot(scaled, scaled) / -2
+        return points
 
-    def leads(self, alphas: Array, before: Array, leads: Array, pause: Callable[[], None]) -> Array:
-        change, leads = (alphas - before).astype(self.dtype), leads.copy()
-        for a, own in enumerate(self.classes):
-            moved = own.start + np.flatnonzero(change[own].any(axis=1))
-            for piece in pieces(len(moved), max(64, PIECE_CELLS // len(self.y))):
+    def _among(self, points: Array, out: Array) -> None:
+        _bell(_swapped(points.copy()), points, out)
+
+    def update(self, leads: Array, alphas: Array, before: Array, pause: Callable[[], None]) -> None:
+        change = (alphas - before).astype(self.dtype)
+        for c, own in enumerate(self.classes):
+            matters = change[:, c] != 0
+            matters[own] = change[own].any(axis=1)
+            for rows, k in self._towards(c, matters.nonzero()[0]):
                 pause()
-                rows = moved[piece]
-                k = _bell(self.points[rows] @ self.points.T, self.halves[rows], self.halves)
-                leads[own] += k[:, own].T @ change[rows]
-                leads[:, a] -= np.einsum("ij,ij->j", k, change[rows][:, self.y])
-        return leads
+                # A row of c pulls for c in every duel, and another against c in just one.
+                effect = change[rows] * (self.y[rows] == c)[:, None]
+                effect[np.arange(len(rows)), self.y[rows]] = -change[rows, c]
+                leads[own] += (effect.T @ k).T
+
+    def _towards(self, c: int, rows: Array) -> Iterator[tuple[Array, Array]]:
+        """k from these rows to all of class c, in pieces. The latest rows are kept for next time."""
+        targets, m = self.points[self.classes[c]], len(self.y)
+        if c not in self._kept:
+            room = int(np.clip(KEPT_BYTES // (m * targets.itemsize), 1, m))
+            self._kept[c] = _Kept(room, len(targets), self.dtype, m)
+        kept, size = self._kept[c], max(64, PIECE_CELLS // len(targets))
+        known = kept.place[rows] >= 0
+        old, new = rows[known], rows[~known]
+        for piece in pieces(len(old), size):
+            yield old[piece], kept.values.take(kept.place[old[piece]], axis=0)
+        while len(new):
+            k = kept.make_room(new[:size])
+            done, new = new[: len(k)], new[len(k) :]
+            yield done, _bell(_swapped(self.points[done]), targets, k)
 
     def pulls(self, alphas: Array) -> Callable[[Array], Array]:
         return partial(self._pulls, alphas.astype(self.dtype))
 
     def _pulls(self, alphas: Array, X: Array) -> Array:
-        X = np.clip(X * self.scale, -1e15, 1e15).astype(self.dtype)
-        halves = np.vecdot(X, X) / 2
-        return np.array(
-            [
-                alphas[own].T @ _bell(self.points[own] @ X.T, self.halves[own], halves)
-                for own in self.classes
-            ],
-            float,
-        )
+        X = _swapped(self._extended(X))
+        return np.array([alphas[own].T @ _bell(self.points[own], X) for own in self.classes], float)
 
 
-def _bell(products: Array, halves: Array, other_halves: Array) -> Array:
-    products -= halves[..., :, None]
-    products -= other_halves[..., None, :]
-    return np.exp(np.clip(products, LEAST_EXPONENT, 0, out=products), out=products)
+class _Kept:
+    """Rows of kernel values, in a ring where the newest replace the oldest."""
+
+    def __init__(self, room: int, width: int, dtype: type, m: int) -> None:
+        self.values: Array = np.empty((room, width), dtype)
+        self.owners, self.next = np.full(room, m), 0
+        self.place = np.full(m + 1, -1, np.int32)  # Of each training row, or −1. Row m is nobody.
+
+    def make_room(self, rows: Array) -> Array:
+        """The space to fill for the first of these rows: as many as fit before the ring's end."""
+        first = self.next % len(self.values)
+        self.next = last = min(first + len(rows), len(self.values))
+        self.place[self.owners[first:last]] = -1
+        self.owners[first:last] = rows[: last - first]
+        self.place[rows[: last - first]] = np.arange(first, last)
+        return self.values[first:last]
 
 
-def _centred(X: Array, rows: Array, centre: Array, scale: float, dtype: type) -> Array:
-    points: Array = np.empty((len(rows), X.shape[1]), dtype)
-    for piece in pieces(len(rows), 2**15 // X.shape[1]):
-        points[piece] = (X[rows[piece]] - centre) * scale
+def _swapped(points: Array) -> Array:
+    points[..., -2], points[..., -1] = points[..., -1], 1
     return points
 
 
-def _precision(cells: int, sizes: Array, slack: float) -> type:
-    return (
-        np.float32 if cells > FEW_CELLS and ROUNDING * sizes.max(initial=0) < slack else np.float64
-    )
+def _bell(points: Array, others: Array, out: Array | None = None) -> Array:
+    exponent = np.matmul(points, others.mT, out=out)
+    return np.exp(exponent.clip(LEAST_EXPONENT, 0, out=exponent), out=exponent)
+
+
+def _precision(sizes: Array, slack: float) -> type:
+    return np.float32 if len(sizes) > FEW_ROWS and ROUNDING * sizes.max() < slack else np.float64

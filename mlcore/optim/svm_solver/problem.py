@@ -49,3 +49,32 @@ class Problem(NamedTuple):
         middle = np.where(np.isfinite(ends), ends, ends[::-1]).mean(axis=0)
         count = free.sum(axis=-1)
         return np.where(count, (self.residual * free).sum(axis=-1) / np.maximum(count, 1), middle)
+
+    def nearest_allowed(self, wish: Array) -> Array:
+        """The β nearest to a wish that is within the bounds and has the same sum as this one."""
+        excess = (wish.clip(self.low, self.high) - self.beta).sum(axis=1)
+        fall = np.sign(excess)[:, None] * (np.abs(excess) > 1e-14 * np.abs(self.beta).sum(axis=1))[:, None] * (self.low < self.high)
+        t = line_search(wish - self.low, wish - self.high, fall, -np.abs(excess), 0 * excess)
+        return (wish - t[:, None] * fall).clip(self.low, self.high)
+
+
+@np.errstate(all="ignore")
+def line_search(over_low: Array, over_high: Array, fall: Array, slope: Array, bend: Array) -> Array:
+    """The best length t of each stacked step, along which a row's wish changes by −t·fall.
+
+    The wishes begin so far over their bounds. The cost's slope starts at `slope`, and grows at the
+    rate `bend`, plus fall² for each wish while it is between its bounds. So the slope is a broken
+    line, which is followed to where it crosses 0.
+    """
+    each, a, b, squares = np.arange(len(fall)), over_low / fall, over_high / fall, fall * fall
+    times = np.concatenate([np.zeros((len(fall), 1)), np.fmin(a, b), np.fmax(a, b)], axis=1)
+    times = np.fmax(times, 0)
+    times[times == np.inf] = 0
+    order = times.argsort(axis=1) + times.shape[1] * each[:, None]
+    times = times.take(order)
+    bends = np.concatenate([bend[:, None], squares, -squares], axis=1).take(order).cumsum(axis=1)
+    slopes = (bends[:, :-1] * (times[:, 1:] - times[:, :-1])).cumsum(axis=1) + slope[:, None]
+    crossed = slopes >= 0
+    k = np.where(crossed.any(axis=1), crossed.argmax(axis=1), slopes.shape[1])
+    t = times[each, k] - np.where(k, slopes[each, k - 1], slope) / bends[each, k]
+    return np.where((t > 0) & (t < np.inf), t, np.maximum(times[each, k], 1))

@@ -1,0 +1,65 @@
+"""How sure an SVM should be: the sharpness A in P = 1/(1 + exp(−A·f)), as in Platt's scaling.
+
+A machine is too sure of its own training rows, so A is fitted to the score that each row would get
+if it were left out. That needs no second fit: leaving out a row lowers its margin yf by about αS²,
+where the span S is its distance from the plane through the other free rows, in the kernel's space
+(Vapnik and Chapelle, 2000).
+"""
+
+import numpy as np
+
+from mlcore.arrays import Array
+from mlcore.optim.svm_solver.blocks import Whole
+from mlcore.optim.svm_solver.duels import Duels
+
+MOST_DUELS = 8  # One number needs only a sample of the duels,
+MOST_OTHERS = 200  # and of the rows that are not free.
+MOST_DROP = 2  # The estimate fails when a row's leaving moves the margin by more than its width.
+LIMITS = 0.01, 100
+
+
+def sharpness(duels: Duels, weights: Array) -> float:
+    """The A of least log loss for rows that are left out."""
+    sample = _spread_out(np.arange(len(duels.sizes)), MOST_DUELS)
+    margins, shares = np.hstack([_left_out(duels, pair, weights) for pair in sample])
+    target = 1 - 1 / (duels.sizes[sample].sum() + 2)  # Platt's doubt, which keeps A finite.
+    low, high = LIMITS
+    while high > 1.01 * low:
+        A = (low * high) ** 0.5
+        P = (1 + np.tanh(A * margins / 2)) / 2
+        low, high = (A, high) if (shares * margins) @ (target - P) > 0 else (low, A)
+    return float(low)
+
+
+def _left_out(duels: Duels, pair: int, weights: Array) -> Array:
+    """The margins of some of a duel's rows if each were left out, and the weights they stand for."""
+    duels.pause()
+    cells, problems = duels.problems(np.array([pair]))
+    problem, rows = problems.take(0), cells[0] // len(duels.counts)
+    is_free, y = problem.free(), np.sign(problem.low + problem.high)
+    margins, shares = 1 - y * (problem.residual - problem.intercept()), weights[rows]
+    # Fewer free rows make the spans too long, but the cost is the cube of their number.
+    free = _spread_out(np.flatnonzero(is_free), 100 + int(2 * len(rows) ** 0.5) + len(weights) // 100)
+    bound = _spread_out(np.flatnonzero(~is_free & (problem.beta != 0)), MOST_OTHERS)
+    if len(free):
+        both = np.r_[free, bound]
+        alphas = np.abs(problem.beta[both]) / np.maximum(shares[both], 1)  # Of a single copy.
+        spans = _squared_spans(Whole(duels.kernel.among(rows[None, both])), len(free))
+        margins[both] -= np.clip(alphas * spans, 0, MOST_DROP)
+        for some, kind in (free, is_free), (bound, ~is_free & (problem.beta != 0)):
+            scaled = shares[some] * (kind.sum() / max(len(some), 1))
+            shares[kind], shares[some] = 0, scaled
+    return np.array([margins, shares])[:, shares > 0]
+
+
+def _squared_spans(block: Whole, count: int) -> Array:
+    """S² for each row of a block, whose first `count` rows are the free ones."""
+    Q = block.stack[0] + block.largest  # A constant feature stands in for the intercept.
+    inverse = np.linalg.inv(Q[:count, :count] + count * block.least_ridge * np.eye(count))
+    across = Q[count:, :count]
+    return np.r_[1 / inverse.diagonal(), Q.diagonal()[count:] - np.vecdot(across @ inverse, across)]
+
+
+def _spread_out(values: Array, most: int) -> Array:
+    count = min(len(values), most)
+    return values[np.arange(count) * len(values) // max(count, 1)]
