@@ -5,6 +5,7 @@
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from time import process_time
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
@@ -25,6 +27,8 @@ TWINS: dict[str, tuple[Callable[[], Any], Callable[[], Any]]] = {
     "bayes": (mlcore.NaiveBayes, GaussianNB),
     "tree": (mlcore.DecisionTree, DecisionTreeClassifier),
     "forest": (mlcore.RandomForest, RandomForestClassifier),
+    "svm": (mlcore.SVM, partial(SVC, cache_size=1000)),
+    "linear-svm": (partial(mlcore.SVM, "linear"), partial(SVC, kernel="linear", cache_size=1000)),
 }
 # Rows, features and classes. The slow models get a share of the rows.
 SHAPES = {

@@ -12,6 +12,7 @@ from mlcore.arrays import Array
 from mlcore.data.images import SIDE
 from mlcore.models.convnet import KERNELS
 from mlcore.models.growing.nodes import LEAF, Nodes
+from mlcore.models.svm import LEAST_LEAD
 
 
 def _layers(add: Graph, model: Any, A: str) -> tuple[str, str]:
@@ -97,6 +98,34 @@ def _trees(add: Graph, X: str, nodes: Nodes, roots: Array, K: int, depth: int) -
     return P, P
 
 
+def _svm(add: Graph, model: mlcore.SVM, X: str) -> tuple[str, str]:
+    K, X = len(model.classes_), add("Sub", add.widened(X), add.exact(model.centre_))
+    vectors, own = model.support_vectors_ - model.centre_, model.support_classes_
+    if model.kernel == "linear":
+        W = np.vstack([model.alphas_[own == a].T @ vectors[own == a] for a in range(K)])
+        pulls = add("MatMul", X, add.exact(W.T))
+    else:
+        products = add("MatMul", X, add.exact(2 * vectors.T))
+        lengths = add("Add", add("ReduceSumSquare", X, axes=[1]), add.exact((vectors**2).sum(1)))
+        k = add("Exp", add("Mul", add("Sub", products, lengths), add.exact(model.gamma_)))
+        members = [np.flatnonzero(own == a) for a in range(K)]
+        each = [
+            add("MatMul", add("Gather", k, rows, axis=1), add.exact(model.alphas_[rows]))
+            for rows in members
+        ]
+        pulls = add("Concat", *each, axis=1)
+    pulls = add("Reshape", pulls, [-1, K, K])
+    f = add("Sub", pulls, add("Transpose", pulls, perm=[0, 2, 1]))
+    f = add("Add", f, add.exact(model.intercepts_))
+    wins = add("ReduceSum", add.widened(add("Greater", f, add.exact(0))), [2], keepdims=0)
+    behind = add("Less", wins, add("ReduceMax", wins, axes=[1]))
+    sums = add("Where", behind, add.exact(-np.inf), add("ReduceSum", f, [2], keepdims=0))
+    is_winner = add("Equal", add("ArgMax", sums, axis=1), np.arange(K))
+    defeats = add("Min", add("ReduceMin", f, axes=[2], keepdims=0), add.exact(-LEAST_LEAD))
+    Z = add("Where", is_winner, add.exact(0), defeats)
+    return Z, add("Softmax", add("Mul", Z, add.exact(model.sharpness_)), axis=1)
+
+
 OPERATORS: dict[type, Callable[[Graph, Any, str], tuple[str, str]]] = {
     mlcore.OneVsAll: _layers,
     mlcore.Softmax: _layers,
@@ -106,4 +135,5 @@ OPERATORS: dict[type, Callable[[Graph, Any, str], tuple[str, str]]] = {
     mlcore.NaiveBayes: _bayes,
     mlcore.DecisionTree: _tree,
     mlcore.RandomForest: _forest,
+    mlcore.SVM: _svm,
 }

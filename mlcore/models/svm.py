@@ -93,7 +93,12 @@ class SVM(Model):
             alphas, intercepts = duels.machines()
             state = _support(alphas[copy_of] * (weights / totals[copy_of])[:, None], X, y)
             state["support"] = self._numbers[state["support"]]
-            state |= _as_arrays(rows=self._numbers[-1] + 1, gamma=gamma, sharpness=sharpness, converged=duels.converged)
+            state |= _as_arrays(
+                rows=self._numbers[-1] + 1,
+                gamma=gamma,
+                sharpness=sharpness,
+                converged=duels.converged,
+            )
             self.restore(state | {"centre": centre, "intercepts": intercepts})
 
         rounds, next_step = 0, 1.0
@@ -145,7 +150,9 @@ class SVM(Model):
         return Pair(support, signed[support], b - float(w @ self.centre_), w)
 
     def state(self) -> dict[str, Array]:
-        return super().state() | _as_arrays(rows=self.rows_, gamma=self.gamma_, sharpness=self.sharpness_, converged=self.converged_)
+        return super().state() | _as_arrays(
+            rows=self.rows_, gamma=self.gamma_, sharpness=self.sharpness_, converged=self.converged_
+        )
 
     def restore(self, state: Mapping[str, Array]) -> Self:
         self.support_, self.support_vectors_ = state["support"], state["support_vectors"]

@@ -82,6 +82,8 @@ WITHOUT_A_GRADIENT = [
     mlcore.NaiveBayes(),
     mlcore.DecisionTree(),
     mlcore.RandomForest(9, max_depth=6),
+    mlcore.SVM(),
+    mlcore.SVM("linear"),
 ]
 
 

@@ -1,4 +1,4 @@
-"""The kernel Q among the working rows of several duels, in the two forms that Newton's method takes."""
+"""The kernel Q among the working rows of stacked duels, and how Newton's step is solved with it."""
 
 from abc import ABC, abstractmethod
 from copy import copy
@@ -22,7 +22,9 @@ class Block(ABC):
         self.least_ridge = SAFETY * float(np.finfo(stack.dtype).eps) * self.largest
 
     @abstractmethod
-    def step(self, lack: Array, excess: Array, free: Array, reach: Array) -> tuple[Array, Array, Array]:
+    def step(
+        self, lack: Array, excess: Array, free: Array, reach: Array
+    ) -> tuple[Array, Array, Array]:
         """Newton's step dz, Q·dz and db, from the lack β(z, b) − z and the excess of Σβ.
 
         It solves dz = lack − free·σ(Q·dz + db), with Σdz = Σlack − excess.
@@ -41,7 +43,9 @@ class Whole(Block):
     def __init__(self, Q: Array) -> None:
         super().__init__(Q, Q.diagonal(axis1=1, axis2=2))
 
-    def step(self, lack: Array, excess: Array, free: Array, reach: Array) -> tuple[Array, Array, Array]:
+    def step(
+        self, lack: Array, excess: Array, free: Array, reach: Array
+    ) -> tuple[Array, Array, Array]:
         from scipy.linalg.lapack import dposv  # Slow to import.
 
         # The free rows hold back by u + v·db, where (Q + I/σ)u = Q·lack and (Q + I/σ)v = 1.
@@ -68,8 +72,11 @@ class Factored(Block):
     def __init__(self, X: Array) -> None:
         super().__init__(np.concatenate([X, np.ones((*X.shape[:2], 1))], axis=2), np.vecdot(X, X))
 
-    def step(self, lack: Array, excess: Array, free: Array, reach: Array) -> tuple[Array, Array, Array]:
-        # Among the free rows, with a column of ones for b, (XᵀX + I/σ)·(dw, db) = (Xᵀlack, excess)/σ.
+    def step(
+        self, lack: Array, excess: Array, free: Array, reach: Array
+    ) -> tuple[Array, Array, Array]:
+        # X has a column of ones for b, which gets no ridge. With XᵀX among the free rows only,
+        # (XᵀX + I/σ)·(dw, db) = (Xᵀlack, excess)/σ.
         change = np.vecmat(lack, self.stack)
         change[:, -1] = excess
         change /= reach[:, None]

@@ -32,14 +32,16 @@ def sharpness(duels: Duels, weights: Array) -> float:
 
 
 def _left_out(duels: Duels, pair: int, weights: Array) -> Array:
-    """The margins of some of a duel's rows if each were left out, and the weights they stand for."""
+    """The margins of some of a duel's rows if each were left out, and their weights."""
     duels.pause()
     cells, problems = duels.problems(np.array([pair]))
     problem, rows = problems.take(0), cells[0] // len(duels.counts)
     is_free, y = problem.free(), np.sign(problem.low + problem.high)
     margins, shares = 1 - y * (problem.residual - problem.intercept()), weights[rows]
     # Fewer free rows make the spans too long, but the cost is the cube of their number.
-    free = _spread_out(np.flatnonzero(is_free), 100 + int(2 * len(rows) ** 0.5) + len(weights) // 100)
+    free = _spread_out(
+        np.flatnonzero(is_free), 100 + int(2 * len(rows) ** 0.5) + len(weights) // 100
+    )
     bound = _spread_out(np.flatnonzero(~is_free & (problem.beta != 0)), MOST_OTHERS)
     if len(free):
         both = np.r_[free, bound]

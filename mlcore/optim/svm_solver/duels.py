@@ -25,7 +25,10 @@ ROUNDS = 40, 40, 40  # And in the others. Newton's method is quicker than more o
 SHARE_OF_GAP = 0.2  # A working set is improved to this, since the other rows will then matter more.
 MARGIN = 0.8  # Of `tol`, at which to aim, so that rounding does not call for another pass.
 PATIENCE = 5  # Passes without any gain, after which rounding errors have won.
-FEW_FEATURES, TALL = 128, 3  # Up to so many features, with so many rows to each, Q is left factored.
+FEW_FEATURES, TALL = (
+    128,
+    3,
+)  # Up to so many features, with so many rows to each, Q is left factored.
 FACTORED_CELLS = 2**22  # Of a factored working set.
 
 
@@ -57,7 +60,9 @@ class Duels:
                 go = (gaps[pairs] > self.tol) & (idle[pairs] < PATIENCE)
                 going_on.append(pairs[go])
                 if go.any():
-                    yield from self._improve(pairs[go], cells[go], problems.take(go), gaps[pairs[go]])
+                    yield from self._improve(
+                        pairs[go], cells[go], problems.take(go), gaps[pairs[go]]
+                    )
             if len(unsolved := np.concatenate(going_on)):
                 self.kernel.update(self._leads, self._alphas, before, self.pause)
         self.converged = bool((gaps <= self.tol).all())
@@ -90,7 +95,9 @@ class Duels:
             yield batch
             pairs = pairs[len(batch) :]
 
-    def _improve(self, pairs: Array, cells: Array, problems: Problem, gaps: Array) -> Iterator[None]:
+    def _improve(
+        self, pairs: Array, cells: Array, problems: Problem, gaps: Array
+    ) -> Iterator[None]:
         size, n, sweeps = cells.shape[1], self.kernel.points.shape[1], self._sweeps[pairs].max()
         low_rank = isinstance(self.kernel, Linear) and n <= min(FEW_FEATURES, size / TALL)
         factored = low_rank and sweeps > 0  # Newton's method needs a start, which momentum gives.
@@ -112,7 +119,9 @@ class Duels:
 
     def _solve(self, rows: Array, problems: Problem, tol: Array, factored: bool) -> Iterator[None]:
         if factored:
-            yield from newton(Factored(self.kernel.points[rows]), problems, np.arange(len(rows)), tol)
+            yield from newton(
+                Factored(self.kernel.points[rows]), problems, np.arange(len(rows)), tol
+            )
             return
         Q = self.kernel.among(rows)
         yield from descend(Q, problems, tol, ROUNDS if self._sweeps.any() else OPENING + ROUNDS)

@@ -124,7 +124,7 @@ class Radial(Kernel):
                 leads[own] += (effect.T @ k).T
 
     def _towards(self, c: int, rows: Array) -> Iterator[tuple[Array, Array]]:
-        """k from these rows to all of class c, in pieces. The latest rows are kept for next time."""
+        """k from these rows to all of class c, in pieces. The latest are kept for next time."""
         targets, m = self.points[self.classes[c]], len(self.y)
         if c not in self._kept:
             room = int(np.clip(KEPT_BYTES // (m * targets.itemsize), 1, m))

@@ -56,10 +56,7 @@ def newton(Q: Block, problems: Problem, live: Array, tol: Array) -> Iterator[Non
             if not unsolved.all():
                 Q = Q.take(unsolved)
                 live, centre, z, r, b, low, high, tol, reach = (
-                    part[unsolved]
-                    for part in (live, centre, z, r, b, low, high, tol, reach)
+                    part[unsolved] for part in (live, centre, z, r, b, low, high, tol, reach)
                 )
         yield
     yield
-
-

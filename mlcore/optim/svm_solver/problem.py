@@ -53,7 +53,11 @@ class Problem(NamedTuple):
     def nearest_allowed(self, wish: Array) -> Array:
         """The β nearest to a wish that is within the bounds and has the same sum as this one."""
         excess = (wish.clip(self.low, self.high) - self.beta).sum(axis=1)
-        fall = np.sign(excess)[:, None] * (np.abs(excess) > 1e-14 * np.abs(self.beta).sum(axis=1))[:, None] * (self.low < self.high)
+        fall = (
+            np.sign(excess)[:, None]
+            * (np.abs(excess) > 1e-14 * np.abs(self.beta).sum(axis=1))[:, None]
+            * (self.low < self.high)
+        )
         t = line_search(wish - self.low, wish - self.high, fall, -np.abs(excess), 0 * excess)
         return (wish - t[:, None] * fall).clip(self.low, self.high)
 
