@@ -114,6 +114,7 @@ def clicks(page: Page) -> Iterator[Row]:
     yield each("Reshuffle", lambda _: button(page, "Reshuffle"), ".st-key-grid .cl-figure")
     browser.go(page, "Train")
     button(page, "Train").click()
+    page.get_by_role("tab", name="Results").click()
     page.get_by_text("Confusion on").wait_for()
     browser.settle(page)
     track = page.get_by_test_id("stSlider").locator("[data-orientation]").last

@@ -6,7 +6,7 @@ from classlab import catalog
 from classlab.experiment.presets import PRESETS
 from classlab.ui.common import address, controls, session, show
 from classlab.ui.common.controls import control
-from classlab.ui.train import actions, models, results, runs, sweep, takeaway, watch
+from classlab.ui.train import actions, inside, models, results, runs, sweep, takeaway, watch
 
 data, settings = session.data(), session.settings()
 kinds = {
@@ -49,6 +49,7 @@ watch.show_run(running)
 
 with st.container(key="details"):
     views = {
+        "Inside": inside.tab,
         "Results": results.tab,
         "Runs": runs.tab,
         "Sweep": sweep.tab,

@@ -34,7 +34,7 @@ class Film:
         while monotonic() < end:
             self.still(0.16)
             self.page.wait_for_timeout(120)
-        self.page.get_by_text("Confusion on").wait_for()
+        self.page.get_by_text("Choose an example").wait_for()
         browser.settle(self.page)
         self.still(1.5)
 

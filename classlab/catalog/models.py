@@ -26,6 +26,7 @@ MODELS = {
         gradient.settings_of(mlcore.OneVsAll),
         seconds=gradient.seconds_of(mlcore.OneVsAll),
         one_minimum=True,
+        inside="classlab.inside.linear",
     ),
     "softmax": Kind(
         "Softmax",
@@ -34,6 +35,7 @@ MODELS = {
         gradient.settings_of(mlcore.Softmax),
         seconds=gradient.seconds_of(mlcore.Softmax),
         one_minimum=True,
+        inside="classlab.inside.linear",
     ),
     "network": Kind(
         "Neural network",
@@ -41,6 +43,7 @@ MODELS = {
         mlcore.NeuralNet,
         gradient.settings_of(mlcore.NeuralNet),
         seconds=gradient.seconds_of(mlcore.NeuralNet),
+        inside="classlab.inside.network",
     ),
     "convnet": Kind(
         "ConvNet",
@@ -49,6 +52,7 @@ MODELS = {
         gradient.settings_of(mlcore.ConvNet),
         seconds=gradient.seconds_of(mlcore.ConvNet, reuse=8),
         images_only=True,
+        inside="classlab.inside.convnet",
     ),
     "knn": Kind(
         "Nearest neighbours",
@@ -69,6 +73,7 @@ MODELS = {
         seconds=lambda m, n, K: 1e-11 * m * min(m, 15_000) * (n + 100),  # All of it in predicting.
         counts_examples=True,
         most_scored=5000,
+        inside="classlab.inside.neighbours",
     ),
     "bayes": Kind(
         "Naive Bayes",
@@ -89,6 +94,7 @@ MODELS = {
         ),
         seconds=lambda m, n, K: 1e-8 * m * n,
         counts_examples=True,
+        inside="classlab.inside.bayes",
     ),
     "tree": Kind(
         "Decision tree",
@@ -96,6 +102,7 @@ MODELS = {
         mlcore.DecisionTree,
         (DEPTH,),
         seconds=lambda m, n, K: 3e-7 * m * n,
+        inside="classlab.inside.tree",
     ),
     "forest": Kind(
         "Random forest",
@@ -116,6 +123,7 @@ MODELS = {
             DEPTH,
         ),
         seconds=lambda m, n, K: 2e-5 * m * n**0.5,
+        inside="classlab.inside.forest",
     ),
     "svm": Kind(
         "SVM",
@@ -156,6 +164,7 @@ MODELS = {
         seconds=lambda m, n, K: 4e-11 * m * m * (n + 100) / K**0.5,
         one_minimum=True,
         most_scored=10_000,
+        inside="classlab.inside.svm",
     ),
 }
 PRETRAINED_TITLES = {

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+from markupsafe import Markup
+
 import mlcore
 from classlab.compare import views as compare_views
 from classlab.compare.comparison import Comparison
@@ -13,12 +15,12 @@ from classlab.export import script
 from classlab.figures import matrix, text
 from classlab.figures.boundary import best_axes, plane
 from classlab.figures.charts import Line
-from classlab.figures.templates import render
+from classlab.figures.templates import render, styles
+from classlab.inside import page as inside
 from classlab.runs import replay, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from mlcore.arrays import Array
-from mlcore.data.datasets import ASSETS
 
 
 def of_run(
@@ -34,14 +36,13 @@ def of_run(
     sections, axis = {verdict.verdict: views.headline(run, last) + summary}, views.step_axis(run)
     for at, (figure, name) in enumerate(views.charted(run).items()):
         sections[name] = _chart(views.curves(run, figure), axis.title, name, at == 0, axis.log)
-    if run.settings.kind.by_gradient:
-        caption, picture = views.weights(model)
-        sections[caption] = picture
     answers = replay.answers(run, last, model, rows, kept_answers)
     counts = mlcore.confusion(rows.judged[0].y[answers.places], answers.said, len(names))
     confusion = matrix.confusion(counts, names, clickable=False)
-    sections[f"Confusion on {answers.on}"] = confusion + views.per_class(counts, names)
-    if not run.images:
+    sections[f"Confusion on {answers.on}"] = confusion + Markup(views.per_class(counts, names))
+    if workings := inside.for_report(model, rows):
+        sections["Inside the model"] = workings
+    elif not run.images:
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
     settings = run.settings_to_repeat
@@ -55,7 +56,7 @@ def of_comparison(data: str, comparison: Comparison, choices: Sequence[Choice]) 
     rows, scores = comparison.rows, comparison.done(choices)
     names = rows.train.class_names
     matrices = (
-        f"<h3>{escape(choice.title)}</h3>"
+        Markup("<h3>{}</h3>").format(choice.title)
         + matrix.confusion(_counts(rows, score.predicted), names, clickable=False)
         for choice, score in scores.items()
     )
@@ -107,5 +108,4 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
 
 def _page(title: str, sections: dict[str, str]) -> str:
     """The sections are HTML already, under headings that are text."""
-    style = (ASSETS / "figures.css").read_text(encoding="utf-8")
-    return render("export/report.html", title=title, style=style, sections=sections)
+    return render("export/report.html", title=title, style=styles(), sections=sections)

@@ -1,13 +1,15 @@
 """A decision boundary over two features, with the examples on top."""
 
 from functools import lru_cache
-from html import escape
 
 import numpy as np
+from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import sample
+from classlab.figures.axes import Axis, marks
 from classlab.figures.colours import colour, rgb, symbol
+from classlab.figures.templates import render
 from classlab.figures.tiles import png
 from mlcore.arrays import Array
 
@@ -17,7 +19,7 @@ MARKS = {
     "rect": "m-3.5-3.5h7v7h-7z",
     "diamond": "m0-5l5 5l-5 5l-5-5z",
 }
-MOST_POINTS = 400
+MOST_POINTS, MOST_KEYS = 400, 12
 
 
 @lru_cache(4)
@@ -33,7 +35,10 @@ def best_axes(data: mlcore.Dataset) -> tuple[int, int]:
 
 
 class Plane:
-    """A grid over two features. Any others follow them, along the plane that fits the data."""
+    """A grid over two features. Any others follow them, along the plane that fits the data.
+
+    If the two are one and the same, it runs across, and each class has a lane of its own.
+    """
 
     def __init__(
         self,
@@ -43,7 +48,10 @@ class Plane:
     ) -> None:
         self.data, self.axes = train, list(axes)
         X = np.ma.masked_invalid(train.X[sample(len(train.y), 2000)])
-        low, high = X[:, axes].min(axis=0).filled(0), X[:, axes].max(axis=0).filled(1)
+        sides = [train, held] if held else [train]
+        drawn = [data.X[sample(len(data.y), MOST_POINTS)][:, axes] for data in sides]
+        seen = np.ma.masked_invalid(np.vstack([X.data[:, axes], *drawn]))
+        low, high = seen.min(axis=0).filled(0), seen.max(axis=0).filled(1)
         margin = np.where(high > low, 0.08 * (high - low), 1)
         self.low, self.high = low - margin, high + margin
         self.side = 100 if X.shape[1] <= 50 else 30
@@ -51,6 +59,8 @@ class Plane:
         spots = self.low + np.column_stack([across.ravel(), 1 - down.ravel()]) * (
             self.high - self.low
         )
+        self.has_lanes = axes[0] == axes[1]
+        spots = spots[:, [0, 0]] if self.has_lanes else spots
         middle = np.ma.median(X, axis=0).filled(0)
         offsets = (X - middle).filled(0)
         slopes = np.linalg.lstsq(offsets[:, axes], offsets)[0]
@@ -59,57 +69,67 @@ class Plane:
         self.grid[:, axes] = spots
         self.grid[:, text] = self.grid[:, text].round()
         self.has_held = bool(held and len(held.y))
-        self.points = self._marks(train, False) + (self._marks(held, True) if held else "")
+        self.points = Markup().join(self._marks(data, data is held) for data in sides)
 
-    def _marks(self, data: mlcore.Dataset, hollow: bool) -> str:
-        rows = sample(len(data.y), MOST_POINTS)
-        share, y = (data.X[rows][:, self.axes] - self.low) / (self.high - self.low), data.y[rows]
-        paths = []
-        for k in np.unique(y):
-            spots = share[(y == k) & np.isfinite(share).all(axis=1)] * 360
-            path = "".join(f"M{a:.0f} {360 - b:.0f}{MARKS[symbol(k)]}" for a, b in spots)
-            paint = f'fill="Canvas" stroke="{colour(k)}" stroke-width="2"'
-            paint = paint if hollow else f'fill="{colour(k)}" stroke="#0008" stroke-width=".6"'
-            paths.append(f'<path d="{path}" {paint}/>')
-        return "".join(paths)
+    def spots(self, data: mlcore.Dataset) -> Array:
+        """Each row's place, across and up, from 0 to 1. It is NaN where a value is missing."""
+        shares = (data.X[:, self.axes] - self.low) / (self.high - self.low)
+        if self.has_lanes:
+            shares[:, 1] = (data.y + 0.5) / len(data.class_names)
+        return shares
 
-    def figure(self, P: Array | None = None, classes: Array | None = None, title: str = "") -> str:
-        """The plane, shaded by the probabilities P at its grid: deeper where the model is sure."""
-        shading = np.zeros((1, 1, 4))
-        if P is not None:
-            K = P.shape[1]
-            colours = np.array([rgb(colour(k)) for k in (range(K) if classes is None else classes)])
-            sure = (P.max(axis=1) - 1 / K) / (1 - 1 / K)
-            shading = np.column_stack([colours[P.argmax(axis=1)], 28 + 62 * sure])
-            shading = shading.reshape(self.side, self.side, 4)
-        x, y = self._axis(0), self._axis(1)
-        points = f'<svg viewBox="0 0 360 360">{self.points}</svg>'
-        return (
-            f'<figure class="cl-plane"><figcaption>{escape(title)}</figcaption>'
-            f'<div class="cl-y">{y}</div><div class="cl-area">'
-            f'<img src="{png(shading)}" alt="Decision regions">'
-            f'{points}</div><div class="cl-x">{x}</div></figure>'
-        )
+    def _marks(self, data: mlcore.Dataset, hollow: bool) -> Markup:
+        some = data.take(sample(len(data.y), MOST_POINTS))
+        spots = self.spots(some)
+        known = np.isfinite(spots).all(axis=1)
+        paths = [
+            (marks(spots[(some.y == k) & known], MARKS[symbol(k)]), colour(k))
+            for k in np.unique(some.y)
+        ]
+        return render("figures/points.html", paths=paths, hollow=hollow)
 
-    def _axis(self, side: int) -> str:
+    def shading(self, P: Array, classes: Array | None = None) -> str:
+        """An image of the probabilities P at the grid: deeper where the model is sure."""
+        K = P.shape[1]
+        colours = np.array([rgb(colour(k)) for k in (range(K) if classes is None else classes)])
+        sure = (P.max(axis=1) - 1 / K) / (1 - 1 / K)
+        pixels = np.column_stack([colours[P.argmax(axis=1)], 28 + 62 * sure])
+        return png(pixels.reshape(self.side, self.side, 4))
+
+    def draw(self, shading: str = "", title: str = "", over: str = "") -> Markup:
+        """The plane with its examples. `over` is SVG markup to draw on top of them."""
+        names = self.data.class_names
+        up = Axis("class", -0.5, len(names) - 0.5, names) if self.has_lanes else self._axis(1)
+        parts = {"shading": shading, "title": title, "points": self.points, "over": over}
+        return render("figures/plane.html", across=self._axis(0), up=up, **parts)
+
+    def figure(
+        self, P: Array | None = None, classes: Array | None = None, title: str = ""
+    ) -> Markup:
+        """The plane, shaded by the probabilities P at its grid."""
+        return self.draw("" if P is None else self.shading(P, classes), title)
+
+    def _axis(self, side: int) -> Axis:
         name = self.data.feature_names[self.axes[side]]
-        ends = self.data.categories.get(name) or [f"{v[side]:.3g}" for v in (self.low, self.high)]
-        return f"<i>{escape(ends[0])}</i><span>{escape(name)}</span><i>{escape(ends[-1])}</i>"
+        return Axis(name, self.low[side], self.high[side], self.data.categories.get(name, ()))
 
-    def of(self, model: mlcore.Pipeline, title: str = "") -> str:
-        return self.figure(model.predict_proba(self.grid), model.model.classes_, title)
-
-    def legend(self) -> str:
-        n = len(self.data.feature_names)
-        notes = "<span>hollow: held out</span>" * self.has_held
-        if n > 2:
-            notes += f"<span>a slice through {n:,} features</span>"
-        keys = (
-            f'<span><svg viewBox="-6 -6 12 12"><path d="M0 0{MARKS[symbol(k)]}" '
-            f'fill="{colour(k)}"/></svg>{escape(name)}</span>'
-            for k, name in enumerate(self.data.class_names[:12])
+    def of(self, model: mlcore.Pipeline, title: str = "", over: str = "") -> Markup:
+        return self.draw(
+            self.shading(model.predict_proba(self.grid), model.model.classes_), title, over
         )
-        return f'<div class="cl-legend">{"".join(keys)}{notes}</div>'
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether the data has features that the plane does not show."""
+        return len(self.data.feature_names) > len(set(self.axes))
+
+    def legend(self) -> Markup:
+        names = self.data.class_names
+        keys = [(name, MARKS[symbol(k)], colour(k)) for k, name in enumerate(names[:MOST_KEYS])]
+        notes = [f"and {len(names) - MOST_KEYS:,} more classes"] * (len(names) > MOST_KEYS)
+        notes += ["hollow: held out"] * self.has_held
+        notes += [f"a slice through {len(self.data.feature_names):,} features"] * self.is_slice
+        return render("figures/legend.html", keys=keys, notes=notes)
 
 
 plane = lru_cache(4)(Plane)

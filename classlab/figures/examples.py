@@ -12,6 +12,14 @@ from mlcore.arrays import Array
 MOST_COLUMNS, MOST_EXAMPLES = 20, 40
 
 
+def cell(data: mlcore.Dataset, column: int, value: float) -> str:
+    """A value of one of the data's columns, as its file had it."""
+    if np.isnan(value):
+        return "–"
+    texts = data.categories.get(data.feature_names[column])
+    return texts[int(value)] if texts else f"{value:.6g}"
+
+
 def rows_table(
     data: mlcore.Dataset,
     rows: Array,
@@ -25,14 +33,9 @@ def rows_table(
     """
     names, said = data.feature_names[:MOST_COLUMNS], said or {}
 
-    def cell(name: str, value: float) -> str:
-        if np.isnan(value):
-            return "–"
-        return data.categories[name][int(value)] if name in data.categories else f"{value:.6g}"
-
     lines = (
         [origins[row] + 1, *(data.class_names[y[row]] for y in [data.y, *said.values()])]
-        + [cell(name, value) for name, value in zip(names, data.X[row], strict=False)]
+        + [cell(data, j, data.X[row, j]) for j in range(len(names))]
         for row in rows
     )
     return text.table(["Row", "Label", *said, *names], lines, height)

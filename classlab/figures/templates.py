@@ -23,3 +23,9 @@ def _environment() -> Environment:
 def render(name: str, /, **values: object) -> Markup:
     """The template at this path, filled in. Another template can take the result as it is."""
     return Markup(_environment().get_template(name).render(values))
+
+
+def styles() -> str:
+    """The CSS that figures need, on a page or in a report."""
+    sheets = (ASSETS / name for name in ("figures.css", "inside.css"))
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

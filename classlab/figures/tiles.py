@@ -2,13 +2,14 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from html import escape
 from io import BytesIO
 
 import numpy as np
+from markupsafe import Markup
 from PIL import Image
 
 from classlab.figures.colours import NEGATIVE, POSITIVE, rgb
+from classlab.figures.templates import render
 from mlcore.arrays import Array
 
 
@@ -40,30 +41,27 @@ def tiles(
     picks: Sequence[object] = (),
     alts: Sequence[str] = (),
     marked: Sequence[bool] = (),
-) -> str:
+) -> Markup:
     """A grid of `ink` or `signed` images, each at most `size` pixels wide on a laptop.
 
     Without `columns`, as many fit in a row as there is room for. With `picks` they are buttons,
     and a click on one gives its pick as text. Those `marked` get a ring.
     """
-    cells = []
-    for i, source in enumerate(sources):
-        caption = escape(captions[i]) if len(captions) else ""
-        cell = f'<img src="{source}" alt="{escape(alts[i]) if len(alts) else caption}">'
-        cell += caption and f"<span>{caption}</span>"
-        ring = ' class="cl-marked"' if len(marked) and marked[i] else ""
-        if len(picks):
-            cells.append(f'<button data-pick="{escape(str(picks[i]))}"{ring}>{cell}</button>')
-        else:
-            cells.append(f"<div{ring}>{cell}</div>")
+    cells = [
+        {
+            "source": source,
+            "caption": (caption := captions[i] if len(captions) else ""),
+            "alt": alts[i] if len(alts) else caption,
+            "pick": picks[i] if len(picks) else None,
+            "marked": len(marked) and marked[i],
+        }
+        for i, source in enumerate(sources)
+    ]
     width = f"calc({size}px * var(--cl-scale))"
     layout = f"{columns}, minmax(0, {width})" if columns else f"auto-fill, min({width}, 100%)"
-    return (
-        f'<div class="cl-tiles" style="grid-template-columns: repeat({layout})">'
-        f"{''.join(cells)}</div>"
-    )
+    return render("figures/tiles.html", cells=cells, layout=layout)
 
 
-def strip(row: Array) -> str:
+def strip(row: Array) -> Markup:
     """A row of pixels as one long band."""
-    return f'<img class="cl-strip" src="{ink(row[None])}" alt="The image as one row">'
+    return render("figures/strip.html", source=ink(row[None]))

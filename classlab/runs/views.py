@@ -7,7 +7,7 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import Experiment, sample
-from classlab.figures import matrix, text, tiles
+from classlab.figures import text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
 from classlab.figures.templates import render
@@ -136,25 +136,6 @@ def history_csv(run: Run) -> bytes:
     columns = _columns(run)
     rows = [[p.epoch, *(getattr(p, name) for name in columns)] for p in run.history]
     return to_csv([run.step_name, *(column.csv_name for column in columns.values())], rows)
-
-
-def weights(pipeline: mlcore.Pipeline) -> tuple[str, str]:
-    """What the first layer's weights are, and a picture of them."""
-    model = pipeline.model
-    Theta, linear = model.unpack(model.theta_)[0], len(model.shapes_) == 1
-    units = list(pipeline.classes_) if linear else [f"unit {i + 1}" for i in range(len(Theta))]
-    if pipeline.features:
-        inputs = ["bias", *pipeline.features.output_names]
-        return "Weights", matrix.weights(Theta, units, inputs)
-    if isinstance(model, mlcore.ConvNet):
-        apart = np.pad(model.filters_, ((0, 0), (1, 0), (1, 0)))
-        return "First filters", tiles.tiles(map(tiles.signed, apart), columns=7, size=90)
-    images = mlcore.as_images(Theta[:MOST_TILES, 1:])
-    if linear:
-        grid = tiles.tiles(map(tiles.signed, images), units, columns=4, size=120)
-        return "Class weights", grid
-    title = f"{len(images)} of {len(Theta)} units"
-    return title, tiles.tiles(map(tiles.signed, images), columns=5, size=100)
 
 
 def some_answers(pipeline: mlcore.Pipeline, rows: Experiment) -> tuple[str, str]:

@@ -136,6 +136,11 @@ class SVM(Model):
         self.require_trained()
         return np.concatenate([f[second, first] for f in self._duels(as_rows(X, lone_row=True))])
 
+    def duels(self, x: ArrayLike) -> Array:
+        """K × K, for one row: f of each class against each other. It is positive for a win."""
+        self.require_trained()
+        return next(self._duels(as_rows(x, lone_row=True)))[:, :, 0]
+
     def pair(self, first: int = 0, second: int = 1) -> Pair:
         """The machine of two classes, given as positions in `classes_`."""
         self.require_trained()

@@ -45,6 +45,7 @@ def test_browse_train_stop_draw_compare(visit):
     assert epoch(page) < 200
     button(page, "Continue").click()
     expect(page.locator(".cl-headline b").first).to_have_text("200")
+    page.get_by_role("tab", name="Results").click()
     page.locator('.st-key-confusion [data-pick="7,7"]').click()
     expect(page.get_by_text("Labelled 7 and called 7")).to_be_visible()
 
@@ -171,8 +172,8 @@ def test_training_outlasts_a_page_switch_a_reload_and_another_tab(visit):
     page.reload()
     expect(page.get_by_role("combobox", name="Data")).to_have_value("Moons")
     button(page, "Stop").click()
-    expect(page.get_by_text("Confusion on 60 held-out rows")).to_be_visible()
-    expect(other.get_by_text("Confusion on 30 held-out rows")).to_be_visible()
+    expect(page.get_by_text("example from the 60 held-out rows")).to_be_visible()
+    expect(other.get_by_text("example from the 30 held-out rows")).to_be_visible()
 
 
 def test_the_address_follows_the_settings_and_back_leaves_the_page(visit):
@@ -204,6 +205,7 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
     go(page, "Train")
     page.get_by_text("Full speed").click()
     button(page, "Train").click()
+    page.get_by_role("tab", name="Results").click()
     for k, name in enumerate(sorted(names)):
         page.locator(f'.st-key-confusion [data-pick="{k},{k}"]').click()
         title = page.get_by_text("Labelled")

@@ -71,12 +71,13 @@ def test_controls_that_the_optimiser_ignores_are_off(visit):
 @pytest.mark.parametrize("data", ["digits", "iris", "moons"])
 def test_a_run_and_every_tab_after_it(visit, data):
     test = visit("train", data=data, epochs="4")
+    test.session_state.train_tab = "Results"
     run = train(test)
     assert f"Confusion on {run.held_rows:,} held-out rows" in words(test)
     assert train(test, "Continue").history[:5] == run.history
     test.select_slider[0].set_value(0).run()
     assert f"<b>{run.history[0].held_accuracy:.2%}</b>" in words(test)
-    for tab in ("Runs", "Sweep", "Take it away", "Models and new files"):
+    for tab in ("Inside", "Runs", "Sweep", "Take it away", "Models and new files"):
         test.session_state.train_tab = tab
         assert not test.run().exception
         assert not test.error
@@ -94,7 +95,7 @@ def test_the_run_on_show_is_never_taken_for_other_settings(visit):
     test = visit("train", data="iris")
     train(test)
     assert "This is run #1, One" in words(control(test, "lam").set_value(5.0).run())
-    assert "Confusion on" not in words(control(test, "data").set_value("moons").run())
+    assert "the model opens up here" in words(control(test, "data").set_value("moons").run())
 
 
 def test_a_click_that_still_carries_a_replaced_controls_value_changes_nothing(visit):
@@ -118,7 +119,7 @@ def test_a_bad_setting_gets_a_sentence_and_the_results_stay(visit):
     control(test, "lam").set_value(-1.0).run()
     assert "λ must be from 0 to 1" in words(test)
     assert control(test, "lam").value == pytest.approx(1)
-    assert "Confusion on 30" in words(test)
+    assert "on 30 held-out rows" in words(test)
 
 
 def test_the_suggestion_cures_a_divergence(visit):
@@ -217,6 +218,7 @@ def test_deleting_the_data_of_a_run_breaks_nothing(visit, home, iris):
     workspace = Workspace(FolderStore(home))
     id = workspace.add_dataset("mine", replace(iris, class_names=("<b>x</b>", "$a$", "=1+1")))
     test = visit("train", data=id)
+    test.session_state.train_tab = "Results"
     train(test)
     assert "&lt;b&gt;x&lt;/b&gt;" in words(test)
     sure = visit("data", data=id).checkbox(f"sure_{id}").check().run()

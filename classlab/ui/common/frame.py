@@ -8,6 +8,7 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from classlab.experiment.settings import every_name
+from classlab.figures.templates import styles
 from classlab.runtime import failures, memory
 from classlab.ui.common import address, session, show
 from mlcore.data.datasets import ASSETS
@@ -18,7 +19,7 @@ def _set_up_process() -> str:
     # A browser shares the cores, and BLAS threads that wait for each other are then far slower.
     threadpool_limits(1)
     gc.freeze()  # Imported modules never die, so the collector need not walk them.
-    return f"<style>{(ASSETS / 'figures.css').read_text(encoding='utf-8')}</style>"
+    return f"<style>{styles()}</style>"
 
 
 def run(folder: Path, titles: dict[str, str]) -> None:

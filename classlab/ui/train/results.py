@@ -48,8 +48,6 @@ def tab() -> None:
     if max(run.rows, run.held_rows) > run.curve_rows:
         left.caption(f"All but the last step are measured on at most {run.curve_rows:,} rows.")
     right.html(views.per_class(counts, names))
-    if not run.images and run.settings.kind.by_gradient:
-        right.html(views.weights(view.model)[1])
 
 
 def _examples(rows: Experiment, answers: replay.Answers, picked: str) -> None:

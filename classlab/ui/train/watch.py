@@ -17,6 +17,7 @@ from classlab.experiment.presets import PRESETS
 from classlab.figures import charts
 from classlab.figures.boundary import plane
 from classlab.figures.text import percent
+from classlab.inside.page import boundary
 from classlab.runs import record, replay, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
@@ -108,11 +109,8 @@ def _stage() -> None:
     if latest and actions.running():
         if latest.scoring or latest.job.cancelled:
             st.caption("Measuring the last step, and saving the run…")
-        left, right = st.columns([3, 2], gap="large")
         recent = run.history[-LIVE_ROWS:]
-        left.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
-        if model and not run.images and run.settings.kind.by_gradient:
-            right.html(views.weights(model)[1])
+        st.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
 
 
 def _sparing(name: str, make: Callable[[], T]) -> T:
@@ -138,7 +136,7 @@ def _picture(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
         return f'<div class="{size}"><b>{escape(title)}</b>{picture}</div>'
     rows = experiment.prepare(run.settings, session.workspace())
     area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
-    figure = _drawn(area, model, lambda: area.of(model)) if model else area.figure()
+    figure = _drawn(area, model, lambda: boundary(model, area)) if model else area.figure()
     return f'<div class="{size}">{figure}{area.legend()}</div>'
 
 
@@ -158,8 +156,6 @@ def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:
 def _glance(run: Run, model: mlcore.Pipeline) -> tuple[str, str]:
     if view := run.settings.kind.inside_view():
         return view.glance(model)
-    if run.settings.kind.by_gradient:
-        return views.weights(model)
     return views.some_answers(model, experiment.prepare(run.settings, session.workspace()))
 
 

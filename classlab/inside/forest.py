@@ -1,0 +1,131 @@
+"""Inside a random forest: single trees beside their vote, and what adding trees gains."""
+
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.figures import tiles
+from classlab.figures.axes import Axis, line, marks
+from classlab.figures.boundary import Plane
+from classlab.figures.colours import GREY, HELD_OUT
+from classlab.figures.text import percent
+from classlab.inside import parts, questions
+from classlab.inside.parts import Stroke, count
+from classlab.inside.subject import Focus, Panel, Subject
+from mlcore.arrays import Array
+
+SINGLE_TREES = 3  # Beside the forest. The last of them is the chosen tree, if that comes later.
+SHORT_NAME = 2  # The letters that fit in a tree's square.
+
+
+def view(focus: Focus) -> list[Panel]:
+    forest = focus.subject.model
+    ends = forest.nodes_.walk(focus.x[None], forest.roots_)[0]
+    answers = forest.nodes_.counts(ends, len(forest.classes_)).argmax(axis=1)
+    chosen = focus.picked("tree", len(answers), 0)
+    return [
+        _side_by_side(focus, answers, chosen),
+        _ballot(focus, answers, chosen),
+        _growth(focus.subject),
+        Panel(
+            f"The example's path through tree {chosen + 1}",
+            "Each tree learnt from its own random sample of rows, so each asks other questions.",
+            questions.path(focus, forest.tree(chosen), pickable=False),
+        ),
+    ]
+
+
+def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
+    forest = pipeline.model
+    picture = tiles.tiles([_asked(forest, forest.roots_)], alts=["Pixels asked about"], size=260)
+    return f"The pixels in {count(len(forest.roots_), 'tree')}", picture
+
+
+def accuracies(subject: Subject) -> tuple[Array, Array]:
+    """On the offered rows: each tree's accuracy alone, and that of all the trees up to it."""
+    forest, (data, X) = subject.model, subject.rows.judged
+    X, y, K = X[subject.offered], data.y[subject.offered], len(forest.classes_)
+    total, alone, together = np.zeros((len(y), K)), [], []
+    for root in forest.roots_:
+        P = forest.nodes_.vote(X, np.array([root]), K)
+        total += P
+        alone.append(np.mean(forest.classes_[P.argmax(axis=1)] == y))
+        together.append(np.mean(forest.classes_[(total / len(alone)).argmax(axis=1)] == y))
+    return np.array(alone), np.array(together)
+
+
+def _asked(forest: mlcore.RandomForest, roots: Array) -> str:
+    return questions.asked_picture(
+        questions.rows_asked(forest.nodes_, roots, forest.n_features_in_)
+    )
+
+
+def _picture(subject: Subject, plane: Plane | None, number: int | None) -> str:
+    """One tree's regions, or the pixels that it asks about. Without a number, the forest's."""
+    forest = subject.model
+    if plane is None:
+        return _asked(forest, forest.roots_ if number is None else forest.roots_[[number]])
+    model = forest if number is None else forest.tree(number)
+    return plane.shading(
+        replace(subject.pipeline, model=model).predict_proba(plane.grid), forest.classes_
+    )
+
+
+def _side_by_side(focus: Focus, answers: Array, chosen: int) -> Panel:
+    subject, plane = focus.subject, None if focus.subject.images else focus.plane
+    numbers = [*range(SINGLE_TREES - 1), max(chosen, SINGLE_TREES - 1)][: len(answers)]
+    titles = [f"Tree {i + 1} says {subject.names[answers[i]]}" for i in numbers]
+    titles.append(f"The forest says {subject.names[focus.answer]}")
+    pictures = [subject.kept(_picture, plane, number) for number in [*numbers, None]]
+    title = "Single trees, and the whole forest"
+    if plane is None:
+        sentence = "Each tree asks about its own few pixels. Together they cover the whole digit."
+        note = "The brighter a pixel, the more training pictures are asked about it."
+        return Panel(
+            title, sentence, tiles.tiles(pictures, titles, columns=4, size=210), note, wide=True
+        )
+    ring, note = parts.example_ring(focus)
+    figures = [plane.draw(*pair, ring) for pair in zip(pictures, titles, strict=True)]
+    sentence = "Each tree's regions have accidents of their own, which the vote averages away."
+    figure = focus.render("multiples", figures=figures) + plane.legend()
+    return Panel(title, sentence, figure, note, wide=True)
+
+
+def _ballot(focus: Focus, answers: Array, chosen: int) -> Panel:
+    subject, names = focus.subject, focus.subject.names
+    short = max(map(len, names)) <= SHORT_NAME
+    squares = [
+        (names[k], subject.colours[k], names[k] if short else names[k][:SHORT_NAME])
+        for k in answers
+    ]
+    agreeing = np.sum(answers == focus.answer)
+    return Panel(
+        "Every tree's answer",
+        f"Each square is a tree, and {agreeing:,} of {len(answers):,} "
+        f"{'says' if agreeing == 1 else 'say'} {names[focus.answer]}.",
+        focus.render("ballot", squares=squares, chosen=chosen)
+        + parts.class_bars(subject, focus.probabilities),
+        "The bars are the forest's answer: the class shares in the trees' leaves, averaged.",
+        "Click a square to see that tree.",
+    )
+
+
+def _growth(subject: Subject) -> Panel:
+    alone, together = subject.kept(accuracies)
+    trees, both = np.arange(len(alone)) + 1, np.concatenate([alone, together])
+    across = Axis("trees", 1 - len(trees) / 40, len(trees) * 1.025, least_step=1)
+    up = Axis(
+        "accuracy", both.min() - 0.02, min(both.max() + 0.02, 1.005), form=".0%", least_step=0.01
+    )
+    single, vote = (np.column_stack([across.share(trees), up.share(y)]) for y in (alone, together))
+    paths = [Stroke(marks(single), GREY, 6), Stroke(line(vote) + "h0", HELD_OUT, 3.5)]
+    keys = parts.legend([("the trees so far, voting", HELD_OUT), ("each tree alone", GREY)])
+    return Panel(
+        "Accuracy as trees are added",
+        f"On average one tree gets {percent(alone.mean(), 1)} right, and the forest of "
+        f"{len(trees):,} gets {percent(together[-1], 1)}.",
+        parts.plot(across, up, paths, "Accuracy by number of trees") + keys,
+        f"Measured on {subject.offered_on}.",
+    )

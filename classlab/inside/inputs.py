@@ -1,0 +1,95 @@
+"""The columns that a model takes, in the words and units of the data that they came from."""
+
+from functools import cached_property
+
+import numpy as np
+
+import mlcore
+from classlab.experiment import sample
+from mlcore.arrays import Array
+from mlcore.data.images import SIDE
+from mlcore.data.steps import MISSING, OneHot
+
+SPREAD_DIGITS = 3  # A value is written to about a thousandth of its column's range.
+PIXEL_DECIMALS = 3
+
+
+def pixel_place(j: int) -> tuple[int, int]:
+    """A pixel's row and column, from 0. Images are unrolled column by column."""
+    return int(j) % SIDE, int(j) // SIDE
+
+
+class Inputs:
+    """Input j is a pixel, a number column, a product of such columns, or a text's 0-or-1 flag."""
+
+    def __init__(self, features: mlcore.Features | None, train: mlcore.Dataset) -> None:
+        self.features, self.train = features, train
+        self.numbers = features.number_columns if features else []  # They are the first inputs.
+
+    @cached_property
+    def names(self) -> list[str]:
+        if not self.features:
+            places = map(pixel_place, range(SIDE * SIDE))
+            return [f"pixel ({row + 1}, {column + 1})" for row, column in places]
+        names = list(self.features.output_names)
+        for j, (column, code) in self.flags.items():
+            name = self.train.feature_names[column]
+            text = "missing" if code == MISSING else self.train.categories[name][code]
+            names[j] = f"{name} is {text}"
+        if self.standardised:  # A product of standardised columns has no units of the data's.
+            for j in range(len(self.numbers), len(names) - len(self.flags)):
+                names[j] += " (standardised)"
+        return names
+
+    @property
+    def standardised(self) -> bool:
+        return bool(self.features and self.features.standardize and self.numbers)
+
+    @cached_property
+    def flags(self) -> dict[int, tuple[int, int]]:
+        """For each input that is a flag, the data's column and the code that raises it."""
+        if not (self.features and (one_hot := self.features.step(OneHot))):
+            return {}
+        texts = self.features.branches[-1].columns
+        first = len(self.features.output_names) - len(one_hot.flags)
+        return {j: (texts[at], code) for j, (at, code) in enumerate(one_hot.flags, first)}
+
+    def columns(self, inputs: list[int]) -> list[int]:
+        """The data's columns behind these inputs. A product has no one column, and is left out."""
+        known = dict(enumerate(self.numbers)) | {j: flag[0] for j, flag in self.flags.items()}
+        return [known[j] for j in inputs if j in known]
+
+    def own(self, j: int, value: float) -> float:
+        """A value of input j in the data's own units."""
+        return self.features.in_own_units(j, value) if self.features else float(value)
+
+    def written(self, j: int, own: float) -> str:
+        """A value in the data's own units, with as many digits as its column calls for."""
+        if not self.features:
+            decimals = PIXEL_DECIMALS
+        elif j < len(self.numbers) and (spread := self._spread(self.numbers[j])):
+            decimals = max(0, SPREAD_DIGITS - int(np.floor(np.log10(spread))))
+        else:
+            return f"{own:.6g}" if j < len(self.numbers) else f"{own:.4g}"
+        return f"{round(own, decimals) + 0.0:.12g}"
+
+    def _spread(self, column: int) -> float:
+        """The range of a column's middle values, which one wild cell does not stretch."""
+        cells = self.train.X[sample(len(self.train.y), 500), column]
+        cells = np.unique(cells[np.isfinite(cells)])
+        return float(cells[-1 - len(cells) // 10] - cells[len(cells) // 10]) if len(cells) else 0
+
+    def question(self, j: int, threshold: float) -> str:
+        """Whether input j is above a threshold, as a person would ask it."""
+        if j in self.flags:
+            return f"{self.names[j]}?"
+        return f"{self.names[j]} > {self.written(j, self.own(j, threshold))}?"
+
+    def value(self, j: int, x: Array, given: Array) -> str:
+        """Input j of one example, which is `x` to the model and was `given` in the data."""
+        if j in self.flags:
+            return "yes" if x[j] else "no"
+        taken = self.written(j, self.own(j, x[j]))
+        if j >= len(self.numbers) or np.isclose(cell := given[self.numbers[j]], self.own(j, x[j])):
+            return taken
+        return f"{'missing' if np.isnan(cell) else self.written(j, cell)}, taken as {taken}"

@@ -1,0 +1,106 @@
+"""Fully connected layers: their weights by feature name, and a diagram with an example in it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.figures import tiles
+from classlab.figures.axes import line
+from classlab.figures.colours import GREY, NEGATIVE, POSITIVE
+from classlab.inside import parts
+from classlab.inside.parts import Stroke, count
+from classlab.inside.subject import Focus, Panel
+from mlcore.arrays import Array
+
+MOST_NEURONS, MOST_FEATURES, MOST_UNITS = 10, 15, 6
+THICKEST = 4  # Pixels, for the largest weight of a layer.
+
+
+def strongest(strength: Array, most: int) -> Array:
+    """The places of the largest values, in their own order."""
+    return np.sort(np.argsort(-strength, kind="stable")[:most])
+
+
+def by_name(
+    focus: Focus, Theta: Array, units: Sequence[str], hues: Sequence[str]
+) -> tuple[Markup, str]:
+    """Some units' weights as bars, with the most heavily weighted features first, and a note."""
+    inputs, W = focus.subject.inputs, Theta[:, 1:]
+    reach = np.abs(W).max() or 1
+    order = np.argsort(-np.abs(W).max(axis=0), kind="stable")[:MOST_FEATURES]
+    rows = [(inputs.names[j], [(parts.signed(w), w / reach) for w in W[:, j]]) for j in order]
+    note = f"These are the {len(order)} of {W.shape[1]:,} features with the largest weights. "
+    scale = (
+        "Each weight is for one unit of its feature, so weights in different units do not compare."
+    )
+    if inputs.standardised:
+        scale = "Numbers are standardised, so each weight is for one standard deviation."
+    heads = list(zip(units, hues, strict=True))
+    figure = focus.render(
+        "weights",
+        heads=heads,
+        rows=rows,
+        biases=map(parts.signed, Theta[:, 0]),
+        hues=(NEGATIVE, POSITIVE),
+    )
+    return figure, note * (len(order) < W.shape[1]) + scale * bool(inputs.numbers)
+
+
+def diagram(
+    focus: Focus, Thetas: Sequence[Array], hidden: Sequence[Array], source: str = ""
+) -> Panel:
+    """The layers from left to right. `hidden` has their outputs for the example.
+
+    Images are drawn as one picture, under the title `source`, and not as a neuron for each input.
+    """
+    subject, Ws = focus.subject, [Theta[:, 1:] for Theta in Thetas]
+    shown = [strongest(np.linalg.norm(W, axis=0), MOST_NEURONS) for W in Ws]
+    shown.append(np.sort(focus.ranking[:MOST_NEURONS]))
+    sizes = [W.shape[1] for W in Ws] + [len(subject.names)]
+    links = [W[np.ix_(to, of)] for W, (of, to) in zip(Ws, pairwise(shown), strict=True)]
+    inputs = [
+        (subject.inputs.names[j], subject.inputs.value(j, focus.x, focus.example.X[0]))
+        for j in shown[0]
+        if not subject.images
+    ]
+    layers = [
+        (
+            count(len(A), "neuron"),
+            [(f"neuron {i + 1}: {A[i]:.2f}", abs(A[i]) / (abs(A).max() or 1)) for i in some],
+        )
+        for A, some in zip(hidden, shown[1:], strict=False)
+    ]
+    P = focus.probabilities
+    outputs = [(subject.names[k], parts.chance(P[k]), P[k], k == focus.answer) for k in shown[-1]]
+    figure = focus.render(
+        "layers",
+        first=source or count(sizes[0], "pixel" if subject.images else "input"),
+        picture=tiles.ink(mlcore.as_images(focus.x)) if subject.images else "",
+        inputs=inputs,
+        links=[_links(W, bundled=subject.images and i == 0) for i, W in enumerate(links)],
+        layers=layers,
+        last=count(sizes[-1], "class", "classes"),
+        outputs=outputs,
+    )
+    note = "A line is a weight: orange is positive, blue is negative, and thicker is larger. "
+    note += "A grey line stands for a weight from every input. " * subject.images
+    if max(sizes[subject.images :]) > MOST_NEURONS:
+        note += f"Of a large layer, the {MOST_NEURONS} most influential are drawn."
+    sentence = "The example flows from left to right, and a fuller circle is a more active neuron."
+    title = f"The layers, with {count(subject.model.n_parameters, 'parameter')}"
+    return Panel(title, sentence, figure, note, wide=len(Ws) > 2)
+
+
+def _links(W: Array, bundled: bool) -> Markup:
+    """A line for each weight, from its input on the left to its unit on the right."""
+    W = np.ones((len(W), 1)) if bundled else W
+    reach, paths = np.abs(W).max() or 1, []
+    for (unit, source), w in np.ndenumerate(W):
+        ends = [[0, 1 - (source + 0.5) / W.shape[1]], [1, 1 - (unit + 0.5) / len(W)]]
+        hue, size = GREY if bundled else POSITIVE if w > 0 else NEGATIVE, abs(w) / reach
+        width = round(THICKEST * (0.5 if bundled else size), 2)
+        paths.append(Stroke(line(np.array(ends)), hue, width, opacity=round(0.2 + 0.6 * size, 2)))
+    return parts.strokes(paths)

@@ -1,0 +1,55 @@
+"""Inside a neural network: its layers with an example in them, and its first weights."""
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.figures import tiles
+from classlab.inside import layers, parts
+from classlab.inside.subject import Focus, Panel
+from mlcore.explain import activity
+
+MOST_IMAGES = 25
+
+
+def view(focus: Focus) -> list[Panel]:
+    model = focus.subject.model
+    panels = [layers.diagram(focus, model.unpack(model.theta_), activity(model, focus.x))]
+    if focus.subject.images:
+        return [*panels, _images(focus)]
+    sentence = "Hidden neurons let the network bend its boundary."
+    return [*panels, parts.on_plane(focus, "On the plane", sentence), _named(focus)]
+
+
+def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
+    W = pipeline.model.unpack(pipeline.model.theta_)[0][:, 1:]
+    grid = tiles.tiles(map(parts.weight_image, W[:MOST_IMAGES]), columns=5, size=100)
+    return f"{min(len(W), MOST_IMAGES)} of {len(W)} neurons: orange +, blue −", grid
+
+
+def _first_layer(focus: Focus, most: int) -> tuple[list[int], str]:
+    """The first layer's neurons that the next one weighs most, and a note if they are not all."""
+    first, *later = focus.subject.model.unpack(focus.subject.model.theta_)
+    strength = np.linalg.norm(later[0][:, 1:], axis=0) if later else np.ones(len(first))
+    note = f"These are the {most} most influential of its {len(first):,} neurons. "
+    return layers.strongest(strength, most).tolist(), note * (len(first) > most)
+
+
+def _images(focus: Focus) -> Panel:
+    model, (shown, note) = focus.subject.model, _first_layer(focus, MOST_IMAGES - 1)
+    W, outputs = model.unpack(model.theta_)[0][:, 1:], [*activity(model, focus.x), focus.scores][0]
+    images, alts = map(parts.weight_image, W[shown]), [f"Neuron {i + 1}" for i in shown]
+    return Panel(
+        "What the first layer looks for",
+        "Each picture is a neuron's weights: ink on orange excites it, and ink on blue calms it.",
+        tiles.tiles(images, [f"{outputs[i]:.2f}" for i in shown], alts=alts, size=68),
+        f"{note}Under each is its output for the example.",
+    )
+
+
+def _named(focus: Focus) -> Panel:
+    model, (shown, note) = focus.subject.model, _first_layer(focus, layers.MOST_UNITS)
+    Theta, names = model.unpack(model.theta_)[0][shown], [f"neuron {i + 1}" for i in shown]
+    figure, scale = layers.by_name(focus, Theta, names, [""] * len(shown))
+    sentence = "Each neuron has its own mix of the features. A bar to the right excites it."
+    return Panel("The first layer's weights", sentence, figure, note + scale, wide=True)

@@ -1,0 +1,82 @@
+"""A model's whole view, with the way to choose its example: for Train, and for the report."""
+
+from collections.abc import Sequence
+from types import ModuleType
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab import catalog
+from classlab.experiment import Experiment
+from classlab.figures import tiles
+from classlab.figures.boundary import Plane
+from classlab.inside import parts
+from classlab.inside.subject import Focus, Panel, Subject
+
+PAGE = 12  # Examples on offer at a time.
+MISTAKES, ALL = 0, 1  # The values of the pick "among".
+
+
+def family(pipeline: mlcore.Pipeline) -> ModuleType | None:
+    """The module that shows this model's workings, if it has one."""
+    kind = catalog.kind_of(pipeline.model)
+    return kind.inside_view() if kind else None
+
+
+def boundary(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:
+    """A model's decision regions, under whatever workings it draws on them."""
+    workings = getattr(family(pipeline), "workings", None)
+    return plane.of(pipeline, over=workings(pipeline, plane) if workings else "")
+
+
+def after(picks: dict[str, int], pick: str) -> dict[str, int]:
+    """The picks after a click on "name=number". Another list of examples opens at its start."""
+    name, _, number = pick.partition("=")
+    return picks | ({"page": 0} if name == "among" else {}) | {name: int(number)}
+
+
+def chooser(focus: Focus) -> Markup:
+    """A page of the examples on offer, which are the mistakes until all are asked for."""
+    subject, data = focus.subject, focus.subject.rows.judged[0]
+    mistakes = np.flatnonzero(subject.wrong)
+    among = focus.picked("among", 2, MISTAKES) if len(mistakes) else ALL
+    listed = np.arange(len(subject.offered)) if among == ALL else mistakes
+    pages = -(-len(listed) // PAGE)
+    page = focus.picked("page", pages, 0)
+    cards = [
+        {
+            "row": (row := int(subject.offered[i])),
+            "number": subject.rows.origins[row] + 1,
+            "label": data.class_names[data.y[row]],
+            "said": data.class_names[subject.said[i]],
+            "wrong": subject.wrong[i],
+            "picture": tiles.ink(mlcore.as_images(data.X[row])) if data.images else "",
+        }
+        for i in listed[page * PAGE : (page + 1) * PAGE]
+    ]
+    lists = [(MISTAKES, "Mistakes", len(mistakes)), (ALL, "All", len(subject.offered))]
+    paging = {"lists": lists, "among": among, "page": page, "pages": pages}
+    return focus.render("chooser", cards=cards, row=focus.row, on=subject.offered_on, **paging)
+
+
+def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
+    """A line on the example and the model's answer, and then the panels."""
+    answer = focus.subject.names[focus.answer]
+    return focus.render(
+        "view",
+        panels=panels,
+        number=focus.subject.rows.origins[focus.row] + 1,
+        label=focus.label,
+        answer=answer,
+        chance=parts.chance(focus.probabilities[focus.answer]),
+    )
+
+
+def for_report(pipeline: mlcore.Pipeline, rows: Experiment) -> Markup | None:
+    """The view of the first mistake, with nothing to click."""
+    if not (module := family(pipeline)):
+        return None
+    subject = Subject(pipeline, rows)
+    focus = Focus(subject, subject.first_example, clickable=False)
+    return figure(focus, module.view(focus))

@@ -1,0 +1,216 @@
+"""Figures that several families of models share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.experiment import sample
+from classlab.figures import examples, text, tiles
+from classlab.figures.axes import SIDE, Axis, marks
+from classlab.figures.boundary import MARKS, MOST_POINTS, Plane
+from classlab.figures.colours import NEGATIVE, POSITIVE, colour, symbol
+from classlab.figures.templates import render
+from classlab.inside.subject import Focus, Panel, Subject
+from mlcore.arrays import Array
+
+MOST_BARS, MOST_COLUMNS, MOST_TERMS = 6, 12, 8
+INK = "currentColor"  # The theme's text colour.
+RING = "m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"
+BOLD_RING = "m-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0"
+BRIGHTEST = 0.99  # The quantile of a weight image that gets full colour, so no one pixel dims it.
+
+
+class Stroke(NamedTuple):
+    """An SVG path, whose width is in pixels of the screen."""
+
+    path: str
+    colour: str = INK
+    width: float = 2
+    dashed: bool = False
+    fill: str = "none"
+    opacity: float = 1
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
+
+
+def signed(value: float) -> str:
+    return format(value + 0.0, "+,.2f" if abs(value) < 1e6 else "+.2e").replace("-", "−")
+
+
+def chance(p: float) -> str:
+    """A probability, which is called 0% or 100% only if it rounds from nothing else."""
+    return ">99.9%" if 0.9995 <= p < 1 else "<0.1%" if 0 < p < 0.0005 else f"{p:.1%}"
+
+
+def strokes(paths: Iterable[Stroke]) -> Markup:
+    return render("inside/strokes.html", strokes=paths)
+
+
+def plot(
+    across: Axis, up: Axis | None, paths: Iterable[Stroke], alt: str, over: str = ""
+) -> Markup:
+    """Paths between axes. `over` is more SVG markup."""
+    return render("inside/plot.html", across=across, up=up, svg=strokes(paths) + over, alt=alt)
+
+
+def legend(keys: Iterable[tuple[str, str]], notes: Sequence[str] = ()) -> Markup:
+    """A square of each (name, colour)."""
+    squares = [(name, MARKS["rect"], hue) for name, hue in keys]
+    return render("figures/legend.html", keys=squares, notes=notes)
+
+
+def leading_classes(focus: Focus, most: int) -> tuple[list[int], str]:
+    """The classes to draw, and a note if they are not all."""
+    K = len(focus.ranking)
+    note = f"These are the {most} of {K:,} classes that matter most to the example. " * (most < K)
+    return sorted(focus.ranking[:most]), note
+
+
+def class_bars(subject: Subject, shares: Array, labels: Sequence[str] = ()) -> Markup:
+    """A bar for each of the classes with the largest shares, and one for all the rest."""
+    order = [k for k in np.argsort(-shares, kind="stable").tolist() if shares[k] > 0]
+    bars = [
+        (
+            subject.names[k],
+            subject.colours[k],
+            shares[k],
+            labels[k] if labels else chance(shares[k]),
+        )
+        for k in order[:MOST_BARS]
+    ]
+    if rest := order[MOST_BARS:]:
+        share = shares[rest].sum()
+        bars.append((count(len(rest), "other"), "#888", share, chance(share)))
+    return render("inside/bars.html", bars=bars)
+
+
+def ink_tiles(X: Array, captions: Sequence[str] = (), size: int = 64) -> Markup:
+    return tiles.tiles(map(tiles.ink, mlcore.as_images(X)), captions, size=size)
+
+
+def weight_image(w: Array) -> str:
+    """A weight for each pixel, as a picture."""
+    return tiles.signed(mlcore.as_images(w), float(np.quantile(np.abs(w), BRIGHTEST)))
+
+
+def rows_table(
+    data: mlcore.Dataset, lead: Mapping[str, Sequence[str]], first: Sequence[int] = ()
+) -> Markup:
+    """Rows in their own units, after the `lead` columns. The `first` features come first."""
+    shown = list(dict.fromkeys([*first, *range(len(data.feature_names))]))[:MOST_COLUMNS]
+    lines = (
+        [*start, data.class_names[k], *(examples.cell(data, j, row[j]) for j in shown)]
+        for row, k, *start in zip(data.X, data.y, *lead.values(), strict=True)
+    )
+    header = [*lead, "Label", *(data.feature_names[j] for j in shown)]
+    return Markup(text.table(header, lines, height=320))
+
+
+def ringed(plane: Plane, data: mlcore.Dataset) -> Markup:
+    """These rows on the plane, each in a ring."""
+    data = data.take(sample(len(data.y), MOST_POINTS))
+    spots = plane.spots(data)
+    known = np.isfinite(spots).all(axis=1)
+    points = [
+        Stroke(marks(spots[known & (data.y == k)], MARKS[symbol(k)]), width=0, fill=colour(k))
+        for k in np.unique(data.y)
+    ]
+    return strokes([*points, Stroke(marks(spots[known], RING), width=1.2)])
+
+
+def shading(subject: Subject, plane: Plane) -> str:
+    return plane.shading(subject.pipeline.predict_proba(plane.grid), subject.model.classes_)
+
+
+def example_ring(focus: Focus) -> tuple[Markup, str]:
+    """The example on the plane, and a note on what the plane does and does not show of it."""
+    spot, k = focus.plane.spots(focus.example), focus.example.y[0]
+    ring, note = Markup(), "The example is not drawn: its value is missing, or off this plane."
+    if ((spot >= 0) & (spot <= 1)).all():
+        circle, point = marks(spot, BOLD_RING), marks(spot, MARKS[symbol(k)])
+        paths = [
+            Stroke(circle, "Canvas", 7),
+            Stroke(circle, width=3.5),
+            Stroke(point, width=1, fill=colour(k)),
+        ]
+        ring, note = strokes(paths), "The bold ring is the example."
+    if focus.plane.is_slice:
+        note += (
+            " The shading is a slice, with the other features at their likeliest values, so a real "
+            "row's answer can differ from the colour under it."
+        )
+    return ring, note
+
+
+def on_plane(
+    focus: Focus,
+    title: str,
+    sentence: str,
+    over: str = "",
+    *,
+    shade: str = "",
+    faint: bool = False,
+    caveat: str = "",
+) -> Panel:
+    """The decision regions with the example circled, and `over` drawn on top.
+
+    `faint` dims the other rows. The `caveat` is added to what is said of a slice.
+    """
+    subject, plane, data = focus.subject, focus.plane, focus.subject.rows.judged[0]
+    drawn = np.intersect1d(
+        np.arange(len(data.y))[sample(len(data.y), MOST_POINTS)], subject.offered
+    )
+    targets = [
+        (row, subject.rows.origins[row] + 1, SIDE * across, SIDE * (1 - up))
+        for row, (across, up) in zip(drawn, plane.spots(data.take(drawn)).tolist(), strict=True)
+        if np.isfinite(across + up)
+    ]
+    ring, note = example_ring(focus)
+    over = Markup().join([over, ring, focus.render("targets", targets=targets)])
+    figure = plane.draw(shade or subject.kept(shading, plane), over=over) + plane.legend()
+    figure = Markup('<div class="cl-faint">{}</div>').format(figure) if faint else figure
+    note = f"{note} {caveat * plane.is_slice}"
+    return Panel(
+        title,
+        sentence,
+        figure,
+        note,
+        "Click a hollow point to make it the example."
+        if plane.has_held
+        else "Click a point to make it the example.",
+    )
+
+
+def ledger(focus: Focus, start: tuple[str, float], terms: Array) -> Markup:
+    """How the answer's lead over its rival adds up: from `start`, by a term for each input."""
+    subject, given = focus.subject, focus.example.X[0]
+    largest, rest = np.split(np.argsort(-np.abs(terms), kind="stable"), [MOST_TERMS])
+    lines = [(start[0], "", start[1])]
+    if subject.images:
+        lines += [("pixels in favour", "", terms[terms > 0].sum())]
+        lines += [("pixels against", "", terms[terms < 0].sum())]
+    else:
+        inputs = subject.inputs
+        lines += [(inputs.names[j], inputs.value(j, focus.x, given), terms[j]) for j in largest]
+        lines += [(count(len(rest), "other feature"), "", terms[rest].sum())] * bool(len(rest))
+    lines.append(("Total", "", start[1] + terms.sum()))
+    reach = max(abs(amount) for *_, amount in lines) or 1
+    rows = [(name, value, signed(amount), amount / reach) for name, value, amount in lines]
+    sides = [(subject.names[k], subject.colours[k]) for k in (focus.rival, focus.answer)]
+    if not subject.images:
+        return render("inside/ledger.html", rows=rows, sides=sides)
+    sides = [(name, hue) for (name, _), hue in zip(sides, (NEGATIVE, POSITIVE), strict=True)]
+    return _pixel_terms(focus, terms) + render("inside/ledger.html", rows=rows, sides=sides)
+
+
+def _pixel_terms(focus: Focus, terms: Array) -> Markup:
+    """The example, and beside it each pixel in the colour of the side that it speaks for."""
+    answer, rival = (focus.subject.names[k] for k in (focus.answer, focus.rival))
+    sources = [tiles.ink(mlcore.as_images(focus.x)), weight_image(terms)]
+    captions = ["The example", f"Orange speaks for {answer}, blue for {rival}"]
+    return tiles.tiles(sources, captions, columns=2, size=170)

@@ -1,0 +1,152 @@
+"""What a view is given, a model and one example, and what it gives back, a list of panels."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.experiment import Experiment, sample
+from classlab.figures.boundary import Plane, best_axes, plane
+from classlab.figures.colours import colour
+from classlab.figures.templates import render
+from classlab.inside.inputs import Inputs
+from mlcore.arrays import Array
+
+# The rows on offer as examples, all of which the model must answer before the view opens.
+MOST_OFFERED, MOST_WIDE_OFFERED, WIDE = 5000, 1000, 100
+MOST_KEPT = 24  # Results that a subject remembers from one click to the next.
+T = TypeVar("T")
+
+
+class Choice(NamedTuple):
+    """A menu that belongs to a view. The chosen option's position comes back as a pick."""
+
+    name: str
+    label: str
+    options: Sequence[str]
+    chosen: int
+
+
+class Panel(NamedTuple):
+    """A figure under a title and a sentence on what to notice."""
+
+    title: str
+    sentence: str
+    figure: Markup
+    note: str = ""  # Small print, below the figure.
+    hint: str = ""  # What can be clicked. A report leaves it out.
+    wide: bool = False
+    choices: Sequence[Choice] = ()
+
+
+class Subject:
+    """A trained model and the rows of its run. Classes are counted as the model counts them."""
+
+    def __init__(self, pipeline: mlcore.Pipeline, rows: Experiment) -> None:
+        self.pipeline, self.model, self.rows = pipeline, pipeline.model, rows
+        self.images = rows.train.images
+        self.names: list[str] = pipeline.classes_.tolist()
+        self.colours = [colour(k) for k in self.model.classes_]
+        self.inputs = Inputs(pipeline.features, rows.train)
+        self._kept: dict[Hashable, Any] = {}
+
+    @cached_property
+    def offered(self) -> Array:
+        """The judged rows that can be chosen as the example, in order."""
+        m, n = self.rows.judged[1].shape
+        return np.sort(np.arange(m)[sample(m, MOST_WIDE_OFFERED if n > WIDE else MOST_OFFERED)])
+
+    @property
+    def offered_on(self) -> str:
+        """Those rows in words, such as "1,000 of the 10,000 held-out rows"."""
+        some = len(self.offered) < len(self.rows.judged[1])
+        return f"{len(self.offered):,} of " * some + f"the {self.rows.judged_on}"
+
+    @cached_property
+    def said(self) -> Array:
+        """The model's answer for each offered row, as a position in the data's class names."""
+        return self.model.predict(self.rows.judged[1][self.offered])
+
+    @cached_property
+    def wrong(self) -> Array:
+        """Whether each offered row is a mistake."""
+        return self.said != self.rows.judged[0].y[self.offered]
+
+    @property
+    def first_example(self) -> int:
+        """The first mistake, or else the first row."""
+        return int(self.offered[self.wrong.argmax()])
+
+    def kept(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """`make(self, *arguments)`, which is worked out only once."""
+        key = make, arguments
+        self._kept[key] = self._kept.pop(key) if key in self._kept else make(self, *arguments)
+        if len(self._kept) > MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return self._kept[key]
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """A subject, the judged row that is the example, and whatever else the user has picked."""
+
+    subject: Subject
+    row: int
+    picks: Mapping[str, int] = field(default_factory=dict)
+    axes: tuple[int, int] | None = None
+    clickable: bool = True
+
+    def picked(self, name: str, among: int, default: int) -> int:
+        """The pick of this name if it is one of so many, which after a replay it may not be."""
+        pick = self.picks.get(name, default)
+        return pick if 0 <= pick < among else default
+
+    def render(self, template: str, /, **values: object) -> Markup:
+        return render(f"inside/{template}.html", clickable=self.clickable, **values)
+
+    @property
+    def x(self) -> Array:
+        """The example as the model takes it."""
+        return self.subject.rows.judged[1][self.row]
+
+    @cached_property
+    def example(self) -> mlcore.Dataset:
+        """The example as it was given, as a data set of one row."""
+        return self.subject.rows.judged[0].take(np.array([self.row]))
+
+    @property
+    def label(self) -> str:
+        return self.example.class_names[self.example.y[0]]
+
+    @cached_property
+    def scores(self) -> Array:
+        return self.subject.model.class_scores(self.x)[0].astype(float)
+
+    @cached_property
+    def probabilities(self) -> Array:
+        return self.subject.model.probabilities(self.scores[None])[0]
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        """The classes from the likeliest down, but with the example's own no lower than second."""
+        best, *others = np.argsort(-self.scores, kind="stable").tolist()
+        classes, label = self.subject.model.classes_, self.example.y[0]
+        return [best, *sorted(others, key=lambda k: classes[k] != label)]
+
+    @property
+    def answer(self) -> int:
+        return self.ranking[0]
+
+    @property
+    def rival(self) -> int:
+        """The example's own class if the answer is wrong, and otherwise the runner-up."""
+        return self.ranking[1]
+
+    @property
+    def plane(self) -> Plane:
+        rows = self.subject.rows
+        return plane(rows.train, rows.held, self.axes or best_axes(rows.train))
