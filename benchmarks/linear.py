@@ -16,6 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 import mlcore
 from benchmarks.measure import Row, best, duration, versus
+from classlab.catalog.gradient import PENALTY
 from classlab.experiment.settings import Settings
 from classlab.runs import sweeps
 from mlcore.arrays import Array
@@ -95,13 +96,13 @@ def sweep(course: mlcore.Dataset) -> Row:
     ours = best(lambda: list(sweeps.sweep("lam", Settings(), course)))
     inner, outer = mlcore.split(course.y, sweeps.VALIDATION)
     X, y, Y = course.X[inner].astype(np.float32), course.y[inner], mlcore.one_hot(course.y[inner])
-    models = [mlcore.OneVsAll(lam).fit(X, y) for lam in sweeps.LAMS]
+    models = [mlcore.OneVsAll(lam).fit(X, y) for lam in PENALTY.sweep]
 
     def path(tol: float) -> Array:
         Thetas = np.empty((len(models), 10, 401))
         for k in range(10):
             peer = LogisticRegression(solver="newton-cg", tol=tol, warm_start=True)
-            for Theta, lam in zip(Thetas, sweeps.LAMS, strict=True):
+            for Theta, lam in zip(Thetas, PENALTY.sweep, strict=True):
                 peer.set_params(C=1 / lam).fit(X, y == k)
                 Theta[k] = np.r_[peer.intercept_, peer.coef_[0]]
         for W in Thetas[:, :, 1:].astype(np.float32):

@@ -9,10 +9,10 @@ from msgspec import structs
 
 import mlcore
 from classlab import experiment, export, tables
-from classlab.catalog import MODELS
-from classlab.cli import table_options
+from classlab.cli import run_options, table_options
 from classlab.cli.output import say
-from classlab.export.mat import MAT_VARIABLE
+from classlab.experiment import waiting
+from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.tables import dates, remarks
 from classlab.tables.decisions import LEAVE_OUT, named, use_of, why_no_label
 from classlab.tables.rereading import overruled
@@ -29,7 +29,7 @@ EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="CSV, Excel, ARFF, .mat, …")
     parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
-    parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
+    run_options.add_arguments(parser)
     parser.add_argument("--out", type=Path, metavar="M", help="save it; .mat and .onnx export")
     table_options.add_source(parser)
     parser.add_argument("--decimal", choices=MARKS, help="the decimal mark in the likes of 1.234")
@@ -43,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    typed = run_options.typed(args)
     if args.out:
         _check_destination(args.out, args.file)
     table = tables.read(args.file, part=args.sheet, encoding=args.encoding)
@@ -50,16 +51,20 @@ def run(args: Namespace) -> int:
     decisions = _decisions(table, args)
     data, notes = tables.build(table, decisions)
     notes += table_options.source_advice(table) + _advice(table, decisions)
-    if MODELS[args.model].images_only and not data.images:
-        raise Refusal(f"A {args.model} needs images: rows of 400 or 784 pixels.")
-    settings = experiment.Settings(data=str(args.file.absolute()))
+    suffix = args.out.suffix.lower() if args.out else ""
+    if args.model == "network" and suffix == ".mat" and "activation" not in typed:
+        typed["activation"] = "tanh"
+        notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
+    settings = run_options.settings_for(data, str(args.file.absolute()), typed)
     rows = experiment.split_and_prepare(data, settings)
     training, held_out = rows.train, rows.held
     notes += filter(None, [experiment.copies_note(data, settings)])
-    model, suffix = MODELS[args.model].model(), args.out.suffix.lower() if args.out else ""
-    if args.model == "network" and suffix == ".mat":
-        model.set_params(activation="tanh")
-        notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
+    m, n = rows.X.shape
+    if wait := waiting.warning(waiting.seconds(settings, m, n, len(data.class_names))):
+        say(f"Training {wait}. Ctrl+C stops it.", aside=True)
+    model = settings.make_model()
+    if suffix == ".mat":
+        check_kind(model)
     pipeline = rows.pipeline(model.fit(rows.X, rows.y))
     if suffix in EXPORTS:
         write_bytes(args.out, EXPORTS[suffix](pipeline))
@@ -68,8 +73,11 @@ def run(args: Namespace) -> int:
 
     counts = zip(data.class_names, np.bincount(data.y).tolist(), strict=False)
     classes = {name: count for name, count in counts if count}
-    on_training = pipeline.score(training.X, training.y)
-    on_held_out = pipeline.score(held_out.X, held_out.y) if len(held_out.y) else None
+    scored = min(len(training.y), settings.kind.most_scored)
+    figures = experiment.measure(pipeline.model, rows, most_training=scored)
+    on_training, on_held_out = figures.accuracy, figures.held_accuracy
+    if scored < len(training.y):
+        notes.append(f"The training accuracy is from a sample of {scored:,} rows, to save time.")
     if args.json:
         report = {
             "label": decisions.label,
@@ -83,9 +91,9 @@ def run(args: Namespace) -> int:
         say(*notes, aside=True)
         return 0
     sizes = ", ".join(f"{name} ({count:,})" for name, count in classes.items())
-    trained = f"{on_training:.2%} on {counted(len(training.y), 'training row')}"
+    trained = f"{on_training:.2%} on {counted(int(scored), 'training row')}"
     if on_held_out is None:
-        held = "with too few to hold any out"
+        held = "with too few to hold any out" if settings.held_out else "with none held out"
     else:
         held = f"{on_held_out:.2%} on {len(held_out.y):,} held out"
     say(

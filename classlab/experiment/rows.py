@@ -13,7 +13,6 @@ from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows
 from mlcore.data.copies import group_copies
-from mlcore.data.datasets import DIGIT_NAMES
 from mlcore.data.toys import SHAPES
 from mlcore.data.wild_cells import tame_range
 from mlcore.handwriting.augment import MOST_GENERATED
@@ -29,10 +28,6 @@ def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
     if settings.data in catalog.DATA:
         return catalog.built_in(settings.data)
     return workspace.dataset(settings.data)
-
-
-def is_digits(data: mlcore.Dataset) -> bool:
-    return data.images and data.class_names == DIGIT_NAMES
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +53,8 @@ class Experiment:
         return f"{len(self.judged[1]):,} {'held-out' if len(self.held.y) else 'training'} rows"
 
     def pipeline(self, model: Any) -> mlcore.Pipeline:
-        return mlcore.Pipeline(self.features, model, self.train.class_names, {**self.train.notes})
+        data = self.train
+        return mlcore.Pipeline(self.features, model, data.class_names, {**data.notes}, data.holds)
 
 
 def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) -> Experiment:
@@ -66,7 +62,7 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
     train, held = data.take(inner), data.take(outer)
     origins = np.arange(len(data.y))[outer if len(held.y) else inner]
     if train.images:
-        widen = settings.augment and is_digits(train)
+        widen = settings.augment and train.holds == "digits"
         X, y = handwriting.widen(train.X, train.y, settings.seed) if widen else (train.X, train.y)
         return Experiment(train, held, None, X, y, train.X, held.X, origins)
     features = mlcore.Features(settings.standardize, settings.degree, settings.fill, settings.tame)
@@ -132,7 +128,7 @@ def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, 
         m, n = prepare(settings, workspace).X.shape
         return m, n, len(data.class_names)
     m = training_rows(data, settings)
-    if settings.augment and is_digits(data):
+    if settings.augment and data.holds == "digits":
         m += m + min(m, MOST_GENERATED)
     return m, data.X.shape[1], len(data.class_names)
 

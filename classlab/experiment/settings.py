@@ -9,6 +9,7 @@ import mlcore
 from classlab.catalog import DATA, MODELS, Kind, Setting, gradient
 from classlab.catalog.kinds import write
 from classlab.experiment import options
+from mlcore.data.datasets import Holds
 from mlcore.data.toys import SHAPES
 from mlcore.refusal import Refusal, choice
 
@@ -122,6 +123,12 @@ class Settings:
             unused |= {"held_out"}
         return unused
 
+    def unused_on(self, holds: Holds) -> set[str]:
+        """The ignored settings, and those that do nothing to this sort of data."""
+        preparation = {"columns", "standardize", "tame", "fill", "degree"}
+        unused = self.ignored() | (set() if holds == "table" else preparation)
+        return unused if holds == "digits" else unused | {"augment"}
+
     def keywords(self) -> dict[str, Any]:
         """The keywords that make the model."""
         used = {*self.kind.defaults, "seed"} - self.ignored()
@@ -131,7 +138,7 @@ class Settings:
             values |= {"batch_size": self.batch_size or None} if "batch_size" in values else {}
         return values
 
-    def make_model(self) -> mlcore.Model:
+    def make_model(self) -> Any:
         return self.kind.model(**self.keywords())
 
     def for_data(self) -> Self:

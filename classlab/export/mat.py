@@ -19,16 +19,21 @@ MAT_VARIABLE = re.compile(
 )
 
 
-def to_mat(model: Model | Pipeline) -> bytes:
-    """Theta1, Theta2, …, or all_theta for a linear model, which take the file's own numbers."""
-    from scipy.io import savemat
-
-    core, features = core_of(model), features_of(model)
+def check_kind(core: Model) -> None:
+    """Refuse a kind of model that has no Thetas, which can be told before it is trained."""
     if type(core) not in (OneVsAll, Softmax, NeuralNet):  # A subclass may differ.
         raise Refusal(
             f"The course's Thetas hold a linear model or a network, not {type(core).__name__}: "
             "export it to ONNX."
         )
+
+
+def to_mat(model: Model | Pipeline) -> bytes:
+    """Theta1, Theta2, …, or all_theta for a linear model, which take the file's own numbers."""
+    from scipy.io import savemat
+
+    core, features = core_of(model), features_of(model)
+    check_kind(core)
     core.require_trained()
     if features and (features.categories or features.degree > 1):
         extra = "text columns" if features.categories else "polynomial terms"

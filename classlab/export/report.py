@@ -46,7 +46,8 @@ def of_run(
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
     settings = run.settings_to_repeat
-    sections["Settings"] = _settings(settings, data, list(settings.offered))
+    used = [name for name in settings.offered if name not in settings.unused_on(run.holds)]
+    sections["Settings"] = _settings(settings, data, used)
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
     sections["Step by step"] = views.step_table(run, run.history)
     return _page(title, sections)

@@ -42,8 +42,7 @@ def python(run: Run) -> str:
         imports.append(f"from {thing.__module__} import {thing.__name__}")
         return thing.__name__
 
-    unused = settings.ignored() | {"size", "noise"}
-    unused |= {"columns", "standardize", "tame", "fill", "degree"} if run.images else {"augment"}
+    unused = settings.unused_on(run.holds) | {"size", "noise"}
     rows = {name: getattr(settings, name) for name in DATA_NAMES if name not in unused}
     if settings.data not in catalog.DATA:
         imports += ["from classlab.tables import unpack"]

@@ -88,7 +88,7 @@ class Training:
             held_rows=len(rows.held.y),
             features=rows.train.X.shape[1],
             images=rows.train.images,
-            digits=experiment.is_digits(rows.train),
+            digits=rows.train.holds == "digits",
         )
         return Stepper(self.run.settings, rows)
 

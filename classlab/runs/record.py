@@ -13,6 +13,7 @@ from classlab.experiment.measuring import Scope
 from classlab.experiment.settings import Settings
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
+from mlcore.data.datasets import Holds
 
 GLIMPSE_ROWS = 200  # The most rows a side that are scored in mid-epoch.
 
@@ -68,6 +69,11 @@ class Run:
     images: bool = False
     digits: bool = False
     sample: int = 0  # The most rows a side behind its last figures, if Stop left no time for all.
+
+    @property
+    def holds(self) -> Holds:
+        """What its data holds."""
+        return "digits" if self.digits else "images" if self.images else "table"
 
     @property
     def step_name(self) -> str:

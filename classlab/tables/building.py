@@ -133,4 +133,4 @@ def _images(
         notes.append("The label 10 is the digit 0, as in the course.")
     if set(classes) <= set(DIGIT_NAMES):
         return digit_set(X, np.array(classes, int)[y])
-    return Dataset(X, y, classes, PIXEL_NAMES, images=True)
+    return Dataset(X, y, classes, PIXEL_NAMES, holds="images")

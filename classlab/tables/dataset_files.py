@@ -9,12 +9,13 @@ from classlab.tables.limits import MOST_UNPACKED
 from classlab.tables.table import Column, Table, unique_names
 from mlcore import Dataset
 from mlcore.arrays import Array
+from mlcore.data.datasets import DIGIT_NAMES, Holds
 from mlcore.data.images import PIXELS
 from mlcore.io import archive
 from mlcore.io.archive import or_else, require
 from mlcore.refusal import Refusal
 
-VERSION = 1
+VERSION = 2
 
 
 class Header(msgspec.Struct, omit_defaults=True):
@@ -25,13 +26,13 @@ class Header(msgspec.Struct, omit_defaults=True):
     class_names: tuple[str, ...]
     feature_names: tuple[str, ...]
     categories: dict[str, tuple[str, ...]]
-    images: bool
+    holds: Holds
     notes: dict[str, Any] = {}
 
 
 def pack(data: Dataset) -> bytes:
     names = data.class_names, data.feature_names, dict(data.categories)
-    header = Header(VERSION, "Dataset", *names, bool(data.images), dict(data.notes))
+    header = Header(VERSION, "Dataset", *names, data.holds, dict(data.notes))
     arrays = {"X": data.X, "y": data.y}
     return archive.pack(msgspec.to_builtins(header, enc_hook=str), arrays, compress=False)
 
@@ -41,17 +42,27 @@ def unpack(content: bytes) -> Dataset:
         fields, arrays = archive.unpack(content, MOST_UNPACKED, VERSION)
         if fields["kind"] != "Dataset":
             raise Refusal("The file holds a model, not data.")
+        if fields["version"] == 1:
+            fields["holds"] = _version_1_holds(fields)
         header, X, y = msgspec.convert(fields, Header), arrays["X"], arrays["y"]
         classes, names = header.class_names, header.feature_names
-        categories, images = header.categories, header.images
+        categories, holds = header.categories, header.holds
         require(y.ndim == 1 and y.dtype.kind in "iu" and ((y >= 0) & (y < len(classes))).all())
         require(X.shape == (len(y), len(set(names))) == (len(y), len(names)))
         require(X.dtype.kind in "biuf" and not np.isinf(X).any())
-        require(not images or (len(names) == PIXELS and not categories))
+        require(holds == "table" or (len(names) == PIXELS and not categories))
+        require(holds != "digits" or classes == DIGIT_NAMES)
         for name, known in categories.items():
             codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
             require(np.isin(codes, np.arange(-1, len(known))).all())
-        return Dataset(X, y, classes, names, categories, images, notes=header.notes)
+        return Dataset(X, y, classes, names, categories, holds, notes=header.notes)
+
+
+def _version_1_holds(fields: dict[str, Any]) -> Holds:
+    """Version 1 says only whether it holds images, and knew digits by their classes' names."""
+    if not fields["images"]:
+        return "table"
+    return "digits" if tuple(fields["class_names"]) == DIGIT_NAMES else "images"
 
 
 def as_table(data: Dataset) -> Table:

@@ -9,7 +9,7 @@ from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
 from classlab.tables.units import split_name
 from mlcore import Classifier, Pipeline
 from mlcore.data.columns import finder, positions
-from mlcore.data.datasets import DIGIT_NAMES
+from mlcore.data.pipeline import holds_of
 from mlcore.refusal import Refusal
 
 
@@ -78,7 +78,7 @@ def pixel_columns(table: Table, model: Classifier | Pipeline) -> tuple[list[Colu
     trained = model.notes.get("pixels") if isinstance(model, Pipeline) else None
     if trained in ([len(columns), "rows"], [len(columns), "columns"]):
         return columns, replace(guess, order=trained[1])
-    if not set(map(str, model.classes_)) <= set(DIGIT_NAMES):  # Only digits show their way up.
+    if holds_of(model) != "digits":  # Only digits show their way up.
         return columns, replace(guess, order=usual_order(len(columns)))
     return columns, guess
 

@@ -17,9 +17,7 @@ from classlab.workspace.cards import Item, new_id
 from classlab.workspace.open_models import OpenModels
 from classlab.workspace.shelf import Shelf
 from classlab.workspace.store import Store
-from mlcore.data.datasets import DIGIT_NAMES
-from mlcore.data.images import PIXELS
-from mlcore.data.pipeline import core_of, features_of
+from mlcore.data.pipeline import features_of, holds_of
 
 T = TypeVar("T")
 
@@ -76,7 +74,8 @@ class Workspace(Shelf):
         return item.id
 
     def add_model(self, name: str, model: mlcore.Pipeline | mlcore.Model) -> str:
-        item = Item(new_id("models"), name, time(), {"digits": reads_digits(model)})
+        digits = holds_of(model) == "digits" and not features_of(model)  # Draw prepares nothing.
+        item = Item(new_id("models"), name, time(), {"digits": digits})
         self.put(item, model=model_bytes(model))
         return item.id
 
@@ -91,9 +90,3 @@ def model_bytes(model: mlcore.Pipeline | mlcore.Model) -> bytes:
     file = BytesIO()
     mlcore.save(model, file)
     return file.getvalue()
-
-
-def reads_digits(model: mlcore.Pipeline | mlcore.Model) -> bool:
-    """Whether a model takes a plain 20 × 20 image and answers with a digit."""
-    plain = features_of(model) is None and core_of(model).n_features_in_ == PIXELS
-    return plain and {str(name) for name in model.classes_} <= set(DIGIT_NAMES)

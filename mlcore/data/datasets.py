@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,6 +16,7 @@ _HERE = Path(__file__).parents[1]
 ASSETS = _HERE / "assets" if (_HERE / "assets").is_dir() else _HERE.parent / "assets"
 DIGIT_NAMES = tuple("0123456789")
 PIXEL_NAMES = tuple(f"pixel {i}" for i in range(PIXELS))
+Holds = Literal["table", "images", "digits"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +24,9 @@ class Dataset:
     """Examples X (m × n) and their classes y, as positions in `class_names`.
 
     NaN marks a missing value. A text feature is stored as positions in `categories[its name]`.
-    Where `images` is true, each row is a 20 × 20 image. Rows with the same number in `groups`,
-    such as copies of one row, belong on the same side of any split. `notes` is any JSON for a
-    `Pipeline` to keep, such as how the data's file was written.
+    `holds` says what the rows are: a table's, 20 × 20 images, or such images of the digits 0 to 9.
+    Rows with the same number in `groups`, such as copies of one row, belong on the same side of any
+    split. `notes` is any JSON for a `Pipeline` to keep, such as how the data's file was written.
     """
 
     X: Array = field(repr=False)
@@ -33,9 +34,13 @@ class Dataset:
     class_names: tuple[str, ...]
     feature_names: tuple[str, ...] = field(repr=False)
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
-    images: bool = False
+    holds: Holds = "table"
     groups: Array | None = field(default=None, repr=False)
     notes: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def images(self) -> bool:
+        return self.holds != "table"
 
     def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""
@@ -49,12 +54,12 @@ class Dataset:
         names = tuple(self.feature_names[column] for column in columns)
         texts = {name: known for name, known in self.categories.items() if name in names}
         X = self.X[:, list(columns)]
-        return replace(self, X=X, feature_names=names, categories=texts, images=False)
+        return replace(self, X=X, feature_names=names, categories=texts, holds="table")
 
 
 def digit_set(X: Array, y: Array) -> Dataset:
     """Rows of 400 pixels and their digits 0 to 9, as a data set."""
-    return Dataset(X, y.astype(np.intp), DIGIT_NAMES, PIXEL_NAMES, images=True)
+    return Dataset(X, y.astype(np.intp), DIGIT_NAMES, PIXEL_NAMES, holds="digits")
 
 
 def load_digits() -> Dataset:

@@ -1,5 +1,6 @@
 """A model together with its preparation and class names: all that is needed for new rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 from mlcore.data.columns import by_name, finder
-from mlcore.data.datasets import PIXEL_NAMES, Dataset
+from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, Dataset, Holds
 from mlcore.data.features import Features
 from mlcore.metrics import accuracy
 from mlcore.model import Model
@@ -26,9 +27,11 @@ class Pipeline:
     model: Any
     class_names: tuple[str, ...] = ()
     notes: dict[str, Any] = field(default_factory=dict)
+    holds: Holds = "table"  # What the data that it learnt from holds.
 
     def fit(self, data: Dataset) -> Self:
         self.class_names, self.notes = data.class_names, {**self.notes, **data.notes}
+        self.holds = data.holds
         if self.features:
             self.features.fit(data)
         self.model.fit(self.prepare(data.X), data.y)
@@ -79,3 +82,17 @@ def core_of(model: Model | Pipeline) -> Any:
 def features_of(model: Model | Pipeline) -> Features | None:
     """The preparation that comes before the classifier, if there is any."""
     return model.features if isinstance(model, Pipeline) else None
+
+
+def holds_of(model: Model | Pipeline) -> Holds:
+    """What a model takes. Only a pipeline is told, so a bare classifier is judged by its shape."""
+    if isinstance(model, Pipeline):
+        return model.holds
+    return presumed_holds(model.n_features_in_, model.classes_)
+
+
+def presumed_holds(inputs: int, classes: Iterable[object]) -> Holds:
+    """What unprepared rows must be, where nothing says so."""
+    if inputs != len(PIXEL_NAMES):
+        return "table"
+    return "digits" if set(map(str, classes)) <= set(DIGIT_NAMES) else "images"

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.data.datasets import ASSETS
-from mlcore.data.pipeline import Pipeline, core_of
+from mlcore.data.datasets import ASSETS, DIGIT_NAMES, Holds
+from mlcore.data.images import PIXELS
+from mlcore.data.pipeline import Pipeline, core_of, presumed_holds
 from mlcore.io import archive, matlab, stored_features, version_1
 from mlcore.io.archive import File, or_else, plain, require, texts
 from mlcore.io.course import from_thetas
@@ -35,9 +36,10 @@ class Header:
     class_type: str | None = None
     module: str = ""
     input_names: list[str] | None = None
-    class_names: list[str] | None = None  # Only a pipeline has these last three.
+    class_names: list[str] | None = None  # Only a pipeline has these last four.
     notes: dict[str, Any] = field(default_factory=dict)
     features: dict[str, Any] | None = None
+    holds: Holds | None = None  # Version 1 does not say.
 
 
 def save(model: Model | Pipeline, path: File) -> None:
@@ -59,6 +61,7 @@ def save(model: Model | Pipeline, path: File) -> None:
     )
     if isinstance(model, Pipeline):
         header.class_names, header.notes = plain(list(model.class_names)), plain(model.notes)
+        header.holds = model.holds
         header.features = stored_features.store(model.features, arrays) if model.features else None
     size = sum(array.nbytes for array in arrays.values())
     archive.check_size(size, MOST_BYTES, "The model")
@@ -139,7 +142,12 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
         row = features.transform(np.full((1, len(features.names)), np.nan))
         require(row.shape[1] == len(features.output_names) == header.inputs)
         require(np.isfinite(row).all())
-    return Pipeline(features, model, texts(header.class_names), header.notes)
+    names = texts(header.class_names)
+    holds = header.holds or ("table" if features else presumed_holds(header.inputs, names))
+    require(holds in get_args(Holds))
+    require(holds != "digits" or set(names) <= set(DIGIT_NAMES))
+    require(holds == "table" or features or header.inputs == PIXELS)
+    return Pipeline(features, model, names, header.notes, holds)
 
 
 def _classes(header: Header) -> Array:

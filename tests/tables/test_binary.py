@@ -1,4 +1,3 @@
-from dataclasses import replace
 from io import BytesIO
 
 import h5py
@@ -116,7 +115,7 @@ def test_an_octave_workspace_with_any_line_ends(dataset, end, encoding):
 def test_scores_that_overflow_are_refused(iris):
     model = mlcore.Softmax().fit(iris.X, iris.y)
     with pytest.raises(ValueError, match="overflow"):
-        tables.predict(replace(model, model=model.model.at(np.full(15, 1e308))), npz(X=iris.X))
+        tables.predict(model.at(np.full(15, 1e308)), npz(X=iris.X))
 
 
 def test_the_courses_file_gives_exactly_the_built_in_digits(dataset, matrices, digits):

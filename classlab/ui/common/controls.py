@@ -118,7 +118,7 @@ def row_controls(data: mlcore.Dataset) -> None:
     shape_controls()
     if experiment.copies_note(data, session.settings()):
         control("group_copies")
-    if experiment.is_digits(data):
+    if data.holds == "digits":
         control("augment")
     if not data.images:
         control("degree", width=170)

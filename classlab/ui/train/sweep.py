@@ -20,7 +20,7 @@ from classlab.ui.train import actions
 class Sweep(NamedTuple):
     what: str
     settings: Settings
-    count: int  # Of the values to try.
+    planned: int  # How many values it will try.
     job: Job[sweeps.Trial]
 
 
@@ -86,7 +86,7 @@ def _chart(sweep: Sweep) -> None:
     option = charts.lines(lines, title, "Accuracy", log_x=True, share=True, mark=mark)
     show.chart(option, "sweep_chart", f"Accuracy against {title}")
     if sweep.job.running:
-        count = max(sweep.count, len(trials))
+        count = max(sweep.planned, len(trials))
         st.progress(len(trials) / count, f"{len(trials)} of {count} values tried")
 
 

@@ -1,0 +1,58 @@
+"""The options of `classlab train` that are a run's settings, as on the Train page."""
+
+from argparse import ArgumentParser, Namespace
+
+import mlcore
+from classlab.catalog import MODELS
+from classlab.experiment.rows import training_rows
+from classlab.experiment.settings import Settings
+from mlcore.refusal import Refusal
+
+ROW_SETTINGS = ("standardize", "tame", "fill", "degree", "group_copies", "augment")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
+    parser.add_argument("--held-out", metavar="SHARE", help=f"default: {Settings.held_out}")
+    parser.add_argument("--seed", metavar="N", help="fixes the split, and chance in training")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="one of the model's settings, such as max_depth=3",
+    )
+
+
+def typed(args: Namespace) -> dict[str, str]:
+    """The settings that were given, as a link would hold them. Bad ones are refused at once."""
+    known, texts = [*MODELS[args.model].defaults, *ROW_SETTINGS], {}
+    for pair in args.set:
+        name, equals, text = pair.partition("=")
+        name = name.strip().replace("-", "_")
+        if not equals or name not in known:
+            raise Refusal(
+                f"--set takes NAME=VALUE, not {pair!r:.40}. "
+                f"For {args.model}, the names are {', '.join(known)}."
+            )
+        texts[name] = text
+    given = {"model": args.model, "held_out": args.held_out, "seed": args.seed}
+    texts |= {name: text for name, text in given.items() if text is not None}
+    Settings.from_text(texts)
+    return texts
+
+
+def settings_for(data: mlcore.Dataset, source: str, texts: dict[str, str]) -> Settings:
+    """What was typed, with the model's own choice for these rows wherever nothing was."""
+    given = Settings.from_text(texts).but(data=source)
+    if given.kind.images_only and not data.images:
+        raise Refusal(f"A {given.model} needs images: rows of 400 or 784 pixels.")
+    settings = given
+    if issubclass(model := given.kind.model, mlcore.Classifier):
+        m, optimizer = training_rows(data, given), texts.get("optimizer") and given.optimizer
+        epochs = model(optimizer=optimizer).plan(m).epochs  # Nobody is watching, so all it needs.
+        usual = given.recommended(m, optimizer).but(lam=model.lam, epochs=epochs)
+        settings = usual.but(**{name: given.value(name) for name in texts})
+    if idle := [name for name in texts if name in settings.unused_on(data.holds)]:
+        raise Refusal(f"{idle[0]} has no effect with this data and these settings: leave it out.")
+    return settings
