@@ -85,7 +85,9 @@ class SVM(Model):
         centre, variance = _spread(X, distinct, np.bincount(copy_of, self._counts))
         named = {"auto": 1 / X.shape[1], "scale": 1 / (X.shape[1] * variance) if variance else 1}
         gamma = named[self.gamma] if isinstance(self.gamma, str) else self.gamma
-        slack = self.tol / 10 / (self.C * totals.max())
+        # Rounding errors in k add up over the rows, unless the scores come from exact weights.
+        errors = 10 if self.kernel == "linear" else 2 * np.sqrt(len(totals))
+        slack = self.tol / (errors * self.C * totals.max())
         kernel = self._kernel(X, distinct, y[distinct], centre, gamma, slack)
         duels = Duels(kernel, self.C * totals, self.tol, schedule.check_stop)
 

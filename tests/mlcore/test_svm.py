@@ -97,6 +97,12 @@ def test_unscaled_data_and_a_large_c_reach_the_optimum():
     assert_optimal(SVM(C=1e5).fit(X, y), X, y)
 
 
+def test_many_copies_of_a_few_rows_reach_the_optimum():
+    rng = np.random.default_rng(0)
+    X, y = 1.0 * (rng.random((900, 6)) < 0.2), 1 * (rng.random(900) < 0.1)
+    assert_optimal(SVM(C=40, gamma="auto").fit(X, y), X, y, slack=1.1e-3)
+
+
 def test_what_rounding_prevents_is_not_claimed():
     X, y = table(200, 4, 2, flip_y=0.3)
     model = SVM("linear", tol=1e-20).fit(X, y)

@@ -13,7 +13,7 @@ from mlcore.optim.svm_solver.blocks import Whole
 from mlcore.optim.svm_solver.duels import Duels
 
 MOST_DUELS = 8  # One number needs only a sample of the duels,
-MOST_OTHERS = 200  # and of the rows that are not free.
+MOST_ROWS = 150  # and of each kind of row: free, at its limit, and with α = 0.
 MOST_DROP = 2  # The estimate fails when a row's leaving moves the margin by more than its width.
 LIMITS = 0.01, 100
 
@@ -36,22 +36,20 @@ def _left_out(duels: Duels, pair: int, weights: Array) -> Array:
     duels.pause()
     cells, problems = duels.problems(np.array([pair]))
     problem, rows = problems.take(0), cells[0] // len(duels.counts)
-    is_free, y = problem.free(), np.sign(problem.low + problem.high)
-    margins, shares = 1 - y * (problem.residual - problem.intercept()), weights[rows]
-    # Fewer free rows make the spans too long, but the cost is the cube of their number.
-    free = _spread_out(
-        np.flatnonzero(is_free), 100 + int(2 * len(rows) ** 0.5) + len(weights) // 100
-    )
-    bound = _spread_out(np.flatnonzero(~is_free & (problem.beta != 0)), MOST_OTHERS)
+    is_free, idle, y = problem.free(), problem.beta == 0, np.sign(problem.low + problem.high)
+    kinds = [np.flatnonzero(kind) for kind in (is_free, ~is_free & ~idle, idle)]
+    # Fewer free rows make the spans too long, but their cost is the cube of their number.
+    most_free = MOST_ROWS + len(weights) // 50
+    free, bound, rest = map(_spread_out, kinds, (most_free, MOST_ROWS, MOST_ROWS))
+    some, support = np.r_[free, bound, rest], np.r_[free, bound]
+    margins = 1 - y * (problem.residual - problem.intercept())
     if len(free):
-        both = np.r_[free, bound]
-        alphas = np.abs(problem.beta[both]) / np.maximum(shares[both], 1)  # Of a single copy.
-        spans = _squared_spans(Whole(duels.kernel.among(rows[None, both])), len(free))
-        margins[both] -= np.clip(alphas * spans, 0, MOST_DROP)
-        for some, kind in (free, is_free), (bound, ~is_free & (problem.beta != 0)):
-            scaled = shares[some] * (kind.sum() / max(len(some), 1))
-            shares[kind], shares[some] = 0, scaled
-    return np.array([margins, shares])[:, shares > 0]
+        alphas = np.abs(problem.beta[support]) / np.maximum(weights[rows[support]], 1)  # A copy's.
+        spans = _squared_spans(Whole(duels.kernel.among(rows[None, support])), len(free))
+        margins[support] -= np.clip(alphas * spans, 0, MOST_DROP)
+    counts = [len(free), len(bound), len(rest)]
+    stands_for = np.array([len(kind) for kind in kinds]) / np.maximum(counts, 1)
+    return np.array([margins[some], weights[rows[some]] * stands_for.repeat(counts)])
 
 
 def _squared_spans(block: Whole, count: int) -> Array:

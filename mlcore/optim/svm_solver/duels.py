@@ -21,7 +21,7 @@ from mlcore.optim.svm_solver.problem import Problem
 BATCH_ROWS = 2**18  # Of the duels that are looked at together.
 STACK_CELLS = 2**19  # Of the kernel, for the duels that are improved together.
 OPENING = 1, 2, 3, 5  # Steps of momentum in the very first rounds, which are short to be watched.
-ROUNDS = 40, 40, 40  # And in the others. Newton's method is quicker than more of them would be.
+ROUNDS = 40, 40, 40  # And in the others, before Newton's method takes over.
 SHARE_OF_GAP = 0.2  # A working set is improved to this, since the other rows will then matter more.
 MARGIN = 0.8  # Of `tol`, at which to aim, so that rounding does not call for another pass.
 PATIENCE = 5  # Passes without any gain, after which rounding errors have won.
@@ -100,7 +100,7 @@ class Duels:
     ) -> Iterator[None]:
         size, n, sweeps = cells.shape[1], self.kernel.points.shape[1], self._sweeps[pairs].max()
         low_rank = isinstance(self.kernel, Linear) and n <= min(FEW_FEATURES, size / TALL)
-        factored = low_rank and sweeps > 0  # Newton's method needs a start, which momentum gives.
+        factored = low_rank and sweeps > 0
         b = self._intercepts[pairs, None]
         q = working_sets.size(problems, b, sweeps, FACTORED_CELLS // n if factored else 0)
         if q < size:
@@ -110,22 +110,24 @@ class Duels:
         for piece in pieces(len(pairs), STACK_CELLS // (q * (4 * n if factored else q))):
             part, tol, rows = problems.take(piece), tols[piece], cells[piece] // len(self.counts)
             self._working = pairs[piece], cells[piece], part
-            for _ in self._solve(rows, part, tol, factored):
+            for _ in self._solve(rows, part, tol, low_rank, sweeps > 0):
                 self.pause()
                 yield
             self._keep_work()
             self._working = None
             self._sweeps[pairs[piece]] += q / size
 
-    def _solve(self, rows: Array, problems: Problem, tol: Array, factored: bool) -> Iterator[None]:
-        if factored:
-            yield from newton(
-                Factored(self.kernel.points[rows]), problems, np.arange(len(rows)), tol
-            )
+    def _solve(
+        self, rows: Array, problems: Problem, tol: Array, low_rank: bool, begun: bool
+    ) -> Iterator[None]:
+        if low_rank and begun:
+            block = Factored(self.kernel.points[rows])
+            yield from newton(block, problems, np.arange(len(rows)), tol)
             return
-        Q = self.kernel.among(rows)
-        yield from descend(Q, problems, tol, ROUNDS if self._sweeps.any() else OPENING + ROUNDS)
-        if len(live := np.flatnonzero(problems.gap() > tol)):
+        # With a low rank Newton's method is cheap, and momentum only has to give it a start.
+        Q, rounds = self.kernel.among(rows), ROUNDS[:1] if low_rank else ROUNDS
+        yield from descend(Q, problems, tol, rounds if self._sweeps.any() else OPENING + rounds)
+        if not low_rank and len(live := np.flatnonzero(problems.gap() > tol)):
             yield from newton(Whole(Q[live]), problems, live, tol)
 
     def _keep_work(self) -> None:

@@ -112,7 +112,7 @@ class Radial(Kernel):
         _bell(_swapped(points.copy()), points, out)
 
     def update(self, leads: Array, alphas: Array, before: Array, pause: Callable[[], None]) -> None:
-        change = (alphas - before).astype(self.dtype)
+        change = alphas - before
         for c, own in enumerate(self.classes):
             matters = change[:, c] != 0
             matters[own] = change[own].any(axis=1)
@@ -121,7 +121,7 @@ class Radial(Kernel):
                 # A row of c pulls for c in every duel, and another against c in just one.
                 effect = change[rows] * (self.y[rows] == c)[:, None]
                 effect[np.arange(len(rows)), self.y[rows]] = -change[rows, c]
-                leads[own] += (effect.T @ k).T
+                leads[own] += (effect.T @ k.astype(float, copy=False)).T
 
     def _towards(self, c: int, rows: Array) -> Iterator[tuple[Array, Array]]:
         """k from these rows to all of class c, in pieces. The latest are kept for next time."""
@@ -140,11 +140,12 @@ class Radial(Kernel):
             yield done, _bell(_swapped(self.points[done]), targets, k)
 
     def pulls(self, alphas: Array) -> Callable[[Array], Array]:
-        return partial(self._pulls, alphas.astype(self.dtype))
+        return partial(self._pulls, alphas)
 
     def _pulls(self, alphas: Array, X: Array) -> Array:
         X = _swapped(self._extended(X))
-        return np.array([alphas[own].T @ _bell(self.points[own], X) for own in self.classes], float)
+        bells = (_bell(self.points[own], X).astype(float, copy=False) for own in self.classes)
+        return np.array([alphas[own].T @ k for own, k in zip(self.classes, bells, strict=True)])
 
 
 class _Kept:

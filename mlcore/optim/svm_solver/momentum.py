@@ -15,13 +15,15 @@ from mlcore.optim.svm_solver.problem import Problem
 
 MOST_MOMENTUM = 0.93  # More than this overshoots in easy problems.
 DAMPING = 2  # Added to the count of free rows, so that b does not swing when there are few.
+LONGEST = 1000  # Step, in widths of the bounds. A longer one would only lose digits.
 POWER_STEPS, UNDERESTIMATE = 4, 1.15  # So few steps of the power method fall about this far short.
 
 
 def descend(Q: Array, problems: Problem, tol: Array, rounds: Sequence[int]) -> Iterator[None]:
     """Improve stacked problems in place, in rounds of so many steps, and yield after each."""
     start = Problem(*map(np.copy, problems))
-    rate = 1 / _curvature(Q, start.low < start.high)
+    widest = (start.high - start.low).max(axis=1, keepdims=True)
+    rate = np.minimum(1 / _curvature(Q, start.low < start.high), LONGEST * widest).astype(Q.dtype)
     # The steps work on d, the change in β, which is small enough for Q's own precision.
     r = (start.residual - start.intercept()[:, None]).astype(Q.dtype)
     least, most = ((end - start.beta).astype(Q.dtype) for end in (start.low, start.high))
@@ -29,14 +31,15 @@ def descend(Q: Array, problems: Problem, tol: Array, rounds: Sequence[int]) -> I
     shift, ones = np.zeros_like(rate), np.ones((r.shape[1], 1), Q.dtype)
     made = 0
     for steps in rounds:
-        for made in range(made + 1, made + steps + 1):  # noqa: B020
+        for _ in range(steps):
             wish = ahead + rate * (r - np.matvec(Q, ahead)) - shift
             new = np.minimum(np.maximum(wish, least), most)
             correction = (new @ ones) / ((new == wish) @ ones + DAMPING)
             wish -= correction
             shift += correction
             new = np.minimum(np.maximum(wish, least), most)
-            d, ahead = new, new + min(MOST_MOMENTUM, (made - 1) / (made + 2)) * (new - d)
+            d, ahead = new, new + min(MOST_MOMENTUM, made / (made + 3)) * (new - d)
+            made += 1
         _accept(Q, problems, start, start.nearest_allowed(start.beta + wish))
         yield
         if (problems.gap() <= tol).all():

@@ -37,7 +37,10 @@ def newton(Q: Block, problems: Problem, live: Array, tol: Array) -> Iterator[Non
         fall = reach[:, None] * (Qdz + db[:, None])
         asked = np.minimum(np.maximum(wish - fall, low), high)
         arrived = (asked == np.where(free, wish - fall, beta)).all(axis=1)
-        arrived &= free.any(axis=1) | (np.abs(excess) <= 1e-13 * np.abs(beta).sum(axis=1))
+        if arrived.any():  # With a long reach, rounding may have spoilt Σβ. Another step mends it.
+            beta_after = np.where(free, (z + dz).clip(low, high), beta)
+            drift = np.abs((beta_after - centre).sum(axis=1))
+            arrived &= drift <= 1e-12 * np.abs(beta_after).sum(axis=1)
         t = np.ones(len(live))
         if not arrived.all():
             slope, bend = np.vecdot(Qdz, z - beta) - db * excess, np.vecdot(Qdz, dz)
@@ -47,7 +50,7 @@ def newton(Q: Block, problems: Problem, live: Array, tol: Array) -> Iterator[Non
         r -= t[:, None] * Qdz
         b += t * db
         if arrived.any():
-            z[arrived] = centre[arrived] = np.where(free, np.clip(z, low, high), beta)[arrived]
+            z[arrived] = centre[arrived] = beta_after[arrived]
             problems.beta[live[arrived]], problems.residual[live[arrived]] = z[arrived], r[arrived]
             reach[arrived] = np.minimum(GROWTH * reach, 1 / Q.least_ridge)[arrived]
             unsolved = ~arrived | (Problem(z, r, low, high).gap() > tol)

@@ -45,19 +45,19 @@ class Problem(NamedTuple):
 
     def intercept(self) -> Array:
         """b: the mean residual of the free rows or, without any, the middle of what is allowed."""
-        free, ends = self.free(), [self.rising().max(axis=-1), self.falling().min(axis=-1)]
+        free = self.free()
+        count, total = np.count_nonzero(free, axis=-1), np.vecdot(self.residual, free)
+        if count.all():
+            return total / count
+        ends = [self.rising().max(axis=-1), self.falling().min(axis=-1)]
         middle = np.where(np.isfinite(ends), ends, ends[::-1]).mean(axis=0)
-        count = free.sum(axis=-1)
-        return np.where(count, (self.residual * free).sum(axis=-1) / np.maximum(count, 1), middle)
+        return np.where(count, total / np.maximum(count, 1), middle)
 
     def nearest_allowed(self, wish: Array) -> Array:
         """The β nearest to a wish that is within the bounds and has the same sum as this one."""
         excess = (wish.clip(self.low, self.high) - self.beta).sum(axis=1)
-        fall = (
-            np.sign(excess)[:, None]
-            * (np.abs(excess) > 1e-14 * np.abs(self.beta).sum(axis=1))[:, None]
-            * (self.low < self.high)
-        )
+        excess *= np.abs(excess) > 1e-14 * np.abs(self.beta).sum(axis=1)  # Less is only rounding.
+        fall = np.sign(excess)[:, None] * (self.low < self.high)
         t = line_search(wish - self.low, wish - self.high, fall, -np.abs(excess), 0 * excess)
         return (wish - t[:, None] * fall).clip(self.low, self.high)
 

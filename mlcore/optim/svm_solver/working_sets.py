@@ -10,7 +10,7 @@ USUAL = 112  # For many duels. A step of momentum costs the square of this.
 USUAL_FOR_FEW, FEW_DUELS = 256, 3  # With few, the calls to NumPy cost more than the arithmetic.
 ROOM = 1.6  # For each row that must be in the set, since moving it will disturb others.
 HARD = 2  # Sweeps through a duel's rows, after which it counts as hard.
-CHEAP_ROOM = 4  # The same, where rows cost little.
+CHEAP_ROOM = 2  # The same, where rows cost little.
 
 
 def size(problems: Problem, b: Array, sweeps: float, cheap: int) -> int:
