@@ -110,6 +110,15 @@ def test_what_rounding_prevents_is_not_claimed():
     assert np.array_equal(model.predict(X), SVC(kernel="linear").fit(X, y).predict(X))
 
 
+@pytest.mark.parametrize("scale", [1e-30, 1e9, 1e100])
+def test_extreme_scales_end_and_say_whether_they_were_solved(iris, scale):
+    X, y = iris.X * scale, iris.y
+    assert SVM("linear").fit(X[:100], y[:100]).converged_  # These two can be separated.
+    model = SVM("linear").fit(X[50:], y[50:])
+    assert model.converged_ == (scale < 1)
+    assert scale < 1 or model.score(X[50:], y[50:]) > 0.9
+
+
 @both_kernels
 def test_rows_that_are_all_equal(kernel):
     model = SVM(kernel).fit(np.ones((5, 2)), [0, 1, 1, 1, 0])

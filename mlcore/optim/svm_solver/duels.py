@@ -24,6 +24,7 @@ OPENING = 1, 2, 3, 5  # Steps of momentum in the very first rounds, which are sh
 ROUNDS = 40, 40, 40  # And in the others, before Newton's method takes over.
 SHARE_OF_GAP = 0.2  # A working set is improved to this, since the other rows will then matter more.
 MARGIN = 0.8  # Of `tol`, at which to aim, so that rounding does not call for another pass.
+MOST_PULL = 5e13  # Of one row, αk. Beyond it, rounding would leave nothing of a margin of 1.
 PATIENCE = 5  # Passes without any gain, after which rounding errors have won.
 FEW_FEATURES, TALL = (
     128,
@@ -36,7 +37,9 @@ class Duels:
     """The dual problems of all pairs of classes. Row i's α may be up to `limits[i]`."""
 
     def __init__(self, kernel: Kernel, limits: Array, tol: float, pause: Callable[[], None]):
-        self.kernel, self.limits, self.tol, self.pause = kernel, limits, tol, pause
+        self.kernel, self.tol, self.pause = kernel, tol, pause
+        self.limits = np.minimum(limits, MOST_PULL / kernel.largest)
+        self._lowered = self.limits < limits
         self.counts, K = np.bincount(kernel.y), len(kernel.classes)
         self.first, self.second = np.triu_indices(K, 1)
         self.sizes = self.counts[self.first] + self.counts[self.second]
@@ -65,7 +68,8 @@ class Duels:
                     )
             if len(unsolved := np.concatenate(going_on)):
                 self.kernel.update(self._leads, self._alphas, before, self.pause)
-        self.converged = bool((gaps <= self.tol).all())
+        held_back = self._alphas[self._lowered] == self.limits[self._lowered, None]
+        self.converged = bool((gaps <= self.tol).all() and not held_back.any())
 
     def machines(self) -> tuple[Array, Array]:
         """The m × K alphas so far, and the K × K intercepts of each class against each other."""

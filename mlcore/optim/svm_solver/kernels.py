@@ -25,6 +25,7 @@ class Kernel(ABC):
     """k(x, z) among the rows `points`, of the classes y. They are measured from a centre."""
 
     points: Array
+    largest = 1.0  # Of k.
     dtype: type  # float32, which is twice as fast, if it rounds k by less than the given `slack`.
 
     def __init__(self, y: Array, K: int) -> None:
@@ -58,7 +59,8 @@ class Linear(Kernel):
         self.points = np.empty((len(rows), X.shape[1]))
         for piece in pieces(len(rows), CACHE_CELLS // X.shape[1]):
             np.subtract(X[rows[piece]], centre, out=self.points[piece])
-        self.dtype = _precision(np.vecdot(self.points, self.points), slack)
+        lengths = np.vecdot(self.points, self.points)
+        self.largest, self.dtype = lengths.max(initial=0) or 1.0, _precision(lengths, slack)
 
     def _among(self, points: Array, out: Array) -> None:
         np.matmul(points, points.mT, out=out)

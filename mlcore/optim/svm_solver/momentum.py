@@ -50,14 +50,14 @@ def _curvature(Q: Array, real: Array) -> Array:
     """Q's largest eigenvalue among the directions that keep Σβ, by the power method."""
     real = real.astype(Q.dtype)
     shares = real / real.sum(axis=1, keepdims=True)
-    least = 1e-6 * Q.diagonal(axis1=1, axis2=2).max(axis=1, keepdims=True) + 1e-12
+    largest = Q.diagonal(axis1=1, axis2=2).max(axis=1, keepdims=True) + 1e-30
     v = np.cos(np.arange(Q.shape[1], dtype=Q.dtype) ** 2) * real  # Any irregular start will do.
     for _ in range(POWER_STEPS):
-        v = np.matvec(Q, v)
+        v = np.matvec(Q, v) / largest
         v = (v - np.vecdot(v, shares)[:, None]) * real
-        size = np.linalg.norm(v, axis=1, keepdims=True) + least
+        size = np.linalg.norm(v, axis=1, keepdims=True) + 1e-6
         v /= size
-    return UNDERESTIMATE * size
+    return UNDERESTIMATE * size * largest
 
 
 def _accept(Q: Array, problems: Problem, start: Problem, beta: Array) -> None:

@@ -28,7 +28,8 @@ def newton(Q: Block, problems: Problem, live: Array, tol: Array) -> Iterator[Non
     centre, r, low, high = start = problems.take(live)
     z, b, tol = centre.copy(), start.intercept(), tol[live]
     typical = np.abs(z).sum(axis=1) / np.maximum(np.count_nonzero(z, axis=1), 1)
-    reach = np.minimum(FIRST_REACH * np.maximum(typical, 1 / Q.largest), 1 / Q.least_ridge)
+    least = np.minimum(1 / Q.largest, (high - low).max(axis=1))
+    reach = np.minimum(FIRST_REACH * np.maximum(typical, least), 1 / Q.least_ridge)
     for _ in range(MOST_ROUNDS):
         wish = centre + reach[:, None] * (r - b[:, None])
         beta = np.minimum(np.maximum(wish, low), high)

@@ -55,11 +55,15 @@ class Problem(NamedTuple):
 
     def nearest_allowed(self, wish: Array) -> Array:
         """The β nearest to a wish that is within the bounds and has the same sum as this one."""
-        excess = (wish.clip(self.low, self.high) - self.beta).sum(axis=1)
-        excess *= np.abs(excess) > 1e-14 * np.abs(self.beta).sum(axis=1)  # Less is only rounding.
-        fall = np.sign(excess)[:, None] * (self.low < self.high)
-        t = line_search(wish - self.low, wish - self.high, fall, -np.abs(excess), 0 * excess)
-        return (wish - t[:, None] * fall).clip(self.low, self.high)
+        for _ in range(2):  # A wish that is far out leaves few digits after the first shift.
+            beta = wish.clip(self.low, self.high)
+            excess = (beta - self.beta).sum(axis=1)
+            excess *= np.abs(excess) > 1e-13 * np.abs(beta).sum(axis=1)  # Less is only rounding.
+            if excess.any():
+                fall = np.sign(excess)[:, None] * (self.low < self.high)
+                t = line_search(wish - self.low, wish - self.high, fall, -abs(excess), 0 * excess)
+                wish = wish - t[:, None] * fall
+        return wish.clip(self.low, self.high)
 
 
 @np.errstate(all="ignore")
