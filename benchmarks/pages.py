@@ -21,7 +21,7 @@ from classlab.experiment.settings import Settings
 LANDMARKS = {
     "Train": ".st-key-accuracy canvas",
     "Draw": "[data-testid=stMain]:has(.cl-answer):has(.st-key-seen img) .cl-answer",
-    "Compare": ".st-key-scores table",
+    "Compare": ".cl-cards",
     "Learn": ".cl-formula",
     "Classroom": ".cl-ask",
     "Data": ".st-key-grid img",

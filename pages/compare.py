@@ -6,23 +6,26 @@ from classlab.compare.entries import IRIS_TABLE
 from classlab.runtime import worker
 from classlab.ui.common import controls, session, show
 from classlab.ui.compare import choices, findings
+from mlcore.data.datasets import ASSETS
 
-data, earlier = session.data(), st.session_state.get("comparison")
-comparison = choices.comparison()
+st.html(ASSETS / "compare.css")
+data, comparison = session.data(), choices.comparison()
 lesson = comparison.is_lesson
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.data_control(width=170)
+    measure = choices.measure(lesson)
     with st.popover("Split and features"), st.container(horizontal=True, width=620):
         controls.row_controls(data)
     with st.popover("Models and their settings", disabled=lesson):
+        folds = choices.folds() or lesson
         picked = choices.models(data)
-    folds = choices.folds(disabled=lesson) or lesson
     wanted = list(IRIS_TABLE) if lesson else picked
-    if st.session_state.get("compare") or (lesson and comparison is not earlier):
+    is_new = choices.have_changed(comparison, wanted)
+    if st.session_state.get("compare") or (lesson and is_new):
         comparison.start(wanted, folds)
-    elif not earlier:
-        comparison.start(comparison.quick(picked), folds=False)
+    elif is_new:
+        comparison.start(comparison.quick(wanted), folds=False)
     running = comparison.running
     st.button("Compare", key="compare", type="primary", disabled=running)
     st.button("Cancel", on_click=comparison.cancel, disabled=not running)
@@ -35,12 +38,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         help="The lesson scores each model on the rows that it was fitted to.",
     )
 
-controls.split_notes(data)
-with st.container(key="scores"):
+with st.container(key="summary"):
     show.live(
-        lambda: findings.scores(comparison, wanted, folds), lambda: comparison.running, running, 0.2
+        lambda: findings.summary(comparison, wanted, folds, measure),
+        lambda: comparison.running,
+        running,
+        findings.REPAINT,
     )
+findings.details(comparison, wanted, measure, running)
+controls.split_notes(data)
 choices.write_address()
 if not running:
-    findings.details(comparison, wanted)
     worker.warm_up()

@@ -22,7 +22,8 @@ class Call:
     def imports(self) -> set[str]:
         """The lines that a script needs before the call."""
         inner = (v for v in (*self.arguments, *self.keywords.values()) if isinstance(v, Call))
-        return {f"from {self.module} import {self.name}"}.union(*(call.imports for call in inner))
+        own = set() if self.module == "builtins" else {f"from {self.module} import {self.name}"}
+        return own.union(*(call.imports for call in inner))
 
     def build(self) -> Any:
         """The unfitted model."""

@@ -21,7 +21,7 @@ class Answers(NamedTuple):
     def baseline(cls, y_training: Array, m: int, K: int) -> "Answers":
         """Always the training rows' commonest class."""
         k = metrics.commonest(y_training)
-        return cls(np.full(m, k), np.broadcast_to(np.arange(K) == k, (m, K)))
+        return cls(np.full(m, k), np.broadcast_to(np.eye(K)[k], (m, K)))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from functools import cache
 
 import mlcore
-from classlab.catalog import gradient
+from classlab.catalog import gradient, peers
 from classlab.catalog.kinds import Kind, Setting
 
 DEPTH = Setting(
@@ -27,6 +27,7 @@ MODELS = {
         seconds=gradient.seconds_of(mlcore.OneVsAll),
         one_minimum=True,
         inside="classlab.inside.linear",
+        twin=peers.one_vs_all,
     ),
     "softmax": Kind(
         "Softmax",
@@ -36,6 +37,7 @@ MODELS = {
         seconds=gradient.seconds_of(mlcore.Softmax),
         one_minimum=True,
         inside="classlab.inside.linear",
+        twin=peers.softmax,
     ),
     "network": Kind(
         "Neural network",
@@ -44,6 +46,7 @@ MODELS = {
         gradient.settings_of(mlcore.NeuralNet),
         seconds=gradient.seconds_of(mlcore.NeuralNet),
         inside="classlab.inside.network",
+        twin=peers.network,
     ),
     "convnet": Kind(
         "ConvNet",
@@ -74,6 +77,7 @@ MODELS = {
         counts_examples=True,
         most_scored=5000,
         inside="classlab.inside.neighbours",
+        twin=peers.neighbours,
     ),
     "bayes": Kind(
         "Naive Bayes",
@@ -95,6 +99,7 @@ MODELS = {
         seconds=lambda m, n, K: 1e-8 * m * n,
         counts_examples=True,
         inside="classlab.inside.bayes",
+        twin=peers.bayes,
     ),
     "tree": Kind(
         "Decision tree",
@@ -103,6 +108,7 @@ MODELS = {
         (DEPTH,),
         seconds=lambda m, n, K: 3e-7 * m * n,
         inside="classlab.inside.tree",
+        twin=peers.tree,
     ),
     "forest": Kind(
         "Random forest",
@@ -124,6 +130,7 @@ MODELS = {
         ),
         seconds=lambda m, n, K: 2e-5 * m * n**0.5,
         inside="classlab.inside.forest",
+        twin=peers.forest,
     ),
     "svm": Kind(
         "SVM",
@@ -165,6 +172,7 @@ MODELS = {
         one_minimum=True,
         most_scored=10_000,
         inside="classlab.inside.svm",
+        twin=peers.svm,
     ),
 }
 PRETRAINED_TITLES = {

@@ -4,21 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from classlab import experiment
 from classlab.catalog.calls import Call
 from classlab.compare import scoring
-from classlab.compare.entries import ENTRIES, IRIS_TABLE, Choice
+from classlab.compare.entries import Choice
 from classlab.compare.progress import RecentSplits
 from classlab.compare.scoring import Score
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
-from classlab.figures.text import decimal, duration, percent
 from classlab.runtime import failures, worker
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
-from mlcore.metrics import accuracy_interval
+
+AT_ONCE = 0.5  # Seconds. A model that is quicker is fitted without being asked for.
+LONG = 60  # Seconds. Longer work is announced before it starts.
 
 
 class Comparison:
@@ -58,16 +57,33 @@ class Comparison:
     def seconds(self, choice: Choice, folds: bool) -> float:
         """A rough guess at the time still needed for this model."""
         (m, n), K = self.rows.X.shape, len(self.rows.train.class_names)
-        once = ENTRIES[choice.entry].seconds(m, n, K)
+        once = choice.seconds(m, n, K)
         return once * ((choice not in self.scores) + 4 * (folds and choice not in self.folds))
 
     def quick(self, choices: Sequence[Choice]) -> list[Choice]:
         """The missing models that would be done at once."""
-        return [c for c in self.missing(choices, False) if self.seconds(c, False) < 0.3]
+        return [c for c in self.missing(choices, False) if self.seconds(c, False) < AT_ONCE]
+
+    def warning(self, choices: Sequence[Choice], folds: bool) -> str:
+        """What to say first, if the missing work will take long."""
+        times = {c.title: self.seconds(c, folds) for c in self.missing(choices, folds)}
+        if (total := sum(times.values())) < LONG:
+            return ""
+        slowest = sorted(times, key=times.__getitem__, reverse=True)[:3]
+        named = "; ".join(f"{t}, {_minutes(times[t])}" for t in slowest if times[t] >= LONG)
+        return (
+            f"The models that are left will take roughly {_minutes(total)}. "
+            + f"The slowest go last: {named}. " * bool(named)
+            + "Cancel stops the work, and keeps what is done."
+        )
 
     def start(self, choices: Sequence[Choice], folds: bool) -> None:
         """Compute what is missing, quickest first. Work that is under way is left to go on."""
-        queue = sorted(self.missing(choices, folds), key=lambda choice: self.seconds(choice, folds))
+
+        def wait(choice: Choice) -> float:  # Our quick ones need not wait for scikit-learn to load.
+            return self.seconds(choice, folds) + AT_ONCE * (choice.side != "ours")
+
+        queue = sorted(self.missing(choices, folds), key=wait)
         if queue and not self.running:
             self.progress.join(self._present)  # It is forgotten if its computer slept meanwhile.
             self.progress.failures = {}
@@ -97,58 +113,6 @@ class Comparison:
     def done(self, choices: Sequence[Choice]) -> dict[Choice, Score]:
         return {choice: self.scores[choice] for choice in choices if choice in self.scores}
 
-    def records(self, choices: Sequence[Choice]) -> list[dict[str, Any]]:
-        """Each finished model's figures as numbers, for a spreadsheet."""
-        records = []
-        for choice, score in self.done(choices).items():
-            held, m = score.held_accuracy, len(self.rows.held.y)
-            low, high = (None, None) if held is None else accuracy_interval(held, m)
-            folds = self.folds.get(choice)
-            records.append(
-                {
-                    "model": choice.title,
-                    "training_accuracy": score.accuracy,
-                    "held_out_accuracy": held,
-                    "interval_low": low,
-                    "interval_high": high,
-                    "cross_validation_mean": folds and float(np.mean(folds)),
-                    "cross_validation_sd": folds and float(np.std(folds)),
-                    "log_loss": score.log_loss,
-                    "fit_seconds": score.fit_seconds,
-                    "predict_seconds": score.predict_seconds,
-                    "call": repr(self.call(choice)),
-                }
-            )
-        return records
 
-    def table(self, choices: Sequence[Choice]) -> tuple[list[str], list[list[str]]]:
-        """The same figures as a header and rows of text, with dashes for a model still to come."""
-        m, held = min(len(self.rows.train.y), scoring.SCORED_ROWS), len(self.rows.held.y)
-        columns: dict[str, Callable[[Choice, Score], str]] = {}
-        if self.is_lesson and not self.settings.columns:
-            columns["Published"] = lambda choice, _: percent(IRIS_TABLE.get(choice))
-        columns[f"Training ({m:,} rows)"] = lambda _, score: percent(score.accuracy)
-        if held:
-            columns[f"Held out ({held:,} rows)"] = lambda _, score: percent(score.held_accuracy)
-            columns["95% interval"] = lambda _, score: _interval(score.held_accuracy or 0, held)
-        if any(choice in self.folds for choice in choices):
-            columns["5-fold, on unseen rows"] = lambda choice, _: _spread(self.folds.get(choice))
-        side = "held out" if held else "training"
-        columns[f"Log loss, {side}"] = lambda _, score: decimal(score.log_loss)
-        columns["Fit"] = lambda _, score: duration(score.fit_seconds)
-        columns["Predict"] = lambda _, score: duration(score.predict_seconds)
-        done = self.done(choices)
-        lines = [
-            [c.title, *(cell(c, done[c]) if c in done else "–" for cell in columns.values())]
-            for c in choices
-        ]
-        return ["Model", *columns], lines
-
-
-def _interval(accuracy: float, m: int) -> str:
-    low, high = accuracy_interval(accuracy, m)
-    return f"{low * 100:.1f}–{high:.1%}"
-
-
-def _spread(folds: list[float] | None) -> str:
-    return f"{np.mean(folds):.2%} ± {np.std(folds) * 100:.1f}" if folds else "–"
+def _minutes(seconds: float) -> str:
+    return f"{seconds / 60:,.0f} minutes" if seconds >= 90 else "a minute"

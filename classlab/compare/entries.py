@@ -1,168 +1,146 @@
-"""The models that can be compared: their main settings, and roughly how long each will take."""
+"""What can be compared, read from the catalog: each model of ours with its twin, and the peers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from math import prod
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
-from classlab.catalog import MODELS, Kind
+import mlcore
+from classlab.catalog import MODELS, Kind, Setting, gradient
 from classlab.catalog.calls import Call
+from classlab.catalog.kinds import Twin
+from classlab.catalog.peers import LAYERS, PAIRINGS, PEERS, Keywords, Pairing
 from classlab.experiment.settings import write
 from mlcore.arrays import Array
 
+Side = Literal["ours", "scikit-learn"]
 
-class Knob(NamedTuple):
-    label: str
-    options: tuple[Any, ...]
-    default: Any
-    none: str = "auto"  # What None means.
 
-    def spell(self, value: Any) -> str:
-        return self.none if value is None else write(value)
+class Maker(NamedTuple):
+    """One side of an entry: how its model is made from the knobs and `seed`, and its usual time."""
+
+    call: Twin
+    seconds: Callable[[int, int, int], float]
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One algorithm, by either side or both. Its knobs are settings that offer `usual` values."""
+
+    id: str
     title: str
-    call: Callable[..., Call]  # (X, y, seed, **knobs) → how to make the model for these rows
-    knobs: dict[str, Knob]
-    seconds: Callable[[int, int, int], float]  # (m, n, K) → a laptop's time, within a factor of 3
+    knobs: tuple[Setting, ...] = field(compare=False)
+    sides: dict[Side, Maker] = field(compare=False)
     images_only: bool = False
+    why_they_differ: str = ""
 
-    @property
-    def defaults(self) -> dict[str, Any]:
-        return {name: knob.default for name, knob in self.knobs.items()}
-
-
-def _ours(kind: Kind) -> Entry:
-    knobs = {
-        "lam": Knob("λ", (0.0, 0.01, 0.1, 1.0, 10.0, 100.0), kind.defaults["lam"]),
-        "epochs": Knob("Epochs", (None, 1, 3, 10, 30, 100, 300), None),
-    }
-    if hidden := getattr(kind.model, "hidden", None):
-        knobs["hidden"] = Knob("Hidden units", tuple(sorted({hidden, (25,), *_LAYERS})), hidden)
-    return Entry(
-        f"{kind.title} (ours)",
-        lambda X, y, seed, **keywords: Call(f"mlcore.{kind.model.__name__}", **keywords, seed=seed),
-        knobs,
-        kind.seconds,
-        kind.images_only,
-    )
-
-
-def _bayes(X: Array, y: Array, seed: int, smoothing: Any) -> Call:
-    if smoothing == "auto":  # A feature that never varies in a class would decide everything.
-        frozen = any(np.ptp(X[y == k], axis=0).min() < 1e-6 for k in np.unique(y))
-        smoothing = 0.05 if frozen else 1e-9
-    return Call("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
-
-
-def _tree(X: Array, y: Array, seed: int, depth: int | None) -> Call:
-    return Call("sklearn.tree.DecisionTreeClassifier", max_depth=depth, random_state=seed)
-
-
-def _forest(X: Array, y: Array, seed: int, trees: int, depth: int | None) -> Call:
-    path = "sklearn.ensemble.RandomForestClassifier"
-    return Call(path, n_estimators=trees, max_depth=depth, random_state=seed)
-
-
-def _svm(X: Array, y: Array, seed: int, **keywords: Any) -> Call:
-    kernel = "rbf" if "gamma" in keywords else "linear"
-    # With break_ties, the answer is the class of the highest score, and so the most probable.
-    svc = Call("sklearn.svm.SVC", kernel=kernel, **keywords, break_ties=True)
-    return Call("classlab.compare.svm.WithProbabilities", svc)
-
-
-def _mlp(X: Array, y: Array, seed: int, hidden: tuple[int, ...]) -> Call:
-    epochs = 1000 if len(X) < 1000 else 200  # A small table makes only a few steps in each epoch.
-    path = "sklearn.neural_network.MLPClassifier"
-    return Call(path, hidden_layer_sizes=hidden, max_iter=epochs, random_state=seed)
-
-
-def _logistic(X: Array, y: Array, seed: int, C: float, scheme: str) -> Call:
-    path = "sklearn.linear_model.LogisticRegression"
-    if scheme == "softmax":
-        return Call(path, C=C, solver="newton-cg")  # The default solver stops short on digits.
-    each = Call(path, C=C, solver="liblinear", random_state=seed)
-    return Call("sklearn.multiclass.OneVsRestClassifier", each)
-
-
-_C = Knob("C, which is 1/λ", (0.01, 0.1, 1.0, 10.0, 100.0), 1.0)
-_DEPTH = Knob("Greatest depth", (None, 1, 2, 3, 5, 10, 20), None, "no limit")
-_LAYERS = ((3,), (100,), (300,), (25, 50, 25))
-
-ENTRIES = {name: _ours(kind) for name, kind in MODELS.items() if kind.by_gradient} | {
-    "sklearn-bayes": Entry(
-        "Naive Bayes",
-        _bayes,
-        {"smoothing": Knob("Smoothing", ("auto", 1e-9, 0.001, 0.05, 0.5), "auto")},
-        lambda m, n, K: 1e-8 * m * n,
-    ),
-    "sklearn-tree": Entry("Decision tree", _tree, {"depth": _DEPTH}, lambda m, n, K: 8e-7 * m * n),
-    "linear-svm": Entry("Linear SVM", _svm, {"C": _C}, lambda m, n, K: 1e-10 * m * m * (n + 300)),
-    "rbf-svm": Entry(
-        "RBF SVM",
-        _svm,
-        {"C": _C, "gamma": Knob("Gamma", ("scale", "auto", 0.01, 0.1, 1.0, 10.0), "scale")},
-        lambda m, n, K: 1e-10 * m * m * (n + 100),
-    ),
-    "sklearn-forest": Entry(
-        "Random forest",
-        _forest,
-        {"trees": Knob("Trees", (10, 30, 100, 300), 100), "depth": _DEPTH},
-        lambda m, n, K: 5e-5 * m * n**0.5,
-    ),
-    "mlp": Entry(
-        "MLP",
-        _mlp,
-        {"hidden": Knob("Hidden units", _LAYERS, (100,))},
-        lambda m, n, K: 1.5e-6 * m * (n + 200),
-    ),
-    "logistic": Entry(
-        "Logistic regression",
-        _logistic,
-        {"C": _C, "scheme": Knob("Scheme", ("softmax", "one-vs-rest"), "softmax")},
-        lambda m, n, K: 3e-8 * m * (n + 50) * K,
-    ),
-}
-PEERS = [name for name in ENTRIES if name not in MODELS]
+    def choices(self, **values: Any) -> list["Choice"]:
+        """A model for each side, with the same values. Other knobs are at their defaults."""
+        knobs = tuple((knob.keyword, values.get(knob.keyword, knob.default)) for knob in self.knobs)
+        return [Choice(self, side, knobs) for side in self.sides]
 
 
 class Choice(NamedTuple):
-    """An entry with its knobs set."""
+    """One model to fit: a side of an entry, with its knobs set."""
 
-    entry: str
+    entry: Entry
+    side: Side
     knobs: tuple[tuple[str, Any], ...]
 
     @classmethod
-    def of(cls, entry: str, **knobs: Any) -> "Choice":
-        return cls(entry, tuple((ENTRIES[entry].defaults | knobs).items()))
+    def of(cls, id: str, side: Side = "scikit-learn", **values: Any) -> "Choice":
+        return entries()[id].choices(**values)[0]._replace(side=side)
+
+    @property
+    def pair(self) -> tuple[Entry, tuple[tuple[str, Any], ...]]:
+        """What it has in common with its twin, and with no other model."""
+        return self.entry, self.knobs
+
+    @property
+    def name(self) -> str:
+        """The algorithm, with the knobs that were moved. A network's layers are always named."""
+        moved = (
+            f"{knob.title.lower() if len(knob.title) > 1 else knob.title} {spell(knob, value)}"
+            for knob, (_, value) in zip(self.entry.knobs, self.knobs, strict=True)
+            if value != knob.default or (isinstance(value, tuple) and self.entry.id in PEERS)
+        )
+        return ", ".join([self.entry.title, *moved])
 
     @property
     def title(self) -> str:
-        entry = ENTRIES[self.entry]
-        changed = (
-            f"{name.replace('lam', 'λ')} {entry.knobs[name].spell(value)}"
-            for name, value in self.knobs
-            if value != entry.knobs[name].default or self.entry == "mlp"
-        )
-        return ", ".join([entry.title, *changed])
+        return f"{self.name} ({self.side})"
 
     def call(self, X: Array, y: Array, seed: int) -> Call:
-        return ENTRIES[self.entry].call(X, y, seed, **dict(self.knobs))
+        return self.entry.sides[self.side].call(dict(self.knobs, seed=seed), X, y)
 
-    def fit(self, X: Array, y: Array, seed: int) -> Any:
-        return self.call(X, y, seed).build().fit(X, y)
+    def seconds(self, m: int, n: int, K: int) -> float:
+        """A laptop's time to fit it, within a factor of 3."""
+        values, scaling = dict(self.knobs), (k for k in self.entry.knobs if k.scales_time)
+        more = prod(values[knob.keyword] / knob.default for knob in scaling)
+        return more * self.entry.sides[self.side].seconds(m, n, K)
+
+
+def spell(knob: Setting, value: Any) -> str:
+    return knob.none if value is None else write(value)
+
+
+def entries() -> dict[str, Entry]:
+    """Everything in the catalog, by id."""
+    ours = {entry.id: entry for id, kind in MODELS.items() for entry in _entries_of(id, kind)}
+    return ours | {
+        id: Entry(id, peer.title, peer.settings, {"scikit-learn": Maker(peer.call, peer.seconds)})
+        for id, peer in PEERS.items()
+    }
+
+
+def _entries_of(id: str, kind: Kind) -> Iterator[Entry]:
+    pairing = PAIRINGS.get(id, Pairing())
+    for form, (title, keywords) in (pairing.forms or {id: (kind.title, {})}).items():
+        fixed = {**pairing.fixed, **keywords}
+        knobs, sides = tuple(_knobs(kind, fixed)), _sides(kind, fixed, pairing.slower)
+        yield Entry(form, title, knobs, sides, kind.images_only, pairing.why_they_differ)
+
+
+def _knobs(kind: Kind, fixed: Keywords) -> Iterator[Setting]:
+    """The main settings that apply. How it goes downhill is left to the model's own plan."""
+    for setting in kind.settings:
+        word, wanted = setting.only_with or ("", None)
+        applies = setting.keyword not in fixed and fixed.get(word, wanted) == wanted
+        if setting.main and applies and setting not in gradient.DESCENT:
+            default = getattr(kind.model, setting.keyword) if kind.by_gradient else setting.default
+            offered = setting.usual or setting.options or setting.sweep
+            if setting in gradient.LAYERS:
+                offered = offered or LAYERS
+            usual = offered if default in offered else (default, *offered)
+            yield replace(setting, default=default, usual=usual)
+
+
+def _sides(kind: Kind, fixed: Keywords, slower: float) -> dict[Side, Maker]:
+    name = kind.model.__name__
+    module = "mlcore" if getattr(mlcore, name, None) is kind.model else kind.model.__module__
+
+    def keywords(values: Keywords) -> dict[str, Any]:
+        return {word: value for word, value in {**fixed, **values}.items() if word in kind.keywords}
+
+    def ours(values: Keywords, X: Array, y: Array) -> Call:
+        return Call(f"{module}.{name}", **keywords(values))
+
+    sides: dict[Side, Maker] = {"ours": Maker(ours, kind.seconds)}
+    if twin := kind.twin:
+        sides["scikit-learn"] = Maker(
+            lambda values, X, y: twin(kind.model(**keywords(values)).get_params(), X, y),
+            lambda m, n, K: slower * kind.seconds(m, n, K),
+        )
+    return sides
 
 
 # The Iris lesson's closing table, with the accuracy that it printed for each row.
 IRIS_TABLE = {
-    Choice.of("sklearn-bayes"): 0.96,
-    Choice.of("sklearn-tree"): 1.0,
+    Choice.of("bayes"): 0.96,
+    Choice.of("tree"): 1.0,
     Choice.of("linear-svm"): 0.9933,
     Choice.of("rbf-svm", gamma="auto"): 0.9867,
-    Choice.of("sklearn-forest"): 1.0,
+    Choice.of("forest"): 1.0,
     Choice.of("mlp", hidden=(3,)): 0.633,
     Choice.of("mlp", hidden=(100,)): 0.98,
     Choice.of("mlp", hidden=(300,)): 0.98,

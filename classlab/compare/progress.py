@@ -17,7 +17,7 @@ class Progress:
     """One split's results, and the job that adds to them. Tabs that show that split share it."""
 
     scores: dict[Choice, Score] = field(default_factory=dict)
-    folds: dict[Choice, list[float]] = field(default_factory=dict)
+    folds: dict[Choice, dict[str, list[float]]] = field(default_factory=dict)
     failures: dict[Choice, str] = field(default_factory=dict)
     job: Job[Choice] | None = None
     current: str = ""  # The model being fitted, and its place in the queue.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from time import perf_counter
 from traceback import walk_tb
 from typing import Any, NamedTuple
 
@@ -12,9 +11,13 @@ import numpy as np
 import mlcore
 from classlab import experiment
 from classlab.catalog.calls import Call
+from classlab.catalog.measures import MEASURES, Answers
+from classlab.compare import timing
+from classlab.compare.calibration import with_probabilities
 from classlab.experiment import Experiment
 from classlab.experiment.settings import Settings
 from mlcore.arrays import Array
+from mlcore.classifier import SMALL
 from mlcore.refusal import Refusal
 
 SCORED_ROWS = 10_000  # Training accuracy is measured on at most this many rows.
@@ -24,16 +27,23 @@ FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """`predicted`, `log_loss` and `predict_seconds` are for the experiment's `judged` rows."""
+    """How one model did. All but `training_accuracy` is on the experiment's `judged` rows, `y`."""
 
-    accuracy: float
-    held_accuracy: float | None
+    y: Array
+    answers: Answers
+    measures: dict[str, float]
     log_loss: float
+    training_accuracy: float
     fit_seconds: float
     predict_seconds: float
-    predicted: Array
     model: Any  # For drawing boundaries, so None for images.
     boundary: dict[tuple[int, int], str] = field(default_factory=dict)  # The last drawn, by axes.
+    p_values: dict[tuple[str, object], float] = field(default_factory=dict)  # By measure and rival.
+
+    @property
+    def seconds(self) -> float:
+        """To fit and predict together, since nearest neighbours does all its work in predicting."""
+        return self.fit_seconds + self.predict_seconds
 
 
 class Arrays(NamedTuple):
@@ -48,7 +58,12 @@ class Arrays(NamedTuple):
 
 
 def arrays(rows: Experiment) -> Arrays:
-    dtype = np.float32 if rows.train.images else rows.X.dtype  # Every model is faster on float32.
+    """Our gradient models work in float32 on large data, so then every model is given that.
+
+    Numbers that are not standardised stay as they are, since float32 could lose their differences.
+    """
+    moderate = rows.train.images or (rows.features is not None and rows.features.standardize)
+    dtype = np.float32 if moderate and rows.X.size > SMALL else np.float64
     some = experiment.sample(len(rows.train.y), SCORED_ROWS)
     X, X_training, X_held = (
         part.astype(dtype, copy=False) for part in (rows.X, rows.X_train[some], rows.X_held)
@@ -72,36 +87,49 @@ def _rows_may_be_refused() -> Iterator[None]:
         raise
 
 
-@_rows_may_be_refused()
-def score(call: Call, rows: Experiment) -> Score:
-    given, (data, X), model = arrays(rows), rows.judged, call.build()
-    X = X.astype(given.X.dtype, copy=False)
-    began = perf_counter()
-    model.fit(given.X, given.y)
-    middle = perf_counter()
-    P = model.predict_proba(X)
-    ended = perf_counter()
+def measures(y: Array, answers: Answers) -> dict[str, float]:
+    return {id: measure.of(y, answers) for id, measure in MEASURES.items()}
 
+
+def _probabilities(model: Any, given: Arrays, rows: Experiment, X: Array) -> Array:
+    """A fitted model's probabilities for X, with a column for every class of the data."""
+    groups = rows.train.groups if len(given.y) == len(rows.train.y) else None
+    P = np.zeros((len(X), len(rows.train.class_names)))
+    P[:, model.classes_] = with_probabilities(model, given.X, given.y, groups).predict_proba(X)
     if not np.isfinite(P).all():
         raise Refusal("Its probabilities on these rows are not numbers.")
-    predicted = model.classes_[P.argmax(axis=1)]
-    accuracy = mlcore.accuracy(given.y_training, model.predict(given.X_training))
-    loss = mlcore.log_loss(np.searchsorted(model.classes_, data.y), P)
-    if data.images:
-        model = None
-    elif len(rows.y) > BOUNDARY_ROWS:
-        few = mlcore.split(rows.y, 1 - BOUNDARY_ROWS / len(rows.y))[0]
-        model = call.build().fit(rows.X[few], rows.y[few])
-    held = mlcore.accuracy(data.y, predicted) if data is rows.held else None
-    return Score(accuracy, held, loss, middle - began, ended - middle, predicted, model)
+    return P
 
 
 @_rows_may_be_refused()
-def cross_validate(call: Call, data: mlcore.Dataset, settings: Settings) -> list[float]:
-    """The accuracy on each fold of the training rows, with the preparation fitted afresh."""
-    accuracies = []
+def score(call: Call, rows: Experiment) -> Score:
+    given, (data, X) = arrays(rows), rows.judged
+    X = X.astype(given.X.dtype, copy=False)
+    model, predicted, *seconds = timing.fit_and_predict(call, given.X, given.y, X)
+    answers = Answers(predicted, _probabilities(model, given, rows, X))
+    training = mlcore.accuracy(given.y_training, model.predict(given.X_training))
+    figures = measures(data.y, answers), mlcore.log_loss(data.y, answers.P), training
+    drawn = None if data.images else _for_boundaries(model, call, given)
+    return Score(data.y, answers, *figures, seconds[0], seconds[1], drawn)
+
+
+def _for_boundaries(model: Any, call: Call, given: Arrays) -> Any:
+    X, y = given.X, given.y
+    if len(y) > BOUNDARY_ROWS:
+        few = mlcore.split(y, 1 - BOUNDARY_ROWS / len(y))[0]
+        X, y = X[few], y[few]
+        model = call.build().fit(X, y)
+    return with_probabilities(model, X, y)
+
+
+@_rows_may_be_refused()
+def cross_validate(call: Call, data: mlcore.Dataset, settings: Settings) -> dict[str, list[float]]:
+    """Each measure on each fold of the training rows, with the preparation fitted afresh."""
+    found = []
     for inner, outer in mlcore.folds(data.y, FOLDS, settings.seed, data.groups):
-        fold = arrays(experiment.between(data, inner, outer, settings))
+        rows = experiment.between(data, inner, outer, settings)
+        fold = arrays(rows)
         model = call.build().fit(fold.X, fold.y)
-        accuracies.append(mlcore.accuracy(fold.y_held, model.predict(fold.X_held)))
-    return accuracies
+        P = _probabilities(model, fold, rows, fold.X_held)
+        found.append(measures(fold.y_held, Answers(model.predict(fold.X_held), P)))
+    return {id: [fold[id] for fold in found] for id in MEASURES}

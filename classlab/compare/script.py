@@ -20,6 +20,9 @@ rows = np.load("{file}")
 models = [
 {calls}
 ]
+commonest = np.bincount(rows["y"]).argmax()
+for side in {sides}:
+    print(f"Baseline, {{side}} rows: {{np.mean(rows[f'y_{{side}}'] == commonest):.2%}}")
 for model in models:
     model.fit(rows["X"], rows["y"])
     for side in {sides}:

@@ -1,47 +1,139 @@
-"""A comparison's figures, for the page and for the report."""
+"""A comparison's figures, for the page and the report. They are styled by assets/compare.css."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.catalog.measures import MEASURES
+from classlab.compare import results, verdict
 from classlab.compare.comparison import Comparison
-from classlab.compare.entries import ENTRIES, Choice
-from classlab.compare.scoring import Score
+from classlab.compare.entries import Choice, entries
+from classlab.compare.scoring import BOUNDARY_ROWS, Score
 from classlab.experiment import Experiment
+from classlab.figures import tiles
 from classlab.figures.boundary import plane
 from classlab.figures.charts import Line
 from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.figures.text import percent
+from mlcore.arrays import Array
+
+HARD_EXAMPLES = 10
+SECONDS = "Seconds to fit and predict"
 
 
-def table(comparison: Comparison, choices: Sequence[Choice]) -> str:
-    """Each model's figures, above the constructor call that gives them."""
-    header, lines = comparison.table(choices)
-    rows = zip(lines, map(comparison.call, choices), strict=True)
-    return render("compare/table.html", header=header, rows=rows)
-
-
-def _accuracy(score: Score) -> float:
-    return score.accuracy if score.held_accuracy is None else score.held_accuracy
-
-
-def against_time(scores: Mapping[Choice, Score]) -> list[Line]:
-    """A dot for each model, in that model's own colour."""
-    order = list(ENTRIES)
-    return [
-        Line(c.title, [s.fit_seconds], [_accuracy(s)], colour(order.index(c.entry)), dots=True)
-        for c, s in scores.items()
+def winner(rows: Experiment, scores: Mapping[Choice, Score], measure: str) -> Markup:
+    """The verdict, and the leader's figures beside the baseline's."""
+    found, guess = verdict.judge(rows, scores, measure), results.baseline_measures(rows)
+    figures = [
+        (MEASURES[id].noun, percent(scores[found.leader].measures[id], 1), percent(guess[id], 1))
+        for id in dict.fromkeys([measure, "accuracy"])
     ]
+    about = {"rows": rows.judged_on, "always": results.always_answering(rows)}
+    return render("compare/winner.html", verdict=found, figures=figures, **about)
 
 
-def boundaries(rows: Experiment, scores: Mapping[Choice, Score], axes: tuple[int, int]) -> str:
-    figures = "".join(_boundary(rows, axes, choice, score) for choice, score in scores.items())
-    return f'{plane(rows.train, rows.held, axes).legend()}<div class="cl-multiples">{figures}</div>'
+def table(comparison: Comparison, choices: Sequence[Choice], measure: str) -> Markup:
+    """Each model's figures, above the constructor call that gives them."""
+    header, lines, baseline = results.table(comparison, choices, measure)
+    rows = [(cells, comparison.call(choice)) for choice, cells in lines.items()]
+    return render("compare/table.html", header=header, rows=rows, baseline=baseline)
 
 
-def _boundary(rows: Experiment, axes: tuple[int, int], choice: Choice, score: Score) -> str:
-    if (figure := score.boundary.get(axes)) is None:
-        title = f"{choice.title}: {percent(_accuracy(score), 1)}"
-        figure = plane(rows.train, rows.held, axes).of(rows.pipeline(score.model), title)
-        score.boundary.clear()
-        score.boundary[axes] = figure
-    return figure
+def against_time(scores: Mapping[Choice, Score], measure: str) -> list[Line]:
+    """A line for each algorithm, with a dot for ours and then one for scikit-learn's."""
+    colours, lines = {id: colour(place) for place, id in enumerate(entries())}, []
+    for pair in _pairs(scores):
+        x, y = [scores[c].seconds for c in pair], [scores[c].measures[measure] for c in pair]
+        name = pair[0].name if len(pair) > 1 else pair[0].title
+        if np.isfinite(y).all():
+            lines.append(Line(name, x, y, colours[pair[0].entry.id], dots=True))
+    return lines
+
+
+def _pairs(choices: Iterable[Choice]) -> list[list[Choice]]:
+    """Each model with its twin if that is there, ours first, in order of first appearance."""
+    pairs = defaultdict(list)
+    for choice in choices:
+        pairs[choice.pair].append(choice)
+    return [sorted(pair, key=lambda choice: choice.side != "ours") for pair in pairs.values()]
+
+
+class Card(NamedTuple):
+    """An algorithm's pictures. Each side has its name, its score and its picture."""
+
+    name: str
+    is_leading: bool
+    sides: list[tuple[str, str, str]]
+    twins: verdict.Twins | None
+
+
+def pictures(
+    rows: Experiment, scores: Mapping[Choice, Score], measure: str, axes: tuple[int, int] | None
+) -> Markup:
+    """A card for each algorithm, the best first: boundaries over `axes`, or else hard images."""
+    if axes:
+        legend, drawn = plane(rows.train, rows.held, axes).legend(), _boundaries(rows, scores, axes)
+    else:
+        legend, drawn = "", _readings(rows, scores)
+    leaders = verdict.judge(rows, scores, measure).leaders
+    cards = [
+        Card(
+            pair[0].name,
+            any(choice in leaders for choice in pair),
+            [(c.side, percent(scores[c].measures[measure], 1), drawn[c]) for c in pair],
+            verdict.Twins.of(pair[0], scores),
+        )
+        for pair in _pairs(verdict.ranked(scores, measure))
+    ]
+    return render(
+        "compare/pictures.html",
+        cards=cards,
+        badge="too close to call" if len(leaders) > 1 else "winner",
+        legend=legend,
+        measure=MEASURES[measure].noun,
+        baseline=percent(results.baseline_measures(rows)[measure], 1),
+        rows=rows.judged_on,
+        refitted_to=BOUNDARY_ROWS if len(rows.y) > BOUNDARY_ROWS else 0,
+    )
+
+
+def _boundaries(
+    rows: Experiment, scores: Mapping[Choice, Score], axes: tuple[int, int]
+) -> dict[Choice, str]:
+    drawn = {}
+    for choice, score in scores.items():
+        if (figure := score.boundary.get(axes)) is None:
+            figure = plane(rows.train, rows.held, axes).of(rows.pipeline(score.model))
+            score.boundary.clear()
+            score.boundary[axes] = figure
+        drawn[choice] = figure
+    return drawn
+
+
+def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> dict[Choice, str]:
+    """The same hard images for every model, each above what that model read."""
+    data, drawn = rows.judged[0], {}
+    hard = dividing_rows(data.y, np.array([score.answers.predicted for score in scores.values()]))
+    images, names = list(map(tiles.ink, mlcore.as_images(data.X[hard]))), data.class_names
+    for choice, score in scores.items():
+        labels, said = data.y[hard], score.answers.predicted[hard]
+        pairs = zip(labels, said, strict=True)
+        captions = [names[k] if k == j else f"{names[k]}→{names[j]}" for k, j in pairs]
+        drawn[choice] = tiles.tiles(images, captions, columns=5, marked=list(labels != said))
+    return drawn
+
+
+def dividing_rows(y: Array, predictions: Array) -> Array:
+    """The rows that split the models most evenly into right and wrong, spread over the classes."""
+    missed = (predictions != y).mean(axis=0)
+    order = np.argsort(np.abs(missed - 0.501), kind="stable")  # Missed by all beats missed by none.
+    turn = np.empty(len(y), int)  # Each row's place within its own class.
+    for k in np.unique(y):
+        turn[y[order] == k] = np.arange(np.sum(y == k))
+    chosen = order[np.argsort(turn, kind="stable")[:HARD_EXAMPLES]]
+    return chosen[np.argsort(y[chosen], kind="stable")]

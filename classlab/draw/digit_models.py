@@ -9,12 +9,15 @@ import numpy as np
 
 import mlcore
 from classlab import catalog, experiment
-from classlab.compare.entries import ENTRIES, PEERS, Choice
+from classlab.compare.calibration import with_probabilities
+from classlab.compare.entries import Choice, entries
 from classlab.runs import record
 from classlab.runtime import worker
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
 from mlcore.data.pipeline import core_of
+
+LONGEST_FIT = 10  # Seconds. A peer that would take longer on the digits is left out.
 
 
 class FittedPeer(NamedTuple):
@@ -60,14 +63,18 @@ def peers() -> Job[FittedPeer]:
     """scikit-learn's models, fitted to the course's digits in the background on first use."""
 
     def work(job: Job[FittedPeer]) -> Iterator[FittedPeer]:
-        for name in PEERS:
-            yield worker.call(lambda: job.cancelled, _fit, name)
+        course = catalog.built_in("digits")
+        size = *course.X.shape, len(course.class_names)
+        for id, entry in entries().items():
+            if "scikit-learn" in entry.sides and Choice.of(id).seconds(*size) < LONGEST_FIT:
+                yield worker.call(lambda: job.cancelled, _fit, id)
 
     return Job(work)
 
 
-def _fit(name: str) -> FittedPeer:
+def _fit(id: str) -> FittedPeer:
     course, test = catalog.built_in("digits"), mlcore.load_mnist("test")
-    peer = Choice.of(name).fit(course.X.astype(np.float32), course.y, seed=0)
-    title = f"{ENTRIES[name].title} (scikit-learn)"
+    choice, X, y = Choice.of(id), course.X.astype(np.float32), course.y
+    peer = with_probabilities(choice.call(X, y, seed=0).build().fit(X, y), X, y)
+    title = f"{choice.entry.title} (scikit-learn)"
     return FittedPeer(title, peer, mlcore.accuracy(test.y, peer.predict(test.X)))

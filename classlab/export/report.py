@@ -1,11 +1,12 @@
 """A run or a comparison as one HTML file that needs no network."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 from markupsafe import Markup
 
 import mlcore
+from classlab.catalog.measures import MEASURES
 from classlab.compare import views as compare_views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
@@ -53,25 +54,26 @@ def of_run(
     return _page(title, sections)
 
 
-def of_comparison(data: str, comparison: Comparison, choices: Sequence[Choice]) -> str:
+def of_comparison(
+    data: str, comparison: Comparison, choices: Sequence[Choice], measure: str
+) -> str:
     rows, scores = comparison.rows, comparison.done(choices)
-    names = rows.train.class_names
-    matrices = (
-        Markup("<h3>{}</h3>").format(choice.title)
-        + matrix.confusion(_counts(rows, score.predicted), names, clickable=False)
-        for choice, score in scores.items()
-    )
-    dots = compare_views.against_time(scores)
-    sections = {
-        "Results": compare_views.table(comparison, choices),
-        "Accuracy against time": _chart(dots, "Seconds to fit", "Accuracy", first=True, log_x=True),
+    names, title = rows.train.class_names, MEASURES[measure].title
+    matrices = {
+        c.title: matrix.confusion(_counts(rows, s.answers.predicted), names, clickable=False)
+        for c, s in scores.items()
     }
-    if not rows.train.images:
-        axes = best_axes(rows.train)
-        sections["Decision boundaries"] = compare_views.boundaries(rows, scores, axes)
-    sections[f"Confusion on {rows.judged_on}"] = "".join(matrices)
-    sections["Settings"] = _settings(comparison.settings, data, DATA_NAMES)
-    return _page(f"Models on {data}", sections)
+    axes = None if rows.train.images else best_axes(rows.train)
+    dots = compare_views.against_time(scores, measure)
+    sections = {
+        "Verdict": compare_views.winner(rows, scores, measure),
+        "Side by side": compare_views.pictures(rows, scores, measure, axes),
+        "Results": compare_views.table(comparison, choices, measure),
+        f"{title} against time": _chart(dots, compare_views.SECONDS, title, first=True, log_x=True),
+        f"Confusion on {rows.judged_on}": render("compare/matrices.html", matrices=matrices),
+        "Settings": _settings(comparison.settings, data, DATA_NAMES),
+    }
+    return _page(f"Models on {data}", sections, "compare.css")
 
 
 def _counts(rows: Experiment, predicted: Array) -> Array:
@@ -96,7 +98,7 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
             name=escape(line.name, quote=False),
             mode="markers" if line.dots else "lines",
             line={"color": line.colour, "dash": "dash" if line.dashed else "solid"},
-            marker={"size": 12},
+            marker={"size": 12, "symbol": ["circle", "circle-open"]},
         )
         for line in lines
     ]
@@ -107,6 +109,6 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
     )
 
 
-def _page(title: str, sections: dict[str, str]) -> str:
+def _page(title: str, sections: Mapping[str, str], *more_styles: str) -> str:
     """The sections are HTML already, under headings that are text."""
-    return render("export/report.html", title=title, style=styles(), sections=sections)
+    return render("export/report.html", title=title, style=styles(*more_styles), sections=sections)

@@ -139,7 +139,7 @@ def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
 
 
 def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
-    """Single points with their names beside them: a share against a logarithmic axis."""
+    """Named points, as a share against a logarithmic axis. Any second point is a hollow one."""
     dots = sorted(dots, key=lambda dot: -dot.x[0])
     option = lines(dots, x, y, log_x=True, share=True)
     spots = np.array([[np.log10(dot.x[0]), dot.y[0]] for dot in dots])
@@ -148,6 +148,9 @@ def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
         crowd = np.sum(np.all(abs(spots[:i] - spots[i]) < [0.15, 0.05], axis=1))
         side = ("right", "top", "bottom", "left")[crowd % 4]  # Neighbours' names take turns.
         label = {"show": True, "formatter": "{a}", "position": side, "fontSize": 15}
-        series |= {"type": "scatter", "symbolSize": 14, "label": label}
+        named, *others = series["data"]
+        hollow = ({"value": point, "symbol": "emptyCircle"} for point in others)
+        series["data"] = [{"value": named, "label": label}, *hollow]
+        series |= {"symbolSize": 14, "lineStyle": {"width": 1}}
     option["grid"] |= {"right": 90, "top": 30}
     return option | {"legend": {"show": False}, "tooltip": {"formatter": "{a}"}}

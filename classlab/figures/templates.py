@@ -25,7 +25,7 @@ def render(name: str, /, **values: object) -> Markup:
     return Markup(_environment().get_template(name).render(values))
 
 
-def styles() -> str:
-    """The CSS that figures need, on a page or in a report."""
-    sheets = (ASSETS / name for name in ("figures.css", "inside.css"))
+def styles(*more: str) -> str:
+    """The CSS that figures need, on a page or in a report, and any further sheets by name."""
+    sheets = (ASSETS / name for name in ("figures.css", "inside.css", *more))
     return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

@@ -32,11 +32,13 @@ def _follow(parent: int) -> None:
 
 
 def _set_up(parent: int) -> None:
-    """Import everything now, and end with the dashboard even if that is killed."""
+    """End with the dashboard, even if that is killed."""
     Thread(target=_follow, args=(parent,), daemon=True).start()
+
+
+def _load() -> None:
     for name in ("ensemble", "linear_model", "multiclass", "naive_bayes", "neural_network"):
         import_module(f"sklearn.{name}")
-    import_module("classlab.compare.svm")
     import_module("classlab.compare.scoring")
 
 
@@ -50,7 +52,7 @@ def warm_up() -> None:
     """Have a process ready, with its imports done."""
     if not _spare:
         _spare.append(executor := _new())
-        executor.submit(int)
+        executor.submit(_load)
 
 
 def _submit(executor: ProcessPoolExecutor, *work: Any) -> Future[Any]:

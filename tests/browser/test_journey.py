@@ -61,8 +61,9 @@ def test_browse_train_stop_draw_compare(visit):
     choose(page, "Data", "Iris")
     go(page, "Compare")
     button(page, "Compare").click()
-    expect(page.locator(".cl-plane")).to_have_count(10)
-    expect(page.get_by_role("row", name="Decision tree")).to_contain_text("100.00%")
+    expect(page.locator(".cl-plane")).to_have_count(20)
+    page.get_by_role("tab", name="Table").click()
+    expect(page.get_by_role("row", name="Decision tree (ours)")).to_contain_text("100.00%")
 
 
 def test_undo_clear_and_every_explanation(visit):
@@ -259,4 +260,4 @@ def test_folded_settings_show_their_values_and_never_change_by_themselves(visit)
         page.mouse.click(5, 700)
         go(page, "Data")
         go(page, "Compare")
-    expect(page.get_by_role("row", name="Random forest, trees 10")).to_be_visible()
+    expect(page.get_by_text("Random forest, trees 10", exact=True)).to_be_visible()

@@ -191,14 +191,20 @@ def test_a_new_model_or_data_set_keeps_what_was_chosen_by_hand(visit):
 
 
 def test_compare(visit):
-    test = visit("compare", data="blobs", size="1400")
+    test = visit("compare", data="blobs", size="100", knob_boosting_rounds="300")
     comparison = test.session_state.comparison
     comparison.progress.job.wait()
-    assert 0 < len(comparison.scores) < 10  # The quick ones need no click.
+    assert 0 < len(comparison.scores) < 20  # The quick ones need no click.
     press(test.run(), "Compare")
     comparison.progress.job.wait()
-    assert len(comparison.scores) == 10
-    for tab in ("Boundaries", "Accuracy against time", "Take it away", "Two models' mistakes"):
+    assert len(comparison.scores) == 20
+    for tab in (
+        "Boundaries",
+        "Table",
+        "Score against time",
+        "Take it away",
+        "Two models' mistakes",
+    ):
         test.session_state.compare_tab = tab
         assert not test.run().exception
     assert "They disagree on" in words(test)

@@ -9,8 +9,10 @@ from urllib.parse import parse_qsl, urlencode
 import streamlit as st
 
 import mlcore
+from classlab.catalog import Setting
+from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
 from classlab.compare.comparison import Comparison
-from classlab.compare.entries import ENTRIES, Choice, Knob
+from classlab.compare.entries import Choice, entries, spell
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings, write
 from classlab.ui.common import address, session
@@ -51,34 +53,55 @@ def _switch(widget: Any, label: str, name: str, default: bool, **more: Any) -> b
 
 
 def models(data: mlcore.Dataset) -> list[Choice]:
-    """A tick box and the main settings for each model."""
+    """A tick box and the main settings for each algorithm, which hold for both of its sides."""
+    st.caption("Ours and its twin in scikit-learn get the same settings.")
     chosen = []
-    for name, entry in ENTRIES.items():
+    for id, entry in entries().items():
         if entry.images_only and not data.images:
             continue
         with st.container(horizontal=True, vertical_alignment="bottom", width=620):
-            on = _switch(st.checkbox, entry.title, f"with_{name}", True, width=190)
-            knobs = {
-                word: _knob(f"knob_{name}_{word}", knob, on) for word, knob in entry.knobs.items()
-            }
+            on = _switch(st.checkbox, entry.title, f"with_{id}", True, width=190)
+            values = {knob.keyword: _knob(_knob_name(id, knob), knob, on) for knob in entry.knobs}
         if on:
-            chosen.append(Choice.of(name, **knobs))
+            chosen += entry.choices(**values)
     return chosen
 
 
-def _knob(name: str, knob: Knob, on: bool) -> Any:
-    options = {knob.spell(option): option for option in knob.options}
-    texts, default = list(options), knob.spell(knob.default)
-    more: dict[str, Any] = {"key": name, "width": 120, "disabled": not on, "filter_mode": None}
-    text = st.selectbox(knob.label, texts, texts.index(_kept(name, texts, default)), **more)
+def _knob_name(id: str, knob: Setting) -> str:
+    return f"knob_{id}_{knob.keyword}"
+
+
+def _knob(name: str, knob: Setting, on: bool) -> Any:
+    options = {spell(knob, option): option for option in knob.usual}
+    more = {"help": knob.help, "width": 140, "disabled": not on}
+    return options[_menu(knob.title, name, list(options), spell(knob, knob.default), **more)]
+
+
+def _menu(label: str, name: str, texts: list[str], default: str, **more: Any) -> str:
+    first = texts.index(_kept(name, texts, default))
+    text = st.selectbox(label, texts, first, key=name, filter_mode=None, **more)
     _keep(name, text, default)
-    return options[text]
+    return text
 
 
-def folds(disabled: bool) -> bool:
-    hint = "Also score each model on five different splits of the training rows."
-    label = "5-fold cross-validation"
-    return _switch(st.toggle, label, "folds", False, disabled=disabled, help=hint)
+def measure(lesson: bool) -> str:
+    """The id of the measure that models are ranked by. The lesson's is accuracy."""
+    if lesson:
+        return "accuracy"
+    hint = "\n\n".join(f"**{each.title}.** {each.help}" for each in MEASURES.values())
+    more = {"format_func": lambda id: MEASURES[id].title, "help": hint, "width": 190}
+    return _menu("Rank by", "measure", list(MEASURES), DEFAULT_MEASURE, **more)
+
+
+def folds() -> bool:
+    hint = "Also score each model on five different splits of the training rows, in the table."
+    return _switch(st.toggle, "5-fold cross-validation", "folds", False, help=hint)
+
+
+def have_changed(comparison: Comparison, wanted: list[Choice]) -> bool:
+    """Whether the split or the models differ from those that this tab last showed."""
+    before, st.session_state.compared = st.session_state.get("compared"), (comparison, wanted)
+    return before != (comparison, wanted)
 
 
 def enter_lesson() -> None:
@@ -96,6 +119,7 @@ def leave_lesson() -> None:
 
 
 def write_address() -> None:
-    knobs = (f"knob_{name}_{word}" for name, entry in ENTRIES.items() for word in entry.knobs)
-    names = [*(f"with_{name}" for name in ENTRIES), *knobs, "folds", BEFORE_LESSON]
+    offered = entries()
+    knobs = (_knob_name(id, knob) for id, entry in offered.items() for knob in entry.knobs)
+    names = [*(f"with_{id}" for id in offered), *knobs, "measure", "folds", BEFORE_LESSON]
     address.write(names, {name: text for name in names if (text := _chosen().get(name))})

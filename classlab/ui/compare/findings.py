@@ -1,90 +1,118 @@
-"""What a comparison found: the table, the trade against time, boundaries and disagreements."""
+"""What a comparison found: the winner, the pictures, the table, times and disagreements."""
+
+from collections.abc import Callable
 
 import numpy as np
 import streamlit as st
 
 import mlcore
-from classlab.compare import script, views
+from classlab.catalog.measures import MEASURES
+from classlab.compare import results, script, verdict, views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
-from classlab.compare.scoring import BOUNDARY_ROWS
 from classlab.export import report
 from classlab.figures import charts, examples, matrix
+from classlab.figures.text import percent
 from classlab.tables import to_csv
 from classlab.ui.common import controls, session, show
 
-SLOW = 60  # Seconds beyond which a model is announced before it starts.
+REPAINT = 0.3  # Seconds between paints while models are being fitted.
 
 
-def scores(comparison: Comparison, choices: list[Choice], folds: bool) -> None:
-    missing, rows = comparison.missing(choices, folds), comparison.rows
-    if comparison.running:
-        st.progress(
-            1 - len(missing) / max(len(choices), 1), f"Fitting {comparison.progress.current}"
-        )
-    elif comparison.is_lesson:
+def summary(comparison: Comparison, choices: list[Choice], folds: bool, measure: str) -> None:
+    """The winner so far, and what is still to do."""
+    missing, done = comparison.missing(choices, folds), comparison.done(choices)
+    if comparison.is_lesson:
         st.write(
             "The lesson scores each model on **the rows that it was fitted to**, so a tree that "
             "learns them by heart gets 100%. The 5-fold column scores it on rows it has not seen. "
             "With only 3 hidden units, the MLP's score is mostly the luck of its seed."
         )
+    elif done:
+        st.html(views.winner(comparison.rows, done, measure))
+    if comparison.running:
+        share = 1 - len(missing) / max(len(choices), 1)
+        st.progress(share, f"Fitting {comparison.progress.current}")
+    elif not choices:
+        st.write("Tick a model under **Models and their settings**.")
+    elif len(done) < len(choices):
+        so_far = f"So far, {len(done)} of the {len(choices)} models are fitted. " * bool(done)
+        which, m = "the rest" if done else "the models", len(comparison.rows.y)
+        st.write(f"{so_far}Press **Compare** to fit {which} to the same {m:,} rows.")
     elif missing:
-        which = "these models" if missing == choices else "the other models"
-        st.write(f"Press **Compare** to fit {which} to the same {len(rows.y):,} rows.")
-    else:
-        st.write("Where two models' intervals overlap, the gap between them may be luck.")
-    slow = [c for c in missing if comparison.seconds(c, folds) > SLOW]
-    if slow:
-        times = (f"{c.title} about {comparison.seconds(c, folds) / 60:.0f} min" for c in slow)
-        st.warning(f"Slow at this size: {'; '.join(times)}. They go last, and Cancel stops them.")
-    st.html(views.table(comparison, choices))
+        st.write("Press **Compare** to add the cross-validation to the table.")
+    if warning := comparison.warning(choices, folds):
+        st.warning(warning)
     for choice, why in comparison.progress.failures.items():
-        st.error(f"{choice.title} could not be fitted: {show.plain(why)}")
+        if choice in choices:
+            st.error(f"{choice.title} could not be fitted: {show.plain(why)}")
 
 
-def details(comparison: Comparison, choices: list[Choice]) -> None:
-    done, rows = comparison.done(choices), comparison.rows
-    if not done:
-        return
-    names = ["Accuracy against time", "Two models' mistakes", "Take it away"]
-    name, pane = show.tabs(names if rows.train.images else ["Boundaries", *names], "compare_tab")
+def details(comparison: Comparison, choices: list[Choice], measure: str, running: bool) -> None:
+    """A tab for each view. The pictures and the table fill in as models finish."""
+    rows, lesson = comparison.rows, comparison.is_lesson
+
+    def live(draw: Callable[[], object]) -> None:
+        show.live(draw, lambda: comparison.running, running, REPAINT)
+
+    def pictures() -> None:
+        axes = None if rows.train.images else controls.axes(comparison.settings, rows)
+
+        def draw() -> None:
+            if done := comparison.done(choices):
+                show.figure(views.pictures(rows, done, measure, axes), "pictures")
+
+        live(draw)
+        if axes:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                controls.axes_control()
+
+    def table() -> None:
+        with st.container(key="scores"):
+            live(lambda: st.html(views.table(comparison, choices, measure)))
+
+    def when_done(view: Callable[[Comparison, list[Choice], str], None]) -> Callable[[], object]:
+        if running or not comparison.done(choices):
+            return lambda: st.write("This appears when the fitting has ended.")
+        return lambda: view(comparison, choices, measure)
+
+    first = [("Hard examples" if rows.train.images else "Boundaries", pictures), ("Table", table)]
+    tabs = dict(first[::-1] if lesson else first) | {
+        "Score against time": when_done(_against_time),
+        "Two models' mistakes": when_done(_pair),
+        "Take it away": when_done(_downloads),
+    }
+    name, pane = show.tabs(list(tabs), "lesson_tab" if lesson else "compare_tab")
     with pane:
-        if name == "Boundaries":
-            _boundaries(comparison, choices)
-        elif name == "Accuracy against time":
-            y = f"Accuracy on {rows.judged_on}"
-            option = charts.labelled_dots(views.against_time(done), "Seconds to fit", y)
-            show.chart(option, "against_time", "Accuracy against time to fit", 420)
-        elif name == "Two models' mistakes":
-            _pair(comparison, list(done))
-        else:
-            _downloads(comparison, choices)
+        tabs[name]()
 
 
-def _boundaries(comparison: Comparison, choices: list[Choice]) -> None:
-    rows = comparison.rows
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.axes_control()
-    axes = controls.axes(comparison.settings, rows)
-    fewer = f" These are refitted to {BOUNDARY_ROWS:,} rows." * (len(rows.y) > BOUNDARY_ROWS)
-    st.caption(f"Accuracy is on {rows.judged_on}.{fewer}")
-    show.figure(views.boundaries(rows, comparison.done(choices), axes), "boundaries")
+def _against_time(comparison: Comparison, choices: list[Choice], measure: str) -> None:
+    rows, title = comparison.rows, MEASURES[measure].title
+    baseline = percent(results.baseline_measures(rows)[measure], 1)
+    st.caption(
+        "The best place is the top left. A line joins ours, which is filled, to its twin, which is "
+        f"hollow. The baseline gets {baseline}."
+    )
+    if dots := views.against_time(comparison.done(choices), measure):
+        option = charts.labelled_dots(dots, views.SECONDS, f"{title} on {rows.judged_on}")
+        show.chart(option, "against_time", f"{title} against time", 440)
 
 
-def _pair(comparison: Comparison, done: list[Choice]) -> None:
-    data, said = comparison.rows.judged[0], {}
-    titles = {choice.title: choice for choice in done}
-    base = comparison.scores[done[0]].predicted
-    furthest = np.argmax([np.sum(comparison.scores[c].predicted != base) for c in done])
+def _pair(comparison: Comparison, choices: list[Choice], measure: str) -> None:
+    data, done, said = comparison.rows.judged[0], comparison.done(choices), {}
+    answers = {c.title: done[c].answers.predicted for c in verdict.ranked(done, measure)}
+    best = next(iter(answers.values()))
+    furthest = np.argmax([np.sum(predicted != best) for predicted in answers.values()])
     for side, column in enumerate(st.columns(2, gap="large")):
         title = column.selectbox(
             ("First model", "Second model")[side],
-            list(titles),
+            list(answers),
             side * int(furthest),
             key=f"pair_{side}",
             persist_state="session",
         )
-        said[("First", "Second")[side]] = predicted = comparison.scores[titles[title]].predicted
+        said[("First", "Second")[side]] = predicted = answers[title]
         counts = mlcore.confusion(data.y, predicted, len(data.class_names))
         column.html(matrix.confusion(counts, data.class_names, clickable=False))
     differ = np.flatnonzero(said["First"] != said["Second"])
@@ -98,8 +126,8 @@ def _pair(comparison: Comparison, done: list[Choice]) -> None:
     show.figure(examples.examples(comparison.rows, differ, said), "disagreements")
 
 
-def _downloads(comparison: Comparison, choices: list[Choice]) -> None:
-    records, rows = comparison.records(choices), comparison.rows
+def _downloads(comparison: Comparison, choices: list[Choice], measure: str) -> None:
+    records, rows = results.records(comparison, choices, measure), comparison.rows
     data = session.workspace().data_titles().get(comparison.settings.data, "deleted data")
     with st.container(horizontal=True):
         show.download(
@@ -109,7 +137,7 @@ def _downloads(comparison: Comparison, choices: list[Choice]) -> None:
         )
         show.download(
             "Report as HTML",
-            lambda: report.of_comparison(data, comparison, choices),
+            lambda: report.of_comparison(data, comparison, choices, measure),
             "comparison.html",
         )
         show.download("The script's rows", lambda: script.rows_file(rows), script.ROWS_FILE)

@@ -3,9 +3,10 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.figures import text
 from classlab.lessons import figures, iris
+from classlab.ui.common import session
+from classlab.ui.compare import choices
 from classlab.ui.learn import shared
 from mlcore.data.splits import split
 from mlcore.metrics import accuracy, accuracy_interval
@@ -24,7 +25,9 @@ def play(picture: DeltaGenerator) -> None:
         "rows, so it gets 100% even when the labels are nonsense.\n"
         "Only rows that it has never seen show whether it learnt anything. Guessing gets a third."
     )
-    shared.button("Compare all the algorithms", "compare", ALL_ROWS_IRIS)
+    if st.button("Compare all the algorithms", type="primary", key="learn_open"):
+        choices.enter_lesson()
+        session.open_page("compare")
 
     with picture:  # Last, because the first tree waits for scikit-learn to load.
         with st.spinner("Loading scikit-learn's tree"):

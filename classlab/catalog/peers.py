@@ -1,0 +1,171 @@
+"""scikit-learn's models, each listed once: the twins of ours, and the peers that we have none of.
+
+Each function takes a model's keywords and the rows to be fitted, and gives a constructor call.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+import mlcore
+from classlab.catalog.calls import Call
+from classlab.catalog.kinds import Setting, Twin
+from mlcore.arrays import Array
+from mlcore.models.bayes import GENEROUS, SLIGHT
+
+Keywords = Mapping[str, Any]
+LAYERS = ((3,), (25,), (100,), (300,), (25, 50, 25))  # The sizes of network that are on offer.
+_MLP = "sklearn.neural_network.MLPClassifier"
+
+
+def _logistic(lam: float) -> Call:
+    C = 1 / lam if lam else Call("builtins.float", "inf")
+    # The default solver stops short of the optimum on digits.
+    return Call("sklearn.linear_model.LogisticRegression", C=C, solver="newton-cg")
+
+
+def one_vs_all(ours: Keywords, X: Array, y: Array) -> Call:
+    return Call("sklearn.multiclass.OneVsRestClassifier", _logistic(ours["lam"]))
+
+
+def softmax(ours: Keywords, X: Array, y: Array) -> Call:
+    """For two classes scikit-learn keeps one w where we keep ±w/2, so its C is 2/λ."""
+    return _logistic(ours["lam"] / 2 if len(np.unique(y)) == 2 else ours["lam"])
+
+
+def network(ours: Keywords, X: Array, y: Array) -> Call:
+    """scikit-learn divides its penalty by the rows of a batch, and we by all m rows."""
+    plan = mlcore.NeuralNet(**ours).plan(len(y))
+    batch = min(plan.batch_size, len(y))
+    return Call(
+        _MLP,
+        hidden_layer_sizes=ours["hidden"],
+        activation="logistic" if ours["activation"] == "sigmoid" else ours["activation"],
+        alpha=ours["lam"] * batch / len(y),
+        batch_size=batch,
+        learning_rate_init=plan.learning_rate,
+        max_iter=plan.epochs,
+        n_iter_no_change=plan.epochs,  # Ours does not stop early either.
+        random_state=ours["seed"],
+    )
+
+
+def neighbours(ours: Keywords, X: Array, y: Array) -> Call:
+    k = min(ours["n_neighbors"], len(y))
+    return Call("sklearn.neighbors.KNeighborsClassifier", n_neighbors=k)
+
+
+def bayes(ours: Keywords, X: Array, y: Array) -> Call:
+    if (smoothing := ours["var_smoothing"]) == "auto":  # scikit-learn needs to be told the number.
+        least = np.min([X[y == k].var(axis=0, dtype=float) for k in np.unique(y)], axis=0)
+        smoothing = GENEROUS if (least < SLIGHT * X.var(axis=0)).any() else SLIGHT
+    return Call("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
+
+
+def tree(ours: Keywords, X: Array, y: Array) -> Call:
+    path = "sklearn.tree.DecisionTreeClassifier"
+    return Call(path, max_depth=ours["max_depth"], random_state=ours["seed"])
+
+
+def forest(ours: Keywords, X: Array, y: Array) -> Call:
+    same = {word: ours[word] for word in ("n_estimators", "max_depth")}
+    return Call("sklearn.ensemble.RandomForestClassifier", **same, random_state=ours["seed"])
+
+
+def svm(ours: Keywords, X: Array, y: Array) -> Call:
+    gamma = {"gamma": ours["gamma"]} if ours["kernel"] == "rbf" else {}
+    # With break_ties, a tied vote goes to the class of the highest score, as ours does.
+    return Call("sklearn.svm.SVC", kernel=ours["kernel"], C=ours["C"], **gamma, break_ties=True)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """What is particular about putting one of ours beside its twin. A model need not have one."""
+
+    why_they_differ: str = ""  # Where the two can disagree although neither has a fault.
+    slower: float = 3  # About how many times as long the twin takes, for announcing a wait.
+    fixed: Keywords = field(default_factory=dict)  # Ours is given these, so that the two match.
+    # If it is compared in several forms: each one's id, title and keywords.
+    forms: Mapping[str, tuple[str, Keywords]] = field(default_factory=dict)
+
+
+_ONE_OPTIMUM = "Both seek the same optimum, but their solvers stop at different points."
+PAIRINGS = {
+    "one-vs-all": Pairing(_ONE_OPTIMUM),
+    "softmax": Pairing(_ONE_OPTIMUM),
+    "network": Pairing(
+        "That is chance: each starts from its own random weights.",
+        fixed={"learning_rate": 0.005, "decay": 0.0},  # scikit-learn's Adam has no decay.
+    ),
+    "knn": Pairing("That comes of ties: each picks its own among equally near neighbours."),
+    "bayes": Pairing("They use the same formula, and differ in rounding."),
+    "tree": Pairing("That comes of ties: each picks by chance among equally good questions."),
+    "forest": Pairing("That is chance: each draws its own random rows and features."),
+    "svm": Pairing(
+        _ONE_OPTIMUM,
+        slower=8,
+        forms={
+            "linear-svm": ("Linear SVM", {"kernel": "linear"}),
+            "rbf-svm": ("RBF SVM", {"kernel": "rbf"}),
+        },
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A model of scikit-learn's that is no twin. Its keywords are its settings, and `seed`."""
+
+    title: str
+    call: Twin
+    settings: tuple[Setting, ...]
+    seconds: Callable[[int, int, int], float]  # As for a `Kind`.
+
+
+def _boosting(given: Keywords, X: Array, y: Array) -> Call:
+    path = "sklearn.ensemble.HistGradientBoostingClassifier"
+    # Stopping early would set rows aside, and it refuses a class of one row.
+    return Call(path, max_iter=given["rounds"], early_stopping=False, random_state=given["seed"])
+
+
+def _mlp(given: Keywords, X: Array, y: Array) -> Call:
+    epochs = 1000 if len(X) < 1000 else 200  # A small table makes only a few steps in each epoch.
+    layers, seed = given["hidden"], given["seed"]
+    return Call(_MLP, hidden_layer_sizes=layers, max_iter=epochs, random_state=seed)
+
+
+PEERS = {
+    "boosting": Peer(
+        "Gradient boosting",
+        _boosting,
+        (
+            Setting(
+                "rounds",
+                "Rounds",
+                "Each round adds small trees that correct the mistakes of those before.",
+                100,
+                usual=(10, 30, 100, 300),
+                scales_time=True,
+                main=True,
+            ),
+        ),
+        lambda m, n, K: 100 * (K if K > 2 else 1) * (5e-4 + 4e-5 * n + 4e-9 * m * (n + 30)),
+    ),
+    "mlp": Peer(
+        "MLP",
+        _mlp,
+        (
+            Setting(
+                "hidden",
+                "Hidden layers",
+                "The layers of scikit-learn's network, trained in its own usual way.",
+                (100,),
+                usual=LAYERS,
+                main=True,
+            ),
+        ),
+        lambda m, n, K: 1.5e-6 * m * (n + 200),
+    ),
+}
