@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import Experiment
@@ -26,7 +27,7 @@ def rows_table(
     origins: Array,
     said: Mapping[str, Array] | None = None,
     height: int = 0,
-) -> str:
+) -> Markup:
     """These rows with their labels, and the classes that each model in `said` gave all rows.
 
     `origins` has each row's place in the whole data set, which is shown counted from 1.
@@ -41,7 +42,7 @@ def rows_table(
     return text.table(["Row", "Label", *said, *names], lines, height)
 
 
-def examples(experiment: Experiment, rows: Array, said: Mapping[str, Array]) -> str:
+def examples(experiment: Experiment, rows: Array, said: Mapping[str, Array]) -> Markup:
     """The first of these judged rows. A caption is an image's label, then what each model said."""
     data = experiment.judged[0]
     rows, names = rows[:MOST_EXAMPLES], data.class_names

@@ -4,10 +4,12 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
 import mlcore
 from classlab import catalog
 from classlab.figures.colours import GREY, NEGATIVE, POSITIVE
+from classlab.figures.templates import render
 from classlab.lessons.figures import minus
 from mlcore.arrays import Array
 from mlcore.gradcheck import numerical_slope
@@ -67,40 +69,28 @@ class Trip:
         higher, lower = (self.cost(self.theta + step * d) for step in (EPSILON, -EPSILON))
         return higher, lower, numerical_slope(self.cost, self.theta, d, EPSILON)
 
-    def figure(self, chosen: Weight) -> str:
+    def figure(self, chosen: Weight) -> Markup:
         """The network, with the routes by which the error reaches the chosen weight."""
 
         def place(layer: int, unit: int) -> tuple[float, float]:
             return 70 + 195 * layer, 200 + (unit - (SIZES[layer] - 1) / 2) * (112 if layer else 88)
 
-        parts = []
+        links, units = [], []
         for w in sorted(WEIGHTS, key=lambda w: w == chosen):  # The chosen one goes on top.
             route = w.layer > chosen.layer and w.source == chosen.unit
             hue, width = (POSITIVE, 8) if w == chosen else (NEGATIVE, 4) if route else (GREY, 1)
-            (x1, y1), (x2, y2) = place(w.layer, w.source), place(w.layer + 1, w.unit)
-            parts.append(f'<path d="M{x1} {y1}L{x2} {y2}" stroke="{hue}" stroke-width="{width}"/>')
+            links.append((place(w.layer, w.source), place(w.layer + 1, w.unit), hue, width))
+        heads = enumerate(("flower", "hidden", "softmax"))
+        notes = [(place(layer, 0)[0], 20.0, head) for layer, head in heads]
         for layer, values in enumerate(self.values):
             for unit, value in enumerate(values):
                 x, y = place(layer, unit)
-                parts.append(
-                    f'<circle cx="{x}" cy="{y}" r="34"/>'
-                    f'<text x="{x}" y="{y - 6}" fill="#fff">{name(layer, unit)}</text>'
-                    f'<text x="{x}" y="{y + 16}" fill="#fff">{value:.2f}</text>'
-                )
+                units.append(((x, y), name(layer, unit), minus(f"{value:.2f}")))
                 if layer:
-                    delta = self.deltas[layer - 1][unit]
-                    parts.append(f'<text x="{x}" y="{y + 56}">δ = {delta:.3f}</text>')
+                    notes.append((x, y + 56, minus(f"δ = {self.deltas[layer - 1][unit]:.3f}")))
                 if layer == 2:
-                    parts.append(f'<text x="{x + 66}" y="{y + 6}">y = {self.Y[0, unit]:g}</text>')
-        heads = ("flower", "hidden", "softmax")
-        parts += [
-            f'<text x="{place(i, 0)[0]}" y="20">{head}</text>' for i, head in enumerate(heads)
-        ]
-        return (
-            f'<svg class="cl-net" viewBox="20 0 540 385" fill="currentColor" role="img" '
-            f'aria-label="A 4-3-3 network, with {chosen} marked">'
-            f"{minus(''.join(parts))}</svg>"
-        )
+                    notes.append((x + 66, y + 6, f"y = {self.Y[0, unit]:g}"))
+        return render("lessons/network.html", chosen=chosen, links=links, units=units, notes=notes)
 
 
 trip = cache(Trip)

@@ -2,16 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from time import monotonic
-from urllib.parse import urlencode
 
 import streamlit as st
 
-_SCRIPT = """<script data-run="{run}">{{
-const url = new URL(location);
-for (const name of {names}) url.searchParams.delete(name);
-for (const pair of new URLSearchParams("{query}")) url.searchParams.set(...pair);
-if (url.href !== location.href) history.replaceState(history.state, "", url);
-}}</script>"""
+from classlab.figures.templates import render
 
 
 def write(names: Iterable[str], values: Mapping[str, str]) -> None:
@@ -20,5 +14,5 @@ def write(names: Iterable[str], values: Mapping[str, str]) -> None:
     `st.query_params` would add an entry to the browser's history each time, and Back would then
     seem to do nothing.
     """
-    script = _SCRIPT.format(run=monotonic(), names=list(names), query=urlencode(values))
+    script = render("common/address.html", run=monotonic(), names=list(names), pairs=list(values.items()))
     st.html(script, unsafe_allow_javascript=True)

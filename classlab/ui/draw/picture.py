@@ -8,6 +8,7 @@ import streamlit as st
 
 from classlab import catalog
 from classlab.figures import tiles
+from classlab.figures.templates import render
 from classlab.ui.common import show
 from mlcore import handwriting
 from mlcore.arrays import Array
@@ -40,7 +41,7 @@ def picture(source: str, switches: Mapping[str, bool]) -> list[handwriting.Writt
                 state.ink = key, _preview(pixels), found
             _, preview, written = state.ink
             if source != "Camera" or not state[source]:
-                show.figure(f'<img class="cl-photo" src="{preview}" alt="Your picture">', "photo")
+                show.figure(render("draw/photo.html", source=preview), "photo")
             return written
     state.pop("ink", None)
     return handwriting.digits_in_strokes([], reader)

@@ -8,6 +8,7 @@ import streamlit as st
 import mlcore
 from classlab.draw import digit_models
 from classlab.figures import text, tiles
+from classlab.figures.templates import render
 from classlab.ui.common import session, show
 from mlcore import explain, handwriting
 from mlcore.arrays import Array
@@ -82,15 +83,15 @@ def _inside(model: Any, row: Array) -> None:
         st.write("This model has no hidden layers: it works on the pixels directly. Try a network.")
         return
     parts = []
-    for number, layer in enumerate(layers, 1):
+    for layer in layers:
         layer = layer / (np.abs(layer).max() or 1)
         if layer.ndim == 3:
             title = f"{len(layer)} feature maps, bright where a filter finds its pattern"
             grid = tiles.tiles(map(tiles.ink, layer), size=layer.shape[1] * 4 + 24)
         else:
             title, grid = f"{len(layer)} hidden units, bright when active", tiles.strip(layer)
-        parts.append(f"<p><b>Layer {number}:</b> {title}</p>{grid}<br>")
-    show.figure("".join(parts), "inside")
+        parts.append((title, grid))
+    show.figure(render("draw/layers.html", layers=parts), "inside")
 
 
 def _every_model(written: list[Written]) -> None:

@@ -45,14 +45,14 @@ def play(picture: DeltaGenerator) -> None:
             NUMBERS, epochs, PUBLISHED_LOSS, PUBLISHED_ACCURACY, strict=True
         )
     )
-    table = text.table(["Epoch", "Our loss", "Published", "Our accuracy", "Published"], rows)
+    header = ["Epoch", "Our loss", "Published", "Our accuracy", "Published"]
     left, right = picture.columns([4, 5])
     with left:
         option = charts.lines(
             series, "Epoch", "Loss on the 120 training rows", mark=n, x_range=(0, EPOCHS)
         )
         show.chart(option, "iris", "The loss by epoch", 420)
-    right.html(figures.marked_row(table, n))
+    right.html(figures.group(text.table(header, rows, marked=n - 1), styles=["epochs"]))
     shared.formula(
         ("Printed: mean −Σ [y log p + (1−y) log(1−p)]", f"= **{now.printed_loss:.2f}**"),
         ("Descended: mean −Σ y log p", f"= **{now.descended:.2f}**"),

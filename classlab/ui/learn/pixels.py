@@ -24,7 +24,7 @@ def play(picture: DeltaGenerator) -> None:
         row = figures.spotlight(tiles.strip(x), c / SIDE, 1 / SIDE)
         row = figures.captioned("The same digit as one row, x[0] to x[399]", row)
         show.figure(
-            f'<div class="cl-unrolled">{matrix.pixel_values(image, c)}{row}</div>', "pixels"
+            figures.group(matrix.pixel_values(image, c), row, styles=["unrolled"]), "pixels"
         )
     r = int(image[:, c].round(2).argmax())
     shared.formula(

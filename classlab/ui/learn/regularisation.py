@@ -26,7 +26,7 @@ def play(picture: DeltaGenerator) -> None:
     )
     with picture:
         show.figure(
-            figures.beside(f"<div>{fit.figure}</div>", scores, layout="boundary"), "penalty"
+            figures.beside(figures.group(fit.figure), scores, layout="boundary"), "penalty"
         )
     charge = lam / (2 * m) * fit.squares
     shared.formula(
