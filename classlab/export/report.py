@@ -33,7 +33,7 @@ def of_run(
     kept_answers: Array | None = None,
 ) -> str:
     verdict, last, names = diagnose(run), run.history[-1], rows.train.class_names
-    summary = f"<p>{escape(verdict.sentence)}</p><p>{escape(run.settings.kind.summary)}</p>"
+    summary = Markup("<p>{}</p><p>{}</p>").format(verdict.sentence, run.settings.kind.summary)
     sections, axis = {verdict.verdict: views.headline(run, last) + summary}, views.step_axis(run)
     for at, (figure, name) in enumerate(views.charted(run).items()):
         sections[name] = _chart(views.curves(run, figure), axis.title, name, at == 0, axis.log)

@@ -40,7 +40,8 @@ def test_a_lesson_has_its_question_numbers_source_and_button(visit, monkeypatch,
     assert len(seen) >= 2 and "nan" not in "".join(seen)
 
     page.button(key="learn_open").click().run()
-    [(_, settings)] = opened
+    [(_, *given)] = opened
+    settings = given[0] if given else page.session_state.settings
     rows = experiment.prepare(settings, None)
     assert settings.but(epochs=2).make_model().fit(rows.X, rows.y).epochs_ == 2
 

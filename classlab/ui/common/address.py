@@ -14,5 +14,7 @@ def write(names: Iterable[str], values: Mapping[str, str]) -> None:
     `st.query_params` would add an entry to the browser's history each time, and Back would then
     seem to do nothing.
     """
-    script = render("common/address.html", run=monotonic(), names=list(names), pairs=list(values.items()))
+    script = render(
+        "common/address.html", run=monotonic(), names=list(names), pairs=list(values.items())
+    )
     st.html(script, unsafe_allow_javascript=True)

@@ -25,9 +25,7 @@ def play(picture: DeltaGenerator) -> None:
         (squares, "Σ w², the size of B's weights"),
     )
     with picture:
-        show.figure(
-            figures.beside(figures.group(fit.figure), scores, layout="boundary"), "penalty"
-        )
+        show.figure(figures.beside(figures.group(fit.figure), scores, layout="boundary"), "penalty")
     charge = lam / (2 * m) * fit.squares
     shared.formula(
         (
