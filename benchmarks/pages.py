@@ -21,7 +21,7 @@ from classlab.experiment.settings import Settings
 LANDMARKS = {
     "Train": ".st-key-accuracy canvas",
     "Draw": "[data-testid=stMain]:has(.cl-answer):has(.st-key-seen img) .cl-answer",
-    "Compare": ".cl-cards",
+    "Compare": ".cl-pairs",
     "Learn": ".cl-formula",
     "Classroom": ".cl-ask",
     "Data": ".st-key-grid img",

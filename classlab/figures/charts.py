@@ -146,11 +146,11 @@ def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
     spots /= np.maximum(np.ptp(spots, axis=0), 1e-9)
     for i, series in enumerate(option["series"]):
         crowd = np.sum(np.all(abs(spots[:i] - spots[i]) < [0.15, 0.05], axis=1))
-        side = ("right", "top", "bottom", "left")[crowd % 4]  # Neighbours' names take turns.
+        side = ("top", "bottom", "right", "left")[crowd % 4]  # Neighbours' names take turns.
         label = {"show": True, "formatter": "{a}", "position": side, "fontSize": 15}
         named, *others = series["data"]
         hollow = ({"value": point, "symbol": "emptyCircle"} for point in others)
         series["data"] = [{"value": named, "label": label}, *hollow]
         series |= {"symbolSize": 14, "lineStyle": {"width": 1}}
-    option["grid"] |= {"right": 90, "top": 30}
+    option["grid"] |= {"right": 120, "top": 30}
     return option | {"legend": {"show": False}, "tooltip": {"formatter": "{a}"}}

@@ -16,7 +16,7 @@ from classlab.figures.text import percent
 from classlab.tables import to_csv
 from classlab.ui.common import controls, session, show
 
-REPAINT = 0.3  # Seconds between paints while models are being fitted.
+REPAINT = 0.5  # Seconds between paints while models are being fitted.
 
 
 def summary(comparison: Comparison, choices: list[Choice], folds: bool, measure: str) -> None:
