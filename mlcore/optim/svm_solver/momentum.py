@@ -15,6 +15,7 @@ from mlcore.optim.svm_solver.problem import Problem
 
 MOST_MOMENTUM = 0.93  # More than this overshoots in easy problems.
 DAMPING = 2  # Added to the count of free rows, so that b does not swing when there are few.
+STRAGGLERS = 0.2  # This share of a stack is not worth another round of all of it.
 LONGEST = 1000  # Step, in widths of the bounds. A longer one would only lose digits.
 POWER_STEPS, UNDERESTIMATE = 4, 1.15  # So few steps of the power method fall about this far short.
 
@@ -42,7 +43,7 @@ def descend(Q: Array, problems: Problem, tol: Array, rounds: Sequence[int]) -> I
             made += 1
         _accept(Q, problems, start, start.nearest_allowed(start.beta + wish))
         yield
-        if (problems.gap() <= tol).all():
+        if np.mean(problems.gap() > tol) <= STRAGGLERS:
             return
 
 
