@@ -3,12 +3,14 @@
 from argparse import ArgumentParser
 
 from classlab.tables import Table, remarks
-from classlab.tables.readers.encodings import ENCODINGS
+from classlab.tables.readers.encodings import ENCODINGS, usual_name
 
 
 def add_source(parser: ArgumentParser) -> None:
     parser.add_argument("--sheet", metavar="NAME", help="a sheet or matrix; default: the largest")
-    parser.add_argument("--encoding", choices=ENCODINGS, metavar="E", help="if the guess is wrong")
+    parser.add_argument(
+        "--encoding", type=usual_name, choices=ENCODINGS, metavar="E", help="if the guess is wrong"
+    )
 
 
 def source_advice(table: Table) -> list[str]:

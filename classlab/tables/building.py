@@ -31,7 +31,8 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
         return table.saved, notes
     if table.footer:
         lines = [" ".join(row) for row in table.footer.values()]
-        notes.append(f"Skipped below the data: {quoted(lines)}.")
+        where = "below" if min(table.footer) > table.row_numbers[-1] else "as summaries of"
+        notes.append(f"Skipped {where} the data: {quoted(lines)}.")
     if decisions.one_hot:
         notes.append(f"The 0-or-1 columns {quoted(decisions.one_hot)} are read as one label.")
     data = _dataset(table, decisions, label, notes)
@@ -62,7 +63,7 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
             notes += _merges(column, merged)
             values[:] = codes[rows]
         else:
-            values[:] = checked_numbers(column)[rows]
+            values[:] = checked_numbers(column, column.missing_code)[rows]
     missing = np.array([np.count_nonzero(np.isnan(values)) for values in X])
     if missing.any():
         gappy = [column.name for column, count in zip(columns, missing, strict=True) if count]
@@ -72,13 +73,13 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     return Dataset(X.T, y, classes, tuple(decisions.features), categories)
 
 
-def checked_numbers(column: Column) -> Array:
+def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
     if len(column.words) and not len(column.present):
         example = quoted([column.words[0].as_py()])
         raise Refusal(f"{quoted([column.name])} must hold numbers, not text like {example}.")
     if max(column.present.max(initial=0), -column.present.min(initial=0)) > ENORMOUS:
         raise Refusal(f"{quoted([column.name])} holds an enormous number: remove it first.")
-    return column.numbers
+    return column.without(missing_code)
 
 
 def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple[str, ...]]:

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.dates import parts_of, read_dates
+from classlab.tables.dates import SHAPE, read_dates
 from classlab.tables.table import BLANKS, Column
-from classlab.tables.units import SIGNS, is_unit, split_name, standard
+from classlab.tables.units import CURRENCY, is_unit, split_name, standard
 from mlcore.arrays import Array
 
 # In a column of numbers, these all mean that there is none.
@@ -22,11 +22,18 @@ GAPS = sorted(
     | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "inf", "-inf", "+inf", "infinity"}
     | {"-infinity", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv"}
 )
-ORNAMENT = f"[{SIGNS}]"
+NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 120.–
+NUMBER_FIRST = re.compile(rf"[^a-zA-Z0-9]{{0,9}}(?:(?:{CURRENCY})[^a-zA-Z0-9]{{0,9}})?[0-9]")
+_GAPS, _BLANKS, _NO_TEXT = pa.array(GAPS), pa.array(BLANKS), pa.scalar(None, pa.string())
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
-MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zа-яμ°/])*)$"
+TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
+    *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
+    ("-–—−", NO_CENTS, r"\100"),
+    ("-−(", OWED, r"-\1\2"),
+]
+MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
 HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
 OTHER = {".": ",", ",": "."}
 
@@ -45,22 +52,28 @@ def marks(cell: str) -> list[str]:
     """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
     if _PLAIN.fullmatch(cell):
         return ["."] if "." in cell else [".", ","]
-    text = re.sub(rf"{ORNAMENT}|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
-    text = re.sub(OWED, r"-\1\2", text.strip().replace("−", "-"))
+    text = _bare(cell)
     return [mark for mark, style in _STYLES.items() if style.match(text)]
+
+
+def _bare(cell: str) -> str:
+    """A cell without its currency, its unit and the spaces between its thousands."""
+    text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
+    text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text.strip().replace("−", "-")))
+    measure = re.match(MEASURE, text[:50])
+    return measure["number"] if measure and is_unit(measure["unit"]) else text
 
 
 def is_word(cell: str) -> bool:
     """Whether a cell is text, and no gap, number, limit or number with a unit."""
-    if (measure := re.match(MEASURE, cell[:50])) and is_unit(measure["unit"]):
-        return False
     return cell.strip().lower() not in GAPS and not marks(re.sub(LIMIT, "", cell))
 
 
 def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str]]:
     """The mark that most of these cells need, and the marks that any of them needs.
 
-    Where none needs either, 2.952 beside 454 is in the thousands, and `usual` settles 1,234 alone.
+    Where none needs either, 2.952 beside 454 is in the thousands, and so is 12.500 €.
+    `usual` settles 1,234 alone.
     """
     found = [[(cell, marks(cell)) for cell in column] for column in columns]
     needed = [fits[0] for column in found for _, fits in column if len(fits) == 1]
@@ -68,9 +81,13 @@ def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str
         return max(".,", key=lambda mark: (needed.count(mark), mark == usual)), set(needed)
     mark = "."
     for column in found:
-        plain = [int(cell) for cell, _ in column if re.fullmatch("[0-9]{1,3}", cell)]
-        marked = [m for cell, fits in column if fits and (m := re.search(r"(\d+)([.,])", cell))]
+        numbers = [cell for cell, fits in column if fits]
+        plain = [int(text) for text in map(_bare, numbers) if re.fullmatch("[0-9]{1,3}", text)]
+        marked = [m for cell in numbers if (m := re.search(r"(\d+)([.,])\d", cell))]
         if marked and plain and median(plain) > HALFWAY * median(int(m[1]) for m in marked):
+            return OTHER[marked[0][2]], set()
+        # Only a small price, such as that of petrol, has three decimals.
+        if any(len(m[1]) > 1 and set(re.findall(CURRENCY, m.string)) - {"%"} for m in marked):
             return OTHER[marked[0][2]], set()
         if any(m[2] == "," for m in marked):
             mark = usual
@@ -84,7 +101,7 @@ def in_doubt(column: Column) -> str:
     doubtful = ""
     for cell in column.texts(200):
         if "." in cell or "," in cell:
-            if len(marks(re.sub(r"(?<=\d) ?[^\d\s.,]+[23]?$", "", cell))) == 1:
+            if len(marks(re.sub(r"(?<=\d) ?[^\d\s.,]+[23.]?$", "", cell))) == 1:
                 return ""
             doubtful = doubtful or cell * bool(re.search(r"\d[.,]\d{3}", cell))
     return doubtful
@@ -94,9 +111,9 @@ def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
     column = Column(name, np.empty(0), pa.chunked_array(cells))
     column = _plain(column, mark) or as_dates(column) or _untidy(column, mark, split_name(name)[1])
-    if not np.isnan(column.numbers).all():  # If any code starts with a zero, the lowest does.
+    if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
-        column.nominal = bool(re.fullmatch(r"0\d+", lowest.strip())) and column.whole
+        column.nominal = bool(re.fullmatch(r"0\d+", lowest.strip()))
     return column
 
 
@@ -113,8 +130,8 @@ def as_dates(column: Column, order: str = "") -> Column | None:
         return None
     if not order:
         first = column.cells[:10_000].unique()[:20].to_pylist()
-        dated = [bool(parts_of(cell)) for cell in first if cell.strip().lower() not in GAPS]
-        if sum(dated) <= len(dated) / 2:
+        days, _ = read_dates([cell for cell in first if cell.strip().lower() not in GAPS])
+        if np.isnan(days).sum() >= len(days) / 2:
             return None
     encoded = column.cells.combine_chunks().dictionary_encode()
     days, order = read_dates(encoded.dictionary.to_pylist(), order)
@@ -128,7 +145,7 @@ def _plain(column: Column, mark: str) -> Column | None:
         text = pc.replace_substring(pc.replace_substring(text, ".", "!"), ",", ".")
     numbers = _cast(text)
     if numbers is None:
-        numbers = _cast(pc.if_else(pc.is_in(text, pa.array(BLANKS)), None, text))
+        numbers = _cast(pc.if_else(pc.is_in(text, _BLANKS), _NO_TEXT, text))
     return (
         None if numbers is None else replace(column, numbers=finite(numbers), words=(), mark=mark)
     )
@@ -156,27 +173,33 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
     """
     encoded = column.cells.combine_chunks().dictionary_encode()
     typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
-    if not pc.match_substring_regex(typed, "^[^a-zA-Z]*[0-9]").true_count:  # All is plainly text.
+    shapes = dict.fromkeys("\n".join(typed.to_pylist()).translate(SHAPE).split("\n"))
+    if not any(map(NUMBER_FIRST.match, shapes)):  # All is plainly text.
         return _spread(column, encoded, np.full(len(typed), np.nan))
-    text = pc.replace_substring_regex(pc.replace_substring(typed, "−", "-"), LIMIT, "")
-    signs = pc.extract_regex(text, f"(?P<sign>{ORNAMENT})").drop_null().field("sign").unique()
-    text = pc.replace_substring_regex(text, ORNAMENT, "")
-    for _ in range(2):  # Matches cannot overlap, so each pass takes every other gap.
-        text = pc.replace_substring_regex(text, SPACED, r"\1\2")
-    text = pc.replace_substring_regex(pc.utf8_trim_whitespace(text), OWED, r"-\1\2")
+    # Arrow compiles a pattern anew in each call, which is most of the work for a short column.
+    text, limited = pc.replace_substring(typed, "−", "-"), np.zeros(len(typed), bool)
+    written = "\n".join(shapes)
+    if re.search(LIMIT, written, re.MULTILINE):
+        limited = np.asarray(pc.match_substring_regex(typed, LIMIT))
+        text = pc.replace_substring_regex(text, LIMIT, "")
+    if signs := list(dict.fromkeys(re.findall(CURRENCY, written))):
+        text = pc.utf8_trim_whitespace(pc.replace_substring_regex(text, f"(?:{CURRENCY}) ?", ""))
+    for needs, pattern, plain in TIDYING:
+        if any(character in written for character in needs):
+            text = pc.replace_substring_regex(text, pattern, plain)
     units = pc.extract_regex(text, MEASURE).drop_null().field("unit").unique().to_pylist()
-    if len(units) == 1 or set(map(standard, units)) <= {"", standard(unit)}:
+    if len(set(map(standard, units))) == 1 or set(map(standard, units)) <= {"", standard(unit)}:
         text = pc.replace_substring_regex(text, MEASURE, r"\1")  # 5 kg is 5 where all is in kg.
     read = {point: _numbers(text, point) for point in STYLES}
     values, mark = (_preferring(read, mark), mark) if known else _settled(read, mark)
     values = np.where(pc.ends_with(typed, "%"), values / 100, values)
-    limited = np.array(pc.match_substring_regex(typed, LIMIT)) & ~np.isnan(values)
+    limited = limited & ~np.isnan(values)
     if not known and np.sum(~np.isnan(values) & ~limited) < 5 * limited.sum():
         values[limited], limited[:] = np.nan, False  # "<30" and ">30" are categories.
     return replace(
         _spread(column, encoded, values),
         mark=mark,
-        units=tuple(filter(None, [*signs.to_pylist(), *units])) or column.units,
+        units=tuple(filter(None, [*signs, *units])) or column.units,
         limits=tuple(typed.filter(limited).to_pylist()),
     )
 
@@ -184,15 +207,16 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
 def _spread(column: Column, encoded: Any, values: Array) -> Column:
     """The column in which each different cell has its value, or is a word where that is NaN."""
     lower = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary))
-    word = pc.and_not(np.isnan(values), pc.is_in(lower, pa.array(GAPS)))
-    words = column.cells.filter(word.take(encoded.indices))
-    return replace(column, numbers=finite(values)[encoded.indices], words=words)
+    word = np.isnan(values) & ~np.asarray(pc.is_in(lower, _GAPS))
+    rows = np.asarray(encoded.indices)
+    words = column.cells if word.all() else column.cells.filter(word[rows])
+    return replace(column, numbers=finite(values)[rows], words=words)
 
 
 def _numbers(text: Any, point: str) -> Array:
     """The cells as numbers with this decimal mark, and NaN where they are not that."""
     plain = pc.replace_substring(pc.replace_substring(text, OTHER[point], ""), point, ".")
-    numbers = pc.if_else(pc.match_substring_regex(text, STYLES[point]), plain, None)
+    numbers = pc.if_else(pc.match_substring_regex(text, STYLES[point]), plain, _NO_TEXT)
     return numbers.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 

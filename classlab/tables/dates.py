@@ -1,7 +1,9 @@
 """Dates as numbers: days since 1 January 1970, with the time of day as a fraction."""
 
 import re
+from collections import defaultdict
 from datetime import datetime, timedelta
+from typing import Any
 
 import numpy as np
 
@@ -9,28 +11,48 @@ from mlcore.arrays import Array
 
 DAY_FIRST, MONTH_FIRST = ORDERS = ("day-first", "month-first")
 EPOCH = datetime(1970, 1, 1)
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+MONTHS = [  # In English, French, German, Spanish, Italian, Portuguese and Dutch.
+    "january janvier januar jänner enero gennaio janeiro januari",
+    "february février fevrier februar febrero febbraio fevereiro februari",
+    "march mars märz mrz marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juin juni junio giugno junho",
+    "july juillet juli julio luglio julho",
+    "august août aout agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october octobre oktober octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december décembre decembre dezember diciembre dicembre dezembro",
+]
+MONTH_NUMBERS = {  # By any start of a name that has three letters or more.
+    name[:end]: number
+    for number, names in enumerate(MONTHS, 1)
+    for name in names.split()
+    for end in range(3, len(name) + 1)
+}
 _TIME = (
-    r"(?:,?[ T](?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)? ?(?P<half>[ap]m)?"
-    r" ?(?:Z|UTC|[+-]\d\d:?\d\d)?)?"
+    r"(?:,?[ T](?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:\.0+)?)? ?(?P<half>[ap]m)?"
+    r" ?(?:[+-]00:?00|(?-i:Z|UTC|[A-Z]{2,3}T))?)?"
 )
-_YEAR, _NAME = r"(?P<year>\d{4}|\d\d)", r"(?P<name>[a-z]{3,9})\.?"
-FORMS = [
-    re.compile(form + _TIME, re.IGNORECASE | re.ASCII)
+_YEAR, _NAME = r"(?P<year>0000|00)", r"(?P<name>[^\W\d_]{3,10})\.?"
+_WEEKDAY = r"(?:[^\W\d_]{2,10}\.?,? )??"
+FORMS = [  # They match a date's shape, in which every digit is 0.
+    re.compile(form + _TIME, re.IGNORECASE)
     for form in (
-        r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
-        rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<next>\d\d?)(?P=mark) ?{_YEAR}",
-        rf"(?P<day>\d\d?)\.?[ -]{_NAME}[ -]{_YEAR}",
-        rf"{_NAME} (?P<day>\d\d?),? {_YEAR}",
+        r"(?P<year>0000)(?P<mark>[-/.]) ?(?P<month>00?)(?P=mark) ?(?P<day>00?)\.?",
+        rf"(?P<first>00?)(?P<mark>[-/.]) ?(?P<next>00?)(?P=mark) ?{_YEAR}",
+        rf"{_WEEKDAY}(?P<day>00?)(?:\.|st|nd|rd|th|er| de)?[ -]{_NAME}(?:,| de)?[ -]{_YEAR}",
+        rf"{_WEEKDAY}{_NAME} (?P<day>00?)(?:st|nd|rd|th)?,? {_YEAR}",
+        r"(?P<year>0000)[年년] ?(?P<month>00?)[月월] ?(?P<day>00?)[日일]",
+        r"(?P<year>0000)-(?P<month>00)",
+        r"(?P<month>00)/(?P<year>0000)",
+        rf"{_NAME}[ -](?P<year>0000)",
     )
 ]
-Parts = dict[str, str]
-
-
-def parts_of(text: str) -> Parts | None:
-    """The year, month and so on, if a text is written like a date."""
-    found = next(filter(None, (form.fullmatch(text.strip()) for form in FORMS)), None)
-    return found.groupdict("") if found else None
+SHAPE = str.maketrans("123456789", "0" * 9)  # Many different cells have few shapes.
+EXCEL_EPOCH = 25569  # A spreadsheet's serial number for 1 January 1970.
+GENERATION = 30 * 365  # Days. The ways to count a date differ by 70 years or more.
 
 
 def read_dates(texts: list[str], order: str = "") -> tuple[Array, str]:
@@ -39,44 +61,69 @@ def read_dates(texts: list[str], order: str = "") -> tuple[Array, str]:
     That is the order in which more of them are dates. Where both fit, it is `order`, or else day
     first for 1.2.2024, or else the one that keeps the dates closer together.
     """
-    parts = list(map(parts_of, texts))
-    doubtful = [part for part in parts if part and "first" in part]
-    if not doubtful:
-        return np.array([_day(part, DAY_FIRST) for part in parts]), order or DAY_FIRST
-    days = {one: np.array([_day(part, one) for part in parts]) for one in ORDERS}
-    preferred = order or (DAY_FIRST if doubtful[0]["mark"] == "." else "")
+    texts, shapes = list(map(str.strip, texts)), defaultdict(list)
+    for row, text in enumerate(texts):
+        shapes[text.translate(SHAPE)].append(row)
+    days, mark = np.full((len(ORDERS), len(texts)), np.nan), ""
+    for shape, rows in shapes.items():
+        if "00" in shape and (
+            form := next(filter(None, (f.fullmatch(shape) for f in FORMS)), None)
+        ):
+            days[:, rows] = _days([texts[row] for row in rows], form)
+            mark = mark or (form["mark"] if "first" in form.groupdict() else "")
+    if not mark:
+        return days[0], order or DAY_FIRST
+    preferred = order or (DAY_FIRST if mark == "." else "")
 
-    def misfit(one: str) -> tuple[int, bool, float]:
-        known = days[one][~np.isnan(days[one])]
-        return -len(known), one != preferred, np.ptp(known) if len(known) else 0
+    def misfit(k: int) -> tuple[int, bool, float]:
+        known = days[k][~np.isnan(days[k])]
+        return -len(known), ORDERS[k] != preferred, np.ptp(known) if len(known) else 0
 
-    best = min(ORDERS, key=misfit)
-    return days[best], best
+    best = min(range(len(ORDERS)), key=misfit)
+    return days[best], ORDERS[best]
+
+
+def from_counts(numbers: Array, near: float) -> Array | None:
+    """The days that plain numbers stand for, if one way to count puts most of them `near` a day.
+
+    They may be a spreadsheet's serial numbers, or days, seconds or milliseconds since 1970.
+    """
+    for days in (numbers - EXCEL_EPOCH, numbers, numbers / 86400, numbers / 86400e3):
+        plausible = abs(days - near) < GENERATION
+        if plausible.sum() > np.count_nonzero(~np.isnan(numbers)) / 2:
+            return np.where(abs(days) < 10 * GENERATION, days, np.nan)
+    return None
 
 
 def as_date(day: float) -> str:
     return (EPOCH + timedelta(seconds=round(day * 86400))).isoformat(" ").removesuffix(" 00:00:00")
 
 
-def _day(parts: Parts | None, order: str) -> float:
-    if parts is None:
-        return np.nan
-    year, hour = int(parts["year"]), int(parts["hour"] or 0)
+def _days(texts: list[str], form: re.Match[str]) -> Array:
+    """The days of texts that have one shape, in each of the ORDERS."""
+    digits = np.array(texts).view(np.int32).reshape(len(texts), -1) - ord("0")
+    parts = form.groupdict("")
+
+    def number(part: str, absent: int = 0) -> Array:
+        if not parts.get(part):
+            return np.full(len(texts), absent)
+        return digits[:, slice(*form.span(part))] @ 10 ** np.arange(len(parts[part]))[::-1]
+
+    year, hour, minute, second = map(number, ("year", "hour", "minute", "second"))
     if len(parts["year"]) == 2:
-        year += 2000 if year < 50 else 1900
+        year += np.where(year < 50, 2000, 1900)
     if parts["half"]:
         hour = hour % 12 + 12 * (parts["half"].lower() == "pm")
-    try:
-        if "first" in parts:
-            day, month = (int(parts["first"]), int(parts["next"]))[
-                :: 1 if order == DAY_FIRST else -1
-            ]
-        else:
-            day = int(parts["day"])
-            month = int(parts.get("month") or MONTHS.index(parts["name"][:3].lower()) + 1)
-        moment = datetime(
-            year, month, day, hour, int(parts["minute"] or 0), int(parts["second"] or 0)
-        )
-    except ValueError:
-        return np.nan
-    return (moment - EPOCH) / timedelta(days=1)
+    real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
+    if "first" in parts:
+        day = np.array([number("first"), number("next")])
+        month = day[::-1]
+    else:
+        day = number("day", 1)
+        month = number("month", MONTH_NUMBERS.get(parts.get("name", "").lower(), 0))
+        real &= "day" in parts or month.max() <= 12  # Beside 2012-13, 2011-12 is a season.
+    months: Any = ((year - EPOCH.year) * 12 + month - 1).astype("datetime64[M]")
+    date = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    real = real & (month >= 1) & (month <= 12) & (date.astype(months.dtype) == months)
+    seconds = date.astype(np.int64) * 86400 + hour * 3600 + minute * 60 + second
+    return np.where(real, seconds / 86400, np.nan)

@@ -120,7 +120,7 @@ def why_no_label(table: Table, decisions: Decisions) -> str:
 def named(table: Table, label: str) -> str:
     """The column that a user means by a name in any letter case, or by a number from 0."""
     place = finder(table.names)(label)
-    if place is None and label.isdecimal() and int(label) < len(table.names):
+    if place is None and label.isdecimal() and len(label) < 10 and int(label) < len(table.names):
         place = int(label)
     if place is None:
         raise Refusal(f"There is no column {quoted([label])}, only {quoted(table.names, 12)}.")

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
-from classlab.tables.table import Column, Table, is_unnamed
+from classlab.tables.table import Column, Table, is_unnamed, quoted
+from classlab.tables.units import split_name
 from mlcore.arrays import Array
 
 CERTAIN = re.compile("labels?|target|y|class label")
@@ -16,6 +17,10 @@ LIKELY = re.compile(
     r"|.*\b(label|target)\b.*"
 )
 DESCRIPTIVE = re.compile(r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch)\b")
+QUANTITY = re.compile(  # What is often measured in steps of one.
+    r"\b(dose|time|(second|minute|hour|day|week|month|year)s?|temp(erature)?|depth|distance|length"
+    r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año)\b"
+)
 IDENTIFYING = re.compile(r"^(uu|gu)?id\b|\b(uu|gu|row)?id$|^(index|idx|row ?names?|row ?number)$")
 NUMBERING = re.compile(
     r"(.* )?(no|nr|num|number|code|index|key|[#№])|n|row|obs|serial|lp|case|unnamed \d+"
@@ -33,12 +38,14 @@ def why_identifier(column: Column, outer: bool) -> str:
     An `outer` column is the first or the last, where people put identifiers.
     """
     m, variety, named = len(column.numbers), column.variety, words(column.name)
-    if column.numeric and (column.date_order or not column.whole):
+    if column.numeric and (column.date_order or column.units or not column.whole):
         return ""
     if IDENTIFYING.search(named) and variety > min(m / 2, 20):
         return "an identifier, by its name"
     if not column.numeric:
         own = variety > max(m / 2, 20) or variety == m >= 6
+        if own and column.mixed_units:
+            return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
         return "nearly every row has its own text" if own else ""
     if variety < max(0.9 * m, 3):
         return ""
@@ -46,7 +53,9 @@ def why_identifier(column: Column, outer: bool) -> str:
     span = column.distinct_numbers[-1] - start + 1
     from_start = start in (0, 1)
     # Ages and years may run on as row numbers do, but they start anywhere and soon end.
-    counting = nameless or ((start % 100 < 2 or m > 150) and not DESCRIPTIVE.search(named))
+    measured = DESCRIPTIVE.search(named) or QUANTITY.search(named) or split_name(column.name)[1]
+    measured = measured and not NUMBERING.fullmatch(named)
+    counting = nameless or ((start % 100 < 2 or m > 150) and not measured)
     rising = outer and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m)
     if m >= 20 and counting and (rising or (span == variety and (outer or from_start))):
         return "row numbers"
@@ -63,7 +72,7 @@ def could_be_label(column: Column) -> bool:
     m, variety = len(column.numbers), column.variety
     if not 2 <= variety <= 3 * MOST_CLASSES or variety > max(m / 2, 3):
         return False
-    if column.date_order:
+    if column.date_order or len(column.present) + len(column.words) < m / 20:
         return False
     if not column.numeric or variety == 2:
         return True

@@ -11,6 +11,7 @@ from mlcore.arrays import Array
 LUCK = 0.01  # A match that chance would give more often than this shows nothing.
 SAMPLE = 2000  # Rows that are enough to judge a column by.
 FEWEST_MISTAKES = 10  # Of always naming the commonest class. With fewer, any column may shine.
+FILLED = 0.25  # The share of rows in which a copy must have a value.
 NEARLY = 0.1  # The share of those mistakes that is left by a column that nearly tells the label.
 
 
@@ -25,8 +26,10 @@ def copies_of(label: Column, columns: list[Column]) -> list[str]:
     copies = []
     for column in rivals:
         codes = _values(column)
+        if column.variety < K:  # One class may be told by an empty cell.
+            codes = np.nan_to_num(codes, nan=np.inf)
         both = labelled & ~np.isnan(codes)
-        if both.sum() < max(0.9 * labelled.sum(), 10, 3 * K):
+        if both.sum() < max(FILLED * labelled.sum(), 10, 3 * K):
             continue
         own = np.full(K, np.nan)  # A value of each class, which a copy has in all of its rows.
         own[found := y[both].astype(int)] = codes[both]
@@ -62,7 +65,9 @@ def giveaways(label: Column, columns: list[Column]) -> dict[str, str]:
         missing = np.isnan(values)
         if missing.any() and _mistakes(missing, y, K) <= NEARLY * guessing:
             found[column.name] = f"Whether {name} is empty"
-        elif not measured and _mistakes(values, y, K) <= NEARLY * guessing:
+        elif measured and 0 in values and _mistakes(values == 0, y, K) <= NEARLY * guessing:
+            found[column.name] = f"Whether {name} is 0"
+        elif not measured and _tells(values, y, K):
             found[column.name] = name
         elif measured and np.count_nonzero(np.diff(y[np.argsort(values)])) < K + guessing / 50:
             thresholds[column.name] = name
@@ -74,6 +79,18 @@ def giveaways(label: Column, columns: list[Column]) -> dict[str, str]:
         "leave it out, or the score will be too good."
         for name, subject in found.items()
     }
+
+
+def _tells(values: Array, y: Array, K: int) -> bool:
+    """Whether the values nearly tell the label, or do so still better where they are not empty."""
+    for rows, share in ((np.ones(len(y), bool), NEARLY), (~np.isnan(values), NEARLY / 1.5)):
+        guessing = rows.sum() - np.bincount(y[rows], minlength=1).max()
+        enough = rows.mean() >= FILLED and guessing >= FEWEST_MISTAKES
+        if enough and _mistakes(values[rows], y[rows], K) <= share * guessing:
+            return True
+        if not np.isnan(values).any():
+            break
+    return False
 
 
 def _mistakes(values: Array, y: Array, K: int) -> int:

@@ -13,15 +13,22 @@ from mlcore.data.pipeline import holds_of
 from mlcore.refusal import Refusal
 
 
-def by_name(table: Table, names: list[str]) -> list[Column]:
+def by_name(table: Table, names: list[str], reading: Reading) -> list[Column]:
+    """A unit may have moved between a column's name and its cells, but must be the same."""
     from classlab.tables.rereading import check_units
 
     find, stems = finder(table.names), finder(split_name(name)[0] for name in table.names)
-    for name in names:  # "Mass (kg)" in place of "Mass (g)" is more than a missing column.
+    wanted = []
+    for name in names:
         stem, unit = split_name(name)
         if find(name) is None and (j := stems(stem)) is not None:
-            check_units(stem, tuple(filter(None, split_name(table.names[j])[1:])), unit)
-    return [table.columns[j] for j in positions(names, table.names)]
+            other = table.columns[j]
+            unit = reading.numbers[name].unit if name in reading.numbers else unit
+            given = tuple(filter(None, split_name(other.name)[1:])) or other.units
+            check_units(stem, given, unit)
+            name = other.name if unit and given else name
+        wanted.append(name)
+    return [table.columns[j] for j in positions(wanted, table.names)]
 
 
 def by_place(table: Table, names: list[str], reading: Reading, classes: list[str]) -> list[Column]:

@@ -39,7 +39,9 @@ def joined(table: Table, name: str, members: list[str]) -> Column:
 
 
 def _ones(column: Column) -> Array | None:
-    """The rows that hold 1 or TRUE, if the column is of that kind."""
+    """The rows that hold 1, TRUE or a tick among empty cells, if the column is of that kind."""
+    if column.variety == 1 and column.distinct_numbers.tolist() in ([], [1]):
+        return ~np.isnan(column.numbers if column.numeric else column.categories()[0])
     if column.variety != 2:
         return None
     if not len(column.words):

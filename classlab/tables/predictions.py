@@ -1,7 +1,6 @@
 """A model's answers for the rows of a new file, which is read as its training file was."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +9,11 @@ from classlab.tables.answers import Predictions
 from classlab.tables.building import checked_numbers
 from classlab.tables.far_values import far_values
 from classlab.tables.limits import MOST_BYTES
+from classlab.tables.new_values import category_codes, unread_values, unseen_values
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
 from classlab.tables.saved_reading import Reading, reading_of
-from classlab.tables.table import BLANKS, Column, Table, counted, is_unnamed, quoted
+from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
 from mlcore.data.columns import finder
@@ -55,6 +55,9 @@ def read_for(
     if not (features := features_of(model)):
         return table
     names = finder(features.names)
+    title = content[:1000].decode(encoding or "utf-8-sig", "replace").partition("\n")[0]
+    if len(table.columns) > len(features.names) == 1 and names(title.strip()) is not None:
+        return read(b"sep=;\n" + content, True, part, encoding)  # Its commas are decimal marks.
     if table.header is False and any(names(c.texts(1)[0]) is not None for c in table.columns):
         return read(content, True, part, encoding)
     if table.header and all(names(name) is None for name in table.names):
@@ -107,14 +110,18 @@ def _prepared(
         ]
         undated = [name for name in dates if finder(table.names)(name) is None and names != dates]
         names = [name for name in names if name not in undated]
-        used = matching.by_name(table, names)
+        used = matching.by_name(table, names, reading)
     values, numbers = dict.fromkeys(features.names, np.full(table.rows, np.nan)), []
     for name, column in zip(names, used, strict=True):
         if name in features.categories:
-            values[name] = _codes(column, features.categories[name], notes)
+            values[name] = category_codes(column, features.categories[name], notes)
+            for row, sentence in unseen_values(column, values[name], features.categories[name]):
+                doubts[row].append(sentence)
             continue
         numbers.append(column := as_trained(column, reading.numbers.get(name), table.mark))
         values[name] = checked_numbers(column)
+        for row, sentence in unread_values(column):
+            doubts[row].append(sentence)
         if name in reading.numbers:
             for row, sentence in far_values(column, reading.numbers[name]):
                 doubts[row].append(sentence)
@@ -125,7 +132,8 @@ def _prepared(
     for row in np.flatnonzero(missing.mean(axis=0) > 0.5).tolist():
         doubts[row].append("Most of this row's values are missing, so the answer is a guess.")
     known = finder(value for category in features.categories.values() for value in category)
-    for row, cells in enumerate(table.footer.values(), table.rows - len(table.footer)):
+    for place, cells in table.footer.items():
+        row = int(np.searchsorted(table.row_numbers, place))
         if sum(map(bool, cells)) > 1 and known(next(filter(None, cells))) is None:
             doubts[row].insert(0, "This row may be a total or a remark, and no example.")
     if undated:
@@ -150,24 +158,3 @@ def _depending_on(
     if len(rows) > len(X) / 2:
         raise Refusal(f"The model needs the missing column {quoted(dates)}.")
     return rows.tolist()
-
-
-def _codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
-    """Each row's position among the known categories, or one past them for a new category."""
-    find, (codes, texts) = finder(known), replace(column, literal=True).spellings
-    # A spreadsheet drops the zeros in front of a code.
-    unpadded = {text.lstrip("0"): k for k, text in enumerate(known) if text.isdecimal()}
-    places, unseen = [], []
-    for text in texts:
-        place: float | None = find(text)
-        if place is None and text in BLANKS:
-            place = np.nan
-        elif place is None and (place := unpadded.get(text.lstrip("0"))) is None:
-            place = len(known)
-            unseen.append(text)
-        places.append(place)
-    if unseen:
-        notes.append(
-            f"The model never saw {quoted(unseen)} in {quoted([column.name])}: it is ignored."
-        )
-    return np.array(places, float)[codes]

@@ -7,7 +7,6 @@ import numpy as np
 from classlab.tables.dates import as_date
 from classlab.tables.table import BLANKS, Column, Table, counted, quoted
 from mlcore.arrays import Array
-from mlcore.data.wild_cells import tame_range
 
 
 def shown(value: float, date: bool = False) -> str:
@@ -33,14 +32,17 @@ def as_read(columns: list[Column]) -> list[str]:
     doubts: list[str] = []
     for column in columns:
         name = quoted([column.name])
+        if column.mixed_units:
+            notes.append(f"{name} mixes {quoted(column.mixed_units)}, which are not converted.")
         if column.limits:
             notes.append(
                 f"In {name}, the likes of {quoted(column.limits[:1])} count as that limit."
             )
         if column.date_order and len(column.present):
             row = int(np.isnan(column.numbers).argmin())
-            cell, day = column.cells[row].as_py(), as_date(column.numbers[row])
-            example = f", and {quoted([cell])} is {day}" * (not cell.startswith(day))
+            cell, day = column.texts(row + 1)[row], as_date(column.numbers[row])
+            differs = column.cells is not None and not cell.startswith(day)
+            example = f", and {quoted([cell])} is {day}" * differs
             notes.append(f"The dates in {name} are counted in days since 1970{example}.")
         elif len(doubts) < 3 and (cell := in_doubt(column)):
             value = shown(column.numbers[column.texts(200).index(cell)])
@@ -51,8 +53,14 @@ def as_read(columns: list[Column]) -> list[str]:
 def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
     notes = []
     for column in columns:
-        low, high = tame_range(column.numbers)
-        if len(rows := np.flatnonzero((column.numbers < low) | (column.numbers > high))):
+        (low, high), numbers = column.tame_range, column.without(code := column.missing_code)
+        if code is not None:
+            notes.append(
+                f"{quoted([column.name])} is {shown(code)} in "
+                f"{counted(int(np.sum(column.numbers == code)), 'cell')}, far from all the rest, "
+                "so that counts as missing."
+            )
+        if len(rows := np.flatnonzero((numbers < low) | (numbers > high))):
             cells = ", ".join(
                 f"{shown(column.numbers[i], bool(column.date_order))} in row {row_numbers[i]}"
                 for i in rows[:3]
@@ -74,7 +82,8 @@ def foreign_words(table: Table) -> str:
     for cells in (column.cells for column in table.columns if column.cells is not None):
         texts += cells.filter(pc.invert(pc.string_is_ascii(cells))).unique()[:8].to_pylist()
     words = dict.fromkeys(w for text in texts for w in re.split("[ \t]", text) if not w.isascii())
-    return f"Read as {table.encoding}, the file has {quoted(list(words), 8)}." if words else ""
+    telling = sorted(words, key=lambda word: any(map(str.isdigit, word)))  # Prices say little.
+    return f"Read as {table.encoding}, the file has {quoted(telling, 8)}." if words else ""
 
 
 def doubtful_class(label: Column) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import OTHER, as_dates, as_numbers, in_doubt, read_column
+from classlab.tables.dates import from_counts
 from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table, quoted
 from classlab.tables.units import standard
@@ -27,12 +28,13 @@ def with_footer(table: Table) -> Table:
     """The table with the rows that were set aside as totals or remarks."""
     if not table.footer:
         return table
-    columns = []
+    places, columns = np.append(table.row_numbers, list(table.footer)), []
+    order = np.argsort(places)
     for column, *more in zip(table.columns, *table.footer.values(), strict=True):
         cells = pa.chunked_array([*column.cells.chunks, pa.array(more, column.cells.type)])
-        longer = read_column(column.name, cells, column.mark)
+        longer = read_column(column.name, cells.take(order), column.mark)
         columns.append(replace(longer, units=column.units or longer.units))
-    return replace(table, columns=columns, places=np.append(table.row_numbers, list(table.footer)))
+    return replace(table, columns=columns, places=places[order])
 
 
 def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Column:
@@ -40,13 +42,7 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     if trained is None:
         return column if column.date_order else as_numbers(column, column.mark)
     if trained.date_order:
-        dated = as_dates(column, trained.date_order) or column
-        if len(dated.words) and not len(dated.present):
-            raise Refusal(
-                f"{quoted([column.name])} must hold dates such as 2024-03-01, as it did in "
-                f"training, and not {quoted([dated.words[0].as_py()])}."
-            )
-        return dated
+        return _dated(column, trained)
     if column.date_order:
         raise Refusal(f"{quoted([column.name])} holds dates, but held numbers in training.")
     marks = [column.mark]
@@ -55,11 +51,26 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
         likely = own_mark or (thousands if trained.whole else trained.mark)
         marks = [likely, OTHER[likely]]
     readings = [as_numbers(column, mark, trained.unit) for mark in marks]
+    readings = [replace(one, numbers=one.without(trained.missing_code)) for one in readings]
     check_units(column.name, readings[0].units, trained.unit)
     if "%" in readings[0].units and trained.high > 2 and not trained.in_shares:
         readings = [replace(one, numbers=one.numbers * 100) for one in readings]
     fitting = (one for one in readings if trained.is_far(one.present).sum() <= len(one.present) / 2)
     return next(fitting, readings[0])
+
+
+def _dated(column: Column, trained: Notation) -> Column:
+    """Dates as text, or as the numbers that a spreadsheet or a program wrote in their place."""
+    dated = as_dates(column, trained.date_order)
+    if dated and (len(dated.present) or not len(dated.words)):
+        return dated
+    days = from_counts(column.numbers, (trained.low + trained.high) / 2)
+    if days is None and (cell := next(filter(str.strip, column.texts()), "")):
+        raise Refusal(
+            f"{quoted([column.name])} must hold dates such as 2024-03-01, as it did in "
+            f"training, and not {quoted([cell])}."
+        )
+    return column if days is None else replace(column, numbers=days, date_order=trained.date_order)
 
 
 def check_units(name: str, units: tuple[str, ...], trained: str) -> None:

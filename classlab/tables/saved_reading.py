@@ -10,7 +10,6 @@ from classlab.tables.table import Column, Table
 from classlab.tables.units import split_name
 from mlcore import Classifier, Pipeline
 from mlcore.arrays import Array
-from mlcore.data.wild_cells import tame_range
 from mlcore.refusal import Refusal
 
 KEY = "table_reading"  # In a pipeline's notes.
@@ -27,6 +26,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     unit: str = ""
     date_order: str = ""
     in_shares: bool = False  # Whether its cells had a % sign, so that 90% was read as 0.9.
+    missing_code: float | None = None  # Such as -999.
 
     def is_far(self, values: Array) -> Array:
         """Which values lie far outside the range."""
@@ -34,6 +34,8 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
         far = (values > self.high + FAR * width) | (values < self.low - FAR * width)
         if self.low > width / 20:  # 85 is far below 12,000, however wide the range.
             far |= values < self.low / 4
+        if self.in_shares and self.high <= 1:  # So is 2 far above 90%.
+            far |= values >= 2
         return far & (width > 0)
 
 
@@ -77,9 +79,11 @@ def reading_of(model: Classifier | Pipeline) -> Reading:
 
 
 def _notation(column: Column) -> Notation:
-    low, high = tame_range(column.present)
+    low, high = column.tame_range
     tame = column.present[(column.present >= low) & (column.present <= high)]
     low, high = (float(np.min(tame)), float(np.max(tame))) if len(tame) else (0.0, 0.0)
-    unit = column.units[0] if len(column.units) == 1 else split_name(column.name)[1]
+    unit = column.units[0] if column.units and not column.mixed_units else ""
+    unit = unit or split_name(column.name)[1]
     shares = "%" in column.units and any("%" in cell for cell in column.texts(200))
-    return Notation(low, high, column.mark, bool(column.whole), unit, column.date_order, shares)
+    whole, code = bool(column.whole), column.missing_code
+    return Notation(low, high, column.mark, whole, unit, column.date_order, shares, code)

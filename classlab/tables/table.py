@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from classlab.tables.units import is_unit, standard
 from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.columns import as_text, loosely
+from mlcore.data.wild_cells import CODES, tame_range
 
 # In a column of text, "None" and "-" are values like any other.
 BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")
@@ -46,14 +48,45 @@ class Column:
         return all((part == part.round()).all() for part in (self.present[:100], self.present))
 
     @cached_property
+    def tame_range(self) -> tuple[float, float]:
+        """The limits beyond which a cell is wild."""
+        return tame_range(self.present)
+
+    @cached_property
+    def missing_code(self) -> float | None:
+        """A wild number such as -999 that fills so many cells that it must mean "unknown"."""
+        low, high = self.tame_range
+        if np.isinf(low) and np.isinf(high):
+            return None
+        wild = self.present[(self.present < low) | (self.present > high)]
+        common = (code for code in CODES if np.sum(wild == code) > max(4, len(self.present) / 40))
+        return next(common, None)
+
+    def without(self, code: float | None) -> Array:
+        """The numbers, with a code for "unknown" as missing."""
+        return (
+            self.numbers if code is None else np.where(self.numbers == code, np.nan, self.numbers)
+        )
+
+    @property
     def numeric(self) -> bool:
         """Whether these are numbers, with at most a few stray words."""
-        if self.nominal or not len(self.words):
-            return not self.nominal
+        return not self.nominal and (not len(self.words) or self._few_words)
+
+    @cached_property
+    def _few_words(self) -> bool:
+        if not len(self.present):
+            return False
         share = len(self.words) / (len(self.words) + len(self.present))
         if self.whole and len(self.distinct_numbers) <= 10:  # Such as 0, 1, 2 and "3+".
             return share <= 0.01
         return share <= 0.1 or (share <= 0.5 and len(self.words.unique()) <= 3)
+
+    @property
+    def mixed_units(self) -> list[str]:
+        """The units in the cells, if there are several, as with "2 kg" and "800 g"."""
+        units = {standard(unit): unit for unit in self.units if is_unit(unit)}
+        return list(units.values()) if len(units) > 1 else []
 
     @cached_property
     def variety(self) -> int:
@@ -84,11 +117,17 @@ class Column:
 
         With `merge`, texts that differ only in letter case take their commonest spelling.
         """
+        return self._merged_categories if merge else self._categories(as_text)
+
+    @cached_property
+    def _merged_categories(self) -> tuple[Array, tuple[str, ...], list[str]]:
+        return self._categories(loosely)
+
+    def _categories(self, key: Callable[[str], str]) -> tuple[Array, tuple[str, ...], list[str]]:
         codes, texts = self.spellings
         counts: Counter[str] = Counter()
         for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
             counts[text] += count
-        key = loosely if merge else as_text
         usual: dict[str, str] = {}
         for text, _ in counts.most_common():
             usual.setdefault(key(text), text)
@@ -111,7 +150,7 @@ class Table:
     sparse: bool = False  # Whether the file leaves out a column that is 0 in every row.
     mark: str = ""  # The decimal mark, where some of the numbers leave no doubt about it.
     places: Array | None = None  # Each row's number in a text file or a sheet, counted from 1.
-    footer: dict[int, list[str]] = field(default_factory=dict)  # Totals and remarks, by number.
+    footer: dict[int, list[str]] = field(default_factory=dict)  # Totals and remarks, by row.
 
     @property
     def names(self) -> list[str]:

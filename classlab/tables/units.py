@@ -2,17 +2,28 @@
 
 import re
 
-SIGNS = "$€£¥₹₩₽%"
-SPELLINGS = {"usd": "$", "eur": "€", "gbp": "£", "pct": "%", "percent": "%", "lbs": "lb"}
+SIGNS = "$€£¥₹₩₽₺₪฿₫₴₱%"
+# What may stand before or after an amount. Other letters in front make a code, such as B12.
+CURRENCY = (
+    rf"(?:\b(?:US|AU?|CA?|NZ|HK|NT|MX|R|S))?\$|[{SIGNS}]|zł|Kč|円|元|руб\.?"
+    r"|\b(?:S?Fr|Rs|Rp|RM|[Kk]r|Ft|lei)\b\.?"
+    r"|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|AED)\b"
+)
+SPELLINGS = {
+    **{"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "inr": "₹", "rs": "₹", "円": "¥"},
+    **{"fr": "chf", "sfr": "chf", "pln": "zł", "czk": "kč", "brl": "r$"},
+    **{"pct": "%", "percent": "%", "lbs": "lb", "kgs": "kg", "sec": "s", "hr": "h", "hrs": "h"},
+}
 COMMON = re.compile(
     rf"[kcmμn]?m[23]?|[kmμ]?g|[mcd]?l|m?s|min|h|in|ft|mi|lb|oz|mph|k?(hz|w|wh|cal|pa)|[{SIGNS}]"
-    r"|°[cf]?|[a-zμ]{1,4}/[a-z]{1,3}[23]?"
+    r"|chf|zł|kč|°[cf]?|[a-zμ]{1,4}/[a-z]{1,3}[23]?"
 )
 
 
 def standard(unit: str) -> str:
     """One spelling for each unit, so that "KG" is "kg" and "EUR" is "€"."""
-    return SPELLINGS.get(unit.casefold(), unit.casefold())
+    unit = unit.casefold().removesuffix(".")
+    return SPELLINGS.get(unit, unit)
 
 
 def is_unit(text: str) -> bool:

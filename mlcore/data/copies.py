@@ -10,6 +10,7 @@ A stored run finds its split again through this module, so a change of verdict n
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from mlcore.data.datasets import Dataset
 DEPENDENCE = 5
 SIGNIFICANCE = 0.001  # Repeats that chance gives less often than this are copies.
 BLOCKS = 4  # The columns are cut in two between any of this many blocks.
+MANY = 30  # Different rows. Chance makes all of their counts even once in 2³⁰ times.
+WIDE = 8  # Columns that must agree, where one more column tells the copies apart.
 PIECE = 1_000_000  # Cells read at a time, which bounds the memory.
 
 
@@ -31,7 +34,28 @@ def group_copies(data: Dataset) -> Dataset:
 
 
 def find_copies(X: Array, y: Array) -> Array | None:
-    """For each row, the number of the first row like it. None if chance explains the repeats."""
+    """For each row, the number of the first row like it. None if chance explains the repeats.
+
+    Copies may differ in one column that is different in every row, such as a time stamp.
+    """
+    stamps = list(islice(_stamps(X), 2)) if X.shape[1] > WIDE else []
+    if len(stamps) != 1:
+        return _exact_copies(X, y)
+    groups = _exact_copies(np.delete(X, stamps, axis=1), y)
+    # A few large groups are kinds of things, and the column that differs is a real measurement.
+    return (
+        groups if groups is not None and len(np.unique(groups)) >= max(MANY, len(X) / 10) else None
+    )
+
+
+def _stamps(X: Array) -> Iterator[int]:
+    """The columns in which no value occurs twice. Their first rows rule most columns out."""
+    for j, column in enumerate(X.T):
+        if all(len(np.unique(part)) == len(part) for part in (column[:500], column)):
+            yield j
+
+
+def _exact_copies(X: Array, y: Array) -> Array | None:
     parts = np.array_split(X, min(BLOCKS, X.shape[1]), axis=1)
     # Each block has its own multiplier, so that rows with two blocks swapped still differ.
     blocks = np.array([(2 * i + 1) * _fingerprints(part) for i, part in enumerate(parts)])
@@ -40,17 +64,20 @@ def find_copies(X: Array, y: Array) -> Array | None:
     )
     if not (repeated := np.count_nonzero(counts > 1)):
         return None
+    labels = np.unique(y, return_inverse=True)[1]
+    if len(counts) >= MANY and np.gcd.reduce(_how_many(blocks.sum(axis=0) + labels)) > 1:
+        return first[kind]  # The whole table was written out again, however few rows are possible.
     from scipy.special import pdtrc  # P(N > k) for a Poisson count N. It is slow to import.
 
     times = np.gcd.reduce(counts)  # A table written out three times has three times the twins.
-    for twins in _twins_by_chance(X, y, blocks):
+    for twins in _twins_by_chance(X, labels, blocks):
         expected = np.sum(1 - np.exp(-DEPENDENCE * twins[first] / times))
         if pdtrc(repeated - 1, expected) > SIGNIFICANCE:
             return None
     return first[kind]
 
 
-def _twins_by_chance(X: Array, y: Array, blocks: Array) -> Iterator[Array]:
+def _twins_by_chance(X: Array, labels: Array, blocks: Array) -> Iterator[Array]:
     """Several estimates of how many other rows would equal each row, if nothing were copied."""
     possible = 1.0
     for column in X.T:
@@ -60,7 +87,7 @@ def _twins_by_chance(X: Array, y: Array, blocks: Array) -> Iterator[Array]:
     else:
         yield np.full(len(X), len(X) / possible)
 
-    whole, labels = blocks.sum(axis=0), np.unique(y, return_inverse=True)[1]
+    whole = blocks.sum(axis=0)
     for among in (labels, np.zeros_like(labels)):  # Within each class, then in the whole table.
         same, peers = _how_many(whole + among), _how_many(among)
         for left in np.cumsum(blocks[:-1], axis=0):

@@ -180,9 +180,9 @@ def test_a_first_row_with_units_is_answered(fit):
     assert found.labels == ["high", "low", "low", "low"]
 
 
-def test_numbers_in_place_of_dates_are_refused(fit):
+def test_numbers_that_are_no_dates_are_refused(fit):
     with pytest.raises(mlcore.Refusal, match="must hold dates"):
-        tables.predict(fit(training(day)), lines("x;other", "45099;1"))
+        tables.predict(fit(training(day)), lines("x;other", "45;1"))
 
 
 def test_a_sheet_can_be_chosen(fit, xlsx):

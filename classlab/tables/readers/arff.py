@@ -32,8 +32,15 @@ BATCH = 2_000_000  # Cells that are held as Python's strings at one time.
 DATE_FIELDS = {
     **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A", "y": "%Y", "M": "%m"},
     **{"d": "%d", "D": "%j", "E": "%a", "H": "%H", "h": "%I", "a": "%p", "m": "%M", "s": "%S"},
-    **{"S": "%f", "Z": "%z", "X": "%z", "z": "%Z"},
+    **{"S": "%f", "Z": "%z", "X": "%z", "z": "%z"},
 }
+ZONES = {  # Hours ahead of UTC, by the names that Java writes. IST and the like are ambiguous.
+    **{"UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2},
+    **{"EET": 2, "EEST": 3, "MSK": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9, "AEST": 10},
+    **{"AEDT": 11, "NZST": 12, "NZDT": 13, "BRT": -3, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6},
+    **{"MDT": -6, "MST": -7, "PDT": -7, "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10},
+}
+ZONE = re.compile(rf"(?<![A-Za-z])(?:GMT(?=[+-])|({'|'.join(ZONES)})(?![A-Za-z]))")
 
 
 class Attribute(NamedTuple):
@@ -182,8 +189,11 @@ def _date_field(found: re.Match[str]) -> str:
 def _date(text: str, pattern: str, name: str) -> datetime | None:
     if not text:
         return None
+    exact = text
+    if "%z" in pattern or not pattern:
+        exact = ZONE.sub(lambda zone: f"{ZONES[zone[1]]:+03}:00" if zone[1] else "", text)
     try:
-        date = datetime.strptime(text, pattern) if pattern else datetime.fromisoformat(text)
+        date = datetime.strptime(exact, pattern) if pattern else datetime.fromisoformat(exact)
     except ValueError:
         raise Refusal(
             f"{quoted([text])} does not fit the date format that {quoted([name])} declares."

@@ -11,9 +11,11 @@ import pyarrow as pa
 from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.readers.header import Layout, Row
+from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
-from classlab.tables.table import Table, counted, quoted, unique_names
+from classlab.tables.table import Column, Table, counted, quoted, unique_names
 from classlab.tables.units import is_unit
+from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
 
@@ -52,8 +54,10 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     used = [j for j, name in enumerate(typed) if name or not _is_empty(cells[j])]
     if len(used) < len(typed):
         notes.append(f"Skipped {counted(len(typed) - len(used), 'empty column')}.")
-    if side := side_columns(cells, used):
-        first = (text for j in side for text in [typed[j], *cells[j][:3].to_pylist()] if text)
+    if side := side_columns(cells, used, typed):
+        first = (
+            text for j in side for text in [typed[j], *cells[j].unique()[:3].to_pylist()] if text
+        )
         notes.append(f"Skipped what stands beside the table: {quoted(list(first), 3)}.")
         used = [j for j in used if j not in side]
     cells, typed = [cells[j] for j in used], [typed[j] for j in used]
@@ -67,10 +71,11 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     drop[list(footer)] = True
     if drop.all():
         raise Refusal("The file has column names but no rows of data.")
-    if drop.any():
-        cells = [column.filter(~drop) for column in cells]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        columns = list(pool.map(read_column, unique_names(typed), cells, repeat(layout.mark)))
+    columns = _read(cells, drop, typed, layout.mark)
+    if summaries := np.flatnonzero(~drop)[summary_rows(columns)].tolist():
+        footer |= {i: [column[i].as_py().strip() for column in cells] for i in summaries}
+        drop[summaries] = True
+        columns = _read(cells, drop, typed, layout.mark)
     for column, j in zip(columns, used, strict=True):
         if j < len(layout.units) and is_unit(unit := layout.units[j].strip("()[] -")):
             column.units = column.units or (unit,)
@@ -80,8 +85,16 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         header=bool(layout.names),
         mark=layout.mark * layout.sure,
         places=np.flatnonzero(~drop) + layout.start + 1,
-        footer={i + layout.start + 1: row for i, row in footer.items()},
+        footer={i + layout.start + 1: row for i, row in sorted(footer.items())},
     )
+
+
+def _read(cells: list[Any], drop: Array, names: Row, mark: str) -> list[Column]:
+    if drop.any():
+        cells = [column.filter(~drop) for column in cells]
+    # Threads gain only on long columns. On short ones they would mostly wait for each other.
+    with ThreadPoolExecutor(pa.cpu_count() if len(drop) > 5000 else 1) as pool:
+        return list(pool.map(read_column, unique_names(names), cells, repeat(mark)))
 
 
 def _is_empty(column: Any) -> bool:

@@ -1,6 +1,7 @@
 """The encodings in which a text file may be read, by Python's names for them."""
 
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, lookup
+from contextlib import suppress
 
 from classlab.tables.limits import MOST_BYTES
 from mlcore.refusal import Refusal
@@ -17,6 +18,15 @@ CHOSEN = [
     *("iso-8859-2", "iso-8859-15", "koi8-r", "euc-jp", "big5hkscs"),
 ]
 ENCODINGS = GUESSED + CHOSEN
+
+
+def usual_name(encoding: str) -> str:
+    """The name in ENCODINGS for another name of the same encoding, such as cp1252 or UTF8."""
+    with suppress(LookupError, ValueError):
+        codec = lookup(encoding).name
+        same = "cp1252" if codec == "iso8859-1" else codec  # Windows only adds to Latin-1.
+        return next((name for name in ENCODINGS if lookup(name).name == same), encoding)
+    return encoding
 
 
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:

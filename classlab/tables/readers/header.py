@@ -116,8 +116,19 @@ class Head:
         if header is None:  # Above the first full row, a row with gaps is data and a title is not.
             return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
         if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
-            return _words(cells) + cells.count("-") < max(len(cells) / 2, 1)
+            wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
+            return not wordy or self._is_unmeasured(i)
         return i > header
+
+    def _is_unmeasured(self, i: int) -> bool:
+        """Whether a row is an example with no numbers: dashes, or one remark beside its name."""
+        row, below = self.rows[i], self.below(i)
+        remarks = set(filter(is_word, self.among_numbers(row)))
+        texts = [j for j in _outer(len(row)) if j not in self.numeric and is_word(row[j])]
+        if not remarks:
+            return bool(texts) or len(self.numeric) == self.width
+        named = any(len({tuple(r[j : j + 1]) for r in below}) == len(below) for j in texts)
+        return named and len(remarks) == 1 == _names_in(list(remarks))
 
     def _is_comment(self, row: Row) -> bool:
         marked = row[0].startswith(("#", "%", "```")) and len(row) != self.width

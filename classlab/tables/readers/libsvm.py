@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from classlab.tables.cells import finite, read_column
 from classlab.tables.limits import MOST_ROWS, check_shape, is_mostly_empty
+from classlab.tables.pixels import COUNTS, look_like_pixels
 from classlab.tables.readers.lines import Line, written_lines
 from classlab.tables.readers.sparse import NAME
 from classlab.tables.table import Column, Table
@@ -47,10 +48,22 @@ def read_libsvm(content: bytes) -> Table:
     first = 0 if (X.indices == 0).any() else 1
     values = finite(X.T.tocsr().toarray())
     columns = [Column(NAME.format(j), values[j]) for j in range(first, len(values))]
+    columns = _as_images(columns, first) or columns
     if not any(labels):
         return Table(columns, sparse=True)
     label = read_column("label", pa.array(labels, pa.string()))
     return Table([*columns, label], label=label.name, sparse=True)
+
+
+def _as_images(columns: list[Column], first: int) -> list[Column] | None:
+    """The columns with the last pixels, which are paper in every image and so never written."""
+    for count in COUNTS:
+        if 0.7 * count < len(columns) < count:
+            absent = range(first + len(columns), first + count)
+            paper = np.zeros_like(columns[0].numbers)
+            whole = columns + [Column(NAME.format(j), paper) for j in absent]
+            return whole if look_like_pixels(whole) else None
+    return None
 
 
 def _parted(line: str) -> tuple[str, str]:

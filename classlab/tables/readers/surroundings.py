@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from classlab.tables.cells import is_word
@@ -32,9 +33,10 @@ def rows_like(cells: list[Any], row: Row) -> Array:
     return found
 
 
-def side_columns(cells: list[Any], used: list[int]) -> list[int]:
-    """The columns that an empty one parts from the table, and that run beside only some of it."""
-    runs = groupby(enumerate(used), lambda pair: pair[1] - pair[0])
+def side_columns(cells: list[Any], used: list[int], names: Row) -> list[int]:
+    """The columns that run beside only some of the table, past an empty one or past its names."""
+    end = max((j for j in used if names[j]), default=0) if any(names) else len(names)
+    runs = groupby(enumerate(used), lambda pair: (pair[1] - pair[0], pair[1] > end))
     blocks = [[j for _, j in run] for _, run in runs]
     if len(blocks) < 2:
         return []
@@ -50,14 +52,20 @@ def side_columns(cells: list[Any], used: list[int]) -> list[int]:
 
 def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
     """The last of `rows`, as far as they are totals, statistics or remarks, and not data."""
-    last = {int(i): [column[i].as_py().strip() for column in cells] for i in rows[1:][-LONGEST:]}
+    ends = rows[1:][-LONGEST:]
+    both = pa.array(np.concatenate([rows[:5], ends]))
+    taken = [
+        list(map(str.strip, row))
+        for row in zip(*(c.take(both).to_pylist() for c in cells), strict=True)
+    ]
+    last = dict(zip(ends.tolist(), taken[len(taken) - len(ends) :], strict=True))
     if not last:
         return {}
     gap = empty[empty < rows[-1]].max(initial=-1)
     apart = (
         [i for i in last if i > gap] if 0 < np.sum(rows > gap) < min(LONGEST, len(rows) / 3) else []
     )
-    usual = np.sum([[bool(text) for text in c.take(rows[:5]).to_pylist()] for c in cells], 0).max()
+    usual = max(map(_filled, taken[: len(rows[:5])]))
     footer: dict[int, Row] = {}
     if all(_filled(last[i]) <= usual / 2 for i in apart):
         footer = {i: last.pop(i) for i in reversed(apart)}

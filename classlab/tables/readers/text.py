@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.csv
 
-from classlab.tables.cells import marks
+from classlab.tables.cells import is_word
 from classlab.tables.limits import MOST_CELLS, check_shape
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
@@ -107,11 +107,12 @@ def _fit(content: bytes, separator: str) -> Fit:
         content = _with_literal_quotes(content)
     rows: list[Row] = [row for row in islice(_rows(content, separator), HEAD) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    if widths.total() <= len(rows) / 4:
+    only_first = widths.total() == 1 < len(rows) and len(rows[0]) > 1  # A name may have spaces.
+    if widths.total() <= len(rows) / 4 or (only_first and separator == " "):
         return Fit(1, 0, 0)
     width, count = widths.most_common(1)[0]
     cells = [cell[:50] for row in rows[-10:] for cell in row[:10]]
-    digits = [(sum(map(str.isdigit, cell)), bool(marks(cell))) for cell in cells]
+    digits = [(sum(map(str.isdigit, cell)), not is_word(cell)) for cell in cells]
     numeric = sum(n for n, number in digits if number) / max(sum(n for n, _ in digits), 1)
     return Fit(width, count / len(rows), numeric)
 

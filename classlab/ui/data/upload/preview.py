@@ -22,7 +22,8 @@ def first_rows(table: Table, decisions: Decisions) -> str:
     def as_read(column: Column) -> list[str]:
         if uses[column.name] != NUMBER:
             return list(map(shortened, column.texts(5)))
-        return [remarks.shown(value, bool(column.date_order)) for value in column.numbers[:5]]
+        values = column.without(column.missing_code)[:5]
+        return [remarks.shown(value, bool(column.date_order)) for value in values]
 
     rows = [
         ["use", *(uses[column.name] for column in shown)],

@@ -1,0 +1,65 @@
+"""The text in a new file's cells: which known category it is, or why the model cannot use it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from classlab.tables.table import BLANKS, Column, quoted
+from mlcore.arrays import Array
+from mlcore.data.columns import finder
+
+FEW = 20  # Among more categories than this, one that is new is no surprise.
+# As programs, and spreadsheets in several languages, write a truth value.
+TRUE = ("1", "true", "yes", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "истина")
+FALSE = ("0", "false", "no", "falsch", "faux", "falso", "onwaar", "ложь")
+TRUTHS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
+
+
+def category_codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
+    """Each row's position among the known categories, or one past them for a new category."""
+    find, (codes, texts) = finder(known), replace(column, literal=True).spellings
+    # A spreadsheet drops the zeros in front of a code.
+    unpadded = {text.lstrip("0"): k for k, text in enumerate(known) if text.isdecimal()}
+    truths = [TRUTHS.get(text.casefold()) for text in known]
+    is_flag = len(known) == 2 and set(truths) == {True, False}
+    places, unseen = [], []
+    for text in texts:
+        place: float | None = find(text)
+        if place is None and text in BLANKS:
+            place = np.nan
+        elif place is None and is_flag and text.casefold() in TRUTHS:
+            place = truths.index(TRUTHS[text.casefold()])
+        elif place is None and (place := unpadded.get(text.lstrip("0"))) is None:
+            place = len(known)
+            unseen.append(text)
+        places.append(place)
+    if unseen:
+        notes.append(
+            f"The model never saw {quoted(unseen)} in {quoted([column.name])}: it is ignored."
+        )
+    return np.array(places, float)[codes]
+
+
+def unseen_values(
+    column: Column, codes: Array, known: tuple[str, ...]
+) -> Iterator[tuple[int, str]]:
+    """The position of each new category in a column that had few, and a sentence about it."""
+    if len(known) <= FEW:
+        yield from _ignored(column, codes == len(known), "which the model never saw")
+
+
+def unread_values(column: Column) -> Iterator[tuple[int, str]]:
+    """The position of each word in a column of numbers or dates, and a sentence about it."""
+    if len(column.words):
+        words = set(column.words.to_pylist())
+        rows = np.array([text in words for text in column.texts()])
+        yield from _ignored(
+            column, rows, f"which is no {'date' if column.date_order else 'number'}"
+        )
+
+
+def _ignored(column: Column, rows: Array, why: str) -> Iterator[tuple[int, str]]:
+    name, texts = quoted([column.name]), column.texts() if rows.any() else []
+    for row in np.flatnonzero(rows).tolist():
+        yield row, f"{name} is {quoted([texts[row]])}, {why}, so the answer does without it."

@@ -1,0 +1,110 @@
+"""Rows of totals and statistics, known by their numbers, whatever language their titles are in."""
+
+import numpy as np
+
+from classlab.tables.cells import GAPS
+from classlab.tables.limits import MOST_CLASSES
+from classlab.tables.readers.surroundings import LONGEST
+from classlab.tables.table import Column
+from mlcore.arrays import Array
+
+FEWEST = 5  # Rows of data that a summary needs.
+JUDGED = 20  # Columns of each kind that are enough to judge by.
+ROUNDING = 0.51  # Of the last digit that is shown.
+LUCK = 0.01  # A match that chance would give more often than this shows nothing.
+
+
+@np.errstate(over="ignore", invalid="ignore")  # An enormous cell is refused later.
+def summary_rows(columns: list[Column]) -> list[int]:
+    """The positions of the rows that sum up other rows."""
+    numbers = [column for column in columns if column.numeric and len(column.present)][:JUDGED]
+    texts = [column for column in columns if not column.numeric][:JUDGED]
+    if not numbers or len(numbers[0].numbers) <= FEWEST:
+        return []
+    return sorted({*_by_title(numbers, _titled(texts)), *_at_the_end(numbers)})
+
+
+def _at_the_end(numbers: list[Column]) -> range:
+    """The last rows, if they begin with a statistic and one of them is plainly a sum or a mean.
+
+    They need no title, for where the label is a number, it is summed up like any other column.
+    """
+    m = len(numbers[0].numbers)
+    longest = min(LONGEST, m - FEWEST)
+    tail = np.array([column.numbers[-longest:] for column in numbers]).T
+    sums, counts = np.array([(c.present.sum(), len(c.present)) for c in numbers]).T
+    for k in range(longest, 0, -1):
+        rows = tail[-k:]
+        total = sums - np.nansum(rows, axis=0)
+        mean = total / np.maximum(counts - np.sum(~np.isnan(rows), axis=0), 1)
+        gaps = np.nan_to_num([abs(rows - total), abs(rows - mean)])
+        if not len(near := rows[(gaps <= ROUNDING).all(axis=2).any(axis=0)]):
+            continue
+        data = np.array([column.numbers[:-k] for column in numbers]).T
+        whole = (np.nan_to_num(data) % 1 == 0).all(axis=0)
+        largest = np.nan_to_num(abs(data)).max(axis=0)
+        odd = (abs(near) > 2 * largest) | (whole & (near % 1 > 0))  # No example looks like that.
+        plain = near[odd.any(axis=1) & (np.sum(~np.isnan(near), axis=1) > 1)]
+        summed = any(_is_one_of(row, [total, mean], data, LUCK) for row in plain)
+        if summed and _is_one_of(rows[0], _statistics(data), data, LUCK / longest):
+            return range(m - k, m)
+    return range(0)
+
+
+def _by_title(numbers: list[Column], titled: Array) -> list[int]:
+    """Those of the titled rows that are a subtotal or, above or below the data, any statistic."""
+    if not len(titled):
+        return []
+    X = np.array([column.numbers for column in numbers]).T
+    ordinary = np.delete(np.arange(len(X)), titled)
+    data, found = X[ordinary], []
+    outer = (titled < ordinary[0]) | (titled > ordinary[-1])
+    statistics = _statistics(data) if outer.any() else []
+    for row, above, is_outer in zip(titled, [-1, *titled], outer, strict=False):
+        subtotal = [np.nansum(X[above + 1 : row], axis=0)] if row - above > 2 else []
+        if _is_one_of(X[row], subtotal + statistics * int(is_outer), data, LUCK / len(titled)):
+            found.append(int(row))
+    below = titled[titled > ordinary[-1]].tolist()
+    if set(below) & set(found):  # Beside one that is known, a quartile or a range is no example.
+        found += [row for row in below if row > min(set(below) & set(found))]
+    return found
+
+
+def _titled(texts: list[Column]) -> Array:
+    """The rows whose only text is a value that no other row has, in a column of categories."""
+    if not texts:
+        return np.empty(0, int)
+    lone, filled = np.zeros(len(texts[0].numbers), bool), np.zeros(len(texts[0].numbers), int)
+    for codes, _ in (column.spellings for column in texts):
+        once = (np.bincount(codes) == 1)[codes]
+        if once.sum() <= min(MOST_CLASSES, len(once) / 2):
+            lone |= once
+    for codes, values in (column.spellings for column in texts if lone.any()):
+        filled[lone] += [values[code].lower() not in GAPS for code in codes[lone]]
+    titled = np.flatnonzero(lone & (filled == 1))
+    return titled if len(lone) - len(titled) >= FEWEST else titled[:0]
+
+
+def _statistics(data: Array) -> list[Array]:
+    def of(values: Array) -> list[float]:
+        if len(values := values[~np.isnan(values)]) < 2:
+            return [np.nan] * 8
+        spread = [values.std(), values.std(ddof=1), values.min(), values.max()]
+        return [values.sum(), values.mean(), np.median(values), len(values), *spread]
+
+    return list(np.array(list(map(of, data.T))).T)
+
+
+def _is_one_of(row: Array, statistics: list[Array], data: Array, luck: float) -> bool:
+    """Whether a row's numbers are one of the statistics, as rounded, and hardly by chance."""
+    given = ~np.isnan(row)
+    if not len(row := row[given]):
+        return False
+    decimals = [next((d for d in range(6) if round(x, d) == x), 6) for x in row.tolist()]
+    slack = ROUNDING * 0.1 ** np.array(decimals) + 1e-9 * abs(row)
+    if not any((abs(row - statistic[given]) <= slack).all() for statistic in statistics):
+        return False
+    alike = np.count_nonzero(abs(data[:, given] - row) <= slack, axis=0)
+    spread = np.fmax.reduce(data[:, given]) - np.fmin.reduce(data[:, given])
+    chances = np.maximum(alike / len(data), slack / (slack + spread / 4))  # Of each cell's match.
+    return bool(len(statistics) * np.prod(chances) < luck)

@@ -1,0 +1,292 @@
+"""Tables as people in other countries and trades write them, and the new files that follow."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mlcore
+from classlab import tables
+from classlab.tables.dates import read_dates
+from classlab.tables.readers.encodings import usual_name
+from classlab.tables.remarks import foreign_words
+from mlcore.data.copies import find_copies
+
+RNG = np.random.default_rng(4)
+A, B = RNG.normal(50, 10, (2, 120)).round(1)
+SICK = A + RNG.normal(0, 6, 120) > 50
+KIND = np.where(SICK, "sick", "well")
+ROWS = [["a", "b", "class"], *map(list, zip(A, B, KIND, strict=True))]
+
+
+def text(rows):
+    return "".join(";".join(map(str, row)) + "\n" for row in rows).encode()
+
+
+def beside(cells, name="x"):
+    return text([cell, *row] for cell, row in zip([name, *cells], ROWS, strict=True))
+
+
+def days(moment):
+    return (moment - datetime(1970, 1, 1)) / timedelta(days=1)
+
+
+@pytest.fixture
+def fit(dataset):
+    def fit(cells, name="x"):
+        """A model for which the later half of the cells is high."""
+        rows = [[cell, "low" if i < len(cells) / 2 else "high"] for i, cell in enumerate(cells)]
+        data = dataset(text([[name, "class"], *rows]))[0]
+        return mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+
+    return fit
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "CHF {}’250.–",
+        "{}'250.-",
+        "Rs. {},250.00",
+        "R$ {}.250,00",
+        "{}.250,- €",
+        "{} 250 zł",
+        "{}250円",
+    ],
+)
+def test_amounts_of_money(dataset, form):
+    data = dataset(beside(form.format(n) for n in range(1, 121)))[0]
+    assert data.X[:3, 0].tolist() == [1250, 2250, 3250]
+
+
+@pytest.mark.parametrize("form", ["B{}", "RM{}", "CAD{}"])
+def test_letters_before_a_number_make_a_code(dataset, form):
+    assert "x" in dataset(beside(form.format(n % 4) for n in range(120)))[0].categories
+
+
+@pytest.mark.parametrize("forms", [("{} kg", "{} g"), ("${}", "€{}")])
+def test_mixed_units_are_named(dataset, forms):
+    assert " mix" in dataset(beside(forms[n % 2].format(n) for n in range(120)))[1]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Friday, March 1st, 2024",
+        "1er mars 2024",
+        "1. März 2024",
+        "1 de marzo de 2024",
+        "2024年3月1日",
+        "2024-03",
+        "03/2024",
+        "Mar 2024",
+        "1 Mar 2024 00:00 CET",
+    ],
+)
+def test_dates_in_words_and_months(written):
+    assert read_dates([written])[0].tolist() == [days(datetime(2024, 3, 1))]
+
+
+def test_what_is_no_date():
+    texts = ["2011-12", "2012-13", "2023-02-29", "Room 2024", "2024-01-01 25:00"]
+    assert np.isnan(read_dates(texts)[0]).all()
+
+
+@given(st.lists(st.datetimes(datetime(1000, 1, 1)), min_size=1, max_size=5))
+def test_dates_agree_with_pythons(moments):
+    for form in ("%Y-%m-%dT%H:%M:%S", "%m/%d/%Y %I:%M:%S %p", "%d %B %Y, %H:%M:%S"):
+        found = read_dates([moment.strftime(form) for moment in moments], "month-first")[0]
+        assert found.tolist() == [days(moment.replace(microsecond=0)) for moment in moments]
+
+
+@pytest.mark.parametrize(
+    "new", [b"x\n45293\n45320\n", b'[{"x": 1704153600000}, {"x": 1706486400000}]']
+)
+def test_dates_that_arrive_as_counts(fit, new):
+    found = tables.predict(fit([f"2024-01-{day:02}" for day in range(1, 31)]), new)
+    assert (found.labels, found.warnings) == (["low", "high"], {})
+
+
+@pytest.mark.parametrize(
+    "statistic", [np.sum, np.mean, np.median, np.max, lambda v: np.std(v, ddof=1)]
+)
+@pytest.mark.parametrize("place", [1, 121])
+def test_a_summary_is_known_by_its_numbers(dataset, statistic, place):
+    row = [round(statistic(A), 2), round(statistic(B), 2), "Keskiarvo"]
+    data, notes, _ = dataset(text([*ROWS[:place], row, *ROWS[place:]]))
+    assert (len(data.y), data.class_names) == (120, ("sick", "well"))
+    assert "Keskiarvo" in notes
+
+
+def test_subtotals_are_not_learned_but_are_answered_in_place(dataset):
+    rows = [*ROWS[:41], [A[:40].sum(), B[:40].sum(), "Yhteensä"], *ROWS[41:]]
+    data = dataset(text(rows))[0]
+    found = tables.predict(
+        mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data), text(rows)
+    )
+    assert (len(data.y), list(found.warnings)) == (120, [40])
+    assert found.table.row_numbers.tolist() == list(range(2, 123))
+
+
+def test_a_rare_class_at_the_end_is_kept(dataset):
+    assert len(dataset(text([*ROWS, [48.3, 51.9, "unsure"]]))[0].y) == 121
+
+
+def test_a_side_table_needs_no_gap(dataset, xlsx):
+    rows = [[*row, "count", i] if 4 < i < 8 else row for i, row in enumerate(ROWS)]
+    data, notes, _ = dataset(xlsx(data=rows))
+    assert data.X.shape == (120, 2) and "“count”" in notes
+
+
+@pytest.mark.parametrize("gap", ["-", "pending"])
+def test_a_first_row_without_numbers_is_answered(dataset, gap):
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(dataset(text(ROWS))[0])
+    new = [["who", "a", "b"], ["Ann", gap, gap], ["Bo", 70, 50], ["Cy", 30, 50], ["Di", 31, 50]]
+    found = tables.predict(model, text(new))
+    assert (found.labels[1:], list(found.warnings)) == (["sick", "well", "well"], [0])
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [np.where(np.arange(120) % 3, 1 - SICK, np.nan), np.where(SICK, "x", "")],
+    ids=["with gaps", "ticks"],
+)
+def test_a_copy_of_the_label_may_have_empty_cells(dataset, copy):
+    assert dataset(beside(copy))[2].features == ["a", "b"]
+
+
+def test_a_near_copy_with_empty_cells_is_named(dataset):
+    cells = np.where(np.arange(120) % 4 == 3, np.nan, SICK ^ (np.arange(120) == 0))
+    assert list(dataset(beside(cells))[2].warnings) == ["x"]
+
+
+def test_a_label_may_be_ticked(dataset):
+    ticks = np.where(np.eye(3)[np.arange(120) % 3], "x", "")
+    data = dataset(text([["a", "oak", "ash", "elm"], *np.c_[A, ticks]]))[0]
+    assert data.class_names == ("ash", "elm", "oak")
+
+
+def test_a_dose_in_steps_of_one_is_kept(dataset):
+    assert "dose" in dataset(beside(range(1, 121), "dose"))[2].features
+    assert "row" not in dataset(beside(range(1, 121), "row"))[2].features
+
+
+def test_a_common_code_for_unknown_is_missing(dataset):
+    data, notes, _ = dataset(beside(np.where(np.arange(120) % 5, A + 1, -999)))
+    assert np.isnan(data.X[:, 0]).sum() == 24 and "-999 in 24 cells" in notes
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    P = tables.predict(model, b"x,a,b\n-999,55,50\n,55,50\n").probabilities
+    assert np.allclose(P[0], P[1])
+
+
+def test_a_unit_may_move_but_not_change(fit):
+    model = fit(np.arange(1, 9, 0.25), "Net mass (kg)")
+    for new in (b"Net mass,id\n8 kgs,A\n", b"Net mass [kg]\n8\n", b"Net mass (kg)\n8,5\n"):
+        assert tables.predict(model, new).labels == ["high"]
+    with pytest.raises(mlcore.Refusal, match="“lb”"):
+        tables.predict(model, b"Net mass (lb),room temp\n8,30 C\n")
+
+
+def test_one_column_of_decimal_commas(fit):
+    model = fit(np.arange(1, 1.9, 0.05).round(2))
+    assert tables.predict(model, b"x\n1,1\n1,8\n").labels == ["low", "high"]
+
+
+def test_truth_values_in_other_words_and_unknown_values(fit):
+    found = tables.predict(fit(["FALSE"] * 9 + ["TRUE"] * 9), b"x;n\n1;1\nFAUX;2\nmaybe;3\n")
+    assert (found.labels[:2], list(found.warnings)) == (["high", "low"], [2])
+
+
+def test_a_label_of_very_many_digits_is_no_column(dataset):
+    with pytest.raises(mlcore.Refusal, match="no column"):
+        dataset(text(ROWS), "9" * 5000)
+
+
+def test_other_names_of_encodings():
+    names = ["cp1250", "UTF8", "latin1", "klingon"]
+    assert list(map(usual_name, names)) == ["windows-1250", "utf-8", "windows-1252", "klingon"]
+
+
+def test_arff_dates_with_zone_names():
+    head = '@relation r\n@attribute t date "yyyy-MM-dd HH:mm z"\n@attribute k {a}\n@data\n'
+    rows = (f"'2020-01-02 {time}',a\n" for time in ("04:00 PST", "13:00 CET", "14:00 GMT+02:00"))
+    table = tables.read((head + "".join(rows)).encode())
+    assert table["t"].numbers.tolist() == [days(datetime(2020, 1, 2, 12))] * 3
+
+
+def test_libsvm_images_without_their_last_pixels(dataset):
+    digits = mlcore.load_digits()
+    lines = (
+        f"{y} " + " ".join(f"{j + 1}:{v:.2f}" for j, v in enumerate(x[:380]) if v > 0.05)
+        for x, y in zip(digits.X[::100], digits.y[::100], strict=True)
+    )
+    data = dataset("\n".join(lines))[0]
+    assert data.images and np.allclose(data.X[:, :380], digits.X[::100, :380].clip(0), atol=0.06)
+
+
+def test_copies_with_their_own_time_stamps():
+    X = np.tile(np.random.default_rng(0).normal(size=(40, 10)), (3, 1))
+    groups = find_copies(np.c_[X, np.arange(120)], np.arange(120) % 2)
+    assert groups.tolist() == list(range(40)) * 3
+
+
+def test_a_table_written_twice_in_which_most_possible_rows_occur():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(0, 2, (150, 6)).astype(float), rng.integers(0, 2, 150)
+    assert find_copies(X, y) is None
+    assert find_copies(np.tile(X, (2, 1)), np.tile(y, 2)) is not None
+
+
+@pytest.mark.parametrize(
+    ("cells", "value"),
+    [
+        (("12.500 €", "3.100 €"), 12500),
+        (("1.459 €", "1.612 €"), 1.459),
+        (("2.952 g", "454 g"), 2952),
+    ],
+)
+def test_three_digits_after_a_point(dataset, cells, value):
+    data = dataset(text([["x", "class"], *[[cells[0], "a"], [cells[1], "b"]] * 6]))[0]
+    assert data.X[0, 0] == value
+
+
+@pytest.mark.parametrize("statistics", [[np.sum], [np.mean], [np.min, np.mean, np.std]])
+def test_summaries_below_a_label_of_numbers(dataset, statistics):
+    X = np.c_[A, B, SICK]
+    rows = [*X, *(statistic(X, axis=0).round(2) for statistic in statistics)]
+    assert np.array_equal(dataset(text([ROWS[0], *rows]))[0].X, X[:, :2])
+
+
+def test_no_row_of_a_small_honest_table_is_a_summary():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        m, n = rng.integers(6, 30), rng.integers(1, 4)
+        X = (rng.normal(size=(m, n)) * rng.choice([1, 5])).round(rng.integers(2))
+        labels = rng.choice([["0", "1", "2"], ["x", "y", "z"]])[
+            rng.choice(3, m, p=[0.5, 0.45, 0.05])
+        ]
+        assert tables.read(text([[*"abc"[:n], "class"], *np.c_[X, labels]])).rows == m
+
+
+def test_an_amount_that_only_one_class_has_is_named(dataset):
+    rows = (
+        [*row, a * sick, b * sick] for row, a, b, sick in zip(ROWS[1:], A, B, SICK, strict=True)
+    )
+    assert list(dataset(text([[*ROWS[0], "fee", "nights"], *rows]))[2].warnings) == [
+        "fee",
+        "nights",
+    ]
+
+
+def test_99_is_missing_on_a_short_scale_but_not_among_ages(dataset):
+    for top, missing in ((5, 20), (90, 0)):
+        cells = np.where(np.arange(120) % 6, np.arange(120) % top + 1, 99)
+        assert np.isnan(dataset(beside(cells))[0].X).sum() == missing
+
+
+def test_words_come_before_prices_as_a_check_of_the_encoding():
+    rows = [["price", "town"], *([f"{n}€", "Genève"] for n in range(30))]
+    table = tables.read(text(rows).decode().encode("cp1252"), encoding="windows-1252")
+    assert "has “Genève”" in foreign_words(table)
