@@ -59,7 +59,7 @@ def judge(rows: Experiment, scores: Mapping[Choice, Score], measure: str) -> Ver
     if not p:
         return Verdict(leader, [], f"{leader.name} has no rival yet.", "")
     if not close:
-        reason = f"Its lead over every other algorithm is unlikely to be luck ({by.test}"
+        reason = f"Its lead over the other algorithms is unlikely to be luck ({by.test}"
         return Verdict(
             leader, [leader], f"{leader.name} wins.", f"{reason}, {_p(max(p.values()))})."
         )

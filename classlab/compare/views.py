@@ -26,7 +26,9 @@ HARD_EXAMPLES = 10
 SECONDS = "Seconds to fit and predict"
 
 
-def winner(rows: Experiment, scores: Mapping[Choice, Score], measure: str) -> Markup:
+def winner(
+    rows: Experiment, scores: Mapping[Choice, Score], measure: str, unfitted: int = 0
+) -> Markup:
     """The verdict, and the leader's figures beside the baseline's."""
     found, guess = verdict.judge(rows, scores, measure), results.baseline_measures(rows)
     figures = [
@@ -34,7 +36,7 @@ def winner(rows: Experiment, scores: Mapping[Choice, Score], measure: str) -> Ma
         for id in dict.fromkeys([measure, "accuracy"])
     ]
     about = {"rows": rows.judged_on, "always": results.always_answering(rows)}
-    return render("compare/winner.html", verdict=found, figures=figures, **about)
+    return render("compare/winner.html", verdict=found, figures=figures, unfitted=unfitted, **about)
 
 
 def table(comparison: Comparison, choices: Sequence[Choice], measure: str) -> Markup:
@@ -79,7 +81,7 @@ def pictures(
     if axes:
         legend, drawn = plane(rows.train, rows.held, axes).legend(), _boundaries(rows, scores, axes)
     else:
-        legend, drawn = "", _readings(rows, scores)
+        legend, drawn = Markup(), _readings(rows, scores)
     leaders = verdict.judge(rows, scores, measure).leaders
     cards = [
         Card(
@@ -104,7 +106,7 @@ def pictures(
 
 def _boundaries(
     rows: Experiment, scores: Mapping[Choice, Score], axes: tuple[int, int]
-) -> dict[Choice, str]:
+) -> Mapping[Choice, str]:
     drawn = {}
     for choice, score in scores.items():
         if (figure := score.boundary.get(axes)) is None:
@@ -115,7 +117,7 @@ def _boundaries(
     return drawn
 
 
-def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> dict[Choice, str]:
+def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choice, str]:
     """The same hard images for every model, each above what that model read."""
     data, drawn = rows.judged[0], {}
     hard = dividing_rows(data.y, np.array([score.answers.predicted for score in scores.values()]))

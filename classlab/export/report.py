@@ -34,7 +34,8 @@ def of_run(
 ) -> str:
     verdict, last, names = diagnose(run), run.history[-1], rows.train.class_names
     summary = Markup("<p>{}</p><p>{}</p>").format(verdict.sentence, run.settings.kind.summary)
-    sections, axis = {verdict.verdict: views.headline(run, last) + summary}, views.step_axis(run)
+    sections: dict[str, str] = {verdict.verdict: views.headline(run, last) + summary}
+    axis = views.step_axis(run)
     for at, (figure, name) in enumerate(views.charted(run).items()):
         sections[name] = _chart(views.curves(run, figure), axis.title, name, at == 0, axis.log)
     answers = replay.answers(run, last, model, rows, kept_answers)
@@ -66,7 +67,7 @@ def of_comparison(
     axes = None if rows.train.images else best_axes(rows.train)
     dots = compare_views.against_time(scores, measure)
     sections = {
-        "Verdict": compare_views.winner(rows, scores, measure),
+        "Verdict": compare_views.winner(rows, scores, measure, len(choices) - len(scores)),
         "Side by side": compare_views.pictures(rows, scores, measure, axes),
         "Results": compare_views.table(comparison, choices, measure),
         f"{title} against time": _chart(dots, compare_views.SECONDS, title, first=True, log_x=True),

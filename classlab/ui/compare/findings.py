@@ -29,14 +29,14 @@ def summary(comparison: Comparison, choices: list[Choice], folds: bool, measure:
             "With only 3 hidden units, the MLP's score is mostly the luck of its seed."
         )
     elif done:
-        st.html(views.winner(comparison.rows, done, measure))
+        st.html(views.winner(comparison.rows, done, measure, len(choices) - len(done)))
     if comparison.running:
         share = 1 - len(missing) / max(len(choices), 1)
         st.progress(share, f"Fitting {comparison.progress.current}")
     elif not choices:
         st.write("Tick a model under **Models and their settings**.")
     elif len(done) < len(choices):
-        so_far = f"So far, {len(done)} of the {len(choices)} models are fitted. " * bool(done)
+        so_far = f"{len(done)} of the {len(choices)} models are fitted. " * bool(done)
         which, m = "the rest" if done else "the models", len(comparison.rows.y)
         st.write(f"{so_far}Press **Compare** to fit {which} to the same {m:,} rows.")
     elif missing:
