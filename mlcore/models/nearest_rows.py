@@ -10,6 +10,7 @@ from mlcore.arrays import Array, pieces
 
 FEW_FEATURES = 15  # Up to here a k-d tree can rule out most rows without looking at them.
 MOST_DISTANCES = 2**23  # That are held at a time.
+BLOCK_CELLS = 2**19  # Of X, that are turned into float64 at a time.
 # float32 finds a squared distance to within about 10⁻⁷ of the rows' squared lengths. Neighbours
 # closer than this share of those lengths are found again in float64.
 TOO_CLOSE = 1e-3
@@ -20,7 +21,6 @@ class NearestRows:
 
     def __init__(self, X: Array) -> None:
         self.X = X
-        self._prepared: dict[type, Array] = {}
 
     def nearest(self, rows: Array, count: int) -> Array:
         """For each of these rows, the numbers of the `count` closest rows of X, nearest first."""
@@ -40,16 +40,32 @@ class NearestRows:
 
         So one matrix product ranks them all. Also returns that product for the furthest found.
         """
-        if dtype not in self._prepared:
-            A: Array = np.empty((len(self.X), 1 + self.X.shape[1]), dtype)
-            np.subtract(self.X, self._centre, out=A[:, 1:], casting="same_kind")
-            A[:, 0] = np.vecdot(A[:, 1:], A[:, 1:])
-            self._prepared[dtype] = A
-        A = self._prepared[dtype]
         R: Array = np.column_stack([np.ones(len(rows), dtype), -2 * rows.astype(dtype)])
-        parts = pieces(len(R), MOST_DISTANCES // len(A))
-        found, furthest = zip(*(_smallest(R[part] @ A.T, count) for part in parts), strict=True)
+        parts = pieces(len(R), MOST_DISTANCES // len(self.X))
+        found, furthest = zip(
+            *(_smallest(self._products(R[part]), count) for part in parts), strict=True
+        )
         return np.concatenate(found), np.concatenate(furthest)
+
+    def _products(self, R: Array) -> Array:
+        """R times every prepared row. float64 is seldom needed, and too large to keep a copy in."""
+        if R.dtype == np.float32:
+            return R @ self._single.T
+        D = np.empty((len(R), len(self.X)))
+        for block in pieces(len(self.X), max(1, BLOCK_CELLS // self.X.shape[1])):
+            D[:, block] = R @ self._prepared(self.X[block], np.float64).T
+        return D
+
+    def _prepared(self, X: Array, dtype: type) -> Array:
+        """‖x‖² and then x itself, both measured from the centre."""
+        A: Array = np.empty((len(X), 1 + X.shape[1]), dtype)
+        np.subtract(X, self._centre, out=A[:, 1:], casting="same_kind")
+        A[:, 0] = np.vecdot(A[:, 1:], A[:, 1:])
+        return A
+
+    @cached_property
+    def _single(self) -> Array:
+        return self._prepared(self.X, np.float32)
 
     @cached_property
     def _centre(self) -> Array:
