@@ -73,7 +73,7 @@ MODELS = {
                 main=True,
             ),
         ),
-        seconds=lambda m, n, K: 1e-11 * m * min(m, 15_000) * (n + 100),  # All of it in predicting.
+        seconds=lambda m, n, K: 2e-11 * m * min(m, 25_000) * (n + 100),  # All of it in predicting.
         counts_examples=True,
         most_scored=5000,
         inside="classlab.inside.neighbours",

@@ -7,7 +7,7 @@ import numpy as np
 from classlab.catalog import DATA
 from classlab.experiment.settings import GRADIENT, MOST_UNITS
 from classlab.figures.text import percent
-from classlab.runs.record import Run, mid_sentence, steps
+from classlab.runs.record import Run, steps
 from mlcore.metrics import accuracy_interval
 
 GOOD = 0.9  # The training accuracy of a model that has room for its data.
@@ -49,8 +49,8 @@ def _without_gradient(run: Run) -> Diagnosis:
         return Diagnosis("Not finished", so_far, {}, trouble=False)
     if last.held_accuracy is None:
         return Diagnosis("Trained", f"It {scores} {HOLD_OUT}", {}, trouble=False)
-    swept = [mid_sentence(s.title) for s in run.settings.kind.settings if s.sweep]
-    advice = f" The Sweep tab tries other values of {' and '.join(swept)}." * bool(swept)
+    can_sweep = any(setting.sweep for setting in run.settings.kind.settings)
+    advice = " The Sweep tab looks for better settings." * can_sweep
     if _ahead_beyond_luck(run) and last.accuracy > last.held_accuracy + 0.1:
         why = "Part of what it has learnt holds only for its own examples."
         return Diagnosis("Overfitting", f"It {scores} {why}{advice}", {})

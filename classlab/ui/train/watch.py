@@ -2,44 +2,28 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from html import escape
 from math import inf
 from time import monotonic
-from typing import Any, Final, NamedTuple, TypeVar
-from weakref import ref
+from typing import Final
 
 import streamlit as st
 
-import mlcore
 from classlab import experiment
 from classlab.experiment import waiting
 from classlab.experiment.presets import PRESETS
 from classlab.figures import charts
-from classlab.figures.boundary import plane
 from classlab.figures.text import percent
-from classlab.inside.page import boundary
 from classlab.runs import record, replay, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from classlab.ui.common import controls, session, show
-from classlab.ui.train import actions
+from classlab.ui.train import actions, picture
 from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
 
 HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
 LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
-DRAWING_SHARE = 0.25  # Of the time, while a model trains.
-T = TypeVar("T")
-
-
-class Drawn(NamedTuple):
-    """The stage's latest picture. It does not keep its model, which may be large, alive."""
-
-    what: object
-    model: ref[mlcore.Pipeline]
-    picture: Any
-    fresh_until: float
 
 
 def show_run(running: bool) -> None:
@@ -81,15 +65,9 @@ def _stage() -> None:
     st.html(views.headline(run, point))
 
     figures, axis = views.charted(run), views.step_axis(run)
-    *beside, picture = st.columns([5, 5, 4] if len(figures) > 1 else 2, gap="medium")
+    *beside, right = st.columns([5, 5, 4] if len(figures) > 1 else 2, gap="medium")
     mark = point.epoch if point and point is not run.history[-1] else None
-    span = (
-        None
-        if point
-        else (1, 1000)
-        if axis.log
-        else (0, run.settings.epochs if len(figures) > 1 else 10)
-    )
+    empty = (1, 1000) if axis.log else (0, run.settings.epochs if len(figures) > 1 else 10)
     for column, (figure, title) in zip(beside, figures.items(), strict=True):
         share = figure == "accuracy"
         option = charts.lines(
@@ -100,12 +78,12 @@ def _stage() -> None:
             share=share,
             may_soar=not share,
             mark=mark,
-            x_range=span,
+            x_range=None if point else empty,
         )
         with column:
             show.chart(option, figure, f"{title} by {run.step_name}", HEIGHT)
-    with picture:
-        show.figure(_picture(run, model, roomy=len(figures) == 1), "picture")
+    with right:
+        show.figure(picture.html(run, model, roomy=len(figures) == 1), "picture")
     if latest and actions.running():
         if latest.scoring or latest.job.cancelled:
             st.caption("Measuring the last step, and saving the run…")
@@ -113,7 +91,7 @@ def _stage() -> None:
         st.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
 
 
-def _sparing(name: str, make: Callable[[], T]) -> T:
+def _sparing(name: str, make: Callable[[], str]) -> str:
     """A figure, which is made afresh less often while the processor is busy training."""
     latest, key = actions.training(), f"sparing_{name}"
     if not (latest and latest.busy):
@@ -122,41 +100,6 @@ def _sparing(name: str, make: Callable[[], T]) -> T:
     if st.session_state.get(key, [None])[0] != turn:
         st.session_state[key] = turn, make()
     return st.session_state[key][1]
-
-
-def _picture(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
-    """A glance at a model of images, or else the decision boundary."""
-    size = "cl-roomy" if roomy else "cl-small"
-    if not model and actions.running():
-        return "Getting ready for the first step…"
-    if not model and session.data().images:
-        return f"{escape(run.settings.kind.summary)} Press <b>Train</b> to watch it learn."
-    if model and run.images:
-        title, picture = _drawn("glance", model, lambda: _glance(run, model))
-        return f'<div class="{size}"><b>{escape(title)}</b>{picture}</div>'
-    rows = experiment.prepare(run.settings, session.workspace())
-    area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
-    figure = _drawn(area, model, lambda: boundary(model, area)) if model else area.figure()
-    return f'<div class="{size}">{figure}{area.legend()}</div>'
-
-
-def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:
-    """A picture of a model, made once. While it trains, drawing takes a fair share of the time."""
-    kept = st.session_state.get("drawn")
-    if kept and kept.what == what:
-        too_soon = actions.running() and monotonic() < kept.fresh_until
-        if kept.model() is model or too_soon:
-            return kept.picture
-    began, picture = monotonic(), draw()
-    fresh_until = began + (monotonic() - began) / DRAWING_SHARE
-    st.session_state.drawn = Drawn(what, ref(model), picture, fresh_until)
-    return picture
-
-
-def _glance(run: Run, model: mlcore.Pipeline) -> tuple[str, str]:
-    if view := run.settings.kind.inside_view():
-        return view.glance(model)
-    return views.some_answers(model, experiment.prepare(run.settings, session.workspace()))
 
 
 def _verdict(run: Run) -> None:
@@ -186,9 +129,7 @@ def _verdict(run: Run) -> None:
 
 
 def _replay(run: Run) -> None:
-    with suppress(
-        Refusal
-    ):  # A run that could not be saved has no replay, nor one without its data.
+    with suppress(Refusal):  # A run that could not be saved, or has lost its data, has no replay.
         experiment.load(run.settings, session.workspace())
         if earlier := list(replay.of(session.workspace(), run).frames):
             last = run.history[-1].epoch

@@ -1,0 +1,67 @@
+"""The picture beside a run's curves."""
+
+from collections.abc import Callable
+from html import escape
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
+from weakref import ref
+
+import streamlit as st
+
+import mlcore
+from classlab import experiment
+from classlab.figures.boundary import plane
+from classlab.inside.page import boundary
+from classlab.runs import views
+from classlab.runs.record import Run
+from classlab.ui.common import controls, session
+from classlab.ui.train import actions
+
+DRAWING_SHARE = 0.25  # Of the time, while a model trains.
+T = TypeVar("T")
+
+
+class Drawn(NamedTuple):
+    """The stage's latest picture. It does not keep its model, which may be large, alive."""
+
+    what: object
+    model: ref[mlcore.Pipeline]
+    picture: Any
+    fresh_until: float
+
+
+def html(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
+    """A glance at a model of images, or else the decision boundary."""
+    size = "cl-roomy" if roomy else "cl-small"
+    if not model and actions.running():
+        return "Getting ready for the first step…"
+    if not model and session.data().images:
+        return f"{escape(run.settings.kind.summary)} Press <b>Train</b> to watch it learn."
+    if model and run.images:
+        title, picture = _drawn(run.id, model, lambda: _glance(run, model))
+        return f'<div class="{size}"><b>{escape(title)}</b>{picture}</div>'
+    rows = experiment.prepare(run.settings, session.workspace())
+    area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
+    figure = (
+        _drawn((run.id, area), model, lambda: boundary(model, area)) if model else area.figure()
+    )
+    return f'<div class="{size}">{figure}{area.legend()}</div>'
+
+
+def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:
+    """A picture of a model, made once. While it trains, drawing takes a fair share of the time."""
+    kept = st.session_state.get("drawn")
+    if kept and kept.what == what:
+        too_soon = actions.running() and monotonic() < kept.fresh_until
+        if kept.model() is model or too_soon:
+            return kept.picture
+    began, picture = monotonic(), draw()
+    fresh_until = began + (monotonic() - began) / DRAWING_SHARE
+    st.session_state.drawn = Drawn(what, ref(model), picture, fresh_until)
+    return picture
+
+
+def _glance(run: Run, model: mlcore.Pipeline) -> tuple[str, str]:
+    if view := run.settings.kind.inside_view():
+        return view.glance(model)
+    return views.some_answers(model, experiment.prepare(run.settings, session.workspace()))
