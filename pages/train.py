@@ -19,9 +19,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.data_control(width=170)
     control("model", kinds, width=190, help=settings.kind.summary)
     controls.model_controls(main=True, width=140)
-    with st.popover("More settings"), st.container(horizontal=True, width=620):
-        controls.model_controls(main=False, width=170)
-        controls.row_controls(data)
 
 running, target = actions.running(), actions.continue_to()
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -35,6 +32,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
         on_change=actions.pace,
         help="A quick run is slowed down to be watched. Reported times never include that.",
     )
+    with st.popover("More settings"), st.container(horizontal=True, width=620):
+        controls.model_controls(main=False, width=170)
+        controls.row_controls(data)
     st.space("stretch")
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.markdown("Or run a classic:", width="content")
