@@ -100,6 +100,7 @@ def test_a_new_model_on_train_and_in_all_that_is_taken_from_it(visit, home, iris
     assert widget(visit("train", **link), "Share kept").value == 0.4
     assert "<b>4</b>trims" in html(page)
 
+    page.session_state.train_tab = "Results"
     page.select_slider[0].set_value(1)
     assert "<b>1</b>trim<" in html(sound(page))
     assert (

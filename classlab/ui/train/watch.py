@@ -36,6 +36,8 @@ def show_run(running: bool) -> None:
                 show.download("Download the unsaved model", lambda: model_bytes(model), "model.npz")
         if run and not running:
             _verdict(run)
+        elif latest and running and latest.job.cancelled:
+            st.info("Stopped. Saving the run…")
         if run and not actions.is_current(run):
             titles = session.workspace().data_titles()
             what = " on ".join(record.describe(n, run.settings, titles) for n in ("model", "data"))
@@ -85,7 +87,7 @@ def _stage() -> None:
     with right:
         show.figure(picture.html(run, model, roomy=len(figures) == 1), "picture")
     if latest and actions.running():
-        if latest.scoring or latest.job.cancelled:
+        if latest.scoring and not latest.job.cancelled:
             st.caption("Measuring the last step, and saving the run…")
         recent = run.history[-LIVE_ROWS:]
         st.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
