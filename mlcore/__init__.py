@@ -1,7 +1,15 @@
 """Classifiers in plain NumPy, written to be read. Start with `model.py` and `linear.py`."""
 
 from mlcore.classifier import Classifier
-from mlcore.data.datasets import Dataset, load_digits, load_iris, load_mnist
+from mlcore.data.datasets import (
+    Dataset,
+    load_breast_cancer,
+    load_digits,
+    load_iris,
+    load_mnist,
+    load_penguins,
+    load_wine,
+)
 from mlcore.data.features import Features
 from mlcore.data.images import as_images
 from mlcore.data.pipeline import Pipeline
@@ -65,9 +73,12 @@ __all__ = [
     "from_strokes",
     "gradient_check",
     "load",
+    "load_breast_cancer",
     "load_digits",
     "load_iris",
     "load_mnist",
+    "load_penguins",
+    "load_wine",
     "log_loss",
     "make_toy",
     "one_hot",

@@ -21,6 +21,9 @@ LOADERS = {
     "digits": ("Course digits", mlcore.load_digits),
     "mnist": ("All of MNIST", all_of_mnist),
     "iris": ("Iris", mlcore.load_iris),
+    "penguins": ("Penguins", mlcore.load_penguins),
+    "wine": ("Wine", mlcore.load_wine),
+    "breast-cancer": ("Breast cancer", mlcore.load_breast_cancer),
 }
 DATA = {name: title for name, (title, _) in LOADERS.items()}
 DATA |= {shape: shape.capitalize() for shape in SHAPES}

@@ -1,4 +1,4 @@
-"""The data that ships with the project: the course's digits, MNIST and Iris."""
+"""The data that ships with the project: the course's digits, MNIST and four tables."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +16,8 @@ _HERE = Path(__file__).parents[1]
 ASSETS = _HERE / "assets" if (_HERE / "assets").is_dir() else _HERE.parent / "assets"
 DIGIT_NAMES = tuple("0123456789")
 PIXEL_NAMES = tuple(f"pixel {i}" for i in range(PIXELS))
+PENGUIN_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
+PENGUIN_TEXTS = {"island": ("Biscoe", "Dream", "Torgersen"), "sex": ("female", "male")}
 Holds = Literal["table", "images", "digits"]
 
 
@@ -94,7 +96,26 @@ def _shrunk(images: Array, dtype: type) -> Array:
 
 def load_iris() -> Dataset:
     """Fisher's 150 flowers, with rows 35 and 38 as in his paper."""
-    header, *lines = (ASSETS / "data/iris.csv").read_text(encoding="utf-8").splitlines()
-    table = np.loadtxt(lines, delimiter=",")
-    species = ("setosa", "versicolor", "virginica")
-    return Dataset(table[:, :4], table[:, 4].astype(np.intp), species, tuple(header.split(",")[:4]))
+    return _table("iris", ("setosa", "versicolor", "virginica"))
+
+
+def load_breast_cancer() -> Dataset:
+    """569 breast lumps from Wisconsin, each with 30 measurements of its cells' nuclei."""
+    return _table("breast-cancer", ("malignant", "benign"))
+
+
+def load_wine() -> Dataset:
+    """178 Italian wines from three cultivars of grape, each with 13 chemical measurements."""
+    return _table("wine", ("cultivar 1", "cultivar 2", "cultivar 3"))
+
+
+def load_penguins() -> Dataset:
+    """344 penguins of the Palmer Archipelago. Island and sex are text, and 11 rows have gaps."""
+    return replace(_table("penguins", PENGUIN_SPECIES), categories=dict(PENGUIN_TEXTS))
+
+
+def _table(name: str, class_names: tuple[str, ...]) -> Dataset:
+    """A file of numbers under a line of names, with the class last."""
+    header, *lines = (ASSETS / f"data/{name}.csv").read_text(encoding="utf-8").splitlines()
+    table, names = np.loadtxt(lines, delimiter=","), tuple(header.split(","))
+    return Dataset(table[:, :-1], table[:, -1].astype(np.intp), class_names, names[:-1])
