@@ -96,13 +96,13 @@ PAIRINGS = {
     "one-vs-all": Pairing(_ONE_OPTIMUM),
     "softmax": Pairing(_ONE_OPTIMUM),
     "network": Pairing(
-        "That is chance: each starts from its own random weights.",
+        "They differ by chance: each starts from its own random weights.",
         fixed={"learning_rate": 0.005, "decay": 0.0},  # scikit-learn's Adam has no decay.
     ),
-    "knn": Pairing("That comes of ties: each picks its own among equally near neighbours."),
+    "knn": Pairing("They differ on ties between equally near neighbours."),
     "bayes": Pairing("They use the same formula, and differ in rounding."),
-    "tree": Pairing("That comes of ties: each picks by chance among equally good questions."),
-    "forest": Pairing("That is chance: each draws its own random rows and features."),
+    "tree": Pairing("They differ on ties: chance picks among equally good questions."),
+    "forest": Pairing("They differ by chance: each draws its own random rows and features."),
     "svm": Pairing(
         _ONE_OPTIMUM,
         slower=8,

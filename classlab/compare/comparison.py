@@ -10,6 +10,7 @@ from classlab.compare import scoring
 from classlab.compare.entries import Choice
 from classlab.compare.progress import RecentSplits
 from classlab.compare.scoring import Score
+from classlab.experiment import waiting
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
 from classlab.runtime import failures, worker
@@ -17,7 +18,6 @@ from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
 
 AT_ONCE = 0.5  # Seconds. A model that is quicker is fitted without being asked for.
-LONG = 60  # Seconds. Longer work is announced before it starts.
 
 
 class Comparison:
@@ -67,14 +67,12 @@ class Comparison:
     def warning(self, choices: Sequence[Choice], folds: bool) -> str:
         """What to say first, if the missing work will take long."""
         times = {c.title: self.seconds(c, folds) for c in self.missing(choices, folds)}
-        if (total := sum(times.values())) < LONG:
+        if not (wait := waiting.warning(sum(times.values()))):
             return ""
-        slowest = sorted(times, key=times.__getitem__, reverse=True)[:3]
-        named = "; ".join(f"{t}, {_minutes(times[t])}" for t in slowest if times[t] >= LONG)
+        slowest = max(times, key=times.__getitem__)
         return (
-            f"The models that are left will take roughly {_minutes(total)}. "
-            + f"The slowest go last: {named}. " * bool(named)
-            + "Cancel stops the work, and keeps what is done."
+            f"The models that are left {wait}. The slowest is {slowest}, which goes last. "
+            "Cancel stops the work, and keeps what is done."
         )
 
     def start(self, choices: Sequence[Choice], folds: bool) -> None:
@@ -112,7 +110,3 @@ class Comparison:
 
     def done(self, choices: Sequence[Choice]) -> dict[Choice, Score]:
         return {choice: self.scores[choice] for choice in choices if choice in self.scores}
-
-
-def _minutes(seconds: float) -> str:
-    return f"{seconds / 60:,.0f} minutes" if seconds >= 90 else "a minute"

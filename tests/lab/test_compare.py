@@ -266,3 +266,11 @@ def test_hard_examples_divide_the_models_and_cover_the_classes():
     said[0, 2::4] += 1
     said[:, 3::4] += 1
     assert views.dividing_rows(y, said).tolist() == list(range(2, 40, 4))
+
+
+def test_calibration_is_not_fooled_by_copies_of_rows():
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(60), 5)
+    X, y = rng.normal(size=(60, 8))[groups], groups % 2  # There is nothing to learn.
+    svc = SVC(C=100).fit(X, y)
+    fooled, wary = (with_probabilities(svc, X, y, kept).sharpness for kept in (None, groups))
+    assert wary < 1 < fooled
