@@ -53,8 +53,8 @@ def why_identifier(column: Column, outer: bool) -> str:
     span = column.distinct_numbers[-1] - start + 1
     from_start = start in (0, 1)
     # Ages and years may run on as row numbers do, but they start anywhere and soon end.
-    measured = DESCRIPTIVE.search(named) or QUANTITY.search(named) or split_name(column.name)[1]
-    measured = measured and not NUMBERING.fullmatch(named)
+    quantity = DESCRIPTIVE.search(named) or QUANTITY.search(named) or split_name(column.name)[1]
+    measured = bool(quantity) and not NUMBERING.fullmatch(named)
     counting = nameless or ((start % 100 < 2 or m > 150) and not measured)
     rising = outer and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m)
     if m >= 20 and counting and (rising or (span == variety and (outer or from_start))):
