@@ -21,7 +21,8 @@ from mlcore.schedule import Schedule
 
 SLIGHT = 1e-9  # scikit-learn's smoothing, which only keeps a variance from being 0.
 GENEROUS = 0.05  # Enough that a feature which never varied in a class cannot decide everything.
-CACHE_CELLS = 2**15  # Cells that are scored at a time, which stay in the processor's cache.
+FAR_FROM_ZERO = 100  # Standard deviations. Out there, Σ share·x² − μ² loses 4 of its 16 digits.
+CACHE_CELLS = 2**15  # Cells that are dealt with at a time, which stay in the processor's cache.
 
 
 @dataclass(eq=False)
@@ -70,7 +71,8 @@ class NaiveBayes(Model):
         Z = np.empty((len(X), len(self.priors_)))
         for rows in pieces(len(X), max(64, CACHE_CELLS // X.shape[1])):
             D = X[rows] - centre
-            Z[rows] = D @ linear.T + (D * D) @ square.T
+            Z[rows] = D @ linear.T
+            Z[rows] += np.square(D, out=D) @ square.T
         return Z + (np.log(self.priors_) + self.evidence(centre).sum(axis=1))
 
     def restore(self, state: Mapping[str, Array]) -> Self:
@@ -92,15 +94,30 @@ class NaiveBayes(Model):
 def _describe_classes(examples: Examples) -> tuple[Array, Array, Array]:
     """Each class's share of the examples, and the mean and variance of each of its features."""
     X, y, weights = examples
+    X = np.ascontiguousarray(X)  # Otherwise each `take` would copy all of it.
     weights = np.ones(len(y)) if weights is None else weights
     totals, means, variances = np.bincount(y, weights), [], []
     by_class = np.argsort(y.astype(np.min_scalar_type(len(totals))), kind="stable")
     for k, rows in enumerate(np.split(by_class, np.bincount(y).cumsum()[:-1])):
-        shares, first = (weights[rows] / totals[k]).astype(X.dtype), X[rows[0]].astype(float)
-        D = X.take(rows, axis=0)
-        D -= X[rows[0]]  # A feature that never varies is now exactly 0, and so is its variance.
-        mean = shares @ D
-        D -= mean
-        means.append(first + mean)
-        variances.append(shares @ np.square(D, out=D))
-    return totals / totals.sum(), np.array(means), np.array(variances, float)
+        shares = weights[rows] / totals[k]
+        mean, variance = _mean_and_variance(X, rows, shares)
+        # Features far from 0 are measured again from one of the rows. That also gives a variance
+        # of exactly 0 to a feature that never varies.
+        if len(far := np.flatnonzero(mean**2 > FAR_FROM_ZERO**2 * variance)):
+            centre = X[rows[shares.argmax()], far].astype(float)
+            D = X[np.ix_(rows, far)] - centre
+            mean[far], variance[far] = _mean_and_variance(D, np.arange(len(D)), shares)
+            mean[far] += centre
+        means.append(mean)
+        variances.append(variance)
+    return totals / totals.sum(), np.array(means), np.array(variances)
+
+
+def _mean_and_variance(X: Array, rows: Array, shares: Array) -> tuple[Array, Array]:
+    """μ = Σ share·x and σ² = Σ share·x² − μ², over these rows."""
+    mean, mean_square = np.zeros((2, X.shape[1]))
+    for piece in pieces(len(rows), max(8, CACHE_CELLS // X.shape[1])):
+        x = X.take(rows[piece], axis=0).astype(float, copy=False)
+        mean += shares[piece] @ x
+        mean_square += shares[piece] @ np.square(x, out=x)
+    return mean, mean_square - mean**2

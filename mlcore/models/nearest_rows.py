@@ -26,26 +26,25 @@ class NearestRows:
         """For each of these rows, the numbers of the `count` closest rows of X, nearest first."""
         if self.X.shape[1] <= FEW_FEATURES:
             return self._tree.query(rows, count)[1].reshape(len(rows), count)
-        rows = rows - self._centre
-        lengths = np.vecdot(rows, rows)
         with np.errstate(over="ignore", invalid="ignore"):  # An overflow counts as too close.
-            found, furthest = self._compare_with_all(rows, count, np.float32)
-            doubtful = ~(furthest + lengths > TOO_CLOSE * lengths) | np.isinf(furthest)
-        if doubtful.any():
-            found[doubtful] = self._compare_with_all(rows[doubtful], count, np.float64)[0]
+            found, trusted = self._compare_with_all(rows, count, np.float32)
+        if not trusted.all():
+            found[~trusted] = self._compare_with_all(rows[~trusted], count, np.float64)[0]
         return found
 
     def _compare_with_all(self, rows: Array, count: int, dtype: type) -> tuple[Array, Array]:
         """‖x − r‖² = ‖x‖² − 2 x·r + ‖r‖², of which the last term is the same for every x.
 
-        So one matrix product ranks them all. Also returns that product for the furthest found.
+        So one matrix product ranks them all. Also returns whether float32 is enough for each row.
         """
-        R: Array = np.column_stack([np.ones(len(rows), dtype), -2 * rows.astype(dtype)])
+        R = self._prepared(rows, dtype)
+        lengths = R[:, -1].copy()
+        R *= -2
+        R[:, -1] = 1
         parts = pieces(len(R), MOST_DISTANCES // len(self.X))
-        found, furthest = zip(
-            *(_smallest(self._products(R[part]), count) for part in parts), strict=True
-        )
-        return np.concatenate(found), np.concatenate(furthest)
+        results = [_smallest(self._products(R[part]), count) for part in parts]
+        found, furthest = map(np.concatenate, zip(*results, strict=True))
+        return found, np.isfinite(furthest) & (furthest + lengths > TOO_CLOSE * lengths)
 
     def _products(self, R: Array) -> Array:
         """R times every prepared row. float64 is seldom needed, and too large to keep a copy in."""
@@ -57,10 +56,10 @@ class NearestRows:
         return D
 
     def _prepared(self, X: Array, dtype: type) -> Array:
-        """‖x‖² and then x itself, both measured from the centre."""
+        """x itself and then ‖x‖², both measured from the centre."""
         A: Array = np.empty((len(X), 1 + X.shape[1]), dtype)
-        np.subtract(X, self._centre, out=A[:, 1:], casting="same_kind")
-        A[:, 0] = np.vecdot(A[:, 1:], A[:, 1:])
+        np.subtract(X, self._centre, out=A[:, :-1], casting="same_kind")
+        A[:, -1] = np.vecdot(A[:, :-1], A[:, :-1])
         return A
 
     @cached_property
@@ -86,13 +85,24 @@ def _smallest(D: Array, count: int) -> tuple[Array, Array]:
     smallest minima, or among the few columns left over, so only those are sorted.
     """
     rows, m = D.shape
-    size = isqrt(m // count)
+    size = max(1, isqrt(m // (3 * count)))  # Looking into a group costs more than listing it.
     groups = m // size
     minima = D[:, : size * groups].reshape(rows, size, groups).min(axis=1)
-    best = np.argpartition(minima, count - 1, axis=1)[:, :count]
-    members = (best[:, None, :] + groups * np.arange(size)[:, None]).reshape(rows, -1)
+    members = _least(minima, count)[:, :, None] + groups * np.arange(size)
     left_over = np.broadcast_to(np.arange(size * groups, m), (rows, m - size * groups))
-    columns = np.hstack([members, left_over])
-    values = np.take_along_axis(D, columns, axis=1)
-    order = np.argsort(values, axis=1)[:, :count]
-    return np.take_along_axis(columns, order, axis=1), values[np.arange(rows), order[:, -1]]
+    columns, row = np.hstack([members.reshape(rows, -1), left_over]), np.arange(rows)[:, None]
+    columns = columns[row, _least(D.take(columns + m * row), count)]
+    columns = columns[row, D[row, columns].argsort(axis=1)]
+    return columns, D[row[:, 0], columns[:, -1]]
+
+
+def _least(values: Array, count: int) -> Array:
+    """The columns of each row's `count` smallest values, in any order.
+
+    `partition` is several times as quick as `argpartition`, which is needed only to settle ties.
+    """
+    chosen = values <= np.partition(values, count - 1, axis=1)[:, count - 1, None]
+    tied = np.flatnonzero(np.count_nonzero(chosen, axis=1) != count)
+    chosen[tied] = False
+    chosen[tied[:, None], np.argpartition(values[tied], count - 1, axis=1)[:, :count]] = True
+    return np.flatnonzero(chosen).reshape(-1, count) % values.shape[1]

@@ -35,6 +35,15 @@ def test_neighbours_are_right_in_small_clusters_far_apart():
     assert np.array_equal(nearest, cdist(new, X).argsort(axis=1)[:, :5])
 
 
+def test_neighbours_at_equal_distances_are_as_near_as_any():
+    X, y, new = table(1, 20)
+    X, new = 1.0 * (X > 1), 1.0 * (new > 1)
+    nearest, _ = mlcore.KNeighbors().fit(X, y).neighbours(new)
+    distances = cdist(new, X)
+    assert np.take_along_axis(distances, nearest, 1) == approx(np.sort(distances)[:, :5])
+    assert all(len(set(rows)) == 5 for rows in nearest)
+
+
 def test_more_neighbours_than_rows_lets_every_row_vote():
     model = mlcore.KNeighbors(10).fit([[0], [1], [2]], ["a", "b", "b"])
     assert model.predict_proba([0])[0] == approx([1 / 3, 2 / 3])
