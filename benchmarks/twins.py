@@ -38,6 +38,13 @@ SHAPES = {
     "many classes": (20_000, 40, 60),
     "small": (600, 12, 2),
     "yes-or-no": (20_000, 100, 2),
+    "one-hot": (10_000, 12, 3),
+    "mostly zero": (4000, 1000, 4),
+}
+RECODINGS: dict[str, Callable[[Array], Array]] = {
+    "yes-or-no": lambda X: 1.0 * (X > 1),
+    "one-hot": lambda X: np.eye(25)[(4 * X + 12.5).clip(0, 24).astype(int)].reshape(len(X), -1),
+    "mostly zero": lambda X: np.maximum(X - 2, 0),
 }
 QUICK = 0.02  # Seconds under which nobody would notice a difference.
 SHARE_OF_ROWS = {"forest": 0.15, "svm": 0.12, "linear-svm": 0.06}
@@ -73,7 +80,8 @@ def tables(model: str, seed: int) -> Iterator[tuple[str, Array, Array]]:
         useful = {"n_informative": min(n, 12), "n_redundant": 0}
         X, y = make_classification(m, n, n_classes=K, random_state=seed, **useful)
         X = (X - X.mean(axis=0)) / X.std(axis=0)
-        yield f"{name}, {m:,} × {n:,}", 1.0 * (X > 1) if name == "yes-or-no" else X, y
+        X = RECODINGS[name](X) if name in RECODINGS else X
+        yield f"{name}, {m:,} × {X.shape[1]:,}", X, y
 
 
 def cases(models: Sequence[str] = tuple(TWINS), seed: int = 0, only: str = "") -> Iterator[Row]:

@@ -15,6 +15,7 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.data.examples import Examples, fingerprints
 from mlcore.models.growing.levels import Grower, TreeKeywords
+from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import Nodes
 from mlcore.models.tree import DecisionTree
 from mlcore.refusal import whole
@@ -47,7 +48,8 @@ class RandomForest(TreeKeywords):
             count, first = min(together, self.n_estimators - grown), sum(map(len, parts))
             times = np.array([bootstrap.times_drawn(grower.rng) for _ in range(count)])
             tree, rows = np.nonzero(times)
-            parts += grower.levels(np.bincount(tree), rows, y[rows], times[tree, rows], first)
+            samples = Members(np.bincount(tree), rows, y[rows], times[tree, rows])
+            parts += grower.levels(samples, first)
             roots += range(first, first + count)
             if schedule.watched or len(roots) == self.n_estimators:
                 self.nodes_ = parts[0] = Nodes.joined(parts)

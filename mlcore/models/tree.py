@@ -14,6 +14,7 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.data.examples import Examples
 from mlcore.models.growing.levels import Grower, TreeKeywords
+from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import LEAF, Nodes
 from mlcore.schedule import Schedule
 
@@ -37,7 +38,7 @@ class DecisionTree(TreeKeywords):
         m, grower = len(y), Grower(self, X, schedule.check_stop)
         weights = np.ones(m, int) if weights is None else weights
         levels: list[Nodes] = []
-        for level in grower.levels(np.array([m]), np.arange(m), y, weights):
+        for level in grower.levels(Members(np.array([m]), np.arange(m), y, weights)):
             levels.append(level)
             if schedule.watched or (level.feature == LEAF).all():
                 # The newest level ends in leaves for now.

@@ -2,8 +2,6 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest import approx
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
@@ -27,17 +25,18 @@ def impurity(y, weights, K):
     return counts.sum() * gini(counts)
 
 
-@settings(max_examples=12)
-@given(st.integers(0, 999), st.sampled_from(["none", "whole", "any"]), st.integers(1, 4))
+@pytest.mark.parametrize("leaf", [1, 3])
+@pytest.mark.parametrize("weighted", ["none", "whole", "any"])
+@pytest.mark.parametrize("yes_or_no", [0, 3, 6])
 def test_every_node_asks_the_best_question_that_scikit_learn_finds_for_its_rows(
-    seed, weighted, leaf
+    yes_or_no, weighted, leaf
 ):
-    rng = np.random.default_rng(seed)
-    X, y = table(seed, m=60)
-    X[:, :3] = X[:, :3].round()  # Equal values cannot be parted.
-    w = {"none": np.ones(60), "whole": rng.integers(1, 4, 60), "any": rng.uniform(0.1, 9, 60)}[
-        weighted
-    ]
+    rng = np.random.default_rng([yes_or_no, leaf])
+    X, y = table(rng.integers(999), m=60)
+    X[:, :4] = X[:, :4].round()  # Equal values cannot be parted.
+    X[:, :yes_or_no] = np.where(X[:, :yes_or_no] > 0, 2, -5)
+    weights = {"none": np.ones(60), "whole": rng.integers(1, 4, 60), "any": rng.uniform(0.1, 9, 60)}
+    w = weights[weighted]
     tree = mlcore.DecisionTree(min_samples_leaf=leaf).fit(X, y, None if weighted == "none" else w)
     nodes = tree.nodes_
     for depth in range(tree.depth_ + 1):
@@ -59,9 +58,35 @@ def test_every_node_asks_the_best_question_that_scikit_learn_finds_for_its_rows(
 @pytest.mark.parametrize(("m", "n", "K"), [(70_000, 4, 2), (1500, 40, 30), (1000, 8, 3)])
 def test_without_ties_a_tree_equals_scikit_learns(m, n, K):
     X, y = table(1, m + 500, n, K)
-    ours = mlcore.DecisionTree(max_depth=3).fit(X[:m], y[:m])
-    twin = DecisionTreeClassifier(max_depth=3).fit(X[:m], y[:m])
+    ours = mlcore.DecisionTree(max_depth=3, min_samples_leaf=20).fit(X[:m], y[:m])
+    twin = DecisionTreeClassifier(max_depth=3, min_samples_leaf=20, random_state=0).fit(
+        X[:m], y[:m]
+    )
     assert ours.predict_proba(X[m:]) == approx(twin.predict_proba(X[m:]))
+
+
+@pytest.mark.parametrize("yes_or_no", [False, True])
+def test_weighted_rows_and_a_least_weight_give_scikit_learns_tree(yes_or_no):
+    X, y = table(3, 3000, 12, 9)
+    X, w = 1.0 * (X > 1) if yes_or_no else X, np.random.default_rng(0).lognormal(size=3000)
+    keywords = {"max_depth": 4, "min_weight_fraction_leaf": 0.06}
+    ours = mlcore.DecisionTree(**keywords).fit(X, y, w)
+    twin = DecisionTreeClassifier(**keywords, random_state=0).fit(X, y, w)
+    assert ours.predict_proba(X) == approx(twin.predict_proba(X))
+
+
+@pytest.mark.parametrize("ratio", [1e7, 1e30, 1e-300])
+def test_very_uneven_weights_do_not_stop_a_tree_early(ratio):
+    X, y = table(4)
+    assert mlcore.DecisionTree().fit(X, y, np.where(np.arange(300) % 7, 1, ratio)).score(X, y) == 1
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("around", [-3, 0, 1])
+def test_values_that_differ_in_their_last_bit_are_told_apart(around, dtype):
+    steps = np.random.default_rng(0).permutation(np.r_[-20:20, [3] * 9])
+    X = (around + steps * np.spacing(dtype(around))).astype(dtype)[:, None]
+    assert mlcore.DecisionTree().fit(X, steps % 3).score(X, steps % 3) == 1
 
 
 def test_the_iris_lessons_tree_and_forest_learn_every_row(iris):

@@ -8,13 +8,16 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.model import Model
-from mlcore.models.growing.best_splits import Limits, Members, SplitFinder, Weighing
+from mlcore.models.growing.best_splits import SplitFinder
+from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import LEAF, Nodes
+from mlcore.models.growing.purity import Limits
 from mlcore.refusal import Refusal, number, whole
 
 # A threshold lies just above the middle of its gap. A new value exactly in the middle, as is common
 # with rounded data, then goes left whatever the rounding errors.
 MIDDLE = 0.5001
+MOST_PACKS = 16  # Of features, that are shuffled for a level. Then its hands are dealt again.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -53,51 +56,47 @@ class Grower:
     """Grows trees on the rows of X."""
 
     def __init__(self, model: TreeKeywords, X: Array, check_stop: Callable[[], object]) -> None:
-        self.model, self.X, self.K = model, X, len(model.classes_)
+        self.model, self.X, self.K = model, np.ascontiguousarray(X), len(model.classes_)
         self.rng = np.random.default_rng(model.seed)
         self.finder = SplitFinder(X, self.K, check_stop)
 
-    def levels(
-        self, sizes: Array, rows: Array, y: Array, weights: Array, first: int = 0
-    ) -> Iterator[Nodes]:
-        """Each level's nodes, numbered from `first`, for trees whose rows are listed in turn."""
-        self.weighing = Weighing(weights)
-        least_weight = self.model.min_weight_fraction_leaf * weights.sum() / len(sizes)
-        self.least = Limits(self.model.min_samples_leaf, least_weight)
-        members = Members(sizes, rows, y, self.weighing.codes)
-        depth = 0
+    def levels(self, members: Members, first: int = 0) -> Iterator[Nodes]:
+        """Each level's nodes, numbered from `first`, for trees whose roots have these members."""
+        model, depth = self.model, 0
+        root_weight = members.weights.sum() / len(members.sizes)
+        least = Limits(model.min_samples_leaf, model.min_weight_fraction_leaf * root_weight)
         while count := len(members.sizes):
             kinds, classes, weights = self._tally(members)
-            mixed = (kinds > 1) & (members.sizes >= 2 * self.model.min_samples_leaf)
-            mixed &= depth != self.model.max_depth
-            members, feature = members.of_nodes(mixed), np.full(count, LEAF, np.int32)
-            feature[mixed], cut = self._best_splits(members)
-            found, split = feature[mixed] != LEAF, feature != LEAF
-            threshold, children = np.zeros(count), np.zeros((count, 2), np.int32)
-            members, threshold[split] = self._divide(
-                members.of_nodes(found), feature[split], cut[found]
-            )
+            may_split = (kinds > 1) & (members.sizes >= 2 * least.rows) & (depth != model.max_depth)
+            nodes = np.flatnonzero(may_split)
+            nodes = nodes[members.sizes[nodes].argsort(kind="stable")]
+            members = members.of_nodes(nodes)
+            feature, threshold = np.full(count, LEAF, np.int32), np.zeros(count)
+            feature[nodes], cut = self._best_splits(members, least)
+            if len(found := np.flatnonzero(feature[nodes] != LEAF)) < len(nodes):
+                members, nodes, cut = members.of_nodes(found), nodes[found], cut[found]
+            members, threshold[nodes] = self._divide(members, feature[nodes], cut)
             first, depth = first + count, depth + 1
-            children[split] = first + np.arange(len(members.sizes)).reshape(2, -1).T
+            children = np.zeros((count, 2), np.int32)
+            children[nodes] = first + np.arange(2 * len(nodes)).reshape(2, -1).T
             yield Nodes(feature, threshold, children, kinds, classes, weights)
 
     def _tally(self, members: Members) -> tuple[Array, Array, Array]:
         """How many classes each node has, and each such class with its weight."""
-        weights = self.weighing.of(members.weights)
-        totals = np.bincount(members.node * self.K + members.y, weights)
-        present = np.flatnonzero(totals > 0)
+        counts = members.counts(self.K).ravel()
+        present = np.flatnonzero(counts > 0)
         node, classes = np.divmod(present, self.K)
-        return np.bincount(node).astype(np.int32), classes.astype(np.int32), totals[present]
+        return np.bincount(node).astype(np.int32), classes.astype(np.int32), counts[present]
 
-    def _best_splits(self, members: Members) -> tuple[Array, Array]:
+    def _best_splits(self, members: Members, least: Limits) -> tuple[Array, Array]:
         """A node that its random features cannot split is given more, until it has tried all."""
         n, nodes = self.X.shape[1], np.arange(len(members.sizes))
-        feature, cut = np.full(len(nodes), LEAF), np.zeros(len(nodes), int)
+        feature, cut = np.full(len(nodes), LEAF), np.zeros(len(nodes))
         count = self.model.features_to_try(n)
         while len(nodes):
             hands = self._deal(count, len(nodes))
-            feature[nodes], cut[nodes] = self.finder.best(members, self.weighing, hands, self.least)
-            stuck = (feature[nodes] == LEAF) & (count < n)
+            feature[nodes], cut[nodes] = self.finder.best(members, hands, least)
+            stuck = np.flatnonzero((feature[nodes] == LEAF) & (count < n))
             members, nodes, count = members.of_nodes(stuck), nodes[stuck], min(n, 2 * count)
         return feature, cut
 
@@ -106,19 +105,22 @@ class Grower:
         n = self.X.shape[1]
         if count == n:  # One hand serves all. Its order only settles ties.
             return self.rng.permutation(n)[:, None]
-        hands = n // count
-        packs = self.rng.permuted(np.tile(np.arange(n), (-(-nodes // hands), 1)), axis=1)
-        return packs[:, : hands * count].reshape(-1, count)[:nodes].T
+        hands = n // count  # In a pack.
+        packs = np.tile(np.arange(n), (min(MOST_PACKS, -(-nodes // hands)), 1))
+        dealt = self.rng.permuted(packs, axis=1)[:, : hands * count].reshape(-1, count)
+        return dealt.T.take(np.arange(nodes) % len(dealt), axis=1)
 
     def _divide(self, members: Members, feature: Array, cut: Array) -> tuple[Members, Array]:
         """The members of all left children and then of all right ones, and the thresholds."""
-        node, rows = members.node, members.rows
-        right = self.finder.ranks[feature[node], rows] > cut[node]
+        cells = members.rows * self.X.shape[1] + feature.repeat(members.sizes)
+        values = self.X.take(cells)
+        right = values > cut.repeat(members.sizes)
         order = np.concatenate([np.flatnonzero(~right), np.flatnonzero(right)])
-        sizes = np.bincount(node + len(cut) * right, minlength=2 * len(cut))
-        values, starts = self.X[rows, feature[node]][order].astype(float), np.cumsum(sizes) - sizes
-        below = np.maximum.reduceat(values, starts)[: len(cut)]
-        above = np.minimum.reduceat(values, starts)[len(cut) :]
+        on_right = np.add.reduceat(right, members.starts)
+        children = members.regrouped(np.concatenate([members.sizes - on_right, on_right]), order)
+        values = values[order]
+        below = np.maximum.reduceat(values, children.starts)[: len(cut)]
+        above = np.minimum.reduceat(values, children.starts[len(cut) :])
+        below = below.astype(float)
         threshold = below + MIDDLE * (above - below)
-        children = Members(sizes, *(each[order] for each in members[1:]))
         return children, np.where(threshold < above, threshold, below)

@@ -13,6 +13,11 @@ LEAF = -1  # A leaf's feature.
 MOST_WALKERS = 2**16  # Rows × trees that go down together, which stay in the processor's cache.
 
 
+def ranges(starts: Array, lengths: Array) -> Array:
+    """Many `arange`s, one after another."""
+    return np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
+
+
 @dataclass(frozen=True, eq=False)
 class Nodes:
     """Node i sends a row to `children[i, 1]` if x[feature[i]] > threshold[i], or else to the other.
@@ -97,8 +102,7 @@ class Nodes:
     def _sum(self, nodes: Array, values: Array, K: int) -> Array:
         """For each row of `nodes`, the total by class of a value for each tallied entry."""
         sizes = self.kinds[nodes.ravel()]
-        before = np.cumsum(sizes) - sizes
-        entries = np.arange(sizes.sum()) + np.repeat(self._first[nodes.ravel()] - before, sizes)
+        entries = ranges(self._first[nodes.ravel()], sizes)
         row = np.repeat(np.arange(nodes.size) // nodes.shape[1], sizes)
         cells = row * K + self.tallied_class[entries]
         return np.bincount(cells, values[entries], len(nodes) * K).reshape(-1, K)
