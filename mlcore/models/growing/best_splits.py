@@ -25,7 +25,7 @@ class SplitFinder:
     def __init__(self, X: Array, K: int, check_stop: Callable[[], object]) -> None:
         self.X, self.K, self.check_stop = X, K, check_stop
         self.ranks = Ranks(X, check_stop)
-        share_moved = max(1, np.count_nonzero(self.ranks.table)) / X.size
+        share_moved = max(1, int(np.count_nonzero(self.ranks.table))) / X.size
         self.cells_at_a_time = min(MOST_CELLS, int(MOVED_AT_A_TIME / share_moved))
 
     def best(self, members: Members, features: Array, least: Limits) -> tuple[Array, Array]:

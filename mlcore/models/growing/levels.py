@@ -69,7 +69,9 @@ class Grower:
             kinds, classes, weights = self._tally(members)
             may_split = (kinds > 1) & (members.sizes >= 2 * least.rows) & (depth != model.max_depth)
             nodes = np.flatnonzero(may_split)
-            nodes = nodes[members.sizes[nodes].argsort(kind="stable")]
+            # By weight, so that a row of weight 3 and three copies of it are dealt the same hands.
+            totals = np.add.reduceat(members.weights, members.starts)
+            nodes = nodes[totals[nodes].argsort(kind="stable")]
             members = members.of_nodes(nodes)
             feature, threshold = np.full(count, LEAF, np.int32), np.zeros(count)
             feature[nodes], cut = self._best_splits(members, least)

@@ -1,6 +1,6 @@
 """Nodes' rows, lined up in the order in which they cross a split as its threshold moves."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,10 @@ class Queues(NamedTuple):
         return sums
 
     def peaks(self, ratings: Array, to_beat: Array) -> tuple[Array, Array]:
-        """For each node that beats its figure, the first queue and place with its best rating."""
+        """The queue and place of the best rating, for each node that beats its figure.
+
+        A tie goes to the earliest candidate, and then to its lowest threshold.
+        """
         # Floats that are not negative compare as their bits do, and whole numbers are quicker.
         by_queue = np.maximum.reduceat(ratings.view(np.int64), self.starts).view(float)
         by_node = to_beat.copy()
@@ -45,7 +48,8 @@ class Queues(NamedTuple):
         starts, lengths = self.starts[queue], self.lengths[queue]
         places = ranges(starts, lengths)
         places = places[ratings[places] == by_queue[queue].repeat(lengths)]
-        return queue, places[places.searchsorted(starts)]
+        earliest, latest = places.searchsorted(starts), places.searchsorted(starts + lengths) - 1
+        return queue, places[np.where(self.side[queue], latest, earliest)]
 
 
 def line_up(ranks: Array, rank_bits: int, members: Members) -> Queues:
@@ -59,11 +63,11 @@ def line_up(ranks: Array, rank_bits: int, members: Members) -> Queues:
     place_bits = int(members.sizes.max() - 1).bit_length()
     node_bits = (len(members.sizes) - 1).bit_length()
     node_shift = place_bits + rank_bits
-    dtype = np.uint32 if len(ranks) << node_bits + node_shift < 2**32 else np.int64
+    dtype: Any = np.uint32 if len(ranks) << node_bits + node_shift < 2**32 else np.int64
 
     cell, member, per_candidate = true_cells(ranks != 0)
     keys: Array = ranks.take(cell).astype(dtype) << place_bits
-    keys |= (np.arange(len(ranks), dtype=dtype) << node_bits + node_shift).repeat(per_candidate)
+    keys |= (np.arange(len(ranks)) << node_bits + node_shift).astype(dtype).repeat(per_candidate)
     keys |= (members.node << node_shift | members.place).astype(dtype).take(member)
     keys.sort()
 
