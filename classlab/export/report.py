@@ -17,7 +17,8 @@ from classlab.figures import matrix, text
 from classlab.figures.boundary import best_axes, plane
 from classlab.figures.charts import Line
 from classlab.figures.templates import render, styles
-from classlab.inside import page as inside
+from classlab.inside.page import for_report
+from classlab.inside.subject import Subject
 from classlab.runs import replay, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
@@ -42,7 +43,7 @@ def of_run(
     counts = mlcore.confusion(rows.judged[0].y[answers.places], answers.said, len(names))
     confusion = matrix.confusion(counts, names, clickable=False)
     sections[f"Confusion on {answers.on}"] = confusion + Markup(views.per_class(counts, names))
-    if workings := inside.for_report(model, rows):
+    if workings := for_report(Subject(model, rows, answers)):
         sections["Inside the model"] = workings
     elif not run.images:
         area = plane(rows.train, rows.held, best_axes(rows.train))

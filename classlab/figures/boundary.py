@@ -1,6 +1,8 @@
 """A decision boundary over two features, with the examples on top."""
 
+from copy import copy
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from markupsafe import Markup
@@ -62,14 +64,23 @@ class Plane:
         self.has_lanes = axes[0] == axes[1]
         spots = spots[:, [0, 0]] if self.has_lanes else spots
         middle = np.ma.median(X, axis=0).filled(0)
+        text = np.array([name in train.categories for name in train.feature_names])
+        for j in np.flatnonzero(text):  # The commonest text, since texts have no middle.
+            middle[j] = np.bincount(X[:, j].compressed().astype(int), minlength=1).argmax()
         offsets = (X - middle).filled(0)
         slopes = np.linalg.lstsq(offsets[:, axes], offsets)[0]
-        text = np.array([name in train.categories for name in train.feature_names])
         self.grid = middle + (spots - middle[self.axes]) @ (slopes * ~text)
         self.grid[:, axes] = spots
         self.grid[:, text] = self.grid[:, text].round()
         self.has_held = bool(held and len(held.y))
         self.points = Markup().join(self._marks(data, data is held) for data in sides)
+
+    def through(self, row: Array) -> Self:
+        """The same picture as another slice, in which the other features have this row's values."""
+        other = copy(self)
+        other.grid = np.tile(row.astype(float), (len(self.grid), 1))
+        other.grid[:, self.axes] = self.grid[:, self.axes]
+        return other
 
     def spots(self, data: mlcore.Dataset) -> Array:
         """Each row's place, across and up, from 0 to 1. It is NaN where a value is missing."""

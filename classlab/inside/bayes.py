@@ -19,6 +19,7 @@ MOST_FEATURES, MOST_CURVES, MOST_CLASSES = 8, 6, 10
 REACH = 3  # Standard deviations that an axis shows on each side of a mean.
 TALLEST = 6  # Times the lowest peak. A taller curve is cut off, or it would flatten the others.
 OVAL = 2  # The radius of a class's ellipse, in standard deviations.
+SMOOTHED = "Spreads include the smoothing."
 _STEPS = np.linspace(-4, 4, 49)  # Where a bell curve is drawn, in standard deviations.
 
 
@@ -73,7 +74,7 @@ def _images(focus: Focus) -> Panel:
         "For every pixel, the model knows only how much ink a class has there on average, and how "
         "much that varies.",
         tiles.tiles(sources, captions, columns=len(shown), size=110),
-        f"{note}In a spread, white is a standard deviation of {spreads.max():.2f}.",
+        f"{note}In a spread, white is a standard deviation of {spreads.max():.2f}. {SMOOTHED}",
         wide=True,
     )
 
@@ -94,7 +95,7 @@ def _bells(focus: Focus, terms: Array) -> Panel:
         "The dashed line is the example: the higher a class's curve is there, the more that "
         "feature speaks for the class.",
         keys + focus.render("multiples", figures=plots),
-        note,
+        note + SMOOTHED,
         wide=True,
         choices=choices,
     )

@@ -22,7 +22,8 @@ def view(focus: Focus) -> list[Panel]:
         f"{parts.count(len(A), 'map')} of {A.shape[1]} × {A.shape[2]}"
         for A in (first, second, *pooled[:2])
     ]
-    dense = layers.diagram(focus, Thetas[2:], pooled[2:], f"{Thetas[2].shape[1] - 1:,} map values")
+    source = f"{pooled[1].size:,} map values", _mosaic(abs(pooled[1]) / (abs(pooled[1]).max() or 1))
+    dense = layers.diagram(focus, Thetas[2:], pooled[2:], source)
     steps = [
         ("The picture", "20 × 20 pixels"),
         (f"{KERNELS[0]} × {KERNELS[0]} filters", sizes[0]),
@@ -35,7 +36,7 @@ def view(focus: Focus) -> list[Panel]:
             "Each first filter, and its map of the example",
             "A filter slides over the picture. Its map lights up where the ink matches it.",
             _pairs(focus, model.filters_, first),
-            "Orange weights are positive and blue ones negative. The maps share one scale.",
+            "Orange weights are positive and blue ones negative. Each map has its own scale.",
             wide=True,
         ),
         dense._replace(
@@ -77,6 +78,6 @@ def _mosaic(patches: Array) -> Array:
 
 
 def _pairs(focus: Focus, filters: Array, found: Array) -> Markup:
-    brightness = (found - found.min()) / (np.ptp(found) or 1)
+    brightness = ((values - values.min()) / (np.ptp(values) or 1) for values in found)
     pairs = zip(map(tiles.signed, filters), map(tiles.ink, brightness), strict=True)
     return focus.render("filters", pairs=pairs)

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
+from classlab.experiment import sample
 from classlab.figures import tiles
 from classlab.figures.axes import Axis, line, marks
 from classlab.figures.boundary import Plane
@@ -17,6 +18,7 @@ from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array
 
 SINGLE_TREES = 3  # Beside the forest. The last of them is the chosen tree, if that comes later.
+MOST_SCORED = 2000  # Rows that every tree is scored on.
 SHORT_NAME = 2  # The letters that fit in a tree's square.
 
 
@@ -44,9 +46,10 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
 
 
 def accuracies(subject: Subject) -> tuple[Array, Array]:
-    """On the offered rows: each tree's accuracy alone, and that of all the trees up to it."""
+    """On the judged rows: each tree's accuracy alone, and that of all the trees up to it."""
     forest, (data, X) = subject.model, subject.rows.judged
-    X, y, K = X[subject.offered], data.y[subject.offered], len(forest.classes_)
+    some = sample(len(X), MOST_SCORED)
+    X, y, K = X[some], data.y[some], len(forest.classes_)
     total, alone, together = np.zeros((len(y), K)), [], []
     for root in forest.roots_:
         P = forest.nodes_.vote(X, np.array([root]), K)
@@ -121,11 +124,12 @@ def _growth(subject: Subject) -> Panel:
     )
     single, vote = (np.column_stack([across.share(trees), up.share(y)]) for y in (alone, together))
     paths = [Stroke(marks(single), GREY, 6), Stroke(line(vote) + "h0", HELD_OUT, 3.5)]
+    some = f"{MOST_SCORED:,} of the " * (len(subject.rows.judged[1]) > MOST_SCORED)
     keys = parts.legend([("the trees so far, voting", HELD_OUT), ("each tree alone", GREY)])
     return Panel(
         "Accuracy as trees are added",
         f"On average one tree gets {percent(alone.mean(), 1)} right, and the forest of "
         f"{len(trees):,} gets {percent(together[-1], 1)}.",
         parts.plot(across, up, paths, "Accuracy by number of trees") + keys,
-        f"Measured on {subject.offered_on}.",
+        f"Measured on {some}{subject.rows.judged_on}.",
     )

@@ -44,17 +44,19 @@ def by_name(
         heads=heads,
         rows=rows,
         biases=map(parts.signed, Theta[:, 0]),
-        hues=(NEGATIVE, POSITIVE),
     )
     return figure, note * (len(order) < W.shape[1]) + scale * bool(inputs.numbers)
 
 
 def diagram(
-    focus: Focus, Thetas: Sequence[Array], hidden: Sequence[Array], source: str = ""
+    focus: Focus,
+    Thetas: Sequence[Array],
+    hidden: Sequence[Array],
+    source: tuple[str, Array] | None = None,
 ) -> Panel:
     """The layers from left to right. `hidden` has their outputs for the example.
 
-    Images are drawn as one picture, under the title `source`, and not as a neuron for each input.
+    For images, the inputs are drawn as one picture: the example, or a `source`'s title and image.
     """
     subject, Ws = focus.subject, [Theta[:, 1:] for Theta in Thetas]
     shown = [strongest(np.linalg.norm(W, axis=0), MOST_NEURONS) for W in Ws]
@@ -75,10 +77,14 @@ def diagram(
     ]
     P = focus.probabilities
     outputs = [(subject.names[k], parts.chance(P[k]), P[k], k == focus.answer) for k in shown[-1]]
+    first, picture = count(sizes[0], "input"), ""
+    if subject.images:
+        first, image = source or (count(sizes[0], "pixel"), mlcore.as_images(focus.x))
+        picture = tiles.ink(image)
     figure = focus.render(
         "layers",
-        first=source or count(sizes[0], "pixel" if subject.images else "input"),
-        picture=tiles.ink(mlcore.as_images(focus.x)) if subject.images else "",
+        first=first,
+        picture=picture,
         inputs=inputs,
         links=[_links(W, bundled=subject.images and i == 0) for i, W in enumerate(links)],
         layers=layers,

@@ -61,17 +61,20 @@ def _some(found: Voters) -> str:
 def _pictures(focus: Focus, found: Voters) -> Panel:
     subject, shown = focus.subject, slice(MOST_SHOWN)
     pairs = zip(found.classes[shown], found.distances[shown], strict=True)
-    captions = [f"{subject.names[k]}, at {distance:.2f}" for k, distance in pairs]
+    captions = [f"{subject.names[k]} ({distance:.2f} away)" for k, distance in pairs]
     figure = focus.render(
         "beside",
-        left=parts.ink_tiles(focus.x[None], ["The example"], size=130),
-        right=parts.ink_tiles(subject.rows.X[found.rows[shown]], captions, size=84),
+        left=parts.ink_tiles(focus.x[None], ["The example"], size=150),
+        right=parts.ink_tiles(
+            subject.rows.X[found.rows[shown]], captions, size=150 if len(found.rows) < 7 else 90
+        ),
     )
     return Panel(
         f"The example and its {count(len(found.rows), 'nearest neighbour')}",
         "The model compares pictures pixel by pixel, and these training pictures differ least.",
         figure,
         f"{_some(found)}Under each is its label and its distance from the example.",
+        wide=True,
     )
 
 

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 import mlcore
 from classlab import catalog
-from classlab.experiment import Experiment
 from classlab.figures import tiles
 from classlab.figures.boundary import Plane
 from classlab.inside import parts
@@ -39,25 +38,25 @@ def after(picks: dict[str, int], pick: str) -> dict[str, int]:
 def chooser(focus: Focus) -> Markup:
     """A page of the examples on offer, which are the mistakes until all are asked for."""
     subject, data = focus.subject, focus.subject.rows.judged[0]
-    mistakes = np.flatnonzero(subject.wrong)
+    mistakes, (places, said, on) = subject.mistakes, subject.answers
     among = focus.picked("among", 2, MISTAKES) if len(mistakes) else ALL
-    listed = np.arange(len(subject.offered)) if among == ALL else mistakes
+    listed = np.arange(len(places)) if among == ALL else mistakes
     pages = -(-len(listed) // PAGE)
     page = focus.picked("page", pages, 0)
     cards = [
         {
-            "row": (row := int(subject.offered[i])),
+            "row": (row := int(places[i])),
             "number": subject.rows.origins[row] + 1,
             "label": data.class_names[data.y[row]],
-            "said": data.class_names[subject.said[i]],
-            "wrong": subject.wrong[i],
+            "said": data.class_names[said[i]],
+            "wrong": said[i] != data.y[row],
             "picture": tiles.ink(mlcore.as_images(data.X[row])) if data.images else "",
         }
         for i in listed[page * PAGE : (page + 1) * PAGE]
     ]
-    lists = [(MISTAKES, "Mistakes", len(mistakes)), (ALL, "All", len(subject.offered))]
+    lists = [(MISTAKES, "Mistakes", len(mistakes)), (ALL, "All", len(places))]
     paging = {"lists": lists, "among": among, "page": page, "pages": pages}
-    return focus.render("chooser", cards=cards, row=focus.row, on=subject.offered_on, **paging)
+    return focus.render("chooser", cards=cards, row=focus.row, on=on, **paging)
 
 
 def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
@@ -73,10 +72,9 @@ def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
     )
 
 
-def for_report(pipeline: mlcore.Pipeline, rows: Experiment) -> Markup | None:
+def for_report(subject: Subject) -> Markup | None:
     """The view of the first mistake, with nothing to click."""
-    if not (module := family(pipeline)):
+    if not (module := family(subject.pipeline)):
         return None
-    subject = Subject(pipeline, rows)
     focus = Focus(subject, subject.first_example, clickable=False)
     return figure(focus, module.view(focus))

@@ -16,7 +16,7 @@ from classlab.figures.templates import render
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array
 
-MOST_BARS, MOST_COLUMNS, MOST_TERMS = 6, 12, 8
+MOST_BARS, MOST_COLUMNS, MOST_TERMS = 10, 12, 8
 INK = "currentColor"  # The theme's text colour.
 RING = "m-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"
 BOLD_RING = "m-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0"
@@ -141,8 +141,8 @@ def example_ring(focus: Focus) -> tuple[Markup, str]:
         ring, note = strokes(paths), "The bold ring is the example."
     if focus.plane.is_slice:
         note += (
-            " The shading is a slice, with the other features at their likeliest values, so a real "
-            "row's answer can differ from the colour under it."
+            " The shading is a slice: what the model would say if only these features of the "
+            "example changed. Other rows differ in the rest too, and may get other answers."
         )
     return ring, note
 
@@ -162,9 +162,7 @@ def on_plane(
     `faint` dims the other rows. The `caveat` is added to what is said of a slice.
     """
     subject, plane, data = focus.subject, focus.plane, focus.subject.rows.judged[0]
-    drawn = np.intersect1d(
-        np.arange(len(data.y))[sample(len(data.y), MOST_POINTS)], subject.offered
-    )
+    drawn = np.arange(len(data.y))[sample(len(data.y), MOST_POINTS)]
     targets = [
         (row, subject.rows.origins[row] + 1, SIDE * across, SIDE * (1 - up))
         for row, (across, up) in zip(drawn, plane.spots(data.take(drawn)).tolist(), strict=True)
@@ -192,8 +190,8 @@ def ledger(focus: Focus, start: tuple[str, float], terms: Array) -> Markup:
     largest, rest = np.split(np.argsort(-np.abs(terms), kind="stable"), [MOST_TERMS])
     lines = [(start[0], "", start[1])]
     if subject.images:
-        lines += [("pixels in favour", "", terms[terms > 0].sum())]
-        lines += [("pixels against", "", terms[terms < 0].sum())]
+        lines += [(f"pixels for {subject.names[focus.answer]}", "", terms[terms > 0].sum())]
+        lines += [(f"pixels for {subject.names[focus.rival]}", "", terms[terms < 0].sum())]
     else:
         inputs = subject.inputs
         lines += [(inputs.names[j], inputs.value(j, focus.x, given), terms[j]) for j in largest]

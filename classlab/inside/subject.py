@@ -9,16 +9,16 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
-from classlab.experiment import Experiment, sample
+from classlab.experiment import Experiment
 from classlab.figures.boundary import Plane, best_axes, plane
 from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.inside.inputs import Inputs
+from classlab.runs.replay import Answers
 from mlcore.arrays import Array
 
-# The rows on offer as examples, all of which the model must answer before the view opens.
-MOST_OFFERED, MOST_WIDE_OFFERED, WIDE = 5000, 1000, 100
-MOST_KEPT = 24  # Results that a subject remembers from one click to the next.
+NO_ANSWERS = Answers(np.zeros(0, int), np.zeros(0, int), "no rows")
+MOST_KEPT = 16  # Results that a subject remembers from one click to the next.
 T = TypeVar("T")
 
 
@@ -44,9 +44,15 @@ class Panel(NamedTuple):
 
 
 class Subject:
-    """A trained model and the rows of its run. Classes are counted as the model counts them."""
+    """A trained model and the rows of its run. Classes are counted as the model counts them.
 
-    def __init__(self, pipeline: mlcore.Pipeline, rows: Experiment) -> None:
+    The rows that it has `answers` for are on offer as examples. In mid-training there are none.
+    """
+
+    def __init__(
+        self, pipeline: mlcore.Pipeline, rows: Experiment, answers: Answers = NO_ANSWERS
+    ) -> None:
+        self.answers = answers
         self.pipeline, self.model, self.rows = pipeline, pipeline.model, rows
         self.images = rows.train.images
         self.names: list[str] = pipeline.classes_.tolist()
@@ -55,31 +61,14 @@ class Subject:
         self._kept: dict[Hashable, Any] = {}
 
     @cached_property
-    def offered(self) -> Array:
-        """The judged rows that can be chosen as the example, in order."""
-        m, n = self.rows.judged[1].shape
-        return np.sort(np.arange(m)[sample(m, MOST_WIDE_OFFERED if n > WIDE else MOST_OFFERED)])
-
-    @property
-    def offered_on(self) -> str:
-        """Those rows in words, such as "1,000 of the 10,000 held-out rows"."""
-        some = len(self.offered) < len(self.rows.judged[1])
-        return f"{len(self.offered):,} of " * some + f"the {self.rows.judged_on}"
-
-    @cached_property
-    def said(self) -> Array:
-        """The model's answer for each offered row, as a position in the data's class names."""
-        return self.model.predict(self.rows.judged[1][self.offered])
-
-    @cached_property
-    def wrong(self) -> Array:
-        """Whether each offered row is a mistake."""
-        return self.said != self.rows.judged[0].y[self.offered]
+    def mistakes(self) -> Array:
+        """The places among `answers` at which the model is wrong."""
+        return np.flatnonzero(self.answers.said != self.rows.judged[0].y[self.answers.places])
 
     @property
     def first_example(self) -> int:
-        """The first mistake, or else the first row."""
-        return int(self.offered[self.wrong.argmax()])
+        """The judged row of the first mistake, or else the first that has an answer."""
+        return int(self.answers.places[self.mistakes[0] if len(self.mistakes) else 0])
 
     def kept(self, make: Callable[..., T], *arguments: Hashable) -> T:
         """`make(self, *arguments)`, which is worked out only once."""
@@ -146,7 +135,13 @@ class Focus:
         """The example's own class if the answer is wrong, and otherwise the runner-up."""
         return self.ranking[1]
 
-    @property
+    @cached_property
     def plane(self) -> Plane:
+        """The plane that passes through the example, so that the colour under it is its answer."""
         rows = self.subject.rows
-        return plane(rows.train, rows.held, self.axes or best_axes(rows.train))
+        usual = plane(rows.train, rows.held, self.axes or best_axes(rows.train))
+        return self.subject.kept(_through, usual, self.row) if usual.is_slice else usual
+
+
+def _through(subject: Subject, usual: Plane, row: int) -> Plane:
+    return usual.through(subject.rows.judged[0].X[row])

@@ -73,7 +73,7 @@ def _on_plane(focus: Focus, first: int, second: int) -> Panel:
     return parts.on_plane(
         focus,
         f"The margin between {names[first]} and {names[second]}",
-        "The thick line is the boundary, and the pale band around it is the margin. Only the "
+        "The thick line is the boundary, and the pale area around it is the margin. Only the "
         "ringed rows, the support vectors, decide where it runs.",
         over,
         shade=shade,
@@ -103,7 +103,7 @@ def _scores(focus: Focus, first: int, second: int) -> Panel:
     across = Axis(
         "score: 0 is the boundary, and ±1 the margin", every.min() - room, every.max() + room
     )
-    up = Axis("", -0.5, 1.5, names)
+    up = Axis("", -0.5, 1.5, [f"class {name}" if subject.images else name for name in names])
 
     def upright(*scores: float) -> str:
         return "".join(line(np.array([[across.share(f), 0], [across.share(f), 1]])) for f in scores)

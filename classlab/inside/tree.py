@@ -19,6 +19,7 @@ from classlab.inside.subject import Focus, Panel, Subject
 
 MOST_ROWS, MOST_PICTURES, MOST_AVERAGED = 30, 24, 300
 MOST_BLOCKS, MOST_CLICKABLE = 3000, 150  # Of the nodes in the picture of the whole tree.
+PIXEL_NOTE = "A pixel is about 0 where there is no ink, and about 1 where it is full."
 MOST_STRIPES = 10  # Classes in a node's bar.
 
 
@@ -35,6 +36,7 @@ def view(focus: Focus) -> list[Panel]:
             f"After {count(len(path) - 1, 'question')}, the example gets the commonest class of "
             "the training rows that ended in the same leaf.",
             questions.path(focus, tree, pickable=True),
+            PIXEL_NOTE * subject.images,
             hint="Click a question to find it in the tree.",
         ),
     ]
@@ -110,6 +112,8 @@ def _diagram(focus: Focus, outline: Outline, node: int, path: list[int]) -> Pane
         for step, following in pairwise(above)
     ]
     boxes = subject.kept(_branches, top)
+    keys = parts.legend(zip(subject.names[:MOST_STRIPES], subject.colours, strict=False))
+    keys *= len(subject.names) <= MOST_STRIPES  # With more classes, colours repeat.
     note = "A node's bar shows the classes of its training rows. "
     if subject.images:
         note += (
@@ -118,7 +122,7 @@ def _diagram(focus: Focus, outline: Outline, node: int, path: list[int]) -> Pane
     return Panel(
         "The tree",
         "Every row starts at the top and follows its answers down. The bold line is the example's.",
-        focus.render("tree", top=boxes, trail=trail, chosen=node, path=path),
+        focus.render("tree", top=boxes, trail=trail, chosen=node, path=path) + keys,
         note,
         "Click a node to see its rows, and to open any branches that are folded away.",
         wide=True,
@@ -191,8 +195,8 @@ def _whole(focus: Focus, outline: Outline, node: int, path: list[int]) -> Panel:
     leaves, nodes = len(outline.nodes) - outline.asks.sum(), len(outline.nodes)
     return Panel(
         f"The whole tree: {count(outline.levels - 1, 'level')}, {count(leaves, 'leaf', 'leaves')}",
-        "Each block is a node, as wide as its rows. Colours deepen as the questions sort the "
-        "classes out.",
+        "Each block is a node, as wide as its rows. Its colour is its commonest class, and grows "
+        "stronger as the others are sorted out. The line is the example's path.",
         parts.plot(
             across, down, paths, "Every node of the tree", focus.render("blocks", targets=targets)
         ),

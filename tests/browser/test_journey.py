@@ -173,8 +173,8 @@ def test_training_outlasts_a_page_switch_a_reload_and_another_tab(visit):
     page.reload()
     expect(page.get_by_role("combobox", name="Data")).to_have_value("Moons")
     button(page, "Stop").click()
-    expect(page.get_by_text("example from the 60 held-out rows")).to_be_visible()
-    expect(other.get_by_text("example from the 30 held-out rows")).to_be_visible()
+    expect(page.get_by_text("example from 60 held-out rows")).to_be_visible()
+    expect(other.get_by_text("example from 30 held-out rows")).to_be_visible()
 
 
 def test_the_address_follows_the_settings_and_back_leaves_the_page(visit):

@@ -9,6 +9,7 @@ from classlab import catalog
 from classlab.experiment import Experiment
 from classlab.inside import page
 from classlab.inside.subject import Focus, Subject
+from classlab.runs.replay import Answers
 
 QUICK = {"forest": {"n_estimators": 7}, "network": {"hidden": (12, 5), "epochs": 30}}
 QUICK["convnet"] = {"channels": (3, 5), "hidden": (8,), "epochs": 1}
@@ -23,7 +24,8 @@ def make_subject(kind, data, held=None, standardize=True, degree=1, **keywords):
     X, X_held = ((features.transform(data.X) if features else data.X)[r] for r in (inner, held))
     rows = Experiment(train, test, features, X, train.y, X, X_held, held if len(held) else inner)
     model = catalog.MODELS[kind].model(**QUICK.get(kind, {}) | keywords)
-    return Subject(rows.pipeline(model.fit(X, train.y)), rows)
+    said = model.fit(X, train.y).predict(rows.judged[1])
+    return Subject(rows.pipeline(model), rows, Answers(np.arange(len(said)), said, rows.judged_on))
 
 
 class Look:

@@ -58,7 +58,7 @@ def test_digits_and_reports(kind, subject_of, look, few_digits):
     subject = subject_of(kind, few_digits)
     assert sound(look(subject, 3, node=10**6, tree=99, first=4, second=4).html)
     assert "<img" in page.family(subject.pipeline).glance(subject.pipeline)[1]
-    report = page.for_report(subject.pipeline, subject.rows)
+    report = page.for_report(subject)
     assert "<img" in report and not re.search("data-pick|<button|Click", report)
 
 
@@ -87,7 +87,7 @@ def test_the_chooser_lists_the_mistakes_and_then_everything(subject_of, few_digi
 def test_a_model_without_a_view(subject_of, iris, monkeypatch):
     subject = subject_of("tree", iris)
     monkeypatch.setitem(catalog.MODELS, "tree", replace(catalog.MODELS["tree"], inside=""))
-    assert page.for_report(subject.pipeline, subject.rows) is None
+    assert page.for_report(subject) is None
 
 
 @pytest.mark.parametrize(

@@ -109,6 +109,16 @@ def test_the_svms_pair_is_scikit_learns(kernel, subject_of, look, birds):
     assert seen.numbers("duels") == pytest.approx(sorted(duels), abs=0.006)
 
 
+def test_the_slice_passes_through_the_example(subject_of, birds):
+    subject = subject_of("tree", birds)
+    for row in range(1, 30, 2):
+        focus = Focus(subject, row, axes=(1, 3))
+        cell = np.abs(focus.plane.grid[:, [1, 3]] - focus.example.X[:, [1, 3]]).sum(axis=1).argmin()
+        step = (focus.plane.high - focus.plane.low) / focus.plane.side
+        gaps = np.nan_to_num(np.abs(focus.plane.grid[cell] - focus.example.X[0]))
+        assert (gaps <= [0, step[0], 0, step[1]]).all()
+
+
 def test_a_level_line_follows_its_circle():
     down, across = (np.mgrid[:50, :50] + 0.5) / 50
     found = points(contours.level_line(np.hypot(across - 0.4, down - 0.6), 0.3))

@@ -1,13 +1,14 @@
 """The Inside tab: the workings of the run on show, for an example that the user chooses."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-import mlcore
 from classlab import experiment
 from classlab.inside import page
 from classlab.inside.subject import Choice, Focus, Subject
+from classlab.runs import replay
 from classlab.runs.record import Run
 from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
@@ -24,28 +25,23 @@ def tab() -> None:
         )
 
 
-def _subject(run: Run) -> Subject | None:
-    """The model at the step on show. It is kept from click to click, with all it has worked out."""
-    latest = actions.training()
-    if latest and actions.running():
-        return _kept(run, latest.model, lambda: latest.model)
-    step = run.id, run.history[-1], st.session_state.get(actions.replay_key(run))
-    return _kept(run, step, lambda: actions.view(run).model)
-
-
-def _kept(run: Run, step: object, model: Callable[[], mlcore.Pipeline | None]) -> Subject | None:
-    if st.session_state.get("inside_subject", [()])[0] != step:
-        pipeline = model()
-        subject = pipeline and Subject(
-            pipeline, experiment.prepare(run.settings, session.workspace())
-        )
-        st.session_state.inside_subject = step, subject
-    return st.session_state.inside_subject[1]
+def _subject(run: Run, running: bool) -> Subject | None:
+    """The model at the step on show. A finished one is kept, with all that it has worked out."""
+    state, rows = st.session_state, partial(experiment.prepare, run.settings, session.workspace())
+    if running:
+        state.pop("inside_subject", None)
+        model = (latest := actions.training()) and latest.model
+        return Subject(model, rows()) if model else None
+    _, point, model = actions.view(run)
+    if state.get("inside_subject", [None])[0] != (run.id, point):
+        answers = replay.answers(run, point, model, rows(), actions.kept_answers(run))
+        state.inside_subject = (run.id, point), Subject(model, rows(), answers)
+    return state.inside_subject[1]
 
 
 def _view() -> None:
     run, running = actions.shown(), actions.running()
-    if not (run and (subject := _subject(run))):
+    if not (run and (subject := _subject(run, running))):
         st.write("Preparing the rows…")
         return
     if not (family := page.family(subject.pipeline)):
@@ -57,10 +53,8 @@ def _view() -> None:
     def pick(text: str) -> None:
         st.session_state[key] = page.after(st.session_state[key], text)
 
-    # Finding the mistakes waits for the end of training. The example then stays under the replay.
-    if not running and "example" not in picks:
-        with st.spinner("Looking for mistakes…"):
-            picks["example"] = subject.first_example
+    if not running:
+        picks.setdefault("example", subject.first_example)  # It then stays under the replay.
     axes = None if subject.images else controls.axes(run.settings, subject.rows)
     focus = Focus(subject, picks.get("example", 0), picks, axes)
     panels = family.view(focus)
