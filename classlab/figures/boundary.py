@@ -22,6 +22,7 @@ MARKS = {
     "diamond": "m0-5l5 5l-5 5l-5-5z",
 }
 MOST_POINTS, MOST_KEYS = 400, 12
+FINE, COARSE, MANY = 100, 30, 50  # Cells a side. With many features or classes, each costs more.
 
 
 @lru_cache(4)
@@ -56,7 +57,7 @@ class Plane:
         low, high = seen.min(axis=0).filled(0), seen.max(axis=0).filled(1)
         margin = np.where(high > low, 0.08 * (high - low), 1)
         self.low, self.high = low - margin, high + margin
-        self.side = 100 if X.shape[1] <= 50 else 30
+        self.side = FINE if max(X.shape[1], len(train.class_names)) <= MANY else COARSE
         across, down = np.meshgrid(*[(np.arange(self.side) + 0.5) / self.side] * 2)
         spots = self.low + np.column_stack([across.ravel(), 1 - down.ravel()]) * (
             self.high - self.low

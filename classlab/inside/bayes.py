@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
-from classlab.figures import text, tiles
+from classlab.figures import text
 from classlab.figures.axes import Axis, line
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import colour
@@ -65,15 +65,13 @@ def workings(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:
 def _images(focus: Focus) -> Panel:
     model, (shown, note) = focus.subject.model, parts.leading_classes(focus, MOST_CLASSES)
     names, spreads = [focus.subject.names[k] for k in shown], np.sqrt(model.variances_[shown])
-    sources = map(
-        tiles.ink, mlcore.as_images(np.vstack([model.means_[shown], spreads / spreads.max()]))
-    )
-    captions = [f"{what} of {name}" for what in ("mean", "spread") for name in names]
+    means = parts.ink_tiles(model.means_[shown], [f"mean of {name}" for name in names], size=105)
+    varied = parts.ink_tiles(spreads / spreads.max(), [f"spread of {n}" for n in names], size=105)
     return Panel(
         "Each class's mean and spread",
         "For every pixel, the model knows only how much ink a class has there on average, and how "
         "much that varies.",
-        tiles.tiles(sources, captions, columns=len(shown), size=110),
+        means + varied,
         f"{note}In a spread, white is a standard deviation of {spreads.max():.2f}. {SMOOTHED}",
         wide=True,
     )

@@ -77,7 +77,7 @@ def _picture(subject: Subject, plane: Plane | None, number: int | None) -> str:
 
 
 def _side_by_side(focus: Focus, answers: Array, chosen: int) -> Panel:
-    subject, plane = focus.subject, None if focus.subject.images else focus.plane
+    subject, plane = focus.subject, None if focus.subject.images else focus.own_plane
     numbers = [*range(SINGLE_TREES - 1), max(chosen, SINGLE_TREES - 1)][: len(answers)]
     titles = [f"Tree {i + 1} says {subject.names[answers[i]]}" for i in numbers]
     titles.append(f"The forest says {subject.names[focus.answer]}")
@@ -89,7 +89,7 @@ def _side_by_side(focus: Focus, answers: Array, chosen: int) -> Panel:
         return Panel(
             title, sentence, tiles.tiles(pictures, titles, columns=4, size=210), note, wide=True
         )
-    ring, note = parts.example_ring(focus)
+    ring, note = parts.example_ring(focus, plane)
     figures = [plane.draw(*pair, ring) for pair in zip(pictures, titles, strict=True)]
     sentence = "Each tree's regions have accidents of their own, which the vote averages away."
     figure = focus.render("multiples", figures=figures) + plane.legend()

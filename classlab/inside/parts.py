@@ -127,9 +127,9 @@ def shading(subject: Subject, plane: Plane) -> str:
     return plane.shading(subject.pipeline.predict_proba(plane.grid), subject.model.classes_)
 
 
-def example_ring(focus: Focus) -> tuple[Markup, str]:
+def example_ring(focus: Focus, plane: Plane) -> tuple[Markup, str]:
     """The example on the plane, and a note on what the plane does and does not show of it."""
-    spot, k = focus.plane.spots(focus.example), focus.example.y[0]
+    spot, k = plane.spots(focus.example), focus.example.y[0]
     ring, note = Markup(), "The example is not drawn: its value is missing, or off this plane."
     if ((spot >= 0) & (spot <= 1)).all():
         circle, point = marks(spot, BOLD_RING), marks(spot, MARKS[symbol(k)])
@@ -139,7 +139,12 @@ def example_ring(focus: Focus) -> tuple[Markup, str]:
             Stroke(point, width=1, fill=colour(k)),
         ]
         ring, note = strokes(paths), "The bold ring is the example."
-    if focus.plane.is_slice:
+    if plane is focus.plane and plane.is_slice:
+        note += (
+            " The shading is a slice, with the other features at their likeliest values, so a real "
+            "row's answer can differ from the colour under it."
+        )
+    elif plane.is_slice:
         note += (
             " The shading is a slice: what the model would say if only these features of the "
             "example changed. Other rows differ in the rest too, and may get other answers."
@@ -153,6 +158,7 @@ def on_plane(
     sentence: str,
     over: str = "",
     *,
+    plane: Plane | None = None,
     shade: str = "",
     faint: bool = False,
     caveat: str = "",
@@ -161,14 +167,14 @@ def on_plane(
 
     `faint` dims the other rows. The `caveat` is added to what is said of a slice.
     """
-    subject, plane, data = focus.subject, focus.plane, focus.subject.rows.judged[0]
+    subject, plane, data = focus.subject, plane or focus.plane, focus.subject.rows.judged[0]
     drawn = np.arange(len(data.y))[sample(len(data.y), MOST_POINTS)]
     targets = [
         (row, subject.rows.origins[row] + 1, SIDE * across, SIDE * (1 - up))
         for row, (across, up) in zip(drawn, plane.spots(data.take(drawn)).tolist(), strict=True)
         if np.isfinite(across + up)
     ]
-    ring, note = example_ring(focus)
+    ring, note = example_ring(focus, plane)
     over = Markup().join([over, ring, focus.render("targets", targets=targets)])
     figure = plane.draw(shade or subject.kept(shading, plane), over=over) + plane.legend()
     figure = Markup('<div class="cl-faint">{}</div>').format(figure) if faint else figure

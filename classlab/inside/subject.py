@@ -137,9 +137,13 @@ class Focus:
 
     @cached_property
     def plane(self) -> Plane:
-        """The plane that passes through the example, so that the colour under it is its answer."""
         rows = self.subject.rows
-        usual = plane(rows.train, rows.held, self.axes or best_axes(rows.train))
+        return plane(rows.train, rows.held, self.axes or best_axes(rows.train))
+
+    @property
+    def own_plane(self) -> Plane:
+        """The slice through the example. In it, a tree's cuts are straight and match its path."""
+        usual = self.plane
         return self.subject.kept(_through, usual, self.row) if usual.is_slice else usual
 
 

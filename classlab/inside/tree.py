@@ -45,8 +45,11 @@ def view(focus: Focus) -> list[Panel]:
         title, picture = glance(subject.pipeline)
         return [*panels, Panel(title, sentence, picture)]
     sentence = "Each question cuts the rows in two, and each piece that is left is a leaf."
-    cuts = subject.kept(_cuts, focus.plane)
-    return [*panels, parts.on_plane(focus, "The tree's cuts", sentence, cuts)]
+    cuts = subject.kept(_cuts, focus.own_plane)
+    return [
+        *panels,
+        parts.on_plane(focus, "The tree's cuts", sentence, cuts, plane=focus.own_plane),
+    ]
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
@@ -55,7 +58,7 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
         tree.nodes_, np.array([tree.root_]), tree.n_features_in_, tree.depth_
     )
     picture = tiles.tiles([questions.asked_picture(asked)], alts=["Pixels asked about"], size=260)
-    return f"It asks about {count(np.count_nonzero(asked), 'pixel')}", picture
+    return f"It asks about {count(int(np.count_nonzero(asked)), 'pixel')}", picture
 
 
 def workings(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:

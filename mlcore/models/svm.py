@@ -136,7 +136,20 @@ class SVM(Model):
     def pair_score(self, X: ArrayLike, first: int = 0, second: int = 1) -> Array:
         """f(x) of two classes, given as positions in `classes_`. It is positive for the second."""
         self.require_trained()
-        return np.concatenate([f[second, first] for f in self._duels(as_rows(X, lone_row=True))])
+        duels = self._only(first, second)._duels(as_rows(X, lone_row=True))
+        return np.concatenate([f[int(second > first), int(first > second)] for f in duels])
+
+    def _only(self, first: int, second: int) -> Self:
+        """This model with just two of its classes, so that no other duel is fought."""
+        both, kept = sorted([first, second]), self.pair(first, second).support
+        state = self.state() | {
+            "support": self.support_[kept],
+            "support_vectors": self.support_vectors_[kept],
+            "support_classes": (self.support_classes_[kept] == both[1]).astype(int),
+            "alphas": self.alphas_[np.ix_(kept, both)],
+            "intercepts": self.intercepts_[np.ix_(both, both)],
+        }
+        return copy(self).build(self.n_features_in_, self.classes_[both]).restore(state)
 
     def duels(self, x: ArrayLike) -> Array:
         """K × K, for one row: f of each class against each other. It is positive for a win."""

@@ -113,9 +113,13 @@ def test_the_slice_passes_through_the_example(subject_of, birds):
     subject = subject_of("tree", birds)
     for row in range(1, 30, 2):
         focus = Focus(subject, row, axes=(1, 3))
-        cell = np.abs(focus.plane.grid[:, [1, 3]] - focus.example.X[:, [1, 3]]).sum(axis=1).argmin()
+        cell = (
+            np.abs(focus.own_plane.grid[:, [1, 3]] - focus.example.X[:, [1, 3]])
+            .sum(axis=1)
+            .argmin()
+        )
         step = (focus.plane.high - focus.plane.low) / focus.plane.side
-        gaps = np.nan_to_num(np.abs(focus.plane.grid[cell] - focus.example.X[0]))
+        gaps = np.nan_to_num(np.abs(focus.own_plane.grid[cell] - focus.example.X[0]))
         assert (gaps <= [0, step[0], 0, step[1]]).all()
 
 
