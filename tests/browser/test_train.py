@@ -5,14 +5,19 @@ from playwright.sync_api import expect
 from benchmarks.browser import choose, settle
 
 
+def button(page, name):
+    """While a script is slow, Streamlit's header has a Stop button too."""
+    return page.get_by_test_id("stMain").get_by_role("button", name=name, exact=True)
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
     settle(page)
 
 
 def finish(page, name="Train"):
     press(page, name)
-    expect(page.get_by_role("button", name="Stop", exact=True)).to_be_disabled()
+    expect(button(page, "Stop")).to_be_disabled()
     settle(page)
 
 
