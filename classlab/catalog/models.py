@@ -128,7 +128,7 @@ MODELS = {
             ),
             DEPTH,
         ),
-        seconds=lambda m, n, K: 3e-5 * m * n**0.5,
+        seconds=lambda m, n, K: 2.2e-6 * m**1.3 * n**0.5,
         inside="classlab.inside.forest",
         twin=peers.forest,
     ),
