@@ -10,7 +10,7 @@ from classlab.figures import text
 from classlab.figures.axes import Axis, line
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import colour
-from classlab.inside import parts
+from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke, signed
 from classlab.inside.subject import Choice, Focus, Panel
 from mlcore.arrays import Array
@@ -37,7 +37,7 @@ def view(focus: Focus) -> list[Panel]:
             "Each ellipse is a class's two bell curves, out to two standard deviations. "
             "They are never tilted, because the model takes features to be independent."
         )
-    return [_bells(focus, terms), *sums, parts.on_plane(focus, "On the plane", sentence, ovals)]
+    return [_bells(focus, terms), *sums, on_plane.panel(focus, "On the plane", sentence, ovals)]
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:

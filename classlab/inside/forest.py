@@ -12,7 +12,7 @@ from classlab.figures.axes import Axis, line, marks
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import GREY, HELD_OUT
 from classlab.figures.text import percent
-from classlab.inside import parts, questions
+from classlab.inside import on_plane, parts, questions
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array
@@ -89,7 +89,7 @@ def _side_by_side(focus: Focus, answers: Array, chosen: int) -> Panel:
         return Panel(
             title, sentence, tiles.tiles(pictures, titles, columns=4, size=210), note, wide=True
         )
-    ring, note = parts.example_ring(focus, plane)
+    ring, note = on_plane.example_ring(focus, plane)
     figures = [plane.draw(*pair, ring) for pair in zip(pictures, titles, strict=True)]
     sentence = "Each tree's regions have accidents of their own, which the vote averages away."
     figure = focus.render("multiples", figures=figures) + plane.legend()

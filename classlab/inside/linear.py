@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.figures import tiles
-from classlab.inside import layers, parts
+from classlab.inside import layers, on_plane, parts
 from classlab.inside.subject import Focus, Panel
 
 MOST_IMAGES = 20
@@ -15,7 +15,7 @@ def view(focus: Focus) -> list[Panel]:
     panels = [_weights(focus), _lead(focus), layers.diagram(focus, model.unpack(model.theta_), [])]
     if not focus.subject.images:
         sentence = "Each point goes to the class with the highest weighted sum."
-        panels.append(parts.on_plane(focus, "On the plane", sentence))
+        panels.append(on_plane.panel(focus, "On the plane", sentence))
     return panels
 
 

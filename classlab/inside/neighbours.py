@@ -8,7 +8,7 @@ from markupsafe import Markup
 import mlcore
 from classlab.experiment import sample
 from classlab.figures.axes import line
-from classlab.inside import parts
+from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array
@@ -83,11 +83,11 @@ def _on_plane(focus: Focus, found: Voters) -> Panel:
     start = plane.spots(focus.example)[0]
     spokes = (np.array([start, end]) for end in plane.spots(near))
     path = "".join(line(spoke) for spoke in spokes if np.isfinite(spoke).all())
-    return parts.on_plane(
+    return on_plane.panel(
         focus,
         f"The example and its {count(len(found.rows), 'nearest neighbour')}",
         "Lines join the example to the training rows that are most like it.",
-        parts.strokes([Stroke(path, width=1.2)]) + parts.ringed(plane, near),
+        parts.strokes([Stroke(path, width=1.2)]) + on_plane.ringed(plane, near),
         faint=True,
         caveat="Distance counts every feature, so the neighbours need not look nearest here.",
     )

@@ -6,7 +6,7 @@ from markupsafe import Markup
 import mlcore
 from classlab.figures import tiles
 from classlab.figures.colours import GREY
-from classlab.inside import layers, parts
+from classlab.inside import layers, on_plane, parts
 from classlab.inside.subject import Focus, Panel
 from mlcore.explain import activity
 
@@ -19,7 +19,7 @@ def view(focus: Focus) -> list[Panel]:
     if focus.subject.images:
         return [*panels, _images(focus)]
     sentence = "Hidden neurons let the network bend its boundary."
-    return [*panels, parts.on_plane(focus, "On the plane", sentence), _named(focus)]
+    return [*panels, on_plane.panel(focus, "On the plane", sentence), _named(focus)]
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:

@@ -8,7 +8,7 @@ from classlab.experiment import sample
 from classlab.figures import text
 from classlab.figures.axes import Axis, line, marks
 from classlab.figures.boundary import Plane
-from classlab.inside import contours, parts
+from classlab.inside import contours, on_plane, parts
 from classlab.inside.parts import Stroke, count, signed
 from classlab.inside.subject import Choice, Focus, Panel, Subject
 from mlcore.arrays import Array
@@ -38,7 +38,7 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
 
 def workings(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:
     """Rings on the support vectors and, if there is only one pair of classes, its margin."""
-    rings = parts.ringed(plane, plane.data.take(pipeline.model.support_))
+    rings = on_plane.ringed(plane, plane.data.take(pipeline.model.support_))
     if len(pipeline.classes_) > 2:
         return rings
     return _margin(pipeline.model.pair_score(pipeline.prepare(plane.grid)), plane) + rings
@@ -64,13 +64,13 @@ def _regions(subject: Subject, plane: Plane, first: int, second: int) -> tuple[s
     lean = np.sign(f) * np.where(abs(f) < 1, 1e-3, 0.5)
     shade = plane.shading(np.column_stack([0.5 - lean, 0.5 + lean]), svm.classes_[[first, second]])
     support = subject.rows.train.take(svm.support_[svm.pair(first, second).support])
-    return shade, _margin(f, plane) + parts.ringed(plane, support)
+    return shade, _margin(f, plane) + on_plane.ringed(plane, support)
 
 
 def _on_plane(focus: Focus, first: int, second: int) -> Panel:
     names = focus.subject.names
     shade, over = focus.subject.kept(_regions, focus.plane, first, second)
-    return parts.on_plane(
+    return on_plane.panel(
         focus,
         f"The margin between {names[first]} and {names[second]}",
         "The thick line is the boundary, and the pale area around it is the margin. Only the "

@@ -11,7 +11,7 @@ from classlab.experiment import sample
 from classlab.figures import tiles
 from classlab.figures.axes import SIDE, Axis, line
 from classlab.figures.boundary import Plane
-from classlab.inside import contours, parts, questions
+from classlab.inside import contours, on_plane, parts, questions
 from classlab.inside.inputs import pixel_place
 from classlab.inside.outline import Outline
 from classlab.inside.parts import Stroke, count
@@ -48,7 +48,7 @@ def view(focus: Focus) -> list[Panel]:
     cuts = subject.kept(_cuts, focus.own_plane)
     return [
         *panels,
-        parts.on_plane(focus, "The tree's cuts", sentence, cuts, plane=focus.own_plane),
+        on_plane.panel(focus, "The tree's cuts", sentence, cuts, plane=focus.own_plane),
     ]
 
 

@@ -71,6 +71,15 @@ def test_every_step_of_a_replay(kind, subject_of, look, birds):
             assert sound(look(Subject(last.rows.pipeline(model), last.rows), node=9, tree=5).html)
 
 
+@pytest.mark.parametrize("kind", ["softmax", "network"])
+@pytest.mark.parametrize("size", [0, 1e12])
+def test_weights_that_are_all_zero_or_have_blown_up(kind, size, subject_of, look, iris, few_digits):
+    for data in iris, few_digits:
+        usual = subject_of(kind, data, epochs=1)
+        pipeline = usual.rows.pipeline(usual.model.at(usual.model.theta_ * size))
+        assert sound(look(Subject(pipeline, usual.rows)).html)
+
+
 def test_the_chooser_lists_the_mistakes_and_then_everything(subject_of, few_digits):
     subject = subject_of("tree", few_digits, max_depth=3)
     wrong = np.flatnonzero(subject.model.predict(subject.rows.X_held) != subject.rows.held.y)
