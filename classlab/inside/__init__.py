@@ -4,7 +4,7 @@ A model's entry in the catalog names its module here. Each such module has:
 
     view(focus) -> list[Panel]            its figures, for a model and a chosen example
     glance(pipeline) -> (title, html)     one small picture of a model of images
-    workings(pipeline, plane) -> svg      optional: what to draw over its decision boundary
+    workings(pipeline, plane) -> svg      optional: drawn over its boundary, under WORKINGS_TITLE
 
 `subject` has the values that they share, `parts` their common figures, and `page` puts them
 together for Train and for the report.

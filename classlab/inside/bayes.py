@@ -15,6 +15,7 @@ from classlab.inside.parts import Stroke, signed
 from classlab.inside.subject import Choice, Focus, Panel
 from mlcore.arrays import Array
 
+WORKINGS_TITLE = "Ellipses show each class's spread"
 MOST_FEATURES, MOST_CURVES, MOST_CLASSES = 8, 6, 10
 REACH = 3  # Standard deviations that an axis shows on each side of a mean.
 TALLEST = 6  # Times the lowest peak. A taller curve is cut off, or it would flatten the others.

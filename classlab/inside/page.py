@@ -25,8 +25,10 @@ def family(pipeline: mlcore.Pipeline) -> ModuleType | None:
 
 def boundary(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:
     """A model's decision regions, under whatever workings it draws on them."""
-    workings = getattr(family(pipeline), "workings", None)
-    return plane.of(pipeline, over=workings(pipeline, plane) if workings else "")
+    module = family(pipeline)
+    if module and hasattr(module, "workings") and (over := module.workings(pipeline, plane)):
+        return plane.of(pipeline, module.WORKINGS_TITLE, over)
+    return plane.of(pipeline)
 
 
 def after(picks: dict[str, int], pick: str) -> dict[str, int]:

@@ -13,6 +13,7 @@ from classlab.inside.parts import Stroke, count, signed
 from classlab.inside.subject import Choice, Focus, Panel, Subject
 from mlcore.arrays import Array
 
+WORKINGS_TITLE = "Rings mark the support vectors"
 MOST_DOTS = 200  # Of each class, in the picture of the scores.
 MOST_PICTURES, MOST_ROWS, MOST_DUELS = 16, 30, 9
 GOLDEN = 0.618034  # Multiples of it, modulo 1, spread dots evenly over a lane.

@@ -17,6 +17,7 @@ from classlab.inside.outline import Outline
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
 
+WORKINGS_TITLE = "Lines part the leaves"
 MOST_ROWS, MOST_PICTURES, MOST_AVERAGED = 30, 24, 300
 MOST_BLOCKS, MOST_CLICKABLE = 3000, 150  # Of the nodes in the picture of the whole tree.
 PIXEL_NOTE = "A pixel is about 0 where there is no ink, and about 1 where it is full."
