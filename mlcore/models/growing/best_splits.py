@@ -11,9 +11,9 @@ from mlcore.models.growing.purity import Limits, Purity
 from mlcore.models.growing.queues import line_up
 from mlcore.models.growing.ranks import Ranks
 
-MOVED_AT_A_TIME = 40_000  # About so many cells stay in the processor's cache.
+MOVED_AT_A_TIME = 50_000  # About so many cells stay in the processor's cache.
 MOST_CELLS = 2**19  # Rows × features that are looked up at a time, however few of them move.
-FEWEST_ROWS = 1500  # Small nodes are searched together, in batches of at least about this many.
+FEWEST_ROWS = 700  # Small nodes are searched together, in batches of at least about this many.
 
 # A split parts the rows up to and including `row`, from one end of a feature, from the rest.
 SPLIT = np.dtype([("purity", float), ("feature", int), ("row", int), ("from_above", bool)])

@@ -10,6 +10,7 @@ from mlcore.models.growing.members import Members
 CELLS_AT_A_TIME = 2**15  # Rows × features, which stay in the processor's cache.
 FEWEST_FEATURES = 8  # At a time: the processor fetches this many from a row in any case.
 NOT_QUITE_ZERO = 1e-300  # A processor may be set to ignore the last bits of a true 0.
+COPY_SPEED = 10  # Bytes of a feature that can be copied in the time it takes to address one cell.
 MANY_YES_OR_NO = 0.25  # As a share of the features.
 
 
@@ -53,9 +54,10 @@ class Ranks:
 
     def of(self, features: Array, members: Members) -> Array:
         """candidates × members, from a column of features for each node or one for them all."""
-        if features.shape[1] == 1:
+        m, shared = self.table.shape[1], features.shape[1] == 1
+        if shared and COPY_SPEED * len(members.rows) > m * self.table.itemsize:
             return self.table[features[:, 0]].take(members.rows, axis=1)
-        cells = (features * self.table.shape[1]).repeat(members.sizes, axis=1)
+        cells = (features * m).repeat(len(members.rows) if shared else members.sizes, axis=1)
         cells += members.rows
         return self.table.take(cells)
 
