@@ -11,7 +11,7 @@ from mlcore.refusal import Refusal
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="a Python file, a notebook, or a student's folder"
+        "paths", nargs="+", metavar="PATH", help="a Python file, a notebook, a folder or a zip"
     )
     parser.add_argument("--json", action="store_true", help="print one object for each path")
 
@@ -41,6 +41,7 @@ def _summary(path: str, report: Report) -> dict[str, object]:
         "verdicts": {name: verdict.status.lower() for name, verdict in verdicts},
         "mistakes": {name: [m.value for m in v.mistakes] for name, v in verdicts if v.mistakes},
         "unchecked": report.unchecked,
+        "notes": report.notes,
         "trouble": report.trouble,
         "passed": report.passed,
     }

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 from unittest.mock import patch
 
-from classlab.exercise import definitions
+from classlab.exercise import definitions, folders, older
 from classlab.exercise.ex3 import EX3
 from classlab.exercise.marking import mark
 from classlab.exercise.mistakes import Mistake
@@ -35,6 +35,7 @@ def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = No
 
 
 def report_on(path: Path) -> Report:
-    """Check a file, a notebook or one student's folder, and print nothing."""
-    with patch.dict("os.environ", MPLBACKEND="Agg"):  # Their plots open no window.
-        return mark(EX3, definitions.load(path))
+    """Check a file, a notebook, or one student's folder or zip, and print nothing."""
+    no_windows = patch.dict("os.environ", MPLBACKEND="Agg")
+    with no_windows, older.libraries(), folders.opened(path) as unzipped:
+        return mark(EX3, definitions.load(unzipped, EX3.number))

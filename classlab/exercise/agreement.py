@@ -11,6 +11,7 @@ from classlab.exercise.tasks import Habit
 
 # What a script's own lines, as `ast.unparse` writes them, do to the course's data.
 LOADS = r"loadmat\("
+OTHER_DATA = r"(?<!ex[34]data1)(?<!weights)\.mat'"  # Its labels may already run from 0.
 ADDS_ONES = (
     r"ones(_like)?\(|insert\(|add_constant|add_dummy|PolynomialF|(?<![\w\])])\[1\.?0?[\],]|pad\("
 )
@@ -53,7 +54,7 @@ def objections(attempt: Attempt, evidence: Evidence) -> list[Habit]:
             return list(attempt.habits)
         if not attempt.candidate.as_in_starter:
             return []
-        flat = next(Attempt(attempt.candidate, attempt.binding).outcomes())
+        flat = Attempt(attempt.candidate, attempt.binding).first
         return [] if flat.crash and H.ADDS_ONES not in habits else list(attempt.habits)
     offered = [habit for group in task.habits for habit in group]
     wanted = {habit: _expects(habit, attempt, evidence) for habit in offered}
@@ -78,6 +79,8 @@ def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
         return True if evidence.script("y", RESHAPES) is False else None
     if habit is H.TEN_AS_ZERO:
         relabelled = evidence.script("y", RELABELS)
+        if relabelled is False and evidence.script("y", OTHER_DATA):
+            return None
         alone = "predict_one_vs_all" not in evidence.written
         return False if relabelled is None and alone and candidate.name == task else relabelled
     if habit is H.FROM_ZERO:
@@ -89,6 +92,8 @@ def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
         return False if told and reader not in evidence.written else None
     if habit.each == "X":
         return None if _takes_one_example(habit, attempt, evidence) else False
+    if habit is H.TABLES:
+        return False if evidence.script("X", r"DataFrame|read_") is False else None
     if habit is H.MATRICES:
         return (
             False if told or evidence.script("X", r"mat(rix)?\((?<!loadmat\()") is False else None

@@ -75,7 +75,10 @@ def _choose(task: Task, case: Values, found: list[Array]) -> Array | None:
         return found[0] if found else None
     if task.shape:
         shape = sorted(task.shape(case))
-        return next((part for part in found if sorted(part.shape) == shape), found[0])
+        biases = [part for part in found if part.shape == task.shape(case)[:1]]
+        weights = [w if len(w) == len(b) else w.T for b in biases[:1] for w in found if w.ndim == 2]
+        joined = [np.c_[biases[0], w] for w in weights if len(w) == len(biases[0])]
+        return next((part for part in found + joined if sorted(part.shape) == shape), found[0])
     ours = expected(task, case)
     fitting = [part for part in found if sorted(part.shape) == sorted(ours.shape)]
     fitting = fitting or [part for part in found if part.ndim >= ours.ndim] or found

@@ -1,8 +1,9 @@
 """Read, without running it, how a student's script calls a function."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.parameters import parameters
@@ -31,15 +32,15 @@ def call_sites(work: Work, candidate: Candidate, checked: Collection[str]) -> li
     }
     sites = []
     for script in work.scripts:
-        top = list(_flattened(script.body))
+        top = list(flattened(script.body))
         scopes = [(top, 0, set[str]())] + [
-            ([*top, *_flattened(node.body)], len(top), {a.arg for a in node.args.args})
+            ([*top, *flattened(node.body)], len(top), {a.arg for a in node.args.args})
             for node in script.body
             if node in helpers.values() and isinstance(node, ast.FunctionDef)
         ]
         for statements, start, unknown in scopes:
             for at in range(start, len(statements)):
-                for call in _calls_to(candidate.name, statements[at]):
+                for call in calls_to(candidate.name.rpartition(".")[2], statements[at]):
                     given = dict(zip(parameters(candidate.function), call.args, strict=False))
                     given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
                     origins = {
@@ -48,13 +49,13 @@ def call_sites(work: Work, candidate: Candidate, checked: Collection[str]) -> li
                         if name in given
                     }
                     loops = [node for node in ast.walk(statements[at]) if isinstance(node, LOOPS)]
-                    shifted = _is_shifted(call, statements[at:])
+                    shifted = is_shifted(call, statements[at:])
                     text = "\n".join(map(ast.unparse, statements))
                     sites.append(CallSite(origins, bool(loops), shifted, text))
     return sites
 
 
-def _is_shifted(call: ast.Call, statements: list[ast.stmt]) -> bool:
+def is_shifted(call: ast.Call, statements: list[ast.stmt]) -> bool:
     nodes = [node for statement in statements for node in ast.walk(statement)]
     holders = [n for n in nodes if isinstance(n, ast.Assign) and call in ast.walk(n)]
     results = {name for holder in holders for name in _written(holder)}
@@ -70,20 +71,21 @@ def _is_shifted(call: ast.Call, statements: list[ast.stmt]) -> bool:
     return any(has_result(n) and any(map(moves_by_one, ast.walk(n))) for n in places)
 
 
-def _flattened(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+def flattened(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in body:
         if isinstance(statement, ast.If | ast.With | ast.Try):
-            yield from _flattened([*statement.body, *getattr(statement, "orelse", [])])
+            yield from flattened([*statement.body, *getattr(statement, "orelse", [])])
         elif not isinstance(statement, ast.FunctionDef | ast.ClassDef):
             yield statement
 
 
-def _calls_to(name: str, statement: ast.stmt) -> list[ast.Call]:
-    return [
-        node
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name
-    ]
+def called(call: ast.Call) -> str:
+    """The function's name, without its module's."""
+    return ast.unparse(call.func).rpartition(".")[2]
+
+
+def calls_to(name: str, statement: ast.stmt) -> list[ast.Call]:
+    return [n for n in ast.walk(statement) if isinstance(n, ast.Call) and called(n) == name]
 
 
 def _names(node: ast.AST) -> set[str]:
@@ -96,7 +98,7 @@ def _written(statement: ast.stmt) -> set[str]:
     in_place = [
         call.args[0]
         for name in ("place", "put", "putmask")
-        for call in _calls_to(name, statement)
+        for call in calls_to(name, statement)
         if call.args
     ]
     roots = [getattr(node, "value", node) for node in (*changed, *in_place)]
@@ -110,7 +112,16 @@ def _origin(
     unknown: set[str],
 ) -> str:
     """The argument and the statements that lead to it. Empty if it comes from a parameter."""
-    wanted, found = _names(argument), list[ast.AST]([argument])
+    steps, wanted = leading_to(argument, before)
+    found = [argument, *steps]
+    return (
+        "" if wanted & unknown else "\n".join(map(ast.unparse, found + helpers_of(found, helpers)))
+    )
+
+
+def leading_to(value: ast.expr, before: list[ast.stmt]) -> tuple[list[ast.stmt], set[str]]:
+    """The statements that the value depends on, last first, and the names that they take."""
+    wanted, found = _names(value), []
     for statement in reversed(before):
         if wanted & _written(statement):
             found.append(statement)
@@ -118,9 +129,15 @@ def _origin(
                 wanted -= _names(target) if isinstance(target, ast.Name | ast.Tuple) else set()
             loaded = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", 0), ast.Load)]
             wanted |= {node.id for node in loaded if isinstance(node, ast.Name)}
-    if wanted & unknown:
-        return ""
-    for node in found:  # It grows, so helpers' own helpers are read too.
+    return found, wanted
+
+
+def helpers_of(code: Sequence[ast.AST], helpers: dict[str, ast.FunctionDef]) -> list[ast.stmt]:
+    """The helpers that the code uses, and those that they use."""
+    found: list[ast.stmt] = []
+    for node in chain(code, found):
         used = _names(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
-        found += [helpers[name] for name in used & set(helpers) if helpers[name] not in found]
-    return "\n".join(map(ast.unparse, found))
+        found += [
+            helpers[name] for name in sorted(used & set(helpers)) if helpers[name] not in found
+        ]
+    return found

@@ -12,7 +12,7 @@ from classlab.exercise import answers
 from classlab.exercise.parameters import Binding, parameters, role_of
 from classlab.exercise.running import Crash, guarded
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
-from classlab.exercise.work import LEFT_OUT, Function, Reach, assigned
+from classlab.exercise.work import LEFT_OUT, LOADED, Function, Reach, assigned
 from mlcore.arrays import Array
 
 SECONDS = 20  # For each call. Training in pure Python loops needs a few.
@@ -37,11 +37,12 @@ class Candidate:
     @cached_property
     def globals(self) -> list[tuple[dict[str, Any], str, str]]:
         """The namespace, name and role of each variable that it takes from the script."""
+        vocabulary = self.exercise.vocabulary
         return [
             (names, name, role)
             for names, name in self.reach.names
             if (name in names or name in names.get(LEFT_OUT, ())) and not callable(names.get(name))
-            if (role := role_of(name, self.exercise.vocabulary))
+            if (role := "mat" if name in names.get(LOADED, ()) else role_of(name, vocabulary))
         ]
 
     @property
@@ -66,6 +67,7 @@ class Outcome:
     result: Any = None  # As they returned it.
     crash: Crash | None = None
     changed: list[str] = field(default_factory=list)  # The roles of arrays that it wrote to.
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def is_nothing(self) -> bool:
@@ -96,6 +98,10 @@ class Attempt:
                 self.calls[i] = self._call(case)
             yield self._read(self.calls[i])
 
+    @property
+    def first(self) -> Outcome:
+        return next(self.outcomes())
+
     def call(self, case: Values) -> Outcome:
         return self._read(self._call(case))
 
@@ -113,7 +119,7 @@ class Attempt:
         given, each = deepcopy(values), next((h.each for h in self.habits if h.each), "")
         task, extras = self.candidate.task, self.candidate.exercise.extras(case | given)
         try:
-            with guarded(SECONDS), assigned(self._globals(extras | given)):
+            with guarded(SECONDS) as remarks, assigned(self._globals(extras | given)):
                 if each:
                     results = [self._invoke(extras | given | {each: row}) for row in given[each]]
                     result, answer = results[0], answers.stacked(task, case, results)
@@ -124,7 +130,8 @@ class Attempt:
             return Outcome(crash=crash)
         arrays = [role for role, value in values.items() if isinstance(value, np.ndarray)]
         changed = [r for r in arrays if not np.array_equal(values[r].flat, given[r].flat)]
-        return Outcome(answer, result, changed=changed)
+        said = dict.fromkeys(str(remark.message) for remark in remarks)
+        return Outcome(answer, result, changed=changed, remarks=list(said))
 
     def _globals(self, values: Values) -> list[tuple[dict[str, Any], str, Any]]:
         """Their own settings stay, and so does a `lam` that is used in place of the parameter."""

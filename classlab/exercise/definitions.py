@@ -11,9 +11,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from classlab.exercise import sources
+from classlab.exercise import folders, older, sources, top_level
+from classlab.exercise.call_sites import called, calls_to
+from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow, guarded
-from classlab.exercise.work import LEFT_OUT, Absent, Work
+from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Work
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
 # Calls that a constant or a wrapped function may be made with. None reads a file or trains.
@@ -23,32 +25,44 @@ HARMLESS = re.compile(
 )
 
 
-def load(path: Path) -> Work:
+def load(path: Path, exercise: int) -> Work:
     """The work in a file or folder. A module that a file imports is read in the same way."""
-    chosen = sources.files(path)
-    loader = _Loader(chosen if path.is_dir() else [])
+    found = folders.files(path)
+    others = folders.of_other_exercises(found, path, exercise) if path.is_dir() else []
+    chosen = [file for file in found if file not in others]
+    loader = _Loader([*chosen, *others] if path.is_dir() else [])
     for file in chosen:
         loader.module(file)
+    if unread := dict.fromkeys(file.name for file in others if file not in loader.modules):
+        loader.work.notes.append(f"Left out, as parts of other exercises: {', '.join(unread)}.")
     return loader.work
 
 
 class _Loader:
     def __init__(self, folder: Sequence[Path]) -> None:
-        self.folder = folder
         self.modules: dict[Path, ModuleType] = {}
-        self.work = Work()
+        self.work, self.importer = Work(), Importer(folder, self.module)
+        own = {"__import__": self.importer, "__as_number__": older.as_number}
+        self.builtins = vars(builtins) | own
 
     def module(self, path: Path) -> ModuleType:
         if path not in self.modules:
             module = self.modules[path] = ModuleType(f"student_{path.stem}")
             names = vars(module)
-            own = {"__import__": self._import, "xrange": range}
-            names |= {"__file__": str(path), "__builtins__": vars(builtins) | own, LEFT_OUT: set()}
+            names |= {"__file__": str(path), "__builtins__": self.builtins}
+            names |= {LEFT_OUT: set(), LOADED: set()}
             source = sources.read(path)
+            script = ast.Module([statement for _, statement in source.statements], [])
+            if source.is_python_2 and "xrange" not in self.builtins:
+                self.builtins |= older.PYTHON_2
+                self.work.notes.append(f"{path.name} is written for Python 2.")
+            self.importer.follow_sys_path(script, path.parent)
             for file, statement in source.statements:
                 self._define(statement, file, names)
+            if (lifted := top_level.prediction(script)) and _run(lifted, str(path), names):
+                names[top_level.NAME] = names.pop(lifted.name)
             self.work.namespaces.append(names)
-            self.work.scripts.append(ast.Module([s for _, s in source.statements], []))
+            self.work.scripts.append(script)
             self.work.errors += source.errors
         return self.modules[path]
 
@@ -74,6 +88,8 @@ class _Loader:
             functions = {name: names[name] for name in stored if callable(names.get(name))}
             if not (_is_constant(statement) and _run(statement, file, names)):
                 names[LEFT_OUT] |= stored
+                if getattr(statement, "value", None) in calls_to("loadmat", statement):
+                    names[LOADED] |= stored
             # A line like `cost = 0.0` would leave nothing to check.
             names |= {name: f for name, f in functions.items() if not callable(names[name])}
         return True
@@ -84,6 +100,9 @@ class _Loader:
             node.args.defaults = [ast.Constant(None) for _ in node.args.defaults]
             if not _run(ast.fix_missing_locations(node), file, names):
                 self.work.errors.append(f"{Path(file).name}: {node.name} could not be defined.")
+        for inner in ast.walk(node):  # What it will import from their own modules is part of it.
+            if isinstance(inner, ast.ImportFrom) and self.importer.own(inner.module or "", names):
+                self._define(inner, file, names)
         if callable(earlier):
             self.work.replaced.append((node.name, earlier))
 
@@ -98,39 +117,9 @@ class _Loader:
         )
         if _run(ast.copy_location(one, node), file, names):
             return True
-        names.setdefault(alias.asname or alias.name.split(".")[0], Absent(module or alias.name))
+        name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
+        names.setdefault(alias.asname or name.split(".")[0], Absent(module or name, name))
         return False
-
-    def _import(
-        self, name: str, names: Any = None, _: Any = None, wanted: Any = (), level: int = 0
-    ) -> Any:
-        """`__import__`, which takes their own modules from their folder."""
-        here, parts = Path((names or {}).get("__file__", "")).parent, name.split(".")
-        roots = [here, here.parent] if level or self.folder else [here]
-        roots += [file.parent for file in self.folder if file.stem == parts[0]]
-        for root in roots:
-            if (found := self._local(root.joinpath(*parts), wanted or (), bool(level))) is None:
-                continue
-            for part in [] if wanted else reversed(parts[1:]):  # `import a.b` binds a.
-                package = ModuleType(part)
-                setattr(package, part, found)
-                found = package
-            return found
-        return builtins.__import__(name, None, None, wanted, level)
-
-    def _local(self, stem: Path, wanted: Sequence[str], relative: bool) -> ModuleType | None:
-        inside = {name: stem / f"{name}.py" for name in wanted if (stem / f"{name}.py").is_file()}
-        for file in (Path(f"{stem}.py"), stem / "__init__.py"):
-            if file.is_file():
-                module = self.module(file)
-                break
-        else:
-            if not (inside or relative):
-                return None
-            module = ModuleType(stem.name)
-        for name, file in inside.items():
-            vars(module).setdefault(name, self.module(file))
-        return module
 
 
 def _is_constant(statement: ast.stmt) -> bool:
@@ -138,7 +127,7 @@ def _is_constant(statement: ast.stmt) -> bool:
         return False
     targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
     return all(isinstance(target, ast.Name | ast.Tuple) for target in targets) and all(
-        HARMLESS.fullmatch(ast.unparse(call.func).rpartition(".")[2]) for call in _calls(statement)
+        HARMLESS.fullmatch(called(call)) for call in _calls(statement)
     )
 
 
@@ -154,6 +143,6 @@ def _calls(node: ast.AST) -> Iterator[ast.Call]:
 def _run(statement: ast.stmt, file: str, names: dict[str, Any]) -> bool:
     lazy_annotations = __future__.annotations.compiler_flag
     with suppress(Crash, TooSlow), guarded(SECONDS):
-        exec(compile(ast.Module([statement], []), file, "exec", lazy_annotations, True), names)
+        exec(compile(older.tolerant(statement), file, "exec", lazy_annotations, True), names)
         return True
     return False

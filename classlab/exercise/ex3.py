@@ -20,10 +20,12 @@ VOCABULARY = {
     "num_labels": "k|(n|num|no|nb|number)(of)?(labels?|class|classes|k)|(label|class)(count|num)",
     "m": "m|(n|num|number)(of)?(samples|examples|rows)",
     "n": "n|(n|num|number)(of)?features|inputlayersize",
+    "bias": "b|bias(es)?|intercepts?",
+    "hidden": "(n|num)?hidden(layer)?(size|units)?",
     "theta": f"{_OWN}(all)?(thetas?|θ|w|weights?|param(eter)?s|beta|coefs?)(all|list|opt)?{_OF}",
     "X": f"{_OWN}(x|features|inputs?|rows?|images?|examples?|samples?){_OF}(ones|bias)?",
     "y": f"{_OWN}(y|labels|targets?|answers){_OF}",
-    "lam": "(my|the)?(la?m.*|λ|l|ld|lbd.?|l2|reg|reg(ulari[sz].*|param.*|coef.*|strength)|penalty)",
+    "lam": "(my|the|init.*)?(la?m.*|λ|l|ld|lbd.?|l2|reg|reg(ulari[sz].*|la?m.*|param.*|coef.*|strength)|penalty)",
     "rate": "(my)?(alpha|α|lr|eta|(learn|learning)?rate|stepsize)",
     "steps": "(n|num|no|max|number|my)?(of)?(iters?|iterations?|epochs?|steps)",
     "tolerance": "tol|tolerance|eps|epsilon",
@@ -42,16 +44,18 @@ LOOSE = {
 
 
 def _extras(values: Values) -> Values:
-    extras: Values = {"rate": 1.0, "steps": 300, "tolerance": 1e-9, "method": "CG", "quiet": False}
+    extras: Values = {"rate": 0.8, "steps": 300, "tolerance": 1e-9, "method": "CG", "quiet": False}
     extras |= {"unknown": 1, "num_labels": K, "wants_gradient": True}
     extras["overruled"] = (
         ("wants_gradient", "rate", "steps") if "steps" in values else ("wants_gradient",)
     )
     if "X" in values:
         m, n = len(values["X"]), values["X"].shape[-1]
-        has_ones = bool(np.all(np.asarray(values["X"])[..., 0] == 1))
+        has_ones = H.has_ones(values["X"])
         extras |= {"m": m, "n": n - has_ones, "theta": np.zeros(n + (not has_ones))}
         extras["y"] = np.ones(m)
+        pixels, labels = np.asarray(values["X"])[..., int(has_ones) :], values.get("y", np.ones(m))
+        extras["mat"] = values | {"X": pixels, "y": np.reshape(np.asarray(labels), (-1, 1))}
     if "all_theta" in values:
         extras["theta"] = values["all_theta"]
     if "Theta1" in values:
@@ -60,11 +64,11 @@ def _extras(values: Values) -> Values:
 
 
 _FIT = ("theta", "X", "y", "lam")
-_SHAPES = [[H.THETA_COLUMN, H.THETA_ROW], [H.Y_COLUMN, H.Y_ROW], [H.ADDS_ONES], [H.MATRICES]]
-_SHAPES += [[H.N_COUNTS_ONES]]
+_SHAPES = [[H.THETA_COLUMN, H.THETA_ROW], [H.Y_COLUMN, H.Y_ROW], [H.ADDS_ONES]]
+_SHAPES += [[H.MATRICES, H.TABLES], [H.N_COUNTS_ONES]]
 _EXAMPLES = [
     [H.GIVEN_ONES],
-    [H.ONE_EXAMPLE, H.ONE_ROW, H.ONE_COLUMN, H.MATRICES, H.EXAMPLES_IN_COLUMNS],
+    [H.ONE_EXAMPLE, H.ONE_ROW, H.ONE_COLUMN, H.MATRICES, H.TABLES, H.EXAMPLES_IN_COLUMNS],
 ]
 _REGRESSION = [probes.logistic(7, 3, 3.0), probes.logistic(8, 3, 0.0), probes.logistic(13, 5, 10.5)]
 _AROUND = "(lr|logistic|logreg|regression|compute|calc|calculate|get|my|reg|regulari[sz]ed|with"
@@ -162,6 +166,8 @@ TASKS = [
             [H.GIVEN_ONES],
             [H.N_COUNTS_ONES],
             [H.TEN_AS_ZERO],
+            [H.START_COLUMN],
+            [H.TABLES],
             [H.WRITES_ZERO_FIRST, *H.SPARE_ROWS],
             [H.WRITES_COLUMNS],
         ],
@@ -217,6 +223,7 @@ TASKS = [
     ),
 ]
 EX3 = Exercise(
+    3,
     TASKS,
     VOCABULARY,
     LOOSE,

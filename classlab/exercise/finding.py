@@ -11,6 +11,7 @@ from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.work import Function, home, plain
 
 LAYERS = ("Theta1", "Theta2")  # Or one list of them, whose role is "Thetas".
+OPTIMISERS = "minimize|fmin.*|LogisticRegression"
 
 
 def candidates(
@@ -44,12 +45,15 @@ def is_likely(candidate: Candidate) -> bool:
     """Whether its name means the task, given that no other function's does."""
     code = getattr(plain(candidate.function), "__code__", None)
     thresholds = candidate.task.labels and code and 0.5 in code.co_consts  # For two classes.
-    scores = candidate.task.labels and any(
-        role_of(name, candidate.exercise.vocabulary) == "y"
-        for name in parameters(candidate.function)
-    )
+    scores = takes_true_labels(candidate)
     named = re.fullmatch(candidate.task.likely_names, spelling(candidate.name))
     return bool(named and not thresholds and not scores and not _may_be_one_layer(candidate))
+
+
+def takes_true_labels(candidate: Candidate) -> bool:
+    """Whether it predicts and is given y, and so may only report an accuracy."""
+    roles = {role_of(n, candidate.exercise.vocabulary) for n in parameters(candidate.function)}
+    return bool(candidate.task.labels) and "y" in roles
 
 
 def _may_be_one_layer(candidate: Candidate) -> bool:
@@ -73,6 +77,7 @@ def _bindings(candidate: Candidate) -> list[Binding]:
     """Bindings for as many of the task's roles as it takes. A global may supply another."""
     task, exercise = candidate.task, candidate.exercise
     from_script = {role for _, _, role in candidate.globals} | {"lam", "num_labels"}
+    from_script |= {"X", "y", *LAYERS} if "mat" in from_script else set()
     from_script |= {"all_theta"} if "theta" in from_script else set()
     spare = [role for role in task.optional if role in from_script]
     choices = [
@@ -86,12 +91,14 @@ def _bindings(candidate: Candidate) -> list[Binding]:
     required = {name for name, p in theirs.items() if p.default is p.empty}
     # A function that takes steps uses its `alpha` as the learning rate, not as the penalty.
     descends = any(role_of(name, exercise.vocabulary) == "steps" for name in theirs)
+    descends |= bool(task.judge) and not candidate.reach.mentions(OPTIMISERS)
     loose = {r: names for r, names in exercise.loose.items() if not (descends and r == "lam")}
+    foreign = {*LAYERS, "X"} | ({"hidden"} if "lam" in task.parameters else set())
     for roles in choices:
         found = bindings(candidate.function, roles, exercise.vocabulary, loose)
         rest = {
             role_of(name, exercise.vocabulary) for name in required - set(found[0] if found else ())
         }
-        if found and not rest & {*LAYERS, "X"} and (len(task.parameters) > 1 or not rest):
+        if found and not rest & foreign and (len(task.parameters) > 1 or not rest):
             return found
     return []

@@ -18,6 +18,22 @@ def _matrices(values: Values) -> Values:
     return {role: value.view(np.matrix) for role, value in values.items() if np.ndim(value) == 2}
 
 
+def _tables(values: Values) -> Values:
+    import pandas as pd
+
+    data = {role: values[role] for role in ("X", "y") if role in values}
+    return {role: pd.DataFrame(v) if v.ndim == 2 else pd.Series(v) for role, v in data.items()}
+
+
+def _start_column(values: Values) -> Values:
+    X = values["X"]
+    return {"theta": np.zeros((X.shape[1] + (not has_ones(X)), 1))}
+
+
+def has_ones(X: Array) -> bool:
+    return bool(np.all(np.asarray(X)[..., 0] == 1))
+
+
 def _rolled(values: Values) -> Values:
     return {"all_theta": np.roll(values["all_theta"], 1, axis=0)}
 
@@ -25,6 +41,13 @@ def _rolled(values: Values) -> Values:
 THETA_COLUMN, THETA_ROW = _reshaped("theta", "column", -1, 1), _reshaped("theta", "row", 1, -1)
 Y_COLUMN, Y_ROW = _reshaped("y", "column", -1, 1), _reshaped("y", "row", 1, -1)
 MATRICES = Habit("It takes np.matrix arguments.", M.ELEMENTWISE, _matrices)
+TABLES = Habit(
+    "It takes pandas tables.",
+    M.SIGNATURE,
+    _tables,
+    shown_by="values|to_numpy|i?loc|columns|idxmax|apply",
+)
+START_COLUMN = Habit("It starts from a column.", M.BROADCAST, _start_column, needs="theta")
 
 VECTORS_ONLY = Habit("It takes vectors, not matrices.", M.ONE_NUMBER, each="z")
 NUMBERS_ONLY = Habit(

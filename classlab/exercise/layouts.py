@@ -26,13 +26,15 @@ def shapes_passed(work: Work, trainer: Candidate, called: Candidate) -> list[set
         seen.append(_shapes_of(Attempt(called, called.bindings[0]).values_of(arguments, named)))
         raise SystemExit  # One call tells all.
 
-    if id(called.function) in trainer.reach.functions and len(called.bindings) == 1:
-        forms = product([None, H.Y_COLUMN], [None, H.GIVEN_ONES])
+    if trainer.reach.calls(called.function) and len(called.bindings) == 1:
+        tables = [H.TABLES] * trainer.reach.mentions(H.TABLES.shown_by)
+        forms = product([None, H.Y_COLUMN], [None, H.GIVEN_ONES], [None, *tables])
         large = trials.has_course_sizes(trainer)
         with suppress(TooSlow), work.swapped({id(called.function): spy}):
             for form in [()] if trainer.as_in_starter else forms:
                 habits = tuple(filter(None, form))
-                next(Attempt(trainer, trainer.bindings[0], habits, large).outcomes())
+                attempt = Attempt(trainer, trainer.bindings[0], habits, large)
+                attempt.call(attempt.cases[0])
     return seen
 
 
@@ -40,6 +42,7 @@ def _shapes_of(values: Values) -> set[Habit]:
     """The habits that one of their own calls to the cost or gradient asks of it."""
     theta, X, y = (values[role] for role in ("theta", "X", "y"))
     found = {H.MATRICES} if isinstance(X, np.matrix) else set()
+    found |= {H.TABLES} if hasattr(X, "iloc") else set()
     for vector, column, row in ((theta, H.THETA_COLUMN, H.THETA_ROW), (y, H.Y_COLUMN, H.Y_ROW)):
         if np.ndim(vector) == 2:
             found.add(column if np.shape(vector)[1] == 1 else row)
@@ -59,14 +62,14 @@ def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Ev
         return objections(attempt, evidence) + [habit for habits in found for habit in habits]
 
     if len(working) == 2:
-        again = trials.examine(trainer.attempt.candidate, against)
+        again = trials.examine(trainer.candidate, against)
         if again.verdict.status == Status.RIGHT:
             trainer.verdict = again.verdict
             return
         if evidence.script("y", RELABELS):  # Their script says which of the two is meant.
             faults = {"predict_one_vs_all": [h for habits in faults.values() for h in habits]}
     for found in (trainer, reader):
-        made = tuple(habit.mistake for habit in faults.get(found.attempt.candidate.task.name, []))
+        made = tuple(habit.mistake for habit in faults.get(found.candidate.task.name, []))
         if made and len(working) == 2:
             detail = "Training and predicting do not agree about this."
             found.verdict = Verdict(Status.WRONG, made, [detail])
@@ -83,6 +86,6 @@ def _disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[st
             owner, habit = (trainer, written) if written in trainer.habits else (reader, read)
             found.setdefault(owner.candidate.task.name, []).append(habit)
     dicts = [habit for habit in H.READS_DICT if habit in reader.habits]
-    if dicts and not isinstance(next(trainer.outcomes()).result, Mapping | tuple):
+    if dicts and not isinstance(trainer.first.result, Mapping | tuple):
         found.setdefault(reader.candidate.task.name, []).extend(dicts)
     return found

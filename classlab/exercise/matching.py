@@ -24,7 +24,7 @@ SIZES = re.compile(
 
 def judge(attempt: Attempt, most: int) -> Verdict:
     """The verdict under one convention, naming up to `most` mistakes made at once."""
-    task, first = attempt.candidate.task, next(attempt.outcomes())
+    task, first = attempt.candidate.task, attempt.first
     if first.is_nothing:
         return Verdict(Status.WRONG, (Mistake.NO_RETURN,))
     if first.answer is None and not (most and first.crash and not task.judge):
@@ -40,7 +40,7 @@ def judge(attempt: Attempt, most: int) -> Verdict:
         if task.huge:
             _try_huge(attempt, verdict)
     if verdict.status == Status.RIGHT and "theta" in first.changed and task.references:
-        return Verdict(Status.WRONG, (Mistake.CHANGES_THETA,))
+        return Verdict(Status.WRONG, (Mistake.CHANGES_THETA,), nearly_right=True)
     if verdict.status == Status.RIGHT and first.changed and task.references:
         verdict.details.append("It changes an array that it is given. Working on a copy is safer.")
     return verdict
@@ -93,7 +93,7 @@ def _try_huge(attempt: Attempt, verdict: Verdict) -> None:
         detail = str(outcome.crash) if theirs is None else contrast(task, task.huge, theirs)
         some_rows = theirs is not None and same(task, theirs[0], expected(task, task.huge)[0])
         shifted = some_rows and Mistake.SHIFT_AXIS in task.mistakes
-        verdict.status, verdict.details = Status.WRONG, [detail]
+        verdict.status, verdict.details, verdict.nearly_right = Status.WRONG, [detail], True
         verdict.mistakes = (Mistake.SHIFT_WHOLE if shifted else Mistake.OVERFLOW,)
     elif (
         verdict.mistakes and theirs is not None and theirs.ndim and np.isnan(theirs[:2].T[0]).all()

@@ -5,15 +5,15 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import permutations
 
-from classlab.exercise.work import Function, plain
+from classlab.exercise.work import Function
 
 Binding = dict[str, str]  # From a parameter's name to its role, such as "lam".
 MOST_PARAMETERS, MOST_BINDINGS = 9, 24
 
 
 def spelling(name: str) -> str:
-    """The name without its case style: lrCostFunction and lr_cost_function are the same."""
-    return name.replace("_", "").lower()
+    """The name without its class or case style: lrCost and Model.lr_cost are the same."""
+    return name.rpartition(".")[2].replace("_", "").lower()
 
 
 def role_of(name: str, vocabulary: Mapping[str, str]) -> str | None:
@@ -24,7 +24,7 @@ def role_of(name: str, vocabulary: Mapping[str, str]) -> str | None:
 def parameters(function: Function) -> dict[str, inspect.Parameter]:
     """Its named parameters. `*args` counts as the three that SciPy's optimisers pass on."""
     try:
-        found = inspect.signature(plain(function)).parameters
+        found = inspect.signature(getattr(function, "pyfunc", function)).parameters
     except (ValueError, TypeError):  # A compiled function may have no signature to read.
         return {"x": inspect.Parameter("x", inspect.Parameter.POSITIONAL_ONLY)}
     named = {n: p for n, p in found.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}

@@ -28,6 +28,7 @@ class Verdict:
     details: list[str] = field(default_factory=list)
     functions: tuple[str, ...] = ()  # The student's names for it.
     blocked: bool = False  # It is written, but could not be run here.
+    nearly_right: bool = False  # Its ordinary answers are right, which shows its convention.
 
 
 @dataclass(repr=False)
@@ -37,6 +38,7 @@ class Report:
     verdicts: dict[str, Verdict]
     trouble: str = ""  # Why some of the code could not be read.
     unchecked: list[str] = field(default_factory=list)  # Their functions that are for no task.
+    notes: list[str] = field(default_factory=list)  # On how the work was read.
 
     def count(self, status: Status) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())
@@ -66,6 +68,7 @@ class Report:
             lines += [indent(detail, MARGIN) for detail in verdict.details]
         if self.unchecked:
             lines += ["", fill(f"Not checked on their own: {', '.join(self.unchecked)}.", 99)]
+        lines += [line for note in self.notes for line in ("", fill(note, 99))]
         return "\n".join([*lines, "", repr(self)])
 
     def _ipython_display_(self) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import linecache
+import os
 import sys
 import threading
 import time
@@ -42,6 +43,14 @@ class TooSlow(Exception):
     """Their code is still running, and is not worth trying again."""
 
 
+class Remark(Warning):
+    """Something to tell the student about a call that still gave its answer."""
+
+
+def remark(sentence: str) -> None:
+    warnings.warn(sentence, Remark, stacklevel=1)
+
+
 def is_theirs(names: Mapping[str, Any], file: str) -> bool:
     """Whether code with these globals, from this file, is a student's and not a library's."""
     package = str(names.get("__name__")).partition(".")[0]
@@ -63,8 +72,25 @@ class _Discard(io.TextIOWrapper):
 
 
 @contextmanager
-def guarded(seconds: float) -> Iterator[None]:
-    """Run the block with no screen or keyboard. Its failure becomes a Crash, or TooSlow."""
+def _silence() -> Iterator[None]:
+    """Compiled optimisers, such as TNC, write their progress straight to descriptor 2."""
+    screen = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        with redirect_stdout(_Discard()), redirect_stderr(_Discard()), np.errstate(all="ignore"):
+            yield
+    finally:
+        os.dup2(screen, 2)
+        os.close(screen)
+
+
+@contextmanager
+def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
+    """Run the block with no screen or keyboard, and collect its remarks.
+
+    Its failure becomes a Crash, or TooSlow.
+    """
     late, done = threading.Event(), threading.Event()
     started, keyboard = time.process_time(), sys.stdin
 
@@ -81,13 +107,9 @@ def guarded(seconds: float) -> Iterator[None]:
         sys.stdin = io.StringIO()
         if threading.current_thread() is threading.main_thread():  # No other can be interrupted.
             start_new_thread(watch, ())  # Unlike Thread.start, this does not wait for it.
-        with (
-            redirect_stdout(_Discard()),
-            redirect_stderr(_Discard()),
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-        ):
-            yield
+        with _silence(), warnings.catch_warnings(record=True, action="ignore") as remarks:
+            warnings.simplefilter("default", Remark)
+            yield remarks
     except KeyboardInterrupt as error:
         if not late.is_set():
             raise

@@ -1,4 +1,4 @@
-"""Read a student's script, notebook or folder into statements, without running any."""
+"""Read a student's script or notebook into statements, without running any."""
 
 import ast
 import linecache
@@ -12,11 +12,15 @@ import msgspec
 from classlab.exercise.running import Crash
 from mlcore.refusal import Refusal
 
-SUFFIXES = (".py", ".ipynb")
-MOST_FILES = 200
-NOT_THEIRS = {"__pycache__", "__MACOSX", "site-packages", "venv", "node_modules"}
 # A notebook's magics, shell commands and help, and Python 2's print. None defines a function.
 NOT_PYTHON = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|[\w.]+\?+\s*$|print\s+[^\s=]|print[\"'])")
+PYTHON_2 = re.compile(r"^\s*print(\s+[^\s=(]|[\"'])|^[^#\n]*\b(xrange|raw_input)\(", re.MULTILINE)
+# Python 2's spellings, tried on a line that Python 3 rejects.
+RESPELLINGS = {
+    r"^(\s*except [\w.]+), *(\w+):": r"\1 as \2:",
+    r":\s*print\s.*": ": pass",
+    "<>": "!=",
+}
 IMPORTING_MAGICS = {
     r"%pylab.*": "import numpy, numpy as np; from numpy import *; import matplotlib.pyplot as plt",
     r"%run\s+(?:-\w\s+)?(?:\./)?(\w+)\S*": r"from \1 import *",
@@ -26,10 +30,12 @@ IMPORTING_MAGICS = {
 class _Cell(msgspec.Struct):
     cell_type: str
     source: str | list[str] = ""
+    input: str | list[str] = ""  # Its name in notebooks from before 2015.
 
 
 class _Notebook(msgspec.Struct):
-    cells: list[_Cell]
+    cells: list[_Cell] = []
+    worksheets: list["_Notebook"] = []  # Where notebooks from before 2015 keep their cells.
 
 
 @dataclass(eq=False)
@@ -39,28 +45,7 @@ class Source:
     path: Path
     statements: list[tuple[str, ast.stmt]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # Syntax errors that may hide a function.
-
-
-def files(path: Path) -> list[Path]:
-    """The file itself, or every script and notebook in the folder."""
-    if path.is_file():
-        if path.suffix.lower() not in SUFFIXES:
-            raise Refusal(f"The checker reads a .py file, a notebook or a folder, not {path.name}.")
-        return [path.resolve()]
-    if not path.is_dir():
-        raise Refusal(f"There is no file or folder called {path}.")
-    found = [
-        file.resolve()
-        for file in sorted(path.rglob("*"))
-        if file.suffix.lower() in SUFFIXES
-        and not any(part[0] == "." or part in NOT_THEIRS for part in file.relative_to(path).parts)
-        and file.is_file()
-    ]
-    if not found:
-        raise Refusal(f"There is no Python file or notebook in {path}.")
-    if len(found) > MOST_FILES:
-        raise Refusal(f"{path} has over {MOST_FILES} Python files. Give one student's folder.")
-    return found
+    is_python_2: bool = False
 
 
 def read(path: Path) -> Source:
@@ -68,6 +53,7 @@ def read(path: Path) -> Source:
     pieces = _cells(path) if is_notebook else {str(path): path.read_text("utf-8-sig", "replace")}
     for name, text in pieces.items():
         linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+        source.is_python_2 |= bool(PYTHON_2.search(text))
         try:
             source.statements += [(name, statement) for statement in _parse(text, name)]
         except (SyntaxError, ValueError) as error:
@@ -81,9 +67,10 @@ def _cells(path: Path) -> dict[str, str]:
         notebook = msgspec.json.decode(path.read_text("utf-8-sig", "replace"), type=_Notebook)
     except msgspec.DecodeError:
         raise Refusal(f"{path.name} is damaged, or is not a Jupyter notebook.") from None
+    cells = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
     return {
-        f"{path}, cell {number}": "".join(cell.source)
-        for number, cell in enumerate(notebook.cells, 1)
+        f"{path}, cell {number}": "".join(cell.source or cell.input)
+        for number, cell in enumerate(cells, 1)
         if cell.cell_type == "code"
     }
 
@@ -97,9 +84,19 @@ def _parse(text: str, name: str) -> list[ast.stmt]:
                 tree = ast.parse("\n".join(lines), name)
                 compile(tree, name, "exec", dont_inherit=True)  # Parsing alone misses some errors.
             return tree.body
+        except TabError:  # To Python 2, a tab was eight spaces.
+            lines = [line.expandtabs() for line in lines]
         except SyntaxError as error:
-            if not _blank(lines, min(error.lineno or 1, len(lines)) - 1):
+            at = min(error.lineno or 1, len(lines)) - 1
+            if not (_blank(lines, at) or _respell(lines, at)):
                 raise
+
+
+def _respell(lines: list[str], at: int) -> bool:
+    before = lines[at]
+    for old, new in RESPELLINGS.items():
+        lines[at] = re.sub(old, new, lines[at])
+    return lines[at] != before
 
 
 def _blank(lines: list[str], at: int) -> bool:

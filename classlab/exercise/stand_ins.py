@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from classlab.exercise import answers
+from classlab.exercise.adapters import Method, WithBias
 from classlab.exercise.conventions import Attempt, Candidate
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work
+from classlab.exercise.work import Work, plain
+
+ADAPTERS = (Method, WithBias)
 
 
 class StandInError(Exception):
@@ -53,10 +56,10 @@ def for_calls_of(
     """A stand-in for each faulty function that the caller may use, by that function's id."""
     chosen = {}
     for found in faulty:
-        other = found.attempt.candidate
-        called = id(other.function) in caller.reach.functions
-        if called and other.function is not caller.function and other.task.references:
-            mates = [f.attempt.candidate for f in findings]
+        other = found.candidate
+        called = caller.reach.calls(other.function)
+        if called and plain(other.function) is not plain(caller.function) and other.task.references:
+            mates = [f.candidate for f in findings]
             tasks = [mate.task for mate in mates if mate.function is other.function]
             chosen[id(other.function)] = StandIn(found.attempt, tasks, found.stuck)
     return chosen
@@ -68,12 +71,14 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
         return None
     with work.swapped(chosen):
         found = trial()
-    used = [stand_in for stand_in in chosen.values() if stand_in.used]
+    # Their code calls what is inside an adapter, so no stand-in can take its place.
+    fixed = [s for s in chosen.values() if isinstance(s.attempt.candidate.function, ADAPTERS)]
+    used = [stand_in for stand_in in chosen.values() if stand_in.used] or fixed
     names = " and ".join(stand_in.attempt.candidate.name for stand_in in used)
     crash = next((o.crash for o in found.attempt.calls.values() if o.crash), None)
     if used and found.verdict.status == Status.RIGHT:
         found.verdict = Verdict(Status.WAITING, (), [f"It needs only a right {names}."])
-    elif crash and isinstance(crash.error, StandInError):
+    elif fixed or (crash and isinstance(crash.error, StandInError)):
         detail = f"It cannot be checked until {names} is right."
         found.verdict = Verdict(Status.WAITING, (), [detail], blocked=True)
     return found if used else None

@@ -19,6 +19,7 @@ class Habit:
     take: Callable[[Any], Any] | None = None  # Their answer in the starter's form.
     each: str = ""  # The role whose rows it takes one at a time.
     needs: str = ""  # The role that a function must use for the habit to matter.
+    shown_by: str = ""  # A pattern for names, one of which code with this habit must use.
     lacking: Mistake | None = None  # What it is to lack it, where their script has it.
 
 
@@ -37,9 +38,7 @@ class Task:
     optional: tuple[str, ...] = ()  # Roles that need not be parameters.
     paired_with: str = ""  # The task whose function may return this answer beside its own.
     part_of: str = ""  # For a helper that the starter lacks, the task that it is reported under.
-    course_sized: Callable[[], Sequence[Values]] | None = (
-        None  # For code with the sizes written in.
-    )
+    course_sized: Callable[[], Sequence[Values]] | None = None  # For code with fixed sizes.
     huge: Values = field(default_factory=dict)  # Scores that overflow a careless exponential.
     misfit: Mistake = Mistake.NO_ONES  # What it means when a product's sizes differ by one.
     labels: int = 0  # If it answers with labels, how many there are. The last may be called 0.
@@ -52,6 +51,7 @@ class Task:
 class Exercise:
     """Tasks in the starter's order, and what students call their arguments."""
 
+    number: int  # In the course.
     tasks: Sequence[Task]
     vocabulary: Mapping[str, str]  # For each role, a pattern for the spellings that mean it.
     loose: Mapping[str, str]  # Spellings that may stand for a role, though they suggest another.

@@ -1,12 +1,11 @@
 """Judge one_vs_all by what it has learnt, since no two optimisers stop at the same place."""
 
-import re
 from functools import cache
 
 import numpy as np
 
 import mlcore
-from classlab.exercise import reference, retracing
+from classlab.exercise import descent, reference
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
@@ -20,9 +19,6 @@ SLOPES = (
     M.PENALTY_TIMES_M, M.PENALTY_TWO_MEANS, M.NO_SIGMOID, M.BIAS_FROZEN, M.EXTRA_SLOPE,
     M.PENALTY_SIGN, M.PENALTY_SUMMED, M.BIAS_ERASED,
 )  # fmt: skip
-# SciPy's optimisers that finish a problem of six unknowns in the course's 50 steps.
-THOROUGH = re.compile(r"minimize|fmin_(cg|ncg|tnc|bfgs|l_bfgs_b)")
-STOPS_ITSELF = re.compile(r"tol.*|eps.*|abs|norm|allclose|isclose", re.IGNORECASE)
 
 
 def judge(attempt: Attempt) -> Verdict:
@@ -79,39 +75,27 @@ def _against_optimum(attempt: Attempt, heavy: Array, uneven: Array) -> Verdict:
     """Stopping early is allowed. Coming to rest anywhere but at the optimum is not."""
     case = attempt.cases[2]
     best, Y = _best(attempt.candidate.task, 2), mlcore.one_hot(case["y"] - 1)
-    reached, least = (best.cost(theta.ravel(), case["X"], Y) for theta in (uneven, best.theta_))
-    if reached <= NEAR * least:
+
+    def cost(all_theta: Array) -> float:
+        return best.cost(all_theta.ravel(), case["X"], Y)
+
+    def beside_least(all_theta: Array) -> str:
+        return f"a total cost of {cost(all_theta):.4g} where {least:.4g} is possible."
+
+    least = cost(best.theta_)
+    if cost(uneven) <= NEAR * least:
         return Verdict(Status.RIGHT)
-    for mistake in SLOPES:
-        if _rests(heavy, attempt.cases[1], mistake) or _rests(uneven, case, mistake):
-            return Verdict(Status.WRONG, (mistake,))
-    costs = f"a total cost of {reached:.4g} where {least:.4g} is possible."
-    if _has_finished(attempt, uneven):
-        return Verdict(Status.WRONG, (), [f"It minimises some other cost: it ends at {costs}"])
-    if made := retracing.mistake_in(attempt, case, uneven[0], SLOPES):
-        return Verdict(Status.WRONG, (made,))
-    return Verdict(Status.RIGHT, (), [f"It stops early, at {costs}"] * (reached > 1.1 * least))
-
-
-def _has_finished(attempt: Attempt, all_theta: Array) -> bool:
-    """Whether more steps would change nothing."""
-    reach, case = attempt.candidate.reach, attempt.cases[2]
-    names = [name for _, name in reach.names]
-    if any(map(THOROUGH.fullmatch, names)):
-        few_steps = any(type(c) is int and 2 < c < 20 and c != 10 for c in reach.constants)
-        return not few_steps and not {"nelder-mead", "powell"} & {
-            str(constant).lower() for constant in reach.constants
-        }
-    if not _takes_steps(attempt) or any(map(STOPS_ITSELF.fullmatch, names)):
-        return False
-    longer = attempt.call(case | {"steps": 2 * case["steps"] + 1}).answer
-    return longer is not None and np.allclose(longer, all_theta, atol=1e-3)
-
-
-def _takes_steps(attempt: Attempt) -> bool:
-    """Whether the number of steps is a parameter. A global one is theirs to set."""
-    candidate = attempt.candidate
-    return candidate.takes("steps") and all(role != "steps" for *_, role in candidate.globals)
+    made = _at_rest(heavy, attempt.cases[1]) or _at_rest(uneven, case)
+    if made := made or descent.retraced(attempt, case, uneven[0], SLOPES):
+        return Verdict(Status.WRONG, made, nearly_right=True)
+    if made is None:  # It is not plain descent, right or wrong in a known way.
+        finished, optimum = descent.is_thorough(attempt), best.theta_.reshape(uneven.shape)
+        end = uneven if finished else descent.resting_place(attempt, case, uneven, optimum)
+        if end is not None and not cost(end) <= NEAR * least:
+            detail = f"It minimises some other cost: it comes to rest at {beside_least(end)}"
+            return Verdict(Status.WRONG, _at_rest(end, case), [detail], nearly_right=True)
+    far = cost(uneven) > 1.1 * least
+    return Verdict(Status.RIGHT, (), [f"It stops early, at {beside_least(uneven)}"] * far)
 
 
 @cache
@@ -120,14 +104,17 @@ def _best(task: Task, number: int) -> mlcore.OneVsAll:
     return mlcore.OneVsAll(case["lam"]).fit(case["X"], case["y"])
 
 
-def _rests(all_theta: Array, case: Values, mistake: M) -> bool:
-    """Whether it is at the bottom of the cost that has this mistake in its slope."""
+def _at_rest(all_theta: Array, case: Values) -> tuple[M, ...]:
+    """The mistake, if there is one, that makes every slope 0 here."""
     ones = np.insert(case["X"], 0, 1, axis=1)
-    slopes = [
-        reference.gradient(theta, ones, case["y"] == label, case["lam"], [mistake])
-        for label, theta in enumerate(all_theta, 1)
-    ]
-    return bool(np.abs(slopes).max() < 1e-3)
+    for made in [(), *((mistake,) for mistake in SLOPES)]:
+        slopes = [
+            reference.gradient(theta, ones, case["y"] == label, case["lam"], made)
+            for label, theta in enumerate(all_theta, 1)
+        ]
+        if np.abs(slopes).max() < 1e-3:
+            return made
+    return ()
 
 
 def _recognised(all_theta: Array, X: Array, y: Array) -> int:

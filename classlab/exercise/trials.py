@@ -17,6 +17,7 @@ from classlab.exercise.work import LEFT_OUT, Absent, is_empty
 
 Objections = Callable[[Attempt], list[Habit]]
 MOST_DIAGNOSES = 3  # Naming mistakes is slow, so it is tried on this many different answers.
+FOR_THE_SIGMOID = ("utils", "sigmoid")  # Modules that are not missed, since `Absent` has one.
 
 
 @dataclass
@@ -27,12 +28,15 @@ class Finding:
     verdict: Verdict
     stuck: bool = False  # It never returned.
 
+    @property
+    def candidate(self) -> Candidate:
+        return self.attempt.candidate
+
 
 def attempts(candidate: Candidate, course_sized: bool = False) -> Iterator[Attempt]:
     """Every convention, from the starter's own to the least like it."""
     groups = [
-        [None, *(habit for habit in group if not habit.needs or candidate.takes(habit.needs))]
-        for group in candidate.task.habits
+        [None, *(h for h in group if _may_have(candidate, h))] for group in candidate.task.habits
     ]
     choices = sorted((tuple(filter(None, choice)) for choice in product(*groups)), key=len)
     calls: dict[object, dict[int, Outcome]] = {}
@@ -41,6 +45,11 @@ def attempts(candidate: Candidate, course_sized: bool = False) -> Iterator[Attem
             # Habits that only read the answer differently need no call of their own.
             key = (number, *(habit for habit in habits if not habit.take))
             yield Attempt(candidate, binding, habits, course_sized, calls.setdefault(key, {}))
+
+
+def _may_have(candidate: Candidate, habit: Habit) -> bool:
+    shown = not habit.shown_by or candidate.reach.mentions(habit.shown_by)
+    return shown and (not habit.needs or candidate.takes(habit.needs))
 
 
 def examine(candidate: Candidate, objections: Objections) -> Finding:
@@ -53,12 +62,12 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
         return Finding(plainest, Verdict(Status.WRONG, (Mistake.SIGNATURE,), [wanted]))
     try:
         tried = list(attempts(candidate))
-        first = next(next((a for a in tried if not objections(a)), tried[0]).outcomes())
+        first = next((a for a in tried if not objections(a)), tried[0]).first
         unwritten = first.crash and isinstance(first.crash.error, NotImplementedError)
         if unwritten or (first.is_nothing and is_empty(candidate.function)):
             return Finding(plainest, Verdict(Status.SKIPPED))
         finding = _search(tried, objections)
-        misfits = any(_misfit(finding.attempt))
+        misfits = any(misfit(finding.attempt))
         if (
             finding.verdict.status == Status.WRONG
             and has_course_sizes(candidate)
@@ -88,13 +97,13 @@ def _search(tried: list[Attempt], objections: Objections) -> Finding:
             continue
         verdict = matching.judge(attempt, 0)
         if verdict.status == Status.RIGHT:
-            verdict.details += [habit.remark for habit in attempt.habits]
-        if verdict.status == Status.RIGHT or _nearly_right(verdict):
+            verdict.details += [habit.remark for habit in attempt.habits] + attempt.first.remarks
+        if verdict.status == Status.RIGHT or verdict.nearly_right:
             return Finding(attempt, verdict)
-        takes_all_rows |= not any(_misfit(attempt))
+        takes_all_rows |= not any(misfit(attempt))
     tried = list(against)
     best = _diagnosis([attempt for attempt in tried if not against[attempt]] or tried)
-    if best.verdict.mistakes and _rank(best)[0] == 0 and not best.attempt.candidate.task.judge:
+    if best.verdict.mistakes and _rank(best)[0] == 0 and not best.candidate.task.judge:
         return best
     for attempt in tried:
         if against[attempt] and matching.judge(attempt, 0).status == Status.RIGHT:
@@ -104,23 +113,16 @@ def _search(tried: list[Attempt], objections: Objections) -> Finding:
             ]
             verdict = Verdict(Status.WRONG, tuple(dict.fromkeys(made)), best.verdict.details)
             return Finding(best.attempt, verdict)
-    if not best.verdict.mistakes and best.attempt.candidate.certain and broadcasts(best.attempt):
+    if not best.verdict.mistakes and best.candidate.certain and broadcasts(best.attempt):
         best.verdict.mistakes = (Mistake.BROADCAST,)
     return best
-
-
-def _nearly_right(verdict: Verdict) -> bool:
-    """Its ordinary answers are right, so this is its convention."""
-    return bool(
-        {Mistake.CHANGES_THETA, Mistake.OVERFLOW, Mistake.SHIFT_WHOLE} & {*verdict.mistakes}
-    )
 
 
 def _diagnosis(allowed: list[Attempt]) -> Finding:
     """The simplest account of what is wrong."""
     distinct: dict[bytes, Attempt] = {}
-    for attempt in sorted(allowed, key=_misfit):
-        answer = next(attempt.outcomes()).answer
+    for attempt in sorted(allowed, key=misfit):
+        answer = attempt.first.answer
         distinct.setdefault(b"" if answer is None else np.round(answer, 9).tobytes(), attempt)
     answered = [attempt for key, attempt in distinct.items() if key] or list(distinct.values())
     candidate = allowed[0].candidate
@@ -135,11 +137,11 @@ def _diagnosis(allowed: list[Attempt]) -> Finding:
     return best
 
 
-def _misfit(attempt: Attempt) -> tuple[bool, bool]:
+def misfit(attempt: Attempt) -> tuple[bool, bool]:
     """Sorts conventions that take all rows at once, and give the right shape, first."""
     task, case = attempt.candidate.task, attempt.cases[0]
     shape = task.shape(case) if task.shape else answers.expected(task, case).shape
-    answer = next(attempt.outcomes()).answer
+    answer = attempt.first.answer
     return any(h.each for h in attempt.habits), answer is None or answer.shape != shape
 
 
@@ -152,9 +154,10 @@ def _excused(finding: Finding) -> Finding:
     """Code that fails for want of a library, or of the script's own data, is not called wrong."""
     if finding.verdict.status != Status.WRONG:
         return finding
-    reach, outcome = finding.attempt.candidate.reach, next(finding.attempt.outcomes())
-    error = outcome.crash.error if outcome.crash else None
+    reach, outcome = finding.candidate.reach, finding.attempt.first
+    function, error = finding.candidate.function, outcome.crash.error if outcome.crash else None
     absent = [v for names, name in reach.names if isinstance(v := names.get(name), Absent)]
+    absent = [v for v in absent if v.__name__.rpartition(".")[2] not in FOR_THE_SIGMOID]
     if isinstance(error, ImportError) or (absent and outcome.answer is None):
         library = error.name if isinstance(error, ImportError) else absent[0].__name__
         reason = f"It needs {library}, which could not be imported."
@@ -162,6 +165,8 @@ def _excused(finding: Finding) -> Finding:
         error.name in names.get(LEFT_OUT, ()) for names, _ in reach.names
     ):
         reason = f"It uses {error.name} from the code outside your functions. Make it a parameter."
+    elif isinstance(error, AttributeError) and type(error.obj) is getattr(function, "owner", None):
+        reason = f"It uses self.{error.name}, which its constructor does not set."
     else:
         return finding
     return Finding(finding.attempt, Verdict(Status.SKIPPED, (), [reason], blocked=True))

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,25 +10,34 @@ from itertools import chain
 from types import CodeType, ModuleType
 from typing import Any
 
-from classlab.exercise.running import is_theirs
+from classlab.exercise import reference
+from classlab.exercise.running import is_theirs, remark
 
 Function = Callable[..., Any]
+LOOPED = (range, list)  # What a progress bar wraps.
 LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
+LOADED = "__loaded__"  # Those of them that would have held a whole .mat file.
 
 
 class Absent:
-    """Stands for a library that is not installed. Plots, progress bars and graders do nothing."""
+    """Stands for a module that is not here. Plots, progress bars and graders do nothing.
 
-    def __init__(self, library: str) -> None:
-        self.__name__ = library
+    Its sigmoid is a right one, since the course's template hands that out in `utils`.
+    """
+
+    def __init__(self, library: str, name: str = "") -> None:
+        self.__name__, self.__member = library, name
 
     def __getattr__(self, name: str) -> "Absent":
         if name.startswith("__"):
             raise AttributeError(name)
-        return self
+        return Absent(self.__name__, name)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        wraps = len(arguments) == 1 and (callable(arguments[0]) or type(arguments[0]) is range)
+        if self.__member == "sigmoid":
+            remark(f"{self.__name__} could not be imported, so a right sigmoid was used.")
+            return reference.sigmoid(*arguments)
+        wraps = len(arguments) == 1 and (callable(arguments[0]) or type(arguments[0]) in LOOPED)
         return arguments[0] if wraps else self
 
     def __mro_entries__(self, bases: Any) -> tuple[()]:
@@ -42,6 +52,7 @@ class Work:
     scripts: list[ast.Module] = field(default_factory=list)
     replaced: list[tuple[str, Function]] = field(default_factory=list)  # By a later definition.
     errors: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # On how it was read.
 
     def functions(self) -> list[tuple[str, Function]]:
         """Everything that can be called, once under each of its names."""
@@ -52,6 +63,10 @@ class Work:
             if callable(value) and not isinstance(value, Absent) and not name.startswith("__")
         }
         return list(found.values())
+
+    def classes(self) -> list[type]:
+        own = {names.get("__name__") for names in self.namespaces}
+        return [c for _, c in self.functions() if inspect.isclass(c) and c.__module__ in own]
 
     @contextmanager
     def swapped(self, stand_ins: Mapping[int, Function]) -> Iterator[None]:
@@ -88,6 +103,15 @@ def plain(function: Function) -> Function:
     return inspect.unwrap(getattr(function, "pyfunc", function))
 
 
+def members(holder: Any) -> dict[str, Any]:
+    """A module's names, or a class's methods as plain functions."""
+    if not inspect.isclass(holder):
+        return vars(holder) if isinstance(holder, ModuleType) else {}
+    found = {name: v for base in reversed(holder.__mro__) for name, v in vars(base).items()}
+    functions = {name: getattr(value, "__func__", value) for name, value in found.items()}
+    return {name: value for name, value in functions.items() if inspect.isfunction(value)}
+
+
 def home(function: Function) -> dict[str, Any]:
     """Its module's names. Empty if the student did not write it."""
     names = getattr(plain(function), "__globals__", {})
@@ -106,19 +130,30 @@ class Reach:
         self.names: list[tuple[dict[str, Any], str]] = []
         self.constants: set[Any] = set()
         self.functions: dict[int, Function] = {}
+        self._methods: dict[str, Any] = {}
         self._follow(function)
+
+    def calls(self, function: Function) -> bool:
+        return id(plain(function)) in self.functions
+
+    def mentions(self, pattern: str | re.Pattern[str]) -> bool:
+        return any(re.fullmatch(pattern, name) for _, name in self.names)
 
     def numbers(self) -> list[float]:
         """The numbers in that code, in its default arguments and in the globals that it uses."""
-        defaults = [getattr(f, "__defaults__", None) or () for f in self.functions.values()]
+        functions = [*self.functions.values(), self._methods.get("__init__")]
+        defaults = [getattr(f, "__defaults__", None) or () for f in functions]
         values = [*self.constants, *chain(*defaults), *(names.get(n) for names, n in self.names)]
         return [value for value in values if isinstance(value, int | float)]
 
     def _follow(self, function: Function) -> None:
+        adapted = inspect.unwrap(function, stop=lambda f: hasattr(f, "owner"))
+        self._methods |= members(getattr(adapted, "owner", None))
+        function = plain(function)
         if id(function) not in self.functions:
             self.functions[id(function)] = function
             if names := home(function):
-                self._read(plain(function).__code__, names)
+                self._read(function.__code__, names)
 
     def _read(self, code: CodeType, names: dict[str, Any]) -> None:
         for constant in code.co_consts:
@@ -129,7 +164,7 @@ class Reach:
         for name in code.co_names:
             self.names.append((names, name))
             value = names.get(name)
-            members = vars(value) if isinstance(value, ModuleType) else {}
-            for used in (value, *map(members.get, code.co_names)):
-                if callable(used):
+            inside = map(members(value).get, code.co_names)
+            for used in (value, self._methods.get(name), *inside):
+                if callable(used) and not isinstance(used, Absent):
                     self._follow(used)

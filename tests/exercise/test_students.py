@@ -108,7 +108,7 @@ def predictOneVsAll(all_theta, X):
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("import no_such_library as tf\ndef sigmoid(z): return tf.sigmoid(z)", "no_such_library"),
+        ("import no_such_library as tf\ndef sigmoid(z): return tf.logistic(z)", "no_such_library"),
         ("one = input()\ndef sigmoid(z): return 1 / (one + 2.718282 ** -z)", "It uses one"),
     ],
 )

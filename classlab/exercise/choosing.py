@@ -1,0 +1,148 @@
+"""Choose, by their names and then by their answers, the functions that count for each task."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from classlab.exercise import answers, finding, trials
+from classlab.exercise.adapters import ForEachLabel
+from classlab.exercise.conventions import Candidate
+from classlab.exercise.examiner import Examiner
+from classlab.exercise.mistakes import Mistake
+from classlab.exercise.parameters import spelling
+from classlab.exercise.report import WORKING, Status, Verdict
+from classlab.exercise.running import TooSlow
+from classlab.exercise.tasks import Task
+from classlab.exercise.trials import Finding
+from classlab.exercise.work import home
+
+# Any helper might give the answers that these mistakes give.
+UNTELLING = {
+    Mistake.NO_RETURN, Mistake.NO_SIGMOID, Mistake.MAX_NOT_ARGMAX, Mistake.NO_OUTPUT_SIGMOID,
+}  # fmt: skip
+TRAINS = re.compile(r".*(fit|train|learn|descent|optimi[sz]e|regression).*")
+SIGMOID = re.compile(r".*(sigmoid|expit)|exp", re.IGNORECASE)
+SOFTMAX = re.compile(r".*softmax.*", re.IGNORECASE)
+
+
+def examine_all(examiner: Examiner) -> None:
+    """Give the examiner a finding for each function that counts."""
+    tasks = examiner.exercise.tasks
+    for task in tasks:
+        _by_name(examiner, task)
+        if not examiner.of(task.name):
+            _by_answers(examiner, task)
+        _require_penalty(examiner.of(task.name), task)
+    for task in tasks:
+        _by_likely_name(examiner, task)
+    if not examiner.of("one_vs_all"):
+        _one_classifier(examiner)
+    examiner.findings = [_reread(examiner, found) for found in examiner.findings]
+
+
+def _by_name(examiner: Examiner, task: Task) -> None:
+    certain = [c for c in examiner.candidates[task.name] if c.certain]
+    # An unregularised cost in another file belongs to an earlier exercise.
+    penalised = {id(home(c.function)) for c in certain if c.takes("lam")}
+    for candidate in certain:
+        belongs = not penalised or id(home(candidate.function)) in penalised
+        if belongs and (not candidate.paired or _returns_both(candidate)):
+            found = examiner.examine(candidate)
+            scores = finding.takes_true_labels(candidate) and any(trials.misfit(found.attempt))
+            if not scores or found.verdict.status in WORKING:  # An accuracy is not an answer.
+                examiner.findings.append(found)
+
+
+def _by_answers(examiner: Examiner, task: Task) -> None:
+    """Functions with other names count if they are right, or else wrong in a telling way."""
+    earlier = finding.candidates(examiner.exercise, task, reversed(examiner.work.replaced))
+    examiner.candidates[task.name] += [replace(c, certain=False) for c in earlier]
+    taken = {id(c.function) for c in examiner.named()}
+    others = [c for c in examiner.candidates[task.name] if not c.certain and c.bindings]
+    findings = [examiner.examine(c) for c in others if id(c.function) not in taken]
+    right = [found for found in findings if found.verdict.status == Status.RIGHT]
+    examiner.findings += right or filter(_is_telling, findings)
+
+
+def _is_telling(found: Finding) -> bool:
+    if found.candidate.task.judge and _trains(found.candidate):
+        return not any(trials.misfit(found.attempt))
+    made = found.verdict.mistakes
+    return len(made) == 1 and made[0] not in UNTELLING and not found.attempt.first.crash
+
+
+def _trains(candidate: Candidate) -> bool:
+    """Whether its name and its calls are those of logistic regression's training."""
+    logistic = candidate.reach.mentions(SIGMOID) and not candidate.reach.mentions(SOFTMAX)
+    return logistic and bool(TRAINS.fullmatch(spelling(candidate.name)))
+
+
+def _require_penalty(findings: list[Finding], task: Task) -> None:
+    """A cost with no lam is right as a helper, but is not the answer."""
+    if task.paired_with and not any(found.candidate.takes("lam") for found in findings):
+        for found in findings:
+            if found.verdict.status != Status.SKIPPED and not found.verdict.mistakes:
+                named = found.candidate.name == task.name
+                mistake = Mistake.SIGNATURE if named else Mistake.NO_PENALTY
+                found.verdict = Verdict(Status.WRONG, (mistake,))
+
+
+def _by_likely_name(examiner: Examiner, task: Task) -> None:
+    """A task that is still open takes a function that no other has, if its name suggests it."""
+    taken = {id(found.candidate.function) for found in examiner.findings}
+    for candidate in examiner.candidates[task.name]:
+        free = id(candidate.function) not in taken and not candidate.paired
+        if free and not examiner.of(task.name) and _is_meant(examiner, candidate):
+            examiner.findings.append(examiner.examine(replace(candidate, certain=True)))
+            pair = examiner.candidates.get(task.paired_with, [])
+            both = [c for c in pair if c.function is candidate.function and _returns_both(c)]
+            examiner.findings += [examiner.examine(c) for c in both]
+
+
+def _is_meant(examiner: Examiner, candidate: Candidate) -> bool:
+    if not candidate.bindings:  # It has the starter's name, but parameters for something else.
+        return not any(
+            other.function is candidate.function and other.bindings and other.task.labels
+            for other in examiner.all_candidates()
+        )
+    for_all = "all" in " ".join([candidate.name, *candidate.bindings[0]]).lower()
+    needs_training = candidate.task.name == "predict_one_vs_all" and not for_all
+    return finding.is_likely(candidate) and (not needs_training or bool(examiner.of("one_vs_all")))
+
+
+def _one_classifier(examiner: Examiner) -> None:
+    """Where the loop over the labels is in no function, check the training that it calls."""
+    trainers = [c for c in examiner.candidates["one_vs_all"] if c.bindings and _trains(c)]
+    penalised = [candidate for candidate in trainers if candidate.takes("lam")]
+    for candidate in penalised or trainers:
+        names = {role: name for name, role in candidate.bindings[0].items()}
+        if {"X", "y"} <= set(names):
+            looped = ForEachLabel(candidate.function, names["X"], names["y"])
+            found = examiner.examine(replace(candidate, function=looped))
+            examiner.findings += [found] * _is_telling(found)
+
+
+def _reread(examiner: Examiner, found: Finding) -> Finding:
+    """A `forward` that returns labels is a right predict, not a wrong feed_forward."""
+    candidate = found.candidate
+    if found.verdict.status != Status.WRONG or candidate.as_in_starter:
+        return found
+    for task in examiner.exercise.tasks:
+        if task.parameters == candidate.task.parameters and task.labels != candidate.task.labels:
+            sites = examiner.evidence(candidate).sites
+            if task.labels or any("argmax" in site.script for site in sites):
+                other = examiner.examine(replace(candidate, task=task, certain=False))
+                if other.verdict.status in WORKING:
+                    return other
+    return found
+
+
+def _returns_both(candidate: Candidate) -> bool:
+    """Whether it returns a number and a vector together, as the course's cost function does."""
+    with suppress(TooSlow):
+        for attempt in trials.attempts(candidate, trials.has_course_sizes(candidate)):
+            if not attempt.first.crash:
+                result = attempt.first.result
+                several = isinstance(result, tuple | list | dict) and len(result) < 5
+                return several and len({part.ndim > 0 for part in answers.parts(result)}) == 2
+    return False
