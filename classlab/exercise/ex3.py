@@ -25,7 +25,8 @@ VOCABULARY = {
     "theta": f"{_OWN}(all)?(thetas?|θ|w|weights?|param(eter)?s|beta|coefs?)(all|list|opt)?{_OF}",
     "X": f"{_OWN}(x|features|inputs?|rows?|images?|examples?|samples?){_OF}(ones|bias)?",
     "y": f"{_OWN}(y|labels|targets?|answers){_OF}",
-    "lam": "(my|the|init.*)?(la?m.*|λ|l|ld|lbd.?|l2|reg|reg(ulari[sz].*|la?m.*|param.*|coef.*|strength)|penalty)",
+    "lam": "(my|the|init.*)?(la?m.*|λ|l|ld|lbd.?|l2|penalty|reg"
+    "|reg(ulari[sz].*|la?m.*|param.*|coef.*|strength))",
     "rate": "(my)?(alpha|α|lr|eta|(learn|learning)?rate|stepsize)",
     "steps": "(n|num|no|max|number|my)?(of)?(iters?|iterations?|epochs?|steps)",
     "tolerance": "tol|tolerance|eps|epsilon",
