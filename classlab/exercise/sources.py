@@ -14,11 +14,12 @@ from mlcore.refusal import Refusal
 
 # A notebook's magics, shell commands and help, and Python 2's print. None defines a function.
 NOT_PYTHON = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|[\w.]+\?+\s*$|print\s+[^\s=]|print[\"'])")
-PYTHON_2 = re.compile(r"^\s*print(\s+[^\s=(]|[\"'])|^[^#\n]*\b(xrange|raw_input)\(", re.MULTILINE)
+NO_PRINT = "0 and __print_statement__"  # It does nothing, but shows where one stood.
+PYTHON_2_NAMES = {"xrange", "raw_input", "__print_statement__"}
 # Python 2's spellings, tried on a line that Python 3 rejects.
 RESPELLINGS = {
     r"^(\s*except [\w.]+), *(\w+):": r"\1 as \2:",
-    r":\s*print\s.*": ": pass",
+    r":\s*print\s.*": f": {NO_PRINT}",
     "<>": "!=",
 }
 IMPORTING_MAGICS = {
@@ -45,7 +46,11 @@ class Source:
     path: Path
     statements: list[tuple[str, ast.stmt]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # Syntax errors that may hide a function.
-    is_python_2: bool = False
+
+    @property
+    def is_python_2(self) -> bool:
+        nodes = (node for _, statement in self.statements for node in ast.walk(statement))
+        return any(isinstance(n, ast.Name) and n.id in PYTHON_2_NAMES for n in nodes)
 
 
 def read(path: Path) -> Source:
@@ -53,7 +58,6 @@ def read(path: Path) -> Source:
     pieces = _cells(path) if is_notebook else {str(path): path.read_text("utf-8-sig", "replace")}
     for name, text in pieces.items():
         linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
-        source.is_python_2 |= bool(PYTHON_2.search(text))
         try:
             source.statements += [(name, statement) for statement in _parse(text, name)]
         except (SyntaxError, ValueError) as error:
@@ -104,7 +108,7 @@ def _blank(lines: list[str], at: int) -> bool:
     command = lines[at]
     if not (match := NOT_PYTHON.match(command)):
         return False
-    lines[at] = match[1] + "pass"
+    lines[at] = match[1] + (NO_PRINT if command.lstrip().startswith("print") else "pass")
     for magic, meaning in IMPORTING_MAGICS.items():
         if found := re.fullmatch(magic, command.strip()):
             lines[at] = match[1] + found.expand(meaning)

@@ -85,8 +85,8 @@ def _against_optimum(attempt: Attempt, heavy: Array, uneven: Array) -> Verdict:
     least = cost(best.theta_)
     if cost(uneven) <= NEAR * least:
         return Verdict(Status.RIGHT)
-    made = _at_rest(heavy, attempt.cases[1]) or _at_rest(uneven, case)
-    if made := made or descent.retraced(attempt, case, uneven[0], SLOPES):
+    rests = _at_rest(heavy, attempt.cases[1]) or _at_rest(uneven, case)
+    if made := rests or descent.retraced(attempt, case, uneven[0], SLOPES):
         return Verdict(Status.WRONG, made, nearly_right=True)
     if made is None:  # It is not plain descent, right or wrong in a known way.
         finished, optimum = descent.is_thorough(attempt), best.theta_.reshape(uneven.shape)

@@ -165,6 +165,8 @@ def _excused(finding: Finding) -> Finding:
         error.name in names.get(LEFT_OUT, ()) for names, _ in reach.names
     ):
         reason = f"It uses {error.name} from the code outside your functions. Make it a parameter."
+    elif isinstance(error, FileNotFoundError):
+        reason = "It reads a file that is not here. Make its data a parameter."
     elif isinstance(error, AttributeError) and type(error.obj) is getattr(function, "owner", None):
         reason = f"It uses self.{error.name}, which its constructor does not set."
     else:

@@ -94,6 +94,11 @@ def test_a_function_that_returns_an_accuracy_is_listed_and_not_blamed(hand_in):
     assert report.passed and report.unchecked == ["predictOneVsAll"]
 
 
+def test_python_2_is_known_by_its_code_and_not_by_its_prose(hand_in):
+    assert "Python 2" in str(hand_in(source=START + COST + 'print "done"'))
+    assert "Python 2" not in str(hand_in(source=START + COST + '"""\nprint the cost\n"""'))
+
+
 def test_another_exercise_counts_only_where_it_is_imported(tmp_path):
     files = {
         "ex2/penalised.py": START + COST,
