@@ -16,6 +16,7 @@ from classlab.exercise.parameters import parameters, role_of
 from classlab.exercise.running import remark
 from classlab.exercise.work import Function, Reach, Work, home, members
 
+BIAS = ("b", "B", "bias", "biases", "intercept")
 SETTINGS = (None, "rate", "steps", "tolerance", "method", "quiet")  # An object keeps its own.
 
 
@@ -146,5 +147,8 @@ class WithBias:
 def adapted(work: Work, vocabulary: Mapping[str, str]) -> Iterator[tuple[str, Function]]:
     """All of the student's functions and methods, each ready to be called by its parameters."""
     for name, function in [*work.functions(), *_methods(work, vocabulary)]:
-        names = {role_of(n, vocabulary): n for n in parameters(function)} if home(function) else {}
-        yield name, WithBias(function, names) if {"theta", "bias", "X"} <= set(names) else function
+        theirs = parameters(function) if home(function) else {}
+        names = {"bias" if n in BIAS else role_of(n, vocabulary): n for n in theirs}
+        # Alone, a `b` may be the labels, as in `cost(t, A, b)`.
+        apart = {"theta", "bias", "X"} <= set(names) and ("y" in names or names["theta"][0] in "wW")
+        yield name, WithBias(function, names) if apart else function

@@ -20,7 +20,6 @@ VOCABULARY = {
     "num_labels": "k|(n|num|no|nb|number)(of)?(labels?|class|classes|k)|(label|class)(count|num)",
     "m": "m|(n|num|number)(of)?(samples|examples|rows)",
     "n": "n|(n|num|number)(of)?features|inputlayersize",
-    "bias": "b|bias(es)?|intercepts?",
     "hidden": "(n|num)?hidden(layer)?(size|units)?",
     "theta": f"{_OWN}(all)?(thetas?|θ|w|weights?|param(eter)?s|beta|coefs?)(all|list|opt)?{_OF}",
     "X": f"{_OWN}(x|features|inputs?|rows?|images?|examples?|samples?){_OF}(ones|bias)?",
