@@ -11,6 +11,7 @@ from mlcore.classifier import Classifier
 from mlcore.data.examples import encode_labels
 from mlcore.data.splits import one_hot
 from mlcore.optim.objective import Objective
+from mlcore.refusal import Refusal
 
 
 def numerical_slope(
@@ -26,6 +27,8 @@ def gradient_check(model: Classifier, X: ArrayLike, y: ArrayLike, seed: int = 0)
     That is ‖exact − numerical‖ / ‖exact + numerical‖, at random parameters, for the slopes along
     three random directions within each layer.
     """
+    if not isinstance(model, Classifier):
+        raise Refusal(f"{type(model).__name__} has no gradient to check.")
     X = as_rows(X).astype(np.float64)
     classes, y = encode_labels(y, len(X))
     model, Y = copy(model).build(X.shape[1], classes), one_hot(y)

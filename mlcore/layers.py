@@ -3,8 +3,6 @@
 As in the course, a layer is a matrix Theta with a row for each unit: its bias, then its weights.
 """
 
-import numpy as np
-
 from mlcore.arrays import Array
 
 
@@ -17,7 +15,7 @@ def dense(Theta: Array, A: Array) -> Array:
 def dense_gradient(delta: Array, A: Array, out: Array) -> None:
     """From delta = ∂J/∂Z, write ∂J/∂b = Σᵢ δ and ∂J/∂W = δᵀ·A into `out`, shaped like Theta."""
     out[:, 0] = delta.sum(axis=0)
-    np.matmul(delta.T, A, out=out[:, 1:])
+    out[:, 1:] = delta.T @ A
 
 
 def dense_back(Theta: Array, delta: Array) -> Array:

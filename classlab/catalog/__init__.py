@@ -1,7 +1,4 @@
-"""What the lab offers, each listed once: data sets in `data`, and models in `models`.
-
-Downloaded scripts import `all_of_mnist` from here.
-"""
+"""What the lab offers, each listed once: data sets in `data`, and models in `models`."""
 
 from classlab.catalog.data import (
     DATA,

@@ -13,7 +13,7 @@ import mlcore
 from classlab.catalog.calls import Call
 from classlab.catalog.kinds import Setting, Twin
 from mlcore.arrays import Array
-from mlcore.models.bayes import GENEROUS, SLIGHT
+from mlcore.models.bayes import NaiveBayes
 
 Keywords = Mapping[str, Any]
 LAYERS = ((3,), (25,), (100,), (300,), (25, 50, 25))  # The sizes of network that are on offer.
@@ -59,8 +59,7 @@ def neighbours(ours: Keywords, X: Array, y: Array) -> Call:
 
 def bayes(ours: Keywords, X: Array, y: Array) -> Call:
     if (smoothing := ours["var_smoothing"]) == "auto":  # scikit-learn needs to be told the number.
-        least = np.min([X[y == k].var(axis=0, dtype=float) for k in np.unique(y)], axis=0)
-        smoothing = GENEROUS if (least < SLIGHT * X.var(axis=0)).any() else SLIGHT
+        smoothing = float(NaiveBayes("auto").fit(X, y).smoothing_)
     return Call("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
 
 

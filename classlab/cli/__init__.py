@@ -14,6 +14,7 @@ COMMANDS = {
     "train": "train a model on a table",
     "check": "check a student's exercise",
 }
+INTERRUPTED_STATUS = 130  # What a shell gives for Ctrl+C.
 BUG_STATUS = 70  # EX_SOFTWARE in sysexits.h, so that a script can tell a bug from a refusal.
 
 
@@ -33,6 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(words)
     try:
         return int(args.run(args))
+    except KeyboardInterrupt:
+        return INTERRUPTED_STATUS
     except OSError as error:
         say(f"{error.filename}: {error.strerror}" if error.filename else str(error), aside=True)
         return 1

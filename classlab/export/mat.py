@@ -15,7 +15,7 @@ from mlcore.io.course import course_order, to_thetas
 from mlcore.refusal import Refusal
 
 MAT_VARIABLE = re.compile(
-    r"Theta\d+|all_theta|outputs|class_names|feature_names|fills|lowest|highest"
+    r"Theta\d+|all_theta|outputs|class_names|feature_names|fills|lowest|highest|unit"
 )
 
 
@@ -60,8 +60,8 @@ def to_mat(model: Model | Pipeline) -> bytes:
     if features and (fill := features.step(Fill)):
         variables["fills"] = fill.values
         texts += cell_of_texts("feature_names", features.names)
-    if features and (tame := features.step(Tame)) and np.isfinite([tame.low, tame.high]).any():
-        variables |= {"lowest": tame.low, "highest": tame.high}
+    if features and (tame := features.step(Tame)) and len(tame.columns):
+        variables |= {"lowest": tame.low, "highest": tame.high, "unit": tame.unit}
     if isinstance(core, NeuralNet):
         variables |= {f"Theta{layer}": Theta for layer, Theta in enumerate(Thetas, 1)}
         variables["outputs"] = core.outputs

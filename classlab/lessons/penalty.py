@@ -10,7 +10,6 @@ from classlab.experiment.settings import Settings
 from classlab.figures.boundary import Plane
 from mlcore.activations import sigmoid
 from mlcore.arrays import Array
-from mlcore.optim import lbfgs
 from mlcore.optim.objective import Objective
 
 LAMBDAS = (0.001, 0.01, 0.1, 1, 10, 100, 1000, 10_000)
@@ -53,7 +52,7 @@ def fit(lam: float) -> Fit:
     # The linear models' own problem always spares the bias, so this takes the general one.
     other = _BiasPenalised(lam).build(X.shape[1], np.array([1]))
     problem = mlcore.Classifier.problem(other, theta.copy(), Objective(other, X, Y))
-    penalised = [theta, *lbfgs.minimize(problem, 1e-8)][-1]  # It may need no step at all.
+    penalised = [theta, *problem.descend(1e-8)][-1]  # It may need no step at all.
     Z, Z_penalised = other.scores_at(theta, X), other.scores_at(penalised, X)
     plane = Plane(train, held)
     return Fit(

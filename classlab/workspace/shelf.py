@@ -1,8 +1,9 @@
 """Items in a store, each whole or absent, however many dashboards share it and whenever one dies.
 
 An item is a card, `group/id.json`, beside its arrays, `group/id.part.npz`. The card is written last
-and deleted first. Every change holds the store's lock, so whoever holds it knows that a draft, or
-arrays without a card, belong to no save in progress, and can be swept away.
+and deleted first. Every change holds the store's lock, and a mark stands beside the item meanwhile.
+So whoever holds the lock knows that a draft or a mark was left by a kill, and can sweep it away.
+Other arrays without a card stay, since a backup or a synchronised folder may yet deliver it.
 """
 
 import logging
@@ -21,7 +22,7 @@ GROUPS = ("runs", "models", "data")
 LAST_RUN_NUMBER = "runs/last-number"
 PATIENCE = 60  # Seconds to wait for another save, which a large data set on a slow disk may need.
 _DRAFT = re.compile(r"\w+/\.[0-9a-f]{16}\.part")  # As `mlcore.io.archive.write_bytes` names them.
-_ARRAYS = re.compile(r"(?P<id>\w+/[0-9a-f]{12,})\.\w+\.npz")
+_MARK = ".changing"
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError)
 
 
@@ -74,6 +75,7 @@ class Shelf:
 
     def put(self, item: Item, **parts: bytes) -> None:
         with self._changing("saved"):
+            self.store.write(item.id + _MARK, b"")
             for part, content in parts.items():
                 self.store.write(f"{item.id}.{part}.npz", content)
             self.store.write(f"{item.id}.json", cards.encode(item))
@@ -87,9 +89,11 @@ class Shelf:
 
     def delete(self, id: str) -> None:
         with self._changing("deleted"):
+            with suppress(OSError):  # A full disk is the very time to delete.
+                self.store.write(id + _MARK, b"")
             self.store.delete(f"{id}.json")
             for name in self.store.names(id.partition("/")[0]):
-                if name.startswith(f"{id}."):
+                if name.startswith(f"{id}.") and not name.endswith(_MARK):
                     self.store.delete(name)
         self.damaged.discard(id)
 
@@ -117,11 +121,13 @@ class Shelf:
             raise Refusal(f"This could not be {done}: {error.strerror or error}.") from None
 
     def _leftovers(self) -> list[str]:
-        """Drafts, and arrays without a card. Files that we did not name are never among them."""
+        """Drafts, the files of marked items that have no card, and then the marks."""
         names = {name for group in GROUPS for name in self.store.names(group)}
-        arrays = filter(None, map(_ARRAYS.fullmatch, names))
-        orphans = [match[0] for match in arrays if f"{match['id']}.json" not in names]
-        return [*filter(_DRAFT.fullmatch, names), *orphans]
+        marks = {name for name in names if name.endswith(_MARK)}
+        ids = (mark.removesuffix(_MARK) for mark in marks)
+        cut_short = tuple(f"{id}." for id in ids if f"{id}.json" not in names)
+        orphans = [name for name in names - marks if name.startswith(cut_short)]
+        return [*filter(_DRAFT.fullmatch, names), *orphans, *marks]
 
     def _sweep(self) -> None:
         with suppress(OSError):  # What cannot go now goes with a later change.

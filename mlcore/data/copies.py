@@ -16,6 +16,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.data.datasets import Dataset
+from mlcore.data.fingerprints import fingerprints
 
 # Related columns agree together, so allow this many times the estimated twins. The Titanic's
 # passengers, whose fare follows their class and port, need about 3.
@@ -24,7 +25,6 @@ SIGNIFICANCE = 0.001  # Repeats that chance gives less often than this are copie
 BLOCKS = 4  # The columns are cut in two between any of this many blocks.
 MANY = 30  # Different rows. Chance makes all of their counts even once in 2³⁰ times.
 WIDE = 8  # Columns that must agree, where one more column tells the copies apart.
-PIECE = 1_000_000  # Cells read at a time, which bounds the memory.
 
 
 def group_copies(data: Dataset) -> Dataset:
@@ -58,7 +58,7 @@ def _stamps(X: Array) -> Iterator[int]:
 def _exact_copies(X: Array, y: Array) -> Array | None:
     parts = np.array_split(X, min(BLOCKS, X.shape[1]), axis=1)
     # Each block has its own multiplier, so that rows with two blocks swapped still differ.
-    blocks = np.array([(2 * i + 1) * _fingerprints(part) for i, part in enumerate(parts)])
+    blocks = np.array([(2 * i + 1) * fingerprints(part) for i, part in enumerate(parts)])
     _, first, kind, counts = np.unique(
         blocks.sum(axis=0), return_index=True, return_inverse=True, return_counts=True
     )
@@ -101,15 +101,3 @@ def _how_many(keys: Array) -> Array:
     """For each key, how often it occurs."""
     _, kind, counts = np.unique(keys, return_inverse=True, return_counts=True)
     return counts[kind]
-
-
-def _fingerprints(X: Array) -> Array:
-    """A 64-bit number for each row, the same for equal rows. Gaps are equal, and so are ±0."""
-    prints = np.zeros(len(X), np.int64)
-    step = max(1, PIECE // X.shape[1])
-    for start in range(0, len(X), step):
-        rows = X[start : start + step] + 0.0
-        rows = np.ascontiguousarray(np.where(np.isnan(rows), np.inf, rows))
-        as_bytes = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
-        prints[start : start + step] = [*map(hash, as_bytes)]
-    return prints

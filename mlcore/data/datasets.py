@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from mlcore.arrays import Array, Rows
 from mlcore.data.images import PIXELS, shrink
-from mlcore.refusal import Refusal
+from mlcore.refusal import Refusal, choice
 
 _HERE = Path(__file__).parents[1]
 # An installed copy carries the assets inside the package; a checkout has them beside it.
@@ -39,6 +39,9 @@ class Dataset:
     holds: Holds = "table"
     groups: Array | None = field(default=None, repr=False)
     notes: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        choice("holds", self.holds, get_args(Holds))
 
     @property
     def images(self) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore import scikit_learn
-from mlcore.arrays import Array, Rows, pieces
+from mlcore.arrays import Array, Rows
 from mlcore.refusal import Refusal, number
 
 ClassWeight = Mapping[Any, float] | Literal["balanced"] | None
@@ -51,6 +51,9 @@ def check_examples(
 def encode_labels(labels: ArrayLike, m: int) -> tuple[Array, Array]:
     """The distinct labels in order, and each row's position among them."""
     y = np.asarray(labels)
+    # In a list with text, NumPy turns NaN into the text "nan".
+    if y.dtype.kind == "U" and isinstance(labels, list) and any(k != k for k in labels):
+        raise Refusal("Some labels are missing: remove those rows first.")
     if y.shape not in ((m,), (m, 1)):
         raise Refusal(f"y should be a 1d array, and must hold {m} labels, not shape {y.shape}.")
     if y.ndim == 2:
@@ -102,16 +105,6 @@ def _class_weights(class_weight: ClassWeight, classes: Array, totals: Array) -> 
     if not isinstance(class_weight, str) or class_weight != "balanced":
         raise Refusal(f'class_weight must be "balanced" or a dict, not {class_weight!r:.40}.')
     return totals.sum() / max(np.count_nonzero(totals), 1) / np.where(totals > 0, totals, np.inf)
-
-
-def fingerprints(X: Array) -> Array:
-    """A number for each row that equal rows share, and different rows almost never do."""
-    mixers = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | 1
-    found = np.empty(len(X), np.uint64)
-    for rows in pieces(len(X), 2**15 // X.shape[1]):
-        bits = np.add(X[rows], 0, dtype=np.float64).view(np.uint64)  # Adding 0 turns −0 into 0.
-        found[rows] = (bits ^ bits >> 32) @ mixers
-    return found
 
 
 def first_examples(y: Array, count: int) -> Array:

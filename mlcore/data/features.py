@@ -59,10 +59,12 @@ class Features:
         """The steps that these keywords call for, on columns with these names and categories."""
         steps: list[Preparation] = [Fill(choice("fill", self.fill, FILLS))]
         if self.standardize:
-            steps = [*[Tame()] * self.tame, *steps, Standardizer()]
+            steps = [Tame(), *steps, Standardizer()] if self.tame else [*steps, Standardizer()]
         if (degree := whole("The degree", self.degree)) > 1:
             # Where x reaches 3, x⁸ reaches 6,561. So the terms are standardised in their turn.
-            steps += [Polynomial(degree), *[Standardizer()] * self.standardize]
+            steps += (
+                [Polynomial(degree), Standardizer()] if self.standardize else [Polynomial(degree)]
+            )
         texts = [j for j, name in enumerate(self.names) if name in self.categories]
         one_hot = OneHot([list(self.categories[self.names[j]]) for j in texts])
         branches = Branch(self.number_columns, steps), Branch(texts, [one_hot])
@@ -106,6 +108,5 @@ class Features:
         """
         if output < len(self.number_columns):
             for step in reversed(self.branches[0].steps):
-                if isinstance(step, Standardizer):
-                    value = value * step.scale[output] + step.mean[output]
+                value = step.undo(output, value)
         return float(value)

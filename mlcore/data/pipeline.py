@@ -46,7 +46,13 @@ class Pipeline:
             X = by_name(X, self.features.names, self.features.categories)
         elif hasattr(X, "keys") and PIXEL_NAMES[0] in X:
             X = by_name(X, PIXEL_NAMES, {})
-        return self.features.transform(X) if self.features else np.asarray(X)
+        return (
+            self.features.transform(X)
+            if self.features
+            else X
+            if hasattr(X, "tocsr")
+            else np.asarray(X)
+        )
 
     @property
     def classes_(self) -> Array:

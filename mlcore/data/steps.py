@@ -20,6 +20,8 @@ MOST_DEGREE, MOST_TERMS = 30, 5000
 MOST_FLAGS = 2000  # One-hot columns, for all text columns together.
 MOST_CELLS = 100_000_000  # Rows × added columns, which bounds the memory.
 MISSING = -1  # The code of a missing category, which counts as a category of its own.
+TAMING_UNIT = 1 / 8  # Of a column's spread. A cell a million spreads out then ends two further out.
+LARGEST_EXPONENT = 600  # e^600 is near the largest float.
 FEW_CATEGORIES = 20  # Among more than this, a category with one example teaches nothing.
 
 
@@ -45,25 +47,56 @@ class Preparation:
     def output_names(self, names: Sequence[str]) -> list[str]:
         return list(names)
 
+    def undo(self, column: int, value: float) -> float:
+        """What a value of this column was before the step."""
+        return value
+
 
 @dataclass(eq=False)
 class Tame(Preparation):
-    """Wild cells are moved to just beyond the rest of their column."""
+    """Wild cells are pulled in to just beyond the rest of their column, and keep their order.
+
+    A cell that lies d beyond `low` or `high` is put u·log(1 + d/u) beyond it, for a small `unit` u.
+    """
 
     low: Array = field(default_factory=lambda: np.full(1, -np.inf))
     high: Array = field(default_factory=lambda: np.full(1, np.inf))
+    unit: Array = field(default_factory=lambda: np.ones(1))
+
+    @property
+    def columns(self) -> Array:
+        """Those that have wild cells."""
+        return np.flatnonzero(np.isfinite(self.low) | np.isfinite(self.high))
 
     def fit(self, X: Array) -> Self:
         self.low, self.high = np.array([tame_range(column) for column in X.T]).T
+        self.unit, wild = np.ones(X.shape[1]), self.columns
+        spread = np.nanstd(np.clip(X[:, wild], self.low[wild], self.high[wild]), axis=0)
+        self.unit[wild] = TAMING_UNIT * spread
         return self
 
     def transform(self, X: Array) -> Array:
-        needed = np.isfinite(self.low).any() or np.isfinite(self.high).any()
-        return np.clip(X, self.low, self.high) if needed else X
+        if len(wild := self.columns):
+            X, unit = X.astype(float), self.unit[wild]
+            within = np.clip(X[:, wild], self.low[wild], self.high[wild])
+            with np.errstate(invalid="ignore"):  # The model refuses an infinite value.
+                beyond = X[:, wild] - within
+            X[:, wild] = within + np.sign(beyond) * unit * np.log1p(np.abs(beyond) / unit)
+        return X
+
+    def undo(self, column: int, value: float) -> float:
+        within, unit = np.clip(value, self.low[column], self.high[column]), self.unit[column]
+        growth = np.expm1(min(abs(value - within) / unit, LARGEST_EXPONENT))
+        return within + np.sign(value - within) * unit * growth
 
     def export(self, add: AddNode, X: str) -> str:
-        X = add("Where", add("Less", X, self.low), self.low, X)  # Unlike Max, it keeps a NaN.
-        return add("Where", add("Greater", X, self.high), self.high, X)
+        if not len(self.columns):
+            return X
+        within = add("Where", add("Less", X, self.low), self.low, X)  # Unlike Max, it keeps a NaN.
+        within = add("Where", add("Greater", X, self.high), self.high, within)
+        beyond = add("Sub", X, within)
+        shrunk = add("Log", add("Add", add("Div", add("Abs", beyond), self.unit), 1.0))
+        return add("Add", within, add("Mul", add("Mul", add("Sign", beyond), self.unit), shrunk))
 
 
 def median(values: Array) -> float:
@@ -118,6 +151,9 @@ class Standardizer(Preparation):
         centred = X - self.mean
         centred /= self.scale
         return centred
+
+    def undo(self, column: int, value: float) -> float:
+        return value * self.scale[column] + self.mean[column]
 
     def export(self, add: AddNode, X: str) -> str:
         return add("Div", add("Sub", X, self.mean), self.scale)

@@ -21,7 +21,7 @@ SAMPLE = 2000  # Cells that are enough to measure the reach.
 def tame_range(values: Array) -> tuple[float, float]:
     """The lowest and highest value worth keeping. Either is infinite if that side has no wild cell.
 
-    A limit lies a little beyond the last sound cell, so wild cells that are moved to it still
+    A limit lies a little beyond the last sound cell, so wild cells that are pulled towards it still
     stand apart from the rest.
     """
     some = values[:: 1 + len(values) // SAMPLE]

@@ -80,10 +80,11 @@ def from_thetas(variables: Mapping[str, Any]) -> Any:
     require(len(fills) == len(columns) == n and np.isfinite(fills).all())
     features = Features(standardize=False).fit(Dataset(fills[None], labels[:1], (), columns))
     if "lowest" in variables:  # Taming comes with standardising, which the Thetas already hold.
-        low, high = (np.ravel(variables[name]).astype(float) for name in ("lowest", "highest"))
-        require(len(low) == len(high) == n and (low <= high).all())
+        limits = (np.ravel(variables[name]).astype(float) for name in ("lowest", "highest", "unit"))
+        low, high, unit = limits
+        require(len(low) == len(high) == len(unit) == n and (low <= high).all() and unit.min() > 0)
         features.standardize = True
-        steps = [Tame(low, high), Fill(values=fills), Standardizer(np.zeros(n), np.ones(n))]
+        steps = [Tame(low, high, unit), Fill(values=fills), Standardizer(np.zeros(n), np.ones(n))]
         features.branches = [Branch(list(range(n)), steps)]
     return Pipeline(features, model.build(n, np.arange(K)).at(theta), tuple(labels.tolist()))
 

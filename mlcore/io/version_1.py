@@ -17,10 +17,11 @@ def upgrade(
     numbers = [j for j, name in enumerate(names) if name not in categories]
     texts = [j for j, name in enumerate(names) if name in categories]
     steps: list[dict[str, Any]] = [{"kind": "fill", "rule": features["fill"]}]
-    arrays["features.0.0.values"] = old["fills"]
+    if numbers:  # Otherwise the text columns' branch is the first.
+        arrays["features.0.0.values"] = old["fills"]
 
     def standardize(scaler: str) -> None:
-        if features["standardize"]:
+        if features["standardize"] and numbers:
             for part in ("mean", "scale"):
                 arrays[f"features.0.{len(steps)}.{part}"] = old[f"{scaler}_{part}"]
             steps.append({"kind": "standardize"})

@@ -22,6 +22,7 @@ from mlcore.schedule import Schedule
 SLIGHT = 1e-9  # scikit-learn's smoothing, which only keeps a variance from being 0.
 GENEROUS = 0.05  # Enough that a feature which never varied in a class cannot decide everything.
 FAR_FROM_ZERO = 100  # Standard deviations. Out there, Σ share·x² − μ² loses 4 of its 16 digits.
+SAME_UNITS = 100  # Features whose variances are within this factor may well share their units.
 CACHE_CELLS = 2**15  # Cells that are dealt with at a time, which stay in the processor's cache.
 
 
@@ -30,6 +31,7 @@ class NaiveBayes(Model):
     """Gaussian naive Bayes. Every variance grows by `var_smoothing` times the widest feature's.
 
     "auto" smooths generously if some feature never varies within a class, as many pixels do not.
+    After `fit`, `smoothing_` is the number that was used.
     """
 
     var_smoothing: float | Literal["auto"] = SLIGHT
@@ -44,7 +46,8 @@ class NaiveBayes(Model):
         for sample in growing_samples(examples, schedule.watched):
             priors, means, variances = _describe_classes(sample)
             overall = priors @ (variances + (means - priors @ means) ** 2)
-            added = self._smoothing(variances, overall) * overall.max()
+            self.smoothing_ = self._smoothing(variances, overall)
+            added = self.smoothing_ * overall.max()
             floor = np.finfo(float).eps * (overall.max() or 1)
             self.priors_, self.means_ = priors, means
             self.variances_ = np.maximum(variances + added, floor)
@@ -53,7 +56,12 @@ class NaiveBayes(Model):
     def _smoothing(self, variances: Array, overall: Array) -> float:
         if self.var_smoothing != "auto":
             return self.var_smoothing
-        return GENEROUS if (variances < SLIGHT * overall).any() else SLIGHT
+        frozen = (variances < SLIGHT * overall).any(axis=0)
+        if not frozen.any():
+            return SLIGHT
+        # A far wider feature is in other units, such as grams, and must not swamp the rest.
+        widest_alike = overall[overall <= SAME_UNITS * overall[frozen].max()].max()
+        return max(SLIGHT, GENEROUS * (widest_alike / overall.max()))
 
     def evidence(self, x: Array) -> Array:
         """K × n: log N(xⱼ; μ, σ²) = −½ log 2πσ² − (xⱼ − μ)² / 2σ², for one row."""

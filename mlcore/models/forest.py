@@ -13,11 +13,13 @@ from typing import Self
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.data.examples import Examples, fingerprints
-from mlcore.models.growing.levels import Grower, TreeKeywords
+from mlcore.data.examples import Examples
+from mlcore.data.fingerprints import fingerprints
+from mlcore.models.growing.keywords import TreeKeywords
 from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import Nodes
-from mlcore.models.tree import DecisionTree
+from mlcore.models.growing.splitter import Splitter
+from mlcore.models.tree import DecisionTree, grow
 from mlcore.refusal import whole
 from mlcore.schedule import Schedule
 
@@ -40,16 +42,16 @@ class RandomForest(TreeKeywords):
 
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, _ = examples
-        grower, bootstrap = Grower(self, X, schedule.check_stop), _Bootstrap(examples)
+        splitter, bootstrap = Splitter(self, X, schedule.check_stop), _Bootstrap(examples)
         together = max(1, ROWS_SIDE_BY_SIDE // len(y))
         parts: list[Nodes] = []
         roots: list[int] = []
         while (grown := len(roots)) < self.n_estimators:
             count, first = min(together, self.n_estimators - grown), sum(map(len, parts))
-            times = np.array([bootstrap.times_drawn(grower.rng) for _ in range(count)])
+            times = np.array([bootstrap.times_drawn(splitter.rng) for _ in range(count)])
             tree, rows = np.nonzero(times)
             samples = Members(np.bincount(tree), rows, y[rows], times[tree, rows])
-            parts += grower.levels(samples, first)
+            parts += grow(splitter, samples, first)
             roots += range(first, first + count)
             if schedule.watched or len(roots) == self.n_estimators:
                 self.nodes_ = parts[0] = Nodes.joined(parts)
@@ -75,6 +77,9 @@ class RandomForest(TreeKeywords):
     def restore(self, state: Mapping[str, Array]) -> Self:
         self.nodes_ = Nodes.checked(state, self.n_features_in_, len(self.classes_))
         self.roots_ = state["roots"]
+        ends = np.concatenate([[-1], self.roots_, [len(self.nodes_)]])
+        if not (np.diff(ends) > 0).all() or len(self.roots_) > self.n_estimators:
+            raise ValueError("The roots are not those of different trees.")
         return self
 
     def frame(self) -> Array:

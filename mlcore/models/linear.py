@@ -24,6 +24,7 @@ class Linear(Classifier):
     lam: float = 1.0
 
     usual_optimizer = "lbfgs"
+    keeps_sparse = True
 
     def shapes(self, n: int, K: int) -> list[tuple[int, int]]:
         return [(K, 1 + n)]

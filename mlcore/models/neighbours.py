@@ -33,10 +33,11 @@ class KNeighbors(Model):
         whole("n_neighbors", self.n_neighbors)
 
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
+        # Shares that add up to 1 are no counts of rows: with them, every row would get a vote.
+        heavier = 1 if examples.weights is None else max(1, 1 / examples.weights.mean())
         for X, y, weights in growing_samples(examples, schedule.watched):
-            self.restore(
-                {"X": X, "y": y, "weights": np.ones(len(y)) if weights is None else weights}
-            )
+            weights = np.ones(len(y)) if weights is None else weights
+            self.restore({"X": X, "y": y, "weights": weights * heavier})
             yield len(y)
 
     def neighbours(self, X: Array) -> tuple[Array, Array]:

@@ -20,7 +20,8 @@ from numpy.typing import ArrayLike
 
 from mlcore.activations import softmax
 from mlcore.arrays import Array, as_rows, pieces
-from mlcore.data.examples import Examples, fingerprints
+from mlcore.data.examples import Examples
+from mlcore.data.fingerprints import distinct_rows
 from mlcore.model import Model
 from mlcore.optim.svm_solver import calibration
 from mlcore.optim.svm_solver.duels import Duels
@@ -31,6 +32,7 @@ from mlcore.schedule import Schedule
 STEP_GROWTH = 1.15  # Of the rounds, from one step that is shown to the next.
 USUAL_SHARPNESS = 2.0  # Of the probabilities, until the last step calibrates them.
 SCORE_ERROR = 1e-4  # The most that rounding may add to a score, for the sake of speed.
+MOST_WEIGHTS = 100_000_000  # Of all the linear machines together, which bounds the memory.
 LEAST_LEAD = 1e-9  # Of the winner over the other classes, so that it is also the most probable.
 
 
@@ -78,9 +80,13 @@ class SVM(Model):
 
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, weights = examples
+        if self.kernel == "linear" and len(self.classes_) ** 2 * X.shape[1] > MOST_WEIGHTS:
+            raise Refusal(
+                "So many classes and features are too much for a linear SVM: try Softmax."
+            )
         weights = np.ones(len(y)) if weights is None else weights
         # Copies become one heavier row, so neither they nor the order of rows alter the machine.
-        distinct, copy_of = _distinct_rows(X, y)
+        distinct, copy_of = distinct_rows(X, y)
         totals = np.bincount(copy_of, weights)
         centre, variance = _spread(X, distinct, np.bincount(copy_of, self._counts))
         named = {"auto": 1 / X.shape[1], "scale": 1 / (X.shape[1] * variance) if variance else 1}
@@ -199,6 +205,7 @@ class SVM(Model):
             and ((self.support_ >= 0) & (self.support_ < self.rows_)).all()
             and (self.alphas_ >= 0).all()
             and np.array_equal(self.intercepts_, -self.intercepts_.T)
+            and (self.kernel != "linear" or K * K * n <= MOST_WEIGHTS)
             and self.gamma_ >= 0
             and self.sharpness_ > 0
         ):
@@ -252,16 +259,6 @@ def _support(alphas: Array, X: Array, y: Array) -> dict[str, Array]:
         "support_classes": y[rows],
         "alphas": alphas[rows],
     }
-
-
-def _distinct_rows(X: Array, y: Array) -> tuple[Array, Array]:
-    """One of each set of equal examples, by class and content, and each row's place among them."""
-    prints = fingerprints(X)
-    order = np.lexsort([prints, y])
-    is_new = np.r_[True, (np.diff(prints[order]) != 0) | (np.diff(y[order]) != 0)]
-    copy_of = np.empty(len(y), int)
-    copy_of[order] = is_new.cumsum() - 1
-    return order[is_new], copy_of
 
 
 def _spread(X: Array, rows: Array, counts: Array) -> tuple[Array, float]:

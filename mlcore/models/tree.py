@@ -2,6 +2,7 @@
 
 Each node asks the question that best parts its training rows by class, as measured by `gini`. A row
 is given the classes of the training rows in its leaf. A step of training is one more level.
+The folder `growing` rates all of a level's questions at once.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,9 +14,10 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.data.examples import Examples
-from mlcore.models.growing.levels import Grower, TreeKeywords
+from mlcore.models.growing.keywords import TreeKeywords
 from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import LEAF, Nodes
+from mlcore.models.growing.splitter import Splitter
 from mlcore.schedule import Schedule
 
 
@@ -23,6 +25,27 @@ def gini(counts: Array) -> Array:
     """1 − Σₖ pₖ²: the chance that two rows drawn from a node are of different classes."""
     p = counts / counts.sum(axis=-1, keepdims=True)
     return 1 - (p**2).sum(axis=-1)
+
+
+def grow(splitter: Splitter, members: Members, first: int = 0) -> Iterator[Nodes]:
+    """Each level of the trees whose roots hold these rows. Nodes are numbered from `first`.
+
+    Every mixed node asks the question that leaves the least impurity, L·gini(left) + R·gini(right)
+    for sides of L and R rows. Its rows go to two children, and those are the next level.
+    """
+    depth, root_weight = 0, members.weights.sum() / len(members.sizes)
+    while len(members.sizes):
+        counts = members.counts(splitter.K)
+        level, asking = Nodes.leaves(counts), splitter.mixed_nodes(members, counts, depth)
+        members = members.of_nodes(asking)
+        feature, cut = splitter.best_questions(members, root_weight)
+        if len(found := np.flatnonzero(feature != LEAF)) < len(asking):  # Equal rows stay mixed.
+            members, asking = members.of_nodes(found), asking[found]
+        members, thresholds = splitter.divide(members, feature[found], cut[found])
+        first, depth = first + len(level), depth + 1
+        level.feature[asking], level.threshold[asking] = feature[found], thresholds
+        level.children[asking] = first + np.arange(2 * len(asking)).reshape(2, -1).T
+        yield level
 
 
 @dataclass(eq=False)
@@ -35,10 +58,10 @@ class DecisionTree(TreeKeywords):
 
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, weights = examples
-        m, grower = len(y), Grower(self, X, schedule.check_stop)
+        m, splitter = len(y), Splitter(self, X, schedule.check_stop)
         weights = np.ones(m, int) if weights is None else weights
         levels: list[Nodes] = []
-        for level in grower.levels(Members(np.array([m]), np.arange(m), y, weights)):
+        for level in grow(splitter, Members(np.array([m]), np.arange(m), y, weights)):
             levels.append(level)
             if schedule.watched or (level.feature == LEAF).all():
                 # The newest level ends in leaves for now.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mlcore.arrays import Array, pieces
-from mlcore.optim import lbfgs
 from mlcore.optim.objective import Objective
 from mlcore.optim.optimizers import OPTIMIZERS
 from mlcore.optim.plan import Plan
@@ -77,7 +76,7 @@ def _every_point(
 ) -> Iterator[Waypoint]:
     yield Waypoint(0, theta)
     if plan.optimizer == "lbfgs":  # Each of its steps sees all the rows, so it counts as an epoch.
-        steps = lbfgs.minimize(objective.model.problem(theta, objective), plan.tol)
+        steps = objective.model.problem(theta, objective).descend(plan.tol)
         for epoch in count(1):
             try:
                 theta = next(steps)

@@ -22,7 +22,11 @@ Descent = Generator[Array, None, bool]
 class Problem(Protocol):
     """A cost to minimise, which knows when to stop."""
 
-    def descend(self, tol: float) -> Descent: ...
+    def descend(self, tol: float) -> Descent:
+        """Yield theta after each step, and return whether the last was shown to be a minimum.
+
+        For a linear model that is the optimum. For a network, it is a local minimum at best.
+        """
 
 
 class Search(Protocol):
@@ -35,14 +39,6 @@ class Search(Protocol):
 
     def move(self, direction: Array, slope: Array) -> Array:
         """Go downhill along each row's direction, and return how many times its length."""
-
-
-def minimize(problem: Problem, tol: float) -> Descent:
-    """Yield theta after each step, and return whether the last one was shown to be a minimum.
-
-    For a linear model that is the optimum. For a network, it is a local minimum at best.
-    """
-    return problem.descend(tol)
 
 
 def dot(a: Array, b: Array) -> Array:

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from classlab import tables
-from mlcore import Dataset, Features, Pipeline, Softmax, split
+from mlcore import Dataset, DecisionTree, Features, Pipeline, Softmax, split
 from mlcore.data.steps import MOST_FLAGS
 
 
@@ -125,3 +125,14 @@ def test_wild_cells_in_a_real_table(shared):
 def test_a_prepared_value_goes_back_to_the_datas_own_units(iris):
     features = Features(degree=2).fit(iris)
     assert features.in_own_units(2, features.transform(iris.X)[9, 2]) == pytest.approx(iris.X[9, 2])
+
+
+def test_wild_cells_keep_their_order_and_their_own_units():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1, 2], [920, 40, 40])
+    X = rng.uniform(np.array([5, 2000, 20_000])[y], np.array([50, 5000, 90_000])[y])[:, None]
+    data = Dataset(X, y, ("retail", "trade", "wholesale"), ("amount",))
+    model = Pipeline(Features(), DecisionTree()).fit(data)
+    assert model.predict([[30], [3000], [80_000]]).tolist() == list(data.class_names)
+    prepared = model.prepare([[80_000]])[0, 0]
+    assert prepared < 5
+    assert model.features.in_own_units(0, prepared) == pytest.approx(80_000)

@@ -159,3 +159,16 @@ def test_bombs_are_refused(monkeypatch):
     ):
         with pytest.raises(ValueError, match="limit of 1 MB"):
             loaded(content)
+
+
+def test_a_version_1_model_of_text_columns_alone_gives_its_old_answers():
+    model = mlcore.load(HERE / "text-model-v1.npz")
+    P = model.predict_proba({"cap": ["flat", "round"], "smell": ["sweet", None]})
+    assert P[:, 1] == pytest.approx([0.75124972, 0.74364432])
+
+
+def test_a_forest_whose_trees_share_a_root_is_refused(iris):
+    forest = mlcore.RandomForest(3).fit(iris.X, iris.y)
+    forest.roots_ = np.zeros(3, int)
+    with pytest.raises(ValueError, match="damaged"):
+        loaded(saved(forest))

@@ -105,9 +105,10 @@ def test_leftovers_are_swept_and_nothing_else(home, workspace, iris):
     workspace.add_dataset("whole", iris)
     (home / f"{workspace.add_dataset('damaged', iris)}.json").write_text("{")
     (home / "data/mine.data.npz").write_text("not named by us")
+    (home / "data/ba9876543210.data.npz").write_text("a backup has yet to deliver its card")
     before = files(home)
-    for name in ("data/.0123456789abcdef.part", "data/0123456789ab.data.npz"):
-        (home / name).write_text("cut short")
+    for name in (".0123456789abcdef.part", "0123456789ab.data.npz", "0123456789ab.changing"):
+        (home / "data" / name).write_text("cut short")
     Workspace(FolderStore(home))
     assert files(home) == before
 

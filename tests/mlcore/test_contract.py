@@ -185,3 +185,16 @@ def test_a_long_step_can_be_given_up(digits):
     assert next(steps).epoch == 0
     with pytest.raises(Stopped):
         next(steps)
+
+
+@pytest.mark.parametrize("optimizer", ["lbfgs", "adam"])
+def test_a_linear_model_never_makes_a_sparse_table_dense(optimizer):
+    m, y = 2000, np.arange(2000) % 3
+    X = csr_matrix((np.ones(m), (np.arange(m), y * 1000 + np.arange(m) % 7)), (m, 200_000))
+    model = mlcore.Softmax(optimizer=optimizer, epochs=5, batch_size=500)
+    assert model.fit(X, y).score(X, y) == 1
+
+
+def test_a_gap_among_text_labels_is_no_class():
+    with pytest.raises(mlcore.Refusal, match="labels are missing"):
+        mlcore.Softmax().fit([[1], [2], [3]], ["a", np.nan, "b"])

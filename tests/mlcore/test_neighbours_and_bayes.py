@@ -65,7 +65,24 @@ def test_the_evidence_is_each_features_log_density_and_adds_up_to_the_score(iris
     assert model.score(iris.X, iris.y) == 0.96
 
 
-@pytest.mark.parametrize(("smoothing", "published"), [(1e-9, 0.612), ("auto", 0.816)])
+@pytest.mark.parametrize(("smoothing", "published"), [(1e-9, 0.612), (0.05, 0.816)])
 def test_bayes_on_pixels_that_never_vary(digits, mnist_test, smoothing, published):
     model = mlcore.NaiveBayes(smoothing).fit(digits.X, digits.y)
     assert model.score(mnist_test.X, mnist_test.y) == approx(published, abs=0.001)
+
+
+def test_weights_that_add_up_to_1_do_not_give_every_row_a_vote(iris):
+    model = mlcore.KNeighbors().fit(iris.X, iris.y, np.full(150, 1 / 150))
+    assert model.score(iris.X, iris.y) == mlcore.KNeighbors().fit(iris.X, iris.y).score(
+        iris.X, iris.y
+    )
+
+
+def test_automatic_smoothing_suits_pixels_and_spares_columns_in_small_units(
+    digits, mnist_test, iris
+):
+    model = mlcore.NaiveBayes("auto").fit(digits.X, digits.y)
+    assert model.score(mnist_test.X, mnist_test.y) > 0.8
+    grams, flag = np.random.default_rng(0).normal(4000, 800, 150), iris.y == 0
+    X = np.column_stack([iris.X, grams, flag])
+    assert mlcore.NaiveBayes("auto").fit(X, iris.y).score(X, iris.y) > 0.94

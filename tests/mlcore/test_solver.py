@@ -230,7 +230,7 @@ def test_a_sparse_table_has_the_optimum_of_its_dense_form(kind):
     X = rng.poisson(rng.gamma(0.3, 0.1, (3, 700))[y]).astype(float)
     model = kind().fit(X, y)
     problem = LinearProblem(model.loss, 1, np.zeros((3, 701)), sparse.csr_array(X), np.eye(3)[y])
-    *_, theta = lbfgs.minimize(problem, 1e-5)
+    *_, theta = problem.descend(1e-5)
     assert cost(model, X, y, theta) == approx(cost(model, X, y), rel=1e-3)
 
 
@@ -254,7 +254,7 @@ def test_part_of_the_second_derivatives_will_do_where_all_are_too_many(monkeypat
     ],
 )
 def test_any_problem_says_whether_it_found_a_minimum(cost, gradient, converged):
-    steps = lbfgs.minimize(lbfgs.AnyProblem(cost, gradient, np.array([1.0, 2.0])), 1e-5)
+    steps = lbfgs.AnyProblem(cost, gradient, np.array([1.0, 2.0])).descend(1e-5)
     with pytest.raises(StopIteration) as end:
         while True:
             next(steps)

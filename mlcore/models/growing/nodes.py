@@ -42,6 +42,20 @@ class Nodes:
         names = cls.__dataclass_fields__
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
+    @classmethod
+    def leaves(cls, counts: Array) -> Self:
+        """Leaves whose training rows have these weights by class, as nodes × K."""
+        present = np.flatnonzero(counts.ravel() > 0)
+        node, classes = np.divmod(present, counts.shape[1])
+        return cls(
+            np.full(len(counts), LEAF, np.int32),
+            np.zeros(len(counts)),
+            np.zeros((len(counts), 2), np.int32),
+            np.bincount(node).astype(np.int32),
+            classes.astype(np.int32),
+            counts.take(present),
+        )
+
     def as_leaves(self) -> Self:
         return replace(self, feature=np.full_like(self.feature, LEAF))
 
@@ -68,6 +82,8 @@ class Nodes:
             and nodes.tallied_class.shape == nodes.tallied_weight.shape == (nodes.kinds.sum(),)
             and LEAF <= nodes.feature.min() <= nodes.feature.max() < n
             and ((inner[:, None] < children) & (children < len(nodes))).all()
+            and np.bincount(children.ravel(), minlength=1).max() <= 1
+            and nodes.kinds.max() <= K
             and 0 <= nodes.tallied_class.min() <= nodes.tallied_class.max() < K
             and min(nodes.kinds.min(), nodes.tallied_weight.min()) > 0
         )
