@@ -53,6 +53,8 @@ def hardmax(Z: Array) -> Array:
 
 
 class Activation(NamedTuple):
+    """A function g, and its slope in terms of its output."""
+
     apply: Callable[[Array], Array]
     slope: Callable[[Array], Array]
 

@@ -16,6 +16,8 @@ LONG = 20  # Seconds. An import adds too little to a longer try to be worth anot
 
 
 class Timed(NamedTuple):
+    """A fitted model, its predictions, and how long each took."""
+
     model: Any
     predicted: Array
     fit_seconds: float

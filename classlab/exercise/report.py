@@ -10,6 +10,8 @@ MARGIN = " " * 9
 
 
 class Status(StrEnum):
+    """The verdict on one function."""
+
     RIGHT = "right"
     WRONG = "WRONG"
     WAITING = "waiting"  # Right in itself, but it calls a function that is wrong or unwritten.

@@ -7,6 +7,8 @@ from mlcore import iris_lesson
 
 
 class Preset(NamedTuple):
+    """A classic run, and the figure to compare it with."""
+
     title: str
     settings: Settings
     published: float  # Accuracy on the training rows.

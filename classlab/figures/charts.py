@@ -16,6 +16,8 @@ FONT = {"fontSize": 14}
 
 
 class Line(NamedTuple):
+    """One series of a chart, and how it is drawn."""
+
     name: str
     x: Sequence[float] | Array
     y: Sequence[float] | Array

@@ -19,6 +19,8 @@ NAMES = ("x", "a", "h")
 
 
 class Weight(NamedTuple):
+    """One weight of the small network: from `source` to `unit`, in a layer."""
+
     layer: int
     unit: int  # Where it leads to.
     source: int

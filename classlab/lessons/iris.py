@@ -15,6 +15,8 @@ SCRAMBLED = range(0, 101, 10)  # Per cent of the training labels.
 
 
 class Epoch(NamedTuple):
+    """One epoch's figures, as the lesson printed them and as they were after its last step."""
+
     printed_loss: float
     printed_accuracy: float
     loss_after: float  # The printed measure, once the epoch's last step is taken.

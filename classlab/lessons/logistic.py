@@ -48,6 +48,8 @@ def gradient_by_loop(theta: list[float], X: list[list[float]], y: list[float]) -
 
 
 class Race(NamedTuple):
+    """The seconds that a loop and a matrix product take, and the gap between their results."""
+
     loop: float  # Seconds.
     matrix: float
     gap: float  # The largest difference between their answers.

@@ -22,6 +22,8 @@ class _BiasPenalised(mlcore.OneVsAll):
 
 
 class Fit(NamedTuple):
+    """The boundary at one λ, and the figures that the lesson quotes."""
+
     figure: str
     loss: float
     squares: float  # Σ w²

@@ -20,6 +20,8 @@ SAMPLE = 300
 
 @dataclass(frozen=True)
 class Pixels:
+    """How a file's rows hold images: their order, and the values of paper and of ink."""
+
     order: str  # Whether an image is unrolled by "rows", or by "columns" as MATLAB does it.
     paper: float = 0.0  # The values of the background and of full ink.
     ink: float = 1.0

@@ -22,6 +22,8 @@ WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+
 
 @dataclass(eq=False)
 class Column:
+    """One column of a file, both as typed and as numbers."""
+
     name: str
     numbers: Array  # NaN where a cell is missing or is no number.
     cells: Any = None  # The text as typed, as an Arrow array, unless the file held only numbers.
@@ -139,6 +141,8 @@ class Column:
 
 @dataclass(eq=False)
 class Table:
+    """A file's columns, with what the reader found out about them."""
+
     columns: list[Column]
     notes: list[str] = field(default_factory=list)  # What the reader skipped or assumed.
     header: bool | None = None  # Whether a row gave the names. None for arrays, which have none.

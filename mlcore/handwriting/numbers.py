@@ -28,6 +28,8 @@ class Written(NamedTuple):
 
 
 class Number(NamedTuple):
+    """A row of digits as it was read, with the reading of each."""
+
     text: str  # The best guess at each digit, leading zeros included. Empty if nothing is drawn.
     probability: float  # That all of them are right: the product of their probabilities.
     verdict: Verdict

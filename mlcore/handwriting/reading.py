@@ -15,6 +15,8 @@ Verdict = Literal["digit", "not sure", "nothing drawn"]
 
 
 class Reading(NamedTuple):
+    """A model's answer for one drawing."""
+
     digit: int | None  # The best guess, even when not sure. None if nothing is drawn.
     probabilities: Array  # Of the digits 0 to 9.
     verdict: Verdict

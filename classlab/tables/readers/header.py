@@ -18,6 +18,8 @@ WIDE = 40  # And columns, from each end.
 
 
 class Layout(NamedTuple):
+    """The columns' names, and the row at which the data begins."""
+
     names: Row  # Empty where there is no header.
     start: int  # The first row of data.
     width: int

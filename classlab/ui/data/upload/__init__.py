@@ -18,6 +18,8 @@ _kept = partial(source.kept, "upload_kept")
 
 
 class Upload(NamedTuple):
+    """A data set that the user has accepted, and how they want it prepared."""
+
     name: str
     data: Dataset
     standardize: bool
