@@ -16,6 +16,7 @@ from mlcore.data.pipeline import Pipeline
 from mlcore.data.splits import folds, one_hot, split
 from mlcore.data.steps import Standardizer
 from mlcore.data.toys import make_toy
+from mlcore.evaluation.thresholds import Threshold
 from mlcore.gradcheck import gradient_check
 from mlcore.handwriting import from_picture, from_strokes
 from mlcore.io.model_files import load, pretrained, save
@@ -61,6 +62,7 @@ __all__ = [
     "Softmax",
     "Standardizer",
     "Step",
+    "Threshold",
     "accuracy",
     "as_images",
     "auc",

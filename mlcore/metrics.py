@@ -81,9 +81,11 @@ class Tally(NamedTuple):
     def of(cls, y: ArrayLike, predicted: ArrayLike) -> "Tally":
         predicted = np.ravel(predicted)
         both = np.concatenate([_one_each(y, len(predicted)), predicted])
-        labels, numbers = np.unique(both, return_inverse=True)
-        i, j = np.split(numbers, 2)
-        return cls(*(np.bincount(k, minlength=len(labels)) for k in (i, j, i[i == j])))
+        # Labels that are already small numbers need no sorting, which would take most of the time.
+        numbered = both.dtype.kind == "i" and 0 <= both.min() <= both.max() < len(both)
+        numbers = both if numbered else np.unique(both, return_inverse=True)[1]
+        i, j, K = *np.split(numbers, 2), numbers.max() + 1
+        return cls(*(np.bincount(k, minlength=K) for k in (i, j, i[i == j])))
 
     def balanced_accuracy(self) -> Array:
         return _mean_ratio(self.right, self.actual)

@@ -73,7 +73,7 @@ def _rows(model: Any, file: str, args: Namespace) -> Iterator[Answer]:
     found = tables.predict(model, file, args.encoding, args.sheet)
     notes = found.notes + table_options.source_advice(found.table)
     say(*(f"{file}: {note}" for note in notes), aside=True)
-    best, numbers = found.probabilities.max(axis=1).tolist(), found.table.row_numbers.tolist()
+    best, numbers = found.confidence, found.table.row_numbers.tolist()
     for i, label in enumerate(found.labels):
         answer = {"file": file, "row": i + 1, "file_row": numbers[i], "prediction": label}
         answer["probability"] = best[i]

@@ -9,7 +9,8 @@ import numpy as np
 
 from classlab.export.mat_text import cell_of_texts
 from mlcore import Model, NeuralNet, OneVsAll, Pipeline, Softmax
-from mlcore.data.pipeline import core_of, features_of
+from mlcore.arrays import Array
+from mlcore.data.pipeline import core_of, features_of, threshold_of
 from mlcore.data.steps import Fill, Standardizer, Tame
 from mlcore.io.course import course_order, to_thetas
 from mlcore.refusal import Refusal
@@ -55,6 +56,8 @@ def to_mat(model: Model | Pipeline) -> bytes:
         # w·(x − mean)/scale + b = (w/scale)·x + (b − (w/scale)·mean)
         W = Thetas[0][:, 1:] / scaler.scale
         Thetas[0] = np.column_stack([Thetas[0][:, 0] - W @ scaler.mean, W])
+    if threshold := threshold_of(model):
+        _fold_threshold(threshold.at, names.index(threshold.positive), Thetas[-1], core)
     variables: dict[str, Any] = {}
     texts = cell_of_texts("class_names", [names[k] for k in order])
     if features and (fill := features.step(Fill)):
@@ -71,3 +74,20 @@ def to_mat(model: Model | Pipeline) -> bytes:
     file = BytesIO()
     savemat(file, variables, do_compression=True)
     return file.getvalue() + texts
+
+
+def _fold_threshold(at: float, k: int, Theta: Array, core: Any) -> None:
+    """Move the last layer's biases, so that class k has the highest score just when p ≥ `at`.
+
+    Between two softmax outputs, log(p / (1 − p)) is the gap in scores. Between two sigmoids that
+    mirror each other, as in logistic regression, it is half of the gap.
+    """
+    sigmoids = core.loss.independent
+    if len(Theta) > 2 or (sigmoids and not np.allclose(Theta[0], -Theta[1], atol=1e-6)):
+        raise Refusal(
+            "The course's code answers with the highest score, and cannot hold this model's "
+            "threshold: export it to ONNX."
+        )
+    shift = np.log(at / (1 - at)) / (1 if sigmoids else 2)
+    Theta[k, 0] -= shift
+    Theta[1 - k, 0] += shift

@@ -1,9 +1,11 @@
 """A model and its preparation as an ONNX file."""
 
+from math import inf
 from typing import Any
 
 from mlcore import Model, Pipeline, Refusal
-from mlcore.data.pipeline import core_of, features_of
+from mlcore.data.pipeline import core_of, features_of, threshold_of
+from mlcore.evaluation.thresholds import ROUNDING
 
 
 def to_onnx(model: Model | Pipeline) -> bytes:
@@ -25,4 +27,13 @@ def to_onnx(model: Model | Pipeline) -> bytes:
                 parts[-1] = step.export(add, parts[-1])
         X, n = add("Concat", *parts, axis=1), len(features.names)
         facts |= {"feature_names": features.names, "categories": features.categories}
-    return add.finished(type(core).__name__, n, *OPERATORS[type(core)](add, core, X), facts)
+    scores, P = OPERATORS[type(core)](add, core, X)
+    if threshold := threshold_of(model):  # Its class's score becomes ∞ or −∞, and so wins or loses.
+        names = facts["class_names"]
+        k = names.index(threshold.positive)
+        p = add.widened(add("Gather", P, [k], axis=1))
+        reached = add("GreaterOrEqual", p, add.exact(threshold.at * ROUNDING))
+        verdict = add("Where", reached, add.exact(inf), add.exact(-inf))
+        scores = add("Where", add("Equal", range(len(names)), k), verdict, add.widened(scores))
+        facts["threshold"] = {"positive": threshold.positive, "at": float(threshold.at)}
+    return add.finished(type(core).__name__, n, scores, P, facts)

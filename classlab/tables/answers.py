@@ -14,12 +14,19 @@ class Predictions:
     """One answer for each row of `table`."""
 
     table: Table
-    labels: list[str]  # The most likely class of each row.
+    labels: list[str]  # The class that the model answers for each row.
     classes: list[str]
     probabilities: Array  # Rows × classes.
     carried: list[Column]  # The columns that the model does not use, such as identifiers.
     warnings: dict[int, str]  # Why to doubt an answer, by its position in `labels`.
     notes: list[str]
+
+    @property
+    def confidence(self) -> list[float]:
+        """The probability of each answer. Under a threshold, it need not be the row's highest."""
+        column = {name: k for k, name in enumerate(self.classes)}
+        answered = [column[label] for label in self.labels]
+        return self.probabilities[range(len(answered)), answered].tolist()
 
     def to_csv(self) -> bytes:
         """The file's own rows and columns, with the answers to their right."""
@@ -32,7 +39,8 @@ class Predictions:
     def _rows(self, width: int) -> Iterator[list[Any]]:
         numbers, P = self.table.row_numbers.tolist(), self.probabilities.round(6).tolist()
         cells = zip(*(column.texts() for column in self.table.columns), strict=True)
+        sure = [round(p, 6) for p in self.confidence]
         for i, (number, own) in enumerate(zip(numbers, cells, strict=True)):
             # Empty rows stay, so that a column of answers can be pasted beside the original.
             yield from ([""] * width for _ in range(number - numbers[i - 1] - 1 if i else 0))
-            yield [number, *own, self.labels[i], max(P[i]), *P[i], self.warnings.get(i, "")][:width]
+            yield [number, *own, self.labels[i], sure[i], *P[i], self.warnings.get(i, "")][:width]

@@ -18,7 +18,7 @@ from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
 from mlcore.data.columns import finder
 from mlcore.data.images import PIXELS
-from mlcore.data.pipeline import core_of, features_of
+from mlcore.data.pipeline import as_pipeline, core_of, features_of, threshold_of
 from mlcore.io import archive, matlab, model_files
 from mlcore.io.course import from_thetas
 from mlcore.refusal import Refusal
@@ -83,10 +83,16 @@ def answer(model: Classifier | Pipeline, table: Table) -> Predictions:
     else:
         used = matching.by_count(table, core.n_features_in_)
         X = np.array([checked_numbers(column) for column in used]).T
-    P = core.predict_proba(X)
+    Z = core.class_scores(X)
+    P = core.probabilities(Z.astype(np.float64))
     if not np.isfinite(P).all():
         raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
-    labels = [classes[k] for k in np.searchsorted(core.classes_, core.predict(X))]
+    labels = [classes[k] for k in as_pipeline(model).choose(Z)]
+    if threshold := threshold_of(model):
+        notes.append(
+            f"The model keeps a threshold: it answers {quoted([threshold.positive])} where that "
+            f"has a probability of {100 * threshold.at:.12g}% or more."
+        )
     taken = {column.name for column in used}
     carried = [column for column in table.columns if column.name not in taken]
     warnings = {row: " ".join(doubts[row][:3]) for row in sorted(doubts)}

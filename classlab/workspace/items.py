@@ -17,7 +17,7 @@ from classlab.workspace.cards import Item, new_id
 from classlab.workspace.open_models import OpenModels
 from classlab.workspace.shelf import Shelf
 from classlab.workspace.store import Store
-from mlcore.data.pipeline import features_of, holds_of
+from mlcore.data.pipeline import features_of, holds_of, threshold_of
 
 T = TypeVar("T")
 
@@ -73,9 +73,10 @@ class Workspace(Shelf):
         self.put(item, data=tables.pack(data))
         return item.id
 
-    def add_model(self, name: str, model: mlcore.Pipeline | mlcore.Model) -> str:
-        digits = holds_of(model) == "digits" and not features_of(model)  # Draw prepares nothing.
-        item = Item(new_id("models"), name, time(), {"digits": digits})
+    def add_model(self, name: str, model: mlcore.Pipeline | mlcore.Model, **details: Any) -> str:
+        # Draw prepares nothing, and explains the most likely digit.
+        digits = holds_of(model) == "digits" and not (features_of(model) or threshold_of(model))
+        item = Item(new_id("models"), name, time(), details | {"digits": digits})
         self.put(item, model=model_bytes(model))
         return item.id
 

@@ -1,6 +1,7 @@
 """A model together with its preparation and class names: all that is needed for new rows."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -11,9 +12,10 @@ from mlcore.arrays import Array
 from mlcore.data.columns import by_name, finder
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, Dataset, Holds
 from mlcore.data.features import Features
+from mlcore.evaluation.thresholds import Threshold
 from mlcore.metrics import accuracy
 from mlcore.model import Model
-from mlcore.refusal import Refusal
+from mlcore.refusal import Refusal, choice
 
 
 @dataclass(eq=False)
@@ -21,6 +23,7 @@ class Pipeline:
     """`features` (None for images, which go in as they are), then `model`.
 
     The model's own classes are positions in `class_names`. `notes` is any JSON to keep with it.
+    With a `threshold`, that rule gives the answers, in place of the most likely class.
     """
 
     features: Features | None
@@ -28,6 +31,7 @@ class Pipeline:
     class_names: tuple[str, ...] = ()
     notes: dict[str, Any] = field(default_factory=dict)
     holds: Holds = "table"  # What the data that it learnt from holds.
+    threshold: Threshold | None = None
 
     def fit(self, data: Dataset) -> Self:
         self.class_names, self.notes = data.class_names, {**self.notes, **data.notes}
@@ -59,9 +63,26 @@ class Pipeline:
         return np.array(self.class_names)[self.model.classes_]
 
     def predict(self, X: Any) -> Array:
-        """The name of the most likely class, for each row."""
-        best = self.model.predict(self.prepare(X))
-        return np.array(self.class_names)[best]
+        """The name of the class that it answers, for each row."""
+        return np.array(self.class_names)[self._answers(X)]
+
+    def _answers(self, X: Any) -> Array:
+        """Positions in `class_names`. Without a threshold, the model may be any library's."""
+        if not self.threshold:
+            return self.model.predict(self.prepare(X))
+        return self.model.classes_[self.choose(self.model.class_scores(self.prepare(X)))]
+
+    def choose(self, Z: Array) -> Array:
+        """Each row's answer, as a column of the model's scores Z."""
+        if not self.threshold:
+            return Z.argmax(axis=1)
+        P = self.model.probabilities(Z.astype(np.float64))
+        return self.threshold.choose(Z, P, self.column_of(self.threshold.positive))
+
+    def column_of(self, name: str) -> int:
+        """Where this class stands among the scores and the probabilities."""
+        names = self.classes_.tolist()
+        return names.index(choice("The class", name, names))
 
     def predict_proba(self, X: Any) -> Array:
         return self.model.predict_proba(self.prepare(X))
@@ -77,7 +98,7 @@ class Pipeline:
             y = np.array([-1 if k is None else k for k in found])
             if (y < 0).all():
                 raise Refusal("None of these labels is the name of one of the model's classes.")
-        return accuracy(y, self.model.predict(self.prepare(X)))
+        return accuracy(y, self._answers(X))
 
 
 def core_of(model: Model | Pipeline) -> Any:
@@ -102,3 +123,17 @@ def presumed_holds(inputs: int, classes: Iterable[object]) -> Holds:
     if inputs != len(PIXEL_NAMES):
         return "table"
     return "digits" if set(map(str, classes)) <= set(DIGIT_NAMES) else "images"
+
+
+def threshold_of(model: Model | Pipeline) -> Threshold | None:
+    """The threshold that is kept with the model, if there is one."""
+    return model.threshold if isinstance(model, Pipeline) else None
+
+
+def as_pipeline(model: Model | Pipeline) -> Pipeline:
+    """The model itself if it is a pipeline, or else a pipeline that gives the same answers."""
+    if isinstance(model, Pipeline):
+        return model
+    numbered = copy(model)
+    numbered.classes_ = np.arange(len(model.classes_))
+    return Pipeline(None, numbered, tuple(map(str, model.classes_)), holds=holds_of(model))

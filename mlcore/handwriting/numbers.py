@@ -43,11 +43,11 @@ def read_number(model: Any, written: Sequence[Written]) -> Number:
     if not inked:
         return Number("", 0, "nothing drawn", readings)
     text = "".join(str(reading.digit) for reading in inked)
-    probability = float(np.prod([reading.probabilities.max() for reading in inked]))
+    probability = float(np.prod([reading.probability for reading in inked]))
     # Among clear digits, an odd one is seldom a doodle. So they must be sure on average, by the
     # geometric mean, and each need only be likelier than not.
     sure = probability >= SURE ** len(inked) and not any(digit.too_busy for digit in written)
-    sure &= all(reading.probabilities.max() > 0.5 for reading in readings)
+    sure &= all(reading.probability > 0.5 for reading in readings)
     return Number(text, probability, "digit" if sure else "not sure", readings)
 
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, as_rows
 from mlcore.data.images import PIXELS
+from mlcore.data.pipeline import threshold_of
 from mlcore.refusal import Refusal
 
 SURE = 0.7  # The least probability that counts as an answer.
@@ -20,6 +21,11 @@ class Reading(NamedTuple):
     digit: int | None  # The best guess, even when not sure. None if nothing is drawn.
     probabilities: Array  # Of the digits 0 to 9.
     verdict: Verdict
+
+    @property
+    def probability(self) -> float:
+        """That of the best guess."""
+        return float(self.probabilities[self.digit or 0])
 
 
 def read(model: Any, row: ArrayLike) -> Reading:
@@ -35,5 +41,5 @@ def read(model: Any, row: ArrayLike) -> Reading:
         raise Refusal("This model's classes are not the digits 0 to 9.")
     probabilities = np.zeros(10)
     probabilities[classes.astype(int)] = answer
-    digit = int(probabilities.argmax())
+    digit = int(model.predict(X)[0] if threshold_of(model) else probabilities.argmax())
     return Reading(digit, probabilities, "digit" if probabilities[digit] >= SURE else "not sure")

@@ -10,6 +10,7 @@ from mlcore.arrays import Array
 from mlcore.data.datasets import ASSETS, DIGIT_NAMES, Holds
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline, core_of, presumed_holds
+from mlcore.evaluation.thresholds import Threshold
 from mlcore.io import archive, matlab, stored_features, version_1
 from mlcore.io.archive import File, or_else, plain, require, texts
 from mlcore.io.course import from_thetas
@@ -36,10 +37,11 @@ class Header:
     class_type: str | None = None
     module: str = ""
     input_names: list[str] | None = None
-    class_names: list[str] | None = None  # Only a pipeline has these last four.
+    class_names: list[str] | None = None  # Only a pipeline has these last five.
     notes: dict[str, Any] = field(default_factory=dict)
     features: dict[str, Any] | None = None
     holds: Holds | None = None  # Version 1 does not say.
+    threshold: dict[str, Any] | None = None
 
 
 def save(model: Model | Pipeline, path: File) -> None:
@@ -63,6 +65,9 @@ def save(model: Model | Pipeline, path: File) -> None:
         header.class_names, header.notes = plain(list(model.class_names)), plain(model.notes)
         header.holds = model.holds
         header.features = stored_features.store(model.features, arrays) if model.features else None
+        if model.threshold:
+            model.column_of(model.threshold.positive)  # Or the file could never be opened.
+            header.threshold = plain(vars(model.threshold))
     size = sum(array.nbytes for array in arrays.values())
     archive.check_size(size, MOST_BYTES, "The model")
     content = archive.pack(vars(header), arrays, compress=size < WORTH_COMPRESSING)
@@ -147,7 +152,11 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
     require(holds in get_args(Holds))
     require(holds != "digits" or set(names) <= set(DIGIT_NAMES))
     require(holds == "table" or features or header.inputs == PIXELS)
-    return Pipeline(features, model, names, header.notes, holds)
+    pipeline = Pipeline(features, model, names, header.notes, holds)
+    if header.threshold is not None:
+        pipeline.threshold = Threshold(**header.threshold)
+        pipeline.column_of(pipeline.threshold.positive)
+    return pipeline
 
 
 def _classes(header: Header) -> Array:

@@ -61,7 +61,7 @@ def _first_rows(answers: Predictions) -> str:
     rows = zip(
         answers.table.row_numbers,
         (label + " ⚠" * (i in answers.warnings) for i, label in enumerate(labels)),
-        map(text.percent, answers.probabilities.max(axis=1)),
+        map(text.percent, answers.confidence),
         *(map(shortened, column.texts(SHOWN_ROWS)) for column in columns),
         strict=False,
     )

@@ -11,6 +11,7 @@ from mlcore.arrays import Array, pieces
 
 LEAF = -1  # A leaf's feature.
 MOST_WALKERS = 2**16  # Rows × trees that go down together, which stay in the processor's cache.
+STRIDE = 4  # Questions between two looks for the rows that have arrived, which cost as much as one.
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
@@ -93,23 +94,33 @@ class Nodes:
 
     def walk(self, X: Array, roots: Array, most_steps: float = np.inf) -> Array:
         """m × trees: the node at which each row ends, after at most so many questions."""
-        at = np.tile(roots, len(X)).astype(np.intp)
-        cells, row_start = X.ravel(), np.repeat(np.arange(len(X)) * X.shape[1], len(roots))
-        walking, steps = np.flatnonzero(self.feature[at] != LEAF), 0
+        rows, starts = np.repeat(np.arange(len(X)), len(roots)), np.tile(roots, len(X))
+        return self.descend(X, rows, starts, most_steps).reshape(len(X), len(roots))
+
+    def descend(self, X: Array, rows: Array, starts: Array, most_steps: float = np.inf) -> Array:
+        """The node at which each of these rows of X ends, from its own starting node."""
+        (feature, onward), ends, steps = self._signposts, starts.astype(np.intp), 0
+        walking, at, cells, row_start = np.arange(len(ends)), ends, X.ravel(), rows * X.shape[1]
         while len(walking) and steps < most_steps:
-            node = at[walking]
-            goes_right = cells[row_start[walking] + self.feature[node]] > self.threshold[node]
-            at[walking] = node = self.children.ravel()[2 * node + goes_right]
-            walking, steps = walking.compress(self.feature[node] != LEAF), steps + 1
-        return at.reshape(len(X), len(roots))
+            for _ in range(int(min(STRIDE, most_steps - steps))):
+                goes_right = cells.take(row_start + feature.take(at)) > self.threshold.take(at)
+                at = onward.take(2 * at + goes_right)
+            ends[walking], steps = at, steps + STRIDE
+            still = np.flatnonzero(self.feature.take(at) != LEAF)
+            walking, at, row_start = walking.take(still), at.take(still), row_start.take(still)
+        return ends
 
     def vote(self, X: Array, roots: Array, K: int, most_steps: float = np.inf) -> Array:
         """m × K: each class's share of the training rows where a row ends, averaged over trees."""
         P = np.empty((len(X), K))
         for rows in pieces(len(X), MOST_WALKERS // len(roots)):
             ends = self.walk(X[rows], roots, most_steps)
-            P[rows] = self._sum(ends, self._shares, K) / len(roots)
+            P[rows] = self.shares(ends, K) / len(roots)
         return P
+
+    def shares(self, nodes: Array, K: int) -> Array:
+        """For each row of `nodes`, the total of each class's shares of their training rows."""
+        return self._sum(nodes, self._shares, K)
 
     def counts(self, nodes: Any, K: int) -> Array:
         """For each of these nodes, how many training rows of each class reach it, by weight."""
@@ -122,6 +133,13 @@ class Nodes:
         row = np.repeat(np.arange(nodes.size) // nodes.shape[1], sizes)
         cells = row * K + self.tallied_class[entries]
         return np.bincount(cells, values[entries], len(nodes) * K).reshape(-1, K)
+
+    @cached_property
+    def _signposts(self) -> tuple[Array, Array]:
+        """Features and flat children, with each leaf leading to itself, so a row can wait there."""
+        itself = np.arange(len(self))[:, None]
+        onward = np.where(self.feature[:, None] == LEAF, itself, self.children)
+        return np.maximum(self.feature, 0, dtype=np.intp), onward.ravel()
 
     @cached_property
     def _first(self) -> Array:
