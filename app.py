@@ -6,7 +6,8 @@ import streamlit as st
 
 from classlab.ui.common.warm import start_up
 
-PAGES = {name: name.title() for name in ("data", "train", "draw", "compare", "learn", "classroom")}
+NAMES = ("data", "train", "evaluate", "draw", "compare", "learn", "classroom")
+PAGES = {name: name.title() for name in NAMES}
 
 
 def main() -> None:

@@ -114,11 +114,13 @@ def clicks(page: Page) -> Iterator[Row]:
     yield each("Reshuffle", lambda _: button(page, "Reshuffle"), ".st-key-grid .cl-figure")
     browser.go(page, "Train")
     button(page, "Train").click()
-    page.get_by_role("tab", name="Results").click()
-    page.get_by_text("Confusion on").wait_for()
+    page.get_by_test_id("stSlider").first.wait_for()
     browser.settle(page)
     track = page.get_by_test_id("stSlider").locator("[data-orientation]").last
     yield each("Replay slider", lambda _: track, ".st-key-picture .cl-figure", slide=True)
+    button(page, "Evaluate").click()
+    page.get_by_role("tab", name="Confusion").click()
+    browser.settle(page)
     yield each(
         "Confusion cell",
         lambda i: page.locator(f'[data-pick="{i},{i}"]'),

@@ -25,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Train", type="primary", on_click=actions.start, width=100)
     st.button("Stop", on_click=actions.stop, disabled=not running)
     st.button("Continue", on_click=actions.resume, disabled=not target)
+    results.evaluate_button()
     st.toggle(
         "Full speed",
         key="full_speed",
@@ -50,7 +51,7 @@ watch.show_run(running)
 with st.container(key="details"):
     views = {
         "Inside": inside.tab,
-        "Results": results.tab,
+        "Steps": results.tab,
         "Runs": runs.tab,
         "Sweep": sweep.tab,
         "Take it away": takeaway.tab,

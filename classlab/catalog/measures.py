@@ -34,6 +34,7 @@ class Measure:
     of: Callable[[Array, Answers], float]  # (y, answers) → the figure
     test: str  # The name of the paired test.
     p_value: Callable[[Array, Answers, Answers], float]  # (y, one model's, another's)
+    needs_probabilities: bool = False  # Otherwise it looks only at the predicted classes.
 
 
 MEASURES = {
@@ -70,6 +71,7 @@ MEASURES = {
         lambda y, said: metrics.auc(y, said.P),
         "DeLong's test",
         lambda y, a, b: significance.delong(y, a.P, b.P),
+        needs_probabilities=True,
     ),
 }
 DEFAULT_MEASURE = "balanced_accuracy"  # It cannot be won by ignoring a rare class.

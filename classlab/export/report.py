@@ -1,6 +1,7 @@
 """A run or a comparison as one HTML file that needs no network."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from html import escape
 
 from markupsafe import Markup
@@ -10,6 +11,8 @@ from classlab.catalog.measures import MEASURES
 from classlab.compare import views as compare_views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
+from classlab.evaluate import judged
+from classlab.evaluate import report as findings
 from classlab.experiment import Experiment
 from classlab.experiment.settings import DATA_NAMES, Settings
 from classlab.export import script
@@ -23,6 +26,9 @@ from classlab.runs import replay, views
 from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from mlcore.arrays import Array
+from mlcore.refusal import Refusal
+
+PATIENCE = 3  # Seconds that a finding may take in a run's report, which shows no progress.
 
 
 def of_run(
@@ -33,27 +39,35 @@ def of_run(
     rows: Experiment,
     kept_answers: Array | None = None,
 ) -> str:
-    verdict, last, names = diagnose(run), run.history[-1], rows.train.class_names
+    verdict, last, settings = diagnose(run), run.history[-1], run.settings_to_repeat
     summary = Markup("<p>{}</p><p>{}</p>").format(verdict.sentence, run.settings.kind.summary)
     sections: dict[str, str] = {verdict.verdict: views.headline(run, last) + summary}
     axis = views.step_axis(run)
     for at, (figure, name) in enumerate(views.charted(run).items()):
         sections[name] = _chart(views.curves(run, figure), axis.title, name, at == 0, axis.log)
+    with suppress(Refusal):  # A run that diverged has no answers to judge.
+        models = {title: judged.of_run(model, settings, rows)}
+        sections |= findings.sections(models, findings.Choices(), patience=PATIENCE)
     answers = replay.answers(run, last, model, rows, kept_answers)
-    counts = mlcore.confusion(rows.judged[0].y[answers.places], answers.said, len(names))
-    confusion = matrix.confusion(counts, names, clickable=False)
-    sections[f"Confusion on {answers.on}"] = confusion + Markup(views.per_class(counts, names))
     if workings := for_report(Subject(model, rows, answers)):
         sections["Inside the model"] = workings
     elif not run.images:
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
-    settings = run.settings_to_repeat
     used = [name for name in settings.offered if name not in settings.unused_on(run.holds)]
     sections["Settings"] = _settings(settings, data, used)
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
     sections["Step by step"] = views.step_table(run, run.history)
     return _page(title, sections)
+
+
+def of_evaluation(
+    title: str,
+    models: Mapping[str, judged.Judged],
+    choices: findings.Choices,
+    progress: judged.Progress,
+) -> str:
+    return _page(title, findings.sections(models, choices, progress))
 
 
 def of_comparison(

@@ -27,5 +27,5 @@ def render(name: str, /, **values: object) -> Markup:
 
 def styles(*more: str) -> str:
     """The CSS that figures need, on a page or in a report, and any further sheets by name."""
-    sheets = (ASSETS / name for name in ("figures.css", "inside.css", *more))
+    sheets = (ASSETS / name for name in ("figures.css", "inside.css", "evaluate.css", *more))
     return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

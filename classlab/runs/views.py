@@ -14,7 +14,6 @@ from classlab.figures.templates import render
 from classlab.figures.text import decimal, duration, percent
 from classlab.runs.record import Point, Run, steps
 from classlab.tables import to_csv
-from mlcore.arrays import Array
 
 MOST_POINTS, MOST_TILES = 250, 25
 
@@ -145,15 +144,6 @@ def some_answers(pipeline: mlcore.Pipeline, rows: Experiment) -> tuple[str, str]
     names = [data.class_names[k] for k in pipeline.model.predict(some)]
     images = map(tiles.ink, mlcore.as_images(some))
     return "Its answers for a few examples", tiles.tiles(images, names, columns=8, size=80)
-
-
-def per_class(counts: Array, names: Sequence[str]) -> str:
-    precision, recall = mlcore.precision_recall(counts)
-    rows = (
-        [names[k], f"{counts[k].sum():,}", percent(precision[k], 1), percent(recall[k], 1)]
-        for k in np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
-    )
-    return text.table(["Class", "Examples", "Precision", "Recall"], rows, height=420)
 
 
 def summary(runs: Mapping[str, Run]) -> str:

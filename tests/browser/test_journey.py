@@ -45,7 +45,8 @@ def test_browse_train_stop_draw_compare(visit):
     assert epoch(page) < 200
     button(page, "Continue").click()
     expect(page.locator(".cl-headline b").first).to_have_text("200")
-    page.get_by_role("tab", name="Results").click()
+    button(page, "Evaluate").click()
+    page.get_by_role("tab", name="Confusion").click()
     page.locator('.st-key-confusion [data-pick="7,7"]').click()
     expect(page.get_by_text("Labelled 7 and called 7")).to_be_visible()
 
@@ -206,12 +207,14 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
     go(page, "Train")
     page.get_by_text("Full speed").click()
     button(page, "Train").click()
-    page.get_by_role("tab", name="Results").click()
+    button(page, "Evaluate").click()
+    page.get_by_role("tab", name="Confusion").click()
     for k, name in enumerate(sorted(names)):
         page.locator(f'.st-key-confusion [data-pick="{k},{k}"]').click()
-        title = page.get_by_text("Labelled")
+        title = page.get_by_text(re.compile("^Labelled .* and called"))
         expect(title).to_contain_text(name[:3])
         assert name in title.inner_text().replace("\u2060", "")
+    go(page, "Train")
     page.get_by_role("tab", name="Models and new files").click()
     expect(page.locator("input[type=file]")).to_have_count(2)
     page.locator("input[type=file]").last.set_input_files(table)

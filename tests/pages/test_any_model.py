@@ -24,7 +24,7 @@ from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore
 
 SEVEN = [[[250, 200], [750, 200], [450, 850]]]
-TABS = ("Results", "Runs", "Sweep", "Take it away", "Models and new files")
+TABS = ("Steps", "Runs", "Sweep", "Take it away", "Models and new files")
 
 
 @dataclass(eq=False)
@@ -100,11 +100,11 @@ def test_a_new_model_on_train_and_in_all_that_is_taken_from_it(visit, home, iris
     assert widget(visit("train", **link), "Share kept").value == 0.4
     assert "<b>4</b>trims" in html(page)
 
-    page.session_state.train_tab = "Results"
+    page.session_state.train_tab = "Inside"
     page.select_slider[0].set_value(1)
     assert "<b>1</b>trim<" in html(sound(page))
     assert (
-        page.session_state.answers[1].said.tolist()
+        page.session_state.inside_subject[1].answers.said.tolist()
         != workspace.model(run.id)
         .model.predict((rows := experiment.prepare(run.settings, workspace)).X_held)
         .tolist()

@@ -71,9 +71,9 @@ def test_controls_that_the_optimiser_ignores_are_off(visit):
 @pytest.mark.parametrize("data", ["digits", "iris", "moons"])
 def test_a_run_and_every_tab_after_it(visit, data):
     test = visit("train", data=data, epochs="4")
-    test.session_state.train_tab = "Results"
+    test.session_state.train_tab = "Steps"
     run = train(test)
-    assert f"Confusion on {run.held_rows:,} held-out rows" in words(test)
+    assert f"<td>{run.history[-1].held_accuracy:.2%}</td>" in words(test)
     assert train(test, "Continue").history[:5] == run.history
     test.select_slider[0].set_value(0).run()
     assert f"<b>{run.history[0].held_accuracy:.2%}</b>" in words(test)
@@ -224,9 +224,7 @@ def test_deleting_the_data_of_a_run_breaks_nothing(visit, home, iris):
     workspace = Workspace(FolderStore(home))
     id = workspace.add_dataset("mine", replace(iris, class_names=("<b>x</b>", "$a$", "=1+1")))
     test = visit("train", data=id)
-    test.session_state.train_tab = "Results"
     train(test)
-    assert "&lt;b&gt;x&lt;/b&gt;" in words(test)
     sure = visit("data", data=id).checkbox(f"sure_{id}").check().run()
     press(sure, "Delete this data set for good")
     assert not test.run().exception

@@ -137,7 +137,7 @@ def data() -> mlcore.Dataset:
 
 
 def open_page(page: str, new: Settings | None = None) -> None:
-    """Go to "data", "train", "draw" or "compare", with these settings in place."""
+    """Go to a page, such as "train", with these settings in place."""
     if new:
         use(new)
     st.switch_page(st.session_state.pages[page])

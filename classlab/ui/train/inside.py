@@ -45,7 +45,7 @@ def _view() -> None:
         st.write("Preparing the rows…")
         return
     if not (family := page.family(subject.pipeline)):
-        st.write("This model has no picture of its workings. Its answers are under Results.")
+        st.write("This model has no picture of its workings. Press Evaluate to see its answers.")
         return
     key = f"inside_{run.id}"
     picks = st.session_state.setdefault(key, {})

@@ -1,0 +1,84 @@
+"""The judged rows split by one column, and how the model does in each group."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from classlab.evaluate.judged import Judged
+from mlcore.arrays import Array
+from mlcore.data.columns import finder
+from mlcore.evaluation.groups import Rate, band_edges, rates
+
+LABEL, INK = -1, -2  # These stand for ways to split that are no column of the data.
+MOST_GROUPS = 12
+FEW_NUMBERS = 6  # A column with no more values than this is not put in bands.
+
+
+class Group(NamedTuple):
+    name: str
+    accuracy: Rate
+    baseline: Rate  # Of always answering the commonest class.
+    recall: Rate
+    false_alarm_rate: Rate
+
+
+def ways_to_split(judged: Judged) -> dict[int, str]:
+    """Titles by column. Columns with few values, such as sex, come first."""
+    data = judged.data
+    if data.images:
+        return {LABEL: "The label", INK: "Amount of ink"}
+    used = finder(judged.inputs.feature_names)
+    titles = {
+        j: name if used(name) is not None else f"{name} (not used by the model)"
+        for j, name in enumerate(data.feature_names)
+    }
+    sizes = [len(data.categories.get(name, ())) for name in data.feature_names]
+    order = sorted(titles, key=lambda j: sizes[j] if 1 < sizes[j] <= MOST_GROUPS else np.inf)
+    return {j: titles[j] for j in order} | {LABEL: "The label"}
+
+
+def split_by(judged: Judged, column: int, k: int) -> list[Group]:
+    """The groups that have rows. k is the positive class."""
+    group, names = _grouping(judged, column)
+    y, said, count = judged.y, judged.answers.predicted, len(names)
+    found = map(
+        Group,
+        names,
+        rates(said == y, group, count),
+        rates(y == judged.commonest, group, count),
+        rates(said[y == k] == k, group[y == k], count),
+        rates(said[y != k] == k, group[y != k], count),
+    )
+    return [group for group in found if group.accuracy.rows]
+
+
+def _grouping(judged: Judged, column: int) -> tuple[Array, list[str]]:
+    """Each row's group, and the groups' names."""
+    data = judged.data
+    if column == LABEL:
+        return _commonest(data.y, data.class_names)
+    values = (data.X.sum(axis=1) if column == INK else data.X[:, column]).astype(float)
+    missing = np.isnan(values)
+    known, places = np.unique(values[~missing], return_inverse=True)
+    if column >= 0 and (texts := data.categories.get(data.feature_names[column])):
+        places, names = _commonest(values[~missing].astype(int), texts)
+    elif len(known) <= FEW_NUMBERS:
+        names = [f"{value:.12g}" for value in known]
+    else:
+        edges = band_edges(values)
+        places, ends = edges.searchsorted(values[~missing], "right"), [f"{e:.12g}" for e in edges]
+        between = (f"{low} to under {high}" for low, high in pairwise(ends))
+        names = [f"under {ends[0]}", *between, f"{ends[-1]} or more"]
+    group = np.full(len(values), len(names))
+    group[~missing] = places
+    return group, [*names, "(missing)"]
+
+
+def _commonest(codes: Array, names: tuple[str, ...]) -> tuple[Array, list[str]]:
+    """The commonest categories keep their own groups, and the rest share one."""
+    sizes = np.bincount(codes, minlength=len(names))
+    kept = np.sort(np.argsort(-sizes, kind="stable")[:MOST_GROUPS])
+    group = np.full(len(names), len(kept))
+    group[kept] = np.arange(len(kept))
+    return group[codes], [*(names[code] for code in kept), "(all others)"]

@@ -1,0 +1,175 @@
+"""A model's answers for the rows that it is judged on. Every finding starts from these."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from time import thread_time
+
+import numpy as np
+
+import mlcore
+from classlab import experiment
+from classlab.catalog.measures import Answers
+from classlab.evaluate import matching
+from classlab.evaluate.subjects import EXAMPLE, Subject
+from classlab.experiment import Experiment, Settings
+from classlab.workspace.items import Workspace
+from mlcore.arrays import Array, pieces
+from mlcore.data.pipeline import as_pipeline
+from mlcore.evaluation.thresholds import Counts
+from mlcore.metrics import commonest
+from mlcore.refusal import Refusal
+
+# Slow work tells this what share of it is done. It raises `Stopped` if the work is not wanted.
+Progress = Callable[[float], object]
+PIECE = 2048  # Rows that are scored between two reports of progress.
+
+
+def unwatched(share: float) -> None:
+    """The progress of work that nobody watches."""
+
+
+def stage(progress: Progress, number: int, count: int) -> Progress:
+    """The progress of one of `count` equal stages."""
+    return lambda share: progress((number + share) / count)
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Labelled rows, and what a model said of each."""
+
+    model: mlcore.Pipeline
+    inputs: mlcore.Dataset  # In the model's own columns.
+    data: mlcore.Dataset  # The same rows, with any columns that the model does not use.
+    origins: Array  # Each row's place in its data set.
+    answers: Answers
+    seconds: float  # That the answers took.
+    settings: Settings | None = None  # These two are known only of a model that was trained here.
+    rows: Experiment | None = None
+
+    @property
+    def y(self) -> Array:
+        return self.inputs.y
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.inputs.class_names
+
+    @property
+    def on(self) -> str:
+        """Such as "1,000 held-out rows"."""
+        return self.rows.judged_on if self.rows else f"{len(self.y):,} labelled rows"
+
+    @property
+    def caveat(self) -> str:
+        """Why its figures may be too good, unless the rows are known to be held out."""
+        if not self.rows:
+            return "The model may have learnt from these rows. If it did, its figures are too good."
+        return (
+            "" if len(self.rows.held.y) else "No rows were held out, so its figures are too good."
+        )
+
+    @cached_property
+    def commonest(self) -> int:
+        """The class that the baseline always answers."""
+        return int(commonest(self.rows.train.y if self.rows else self.y))
+
+    @cached_property
+    def confusion(self) -> Array:
+        return mlcore.confusion(self.y, self.answers.predicted, len(self.names))
+
+    @cached_property
+    def positives(self) -> list[int]:
+        """The classes that can be set against the rest: the model's, if they have rows here."""
+        return np.intersect1d(self.model.model.classes_, self.y).tolist() or [int(self.y[0])]
+
+    @cached_property
+    def usual_positive(self) -> int:
+        """A kept threshold's class, or the rarest. In a tie, the second of two, or the hardest."""
+        kept = self.model.threshold
+        if kept and self.names.index(kept.positive) in self.positives:
+            return self.names.index(kept.positive)
+        labels = np.r_[self.rows.train.y, self.rows.held.y] if self.rows else self.y
+        sizes, right = np.bincount(labels), self.confusion.diagonal() * (len(self.names) > 2)
+        return min(self.positives, key=lambda k: (sizes[k], right[k], -k))
+
+    def against_rest(self, k: int) -> tuple[Array, Array]:
+        """Whether each row is of class k, and the probability that it was given of being so."""
+        return self.y == k, self.answers.P[:, k]
+
+    def baseline_against_rest(self, k: int) -> tuple[str, bool]:
+        """The commoner answer to "Is it class k?": in words, and as yes or no."""
+        if len(self.names) == 2:
+            return f"always “{self.names[self.commonest]}”", self.commonest == k
+        yes = bool(np.mean((self.rows.train.y if self.rows else self.y) == k) > 0.5)
+        return f"{'always' if yes else 'never'} “{self.names[k]}”", yes
+
+    def counts(self, k: int) -> Counts:
+        """Of the model's own answers."""
+        return Counts.of(self.y == k, self.answers.predicted == k)
+
+
+def judge(subject: Subject, workspace: Workspace, progress: Progress = unwatched) -> Judged:
+    if not (settings := subject.settings):
+        model = as_pipeline(workspace.model(subject.id))
+        data, origins = matching.labelled_rows(subject.data, workspace)
+        inputs = matching.as_inputs(data, model)
+        data = replace(data, y=inputs.y, class_names=inputs.class_names)
+        return Judged(model, inputs, data, origins, *_timed(model, inputs, progress))
+    rows = experiment.prepare(settings, workspace)
+    model = fit(settings, rows, progress) if subject.id == EXAMPLE else workspace.model(subject.id)
+    judged = of_run(model, settings, rows, progress)
+    if not settings.columns:
+        return judged
+    return replace(judged, data=experiment.load(settings, workspace).take(rows.origins))
+
+
+def of_run(
+    model: mlcore.Pipeline, settings: Settings, rows: Experiment, progress: Progress = unwatched
+) -> Judged:
+    data = rows.judged[0]
+    return Judged(model, data, data, rows.origins, *_timed(model, data, progress), settings, rows)
+
+
+def fit(settings: Settings, rows: Experiment, progress: Progress) -> mlcore.Pipeline:
+    """A model trained as a run with these settings would be, to its last finite step."""
+    model, done, start = settings.make_model(), 0.0, experiment.start(settings)
+
+    def stop() -> bool:
+        progress(done)
+        return False
+
+    with suppress(mlcore.Diverged):
+        for step in mlcore.train(
+            model, rows.X, rows.y, start=start, epochs=settings.end, stop=stop
+        ):
+            progress(done := min(1, step.epoch / (settings.end or 1)))
+    return rows.pipeline(model)
+
+
+def answers_from(model: mlcore.Pipeline, Z: Array, K: int) -> Answers:
+    """From a model's scores. Of the K classes, one that it never met has a probability of 0."""
+    core, P = model.model, np.zeros((len(Z), K), order="F")
+    P[:, core.classes_] = core.probabilities(Z.astype(np.float64, order="F"))
+    return Answers(core.classes_[model.choose(Z)], P)
+
+
+@np.errstate(all="ignore")  # An overflow is refused below.
+def ask(model: mlcore.Pipeline, X: Array, K: int, progress: Progress = unwatched) -> Answers:
+    """The answers for rows in the model's own columns."""
+    scores = []
+    for rows in pieces(len(X), PIECE):
+        progress(rows.start / len(X))
+        scores.append(model.model.class_scores(model.prepare(X[rows])))
+    answers = answers_from(model, np.concatenate(scores), K)
+    if not np.isfinite(answers.P).all():
+        raise Refusal("The model's scores overflow, so it cannot be judged: it has diverged.")
+    return answers
+
+
+def _timed(
+    model: mlcore.Pipeline, data: mlcore.Dataset, progress: Progress
+) -> tuple[Answers, float]:
+    began = thread_time()
+    return ask(model, data.X, len(data.class_names), progress), thread_time() - began

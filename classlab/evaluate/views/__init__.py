@@ -1,0 +1,1 @@
+"""The findings as HTML, which the page and the report share."""

@@ -1,0 +1,72 @@
+"""The first things to know of a model: what it misses, and how it compares with no model at all."""
+
+import numpy as np
+from markupsafe import Markup
+
+import mlcore
+from classlab.evaluate.judged import Judged
+from classlab.evaluate.views.plots import chance, nearly
+from classlab.evaluate.what_if import mistakes
+from classlab.figures import examples, text, tiles
+from classlab.figures.templates import render
+from classlab.figures.text import percent
+from mlcore.arrays import Array
+
+MOST_MISTAKES = 20
+
+
+def headline(judged: Judged, k: int) -> Markup:
+    counts, kept = judged.counts(k), judged.model.threshold
+    return render(
+        "evaluate/headline.html",
+        judged=judged,
+        name=judged.names[k],
+        counts=counts,
+        accuracy=percent(mlcore.accuracy(judged.y, judged.answers.predicted), 1),
+        baseline=percent(np.mean(judged.y == judged.commonest), 1),
+        kept=kept and (kept.positive, chance(kept.at)),
+    )
+
+
+def per_class(judged: Judged) -> Markup:
+    counts = judged.confusion
+    precision, recall = mlcore.precision_recall(counts)
+    rows = (
+        [judged.names[k], f"{counts[k].sum():,}", percent(precision[k], 1), percent(recall[k], 1)]
+        for k in np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
+    )
+    return text.table(["Class", "Examples", "Precision", "Recall"], rows, height=420)
+
+
+def rows(judged: Judged, chosen: Array, clickable: bool = False) -> Markup:
+    """Some judged rows, each with its label, the model's answer, and how sure that was.
+
+    A click on one gives its place among the judged rows.
+    """
+    data, (said, P) = judged.data, judged.answers
+    answers = [(judged.names[said[row]], nearly(P[row, said[row]])) for row in chosen]
+    labels = [judged.names[k] for k in data.y[chosen]]
+    if data.images:
+        return tiles.tiles(
+            map(tiles.ink, mlcore.as_images(data.X[chosen])),
+            [f"{label} → {name} ({p})" for label, (name, p) in zip(labels, answers, strict=True)],
+            size=76,
+            picks=chosen.tolist() if clickable else (),
+        )
+    names = data.feature_names[: examples.MOST_COLUMNS]
+    lines = []
+    for row, label, answer in zip(chosen, labels, answers, strict=True):
+        cells = (examples.cell(data, j, data.X[row, j]) for j in range(len(names)))
+        lines.append((row, judged.origins[row] + 1, [label, *answer, *cells]))
+    return render("evaluate/rows.html", names=names, lines=lines, clickable=clickable)
+
+
+def surest_mistakes(judged: Judged, clickable: bool = False) -> Markup:
+    wrong = mistakes(judged)
+    return render(
+        "evaluate/mistakes.html",
+        judged=judged,
+        count=len(wrong),
+        rows=rows(judged, wrong[:MOST_MISTAKES], clickable),
+        clickable=clickable,
+    )

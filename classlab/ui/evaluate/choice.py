@@ -1,0 +1,147 @@
+"""What is being judged: the model, its rows, the positive class, and the models laid over it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from classlab.evaluate import matching, subjects
+from classlab.evaluate.judged import Judged
+from classlab.evaluate.subjects import EXAMPLE, Subject
+from classlab.evaluate.views.threshold import MOST_OVERLAID
+from classlab.ui.common import address, controls, session
+from classlab.ui.evaluate import work
+from classlab.ui.train import actions
+from mlcore.data.pipeline import as_pipeline
+from mlcore.refusal import Refusal
+
+T = TypeVar("T")
+IN_ADDRESS = ("judge", "rows", "positive", "beside", "view")
+
+
+def chosen() -> dict[str, Any]:
+    """This tab's choices by name. They begin as those in its address, and outlast a page switch."""
+    linked = {name: st.query_params[name] for name in IN_ADDRESS if name in st.query_params}
+    return st.session_state.setdefault("evaluate_chosen", linked)
+
+
+def write_address() -> None:
+    address.write(IN_ADDRESS, {name: chosen()[name] for name in IN_ADDRESS if chosen().get(name)})
+
+
+def current(name: str, options: Mapping[T, str], usual: T | None = None) -> T:
+    """The choice of this name if it is on offer, or else the usual one, or the first."""
+    value: Any = chosen().get(name)
+    return value if value in options else next(iter(options)) if usual is None else usual
+
+
+def select(
+    label: str,
+    name: str,
+    titles: Mapping[T, str],
+    usual: T | None = None,
+    action: Callable[[T], object] | None = None,
+    **more: Any,
+) -> T:
+    """A menu that is known by its value, whatever happens to the titles."""
+    value = current(name, titles, usual)
+    key = session.key_showing(f"evaluate_{name}", value, titles.values())
+    on_change = session.when_changed(key, value, action or (lambda v: chosen().update({name: v})))
+    at = list(titles).index(value)
+    st.selectbox(label, list(titles), at, titles.__getitem__, key, on_change=on_change, **more)
+    return value
+
+
+def judge(id: str) -> None:
+    """Turn to this model, and stay with it until Train has something new."""
+    chosen().update(judge=id, follows=None)
+
+
+def offered() -> dict[str, Subject]:
+    return subjects.offered(session.workspace(), session.settings())
+
+
+def subject() -> Subject | None:
+    """The menus for the model and, where there is a choice, its rows."""
+    on_offer, data, shown = offered(), session.settings().data, actions.shown()
+    alike = [id for id, s in on_offer.items() if s.settings and s.settings.data == data]
+    latest = shown.id if shown and shown.id in on_offer else alike[0]
+    if chosen().get("follows") not in (None, (latest, data)):
+        chosen()["judge"] = latest
+    if chosen().get("judge", latest) not in on_offer:
+        st.toast("That model is no longer in this workspace, so another is judged here.")
+    titles = {id: subject.title for id, subject in on_offer.items()}
+    hint = "Any run or saved model. The example is fitted on the spot, and is not saved."
+    id = select("Model to judge", "judge", titles, latest, width=380, help=hint)
+    chosen().update(judge=id, follows=(latest, data))
+    if id == EXAMPLE:
+        _example_data(data)
+    return on_offer[id] if on_offer[id].settings else _with_rows(on_offer[id])
+
+
+def _example_data(data: str) -> None:
+    def change(new: str) -> None:
+        controls.change("data", new)
+        judge(EXAMPLE)
+
+    select("Data set", "example", session.workspace().data_titles(), data, change, width=180)
+
+
+def _with_rows(subject: Subject) -> Subject | None:
+    workspace = session.workspace()
+    titles = workspace.data_titles() | {"mnist": "MNIST's test set"}
+    ids = work.result(
+        "suitable",
+        (subject.id, *titles),
+        lambda _: matching.suitable(as_pipeline(workspace.model(subject.id)), workspace),
+        "Looking for rows that suit it…",
+    )
+    if ids is None:
+        return None
+    if not ids:
+        raise Refusal(
+            "No data set here has this model's columns and classes: add its labelled rows on the "
+            "Data page."
+        )
+    hint = "The data sets that have this model's columns and classes."
+    rows = select("Labelled rows", "rows", {id: titles[id] for id in ids}, width=200, help=hint)
+    return replace(subject, data=rows)
+
+
+def positive(judged: Judged, subject: Subject) -> int:
+    """A class that was chosen for one data set is not carried to another."""
+    data = subject.settings.data if subject.settings else subject.data
+    if chosen().setdefault("positive_in", data) != data:
+        chosen().update(positive_in=data, positive=None)
+    names = {judged.names[k]: judged.names[k] for k in judged.positives}
+    hint = "The class to look for, against all the rest. At first it is the rarest."
+    usual = judged.names[judged.usual_positive]
+    return judged.names.index(
+        select("Positive class", "positive", names, usual, width=130, help=hint)
+    )
+
+
+def overlaid(subject: Subject) -> list[Subject]:
+    """Other models that have the very same rows."""
+    others = {}
+    for id, other in offered().items():
+        other = other if other.settings else replace(other, data=subject.data)
+        if id != subject.id and other.shares_rows_with(subject):
+            others[id] = other
+    value = [id for id in chosen().get("beside", "").split() if id in others][:MOST_OVERLAID]
+    key = session.key_showing("evaluate_beside", value, (s.title for s in others.values()))
+    st.multiselect(
+        "Overlay other models",
+        list(others),
+        value,
+        lambda id: others[id].title,
+        key,
+        "Only models with the same data set, held-out share and seed have the same rows.",
+        session.when_changed(key, value, lambda ids: chosen().update(beside=" ".join(ids))),
+        max_selections=MOST_OVERLAID,
+        placeholder="None" if others else "No other has these rows",
+        disabled=not others,
+        width="stretch",
+    )
+    return [others[id] for id in value]

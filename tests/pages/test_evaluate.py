@@ -1,0 +1,68 @@
+import pytest
+
+from classlab.runs import record
+from classlab.ui.evaluate import tabs, work
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(work, "GLANCE", 60)
+
+
+def words(test):
+    return " ".join(element.proto.body for element in test.get("html"))
+
+
+def menu(test, label):
+    return next(box for box in test.selectbox if box.label == label)
+
+
+def press(test, label):
+    return next(button for button in test.button if button.label == label).click().run()
+
+
+def trained(visit, **query):
+    test = visit("train", **query)
+    test.session_state.full_speed = True
+    press(test, "Train").session_state.training.job.wait()
+    return test.session_state.training.run
+
+
+@pytest.mark.parametrize("data", ["iris", "moons"])
+def test_every_tab_works_with_nothing_trained(visit, data):
+    test = visit("evaluate", data=data)
+    for title, _ in tabs.VIEWS.values():
+        test.session_state.evaluate_tab = title
+        assert not test.run().exception and not test.error
+        assert "held-out rows" in words(test) and "by always answering" in words(test)
+    assert test.get("download_button")
+    assert record.saved(test.session_state.workspace) == []
+
+
+def test_the_address_names_the_run_whatever_it_is_called(visit):
+    first, second = trained(visit, data="iris"), trained(visit, data="iris", lam="300")
+    assert menu(visit("evaluate", data="iris", lam="300"), "Model to judge").value == second.id
+    test = visit("evaluate", judge=first.id, beside=second.id, positive="setosa")
+    test.session_state.workspace.rename(first.id, "renamed")
+    assert menu(test.run(), "Model to judge").value == first.id
+    assert (test.multiselect[0].value, menu(test, "Positive class").value) == (
+        [second.id],
+        "setosa",
+    )
+    test.session_state.workspace.delete(first.id)
+    assert "no longer" in test.run().toast[0].value and not test.exception
+
+
+def test_keeping_turns_to_the_saved_model(visit):
+    run = trained(visit, data="moons")
+    test = press(visit("evaluate", judge=run.id, view="costs"), "Keep this threshold")
+    (kept,) = test.session_state.workspace.items("models")
+    assert menu(test, "Model to judge").value == kept.id
+    assert "keeps a threshold" in words(test) and "60 held-out rows" in words(test)
+
+
+def test_a_changed_value_is_kept_until_it_is_undone(visit):
+    test = visit("evaluate", data="iris", view="row")
+    before = test.slider[2].value
+    assert test.slider[2].set_value(1.5).run().run().slider[2].value == 1.5
+    assert press(test, "Undo changes").slider[2].value == before
