@@ -78,6 +78,7 @@ def _bindings(candidate: Candidate) -> list[Binding]:
     task, exercise = candidate.task, candidate.exercise
     from_script = {role for _, _, role in candidate.globals} | {"lam", "num_labels"}
     from_script |= {"X", "y", *LAYERS} if "mat" in from_script else set()
+    from_script |= {"y"} if "X" in from_script else set()  # Never reading it is a mistake.
     from_script |= {"all_theta"} if "theta" in from_script else set()
     spare = [role for role in task.optional if role in from_script]
     choices = [

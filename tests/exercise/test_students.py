@@ -58,6 +58,11 @@ def test_a_mistake_is_not_taken_for_a_habit(name, old, new, made):
     assert blamed(edited(name, old, new)) == made
 
 
+def test_training_that_never_reads_the_labels_is_wrong():
+    report = edited("row_by_row.ipynb", "for x in y]", "for x in range(len(X))]")
+    assert set(blamed(report)) == {"one_vs_all"}
+
+
 def test_top_level_code_does_not_run_in_a_file_or_in_its_imports(tmp_path, solution):
     writes = f"\nopen({str(tmp_path / 'ran')!r}, 'w')\nlog = open({str(tmp_path / 'ran')!r}, 'w')\n"
     (tmp_path / "helpers.py").write_text(solution + writes)
