@@ -12,7 +12,9 @@ from mlcore.data.datasets import (
 )
 from mlcore.data.features import Features
 from mlcore.data.images import as_images
+from mlcore.data.pca import PCA
 from mlcore.data.pipeline import Pipeline
+from mlcore.data.rarity import make_rare
 from mlcore.data.splits import folds, one_hot, split
 from mlcore.data.steps import Standardizer
 from mlcore.data.toys import make_toy
@@ -44,6 +46,7 @@ from mlcore.refusal import Refusal
 from mlcore.training import Step, train
 
 __all__ = [
+    "PCA",
     "SVM",
     "Classifier",
     "ConvNet",
@@ -82,6 +85,7 @@ __all__ = [
     "load_penguins",
     "load_wine",
     "log_loss",
+    "make_rare",
     "make_toy",
     "one_hot",
     "precision_recall",
