@@ -5,10 +5,27 @@ from math import inf
 from classlab.catalog import Setting
 from mlcore.data.steps import FILLS
 
+NO_CLASS = -1
+
 ROWS = (
     Setting("data", "Data", "The examples to learn from. Add your own on the Data page.", "digits"),
     Setting("size", "Points", "How many points to make.", 300, range=(20, 2000)),
     Setting("noise", "Noise", "How far the points stray from their shape.", 0.2, range=(0.0, 1.0)),
+    Setting(
+        "rare_class",
+        "Make a class rare",
+        "Leave out most of one class's rows, to see how a high accuracy can hide missing it.",
+        NO_CLASS,
+        range=(NO_CLASS, 999_999),
+    ),
+    Setting(
+        "rare_percent",
+        "Its share (%)",
+        "How much of the data the rare class makes up. The seed picks the rows that stay.",
+        5.0,
+        range=(0.01, 50.0),
+        usual=(1.0, 2.0, 5.0, 10.0, 20.0),
+    ),
     Setting("columns", "Features", "Train on only these features.", ()),
     Setting(
         "standardize",

@@ -30,6 +30,18 @@ def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
     return workspace.dataset(settings.data)
 
 
+def kept_rows(data: mlcore.Dataset, settings: Settings) -> Array:
+    """The places of the rows that every page uses: all of them, unless a class is made rare."""
+    if "rare_class" in settings.ignored():
+        return np.arange(len(data.y))
+    return _rare(data, settings.rare_class, settings.rare_percent / 100, settings.seed)
+
+
+@lru_cache(1)
+def _rare(data: mlcore.Dataset, rare: int, share: float, seed: int) -> Array:
+    return mlcore.make_rare(data.y, rare, share, seed)
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """A split of some data, and its rows as the model takes them."""
@@ -82,16 +94,28 @@ def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:
     """Hold some rows out and prepare both sides: for the page, the command and the script."""
     settings = settings.for_data()
     if settings.data == "mnist":
-        return between(data, *catalog.MNIST_PARTS, settings)
+        return between(data, *_kept_of(catalog.MNIST_PARTS, data, settings), settings)
     if settings.group_copies and "group_copies" not in settings.ignored():
         data = _grouped(data)  # On all columns, since fewer of them coincide more.
     if settings.columns and not data.images:
         data = data.select(settings.columns)
     if settings.iris_lesson:
-        rows = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
-    else:
-        rows = mlcore.split(data.y, settings.held_out, settings.seed, data.groups)
-    return between(data, *rows, settings)
+        sides = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
+        return between(data, *_kept_of(sides, data, settings), settings)
+    kept = kept_rows(data, settings)
+    groups = None if data.groups is None else data.groups[kept]
+    inner, outer = mlcore.split(data.y[kept], settings.held_out, settings.seed, groups)
+    return between(data, kept[inner], kept[outer], settings)
+
+
+def _kept_of(
+    sides: tuple[Rows, Rows], data: mlcore.Dataset, settings: Settings
+) -> tuple[Rows, Rows]:
+    """A published split, without the rows that a rare class loses."""
+    if len(kept := kept_rows(data, settings)) == len(data.y):
+        return sides
+    inner, outer = (np.arange(len(data.y))[side] for side in sides)
+    return inner[np.isin(inner, kept)], outer[np.isin(outer, kept)]
 
 
 _plain = lru_cache(2)(split_and_prepare)
@@ -110,6 +134,21 @@ def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
     if settings.group_copies:
         return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
     return f"{found} They may fall on both sides of a split, which inflates the held-out score."
+
+
+def rarity_note(data: mlcore.Dataset, settings: Settings) -> str:
+    """What making a class rare has done to this data, if it was asked for."""
+    if "rare_class" in settings.ignored():
+        return ""
+    kept, k = kept_rows(data, settings), settings.rare_class
+    had, has = np.sum(data.y == k), np.sum(data.y[kept] == k)
+    name, share = f"“{data.class_names[k]}”", f"{100 * has / len(kept):.3g}% of the data"
+    if has == had:
+        return f"{name} keeps all its rows, since it has only {had:,}, which is {share}."
+    note = f"{name} is made rare: it keeps {has:,} of its {had:,} rows, which is {share}."
+    if (has - 0.5) / (len(kept) - 0.5) > settings.rare_percent / 100:
+        note += " Fewer would be too few to train on and to judge by."
+    return note
 
 
 @lru_cache(1)
@@ -135,9 +174,10 @@ def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, 
 
 def training_rows(data: mlcore.Dataset, settings: Settings) -> int:
     """About how many rows the split leaves for training."""
+    kept = kept_rows(data, settings)
     if settings.data == "mnist":
-        return catalog.MNIST_TRAINING_ROWS
-    return max(1, round(len(data.y) * (1 - settings.held_out)))
+        return int(np.sum(kept < catalog.MNIST_TRAINING_ROWS))
+    return max(1, round(len(kept) * (1 - settings.held_out)))
 
 
 def start(settings: Settings) -> Array | None:

@@ -32,6 +32,8 @@ class Settings:
     data: str = "digits"  # A name in catalog.DATA, or the id of a data set in the workspace.
     size: int = 300
     noise: float = 0.2
+    rare_class: int = options.NO_CLASS  # Its position, so that no user's text is a setting.
+    rare_percent: float = 5.0
     columns: tuple[int, ...] = ()  # Train on only these features; () is all of them.
     standardize: bool = True
     tame: bool = True
@@ -80,7 +82,12 @@ class Settings:
         return getattr(self, name)
 
     def but(self, **changes: Any) -> Self:
-        """With these changes. Another model drops the settings that it does not share."""
+        """With these changes. Another model drops the settings that it does not share.
+
+        Another data set has other classes, so none of them is rare.
+        """
+        if changes.get("data", self.data) != self.data:
+            changes.setdefault("rare_class", options.NO_CLASS)
         model = choice(options.MODEL.title, changes.get("model", self.model), MODELS)
         own, given = _own(model), dict(self.own) if model == self.model else {}
         given |= {name: changes.pop(name) for name in own if name in changes}
@@ -113,6 +120,8 @@ class Settings:
             unused |= {"last_step"}
         if self.data not in SHAPES:
             unused |= {"size", "noise"}
+        if self.rare_class == options.NO_CLASS:
+            unused |= {"rare_class", "rare_percent"}
         if self.data in DATA:  # The built-in data sets have no copies, and no wild values.
             unused |= {"group_copies", "tame"}
         if not self.standardize:

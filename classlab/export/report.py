@@ -55,7 +55,7 @@ def of_run(
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
     used = [name for name in settings.offered if name not in settings.unused_on(run.holds)]
-    sections["Settings"] = _settings(settings, data, used)
+    sections["Settings"] = _settings(settings, data, used, rows)
     sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
     sections["Step by step"] = views.step_table(run, run.history)
     return _page(title, sections)
@@ -87,7 +87,7 @@ def of_comparison(
         "Results": compare_views.table(comparison, choices, measure),
         f"{title} against time": _chart(dots, compare_views.SECONDS, title, first=True, log_x=True),
         f"Confusion on {rows.judged_on}": render("compare/matrices.html", matrices=matrices),
-        "Settings": _settings(comparison.settings, data, DATA_NAMES),
+        "Settings": _settings(comparison.settings, data, DATA_NAMES, rows),
     }
     return _page(f"Models on {data}", sections, "compare.css")
 
@@ -96,9 +96,10 @@ def _counts(rows: Experiment, predicted: Array) -> Array:
     return mlcore.confusion(rows.judged[0].y, predicted, len(rows.train.class_names))
 
 
-def _settings(settings: Settings, data: str, names: list[str]) -> str:
+def _settings(settings: Settings, data: str, names: list[str], rows: Experiment) -> str:
     offered = settings.offered
     texts = {name: offered[name].spell(settings.value(name)) for name in names} | {"data": data}
+    texts["rare_class"] = dict(enumerate(rows.train.class_names)).get(settings.rare_class, "")
     used = (name for name in names if name not in settings.ignored() and texts[name])
     return text.table(["Setting", "Value"], ([offered[name].title, texts[name]] for name in used))
 

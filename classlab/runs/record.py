@@ -161,6 +161,10 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
         return OPTIMIZERS.get(value, value) if name == "optimizer" else MODELS[value].title
     if name in ("epochs", "last_step"):
         return steps(value, settings.kind.model.step_name)
+    if name == "rare_class":
+        return "no class made rare" if name in settings.ignored() else f"class no. {value + 1} rare"
+    if name == "rare_percent":
+        return f"rare share {value:g}%"
     if name == "columns":
         return f"features {setting.spell(value)}" if value else "all features"
     title = mid_sentence(setting.title)

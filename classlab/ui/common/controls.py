@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 import mlcore
 from classlab import catalog, experiment
 from classlab.catalog.gradient import OPTIMIZER, OPTIMIZERS
 from classlab.experiment.changes import LADDERS, changed, climb
+from classlab.experiment.options import NO_CLASS
 from classlab.experiment.settings import Settings
 from classlab.figures.boundary import best_axes
-from classlab.ui.common import session
+from classlab.ui.common import session, show
 
 SLIDER_STEPS = {"size": 20, "noise": 0.05, "degree": 1, "held_out": 0.05}
 
@@ -21,13 +23,15 @@ def change(name: str, value: Any) -> None:
     session.use(*changed(session.settings(), session.by_hand(), name, value, session.workspace()))
 
 
-def control(name: str, titles: Mapping[str, str] | None = None, **more: Any) -> None:
+def control(name: str, titles: Mapping[Any, str] | None = None, **more: Any) -> None:
     """The widget for a setting. `titles` names the options of a choice."""
     settings = session.settings()
     setting, current = settings.offered[name], settings.value(name)
     laddered, value = name in LADDERS and settings.kind.by_gradient, current
     # A setting that takes words as well as numbers, or has usual values, is chosen or typed.
-    open_choice = not laddered and bool(setting.range and (setting.options or setting.usual))
+    open_choice = not (laddered or titles) and bool(
+        setting.range and (setting.options or setting.usual)
+    )
     if as_text := open_choice or isinstance(value, tuple):
         value = setting.spell(value)
     if laddered and name not in session.by_hand():
@@ -94,6 +98,8 @@ def _climbed(name: str, value: float, given: float) -> float:
 def split_notes(data: mlcore.Dataset) -> None:
     """Say what is unusual about the split, since its controls are folded away."""
     settings = session.settings()
+    if note := experiment.rarity_note(data, settings):
+        st.caption(show.plain(note))
     if note := experiment.copies_note(data, settings):
         st.caption(note)
     if not settings.held_out and "held_out" not in settings.ignored():
@@ -111,11 +117,20 @@ def shape_controls() -> None:
         control("noise", width=170)
 
 
+def rare_controls(data: mlcore.Dataset) -> None:
+    """Which class to make rare, and then how rare."""
+    classes = {k: f"“{data.class_names[k]}”" for k in np.flatnonzero(np.bincount(data.y)).tolist()}
+    control("rare_class", {NO_CLASS: "No"} | classes, width=170, disabled=False)
+    if "rare_percent" not in session.settings().ignored():
+        control("rare_percent", width=120)
+
+
 def row_controls(data: mlcore.Dataset) -> None:
     """The settings that shape the rows, as far as they apply to this data."""
     control("held_out", width=170)
     control("seed", width=170)
     shape_controls()
+    rare_controls(data)
     if experiment.copies_note(data, session.settings()):
         control("group_copies")
     if data.holds == "digits":

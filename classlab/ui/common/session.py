@@ -72,7 +72,8 @@ def settings() -> Settings:
 
 def use(new: Settings, chosen: set[str] | None = None) -> None:
     """Put settings in place. Of a link's or a run's, it is presumed which were chosen by hand."""
-    experiment.load(new, workspace())  # Refuse data that is not there.
+    # Refuse data that is not there, or a rare class that it does not have.
+    experiment.kept_rows(experiment.load(new, workspace()), new)
     if chosen is None:
         chosen = changes.presumed_by_hand(new, settings(), by_hand())
     st.session_state.settings, st.session_state.by_hand = new, chosen
