@@ -1,6 +1,16 @@
 // Shows one figure's HTML and reports clicks on its [data-pick] parts.
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
+function centre(part) {
+  const box = part.getBoundingClientRect();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+function nearest(parts, { x, y }) {
+  const distances = parts.map(centre).map((at) => Math.hypot(at.x - x, at.y - y));
+  return parts[distances.indexOf(Math.min(...distances))];
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".cl-figure");
   const html = new TextDecoder().decode(data);
@@ -29,17 +39,27 @@ export default function ({ data, parentElement, setTriggerValue }) {
     });
   };
   root.onclick = (event) => {
-    const part = event.target.closest("[data-pick]");
+    // Among crowded points, which a finger cannot hit, the nearest one is meant.
+    const crowd = event.target.closest("[data-nearest]");
+    const part = crowd ? nearest(parts(crowd), event) : event.target.closest("[data-pick]");
     if (part) setTriggerValue("pick", part.dataset.pick);
   };
   // A grid is one stop for Tab, and the arrow keys move within it.
   root.onkeydown = (event) => {
     const all = parts(root), at = all.indexOf(event.target), step = STEPS[event.key];
+    if (at >= 0 && ["Enter", " "].includes(event.key) && !event.target.matches("button")) {
+      event.preventDefault();
+      setTriggerValue("pick", event.target.dataset.pick);
+    }
     if (at < 0 || !step) return;
     event.preventDefault();
     const left = (part) => part.getBoundingClientRect().left;
     const onward = step > 0 ? all.slice(at + 1) : all.slice(0, at).reverse();
     const vertical = event.key === "ArrowUp" || event.key === "ArrowDown";
+    if (vertical && event.target.closest("[data-nearest]")) {
+      const from = centre(event.target);
+      return nearest(all.filter((part) => (centre(part).y - from.y) * step > 1), from)?.focus();
+    }
     (onward.find((part) => vertical && left(part) === left(event.target)) ?? onward[0])?.focus();
   };
 }

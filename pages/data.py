@@ -2,16 +2,20 @@
 
 import streamlit as st
 
-from classlab import catalog, tables
+from classlab import catalog, experiment, tables
+from classlab.explore import classes
 from classlab.ui.common import controls, item_menu, session, show
 from classlab.ui.data import browse
+from mlcore.data.datasets import ASSETS
 
+st.html(ASSETS / "data.css")
 data, settings, workspace = session.data(), session.settings(), session.workspace()
 
 top = st.container(horizontal=True, vertical_alignment="bottom")
 with top:
-    controls.data_control(width=220)
+    controls.data_control(width=170)
     controls.shape_controls()
+    controls.rare_controls(data)
     filters = st.container(horizontal=True, vertical_alignment="bottom", width="content")
     st.space("stretch")
     if settings.data not in catalog.DATA:
@@ -30,7 +34,9 @@ if adding:
         kept = workspace.add_dataset(**upload._asdict())
         controls.change("data", kept)
         st.rerun()
-elif data.images:
-    browse.images(data, filters)
 else:
-    browse.table(data)
+    survey = browse.survey(data)
+    with filters:
+        shown = browse.class_filter(survey)
+    show.figure(classes.summary(survey, experiment.rarity_note(data, settings)), "classes")
+    browse.views(survey, shown)

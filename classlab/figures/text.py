@@ -13,6 +13,15 @@ def percent(share: float | None, digits: int = 2) -> str:
     return "–" if share is None or isnan(share) else f"{share:.{digits}%}"
 
 
+def chance(p: float) -> str:
+    """A probability, which is called 0% or 100% only if it rounds from nothing else."""
+    return ">99.9%" if 0.9995 <= p < 1 else "<0.1%" if 0 < p < 0.0005 else f"{p:.1%}"
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
+
+
 def decimal(value: float | None) -> str:
     if value is None or isnan(value):
         return "–"

@@ -12,6 +12,7 @@ from classlab.figures.axes import Axis
 from classlab.figures.boundary import MARKS
 from classlab.figures.colours import NEGATIVE, POSITIVE
 from classlab.figures.templates import render
+from classlab.figures.text import chance, count
 from classlab.inside.subject import Focus, Subject
 from mlcore.arrays import Array
 
@@ -31,17 +32,8 @@ class Stroke(NamedTuple):
     opacity: float = 1
 
 
-def count(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
-
-
 def signed(value: float) -> str:
     return format(value + 0.0, "+,.2f" if abs(value) < 1e6 else "+.2e").replace("-", "−")
-
-
-def chance(p: float) -> str:
-    """A probability, which is called 0% or 100% only if it rounds from nothing else."""
-    return ">99.9%" if 0.9995 <= p < 1 else "<0.1%" if 0 < p < 0.0005 else f"{p:.1%}"
 
 
 def strokes(paths: Iterable[Stroke]) -> Markup:

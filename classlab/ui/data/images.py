@@ -1,0 +1,83 @@
+"""Images on the Data page."""
+
+from functools import lru_cache
+
+import numpy as np
+import streamlit as st
+
+import mlcore
+from classlab.explore import maps
+from classlab.explore.survey import Survey
+from classlab.figures import matrix, tiles
+from classlab.ui.common import show
+from classlab.ui.data.visit import Visit
+from mlcore.arrays import Array
+
+GRID = 100
+
+
+def views(visit: Visit) -> None:
+    rows = np.random.default_rng(visit.at.get("shuffle", 0)).permutation(visit.rows)[:GRID]
+    opened = visit.at["row"] if visit.at.get("row", -1) in visit.rows else int(rows[0])
+    left, right = st.columns(2, gap="medium")
+    with left:
+        name, pane = show.tabs(["Images", "Map"], "view_of_images")
+        with pane:
+            if name == "Images":
+                _grid(visit, rows, opened)
+            else:
+                visit.points(maps.principal_components(visit.survey), opened)
+    with right:
+        _pixels(visit.data, opened)
+
+    name, pane = show.tabs(["Each class's mean image", "Each pixel, class by class"], "pixel_view")
+    with pane:
+        if name == "Each class's mean image":
+            show.figure(_mean_images(visit.survey), "means")
+        else:
+            st.caption("The pixels whose means differ most from class to class come first.")
+            order = np.argsort(-_means(visit.survey).var(axis=0), kind="stable")
+            visit.distributions(tuple(order.tolist()))
+
+
+def _grid(visit: Visit, rows: Array, opened: int) -> None:
+    data = visit.data
+    grid = tiles.tiles(
+        map(tiles.ink, mlcore.as_images(data.X[rows])),
+        columns=10,
+        size=39,
+        picks=rows.tolist(),
+        alts=[f"Row {row + 1}, class {data.class_names[data.y[row]]}" for row in rows],
+        marked=(rows == opened).tolist(),
+    )
+    left, right = st.columns([3, 1])
+    with left:
+        show.figure(grid, "grid", on_pick=lambda row: visit.pick(f"row={row}"))
+    right.write(f"**{len(rows)} of {len(visit.rows):,} images**, at random. Click one to open it.")
+    right.button("Reshuffle", on_click=_reshuffle, args=(visit,))
+
+
+def _reshuffle(visit: Visit) -> None:
+    visit.at.update(shuffle=visit.at.get("shuffle", 0) + 1, row=-1)
+
+
+def _pixels(data: mlcore.Dataset, row: int) -> None:
+    label = show.plain(data.class_names[data.y[row]])
+    st.write(f"**Row {row + 1:,} is labelled {label}.** To a model it is only these numbers.")
+    show.figure(
+        matrix.pixel_values(mlcore.as_images(data.X[row]))
+        + "Column after column, they unroll into one row of 400:"
+        + tiles.strip(data.X[row]),
+        "chosen",
+    )
+
+
+@lru_cache(2)
+def _means(survey: Survey) -> Array:
+    return np.array([survey.data.X[survey.by_class[k]].mean(axis=0) for k in survey.classes])
+
+
+@lru_cache(2)
+def _mean_images(survey: Survey) -> str:
+    names = [survey.data.class_names[k] for k in survey.classes]
+    return tiles.tiles(map(tiles.ink, mlcore.as_images(_means(survey))), names, size=104)
