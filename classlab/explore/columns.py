@@ -12,7 +12,7 @@ from mlcore.data.wild_cells import tame_range
 MOST_MEASURED = 5000  # Rows of a class that its shapes and ranges are measured on.
 USUAL = (0.1, 0.9)  # A class's usual values are its middle 80%.
 LEAST_BINS, MOST_BINS = 8, 30
-PLAIN_TICKS = (1e-4, 1e9)  # Outside these sizes, a tick is written with an exponent.
+PLAIN_TICKS = (1e-4, 1e7)  # Outside these sizes, a tick is written with an exponent.
 
 
 class Column:
@@ -85,4 +85,5 @@ def number_axis(name: str, low: float, high: float) -> Axis:
     size = max(abs(low), abs(high))
     digits = 2 + int(np.log10(size / (high - low)) + 1)
     plain = PLAIN_TICKS[0] < size < PLAIN_TICKS[1]
-    return Axis(name, low, high, form=f".{12 if plain else digits}g")
+    commas = "," * bool(size >= 10_000)  # A year has none.
+    return Axis(name, low, high, form=f"{commas}.{12 if plain else digits}g")

@@ -44,7 +44,9 @@ def _card(column: Column) -> Markup:
     notes += [f"{count(wild, 'wild value lies', 'wild values lie')} far off this axis."] * bool(
         wild
     )
-    notes += [f"The only value is {column.sound[0]:.6g}."] if _is_constant(column, wild) else []
+    notes += (
+        [f"The only value here is {column.sound[0]:.6g}."] if _is_constant(column, wild) else []
+    )
     bars = [np.where(h > 0, np.maximum(h, LOWEST_BAR), 0).tolist() for h in column.histograms()]
     return render("explore/histograms.html", bars=bars, scale=column.axis, notes=notes, **shared)
 

@@ -23,6 +23,7 @@ MOST_POINTS = 1000
 # whichever are fewer, so data that has more than WIDE columns gives only that many rows.
 MOST_FITTED, WIDE = 5000, 600
 MARGIN, NUDGE, NAME_ROOM = 0.06, 0.03, 0.06  # As shares of an axis.
+LANE_REACH = 0.3  # Points scatter this far, in lanes, to each side of a text or a class.
 MOST_LETTERS = 16  # Of a class's name, where it is written on its points.
 
 
@@ -86,17 +87,21 @@ class Points:
     """A sample of these classes' rows, drawn once. Only the ring changes with a click."""
 
     def __init__(self, survey: Survey, layout: Layout, classes: tuple[int, ...]) -> None:
-        self.layout, self.total = layout, int(survey.counts[list(classes)].sum())
+        self.survey, self.layout = survey, layout
+        self.total = int(survey.counts[list(classes)].sum())
         self.rows = survey.sample(classes, MOST_POINTS)
         self.spots = self._spots(self.rows)
         known = np.isfinite(self.spots).all(axis=1)
         self.gaps = int(np.sum(~known))
         self.rows, self.spots = self.rows[known], self.spots[known]
         self.nudged = len(np.unique(self.spots.round(6), axis=0)) < len(self.spots) / 2
-        if self.nudged or layout.up.labels:
-            nudges = np.random.default_rng(0).uniform(-NUDGE, NUDGE, self.spots.shape)
-            self.spots = (self.spots + nudges * [self.nudged, 1]).clip(0, 1)
-        self._draw(survey, sorted(classes, key=lambda k: -survey.counts[k]))  # The rarest on top.
+        reach = [
+            LANE_REACH / len(axis.labels) if axis.labels else NUDGE * self.nudged
+            for axis in (layout.across, layout.up)
+        ]
+        nudges = np.random.default_rng(0).uniform(-1, 1, self.spots.shape) * reach
+        self.spots = (self.spots + nudges).clip(0, 1)
+        self._draw(sorted(classes, key=lambda k: -survey.counts[k]))  # The rarest on top.
 
     def _spots(self, rows: Array) -> Array:
         """Shares across and up. A wild value stands at the edge."""
@@ -104,8 +109,8 @@ class Points:
         shares = self.layout.across.share(across), self.layout.up.share(up)
         return np.column_stack(shares).clip(0, 1)
 
-    def _draw(self, survey: Survey, classes: list[int]) -> None:
-        y = survey.data.y[self.rows]
+    def _draw(self, classes: list[int]) -> None:
+        survey, y = self.survey, self.survey.data.y[self.rows]
         groups = [
             (key, self.spots[y == k])
             for k, key in zip(classes, keys(survey, classes), strict=True)
@@ -129,7 +134,8 @@ class Points:
         drawn = self.spots[self.rows == opened]
         spot = drawn if len(drawn) else self._spots(np.array([opened]))
         ring = _on_screen(spot[np.isfinite(spot).all(axis=1)])
-        over = render("explore/ring.html", spots=ring) + self.targets
+        (key,) = keys(self.survey, [self.survey.data.y[opened]])
+        over = render("explore/ring.html", spots=ring, key=key) + self.targets
         axes = {"across": self.layout.across, "up": self.layout.up}
         plane = render(
             "figures/plane.html", shading="", title="", points=self.marks, over=over, **axes

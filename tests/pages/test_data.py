@@ -30,12 +30,14 @@ def test_every_view_opens(visit, data, key, tabs):
         assert test.session_state[f"{key}_kept"] == tab
 
 
-def test_a_typed_row_that_is_filtered_out_opens_the_next_one(visit):
+def test_typing_a_row_skips_those_that_are_filtered_out(visit):
     test = visit("data", data="iris")
     test.pills("classes_iris").set_value([2])
     test.session_state.view_of_many_features = "Rows"
     assert test.run().number_input[0].value == 101
     assert test.number_input[0].set_value(9999).run().number_input[0].value == 150
+    test.pills("classes_iris").set_value([0, 2]).run().number_input[0].set_value(101).run()
+    assert test.number_input[0].set_value(100).run().number_input[0].value == 50
 
 
 def test_the_rare_class_is_chosen_and_dropped_with_its_data(visit):

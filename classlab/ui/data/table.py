@@ -65,8 +65,8 @@ def _rows(visit: Visit, one_hot: bool = False) -> None:
         "Click a row to open it, or type its number",
         value=opened + 1,
         key=key,
-        on_change=session.when_changed(key, opened + 1, lambda to: visit.pick(f"row={to - 1}")),
-        help="Rows keep their numbers in the whole data set. For a hidden row, the next opens.",
+        on_change=session.when_changed(key, opened + 1, lambda number: visit.go_to(number - 1)),
+        help="Rows keep their numbers in the whole data set. Hidden ones are skipped.",
         width=300,
     )
 

@@ -18,10 +18,16 @@ class Visit:
         self.rows, self.id = survey.rows_of(classes), session.settings().data
         self.at: dict[str, int] = st.session_state.setdefault(f"visit_{self.id}", {})
 
-    def opened(self, otherwise: int = 0) -> int:
+    def opened(self) -> int:
         """The open row or, if that is not on show, the next one that is."""
-        place = np.searchsorted(self.rows, self.at.get("row", otherwise))
+        place = np.searchsorted(self.rows, self.at.get("row", 0))
         return int(self.rows[min(place, len(self.rows) - 1)])
+
+    def go_to(self, row: int) -> None:
+        """Open this row or, if it is not on show, the first beyond it in the same direction."""
+        if row < self.opened():
+            row = int(self.rows[max(np.searchsorted(self.rows, row, "right") - 1, 0)])
+        self.at["row"] = row
 
     def pick(self, pick: str) -> None:
         """Take a click: "row=7", "place=7" among the rows on show, or the page of another list."""
