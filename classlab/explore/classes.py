@@ -20,7 +20,7 @@ class Key(NamedTuple):
     name: str
     mark: str
     hue: str
-    count: int
+    rows: int
 
 
 def keys(survey: Survey, classes: Sequence[int]) -> list[Key]:

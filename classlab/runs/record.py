@@ -162,7 +162,7 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
     if name in ("epochs", "last_step"):
         return steps(value, settings.kind.model.step_name)
     if name == "rare_class":
-        return "no class made rare" if name in settings.ignored() else f"class no. {value + 1} rare"
+        return f"{'no' if name in settings.ignored() else _ordinal(value + 1)} class made rare"
     if name == "rare_percent":
         return f"rare share {value:g}%"
     if name == "columns":
@@ -171,6 +171,11 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
     if isinstance(value, bool):
         return title if value else f"{title}: off"
     return f"{title} {value:g}" if isinstance(value, float) else f"{title} {setting.spell(value)}"
+
+
+def _ordinal(n: int) -> str:
+    ending = "th" if n % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
+    return f"{n}{ending}"
 
 
 def mid_sentence(title: str) -> str:

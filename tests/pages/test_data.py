@@ -68,3 +68,13 @@ def test_a_rare_class_reaches_the_run_its_script_and_its_report(visit):
     assert made["rows"].origins.tolist() == rows.origins.tolist()
     page = report.of_run("Run", "Breast cancer", run, rows.pipeline(made["model"]), rows)
     assert "<td>Make a class rare</td><td>malignant</td>" in page
+
+
+def test_compare_and_evaluate_judge_the_same_rows(visit):
+    compare = visit("compare", **RARE)
+    rows = compare.session_state.comparison.rows
+    assert (len(rows.y), len(rows.held.y)) == (298, 74)
+    assert not compare.error
+    evaluate = visit("evaluate", **RARE)
+    assert not evaluate.error
+    assert evaluate.session_state.settings.split() == compare.session_state.settings.split()

@@ -20,13 +20,13 @@ class Visit:
 
     def opened(self) -> int:
         """The open row or, if that is not on show, the next one that is."""
-        place = np.searchsorted(self.rows, self.at.get("row", 0))
+        place = int(np.searchsorted(self.rows, self.at.get("row", 0)))
         return int(self.rows[min(place, len(self.rows) - 1)])
 
     def go_to(self, row: int) -> None:
         """Open this row or, if it is not on show, the first beyond it in the same direction."""
         if row < self.opened():
-            row = int(self.rows[max(np.searchsorted(self.rows, row, "right") - 1, 0)])
+            row = int(self.rows[max(int(np.searchsorted(self.rows, row, "right")) - 1, 0)])
         self.at["row"] = row
 
     def pick(self, pick: str) -> None:
