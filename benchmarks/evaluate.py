@@ -40,15 +40,15 @@ SIZES = (  # Rows, of which a fifth are held out; features; and models.
     (11_000, 6, ["knn", "forest"]),
     (100_000, 20, ["one-vs-all", "bayes", "tree"]),
 )
-MOVES = 200
-# Counts the frames in which the count of misses differs from the frame before.
+MOVES = 100
+# Counts the frames in which the count of cleared rows differs from the frame before.
 COUNT_REPAINTS = """() => {
-  const missed = document.querySelector('[data-text="missed0"]');
-  let last = missed.textContent;
+  const count = document.querySelector('[data-text="cleared0"]');
+  let last = count.textContent;
   window.repaints = 0;
   const frame = () => {
-    if (missed.textContent !== last) window.repaints++;
-    last = missed.textContent;
+    if (count.textContent !== last) window.repaints++;
+    last = count.textContent;
     requestAnimationFrame(frame);
   };
   frame();
@@ -93,10 +93,10 @@ def dragging() -> Iterator[Row]:
             box = page.get_by_role("slider", name="Threshold").bounding_box()
             assert box
             page.evaluate(COUNT_REPAINTS)
-            page.mouse.move(box["x"] + 0.25 * box["width"], y := box["y"] + box["height"] / 2)
+            page.mouse.move(box["x"] + 0.1 * box["width"], y := box["y"] + box["height"] / 2)
             page.mouse.down()
             began = perf_counter()
-            page.mouse.move(box["x"] + 0.75 * box["width"], y, steps=MOVES)
+            page.mouse.move(box["x"] + 0.6 * box["width"], y, steps=MOVES)
             seconds, repaints = perf_counter() - began, page.evaluate("repaints")
     measured = f"{repaints / seconds:.0f} a second ({repaints} in {duration(seconds)})"
     case = "Repaints while dragging, 100,000 held-out rows"

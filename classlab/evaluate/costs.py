@@ -39,7 +39,8 @@ def fit_seconds(judged: Judged) -> float:
     """About how long one refit takes."""
     if not (judged.settings and judged.rows):
         return 0
-    return waiting.seconds(judged.settings, *judged.rows.X.shape, len(judged.names))
+    m, n = judged.rows.X.shape
+    return waiting.seconds(judged.settings, m, n, len(judged.names))
 
 
 def validate(judged: Judged, progress: Progress = unwatched) -> Validation:

@@ -22,13 +22,11 @@ def count(data: mlcore.Dataset) -> int:
 
 
 def prepared_part_of(data: mlcore.Dataset, features: mlcore.Features | None) -> Array | None:
-    """The same for the columns that come out of preparation, unless they mix several parts."""
+    """The same for the prepared columns, unless some, such as x·y, are added."""
     if not features:
         return part_of(data)
-    if features.degree > 1:
-        return None
     found = []
     for columns, steps in features.branches:
         last = steps[-1]
         found += [columns[j] for j, _ in last.flags] if isinstance(last, OneHot) else columns
-    return np.array(found)
+    return np.array(found) if len(found) == len(features.output_names) else None

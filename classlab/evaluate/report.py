@@ -30,6 +30,7 @@ class Choices:
     measure: str = DEFAULT_MEASURE
     column: int | None = None
     row: int | None = None
+    explained: int | None = None  # The class whose probability is shared out for that row.
     changes: tuple[tuple[int, float], ...] = ()
 
 
@@ -66,7 +67,9 @@ def sections(
         return features.importance(judged, found)
 
     def one_row() -> Markup:
-        found = what_if.what_if(judged, row, k, dict(choices.changes), stage(progress, 2, 3))
+        usual = what_if.usual_class(judged, row, k)
+        about = usual if choices.explained is None else choices.explained
+        found = what_if.what_if(judged, row, about, dict(choices.changes), stage(progress, 2, 3))
         return features.shares(judged, found)
 
     def split() -> Markup:

@@ -50,6 +50,7 @@ def offered(workspace: Workspace, current: Settings) -> dict[str, Subject]:
 def keep(workspace: Workspace, subject: Subject, model: mlcore.Pipeline) -> str:
     """Save a copy of the subject's model that has a threshold, unless that was done before."""
     assert model.threshold
+    rule = f"{model.threshold.positive} from {100 * model.threshold.at:.12g}%"
     details: dict[str, object] = {"source": subject.id, "threshold": vars(model.threshold)}
     if subject.settings:
         details["settings"] = (texts := subject.settings.as_text())
@@ -58,5 +59,4 @@ def keep(workspace: Workspace, subject: Subject, model: mlcore.Pipeline) -> str:
     for item in workspace.items("models"):
         if all(item.details.get(name) == value for name, value in details.items()):
             return item.id
-    rule = f"{model.threshold.positive} from {100 * model.threshold.at:.12g}%"
     return workspace.add_model(f"{subject.title}, {rule}", model, **details)

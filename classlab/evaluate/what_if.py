@@ -38,6 +38,11 @@ def usual_row(judged: Judged, k: int) -> int:
     return int(rows[np.abs(judged.answers.P[rows, k] - 0.7).argmin()])
 
 
+def usual_class(judged: Judged, row: int, k: int) -> int:
+    """The class to explain. Among many, the positive class k may have nothing to do with a row."""
+    return k if len(judged.names) == 2 else int(judged.answers.predicted[row])
+
+
 def what_if(
     judged: Judged, row: int, k: int, changes: Mapping[int, float], progress: Progress = unwatched
 ) -> WhatIf:

@@ -12,7 +12,8 @@ from mlcore.models.growing.nodes import LEAF, Nodes
 from mlcore.models.tree import DecisionTree
 
 MOST_ROWS = 0.9  # If a larger share of the rows has changed, picking them out saves no time.
-TREES = 10  # Asked at a time.
+TREES = 20  # Asked at a time.
+DIGITS = 12  # Votes are rounded to so many, so that a tie stays one however it was added up.
 NEVER = -1  # In place of the node at which a question is asked.
 
 
@@ -54,20 +55,23 @@ def by_paths(
     Even then, the way is the same as far as the first question about a changed column.
     """
     X, m, levels = np.ascontiguousarray(X), len(X), list(_levels(nodes, roots))
-    leaves = np.array([nodes.walk(X, roots[[tree]])[:, 0] for tree in range(len(roots))])
-    intact = sum(nodes.shares(leaves[trees].T, K) for trees in pieces(len(roots), TREES))
+    blocks = list(pieces(len(roots), TREES))
+    leaves = np.ascontiguousarray(np.vstack([nodes.walk(X, roots[trees]).T for trees in blocks]))
+    intact = np.sum([nodes.shares(leaves[trees].T, K) for trees in blocks], axis=0)
     # Pure leaves of one class cast the same vote. Every other node's vote is its own.
     pure_class = nodes.tallied_class[nodes.kinds.cumsum() - 1]
     vote = np.where(nodes.kinds == 1, pure_class, K + np.arange(len(nodes)))
 
     def after(part: Part) -> Scores:
+        if not len(part):
+            return lambda new: (intact / len(roots)).round(DIGITS)
         first, low, high = _boxes(nodes, levels, part)
         above, up_to = low.take(leaves), high.take(leaves)
 
         def again(new: Array) -> Array:
-            votes, value = np.array(intact), new[:, part[0] if len(part) else 0].copy()
+            votes, value = intact.copy(), new[:, part[0]].copy()
             left_box = ((value <= above) | (value > up_to)) & (new[:, part] != X[:, part]).any(1)
-            for trees in pieces(len(roots), TREES):
+            for trees in blocks:
                 walks = left_box[trees]
                 if winner_only and len(roots) > 1:  # A tree can take at most 2 from a lead.
                     second, best = np.sort(votes, axis=1).T[-2:]
@@ -79,7 +83,7 @@ def by_paths(
                 gain = nodes.shares(now[moved, None], K) - nodes.shares(before[moved, None], K)
                 for k in range(K):
                     votes[:, k] += np.bincount(row[moved], gain[:, k], m)
-            return (votes / len(roots)).round(12)  # So that a tie stays one.
+            return (votes / len(roots)).round(DIGITS)
 
         return again
 
@@ -104,9 +108,9 @@ def _boxes(nodes: Nodes, levels: list[Array], part: Part) -> tuple[Array, Array,
     first, asks = np.full(len(nodes), NEVER), np.isin(nodes.feature, part)
     low, high = np.full(len(nodes), -np.inf), np.full(len(nodes), np.inf)
     for level in levels:
-        left, right = nodes.children[level].T
-        for side in (left, right):
-            first[side], low[side], high[side] = first[level], low[level], high[level]
+        left, right = nodes.children.take(level, axis=0).T.astype(np.intp)
+        for inherited in (first, low, high):
+            inherited[left] = inherited[right] = inherited.take(level)
         node = level[asks[level]]
         left, right = nodes.children[node].T
         first[left] = first[right] = np.where(first[node] == NEVER, node, first[node])

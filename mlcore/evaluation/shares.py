@@ -42,6 +42,6 @@ def shapley(
     for rows in pieces(len(walk), MOST_CELLS // len(x)):
         changed = turn[walk[rows]][:, part_of] < step[rows, None]
         answers[rows] = f(np.where(changed, x, starts[walk[rows] % len(starts)]))
-    answers = answers.reshape(len(turn), n + 1)
-    moves = np.take_along_axis(np.diff(answers, axis=1), turn, axis=1)
-    return Shares(float(answers[:, 0].mean()), moves.mean(axis=0))
+    walks = answers.reshape(len(turn), n + 1)
+    moves = np.take_along_axis(np.diff(walks, axis=1), turn, axis=1)
+    return Shares(float(walks[:, 0].mean()), moves.mean(axis=0))

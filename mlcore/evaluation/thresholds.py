@@ -47,7 +47,7 @@ class Counts(NamedTuple):
     def of(cls, positive: Array, called: Array) -> "Counts":
         """The counts of one set of yes-or-no answers."""
         cells = positive & called, positive & ~called, ~positive & called, ~positive & ~called
-        return cls(*(np.sum(cell) for cell in cells))
+        return cls(*np.sum(cells, axis=1))
 
     @property
     def recall(self) -> Array:

@@ -202,7 +202,7 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
     page.locator("input[type=file]").set_input_files(table)
     button(page, "Use this data").click()
     expect(page.get_by_role("combobox", name="Data")).to_have_value("*mine*")
-    expect(page.locator(".cl-plane")).to_contain_text("<i>length</i>")
+    expect(page.locator(".cl-plane").first).to_contain_text("<i>length</i>")
 
     go(page, "Train")
     page.get_by_text("Full speed").click()

@@ -101,8 +101,8 @@ MODELS = [
     mlcore.KNeighbors(),
     mlcore.DecisionTree(),
     mlcore.DecisionTree(max_depth=2),
-    mlcore.RandomForest(n_estimators=30),
-    mlcore.RandomForest(n_estimators=17, max_depth=3),
+    mlcore.RandomForest(n_estimators=50),
+    mlcore.RandomForest(n_estimators=27, max_depth=3),
 ]
 
 
@@ -124,7 +124,7 @@ def test_importance_is_scikit_learns(iris, model):
 
 
 def test_a_forest_is_rescored_right_after_several_columns_change(digits):
-    forest, X = mlcore.RandomForest(24).fit(digits.X[::20], digits.y[::20]), digits.X[1::50]
+    forest, X = mlcore.RandomForest(44).fit(digits.X[::20], digits.y[::20]), digits.X[1::50]
     new, part = X.copy(), list(range(180, 230))
     new[:, part] = X[::-1, part]
     found = rescoring.for_model(forest, X)(part)(new)

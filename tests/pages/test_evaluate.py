@@ -66,3 +66,10 @@ def test_a_changed_value_is_kept_until_it_is_undone(visit):
     before = test.slider[2].value
     assert test.slider[2].set_value(1.5).run().run().slider[2].value == 1.5
     assert press(test, "Undo changes").slider[2].value == before
+
+
+def test_among_many_classes_a_row_explains_its_own_answer(visit):
+    test = visit("evaluate", data="iris", view="row", positive="virginica")
+    rows = menu(test, "Row")
+    setosa = next(i for i in range(30) if rows.format_func(i).endswith("labelled setosa"))
+    assert menu(rows.set_value(setosa).run(), "Class to explain").value == 0

@@ -26,8 +26,8 @@ def figure(advice: Advice) -> Markup:
             rule,
             f"{c.missed:,}",
             f"{c.false_alarms:,}",
-            percent(c.accuracy, 1),
-            _sum(c.cost(*prices)),
+            percent(float(c.accuracy), 1),
+            _sum(float(c.cost(*prices))),
         ]
         for rule, c in rules.items()
     )

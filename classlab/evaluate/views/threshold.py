@@ -112,4 +112,5 @@ def _bars(p: Array, scale: Odds) -> list[float]:
 
 
 def _points(x: Array, y: Array) -> list[list[float] | None]:
-    return [None if np.isnan(b) else [a, b] for a, b in np.round(np.c_[x, y], 4).tolist()]
+    pairs = zip(x.round(4).tolist(), y.round(4).tolist(), strict=True)
+    return [None if np.isnan(b) else [a, b] for a, b in pairs]

@@ -15,7 +15,7 @@ from classlab.ui.evaluate import choice, work
 from classlab.ui.evaluate.choice import chosen
 
 MOST_CONTROLS = 8
-MOST_ROWS = 500  # In the menu. Any other row can be reached through a cell of the confusion matrix.
+MOST_ROWS = 2500  # The menu has so many of the first rows, and so many of the mistakes.
 SLIDER_STEPS = 100  # At least so many, along a column that is not of whole numbers.
 
 
@@ -29,6 +29,20 @@ def chosen_row(judged: Judged, k: int) -> int:
     return chosen().get(_name(judged), what_if.usual_row(judged, k))
 
 
+def chosen_class(judged: Judged, row: int, k: int) -> int:
+    return choice.current(
+        _class_name(judged, row), _classes(judged), what_if.usual_class(judged, row, k)
+    )
+
+
+def _class_name(judged: Judged, row: int) -> str:
+    return f"class for {row} {_name(judged)}"
+
+
+def _classes(judged: Judged) -> dict[int, str]:
+    return {k: judged.names[k] for k in judged.model.model.classes_.tolist()}
+
+
 def changes(judged: Judged, row: int) -> dict[int, float]:
     """The new values of this row, by column or by patch."""
     return chosen().setdefault(f"changes to {row} {_name(judged)}", {})
@@ -40,10 +54,14 @@ def open_row(judged: Judged, row: int) -> None:
 
 def tab(judged: Judged, k: int) -> None:
     row, data = chosen_row(judged, k), judged.inputs
-    changed = changes(judged, row)
+    changed, k = changes(judged, row), chosen_class(judged, row, k)
     picture, side = (st.container(),) * 2 if data.images else st.columns([3, 2], gap="large")
     with side, st.container(horizontal=True, vertical_alignment="bottom"):
         choice.select("Row", _name(judged), _titles(judged, row), row, width=210)
+        if len(judged.names) > 2:
+            choice.select(
+                "Class to explain", _class_name(judged, row), _classes(judged), k, width=130
+            )
         st.button("Undo changes", on_click=changed.clear, disabled=not changed)
         if data.images:
             st.markdown("Click a patch to erase it, or to bring it back.", width="content")
@@ -73,10 +91,8 @@ def tab(judged: Judged, k: int) -> None:
 
 
 def _titles(judged: Judged, row: int) -> dict[int, str]:
-    said, wrong = judged.answers.predicted, what_if.mistakes(judged)[: MOST_ROWS // 2].tolist()
-    rows = sorted(
-        {row, *wrong, *range(min(len(said), MOST_ROWS // 2))}, key=judged.origins.__getitem__
-    )
+    said, wrong = judged.answers.predicted, what_if.mistakes(judged)[:MOST_ROWS].tolist()
+    rows = sorted({row, *wrong, *range(min(len(said), MOST_ROWS))}, key=judged.origins.__getitem__)
     return {
         i: f"{judged.origins[i] + 1}, labelled {judged.names[judged.y[i]]}"
         + f" but called {judged.names[said[i]]}" * bool(said[i] != judged.y[i])

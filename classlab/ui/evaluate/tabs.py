@@ -1,30 +1,27 @@
 """The questions that can be asked of a judged model, one to a tab."""
 
 import json
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
-from classlab.evaluate import costs, groups, importance, subjects
+from classlab.evaluate import groups, importance
 from classlab.evaluate.judged import Judged
 from classlab.evaluate.report import Choices
 from classlab.evaluate.subjects import Subject
 from classlab.evaluate.views import calibration, features, overview, threshold
-from classlab.evaluate.views import costs as cost_view
 from classlab.evaluate.views import groups as group_view
 from classlab.export import report
 from classlab.figures import examples, matrix
-from classlab.ui.common import session, show
-from classlab.ui.evaluate import choice, one_row, work
+from classlab.ui.common import show
+from classlab.ui.evaluate import choice, cost_tab, one_row, work
 from classlab.ui.evaluate.choice import chosen
 from mlcore.data.datasets import ASSETS
 from mlcore.refusal import Refusal
 
 _SCRIPT = (ASSETS / "threshold.js").read_text(encoding="utf-8")
-MOST_PRICE = 1e9
 
 
 class Case(NamedTuple):
@@ -52,7 +49,7 @@ def _models(case: Case) -> dict[str, Judged] | None:
 
 def line(case: Case) -> None:
     if models := _models(case):
-        table = threshold.figure(models, case.k) | {"id": f"{case.subject.id} {case.k}"}
+        table = threshold.figure(models, case.k) | {"id": f"{hash(case.subject)} {case.k}"}
         mount = st.components.v2.component(
             "classlab_threshold",
             html='<div class="cl-figure"></div>',
@@ -85,48 +82,6 @@ def confusion(case: Case) -> None:
         st.write(f"**{title}: {len(found):,}.**{more}{legend}")
         rows = overview.rows(judged, found[: examples.MOST_EXAMPLES], clickable=True)
         show.figure(rows, "examples", lambda row: one_row.open_row(judged, int(row)))
-
-
-def _prices() -> costs.Prices:
-    return costs.Prices(
-        *(chosen().get(name, usual) for name, usual in costs.Prices()._asdict().items())
-    )
-
-
-def _price(label: str, name: str, hint: str) -> None:
-    value = getattr(_prices(), name)
-    key = session.key_showing(f"evaluate_{name}", value)
-    on_change = session.when_changed(key, value, lambda price: chosen().update({name: price}))
-    st.number_input(label, 0.0, MOST_PRICE, value, 1.0, "%.10g", key, hint, on_change, width=160)
-
-
-def cheapest(case: Case) -> None:
-    judged, row = case.judged, st.container(horizontal=True, vertical_alignment="bottom")
-    with row:
-        _price("A miss costs", "miss", "A positive that is not found, in any unit.")
-        _price("A false alarm costs", "false_alarm", "Another row that is called positive.")
-    doing = "Training copies of the model, to get validation rows…"
-    if validation := work.result("validation", (), lambda p: costs.validate(judged, p), doing):
-        advice = costs.advise(judged, validation, case.k, _prices())
-        row.button(
-            "Keep this threshold",
-            type="primary",
-            disabled=advice.threshold in (None, judged.model.threshold),
-            help="Save a copy of the model that uses it for every prediction and export.",
-            on_click=session.attempt,
-            args=(lambda: _keep(case, advice),),
-        )
-        show.figure(cost_view.figure(advice), "costs")
-
-
-def _keep(case: Case, advice: costs.Advice) -> None:
-    model = replace(case.judged.model, threshold=advice.threshold)
-    choice.judge(subjects.keep(session.workspace(), case.subject, model))
-    chosen()["rows"] = case.subject.data
-    st.session_state.notice = (
-        "Saved as a new model. Download it, or classify new files with it, on Train under "
-        "Models and new files."
-    )
 
 
 def promises(case: Case) -> None:
@@ -178,10 +133,11 @@ def take_away(case: Case) -> None:
     row = one_row.chosen_row(judged, case.k)
     choices = Choices(
         case.k,
-        _prices(),
+        cost_tab.prices(),
         chosen().get("measure", DEFAULT_MEASURE),
         chosen().get(_column_choice(judged)),
         row,
+        one_row.chosen_class(judged, row, case.k),
         tuple(one_row.changes(judged, row).items()),
     )
     if html := work.result(
@@ -196,7 +152,7 @@ def take_away(case: Case) -> None:
 VIEWS = {
     "threshold": ("Threshold", line),
     "confusion": ("Confusion", confusion),
-    "costs": ("Costs", cheapest),
+    "costs": ("Costs", lambda case: cost_tab.tab(case.subject, case.judged, case.k)),
     "calibration": ("Calibration", promises),
     "importance": ("What matters", matters),
     "row": ("One row", lambda case: one_row.tab(case.judged, case.k)),

@@ -141,7 +141,7 @@ def _replay(run: Run) -> None:
                 last,
                 format_func=lambda step: f"{round(step, 3):g}",
                 key=actions.replay_key(run),
-                help="The picture, the figures and the confusion matrix follow this slider.",
+                help="The picture and the figures follow this slider.",
             )
 
 
