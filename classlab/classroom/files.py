@@ -48,6 +48,7 @@ def joins(store: Store, oldest_first: Iterable[Submission]) -> dict[str, float]:
 
 def sweep(store: Store) -> None:
     """Delete the writes that a kill cut short. Only the dashboard that has the class may."""
-    for group in ("drawings", "devices"):
-        for name in store.names(group, ".part"):
-            store.delete(name)
+    with suppress(OSError):  # A folder that cannot be written can still be looked at.
+        for group in ("class", "drawings", "devices"):
+            for name in store.names(group, ".part"):
+                store.delete(name)

@@ -1,8 +1,13 @@
 """Every model's score on the class's drawings. Each drawing is scored once, in the background."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from threading import Lock
+from time import monotonic, thread_time
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from classlab.classroom import datasets
 from classlab.classroom.models import Models, Reader
@@ -11,6 +16,9 @@ from classlab.classroom.submission import Submission
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.runtime.jobs import Job
+from mlcore.refusal import Refusal
+
+SLOW, REST = 0.2, 10  # A model that takes over SLOW seconds then rests REST times as long.
 
 
 class Standing(NamedTuple):
@@ -18,12 +26,33 @@ class Standing(NamedTuple):
 
     right: int
     tried: int  # Drawings that the model was not trained on.
-    mnist: float
+    mnist: float | None  # None until it has been measured.
     taught: bool  # Whether it was trained on any of this class's drawings.
+    waiting: int = 0  # Drawings that it has yet to read.
 
     @property
     def accuracy(self) -> float | None:
         return self.right / self.tried if self.tried else None
+
+
+@dataclass
+class Progress:
+    """How far the league has got with one model."""
+
+    mnist: float | None = None
+    seconds: float = 0  # What its last reading took, with the opening of its file.
+    due: float = 0  # When it may read again.
+    damaged: bool = False
+
+    @contextmanager
+    def unless_damaged(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal:
+            self.damaged = True
+
+
+Entrant = tuple[Reader, Progress, list[Submission]]  # With the drawings that it is scored on.
 
 
 def taught(room: Room) -> dict[str, list[str] | None]:
@@ -34,48 +63,88 @@ def taught(room: Room) -> dict[str, list[str] | None]:
 
 
 class League:
-    """Our models and scikit-learn's, ranked on the wall."""
+    """Our models and scikit-learn's, ranked on the wall. No model waits for a slower one.
+
+    `job` reads the drawings, the quickest model first, and `testing` the MNIST test digits.
+    """
 
     def __init__(self, room: Room, models: Models) -> None:
         self.room, self.models = room, models
         self.job: Job[None] | None = None
+        self.testing: Job[None] | None = None
+        self.peers: Job[digit_models.FittedPeer] | None = None  # Fitted once a class has begun.
         self._peers: dict[str, Reader] = {}
-        self._standings: dict[Reader, Standing] = {}
-        self._scored: object = None
+        self._progress: WeakKeyDictionary[Reader, Progress] = WeakKeyDictionary()
         self._lock = Lock()
 
     def standings(self) -> list[tuple[str, Standing]]:
-        """The names and rows so far, best first. If anything has changed, scoring starts."""
-        ours = self.models.readers()
+        """The names and rows so far, best first. Whatever is still to be scored is started."""
+        ours, drawings, lessons = self.models.readers(), self.room.drawings(), taught(self.room)
         with self._lock:
-            for title, model, mnist_accuracy in list(digit_models.peers().results):
-                self._peers.setdefault(title, Reader(model)).mnist_accuracy = mnist_accuracy
-            entrants = ours | self._peers
-            now = (self.room.drawings(), entrants, taught(self.room))
-            if now != self._scored and not (self.job and self.job.running):
-                self._scored, self.job = now, Job(partial(self._score, *now))
-        rows = [
-            (self.models.name(id) if id in ours else id, row)
-            for id, reader in entrants.items()
-            if (row := self._standings.get(reader))
-        ]
-        return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -row[1].mnist))
+            entrants = {
+                id: (reader, progress, _unseen(drawings, id, lessons))
+                for id, reader in (ours | self._fitted_peers(bool(drawings))).items()
+                if not (progress := self._progress.setdefault(reader, Progress())).damaged
+            }
+            self._start_work(list(entrants.values()))
+        rows = []
+        for id, (reader, progress, unseen) in entrants.items():
+            marks = [one.label == reader.said[one] for one in unseen if one in reader.said]
+            waiting = len(unseen) - len(marks)
+            row = Standing(sum(marks), len(marks), progress.mnist, id in lessons, waiting)
+            rows.append((self.models.name(id) if id in ours else id, row))
+        return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -(row[1].mnist or 0)))
 
-    def _score(
-        self,
-        drawings: list[Submission],
-        entrants: dict[str, Reader],
-        lessons: dict[str, list[str] | None],
-        job: Job[None],
-    ) -> None:
-        table = {}
-        for id, reader in entrants.items():
-            unseen = drawings
-            if id in lessons:
-                seen = set(lessons[id] or ())
-                unseen = [one for one in drawings if seen and one.id not in seen]
-            said = zip(unseen, reader.read(unseen), strict=True)
-            right = sum(one.label == label for one, label in said)
-            table[reader] = Standing(right, len(unseen), reader.mnist_accuracy, id in lessons)
-            self._standings.setdefault(reader, table[reader])  # A newcomer need not wait.
-        self._standings = table
+    def _fitted_peers(self, any_drawings: bool) -> dict[str, Reader]:
+        if any_drawings or self.room.state.code:
+            self.peers = digit_models.peers()
+        for title, model, mnist in list(self.peers.results) if self.peers else ():
+            if title not in self._peers:
+                self._peers[title] = Reader(model)
+                self._progress[self._peers[title]] = Progress(mnist)
+        return self._peers
+
+    def _start_work(self, entrants: list[Entrant]) -> None:
+        behind = [
+            (reader, progress, unseen)
+            for reader, progress, unseen in entrants
+            if monotonic() >= progress.due and any(one not in reader.said for one in unseen)
+        ]
+        if behind and _is_free(self.job):
+            self.job = Job(partial(_read, sorted(behind, key=lambda one: one[1].seconds)))
+        untested = [entrant for entrant in entrants if entrant[1].mnist is None]
+        if untested and _is_free(self.testing):
+            self.testing = Job(partial(_test, untested))
+
+    @property
+    def error(self) -> str:
+        return next((job.error for job in (self.job, self.testing) if job and job.error), "")
+
+
+def _is_free(job: Job[None] | None) -> bool:
+    """Whether more work may follow this job. After a bug none does, or it would recur for ever."""
+    return not (job and (job.running or job.error))
+
+
+def _unseen(
+    drawings: list[Submission], id: str, lessons: dict[str, list[str] | None]
+) -> list[Submission]:
+    if id not in lessons:
+        return drawings
+    seen = set(lessons[id] or ())
+    return [one for one in drawings if seen and one.id not in seen]
+
+
+def _read(entrants: list[Entrant], job: Job[None]) -> None:
+    for reader, progress, unseen in entrants:
+        began = thread_time()
+        with progress.unless_damaged():
+            reader.read(unseen)
+        progress.seconds = thread_time() - began
+        progress.due = monotonic() + REST * progress.seconds * (progress.seconds > SLOW)
+
+
+def _test(entrants: list[Entrant], job: Job[None]) -> None:
+    for reader, progress, _ in entrants:
+        with progress.unless_damaged():
+            progress.mnist = reader.mnist_accuracy

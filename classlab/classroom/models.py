@@ -1,18 +1,20 @@
 """The models that a class can use. Each is found by its id, as the workspace has it now."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Lock
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import mlcore
 from classlab import catalog
+from classlab.classroom.prompts import LABELS
 from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.workspace.items import Workspace
+from classlab.workspace.open_models import OpenModels
 from mlcore.refusal import Refusal
 
 BATCH = 1000
@@ -22,22 +24,46 @@ class Reader:
     """Any model with `predict`, `predict_proba` and `classes_`. It reads each drawing once."""
 
     def __init__(self, model: Any) -> None:
-        self.model = model
-        self._said: WeakKeyDictionary[Submission, int] = WeakKeyDictionary()
+        self._model = model
+        self.said: WeakKeyDictionary[Submission, int] = WeakKeyDictionary()
+
+    @property
+    def model(self) -> Any:
+        return self._model
 
     def read(self, drawings: Sequence[Submission]) -> list[int]:
         """The label that the model gives each drawing."""
-        new = [one for one in drawings if one not in self._said]
+        new = [one for one in drawings if one not in self.said]
         for start in range(0, len(new), BATCH):
             batch = new[start : start + BATCH]
             labels = map(int, self.model.predict(arrays(batch)[0]))
-            self._said.update(zip(batch, labels, strict=True))
-        return [self._said[one] for one in drawings]
+            self.said.update(zip(batch, labels, strict=True))
+        return [self.said[one] for one in drawings]
 
     @cached_property
     def mnist_accuracy(self) -> float:
         test = catalog.mnist_parts()[1]
         return mlcore.accuracy(test.y, self.model.predict(test.X))
+
+    @cached_property
+    def can_learn(self) -> bool:
+        """Whether it learns by gradient, and knows every digit."""
+        model = self.model
+        return isinstance(model, mlcore.Classifier) and list(model.classes_) == list(LABELS)
+
+
+class SavedReader(Reader):
+    """A model that is opened when it is needed. Its answers are kept, but not its arrays."""
+
+    def __init__(self, open: Callable[[], Any]) -> None:
+        super().__init__(lambda: None)  # A weak reference that has nothing yet.
+        self._open = open
+
+    @property
+    def model(self) -> Any:
+        if (model := self._model()) is None:
+            self._model = ref(model := self._open())
+        return model
 
 
 class Models:
@@ -49,6 +75,7 @@ class Models:
         self._cards: dict[str, int] | None = None
         self._titles: dict[str, str] = {}
         self._readers: dict[str, Reader] = {}
+        self._open = OpenModels(lambda id: digit_models.model(id, workspace))
         self._runs: dict[str, float] = {}
 
     def _refresh(self) -> None:
@@ -60,10 +87,13 @@ class Models:
             self.workspace.model.cache_clear()  # It knows nothing of other dashboards' saves.
             self._titles, self._cards = digit_models.titles(self.workspace), cards
             self._runs = {run.id: run.created for run in record.saved(self.workspace)}
+            for id in list(self._readers):
+                if cards.get(f"{id}.json") != known.get(f"{id}.json"):
+                    self._open.forget(id)
+                    del self._readers[id]
             self._readers = {
-                id: reader
-                for id, reader in self._readers.items()
-                if cards.get(f"{id}.json") == known.get(f"{id}.json")
+                id: self._readers.get(id) or SavedReader(partial(self._open, id))
+                for id in self._titles
             }
 
     def titles(self) -> dict[str, str]:
@@ -83,12 +113,13 @@ class Models:
 
     def get(self, id: str) -> Reader | None:
         """The same object for as long as the model is unchanged. None if it is gone or damaged."""
-        with self._lock:
-            self._refresh()
-            if id in self._titles and id not in self._readers:
-                with suppress(Refusal):
-                    self._readers[id] = Reader(digit_models.model(id, self.workspace))
-            return self._readers.get(id)
+        with suppress(Refusal):
+            if (reader := self.readers().get(id)) and reader.model is not None:
+                return reader
+        return None
 
     def readers(self) -> dict[str, Reader]:
-        return {id: reader for id in self.titles() if (reader := self.get(id))}
+        """Every model, unopened. One that is damaged raises a Refusal when it is used."""
+        with self._lock:
+            self._refresh()
+            return dict(self._readers)

@@ -6,13 +6,11 @@ from threading import RLock
 from time import time
 from typing import Any
 
-import mlcore
 from classlab.classroom import datasets, files, league, submission
 from classlab.classroom.claim import Claim
 from classlab.classroom.gate import new_code
 from classlab.classroom.learning import Learning
 from classlab.classroom.models import Models, Reader
-from classlab.classroom.prompts import LABELS
 from classlab.classroom.refusals import Refused, saving
 from classlab.classroom.room import CANVAS, Room
 from classlab.classroom.server import PORTS, Server
@@ -33,12 +31,17 @@ class Teacher:
         self.league, self.suspects = league.League(self.room, self.models), Suspects(self.room)
         self.server: Server | None = None
         self.learning: Learning | None = None
+        self._answering: object = None  # It stays open, so that no phone waits for its file.
         self._lock, self._claim = RLock(), Claim(workspace.store)
+        self._swept = False
         self._running = ExitStack()  # Holds the claim and the server, from Start to End.
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
         with self._lock, self._claim.held(), saving():
+            if not self._swept:
+                files.sweep(self.room.store)
+                self._swept = True
             self.room.refresh()
             yield
 
@@ -60,6 +63,7 @@ class Teacher:
         continued = (id for id, created in runs.items() if created == state.reader_run)
         for id in (state.reader, *continued, FIRST_READER):
             if reader := self.models.get(id):
+                self._answering = reader.model
                 return id, reader
         raise Refusal("The bundled models are damaged: install Classifier Lab again.")
 
@@ -77,7 +81,6 @@ class Teacher:
             if new:
                 self.empty(keep_data=True)
             running.enter_context(self._claim.held())
-            files.sweep(self.room.store)
             state = self.room.state
             if not self.interrupted:
                 self.room.decide(code=new_code(), started=time(), paused=False, locked=False)
@@ -162,14 +165,12 @@ class Teacher:
 
     def pupils(self) -> dict[str, str]:
         """The models that can learn by gradient, and that have seen none of the drawings."""
-        taught, titles = league.taught(self.room), self.models.titles()
-        return {
-            id: titles[id]
-            for id, reader in self.models.readers().items()
-            if id in titles and id not in taught
-            if isinstance(reader.model, mlcore.Classifier)
-            if list(reader.model.classes_) == list(LABELS)
-        }
+        taught, titles, able = league.taught(self.room), self.models.titles(), {}
+        for id, reader in self.models.readers().items():
+            with suppress(Refusal):
+                if id in titles and id not in taught and reader.can_learn:
+                    able[id] = titles[id]
+        return able
 
     def learn(self, id: str) -> None:
         with self._turn():

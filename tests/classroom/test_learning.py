@@ -20,7 +20,8 @@ from mlcore.refusal import Refusal
 def standings(teacher):
     for _ in range(2):
         teacher.league.standings()
-        teacher.league.job.wait()
+        for job in filter(None, [teacher.league.job, teacher.league.testing]):
+            job.wait()
     return dict(teacher.league.standings())
 
 

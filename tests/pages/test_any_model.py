@@ -151,7 +151,7 @@ def test_a_digit_model_on_train_on_draw_and_in_the_classroom(visit, home, model)
     teacher = Teacher(Workspace(FolderStore(home)))
     drawing = teacher.room.add("a", "1", 7, SEVEN)
     teacher.league.standings()
-    teacher.league.job.wait()
+    teacher.league.job.wait(), teacher.league.testing.wait()
     standing = dict(teacher.league.standings())[f"#1 {catalog.MODELS[model].title}"]
     assert (standing.tried, standing.mnist > 0.6) == (1, True)
     teacher.choose_reader(run.id)

@@ -9,7 +9,6 @@ from classlab.classroom import datasets, figures
 from classlab.classroom.learning import FEWEST
 from classlab.classroom.state import FIRST_READER
 from classlab.classroom.teacher import Teacher
-from classlab.draw import digit_models
 from classlab.tables.table import counted
 from classlab.ui.classroom import controls
 from classlab.ui.classroom.buttons import ask, button, is_asked, question
@@ -20,11 +19,11 @@ from classlab.ui.common import session, show
 def league(teacher: Teacher) -> None:
     st.html(figures.table(teacher.league.standings()))
     _doubts(teacher)
-    if teacher.league.job and (error := teacher.league.job.error):
+    if error := teacher.league.error:
         st.error(show.plain(error))
-    if digit_models.peers().running:
+    if (peers := teacher.league.peers) and peers.running:
         st.caption("scikit-learn's models join as they finish training on the course's digits…")
-    elif error := digit_models.peers().error:
+    elif peers and (error := peers.error):
         st.caption(f"Some of scikit-learn's models are missing. {show.plain(error)}")
 
 
