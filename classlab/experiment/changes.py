@@ -1,8 +1,10 @@
 """What follows when one setting changes: the others adapt, unless the user chose them by hand."""
 
+from collections import defaultdict
 from typing import Any
 
 import mlcore
+from classlab.catalog import gradient
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.rows import load, training_rows
 from classlab.experiment.settings import DATA_NAMES, Settings
@@ -58,11 +60,32 @@ def changed(
     if new.kind.images_only and not data.images:
         new = new.but(model="network")
     if new.model != old.model:
-        by_hand = (by_hand & new.offered.keys()) - {"optimizer"}
+        by_hand = (by_hand & new.offered.keys()) - {"optimizer", *dict(old.own)}
     if name != "optimizer":
         new = new.but(**{key: usual for key, usual in _usual(new).items() if key not in by_hand})
     optimizer = new.optimizer if "optimizer" in by_hand else None
     return new.recommended(training_rows(data, new), optimizer), by_hand
+
+
+class Typed:
+    """Settings chosen by hand, which wait while a model that has no use for them is in place."""
+
+    def __init__(self) -> None:
+        self._waiting: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+
+    def _of(self, settings: Settings) -> dict[str, Any]:
+        """Models that learn by gradient share their settings. Any other has its own."""
+        return self._waiting["" if settings.kind.by_gradient else settings.model]
+
+    def set_aside(self, settings: Settings, by_hand: set[str]) -> None:
+        adapting = {setting.keyword for setting in gradient.DESCENT}
+        names = (by_hand & settings.kind.defaults.keys()) - adapting
+        self._of(settings).update({name: settings.value(name) for name in names})
+
+    def bring_back(self, settings: Settings, by_hand: set[str]) -> tuple[Settings, set[str]]:
+        waiting = self._of(settings)
+        back = {name: waiting.pop(name) for name in settings.kind.defaults if name in waiting}
+        return settings.but(**back), by_hand | back.keys()
 
 
 def _for_new_data(settings: Settings, workspace: Workspace) -> Settings:

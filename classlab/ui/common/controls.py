@@ -9,7 +9,7 @@ import streamlit as st
 import mlcore
 from classlab import catalog, experiment
 from classlab.catalog.gradient import OPTIMIZER, OPTIMIZERS
-from classlab.experiment.changes import LADDERS, changed, climb
+from classlab.experiment.changes import LADDERS, Typed, changed, climb
 from classlab.experiment.options import NO_CLASS
 from classlab.experiment.settings import Settings
 from classlab.figures.boundary import best_axes
@@ -20,7 +20,12 @@ SLIDER_STEPS = {"size": 20, "noise": 0.05, "degree": 1, "held_out": 0.05}
 
 def change(name: str, value: Any) -> None:
     """Set one setting by hand, and let the others follow."""
-    session.use(*changed(session.settings(), session.by_hand(), name, value, session.workspace()))
+    old, typed = session.settings(), st.session_state.setdefault("typed", Typed())
+    new, by_hand = changed(old, session.by_hand(), name, value, session.workspace())
+    if new.model != old.model:
+        typed.set_aside(old, session.by_hand())
+        new, by_hand = typed.bring_back(new, by_hand)
+    session.use(new, by_hand)
 
 
 def control(name: str, titles: Mapping[Any, str] | None = None, **more: Any) -> None:
@@ -169,7 +174,7 @@ def axes_control() -> None:
     for (label, value), key in zip(values.items(), keys, strict=True):
         common: dict[str, Any] = {"key": key, "on_change": session.when_changed(key, value, moved)}
         if label == "only":
-            hint = "Otherwise the picture is a slice, with the others at their likeliest values."
+            hint = "Otherwise the model uses every feature, and the shading takes typical values."
             st.toggle("Train on these two only", bool(value), help=hint, **common)
         else:
             st.selectbox(label, range(len(names)), value, names.__getitem__, width=190, **common)
