@@ -5,7 +5,7 @@ import streamlit as st
 from classlab import catalog
 from classlab.draw import digit_models
 from classlab.figures import tiles
-from classlab.ui.common import canvas, session, show
+from classlab.ui.common import address, canvas, session, show
 from classlab.ui.draw import answer, why
 from classlab.ui.draw.picture import picture
 from mlcore import as_images, handwriting
@@ -14,11 +14,11 @@ from mlcore.data.datasets import ASSETS
 SOURCES = ("Canvas", "Picture", "Camera")
 workspace, state = session.workspace(), st.session_state
 titles = digit_models.titles(workspace)
-if state.setdefault("draw_model", "reader") not in titles:
+if state.setdefault("draw_model", st.query_params.get("read_by", "reader")) not in titles:
     state.notice = "The model that you chose is gone, so the reader takes over."
     state.draw_model = "reader"
     st.rerun()
-chosen = state.draw_model
+chosen, reader = state.draw_model, catalog.pretrained("reader")
 
 st.html(ASSETS / "draw.css")
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -47,15 +47,16 @@ switches = {name: state.get(f"step_{name}", True) for name in why.STEPS}
 with st.container(key="board"):
     with st.container():
         if source == "Canvas":
-            strokes, reader = canvas.canvas("pad", examples=True), catalog.pretrained("reader")
+            strokes = canvas.canvas("pad", examples=True)
             written = handwriting.digits_in_strokes(
                 strokes, reader, frame=canvas.SIDE, line=canvas.LINE, **switches
             )
         else:
             written = picture(source, switches)
     number = handwriting.read_number(model, written)
+    doubted = model is not reader and handwriting.read_number(reader, written).verdict != "digit"
     with st.container(key="prediction", gap="xsmall"):
-        place = answer.number_read(number, written)
+        place = answer.number_read(number, written, doubted)
     with st.container():
         answer.probabilities(number.readings[place])
     with st.container():
@@ -64,6 +65,7 @@ with st.container(key="board"):
         caption = f"What the model saw{which}: 20 × 20 pixels"
         show.figure(tiles.tiles([image], [caption], columns=1, size=220), "seen")
 
+address.write(["read_by"], {} if chosen == "reader" else {"read_by": chosen})
 why.panels(chosen, model, written, place, number.readings[place])
 if not all(switches.values()):
     st.warning("A step is switched off, so the model sees something unlike its training data.")

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, fields
 from importlib import import_module
 from math import inf
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
 
 import mlcore
 from classlab.catalog.calls import Call
@@ -15,6 +15,9 @@ from mlcore.refusal import Refusal, choice
 
 # (our model's keywords, X, y) → the scikit-learn model that should give the same answers
 Twin = Callable[[Mapping[str, Any], Array, Array], Call]
+# Which of the features that a boundary does not show take values typical of each area. In the usual
+# flat slice a tree would get slanting edges, and one text could decide everything for naive Bayes.
+ByArea = Literal["none", "texts", "all"]
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,7 @@ class Kind:
     one_minimum: bool = False  # Its cost is convex, so where it converges is the optimum.
     counts_examples: bool = False  # It learns in one go, and its steps are ever larger samples.
     most_scored: float = inf  # The most training rows that it is scored on, if that is slow.
+    by_area: ByArea = "none"
     twin: Twin | None = None
     inside: str = ""  # The dotted name of its module in classlab/inside/.
 

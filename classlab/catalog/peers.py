@@ -11,7 +11,7 @@ import numpy as np
 
 import mlcore
 from classlab.catalog.calls import Call
-from classlab.catalog.kinds import Setting, Twin
+from classlab.catalog.kinds import ByArea, Setting, Twin
 from mlcore.arrays import Array
 from mlcore.models.bayes import NaiveBayes
 
@@ -121,6 +121,7 @@ class Peer:
     call: Twin
     settings: tuple[Setting, ...]
     seconds: Callable[[int, int, int], float]  # As for a `Kind`.
+    by_area: ByArea = "none"
 
 
 def _boosting(given: Keywords, X: Array, y: Array) -> Call:
@@ -151,6 +152,7 @@ PEERS = {
             ),
         ),
         lambda m, n, K: 100 * (K if K > 2 else 1) * (5e-4 + 4e-5 * n + 4e-9 * m * (n + 30)),
+        by_area="all",
     ),
     "mlp": Peer(
         "MLP",

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import mlcore
 from classlab.catalog import MODELS, Kind, Setting, gradient
 from classlab.catalog.calls import Call
-from classlab.catalog.kinds import Twin
+from classlab.catalog.kinds import ByArea, Twin
 from classlab.catalog.peers import LAYERS, PAIRINGS, PEERS, Keywords, Pairing
 from classlab.experiment.settings import write
 from mlcore.arrays import Array
@@ -33,6 +33,7 @@ class Entry:
     sides: dict[Side, Maker] = field(compare=False)
     images_only: bool = False
     why_they_differ: str = ""
+    by_area: ByArea = "none"
 
     def choices(self, **values: Any) -> list["Choice"]:
         """A model for each side, with the same values. Other knobs are at their defaults."""
@@ -88,7 +89,13 @@ def entries() -> dict[str, Entry]:
     """Everything in the catalog, by id."""
     ours = {entry.id: entry for id, kind in MODELS.items() for entry in _entries_of(id, kind)}
     return ours | {
-        id: Entry(id, peer.title, peer.settings, {"scikit-learn": Maker(peer.call, peer.seconds)})
+        id: Entry(
+            id,
+            peer.title,
+            peer.settings,
+            {"scikit-learn": Maker(peer.call, peer.seconds)},
+            by_area=peer.by_area,
+        )
         for id, peer in PEERS.items()
     }
 
@@ -98,7 +105,9 @@ def _entries_of(id: str, kind: Kind) -> Iterator[Entry]:
     for form, (title, keywords) in (pairing.forms or {id: (kind.title, {})}).items():
         fixed = {**pairing.fixed, **keywords}
         knobs, sides = tuple(_knobs(kind, fixed)), _sides(kind, fixed, pairing.slower)
-        yield Entry(form, title, knobs, sides, kind.images_only, pairing.why_they_differ)
+        yield Entry(
+            form, title, knobs, sides, kind.images_only, pairing.why_they_differ, kind.by_area
+        )
 
 
 def _knobs(kind: Kind, fixed: Keywords) -> Iterator[Setting]:

@@ -110,7 +110,8 @@ def _boundaries(
     drawn = {}
     for choice, score in scores.items():
         if (figure := score.boundary.get(axes)) is None:
-            figure = plane(rows.train, rows.held, axes).of(rows.pipeline(score.model))
+            area = plane(rows.train, rows.held, axes).suiting(choice.entry.by_area)
+            figure = area.of(rows.pipeline(score.model))
             score.boundary.clear()
             score.boundary[axes] = figure
         drawn[choice] = figure

@@ -48,13 +48,20 @@ def model(id: str, workspace: Workspace) -> mlcore.Classifier:
     return bare
 
 
+def rows_of(id: str, workspace: Workspace) -> experiment.Experiment | None:
+    """The rows of the run with this id, if it is a run and its data set is still there."""
+    for run in record.saved(workspace):
+        if run.id == id and run.settings.data in workspace.data_titles():
+            return experiment.prepare(run.settings, workspace)
+    return None
+
+
 def training_digits(id: str, workspace: Workspace) -> tuple[str, mlcore.Dataset]:
     """The real digits that a model learnt from, and a name for them. If unknown, the course's."""
     if id == "reader":
         return "MNIST", catalog.mnist_parts()[0]
-    for run in record.saved(workspace):
-        if run.id == id:
-            return "its training rows", experiment.prepare(run.settings, workspace).train
+    if rows := rows_of(id, workspace):
+        return "its training rows", rows.train
     return "the course's set", catalog.built_in("digits")
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from html import escape
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 import mlcore
 from classlab.catalog.measures import MEASURES
@@ -56,7 +55,7 @@ def of_run(
         sections["Decision boundary"] = area.of(model) + area.legend()
     used = [name for name in settings.offered if name not in settings.unused_on(run.holds)]
     sections["Settings"] = _settings(settings, data, used, rows)
-    sections["In Python"] = f"<pre>{escape(script.python(run))}</pre>"
+    sections["In Python"] = render("export/script.html", script=script.python(run))
     sections["Step by step"] = views.step_table(run, run.history)
     return _page(title, sections)
 
@@ -112,7 +111,7 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
         go.Scatter(
             x=list(line.x),
             y=list(line.y),
-            name=escape(line.name, quote=False),
+            name=str(escape(line.name)),  # Plotly reads tags in a name.
             mode="markers" if line.dots else "lines",
             line={"color": line.colour, "dash": "dash" if line.dashed else "solid"},
             marker={"size": 12, "symbol": ["circle", "circle-open"]},

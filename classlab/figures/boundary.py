@@ -1,14 +1,16 @@
 """A decision boundary over two features, with the examples on top."""
 
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 from markupsafe import Markup
 
 import mlcore
+from classlab.catalog.kinds import ByArea
 from classlab.experiment import sample
+from classlab.figures import slices
 from classlab.figures.axes import Axis, marks
 from classlab.figures.colours import colour, rgb, symbol
 from classlab.figures.templates import render
@@ -23,6 +25,7 @@ MARKS = {
 }
 MOST_POINTS, MOST_KEYS = 400, 12
 FINE, COARSE, MANY = 100, 30, 50  # Cells a side. With many features or classes, each costs more.
+MISLEADING = 0.1  # A slice that is wrong about a larger share of the points says so.
 
 
 @lru_cache(4)
@@ -50,10 +53,11 @@ class Plane:
         axes: tuple[int, int] = (0, 1),
     ) -> None:
         self.data, self.axes = train, list(axes)
-        X = np.ma.masked_invalid(train.X[sample(len(train.y), 2000)])
+        self._some = train.take(sample(len(train.y), 2000))
+        X = self._some.X
         sides = [train, held] if held else [train]
         drawn = [data.X[sample(len(data.y), MOST_POINTS)][:, axes] for data in sides]
-        seen = np.ma.masked_invalid(np.vstack([X.data[:, axes], *drawn]))
+        seen = np.ma.masked_invalid(np.vstack([X[:, axes], *drawn]))
         low, high = seen.min(axis=0).filled(0), seen.max(axis=0).filled(1)
         margin = np.where(high > low, 0.08 * (high - low), 1)
         self.low, self.high = low - margin, high + margin
@@ -64,22 +68,27 @@ class Plane:
         )
         self.has_lanes = axes[0] == axes[1]
         spots = spots[:, [0, 0]] if self.has_lanes else spots
-        middle = np.ma.median(X, axis=0).filled(0)
-        text = np.array([name in train.categories for name in train.feature_names])
-        for j in np.flatnonzero(text):  # The commonest text, since texts have no middle.
-            middle[j] = np.bincount(X[:, j].compressed().astype(int), minlength=1).argmax()
-        offsets = (X - middle).filled(0)
-        slopes = np.linalg.lstsq(offsets[:, axes], offsets)[0]
-        self.grid = middle + (spots - middle[self.axes]) @ (slopes * ~text)
-        self.grid[:, axes] = spots
-        self.grid[:, text] = self.grid[:, text].round()
+        self.grid = slices.flat(self._some, self.axes, spots)
         self.has_held = bool(held and len(held.y))
         self.points = Markup().join(self._marks(data, data is held) for data in sides)
 
     def through(self, row: Array) -> Self:
         """The same picture as another slice, in which the other features have this row's values."""
+        return self._with(row, np.ones(len(row), bool))
+
+    def suiting(self, by_area: ByArea) -> Self:
+        """The same picture as the slice in which these features are typical of each area."""
+        if by_area == "none" or not self.is_slice:
+            return self
+        return self._with(self._by_area, slices.is_text(self.data) | (by_area == "all"))
+
+    @cached_property
+    def _by_area(self) -> Array:
+        return slices.by_area(self._some, self.axes, self.grid[:, self.axes])
+
+    def _with(self, values: Array, features: Array) -> Self:
         other = copy(self)
-        other.grid = np.tile(row.astype(float), (len(self.grid), 1))
+        other.grid = np.where(features, values, self.grid)
         other.grid[:, self.axes] = self.grid[:, self.axes]
         return other
 
@@ -108,12 +117,12 @@ class Plane:
         pixels = np.column_stack([colours[P.argmax(axis=1)], 28 + 62 * sure])
         return png(pixels.reshape(self.side, self.side, 4))
 
-    def draw(self, shading: str = "", title: str = "", over: str = "") -> Markup:
+    def draw(self, shading: str = "", title: str = "", over: str = "", note: str = "") -> Markup:
         """The plane with its examples. `over` is SVG markup to draw on top of them."""
         names = self.data.class_names
         up = Axis("class", -0.5, len(names) - 0.5, names) if self.has_lanes else self._axis(1)
         parts = {"shading": shading, "title": title, "points": self.points, "over": over}
-        return render("figures/plane.html", across=self._axis(0), up=up, **parts)
+        return render("figures/plane.html", across=self._axis(0), up=up, note=note, **parts)
 
     def figure(
         self, P: Array | None = None, classes: Array | None = None, title: str = ""
@@ -126,21 +135,35 @@ class Plane:
         return Axis(name, self.low[side], self.high[side], self.data.categories.get(name, ()))
 
     def of(self, model: mlcore.Pipeline, title: str = "", over: str = "") -> Markup:
-        return self.draw(
-            self.shading(model.predict_proba(self.grid), model.model.classes_), title, over
-        )
+        """A model's regions, with a word of warning if the features not shown often decide."""
+        P, note = model.predict_proba(self.grid), ""
+        if self.is_slice and (share := self.share_unlike(model, P)) > MISLEADING:
+            note = f"Other features change its answer for {share:.0%} of the points."
+        return self.draw(self.shading(P, model.model.classes_), title, over, note)
+
+    def share_unlike(self, model: mlcore.Pipeline, P: Array) -> float:
+        """The share of the points whose own answer is not the colour that P puts under them."""
+        some = self.data.take(sample(len(self.data.y), MOST_POINTS))
+        spots = self.spots(some)
+        if not (known := np.isfinite(spots).all(axis=1)).any():
+            return 0.0
+        across, up = (spots[known].T * self.side).astype(int).clip(0, self.side - 1)
+        under = P.argmax(axis=1).reshape(self.side, self.side)[::-1][up, across]
+        return float(np.mean(under != model.predict_proba(some.X[known]).argmax(axis=1)))
 
     @property
     def is_slice(self) -> bool:
         """Whether the data has features that the plane does not show."""
         return len(self.data.feature_names) > len(set(self.axes))
 
-    def legend(self) -> Markup:
+    def legend(self, with_slice: bool = True) -> Markup:
         names = self.data.class_names
         keys = [(name, MARKS[symbol(k)], colour(k)) for k, name in enumerate(names[:MOST_KEYS])]
         notes = [f"and {len(names) - MOST_KEYS:,} more classes"] * (len(names) > MOST_KEYS)
         notes += ["hollow: held out"] * self.has_held
-        notes += [f"a slice through {len(self.data.feature_names):,} features"] * self.is_slice
+        notes += ["shading: with typical values for the features not shown"] * (
+            self.is_slice and with_slice
+        )
         return render("figures/legend.html", keys=keys, notes=notes)
 
 

@@ -24,11 +24,18 @@ SMOOTHED = "Spreads include the smoothing."
 _STEPS = np.linspace(-4, 4, 49)  # Where a bell curve is drawn, in standard deviations.
 
 
+def _terms(focus: Focus) -> Array:
+    """Each input's evidence for the answer rather than its rival."""
+    evidence = focus.subject.model.evidence(focus.x)
+    return evidence[focus.answer] - evidence[focus.rival]
+
+
+def reasons(focus: Focus) -> list[Panel]:
+    return [_lead(focus, _terms(focus)), _scores(focus, focus.subject.model.evidence(focus.x))]
+
+
 def view(focus: Focus) -> list[Panel]:
-    model = focus.subject.model
-    evidence = model.evidence(focus.x)
-    terms = evidence[focus.answer] - evidence[focus.rival]
-    sums = [_lead(focus, terms), _scores(focus, evidence)]
+    sums, terms = reasons(focus), _terms(focus)
     if focus.subject.images:
         return [_images(focus), *sums]
     ovals = workings(focus.subject.pipeline, focus.plane)

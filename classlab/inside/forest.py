@@ -22,27 +22,33 @@ MOST_SCORED = 2000  # Rows that every tree is scored on.
 SHORT_NAME = 2  # The letters that fit in a tree's square.
 
 
-def view(focus: Focus) -> list[Panel]:
+def _answers(focus: Focus) -> tuple[Array, int]:
+    """Each tree's class for the example, and the tree that is chosen."""
     forest = focus.subject.model
     ends = forest.nodes_.walk(focus.x[None], forest.roots_)[0]
     answers = forest.nodes_.counts(ends, len(forest.classes_)).argmax(axis=1)
-    chosen = focus.picked("tree", len(answers), 0)
-    return [
-        _side_by_side(focus, answers, chosen),
-        _ballot(focus, answers, chosen),
-        _growth(focus.subject),
-        Panel(
-            f"The example's path through tree {chosen + 1}",
-            "Each tree learnt from its own random sample of rows, so each asks other questions.",
-            questions.path(focus, forest.tree(chosen), pickable=False),
-        ),
-    ]
+    return answers, focus.picked("tree", len(answers), 0)
+
+
+def reasons(focus: Focus) -> list[Panel]:
+    answers, chosen = _answers(focus)
+    path = Panel(
+        f"The example's path through tree {chosen + 1}",
+        "Each tree learnt from its own random sample of rows, so each asks other questions.",
+        questions.path(focus, focus.subject.model.tree(chosen), pickable=False),
+    )
+    return [_ballot(focus, answers, chosen), path]
+
+
+def view(focus: Focus) -> list[Panel]:
+    ballot, path = reasons(focus)
+    return [_side_by_side(focus, *_answers(focus)), ballot, _growth(focus.subject), path]
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     forest = pipeline.model
     picture = tiles.tiles([_asked(forest, forest.roots_)], alts=["Pixels asked about"], size=260)
-    return f"The pixels in {count(len(forest.roots_), 'tree')}", picture
+    return f"Pixels asked about by {count(len(forest.roots_), 'tree')}", picture
 
 
 def accuracies(subject: Subject) -> tuple[Array, Array]:
@@ -92,7 +98,7 @@ def _side_by_side(focus: Focus, answers: Array, chosen: int) -> Panel:
     ring, note = on_plane.example_ring(focus, plane)
     figures = [plane.draw(*pair, ring) for pair in zip(pictures, titles, strict=True)]
     sentence = "Each tree's regions have accidents of their own, which the vote averages away."
-    figure = focus.render("multiples", figures=figures) + plane.legend()
+    figure = focus.render("multiples", figures=figures) + plane.legend(with_slice=False)
     return Panel(title, sentence, figure, note, wide=True)
 
 

@@ -47,6 +47,9 @@ def view(focus: Focus) -> list[Panel]:
     return [_on_plane(focus, found), _vote(focus, found)]
 
 
+reasons = view  # All of it is about the example.
+
+
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     X = pipeline.model.X_
     return f"It remembers {count(len(X), 'example')}", parts.ink_tiles(

@@ -45,7 +45,7 @@ def example_ring(focus: Focus, plane: Plane) -> tuple[Markup, str]:
         ring, note = strokes(paths), "The bold ring is the example."
     if plane is focus.plane and plane.is_slice:
         note += (
-            " The shading is a slice, with the other features at their likeliest values, so a real "
+            " The shading is a slice, with the other features at typical values, so a real "
             "row's answer can differ from the colour under it."
         )
     elif plane.is_slice:
@@ -80,7 +80,9 @@ def panel(
     ]
     ring, note = example_ring(focus, plane)
     over = Markup().join([over, ring, focus.render("targets", targets=targets)])
-    figure = plane.draw(shade or subject.kept(shading, plane), over=over) + plane.legend()
+    figure = plane.draw(shade or subject.kept(shading, plane), over=over) + plane.legend(
+        with_slice=False
+    )
     figure = Markup('<div class="cl-faint">{}</div>').format(figure) if faint else figure
     note = f"{note} {caveat * plane.is_slice}"
     hint = f"Click a {'hollow ' * plane.has_held}point to make it the example."

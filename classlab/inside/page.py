@@ -1,6 +1,7 @@
 """A model's whole view, with the way to choose its example: for Train, and for the report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from types import ModuleType
 
 import numpy as np
@@ -8,10 +9,12 @@ from markupsafe import Markup
 
 import mlcore
 from classlab import catalog
+from classlab.experiment import Experiment
 from classlab.figures import tiles
 from classlab.figures.boundary import Plane
 from classlab.inside import parts
-from classlab.inside.subject import Focus, Panel, Subject
+from classlab.inside.subject import Focus, Panel, Subject, suited
+from mlcore.arrays import Array
 
 PAGE = 12  # Examples on offer at a time.
 MISTAKES, ALL = 0, 1  # The values of the pick "among".
@@ -25,7 +28,7 @@ def family(pipeline: mlcore.Pipeline) -> ModuleType | None:
 
 def boundary(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:
     """A model's decision regions, under whatever workings it draws on them."""
-    module = family(pipeline)
+    module, plane = family(pipeline), suited(plane, pipeline)
     if module and hasattr(module, "workings") and (over := module.workings(pipeline, plane)):
         return plane.of(pipeline, module.WORKINGS_TITLE, over)
     return plane.of(pipeline)
@@ -72,6 +75,16 @@ def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
         answer=answer,
         chance=parts.chance(focus.probabilities[focus.answer]),
     )
+
+
+def for_drawing(pipeline: mlcore.Pipeline, rows: Experiment, row: Array) -> Markup | None:
+    """Why a model of images answers as it does for a new image, which has no label."""
+    if not (module := family(pipeline)) or not hasattr(module, "reasons"):
+        return None
+    X = row[None].astype(rows.X.dtype)
+    drawing = replace(rows.train, X=X, y=pipeline.model.predict(X), groups=None)
+    focus = Focus(Subject(pipeline, replace(rows, held=drawing, X_held=X)), 0, clickable=False)
+    return focus.render("view", panels=module.reasons(focus), number=None)
 
 
 def for_report(subject: Subject) -> Markup | None:

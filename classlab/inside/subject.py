@@ -9,6 +9,7 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
+from classlab import catalog
 from classlab.experiment import Experiment
 from classlab.figures.boundary import Plane, best_axes, plane
 from classlab.figures.colours import colour
@@ -138,13 +139,24 @@ class Focus:
     @cached_property
     def plane(self) -> Plane:
         rows = self.subject.rows
-        return plane(rows.train, rows.held, self.axes or best_axes(rows.train))
+        flat = plane(rows.train, rows.held, self.axes or best_axes(rows.train))
+        return self.subject.kept(_suited, flat)
 
     @property
     def own_plane(self) -> Plane:
         """The slice through the example. In it, a tree's cuts are straight and match its path."""
         usual = self.plane
         return self.subject.kept(_through, usual, self.row) if usual.is_slice else usual
+
+
+def suited(flat: Plane, pipeline: mlcore.Pipeline) -> Plane:
+    """The slice that shows this kind of model best."""
+    kind = catalog.kind_of(pipeline.model)
+    return flat.suiting(kind.by_area) if kind else flat
+
+
+def _suited(subject: Subject, flat: Plane) -> Plane:
+    return suited(flat, subject.pipeline)
 
 
 def _through(subject: Subject, usual: Plane, row: int) -> Plane:

@@ -30,6 +30,10 @@ def view(focus: Focus) -> list[Panel]:
     return panels
 
 
+def reasons(focus: Focus) -> list[Panel]:
+    return [_scores(focus, *pair_of(focus)), _duels(focus)]
+
+
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     svm = pipeline.model
     strongest = np.sort(np.argsort(-svm.alphas_.sum(axis=1), kind="stable")[:20])
@@ -74,7 +78,7 @@ def _on_plane(focus: Focus, first: int, second: int) -> Panel:
     return on_plane.panel(
         focus,
         f"The margin between {names[first]} and {names[second]}",
-        "The thick line is the boundary, and the pale area around it is the margin. Only the "
+        "The thick line is the boundary, and the margin lies between the thin lines. Only the "
         "ringed rows, the support vectors, decide where it runs.",
         over,
         shade=shade,
@@ -177,6 +181,8 @@ def _duels(focus: Focus) -> Panel:
         "The example's duels",
         f"Every pair of classes has its own machine, and {names[answer]} wins "
         f"{np.sum(f[others] > 0):,} of its {len(others):,} duels. No class wins more.",
-        Markup(text.table([f"{names[answer]} against", "Score", "Winner"], rows)),
+        Markup(
+            text.table([f"{names[answer]} against", f"Lead of {names[answer]}", "Winner"], rows)
+        ),
         f"These are its {MOST_DUELS} hardest." * (len(others) > MOST_DUELS),
     )

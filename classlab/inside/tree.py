@@ -17,7 +17,7 @@ from classlab.inside.outline import Outline
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
 
-WORKINGS_TITLE = "Lines part the leaves"
+WORKINGS_TITLE = "Lines are the borders between leaves"
 MOST_ROWS, MOST_PICTURES, MOST_AVERAGED = 30, 24, 300
 MOST_BLOCKS, MOST_CLICKABLE = 3000, 150  # Of the nodes in the picture of the whole tree.
 PIXEL_NOTE = "A pixel is about 0 where there is no ink, and about 1 where it is full."
@@ -32,14 +32,7 @@ def view(focus: Focus) -> list[Panel]:
         _diagram(focus, outline, node, path),
         _rows(focus, outline, node),
         _whole(focus, outline, node, path),
-        Panel(
-            "The example's path",
-            f"After {count(len(path) - 1, 'question')}, the example gets the commonest class of "
-            "the training rows that ended in the same leaf.",
-            questions.path(focus, tree, pickable=True),
-            PIXEL_NOTE * subject.images,
-            hint="Click a question to find it in the tree.",
-        ),
+        *reasons(focus),
     ]
     if subject.images:
         sentence = "The brighter a pixel, the more training pictures the tree asks about it."
@@ -51,6 +44,19 @@ def view(focus: Focus) -> list[Panel]:
         *panels,
         on_plane.panel(focus, "The tree's cuts", sentence, cuts, plane=focus.own_plane),
     ]
+
+
+def reasons(focus: Focus) -> list[Panel]:
+    tree = focus.subject.model
+    panel = Panel(
+        "The example's path",
+        f"After {count(len(tree.path(focus.x)) - 1, 'question')}, the example gets the commonest "
+        "class of the training rows that ended in the same leaf.",
+        questions.path(focus, tree, pickable=True),
+        PIXEL_NOTE * focus.subject.images,
+        hint="Click a question to find it in the tree.",
+    )
+    return [panel]
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
@@ -148,7 +154,7 @@ def _rows(focus: Focus, outline: Outline, node: int) -> Panel:
         figure += parts.rows_table(subject.rows.train.take(some), {}, columns)
     sentence = "This is a leaf, which gives one answer to every row that ends in it."
     if outline.asks[node]:
-        sentence = f"The tree parts them by asking “{_question(subject, node)}”"
+        sentence = f"The tree splits them by asking “{_question(subject, node)}”"
     title = f"The {count(len(rows), 'training row')} in the chosen node"
     return Panel(title, sentence, figure, f"{most} of them are shown." * (len(rows) > most))
 

@@ -34,3 +34,18 @@ def test_every_model_has_a_row(visit, titles):
     sketch.replace([[[90, 60], [205, 62], [135, 245]]])
     page.session_state.pad_sketch, page.session_state.why = sketch, "Every model"
     assert sum(html.proto.body.count("The same name") for html in page.run().get("html")) == 25
+
+
+def drawn(page, strokes):
+    page.session_state.pad_sketch = sketch = Sketch()
+    sketch.replace(strokes)
+    assert not page.run().exception
+    return "".join(html.proto.body for html in page.get("html"))
+
+
+def test_a_model_that_is_sure_of_a_house_is_doubted_and_a_reload_keeps_it(visit, titles):
+    walls = [[70, 240], [70, 130], [210, 130], [210, 240], [70, 240]]
+    page = visit("draw", read_by="run")
+    assert page.selectbox[0].value == "run"
+    assert "may not be a digit" in drawn(page, [walls, [[70, 130], [140, 50], [210, 130]]])
+    assert "may not be" not in drawn(page, [[[90, 60], [205, 62], [135, 245]]])

@@ -229,3 +229,30 @@ def test_deleting_the_data_of_a_run_breaks_nothing(visit, home, iris):
     press(sure, "Delete this data set for good")
     assert not test.run().exception
     assert test.session_state.settings.data == "digits"
+
+
+def test_a_run_whose_data_is_gone_says_so_calmly(visit, home, iris):
+    id = Workspace(FolderStore(home)).add_dataset("mine", iris)
+    test = visit("train", data=id)
+    run = train(test)
+    test.session_state.workspace.delete(id)
+    test = visit("train", run=run.id)
+    assert not test.run().error and not test.exception
+    assert any("data set has been deleted" in text.value for text in test.markdown)
+
+
+def test_typed_settings_come_back_with_their_model(visit):
+    test = visit("train", data="iris", model="network")
+
+    def choose(model):
+        control(test, "model").set_value(model).run()
+        return test.session_state.settings
+
+    control(test, "lam").set_value(7.0).run()
+    control(test, "hidden").set_value("9-4").run()
+    choose("tree")
+    next(box for box in test.selectbox if box.label == "Greatest depth").set_value("3").run()
+    assert choose("forest").value("max_depth") is None
+    assert choose("softmax").lam == 7
+    assert (choose("network").lam, test.session_state.settings.hidden) == (7, (9, 4))
+    assert choose("tree").value("max_depth") == 3

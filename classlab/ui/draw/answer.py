@@ -9,10 +9,13 @@ from mlcore.data.datasets import DIGIT_NAMES
 from mlcore.handwriting import Number, Reading, Written
 
 
-def number_read(number: Number, written: list[Written]) -> int:
-    """Show the answer and its digits. Returns the place of the digit that is to be explained."""
+def number_read(number: Number, written: list[Written], doubted: bool) -> int:
+    """Show the answer and its digits. Returns the place of the digit that is to be explained.
+
+    `doubted` says that the model is sure of something that Reader does not take for a digit.
+    """
     state, too_busy = st.session_state, any(digit.too_busy for digit in written)
-    st.html(templates.render("draw/answer.html", number=number, too_busy=too_busy))
+    st.html(templates.render("draw/answer.html", number=number, too_busy=too_busy, doubted=doubted))
     if len(written) == 1:
         state.explained = 0
         return 0

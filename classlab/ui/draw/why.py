@@ -9,6 +9,7 @@ import mlcore
 from classlab.draw import digit_models
 from classlab.figures import text, tiles
 from classlab.figures.templates import render
+from classlab.inside.page import for_drawing
 from classlab.ui.common import session, show
 from mlcore import explain, handwriting
 from mlcore.arrays import Array
@@ -35,8 +36,10 @@ def panels(id: str, model: Any, written: list[Written], place: int, reading: Rea
             _evidence(model, row, reading)
         elif name == PANELS[2]:
             _nearest(id, row)
+        elif name == PANELS[3] and isinstance(model, mlcore.Classifier):
+            _layers(model, row)
         elif name == PANELS[3]:
-            _inside(model, row)
+            _reasons(id, row)
         else:
             peers = digit_models.peers()
             show.live(
@@ -77,7 +80,21 @@ def _nearest(id: str, row: Array) -> None:
     show.figure(tiles.tiles(images, labels, size=105), "nearest")
 
 
-def _inside(model: Any, row: Array) -> None:
+def _reasons(id: str, row: Array) -> None:
+    workspace = session.workspace()
+    with st.spinner("Opening the training digits…"):
+        rows = digit_models.rows_of(id, workspace)
+    if not rows:
+        st.write(
+            "Its workings are shown beside its training digits, which are not in this workspace."
+        )
+    elif figure := for_drawing(workspace.model(id), rows, row):
+        show.figure(figure, "inside")
+    else:
+        st.write("This model has no picture of its workings.")
+
+
+def _layers(model: Any, row: Array) -> None:
     layers = explain.activity(model, row)
     if not layers:
         st.write("This model has no hidden layers: it works on the pixels directly. Try a network.")
@@ -97,16 +114,23 @@ def _inside(model: Any, row: Array) -> None:
 def _every_model(written: list[Written]) -> None:
     workspace, peers = session.workspace(), digit_models.peers()
 
-    def line(title: str, model: Any) -> list[str]:
+    drawing = [digit.row.tobytes() for digit in written]
+    if st.session_state.get("every_answer", [None])[0] != drawing:
+        st.session_state.every_answer = drawing, {}
+    answers = st.session_state.every_answer[1]  # So that a repaint opens no model again.
+
+    def answer(model: Any) -> list[str]:
         number = handwriting.read_number(model, written)
         said = number.text if number.verdict == "digit" else f"not sure ({number.text})"
-        return [title, said, text.percent(number.probability, 1)]
+        return [said, text.percent(number.probability, 1)]
 
     lines = []
     for id, title in digit_models.titles(workspace).items():
         with show.sentences():
-            lines.append(line(title, digit_models.model(id, workspace)))
-    lines += [line(peer.title, peer.model) for peer in peers.results]
+            if id not in answers:
+                answers[id] = answer(digit_models.model(id, workspace))
+            lines.append([title, *answers[id]])
+    lines += [[peer.title, *answer(peer.model)] for peer in peers.results]
     table = text.table(["Model", "Reads", "Probability"], lines)
     st.container(width=640, key="every_model").html(table)
     if peers.running:

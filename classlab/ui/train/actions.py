@@ -144,6 +144,11 @@ def pace() -> None:
         latest.paced = not st.session_state.full_speed
 
 
+def has_data(run: Run) -> bool:
+    """Whether the data set that it was trained on is still there."""
+    return run.settings.data in session.workspace().data_titles()
+
+
 def is_current(run: Run) -> bool:
     """Whether nothing has changed since this run, but where to end it."""
     return run.settings.same_apart_from(session.settings(), "epochs", "last_step")

@@ -17,7 +17,12 @@ LIVE_FRAME = 0.5  # Seconds between paints while a model trains, which needs the
 
 
 def tab() -> None:
-    if actions.shown():
+    if (run := actions.shown()) and not actions.has_data(run):
+        st.write(
+            "This run's data set has been deleted, so there are no examples to explain. Its "
+            "history and its model can still be downloaded under **Take it away**."
+        )
+    elif run:
         show.live(_view, actions.running, actions.running(), LIVE_FRAME)
     else:
         st.write(

@@ -1,7 +1,6 @@
 """The picture beside a run's curves."""
 
 from collections.abc import Callable
-from html import escape
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 from weakref import ref
@@ -11,6 +10,7 @@ import streamlit as st
 import mlcore
 from classlab import experiment
 from classlab.figures.boundary import plane
+from classlab.figures.templates import render
 from classlab.inside.page import boundary
 from classlab.runs import views
 from classlab.runs.record import Run
@@ -36,16 +36,23 @@ def html(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
     if not model and actions.running():
         return "Getting ready for the first step…"
     if not model and session.data().images:
-        return f"{escape(run.settings.kind.summary)} Press <b>Train</b> to watch it learn."
+        return render("runs/untrained.html", summary=run.settings.kind.summary)
     if model and run.images:
         title, picture = _drawn(run.id, model, lambda: _glance(run, model))
-        return f'<div class="{size}"><b>{escape(title)}</b>{picture}</div>'
+        return render("runs/picture.html", size=size, title=title, figure=picture)
+    if not actions.has_data(run):
+        return "Its data set has been deleted, so there are no rows to draw a boundary over."
     rows = experiment.prepare(run.settings, session.workspace())
     area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
     figure = (
         _drawn((run.id, area), model, lambda: boundary(model, area)) if model else area.figure()
     )
-    return f'<div class="{size}">{figure}{area.legend()}</div>'
+    return render(
+        "runs/picture.html",
+        size=size,
+        title="",
+        figure=figure + area.legend(with_slice=bool(model)),
+    )
 
 
 def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:
