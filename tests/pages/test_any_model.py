@@ -131,7 +131,8 @@ def test_a_new_model_on_train_and_in_all_that_is_taken_from_it(visit, home, iris
 def test_a_digit_model_on_train_on_draw_and_in_the_classroom(visit, home, model):
     page = visit("train", model=model, held_out="0.9")
     labels = {w.label for w in [*page.selectbox, *page.number_input]}
-    assert labels - {"Data", "Model", "Seed"} == {s.title for s in catalog.MODELS[model].settings}
+    of_the_data = {"Data", "Model", "Seed", "Make a class rare"}
+    assert labels - of_the_data == {s.title for s in catalog.MODELS[model].settings}
     run = train(page)
     assert run.history[-1].held_accuracy > 0.6
     assert "cost J" not in html(page)
