@@ -14,8 +14,12 @@ def to_onnx(model: Model | Pipeline) -> bytes:
     from classlab.export.onnx_models import OPERATORS
 
     core, features = core_of(model), features_of(model)
-    if type(core) not in OPERATORS:  # A subclass may differ.
-        raise Refusal(f"Only mlcore's own models can be exported, not {type(core).__name__}.")
+    # A subclass may differ from its parent, so it needs an `export` of its own.
+    operators = OPERATORS.get(type(core)) or vars(type(core)).get("export")
+    if not operators:
+        raise Refusal(
+            f"Only a model with ONNX operators can be exported, not {type(core).__name__}."
+        )
     core.require_trained()
     add, X, n = Graph(), "X", core.n_features_in_
     facts: dict[str, Any] = {"class_names": [str(name) for name in model.classes_]}
@@ -27,7 +31,7 @@ def to_onnx(model: Model | Pipeline) -> bytes:
                 parts[-1] = step.export(add, parts[-1])
         X, n = add("Concat", *parts, axis=1), len(features.names)
         facts |= {"feature_names": features.names, "categories": features.categories}
-    scores, P = OPERATORS[type(core)](add, core, X)
+    scores, P = operators(core, add, X)
     if threshold := threshold_of(model):  # Its class's score becomes ∞ or −∞, and so wins or loses.
         names = facts["class_names"]
         k = names.index(threshold.positive)

@@ -15,7 +15,7 @@ from mlcore.models.growing.nodes import LEAF, Nodes
 from mlcore.models.svm import LEAST_LEAD
 
 
-def _layers(add: Graph, model: Any, A: str) -> tuple[str, str]:
+def _layers(model: Any, add: Graph, A: str) -> tuple[str, str]:
     Thetas, activation = model.unpack(model.theta_), getattr(model, "activation", "").capitalize()
     if isinstance(model, mlcore.ConvNet):
         A, Thetas = _convolved(add, A, Thetas[:2], activation), Thetas[2:]
@@ -38,7 +38,7 @@ def _convolved(add: Graph, X: str, Thetas: list[Array], activation: str) -> str:
     return add("Flatten", add("Transpose", A, perm=[0, 2, 3, 1]))
 
 
-def _neighbours(add: Graph, model: mlcore.KNeighbors, X: str) -> tuple[str, str]:
+def _neighbours(model: mlcore.KNeighbors, add: Graph, X: str) -> tuple[str, str]:
     centre = model.X_.mean(axis=0, dtype=float)
     rows = add.widened(add("Identity", (model.X_ - centre).T))
     lengths = add("ReduceSumSquare", rows, axes=[0])
@@ -55,7 +55,7 @@ def _neighbours(add: Graph, model: mlcore.KNeighbors, X: str) -> tuple[str, str]
     return tally, add("Div", tally, add("ReduceSum", tally, [1]))
 
 
-def _bayes(add: Graph, model: mlcore.NaiveBayes, X: str) -> tuple[str, str]:
+def _bayes(model: mlcore.NaiveBayes, add: Graph, X: str) -> tuple[str, str]:
     offsets = add("Sub", add("Unsqueeze", add.widened(X), [1]), add.exact(model.means_))
     misfit = add("Div", add("Mul", offsets, offsets), add.exact(2 * model.variances_))
     at_the_means = np.log(model.priors_) - np.log(2 * np.pi * model.variances_).sum(axis=1) / 2
@@ -63,11 +63,11 @@ def _bayes(add: Graph, model: mlcore.NaiveBayes, X: str) -> tuple[str, str]:
     return Z, add("Softmax", Z, axis=1)
 
 
-def _tree(add: Graph, model: mlcore.DecisionTree, X: str) -> tuple[str, str]:
+def _tree(model: mlcore.DecisionTree, add: Graph, X: str) -> tuple[str, str]:
     return _trees(add, X, model.nodes_, np.array([model.root_]), len(model.classes_), model.depth_)
 
 
-def _forest(add: Graph, model: mlcore.RandomForest, X: str) -> tuple[str, str]:
+def _forest(model: mlcore.RandomForest, add: Graph, X: str) -> tuple[str, str]:
     return _trees(add, X, model.nodes_, model.roots_, len(model.classes_), len(model.nodes_))
 
 
@@ -98,7 +98,7 @@ def _trees(add: Graph, X: str, nodes: Nodes, roots: Array, K: int, depth: int) -
     return P, P
 
 
-def _svm(add: Graph, model: mlcore.SVM, X: str) -> tuple[str, str]:
+def _svm(model: mlcore.SVM, add: Graph, X: str) -> tuple[str, str]:
     K, X = len(model.classes_), add("Sub", add.widened(X), add.exact(model.centre_))
     vectors, own = model.support_vectors_ - model.centre_, model.support_classes_
     if model.kernel == "linear":
@@ -126,7 +126,7 @@ def _svm(add: Graph, model: mlcore.SVM, X: str) -> tuple[str, str]:
     return Z, add("Softmax", add("Mul", Z, add.exact(model.sharpness_)), axis=1)
 
 
-OPERATORS: dict[type, Callable[[Graph, Any, str], tuple[str, str]]] = {
+OPERATORS: dict[type, Callable[[Any, Graph, str], tuple[str, str]]] = {
     mlcore.OneVsAll: _layers,
     mlcore.Softmax: _layers,
     mlcore.NeuralNet: _layers,

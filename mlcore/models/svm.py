@@ -147,7 +147,7 @@ class SVM(Model):
 
     def _only(self, first: int, second: int) -> Self:
         """This model with just two of its classes, so that no other duel is fought."""
-        both, kept = sorted([first, second]), self.pair(first, second).support
+        both, kept = np.sort([first, second]), self.pair(first, second).support
         state = self.state() | {
             "support": self.support_[kept],
             "support_vectors": self.support_vectors_[kept],

@@ -110,3 +110,19 @@ def test_exports_tame_wild_cells_too(iris):
     np.testing.assert_allclose(
         mlcore.load(file.getvalue()).predict_proba(X), model.predict_proba(X)
     )
+
+
+def test_a_model_of_ones_own_can_export_itself(iris):
+    class NearestMean(mlcore.Model):
+        def learn(self, examples, schedule):
+            self.means_ = np.array([examples.X[examples.y == k].mean(axis=0) for k in range(3)])
+            yield 1
+
+        def scores(self, X):
+            return X @ self.means_.T - (self.means_**2).sum(axis=1) / 2
+
+        def export(self, add, X):
+            Z = add("Gemm", X, self.means_.T, -(self.means_**2).sum(axis=1) / 2)
+            return Z, add("Softmax", Z, axis=1)
+
+    check_onnx(Pipeline(Features(), NearestMean()).fit(iris), iris.X)

@@ -153,7 +153,7 @@ def test_only_a_convex_model_that_has_converged_is_at_the_optimum(trained, monke
         return False
         yield
 
-    monkeypatch.setattr(mlcore.optim.lbfgs, "minimize", gives_up)
+    monkeypatch.setattr("mlcore.optim.linear_solver.problem.LinearProblem.descend", gives_up)
     stuck = trained(iris).run
     assert (stuck.outcome, diagnose(stuck).verdict) == ("stalled", "Stalled")
 
