@@ -6,7 +6,7 @@ from classlab import catalog
 from classlab.experiment.presets import PRESETS
 from classlab.ui.common import address, controls, session, show
 from classlab.ui.common.controls import control
-from classlab.ui.train import actions, inside, models, results, runs, sweep, takeaway, watch
+from classlab.ui.train import actions, inside, models, results, runs, sweep, takeaway, trials, watch
 
 data, settings = session.data(), session.settings()
 kinds = {
@@ -21,9 +21,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.model_controls(main=True, width=140)
 
 running, target = actions.running(), actions.continue_to()
+trying = trials.keep_going(None if running else actions.shown())
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Train", type="primary", on_click=actions.start, width=100)
-    st.button("Stop", on_click=actions.stop, disabled=not running)
+    st.button("Stop", on_click=actions.stop, disabled=not (running or trying))
     st.button("Continue", on_click=actions.resume, disabled=not target)
     results.evaluate_button()
     st.toggle(
@@ -36,6 +37,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("More settings"), st.container(horizontal=True, width=620):
         controls.model_controls(main=False, width=170)
         controls.row_controls(data)
+        control("balanced")
     st.space("stretch")
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.markdown("Or run a classic:", width="content")
@@ -46,7 +48,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 controls.split_notes(data)
 with show.sentences():
     watch.forewarn()
-watch.show_run(running)
+watch.show_run(running, trying)
 
 with st.container(key="details"):
     views = {

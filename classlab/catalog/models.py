@@ -171,7 +171,7 @@ MODELS = {
                 only_with=("kernel", "rbf"),
             ),
         ),
-        seconds=lambda m, n, K: 1.2e-10 * m * m * (n + 100) / K**0.5,
+        seconds=lambda m, n, K: 0.02 + 1e-8 * m * m * (1 + n / 400) + 1.5e-4 * K * (K - 1) / 2,
         one_minimum=True,
         most_scored=10_000,
         inside="classlab.inside.svm",

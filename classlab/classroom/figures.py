@@ -15,6 +15,7 @@ from classlab.figures import text, tiles
 from classlab.figures.templates import render
 
 COLUMNS, WALL = 6, 24
+MNIST_BASELINE = 0.1135  # 1,135 of its 10,000 test digits are 1s.
 
 
 @lru_cache(2)
@@ -64,9 +65,21 @@ def wall(
     )
 
 
-def table(standings: Sequence[tuple[str, Standing]]) -> str:
-    return render("classroom/league.html", standings=standings, percent=text.percent)
+def table(standings: Sequence[tuple[str, Standing]], drawings: Sequence[Submission]) -> str:
+    """The league, above what always answering the commonest digit would get."""
+    labels = [one.label for one in drawings]
+    baseline = mlcore.baseline_accuracy(labels, labels) if labels else None
+    return render(
+        "classroom/league.html",
+        standings=standings,
+        baseline=baseline,
+        mnist_baseline=MNIST_BASELINE,
+        percent=text.percent,
+    )
 
 
 def outcome(name: str, lesson: Learning) -> str:
-    return render("classroom/outcome.html", name=name, lesson=lesson, percent=text.percent)
+    baseline = mlcore.baseline_accuracy(*([one.label for one in side] for side in lesson.split))
+    return render(
+        "classroom/outcome.html", name=name, lesson=lesson, baseline=baseline, percent=text.percent
+    )

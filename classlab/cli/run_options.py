@@ -15,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--model", choices=MODELS, default="softmax", help="default: softmax")
     parser.add_argument("--held-out", metavar="SHARE", help=f"default: {Settings.held_out}")
     parser.add_argument("--seed", metavar="N", help="fixes the split, and chance in training")
+    parser.add_argument("--balanced", action="store_true", help="weight the classes equally")
     parser.add_argument(
         "--set",
         action="append",
@@ -37,6 +38,7 @@ def typed(args: Namespace) -> dict[str, str]:
             )
         texts[name] = text
     given = {"model": args.model, "held_out": args.held_out, "seed": args.seed}
+    given |= {"balanced": "on"} if args.balanced else {}
     texts |= {name: text for name, text in given.items() if text is not None}
     Settings.from_text(texts)
     return texts

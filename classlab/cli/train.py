@@ -9,9 +9,11 @@ from msgspec import structs
 
 import mlcore
 from classlab import experiment, export, tables
-from classlab.cli import run_options, table_options
+from classlab.cli import run_options, table_options, train_warnings
 from classlab.cli.output import say
+from classlab.diagnosis.classes import always
 from classlab.experiment import waiting
+from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.tables import dates, remarks
 from classlab.tables.decisions import LEAVE_OUT, named, use_of, why_no_label
@@ -74,7 +76,13 @@ def run(args: Namespace) -> int:
     counts = zip(data.class_names, np.bincount(data.y).tolist(), strict=False)
     classes = {name: count for name, count in counts if count}
     scored = min(len(training.y), settings.kind.most_scored)
-    figures = experiment.measure(pipeline.model, rows, most_training=scored)
+    figures, said = examine(pipeline.model, rows, scope := Scope(scored))
+    y = rows.judged[0].y[scope.judged_rows(rows)]
+    balanced = mlcore.metrics.balanced_accuracy(y, said)
+    cautions = train_warnings.of_model(pipeline.model, rows, y, said)
+    notes += [f"Warning: {caution['text']}" for caution in cautions]
+    if not settings.balanced and any(caution["kind"] == "rare_class" for caution in cautions):
+        notes.append("To make a rare class count as much as the others, add --balanced.")
     on_training, on_held_out = figures.accuracy, figures.held_accuracy
     if scored < len(training.y):
         notes.append(f"The training accuracy is from a sample of {scored:,} rows, to save time.")
@@ -86,6 +94,9 @@ def run(args: Namespace) -> int:
             "class_counts": classes,
             "train_accuracy": on_training,
             "test_accuracy": on_held_out,
+            "baseline_accuracy": rows.baseline,
+            "balanced_accuracy": balanced,
+            "warnings": train_warnings.of_table(table, decisions, data, settings) + cautions,
         }
         print(json.dumps(report))
         say(*notes, aside=True)
@@ -101,6 +112,8 @@ def run(args: Namespace) -> int:
         f"{counted(len(decisions.features), 'feature')}: {quoted(decisions.features, 12)}",
         *notes,
         f"Accuracy of {args.model}: {trained}, {held}",
+        f"On the {rows.judged_on}, {always(training)} gets {rows.baseline:.2%}, "
+        f"and the model's balanced accuracy is {balanced:.2%}.",
     )
     if args.out:
         say(f"Saved to {args.out}")

@@ -11,6 +11,7 @@ from classlab.compare import scoring, verdict
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import IRIS_TABLE, Choice
 from classlab.compare.scoring import Score
+from classlab.diagnosis.classes import always
 from classlab.experiment import Experiment
 from classlab.figures.text import decimal, duration, percent
 from mlcore.metrics import accuracy_interval
@@ -84,8 +85,10 @@ def table(
         if id != measure and not comparison.is_lesson:
             add_measure(id)
     if held:
-        always = percent(mlcore.baseline_accuracy(rows.train.y, rows.train.y))
-        add(f"Accuracy, training ({m:,} rows)", lambda _, s: percent(s.training_accuracy), always)
+        commonest = percent(mlcore.baseline_accuracy(rows.train.y, rows.train.y))
+        add(
+            f"Accuracy, training ({m:,} rows)", lambda _, s: percent(s.training_accuracy), commonest
+        )
     add(f"Log loss, {side}", lambda _, score: decimal(score.log_loss))
     add("Fit", lambda _, score: duration(score.fit_seconds))
     add("Predict", lambda _, score: duration(score.predict_seconds))
@@ -96,11 +99,7 @@ def table(
         c: [c.title, *(cell(c, done[c]) if c in done else BLANK for cell in cells)]
         for c in dict.fromkeys(order)
     }
-    return ["Model", *titles], lines, [f"Baseline: {always_answering(rows)}", *baselines]
-
-
-def always_answering(rows: Experiment) -> str:
-    return f"always answering “{rows.train.class_names[mlcore.metrics.commonest(rows.train.y)]}”"
+    return ["Model", *titles], lines, [f"Baseline: {always(rows.train)}", *baselines]
 
 
 def _interval(accuracy: float, m: int) -> str:

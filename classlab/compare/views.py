@@ -13,6 +13,7 @@ from classlab.compare import results, verdict
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice, entries
 from classlab.compare.scoring import BOUNDARY_ROWS, Score
+from classlab.diagnosis.classes import always
 from classlab.experiment import Experiment
 from classlab.figures import tiles
 from classlab.figures.boundary import plane
@@ -35,7 +36,7 @@ def winner(
         (MEASURES[id].noun, percent(scores[found.leader].measures[id], 1), percent(guess[id], 1))
         for id in dict.fromkeys([measure, "accuracy"])
     ]
-    about = {"rows": rows.judged_on, "always": results.always_answering(rows)}
+    about = {"rows": rows.judged_on, "always": always(rows.train)}
     return render("compare/winner.html", verdict=found, figures=figures, unfitted=unfitted, **about)
 
 

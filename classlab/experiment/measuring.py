@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 import mlcore
+from classlab.catalog.measures import Answers
 from classlab.experiment.rows import Experiment, sample
 from mlcore.arrays import Array, pieces
 from mlcore.data.examples import first_examples
@@ -61,7 +62,7 @@ def examine(
     def score(X: Array, y: Array, chosen: Array) -> tuple[float, float, Array]:
         Z, right = _scores(model, X, chosen, stop), np.searchsorted(model.classes_, y[chosen])
         with np.errstate(all="ignore"):
-            loss = float(np.nan_to_num(model.mean_loss(Z, right), nan=1e300))
+            loss = float(np.nan_to_num(_loss(model, Z, right), nan=1e300))
         answers = model.classes_[Z.argmax(axis=1)]
         return loss, float(np.mean(answers == y[chosen])), answers
 
@@ -72,7 +73,31 @@ def examine(
     penalty = (
         model.penalty(model.theta_, len(rows.y)) if isinstance(model, mlcore.Classifier) else 0
     )
+    if is_logistic_regression(model, len(model.classes_)):
+        loss, penalty, held_loss = loss / 2, penalty / 2, held_loss and held_loss / 2
     return Figures(loss + penalty, loss, accuracy, held_loss, held_accuracy), answers
+
+
+def is_logistic_regression(model: mlcore.Model, K: int) -> bool:
+    """Two-class one-vs-all is one logistic regression and its mirror image, so one is measured."""
+    return isinstance(model, mlcore.OneVsAll) and K == 2
+
+
+def answers_of(
+    model: mlcore.Model, X: Array, chosen: Array, K: int, stop: Callable[[], bool]
+) -> Answers:
+    """Its classes and probabilities for the chosen rows, of data that has K classes."""
+    Z, P = _scores(model, X, chosen, stop), np.zeros((len(chosen), K))
+    with np.errstate(all="ignore"):
+        P[:, model.classes_] = np.nan_to_num(model.probabilities(Z.astype(np.float64)))
+    return Answers(model.classes_[Z.argmax(axis=1)], P)
+
+
+def _loss(model: mlcore.Model, Z: Array, y: Array) -> float:
+    """The mean over rows or, for a model that weights its classes equally, over classes."""
+    if model.class_weight != "balanced":
+        return model.mean_loss(Z, y)
+    return float(np.mean([model.mean_loss(Z[y == k], y[y == k]) for k in np.unique(y)]))
 
 
 def _scores(model: mlcore.Model, X: Array, chosen: Array, stop: Callable[[], bool]) -> Array:

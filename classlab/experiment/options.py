@@ -87,6 +87,12 @@ ROWS = (
     ),
 )
 MODEL = Setting("model", "Model", "The kind of classifier to train.", "one-vs-all")
+BALANCED = Setting(
+    "balanced",
+    "Weight classes equally",
+    "Each class counts as much in training, however few rows it has. Rare ones are missed less.",
+    False,
+)
 LAST_STEP = Setting(
     "last_step",
     "Stopped at step",

@@ -64,6 +64,11 @@ class Experiment:
     def judged_on(self) -> str:
         return f"{len(self.judged[1]):,} {'held-out' if len(self.held.y) else 'training'} rows"
 
+    @property
+    def baseline(self) -> float:
+        """The accuracy on the judged rows of always answering the commonest training class."""
+        return mlcore.baseline_accuracy(self.train.y, self.judged[0].y)
+
     def pipeline(self, model: Any) -> mlcore.Pipeline:
         data = self.train
         return mlcore.Pipeline(self.features, model, data.class_names, {**data.notes}, data.holds)

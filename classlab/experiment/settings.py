@@ -15,7 +15,7 @@ from mlcore.refusal import Refusal, choice
 
 DATA_NAMES = [setting.keyword for setting in options.ROWS]
 GRADIENT = {s.keyword: s for s in (*gradient.LAYERS, gradient.PENALTY, *gradient.DESCENT)}
-COMMON = {s.keyword: s for s in (*options.ROWS, options.MODEL, options.LAST_STEP)}
+COMMON = {s.keyword: s for s in (*options.ROWS, options.MODEL, options.BALANCED, options.LAST_STEP)}
 TITLES = {name: setting.title for name, setting in (COMMON | GRADIENT).items()}
 MOST_LAYERS, MOST_UNITS = 6, 1024
 
@@ -46,6 +46,7 @@ class Settings:
     seed: int = 0
 
     model: str = "one-vs-all"
+    balanced: bool = False
     hidden: tuple[int, ...] = (128,)
     activation: str = "relu"
     outputs: str = "softmax"
@@ -145,7 +146,7 @@ class Settings:
         if self.kind.by_gradient:  # The exact end is for `mlcore.train` to be told.
             values["epochs"] = max(1, ceil(self.epochs))
             values |= {"batch_size": self.batch_size or None} if "batch_size" in values else {}
-        return values
+        return values | ({"class_weight": "balanced"} if self.balanced else {})
 
     def make_model(self) -> Any:
         return self.kind.model(**self.keywords())

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from markupsafe import Markup, escape
 
@@ -10,6 +11,8 @@ from classlab.catalog.measures import MEASURES
 from classlab.compare import views as compare_views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
+from classlab.diagnosis import causes
+from classlab.diagnosis.verdicts import verdict
 from classlab.evaluate import judged
 from classlab.evaluate import report as findings
 from classlab.experiment import Experiment
@@ -22,12 +25,12 @@ from classlab.figures.templates import render, styles
 from classlab.inside.page import for_report
 from classlab.inside.subject import Subject
 from classlab.runs import replay, views
-from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
 PATIENCE = 3  # Seconds that a finding may take in a run's report, which shows no progress.
+DASHES = {"solid": "solid", "dashed": "dash", "dotted": "dot"}  # As Plotly names them.
 
 
 def of_run(
@@ -38,16 +41,19 @@ def of_run(
     rows: Experiment,
     kept_answers: Array | None = None,
 ) -> str:
-    verdict, last, settings = diagnose(run), run.history[-1], run.settings_to_repeat
-    summary = Markup("<p>{}</p><p>{}</p>").format(verdict.sentence, run.settings.kind.summary)
-    sections: dict[str, str] = {verdict.verdict: views.headline(run, last) + summary}
+    run = replace(run, baseline=rows.baseline)
+    last, settings = run.history[-1], run.settings_to_repeat
+    answers = replay.answers(run, last, model, rows, kept_answers)
+    found = verdict(run, causes.find(run, rows.train), rows, answers)
+    paragraphs = filter(None, [found.sentence, found.evidence, run.settings.kind.summary])
+    summary = Markup("").join(Markup("<p>{}</p>").format(words) for words in paragraphs)
+    sections: dict[str, str] = {found.title: views.headline(run, last) + summary}
     axis = views.step_axis(run)
     for at, (figure, name) in enumerate(views.charted(run).items()):
         sections[name] = _chart(views.curves(run, figure), axis.title, name, at == 0, axis.log)
     with suppress(Refusal):  # A run that diverged has no answers to judge.
         models = {title: judged.of_run(model, settings, rows)}
         sections |= findings.sections(models, findings.Choices(), patience=PATIENCE)
-    answers = replay.answers(run, last, model, rows, kept_answers)
     if workings := for_report(Subject(model, rows, answers)):
         sections["Inside the model"] = workings
     elif not run.images:
@@ -113,7 +119,7 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
             y=list(line.y),
             name=str(escape(line.name)),  # Plotly reads tags in a name.
             mode="markers" if line.dots else "lines",
-            line={"color": line.colour, "dash": "dash" if line.dashed else "solid"},
+            line={"color": line.colour, "dash": DASHES[line.stroke]},
             marker={"size": 12, "symbol": ["circle", "circle-open"]},
         )
         for line in lines

@@ -8,7 +8,7 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import sample
-from classlab.figures.colours import colour, symbol
+from classlab.figures.colours import GREY, colour, symbol
 from mlcore.arrays import Array
 
 Option = dict[str, Any]
@@ -30,6 +30,13 @@ class Line(NamedTuple):
     def stroke(self) -> str:
         """The line's style, as both ECharts and CSS name it."""
         return "dotted" if self.dotted else "dashed" if self.dashed else "solid"
+
+
+def baseline(x: Sequence[float] | Array, level: float | None) -> list[Line]:
+    """A level line across these x, for what always answering the commonest class gets."""
+    if level is None or not len(x):
+        return []
+    return [Line("Baseline", [min(x), max(x)], [level, level], GREY, dotted=True)]
 
 
 def axis(name: str, gap: int, *, log: bool = False, share: bool = False, **more: Any) -> Option:

@@ -10,6 +10,8 @@ from dataclasses import replace
 from math import inf
 from time import monotonic, time
 
+import numpy as np
+
 import mlcore
 from classlab import experiment
 from classlab.experiment.measuring import examine
@@ -90,6 +92,8 @@ class Training:
             features=rows.train.X.shape[1],
             images=rows.train.images,
             digits=rows.train.holds == "digits",
+            classes=len(np.unique(rows.y)),
+            baseline=rows.baseline,
         )
         return Stepper(self.run.settings, rows)
 

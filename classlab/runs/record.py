@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from math import inf
+from dataclasses import dataclass, replace
+from math import inf, isclose, log
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
+from classlab import experiment
 from classlab.catalog import DATA, MODELS, OPTIMIZERS
 from classlab.experiment.measuring import Scope
 from classlab.experiment.settings import Settings
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from mlcore.data.datasets import Holds
+from mlcore.refusal import Refusal
 
 GLIMPSE_ROWS = 200  # The most rows a side that are scored in mid-epoch.
 
@@ -49,6 +51,8 @@ class Details(msgspec.Struct):
     images: bool = False
     digits: bool = False
     sample: Annotated[int, msgspec.Meta(ge=0)] = 0
+    baseline: float | None = None
+    classes: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +73,8 @@ class Run:
     images: bool = False
     digits: bool = False
     sample: int = 0  # The most rows a side behind its last figures, if Stop left no time for all.
+    baseline: float | None = None  # As `Experiment.baseline`. A version-1 card has none.
+    classes: int = 0  # Or 0 where the card does not say.
 
     @property
     def holds(self) -> Holds:
@@ -116,6 +122,10 @@ class Run:
         settings = Settings.from_text(texts)
         if details["outcome"] == "optimum" and silent:  # Such a run was never checked for one.
             details["outcome"] = "settled"
+        start = details["history"][0].loss
+        if settings.model == "one-vs-all" and isclose(start, 2 * log(2), rel_tol=1e-5):
+            # Only two classes start there, and only on a card that counts their one loss twice.
+            details |= {"classes": 2, "history": tuple(map(_halved, details["history"]))}
         return cls(id=item.id, created=item.created, name=item.name, settings=settings, **details)
 
     def item(self) -> Item:
@@ -124,9 +134,29 @@ class Run:
         return Item(self.id, self.name, self.created, values)
 
 
+def _halved(point: Point) -> Point:
+    held_loss = point.held_loss and point.held_loss / 2
+    return point._replace(cost=point.cost / 2, loss=point.loss / 2, held_loss=held_loss)
+
+
 def saved(workspace: Workspace) -> list[Run]:
     """Every run in the workspace, newest first."""
     return workspace.items("runs", Run.from_item)
+
+
+class Baselines(dict[Settings, float]):
+    """The baseline of each split that a run without one was trained on."""
+
+
+def with_baseline(run: Run, workspace: Workspace) -> Run:
+    """The run with its baseline, worked out if its card has none and its data is still there."""
+    if run.baseline is not None or not run.history:
+        return run
+    known, split = workspace.in_memory(Baselines), run.settings.split()
+    if split not in known:
+        with suppress(Refusal):
+            known[split] = experiment.prepare(split, workspace).baseline
+    return replace(run, baseline=known.get(split))
 
 
 def reserve_data(workspace: Workspace, data: str) -> None:
@@ -167,6 +197,8 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
         return f"rare share {value:g}%"
     if name == "columns":
         return f"features {setting.spell(value)}" if value else "all features"
+    if name == "balanced":
+        return "equal class weights" if value else "no class weights"
     title = mid_sentence(setting.title)
     if isinstance(value, bool):
         return title if value else f"{title}: off"

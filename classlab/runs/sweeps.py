@@ -8,9 +8,12 @@ import numpy as np
 import mlcore
 from classlab import experiment
 from classlab.catalog.gradient import LEARNING_RATE
+from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES, Answers
+from classlab.diagnosis.classes import misses
 from classlab.experiment import waiting
-from classlab.experiment.measuring import Scope, examine
+from classlab.experiment.measuring import Scope, answers_of
 from classlab.experiment.settings import Settings
+from classlab.experiment.trying import fitted
 from mlcore.arrays import Array
 from mlcore.models.linear import Linear
 from mlcore.refusal import Refusal
@@ -21,13 +24,24 @@ VALIDATION = 0.25
 POLYNOMIAL_LAMS = (100.0, 10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-6)  # They overfit further down.
 RATE_FACTORS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 SIZES = 8
-TOL = 1e-3  # Accuracy settles long before the last digits of the cost do.
+LEAST_LEAD = 0.03  # Over the baseline, in balanced accuracy: finding one rare row in 17.
+
+
+Scores = dict[str, float]  # By the name of each measure.
 
 
 class Trial(NamedTuple):
+    """One value's scores. Those on training and validation rows are NaN if it diverged."""
+
     value: float
-    accuracy: float  # Both are NaN if the run diverged.
-    validation_accuracy: float
+    training: Scores
+    validation: Scores
+    baseline: Scores  # Always answering the commonest class, on the validation rows.
+    misses: str = ""  # A sentence, if it misses a rare class.
+
+    @property
+    def diverged(self) -> bool:
+        return bool(np.isnan(self.validation[DEFAULT_MEASURE]))
 
 
 def sweep(
@@ -42,41 +56,42 @@ def sweep(
         raise Refusal("There are too few training rows to set some aside for validation.")
     rows, start = experiment.between(data, inner, outer, settings), experiment.start(settings)
     values = values_of(what, settings, len(inner), len(data.class_names))
+    guess = Answers.baseline(rows.train.y, len(outer), len(data.class_names))
+    baseline, failed = _scores(rows.held.y, guess), dict.fromkeys(MEASURES, np.nan)
     for tried, value in enumerate(values):
         if what == ROWS:
             some = mlcore.split(data.y[inner], 1 - value / len(inner), settings.seed)[0]
             rows, value = experiment.between(data, inner[some], outer, settings), len(some)
-        model = (settings if what == ROWS else settings.but(**{what: value})).make_model()
+        changed = settings if what == ROWS else settings.but(**{what: value})
         try:
-            yield Trial(value, *_try(model, rows, settings, start, cancelled))
+            model = fitted(changed, rows, start, cancelled)
+            training, validation, missed = _judge(model, rows, settings.kind.most_scored, cancelled)
         except Stopped:
             raise Refusal(
                 f"The sweep was cut short after {tried} of {len(values)} values, "
                 "so it draws no conclusion."
             ) from None
         except mlcore.Diverged:
-            yield Trial(value, np.nan, np.nan)
+            yield Trial(value, failed, failed, baseline)
+            continue
+        yield Trial(value, training, validation, baseline, missed)
         if what == "lam" and settings.optimizer == "lbfgs" and isinstance(model, Linear):
             start = model.theta_  # A linear model has one optimum, and the next one is near.
 
 
-def _try(
-    model: mlcore.Model,
-    rows: experiment.Experiment,
-    settings: Settings,
-    start: Array | None,
-    cancelled: Callable[[], bool],
-) -> tuple[float, float]:
-    """Train the model, and give its accuracies on training and on validation rows."""
-    end = None
-    if isinstance(model, mlcore.Classifier):
-        model.tol, end = TOL, settings.epochs
-    for _ in mlcore.train(model, rows.X, rows.y, start=start, epochs=end, stop=cancelled):
-        if cancelled():
-            raise Stopped
-    figures, _ = examine(model, rows, Scope(settings.kind.most_scored), cancelled)
-    assert figures.held_accuracy is not None
-    return figures.accuracy, figures.held_accuracy
+def _scores(y: Array, said: Answers) -> Scores:
+    return {name: measure.of(y, said) for name, measure in MEASURES.items()}
+
+
+def _judge(
+    model: mlcore.Model, rows: experiment.Experiment, most: float, cancelled: Callable[[], bool]
+) -> tuple[Scores, Scores, str]:
+    """Its scores on at most so many training rows and on validation rows, and what it misses."""
+    K, some, y = len(rows.train.class_names), Scope(most).training_rows(rows), rows.held.y
+    training = answers_of(model, rows.X_train, some, K, cancelled)
+    validation = answers_of(model, rows.X_held, np.arange(len(y)), K, cancelled)
+    missed = misses(rows.train, y, validation.predicted, "validation")
+    return _scores(rows.train.y[some], training), _scores(y, validation), missed
 
 
 def titles(settings: Settings) -> dict[str, str]:
@@ -108,15 +123,23 @@ def seconds(what: str, settings: Settings, m: int, n: int, K: int) -> float:
     return sum(waiting.seconds(settings.but(**{what: value}), m, n, K) for value in values)
 
 
-def best(trials: list[Trial]) -> Trial | None:
-    """The highest validation accuracy. A tie goes to the earlier, more cautious value."""
-    sound = (trial for trial in trials if not np.isnan(trial.validation_accuracy))
-    return max(sound, key=lambda trial: trial.validation_accuracy, default=None)
+def best(trials: list[Trial], measure: str = DEFAULT_MEASURE) -> Trial | None:
+    """The highest validation score. A tie goes to the earlier, more cautious value."""
+    sound = (trial for trial in trials if not trial.diverged)
+    return max(sound, key=lambda trial: trial.validation[measure], default=None)
 
 
-def outlook(trials: list[Trial]) -> str:
+def beats_guessing(trial: Trial, measure: str = DEFAULT_MEASURE) -> bool:
+    """Whether it beats the baseline by this measure, and by one that a rare class counts in."""
+    return all(
+        trial.validation[name] > trial.baseline[name] + margin
+        for name, margin in ((measure, 0), (DEFAULT_MEASURE, LEAST_LEAD))
+    )
+
+
+def outlook(trials: list[Trial], measure: str = DEFAULT_MEASURE) -> str:
     """Whether more examples would help, from the sound trial with the most."""
-    last = max(trial for trial in trials if not np.isnan(trial.accuracy))
-    if (gap := 100 * (last.accuracy - last.validation_accuracy)) > 2:
+    last = max((trial for trial in trials if not trial.diverged), key=lambda trial: trial.value)
+    if (gap := 100 * (last.training[measure] - last.validation[measure])) > 2:
         return f"the curves are still {gap:.0f} points apart, so more examples are likely to help."
     return "the curves have met, so more examples would add little."

@@ -7,7 +7,8 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import Experiment, sample
-from classlab.figures import text, tiles
+from classlab.experiment.measuring import is_logistic_regression
+from classlab.figures import charts, text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
 from classlab.figures.templates import render
@@ -15,6 +16,7 @@ from classlab.figures.text import decimal, duration, percent
 from classlab.runs.record import Point, Run, steps
 from classlab.tables import to_csv
 
+BASELINE = "baseline: the commonest class"
 MOST_POINTS, MOST_TILES = 250, 25
 
 
@@ -31,7 +33,9 @@ def _line(run: Run, figure: str, name: str, hue: str, dashed: bool = False) -> L
 def curves(run: Run, figure: str) -> list[Line]:
     """The "loss" or the "accuracy" by step, on training rows and on held-out rows."""
     lines = [_line(run, figure, "Training", TRAINING, dashed=bool(run.held_rows))]
-    return [*lines, _line(run, f"held_{figure}", "Held out", HELD_OUT)] if run.held_rows else lines
+    if run.held_rows:
+        lines.append(_line(run, f"held_{figure}", "Held out", HELD_OUT))
+    return lines + charts.baseline(lines[0].x, run.baseline if figure == "accuracy" else None)
 
 
 def charted(run: Run) -> dict[str, str]:
@@ -39,7 +43,8 @@ def charted(run: Run) -> dict[str, str]:
     if not isinstance(model := run.settings.make_model(), mlcore.Classifier):
         return {"accuracy": "Accuracy"}
     # A sigmoid for each class makes a loss for each class, and they are added up.
-    return {"loss": "Summed loss" if model.loss.independent else "Loss", "accuracy": "Accuracy"}
+    summed = model.loss.independent and not is_logistic_regression(model, run.classes)
+    return {"loss": "Summed loss" if summed else "Loss", "accuracy": "Accuracy"}
 
 
 class StepAxis(NamedTuple):
@@ -77,7 +82,8 @@ def headline(run: Run, point: Point | None) -> str:
     """The large figures of one step, each with the rows that it was measured on."""
     unit, by_gradient = run.step_name, run.settings.kind.by_gradient
     if point is None:
-        names = [f"{unit}s", "training accuracy", "held-out accuracy", *["cost J"] * by_gradient]
+        names = [f"{unit}s", "training accuracy", "held-out accuracy", BASELINE]
+        names += ["cost J"] * by_gradient
         return text.headline(*(("–", name) for name in [*names, "training time"]))
     scope = run.scope_of(point)
 
@@ -91,6 +97,7 @@ def headline(run: Run, point: Point | None) -> str:
         (count, unit + optimum),
         (percent(point.accuracy), on(min(run.rows, scope.learnt), scope.most_training, "training")),
         (percent(point.held_accuracy), held),
+        (percent(run.baseline), BASELINE),
         *[(decimal(point.cost), "cost J, with the penalty")] * by_gradient,
         (duration(point.seconds), "training time"),
     )
@@ -154,11 +161,12 @@ def summary(runs: Mapping[str, Run]) -> str:
             steps(p.epoch, run.step_name),
             percent(p.accuracy),
             percent(p.held_accuracy),
+            percent(run.baseline),
             decimal(p.cost if run.settings.kind.by_gradient else None),
             duration(p.seconds),
         ]
         for name, run in runs.items()
         for p in run.history[-1:]
     )
-    header = ["Run", "Ended", "After", "Training", "Held out", "Cost J", "Time"]
+    header = ["Run", "Ended", "After", "Training", "Held out", "Baseline", "Cost J", "Time"]
     return text.table(header, rows, height=300)

@@ -5,16 +5,17 @@ from time import sleep
 
 import numpy as np
 import pytest
+from sklearn.metrics import get_scorer
 from sklearn.neighbors import KNeighborsClassifier
 
 import mlcore
 from classlab import catalog, experiment
+from classlab.diagnosis.causes import at_once
 from classlab.experiment import measuring, waiting
 from classlab.experiment.changes import changed
 from classlab.experiment.settings import COMMON, Settings
 from classlab.export import report, script
 from classlab.runs import live, record, replay, sweeps, views
-from classlab.runs.diagnosis import diagnose
 from classlab.runs.live import Training
 from classlab.workspace import open_models
 from classlab.workspace.items import Workspace
@@ -90,7 +91,7 @@ def test_stop_gives_a_run_that_can_be_repeated_or_continued(
     training = stopped_at(3, settings, workspace)
     training.job.wait()
     run = training.run
-    assert (run.outcome, diagnose(run).verdict) == ("stopped", "Not finished")
+    assert (run.outcome, at_once(run).cause) == ("stopped", "stopped")
     assert script_agrees(run, capsys)
     again = trained(Settings.from_text(run.settings_to_repeat.changed())).run
     assert again.history[-1]._replace(seconds=0) == run.history[-1]._replace(seconds=0)
@@ -155,14 +156,7 @@ def test_only_a_convex_model_that_has_converged_is_at_the_optimum(trained, monke
 
     monkeypatch.setattr("mlcore.optim.linear_solver.problem.LinearProblem.descend", gives_up)
     stuck = trained(iris).run
-    assert (stuck.outcome, diagnose(stuck).verdict) == ("stalled", "Stalled")
-
-
-def test_verdicts_without_a_gradient(trained):
-    noisy = Settings("moons", size=600, noise=0.6, model="tree")
-    assert diagnose(trained(noisy).run).verdict == "Overfitting"
-    assert diagnose(trained(noisy.but(max_depth=2)).run).verdict == "Trained"
-    assert "Hold some rows out" in diagnose(trained(noisy.but(held_out=0.0)).run).sentence
+    assert (stuck.outcome, at_once(stuck).cause) == ("stalled", "not_converged")
 
 
 def test_a_sweep_of_k_agrees_with_scikit_learn():
@@ -173,9 +167,12 @@ def test_a_sweep_of_k_agrees_with_scikit_learn():
     inner, outer = (data.take(rows) for rows in mlcore.split(data.y, sweeps.VALIDATION))
     trials = list(sweeps.sweep("n_neighbors", settings, data))
     assert len(trials) == 7
-    for k, *accuracies in trials:
-        peer = KNeighborsClassifier(k).fit(inner.X, inner.y)
-        assert accuracies == [peer.score(d.X, d.y) for d in (inner, outer)]
+    scorers = {"accuracy": "accuracy", "balanced_accuracy": "balanced_accuracy", "f1": "f1_macro"}
+    for trial in trials:
+        peer = KNeighborsClassifier(trial.value).fit(inner.X, inner.y)
+        for ours, theirs in (scorers | {"auc": "roc_auc"}).items():
+            expected = [get_scorer(theirs)(peer, d.X, d.y) for d in (inner, outer)]
+            assert [trial.training[ours], trial.validation[ours]] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("model", ["knn", "bayes", "tree", "forest", "svm"])
@@ -183,7 +180,7 @@ def test_every_sweep_of_every_model(iris, model):
     settings = Settings("iris", model=model)
     assert len(sweeps.titles(settings)) > 1
     for what in sweeps.titles(settings):
-        assert sweeps.best(list(sweeps.sweep(what, settings, iris))).validation_accuracy > 0.9
+        assert sweeps.best(list(sweeps.sweep(what, settings, iris))).validation["accuracy"] > 0.9
 
 
 def test_runs_of_different_kinds_are_named_and_overlaid(trained):

@@ -212,18 +212,20 @@ def test_a_lambda_sweep_agrees_with_scikit_learn(digits):
     inner, outer = (data.take(rows) for rows in mlcore.split(data.y, sweeps.VALIDATION))
     for trial in trials[::3]:
         peer = LogisticRegression(C=1 / trial.value, solver="newton-cg").fit(inner.X, inner.y)
-        assert trial[1:] == approx([peer.score(d.X, d.y) for d in (inner, outer)], abs=0.007)
+        ours = trial.training["accuracy"], trial.validation["accuracy"]
+        assert ours == approx([peer.score(d.X, d.y) for d in (inner, outer)], abs=0.007)
     assert 0.03 < sweeps.best(trials).value < 100
 
 
 def test_the_other_sweeps(iris, digits):
     settings = Settings("iris", optimizer="gd", lam=100.0)
     rates = list(sweeps.sweep("learning_rate", settings, iris))
-    assert np.isnan(rates[-1].accuracy)
+    assert rates[-1].diverged
     assert sweeps.best(rates).value < 2
     sizes = list(sweeps.sweep("rows", Settings(), digits))
     assert sizes[-1].value == 3750
-    assert sizes[0].accuracy > 0.95 > sizes[-1].validation_accuracy > sizes[0].validation_accuracy
+    assert sizes[0].training["accuracy"] > 0.95 > sizes[-1].validation["accuracy"]
+    assert sizes[-1].validation["accuracy"] > sizes[0].validation["accuracy"]
     assert "likely to help" in sweeps.outlook(sizes)
     plenty = mlcore.make_toy("moons", 2000)
     assert "have met" in sweeps.outlook(list(sweeps.sweep("rows", Settings("moons"), plenty)))

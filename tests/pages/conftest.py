@@ -9,6 +9,7 @@ from classlab.cli.open import APP
 def visit():
     """Opens a page of the dashboard, on loopback, with these query parameters."""
     st.config.set_option("server.address", "127.0.0.1")
+    opened = []
 
     def visit(page, **query):
         entry = "from pathlib import Path\nfrom classlab.ui.common import frame\nimport app\n"
@@ -16,6 +17,10 @@ def visit():
         test = AppTest.from_string(entry, default_timeout=60)
         test.query_params.update(query)
         assert not test.run().exception
+        opened.append(test)
         return test
 
-    return visit
+    yield visit
+    for test in opened:  # Nothing else tells a run's trials that their tab has gone.
+        if "trials" in test.session_state:
+            test.session_state.trials[1].cancel()

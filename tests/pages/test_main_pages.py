@@ -88,6 +88,7 @@ def test_a_run_that_ends_while_the_page_is_drawn_is_not_left_running(visit, monk
     train(test)
     answers = iter([True])
     monkeypatch.setattr(actions, "running", lambda: next(answers, False))
+    test.run().session_state.trials[1].wait()
     assert next(button for button in test.run().button if button.label == "Stop").disabled
 
 
@@ -125,7 +126,9 @@ def test_a_bad_setting_gets_a_sentence_and_the_results_stay(visit):
 def test_the_suggestion_cures_a_divergence(visit):
     test = visit("train", data="iris", optimizer="gd", learning_rate="10", lam="100")
     assert train(test).outcome == "diverged"
-    assert "Diverged" in words(test)
+    assert "Training diverged" in words(test)
+    test.session_state.trials[1].wait()
+    test.run()
     assert train(test, test.button("suggestion").label).outcome == "finished"
 
 

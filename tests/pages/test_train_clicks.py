@@ -22,6 +22,7 @@ def test_a_suggestion_is_not_offered_for_other_settings(visit):
     test = visit("train", data="iris", optimizer="gd", learning_rate="10", lam="100")
     test.toggle("full_speed").set_value(True)
     button(test, "Train").click().run().session_state.training.job.wait()
+    test.run().session_state.trials[1].wait()
     assert button(test.run(), "Try ")
     next(box for box in test.selectbox if box.label == "Model").set_value("softmax").run()
     assert not button(test, "Try ")

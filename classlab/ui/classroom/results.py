@@ -17,7 +17,7 @@ from classlab.ui.common import session, show
 
 @st.fragment(run_every=1)
 def league(teacher: Teacher) -> None:
-    st.html(figures.table(teacher.league.standings()))
+    st.html(figures.table(teacher.league.standings(), teacher.room.drawings()))
     _doubts(teacher)
     if error := teacher.league.error:
         st.error(show.plain(error))

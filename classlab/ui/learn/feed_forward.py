@@ -13,6 +13,7 @@ from classlab.ui.learn import shared
 from mlcore.activations import sigmoid
 from mlcore.explain import activity
 from mlcore.layers import dense
+from mlcore.metrics import baseline_accuracy
 from mlcore.refusal import Refusal
 
 TITLE = "Feed-forward"
@@ -38,9 +39,11 @@ def play(picture: DeltaGenerator) -> None:
         layout="layers",
     )
     whose = f"{'Your' if own else 'Our'} weights get {digits.accuracy(model):.2%}"
+    guess = f"Always naming one digit gets {baseline_accuracy(data.y, data.y):.0%}."
     with picture:
         show.figure(
-            layers + figures.notice(f"{whose} of the 5,000 training digits right."), "layers"
+            layers + figures.notice(f"{whose} of the 5,000 training digits right. {guess}"),
+            "layers",
         )
     shared.formula(
         (

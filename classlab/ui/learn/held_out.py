@@ -23,7 +23,8 @@ def play(picture: DeltaGenerator) -> None:
     shared.notice(
         "That score cannot tell you. A tree keeps splitting until it has memorised its training "
         "rows, so it gets 100% even when the labels are nonsense.\n"
-        "Only rows that it has never seen show whether it learnt anything. Guessing gets a third."
+        "Only rows that it has never seen show whether it learnt anything. Always naming one "
+        "species gets a third."
     )
     if st.button("Compare all the algorithms", type="primary", key="learn_open"):
         choices.enter_lesson()

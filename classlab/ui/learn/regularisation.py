@@ -7,6 +7,7 @@ from classlab.lessons import figures, penalty
 from classlab.ui.common import show
 from classlab.ui.learn import shared
 from mlcore.classifier import Classifier
+from mlcore.metrics import baseline_accuracy
 
 TITLE = "Regularisation"
 QUESTION = "What does λ do, and why does it spare the bias?"
@@ -22,6 +23,10 @@ def play(picture: DeltaGenerator) -> None:
     scores = text.headline(
         (text.percent(fit.training, 1), f"on the {m} training points (filled)"),
         (text.percent(fit.held_out, 1), f"on {len(held.y)} held-out points (hollow)"),
+        (
+            text.percent(baseline_accuracy(train.y, held.y), 1),
+            "by always naming the commoner class",
+        ),
         (squares, "Σ w², the size of B's weights"),
     )
     with picture:

@@ -14,6 +14,7 @@ from classlab.runs import record, replay
 from classlab.runs.live import Training
 from classlab.runs.record import Point, Run
 from classlab.ui.common import session
+from classlab.ui.train import trials
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
@@ -134,6 +135,7 @@ def _launch(settings: Settings, earlier: Run | None = None) -> None:
 
 
 def stop() -> None:
+    trials.cancel()
     if latest := training():
         latest.job.cancel()
         latest.job.wait(0.03)

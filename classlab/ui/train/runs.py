@@ -13,7 +13,7 @@ LISTED, MOST_OVERLAID = 50, 8
 
 def tab() -> None:
     workspace, state = session.workspace(), st.session_state
-    runs = {run.id: run for run in record.saved(workspace)}
+    runs = {run.id: record.with_baseline(run, workspace) for run in record.saved(workspace)}
     item_menu.damaged("runs")
     if not runs:
         st.write("Every run is kept here. Train twice with one setting changed, and compare them.")
@@ -82,11 +82,13 @@ def _overlay(runs: list[Run], names: dict[str, str]) -> None:
     held = all(run.held_rows for run in runs)
     figures = [f for f in views.charted(runs[0]) if all(f in views.charted(run) for run in runs)]
     lines, axis = {f: views.overlay(runs, f, held) for f in figures}, views.step_axis(*runs)
+    baseline = runs[0].baseline if len({run.baseline for run in runs}) == 1 else None
     st.html(views.overlay_legend(lines["accuracy"], [names[run.id] for run in runs]))
     for column, figure in zip(st.columns(len(figures)), figures, strict=True):
         title, share = f"{'Held-out' if held else 'Training'} {figure}", figure == "accuracy"
+        steps = [x for line in lines[figure] for x in line.x]
         option = charts.lines(
-            lines[figure],
+            lines[figure] + charts.baseline(steps, baseline if share else None),
             axis.title,
             title,
             log_x=axis.log,
@@ -96,5 +98,7 @@ def _overlay(runs: list[Run], names: dict[str, str]) -> None:
         )
         with column:
             show.chart(option, f"overlay_{figure}", f"{title} of each run")
+    if baseline:
+        st.caption("The level grey line is the baseline: always answering the commonest class.")
     if len({run.settings.split() for run in runs}) > 1:
         st.caption("These runs were not split in the same way, so part of any gap may be luck.")

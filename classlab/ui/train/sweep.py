@@ -1,10 +1,11 @@
-"""Sweeps: accuracy against one setting."""
+"""Sweeps: a score against one setting."""
 
 from typing import NamedTuple
 
 import streamlit as st
 
 from classlab import experiment
+from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
 from classlab.experiment import waiting
 from classlab.experiment.settings import Settings
 from classlab.figures import charts
@@ -38,14 +39,23 @@ def tab() -> None:
             st.button(f"Sweep {title}", on_click=_start, args=(what,), disabled=off)
         if latest and running:
             st.button("Cancel", on_click=latest.job.cancel)
+    measure = st.radio(
+        "Judge by",
+        list(MEASURES),
+        list(MEASURES).index(session.remembered("sweep_measure", DEFAULT_MEASURE)),
+        format_func=lambda name: MEASURES[name].title,
+        key="sweep_measure",
+        horizontal=True,
+        help="\n\n".join(f"**{one.title}.** {one.help}" for one in MEASURES.values()),
+    )
     shape = experiment.training_shape(settings, session.workspace())
     for what in (what for what in titles if what not in settings.ignored()):
         if wait := waiting.warning(sweeps.seconds(what, settings, *shape)):
             st.caption(f"A sweep of {titles[what]} {wait}, and can be cancelled.")
     if latest:
-        show.live(lambda: _chart(latest), lambda: latest.job.running, running)
+        show.live(lambda: _chart(latest, measure), lambda: latest.job.running, running)
         if not running:
-            _conclusion(latest)
+            _conclusion(latest, measure)
 
 
 def _start(what: str) -> None:
@@ -74,42 +84,58 @@ def _apply(sweep: Sweep, value: float, choice: str) -> None:
         st.session_state.notice = f"Training with {choice}, at the top of the page."
 
 
-def _chart(sweep: Sweep) -> None:
-    trials, title = sorted(sweep.job.results), sweeps.titles(sweep.settings)[sweep.what]
-    values, train, validation = zip(*trials, strict=True) if trials else ((), (), ())
+def _chart(sweep: Sweep, measure: str) -> None:
+    trials = sorted(sweep.job.results, key=lambda trial: trial.value)
+    title, score = sweeps.titles(sweep.settings)[sweep.what], MEASURES[measure].title
+    values = [trial.value for trial in trials]
+    training = [trial.training[measure] for trial in trials]
+    validation = [trial.validation[measure] for trial in trials]
     lines = [
-        Line("Training", values, train, TRAINING, dashed=True, dots=True),
+        Line("Training", values, training, TRAINING, dashed=True, dots=True),
         Line("Validation", values, validation, HELD_OUT, dots=True),
+        *charts.baseline(values, trials[0].baseline[measure] if trials else None),
     ]
-    best = sweeps.best(sweep.job.results)
-    mark = best.value if best and sweep.what != sweeps.ROWS and not sweep.job.error else None
-    option = charts.lines(lines, title, "Accuracy", log_x=True, share=True, mark=mark)
-    show.chart(option, "sweep_chart", f"Accuracy against {title}")
+    best = sweeps.best(sweep.job.results, measure)
+    chosen = sweep.what != sweeps.ROWS and not sweep.job.error
+    mark = best.value if best and chosen and sweeps.beats_guessing(best, measure) else None
+    option = charts.lines(lines, title, score, log_x=True, share=True, mark=mark)
+    show.chart(option, "sweep_chart", f"{score} against {title}")
     if sweep.job.running:
         count = max(sweep.planned, len(trials))
         st.progress(len(trials) / count, f"{len(trials)} of {count} values tried")
 
 
-def _conclusion(sweep: Sweep) -> None:
+def _conclusion(sweep: Sweep, measure: str) -> None:
     trials, titles = sweep.job.results, session.workspace().data_titles()
     subject = " on ".join(record.describe(n, sweep.settings, titles) for n in ("model", "data"))
     if sweep.job.error:
         st.warning(show.plain(sweep.job.error))
         return
-    if diverged := [f"{trial.value:g}" for trial in trials if trial.accuracy != trial.accuracy]:
+    if diverged := [f"{trial.value:g}" for trial in trials if trial.diverged]:
         st.caption(f"It diverged at {', '.join(diverged)}.")
-    if not (best := sweeps.best(trials)):
+    if not (best := sweeps.best(trials, measure)):
         return
     if sweep.what == sweeps.ROWS:
-        st.write(f"{show.plain(subject)}: {sweeps.outlook(trials)}")
+        st.write(f"{show.plain(subject)}: {sweeps.outlook(trials, measure)}")
+        return
+    score, guess = percent(best.validation[measure]), percent(best.baseline[measure])
+    figures = (
+        f"{score} {MEASURES[measure].noun} on the validation rows, against {guess} for the baseline"
+    )
+    if best.misses:
+        advice = " **Weight classes equally**, under More settings, may help."
+        missed = f"Even the best value has trouble. {show.plain(best.misses)}"
+        st.warning(missed + advice * (not sweep.settings.balanced))
+    if not sweeps.beats_guessing(best, measure):
+        st.write(
+            f"{show.plain(subject)}: no value is recommended, since even the best answers little "
+            f"better than always naming the commonest class. It has {figures}."
+        )
         return
     better = sweep.settings.but(**{sweep.what: best.value})
     choice = record.describe(sweep.what, better, titles)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.write(
-            f"{show.plain(subject)}: the best is **{choice}**, "
-            f"with {percent(best.validation_accuracy)} on the validation rows."
-        )
+        st.write(f"{show.plain(subject)}: the best is **{choice}**, with {figures}.")
         if _applies(sweep):
             st.button(f"Apply {choice}", on_click=_apply, args=(sweep, best.value, choice))
         else:

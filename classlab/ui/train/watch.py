@@ -14,10 +14,9 @@ from classlab.experiment.presets import PRESETS
 from classlab.figures import charts
 from classlab.figures.text import percent
 from classlab.runs import record, replay, views
-from classlab.runs.diagnosis import diagnose
 from classlab.runs.record import Run
 from classlab.ui.common import controls, session, show
-from classlab.ui.train import actions, picture
+from classlab.ui.train import actions, picture, verdict
 from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
 
@@ -26,7 +25,7 @@ LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
 
 
-def show_run(running: bool) -> None:
+def show_run(running: bool, trying: bool) -> None:
     stage, below = st.container(key="stage"), st.container(key="verdict")
     latest, run = actions.training(), actions.shown()
     with below:
@@ -35,7 +34,7 @@ def show_run(running: bool) -> None:
             if model := latest.model:
                 show.download("Download the unsaved model", lambda: model_bytes(model), "model.npz")
         if run and not running:
-            _verdict(run)
+            _verdict(run, trying)
         elif latest and running and latest.job.cancelled:
             st.info("Stopped. Saving the run…")
         if run and not actions.is_current(run):
@@ -63,7 +62,7 @@ def _stage() -> None:
         point, model = (run.history[-1], latest.model) if run.history else (None, None)
     elif run:
         _, point, model = actions.view(run)
-    run = run or Run("", 0, 0, session.settings())
+    run = record.with_baseline(run or Run("", 0, 0, session.settings()), session.workspace())
     st.html(views.headline(run, point))
 
     figures, axis = views.charted(run), views.step_axis(run)
@@ -104,29 +103,18 @@ def _sparing(name: str, make: Callable[[], str]) -> str:
     return st.session_state[key][1]
 
 
-def _verdict(run: Run) -> None:
+def _verdict(run: Run, trying: bool) -> None:
     for preset in PRESETS.values():
         if preset.settings == run.settings and run.outcome != "stopped":
             st.success(
                 f"**{preset.title}: published {percent(preset.published)}, ours "
                 f"{percent(run.history[-1].accuracy)}**, on the training rows. {preset.remark}"
             )
-    found, titles = diagnose(run), session.workspace().data_titles()
-    offered = found.change and actions.is_current(run)  # Or it would undo what has been changed.
-    words, *beside = st.columns([4, 1] if offered else 1, vertical_alignment="center")
-    note = words.warning if found.trouble else words.info
-    stopped = "Stopped. " * (run.outcome == "stopped")
-    note(f"{stopped}**{found.verdict}.** {show.plain(found.sentence)}")
+    verdict.show_for(run, trying)
     if run.sample:
         st.caption(
             f"Stop left no time to score every row, so these figures are from a sample of up to "
             f"{run.sample:,} training and {run.sample:,} held-out rows."
-        )
-    if offered:
-        better = run.settings.but(**found.change)
-        label = f"Try {record.describe(next(iter(found.change)), better, titles)}"
-        beside[0].button(
-            label, "suggestion", on_click=actions.start, args=(better,), width="stretch"
         )
 
 

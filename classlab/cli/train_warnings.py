@@ -1,0 +1,72 @@
+"""What `classlab train` warns of: anything that makes its accuracy mean less than it seems to."""
+
+from typing import Literal, TypedDict
+
+import mlcore
+from classlab import experiment, tables
+from classlab.diagnosis.causes import FEW_HELD_ROWS
+from classlab.diagnosis.classes import against_baseline, always, misses
+from classlab.experiment.settings import Settings
+from classlab.tables import remarks
+from classlab.tables.decisions import COPY, LEAVE_OUT, NUMBER
+from classlab.tables.table import counted, quoted
+from mlcore.arrays import Array
+
+Kind = Literal[
+    "leak",
+    "leak_left_out",
+    "copies",
+    "wild_cells",
+    "doubtful_class",
+    "rare_class",
+    "baseline",
+    "too_few_rows",
+    "not_converged",
+]
+
+
+class Caution(TypedDict):
+    """One entry of `warnings` in the JSON."""
+
+    kind: Kind
+    text: str
+
+
+def of_table(
+    table: tables.Table, decisions: tables.Decisions, data: mlcore.Dataset, settings: Settings
+) -> list[Caution]:
+    uses = decisions.uses
+    numbers = [table[name] for name in decisions.features if uses[name] == NUMBER]
+    leaks = [n for n, why in decisions.reasons.items() if why == COPY and uses.get(n) == LEAVE_OUT]
+    wild = [] if data.images else remarks.wild_cells(numbers, table.row_numbers)
+    return [
+        *_each("leak", *decisions.warnings.values()),
+        *_each("leak_left_out", f"Left out {quoted(leaks, 10)}: {COPY}." * bool(leaks)),
+        *_each("copies", experiment.copies_note(data, settings)),
+        *_each("wild_cells", *wild),
+        *_each("doubtful_class", remarks.doubtful_class(decisions.label_column(table))),
+    ]
+
+
+def of_model(
+    model: mlcore.Model, rows: experiment.Experiment, y: Array, said: Array
+) -> list[Caution]:
+    """`said` are its answers for the judged rows, whose classes are y."""
+    held = len(rows.held.y)
+    side = "held-out" if held else "training"
+    score, baseline = against_baseline(rows.train, y, said, model.class_weight is not None)
+    guessing = score <= baseline
+    few = f"With only {counted(held, 'row')} held out, the accuracy is largely luck."
+    # Plain descent runs for its epochs, and never claims to have converged.
+    descends = isinstance(model, mlcore.Classifier) and model.plan(len(rows.y)).optimizer != "lbfgs"
+    unfinished = not (descends or getattr(model, "converged_", True))
+    return [
+        *_each("rare_class", misses(rows.train, y, said, side)),
+        *_each("baseline", f"It is no better on {side} rows than {always(rows.train)}." * guessing),
+        *_each("too_few_rows", few * (0 < held < FEW_HELD_ROWS)),
+        *_each("not_converged", "The solver ended before it had converged." * unfinished),
+    ]
+
+
+def _each(kind: Kind, *texts: str) -> list[Caution]:
+    return [Caution(kind=kind, text=text) for text in texts if text]

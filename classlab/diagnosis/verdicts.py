@@ -1,0 +1,162 @@
+"""A finding in words, with the figures that bear it out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import mlcore
+from classlab.diagnosis import signs
+from classlab.diagnosis.causes import LEAST_GAIN, LUCK, Cause, Finding
+from classlab.diagnosis.classes import against_baseline, always, misses, scarce_class
+from classlab.diagnosis.trials import Trial
+from classlab.experiment import Experiment
+from classlab.experiment.settings import Settings
+from classlab.figures.text import percent
+from classlab.runs import record
+from classlab.runs.record import Run, steps
+from classlab.runs.replay import Answers
+from mlcore.arrays import Array
+from mlcore.metrics import accuracy_interval
+
+TITLES: dict[Cause, str] = {
+    "stopped": "Stopped",
+    "rate_too_high": "The learning rate is too high",
+    "rate_too_low": "The learning rate is too low",
+    "too_much_penalty": "λ is too high",
+    "unscaled": "The features need standardising",
+    "too_few_epochs": "Too few epochs",
+    "too_simple": "Underfitting",
+    "overfitting": "Overfitting",
+    "other_model": "Another model suits this data better",
+    "rare_class": "A rare class is missed",
+    "scarce_class": "Too few rows of a rare class",
+    "not_converged": "Not converged",
+    "too_few_rows": "Too few rows to tell",
+    "needs_more_rows": "It needs more rows",
+    "nothing_learnt": "No better than guessing",
+    "noise": "Near the limit of this data",
+    "sound": "No fault found",
+    "untried": "Trained",
+}
+EXPLANATIONS: dict[Cause, str] = {
+    "rate_too_high": "Its steps overshoot.",
+    "rate_too_low": "Its steps are too small to get far.",
+    "too_much_penalty": "The penalty keeps the weights too small to fit the data.",
+    "unscaled": "Their scales differ too much for this model.",
+    "too_simple": "The model is too simple for this data.",
+    "overfitting": "Part of what it has learnt holds only for its own examples.",
+    "noise": "As far as these models can tell, the classes overlap.",
+    "nothing_learnt": "No model that was tried finds a clear pattern in these features.",
+}
+NO_TROUBLE: set[Cause] = {"stopped", "noise", "sound", "untried", "other_model"}
+
+
+class Verdict(NamedTuple):
+    id: Cause
+    title: str
+    sentence: str  # What this run did, and why.
+    evidence: str  # What the trials showed.
+    trouble: bool
+    remedy: Settings | None
+    remedy_label: str
+
+
+def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers | None) -> Verdict:
+    """`said` are the run's last answers for its `rows`. Both are None if its data is gone."""
+    cause, remedy, label = finding.cause, finding.remedy, ""
+    if remedy:
+        label = " and ".join(record.describe(name, remedy.settings, {}) for name in remedy.names)
+    missed, rare, scores = "", "", _accuracy(run) + "."
+    if rows and said:
+        judged = rows.train, rows.judged[0].y[said.places], said.said
+        missed, rare = misses(*judged, _side(run)), misses(*judged, _side(run), any_rare=True)
+        scores = _scores(run, *judged)
+        if cause == "rare_class" and not missed and finding.bench and finding.own:
+            answers = np.asarray(finding.own.said)
+            missed = misses(rows.train, finding.bench.y, answers, "validation")
+    hold_out = "Hold some rows out to judge the model." * (not run.held_rows)
+    sentences = missed or rare, _explanation(run, cause, rows), scores, signs.ending(run), hold_out
+    return Verdict(
+        cause,
+        "Training diverged" if run.outcome == "diverged" else TITLES[cause],
+        " ".join(filter(None, sentences)),
+        _evidence(finding, label),
+        bool(missed) or cause not in NO_TROUBLE,
+        remedy.settings if remedy else None,
+        label,
+    )
+
+
+def _side(run: Run) -> str:
+    return "held-out" if run.held_rows else "training"
+
+
+def _explanation(run: Run, cause: Cause, rows: Experiment | None) -> str:
+    first, last = run.history[0], run.history[-1]
+    if cause == "stopped":
+        return f"It has not finished after {steps(last.epoch, run.step_name)}: press Continue."
+    if cause == "rate_too_high" and signs.rose(run):
+        return run.message or f"The cost rose from {first.cost:.3g} to {last.cost:.3g}."
+    if cause == "scarce_class" and rows:
+        k = scarce_class(sizes := np.bincount(rows.train.y)) or 0
+        has = f"“{rows.train.class_names[k]}” has {steps(int(sizes[k]), 'training row')}"
+        return f"{has}, which is too few to tell whether it has been learnt."
+    if cause == "too_few_rows":
+        if last.held_accuracy is None:
+            return f"{run.rows:,} rows cannot show how it would do on new ones."
+        low, high = accuracy_interval(last.held_accuracy, run.held_rows)
+        return (
+            f"With {run.rows:,} to learn from and {run.held_rows:,} held out, its true accuracy "
+            f"may be anywhere from {low:.0%} to {high:.0%}."
+        )
+    return EXPLANATIONS.get(cause, "")
+
+
+def _accuracy(run: Run) -> str:
+    last = run.history[-1]
+    accuracy = last.accuracy if last.held_accuracy is None else last.held_accuracy
+    return f"It gets {percent(accuracy, 1)} on {_side(run)} rows"
+
+
+def _scores(run: Run, train: mlcore.Dataset, y: Array, said: Array) -> str:
+    """Equal class weights give up plain accuracy on purpose, so it is no way to judge them."""
+    score, baseline = against_baseline(train, y, said, run.settings.balanced)
+    gets = _accuracy(run)
+    if run.settings.balanced:
+        gets = f"Its balanced accuracy on {_side(run)} rows is {percent(score, 1)}"
+    if score <= baseline:
+        link = "which is no better than"
+    elif accuracy_interval(score, len(y))[0] <= baseline:
+        link = "which is not clearly better than"
+    else:
+        link = "against"
+    return f"{gets}, {link} {percent(baseline, 1)} for {always(train)}."
+
+
+def _evidence(finding: Finding, label: str) -> str:
+    _, bench, own, ceiling, _, better, halved = finding
+    if not (bench and own and ceiling):
+        return ""
+    even = bench.counts[bench.counts > 0].min() >= 0.98 * bench.counts.max()
+    trials = f"In trials on {bench.rows:,} training rows, judged on others that were set aside,"
+    got = f"got {percent(own.score, 1)}{' balanced accuracy' * (not even)}"
+    start = f"{trials} these settings {'failed' if own.said is None else got}"
+    if better:
+        besides = _besides(finding.cause, own, better)
+        return f"{start}, and “{label}” got {percent(better.score, 1)}{besides}."
+    best = f"the best of four quick models ({ceiling.settings.kind.title})"
+    curve = (
+        f" With half those rows, the better one got {percent(halved.score, 1)}." if halved else ""
+    )
+    ahead = ceiling.score - own.score >= LEAST_GAIN and bench.luck(ceiling, own) >= LUCK
+    luck = " That gap may be luck." * ahead
+    return f"{start}, and {best} got {percent(ceiling.score, 1)}.{luck}{curve}"
+
+
+def _besides(cause: Cause, own: Trial, better: Trial) -> str:
+    """What else a remedy changes, where its score does not tell the whole story."""
+    if cause == "rare_class" and better.accuracy < own.accuracy:
+        return ", at the price of more false alarms"
+    if cause in ("rate_too_high", "rate_too_low") and own.said is not None:
+        return f", at a cost of {better.cost:.3g} instead of {own.cost:.3g}"
+    return ""
