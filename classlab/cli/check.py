@@ -40,6 +40,7 @@ def _summary(path: str, report: Report) -> dict[str, object]:
         "file": path,
         "verdicts": {name: verdict.status.lower() for name, verdict in verdicts},
         "mistakes": {name: [m.value for m in v.mistakes] for name, v in verdicts if v.mistakes},
+        "reasons": {name: "\n".join(v.details) for name, v in verdicts if v.blocked},
         "unchecked": report.unchecked,
         "notes": report.notes,
         "trouble": report.trouble,

@@ -18,6 +18,8 @@ ADDS_ONES = (
 RELABELS = r"== 10\b|% 10\b|mod\(|:500\]|replace\(|[>=] 9\b|[yY].* -=? 1\b"
 REORDERS = r"roll\(|\[-1\b|\[9\b"
 RESHAPES = r"ravel|flat|squeeze|reshape|\.T\b|\[:, 0\]|\[0\]|for |\.shape =|concat|transpose"
+TURNS = r"\.T\b|transpose"
+ENCODES = r"dummies|eye\(|identity\(|zeros\(|Encoder|inariz|categorical|=="
 LOWERS_LABELS = r"(?m)^(y|Y|labels)\w* (-=|=.* -) 1\b"
 # Each way for one_vs_all to lay out all_theta, and the matching way to read it.
 LAYOUTS = {H.WRITES_ZERO_FIRST: H.READS_ZERO_FIRST, H.WRITES_COLUMNS: H.READS_COLUMNS}
@@ -74,10 +76,15 @@ def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
         others = [evidence.has(name, habit) for name in ("one_vs_all", "predict_one_vs_all")]
         return False if told and False in others and not evidence.sites else None
     if habit is H.EXAMPLES_IN_COLUMNS:
-        return None if evidence.script("X", r"\.T\b|transpose") else False
-    if habit is H.Y_COLUMN:
+        return None if evidence.script("X", TURNS) else False
+    if habit in (H.Y_COLUMN, H.SCORES_COLUMN):
         return True if evidence.script("y", RESHAPES) is False else None
-    if habit is H.TEN_AS_ZERO:
+    if habit is H.LAYERS_TURNED:
+        turned = evidence.script("Theta1", TURNS)
+        return False if turned is False or (turned is None and told) else None
+    if habit is H.ONE_HOT:
+        return False if evidence.script("y", ENCODES) is False else None
+    if habit is H.TEN_AS_ZERO and H.ONE_HOT not in attempt.habits:
         relabelled = evidence.script("y", RELABELS)
         if relabelled is False and evidence.script("y", OTHER_DATA):
             return None

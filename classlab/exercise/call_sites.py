@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 from classlab.exercise.conventions import Candidate
-from classlab.exercise.parameters import parameters
 from classlab.exercise.work import Work
 
 LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp)
@@ -30,6 +29,8 @@ def call_sites(work: Work, candidate: Candidate, checked: Collection[str]) -> li
         for node in script.body
         if isinstance(node, ast.FunctionDef) and node.name not in checked
     }
+    roles = {name: "y" for name, role in candidate.roles.items() if role == "y"}
+    roles |= candidate.bindings[0]
     sites = []
     for script in work.scripts:
         top = list(flattened(script.body))
@@ -41,11 +42,11 @@ def call_sites(work: Work, candidate: Candidate, checked: Collection[str]) -> li
         for statements, start, unknown in scopes:
             for at in range(start, len(statements)):
                 for call in calls_to(candidate.name.rpartition(".")[2], statements[at]):
-                    given = dict(zip(parameters(candidate.function), call.args, strict=False))
+                    given = dict(zip(candidate.parameters, call.args, strict=False))
                     given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
                     origins = {
                         role: _origin(given[name], statements[:at], helpers, unknown)
-                        for name, role in candidate.bindings[0].items()
+                        for name, role in roles.items()
                         if name in given
                     }
                     loops = [node for node in ast.walk(statements[at]) if isinstance(node, LOOPS)]
@@ -102,7 +103,22 @@ def _written(statement: ast.stmt) -> set[str]:
         if call.args
     ]
     roots = [getattr(node, "value", node) for node in (*changed, *in_place)]
-    return {name for root in roots for name in _names(root)}
+    names = {name for root in roots for name in _names(root)} | changed_in_place(statement)
+    return names - _private(statement)
+
+
+def changed_in_place(statement: ast.stmt) -> set[str]:
+    """The arrays that it stores into, and the lists that it appends to."""
+    items = [n for n in ast.walk(statement) if isinstance(n, ast.Subscript)]
+    stored = [item for item in items if isinstance(item.ctx, ast.Store)]
+    methods = [call.func for call in calls_to("append", statement) if len(call.args) == 1]
+    return {ast.unparse(getattr(node, "value", node)) for node in (*stored, *methods)}
+
+
+def _private(statement: ast.stmt) -> set[str]:
+    """The variables of an assignment's comprehensions, which exist only inside them."""
+    inside = ast.walk(statement) if isinstance(statement, ast.Assign) else ()
+    return {name for n in inside if isinstance(n, ast.comprehension) for name in _names(n.target)}
 
 
 def _origin(
@@ -128,7 +144,7 @@ def leading_to(value: ast.expr, before: list[ast.stmt]) -> tuple[list[ast.stmt],
             for target in getattr(statement, "targets", []):
                 wanted -= _names(target) if isinstance(target, ast.Name | ast.Tuple) else set()
             loaded = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", 0), ast.Load)]
-            wanted |= {node.id for node in loaded if isinstance(node, ast.Name)}
+            wanted |= {n.id for n in loaded if isinstance(n, ast.Name)} - _private(statement)
     return found, wanted
 
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from classlab.exercise import answers, finding, trials
+from classlab.exercise import answers, finding, top_level, trials
 from classlab.exercise.adapters import ForEachLabel
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.examiner import Examiner
@@ -36,6 +36,7 @@ def examine_all(examiner: Examiner) -> None:
     for task in tasks:
         _by_likely_name(examiner, task)
     if not examiner.of("one_vs_all"):
+        _top_level_loop(examiner)
         _one_classifier(examiner)
     examiner.findings = [_reread(examiner, found) for found in examiner.findings]
 
@@ -47,10 +48,7 @@ def _by_name(examiner: Examiner, task: Task) -> None:
     for candidate in certain:
         belongs = not penalised or id(home(candidate.function)) in penalised
         if belongs and (not candidate.paired or _returns_both(candidate)):
-            found = examiner.examine(candidate)
-            scores = finding.takes_true_labels(candidate) and any(trials.misfit(found.attempt))
-            if not scores or found.verdict.status in WORKING:  # An accuracy is not an answer.
-                examiner.findings.append(found)
+            examiner.findings.append(examiner.examine(candidate))
 
 
 def _by_answers(examiner: Examiner, task: Task) -> None:
@@ -65,7 +63,9 @@ def _by_answers(examiner: Examiner, task: Task) -> None:
 
 
 def _is_telling(found: Finding) -> bool:
-    if found.candidate.task.judge and _trains(found.candidate):
+    candidate = found.candidate
+    lifted = candidate.name == top_level.NAME and (candidate.task.labels or candidate.task.judge)
+    if lifted or (candidate.task.judge and _trains(candidate)):
         return not any(trials.misfit(found.attempt))
     made = found.verdict.mistakes
     return len(made) == 1 and made[0] not in UNTELLING and not found.attempt.first.crash
@@ -108,6 +108,14 @@ def _is_meant(examiner: Examiner, candidate: Candidate) -> bool:
     for_all = "all" in " ".join([candidate.name, *candidate.bindings[0]]).lower()
     needs_training = candidate.task.name == "predict_one_vs_all" and not for_all
     return finding.is_likely(candidate) and (not needs_training or bool(examiner.of("one_vs_all")))
+
+
+def _top_level_loop(examiner: Examiner) -> None:
+    """Where the loop over the labels is in no function, check it as the script has it."""
+    task = next(task for task in examiner.exercise.tasks if task.name == "one_vs_all")
+    loops = [(top_level.NAME, loop) for loop in examiner.work.loops]
+    found = map(examiner.examine, finding.candidates(examiner.exercise, task, loops))
+    examiner.findings += filter(_is_telling, found)
 
 
 def _one_classifier(examiner: Examiner) -> None:

@@ -1,14 +1,17 @@
 """Call a student's function under one convention: what its parameters mean, and its habits."""
 
+import io
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
-from classlab.exercise import answers
+from classlab.exercise import accuracies, answers
 from classlab.exercise.parameters import Binding, parameters, role_of
 from classlab.exercise.running import Crash, guarded
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
@@ -45,17 +48,29 @@ class Candidate:
             if (role := "mat" if name in names.get(LOADED, ()) else role_of(name, vocabulary))
         ]
 
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return parameters(self.function)
+
+    @cached_property
+    def roles(self) -> dict[str, str | None]:
+        """What the name of each parameter means, if anything."""
+        return {n: role_of(n, self.exercise.vocabulary) for n in self.parameters}
+
     @property
     def as_in_starter(self) -> bool:
         """Whether it has the starter's name and parameters, and so was told the starter's rules."""
-        theirs = tuple(parameters(self.function))
-        return (self.name, theirs) == (self.task.name, self.task.parameters)
+        return (self.name, tuple(self.roles)) == (self.task.name, self.task.parameters)
+
+    @cached_property
+    def scores(self) -> bool:
+        """Whether it predicts and is given y, and so may only report an accuracy."""
+        return bool(self.task.labels) and self.takes("y")
 
     def takes(self, role: str) -> bool:
         """Whether a parameter or a global lets the checker choose this value."""
         bound = any(role in binding.values() for binding in self.bindings[:1])
-        vocabulary = self.exercise.vocabulary
-        named = any(role_of(name, vocabulary) == role for name in parameters(self.function))
+        named = role in self.roles.values()
         return bound or named or any(role == found for _, _, found in self.globals)
 
 
@@ -71,7 +86,8 @@ class Outcome:
 
     @property
     def is_nothing(self) -> bool:
-        return not self.crash and (self.result is None or self.result is ...)
+        silent = not self.crash and self.answer is None
+        return silent and (self.result is None or self.result is ...)
 
 
 @dataclass(eq=False)
@@ -110,7 +126,7 @@ class Attempt:
         for habit in reversed(self.habits):
             if habit.take and answer is not None and answer.ndim:
                 answer = habit.take(answer)
-        return replace(outcome, answer=answer)
+        return outcome if answer is outcome.answer else replace(outcome, answer=answer)
 
     def _call(self, case: Values) -> Outcome:
         values = dict(case)
@@ -126,12 +142,23 @@ class Attempt:
                 else:
                     result = self._invoke(extras | given)
                     answer = answers.among(task, case, result)
+                    if self.candidate.scores and not np.ndim(answer):
+                        answer = self._labels_scored(case, values)
         except Crash as crash:
             return Outcome(crash=crash)
         arrays = [role for role, value in values.items() if isinstance(value, np.ndarray)]
         changed = [r for r in arrays if not np.array_equal(values[r].flat, given[r].flat)]
         said = dict.fromkeys(str(remark.message) for remark in remarks)
         return Outcome(answer, result, changed=changed, remarks=list(said))
+
+    def _labels_scored(self, case: Values, values: Values) -> Array | None:
+        def score(labels: Array) -> tuple[Any, str]:
+            given = deepcopy(values | {"y": labels.reshape(np.shape(values.get("y", labels)))})
+            given = self.candidate.exercise.extras(case | given) | given
+            with assigned(self._globals(given)), redirect_stdout(io.StringIO()) as printed:
+                return self._invoke(given), printed.getvalue()
+
+        return accuracies.labels_behind(self.candidate.task, case, score)
 
     def _globals(self, values: Values) -> list[tuple[dict[str, Any], str, Any]]:
         """Their own settings stay, and so does a `lam` that is used in place of the parameter."""
@@ -157,15 +184,26 @@ class Attempt:
 
     @cached_property
     def _parameters(self) -> list[tuple[str, str | None, Any]]:
-        vocabulary = self.candidate.exercise.vocabulary
         return [
-            (name, self.binding.get(name) or role_of(name, vocabulary), parameter)
-            for name, parameter in parameters(self.candidate.function).items()
+            (name, self.binding.get(name) or self.candidate.roles[name], parameter)
+            for name, parameter in self.candidate.parameters.items()
         ]
+
+    @property
+    def filled_in(self) -> list[str]:
+        """The parameters of unknown meaning, which were given an arbitrary value."""
+        return [name for name, role, p in self._parameters if not role and p.default is p.empty]
+
+    @property
+    def guessed(self) -> bool:
+        """Whether any parameter was given a value that its name does not ask for."""
+        roles, vocabulary = self.candidate.roles, self.candidate.exercise.vocabulary
+        meant = [(roles[name], role_of(role, vocabulary)) for name, role in self.binding.items()]
+        return bool(self.filled_in) or any(theirs != ours for theirs, ours in meant)
 
     def values_of(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Values:
         """The arguments of one of their own calls to the function, by role."""
-        theirs = parameters(self.candidate.function)
+        theirs = self.candidate.parameters
         if not self.binding or len(arguments) > len(theirs):  # Its parameters are the mistake.
             return dict(zip(self.candidate.task.parameters, arguments, strict=False))
         given = {n: p.default for n, p in theirs.items() if p.default is not p.empty}

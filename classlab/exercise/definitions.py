@@ -61,6 +61,8 @@ class _Loader:
                 self._define(statement, file, names)
             if (lifted := top_level.prediction(script)) and _run(lifted, str(path), names):
                 names[top_level.NAME] = names.pop(lifted.name)
+            if (lifted := top_level.training(script)) and _run(lifted, str(path), names):
+                self.work.loops.append(names.pop(lifted.name))
             self.work.namespaces.append(names)
             self.work.scripts.append(script)
             self.work.errors += source.errors

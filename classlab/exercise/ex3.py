@@ -1,11 +1,13 @@
 """The course's exercise 3: its eight tasks, and the names that students give them."""
 
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
 from classlab.exercise import habits as H
 from classlab.exercise import probes, reference, training
+from classlab.exercise.finding import LAYERS
 from classlab.exercise.habits import K
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Exercise, Task, Values
@@ -43,6 +45,13 @@ LOOSE = {
 }
 
 
+class _Layers(list[Any]):
+    """The two layers as a list, which also answers to their names, as the course's file does."""
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(LAYERS.index(key) if key in LAYERS else key)
+
+
 def _extras(values: Values) -> Values:
     extras: Values = {"rate": 0.8, "steps": 300, "tolerance": 1e-9, "method": "CG", "quiet": False}
     extras |= {"unknown": 1, "num_labels": K, "wants_gradient": True}
@@ -59,7 +68,7 @@ def _extras(values: Values) -> Values:
     if "all_theta" in values:
         extras["theta"] = values["all_theta"]
     if "Theta1" in values:
-        extras["Thetas"] = [values["Theta1"], values["Theta2"]]
+        extras["Thetas"] = _Layers([values["Theta1"], values["Theta2"]])
     return extras
 
 
@@ -166,6 +175,7 @@ TASKS = [
             [H.GIVEN_ONES],
             [H.N_COUNTS_ONES],
             [H.TEN_AS_ZERO],
+            [H.LABELS_LISTED, H.ONE_HOT],
             [H.START_COLUMN],
             [H.TABLES],
             [H.WRITES_ZERO_FIRST, *H.SPARE_ROWS],
@@ -187,6 +197,7 @@ TASKS = [
         habits=[
             [H.READS_ZERO_FIRST, *H.SPARE_ROWS.values()],
             [H.READS_COLUMNS, *H.READS_DICT],
+            [H.SCORES_COLUMN],
             *_EXAMPLES,
             [H.FROM_ZERO],
         ],
@@ -200,7 +211,7 @@ TASKS = [
         names="(nn)?(feed|propagate)?forward(prop|propagate|propagation|pass)?(nn)?",
         likely_names=".*forward.*",
         mistakes=_OF_OUTPUTS + _OF_LAYERS,
-        habits=[*_EXAMPLES, [H.WRITES_COLUMNS]],
+        habits=[[H.LAYERS_TURNED], *_EXAMPLES, [H.WRITES_COLUMNS]],
     ),
     _network_task(
         name="predict",
@@ -208,7 +219,7 @@ TASKS = [
         names="(nn|neural|network|net)+predict(ion)?|predict(ion)?(nn|neural|network|net)*",
         likely_names="(?!.*prob).*(predict|classify).*",
         mistakes=_OF_LABELS + _OF_LAYERS,
-        habits=[*_EXAMPLES, [H.FROM_ZERO]],
+        habits=[[H.SCORES_COLUMN, H.LAYERS_TURNED], *_EXAMPLES, [H.FROM_ZERO]],
         labels=K,
     ),
     Task(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from classlab.exercise import agreement, finding, layouts, stand_ins, trials
+from classlab.exercise import agreement, doubts, finding, layouts, stand_ins, trials
 from classlab.exercise.adapters import ForEachLabel, adapted
 from classlab.exercise.call_sites import call_sites
 from classlab.exercise.conventions import Candidate
@@ -51,10 +51,24 @@ class Examiner:
             pair = trainers[0], readers[0]
             layouts.reconcile(*pair, *(self.evidence(found.candidate) for found in pair))
 
+    def withdraw_guesses(self) -> None:
+        """Skip each function that only seems wrong because it was not understood."""
+        for found in self.findings:
+            candidate = found.candidate
+            reads = self.of("one_vs_all") if candidate.task.name == "predict_one_vs_all" else []
+            unknown = [
+                other
+                for other in self.findings
+                if other.verdict.blocked and other.candidate.function is not candidate.function
+                if other in reads or candidate.reach.calls(other.candidate.function)
+            ]
+            if found.verdict.status == Status.WRONG:
+                found.verdict = doubts.reviewed(found, self.evidence(candidate), unknown)
+
     def evidence(self, candidate: Candidate) -> agreement.Evidence:
         if not candidate.bindings:
             return agreement.Evidence([], {}, set(), [])
-        working = [found.attempt for found in self.findings if found.verdict.status in WORKING]
+        working = [found.attempt for found in self.findings if found.verdict.works]
         bound = [other for other in self.all_candidates() if other.bindings]
         meant = [other for other in bound if other.certain or finding.is_likely(other)]
         trainers = [other for other in meant if other.task.judge and candidate.task.paired_with]

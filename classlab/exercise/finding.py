@@ -45,15 +45,8 @@ def is_likely(candidate: Candidate) -> bool:
     """Whether its name means the task, given that no other function's does."""
     code = getattr(plain(candidate.function), "__code__", None)
     thresholds = candidate.task.labels and code and 0.5 in code.co_consts  # For two classes.
-    scores = takes_true_labels(candidate)
     named = re.fullmatch(candidate.task.likely_names, spelling(candidate.name))
-    return bool(named and not thresholds and not scores and not _may_be_one_layer(candidate))
-
-
-def takes_true_labels(candidate: Candidate) -> bool:
-    """Whether it predicts and is given y, and so may only report an accuracy."""
-    roles = {role_of(n, candidate.exercise.vocabulary) for n in parameters(candidate.function)}
-    return bool(candidate.task.labels) and "y" in roles
+    return bool(named and not thresholds and not _may_be_one_layer(candidate))
 
 
 def _may_be_one_layer(candidate: Candidate) -> bool:

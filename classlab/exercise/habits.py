@@ -47,6 +47,9 @@ TABLES = Habit(
     _tables,
     shown_by="values|to_numpy|i?loc|columns|idxmax|apply",
 )
+SCORES_COLUMN = Habit(
+    Y_COLUMN.remark, M.BROADCAST, lambda v: {"y": np.ones((len(v["X"]), 1))}, needs="y"
+)
 START_COLUMN = Habit("It starts from a column.", M.BROADCAST, _start_column, needs="theta")
 
 VECTORS_ONLY = Habit("It takes vectors, not matrices.", M.ONE_NUMBER, each="z")
@@ -80,6 +83,18 @@ ONE_ROW = Habit(_ONE_EXAMPLE, M.ARGMAX_FLAT, lambda v: {"X": v["X"][:, None]}, e
 ONE_COLUMN = Habit(_ONE_EXAMPLE, M.ARGMAX_FLAT, lambda v: {"X": v["X"][..., None]}, each="X")
 
 TEN_AS_ZERO = Habit("Its labels run from 0 to 9.", M.OFF_BY_ONE, lambda v: {"y": v["y"] % K})
+LABELS_LISTED = Habit(
+    "It takes a list of the labels.",
+    M.SIGNATURE,
+    lambda v: {"num_labels": np.unique(v["y"])},
+    parameter="(class_?)?labels|classes|digits",
+)
+ONE_HOT = Habit(
+    "It takes y with a column for each label.",
+    M.SIGNATURE,
+    lambda v: {"y": 1 * (v["y"].reshape(-1, 1) == np.unique(v["y"]))},
+    parameter="Y.*|y_?(mat|one_?hot|enc|k).*",
+)
 FROM_ZERO = Habit("Its labels count from 0.", M.OFF_BY_ONE, take=lambda labels: labels + 1)
 
 _ZERO_FIRST = "The first row of all_theta is for the digit 0."
@@ -87,6 +102,11 @@ WRITES_ZERO_FIRST = Habit(_ZERO_FIRST, M.OFF_BY_ONE, take=lambda rows: np.roll(r
 READS_ZERO_FIRST = Habit(_ZERO_FIRST, M.OFF_BY_ONE, _rolled)
 
 WRITES_COLUMNS = Habit("Its result has a column for each row.", M.TRANSPOSED, take=np.transpose)
+LAYERS_TURNED = Habit(
+    "It takes Theta1 and Theta2 with a column for each unit.",
+    M.TRANSPOSED,
+    lambda v: {role: v[role].T for role in ("Theta1", "Theta2")},
+)
 READS_COLUMNS = Habit(
     "It takes all_theta with a column for each label.",
     M.TRANSPOSED,

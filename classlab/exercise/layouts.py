@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from classlab.exercise import habits as H
-from classlab.exercise import trials
+from classlab.exercise import top_level, trials
 from classlab.exercise.agreement import LAYOUTS, RELABELS, Evidence, objections
 from classlab.exercise.conventions import Attempt, Candidate
-from classlab.exercise.report import WORKING, Status, Verdict
+from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit, Values
 from classlab.exercise.trials import Finding
@@ -51,10 +51,10 @@ def _shapes_of(values: Values) -> set[Habit]:
 
 def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Evidence) -> None:
     """Training may lay out all_theta in any way that predicting reads. Otherwise one is wrong."""
-    scripted = bool(evidence.sites or readers.sites)
+    scripted = bool(evidence.sites or readers.sites) or trainer.candidate.name == top_level.NAME
     faults = _disagreements(trainer.attempt, reader.attempt, scripted)
-    working = [found for found in (trainer, reader) if found.verdict.status in WORKING]
-    if not faults or not working:
+    working = [found for found in (trainer, reader) if found.verdict.works]
+    if not faults or not working or trainer.verdict.blocked or reader.verdict.blocked:
         return
 
     def against(attempt: Attempt) -> list[Habit]:

@@ -19,6 +19,7 @@ def mark(exercise: Exercise, work: Work) -> Report:
     with np.errstate(all="ignore"):  # Wrong code gives answers that overflow.
         choosing.examine_all(examiner)
         examiner.settle_blame()
+        examiner.withdraw_guesses()
     verdicts = {t.name: _verdict(t, examiner.findings) for t in exercise.tasks if not t.part_of}
     return Report(verdicts, "\n".join(work.errors), _unchecked(examiner), work.notes)
 

@@ -32,6 +32,11 @@ class Verdict:
     blocked: bool = False  # It is written, but could not be run here.
     nearly_right: bool = False  # Its ordinary answers are right, which shows its convention.
 
+    @property
+    def works(self) -> bool:
+        """Whether it was seen to be right in itself, so that its convention is known."""
+        return self.status in WORKING and not self.blocked
+
 
 @dataclass(repr=False)
 class Report:

@@ -74,15 +74,15 @@ class _Discard(io.TextIOWrapper):
 @contextmanager
 def _silence() -> Iterator[None]:
     """Compiled optimisers, such as TNC, write their progress straight to descriptor 2."""
-    screen = os.dup(2)
+    screen, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
+        os.dup2(nowhere, 2)
         with redirect_stdout(_Discard()), redirect_stderr(_Discard()), np.errstate(all="ignore"):
             yield
     finally:
         os.dup2(screen, 2)
         os.close(screen)
+        os.close(nowhere)
 
 
 @contextmanager

@@ -20,6 +20,7 @@ class Habit:
     each: str = ""  # The role whose rows it takes one at a time.
     needs: str = ""  # The role that a function must use for the habit to matter.
     shown_by: str = ""  # A pattern for names, one of which code with this habit must use.
+    parameter: str = ""  # The same, for the names of its parameters.
     lacking: Mistake | None = None  # What it is to lack it, where their script has it.
 
 

@@ -1,19 +1,25 @@
-"""Make a function of a network's prediction that a script writes out with no function."""
+"""Make functions of the training and the prediction that a script writes out with no function."""
 
 import ast
 import re
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
 from classlab.exercise import call_sites
 
 NAME = "top-level code"
-ACTS = re.compile(r"open\(|save|dump|input\(|plt\.|minimize|fmin|random|system\(")
+ACTS = re.compile(r"open\(|save|dump|input\(|plt\.|random|system\(")
+OPTIMISES = re.compile(r"minimize|fmin")
+PICKS_ROWS = re.compile(r":\d{3}|\d{3}:|split")  # It relies on the order or number of examples.
 # A .mat file, whichever it is, holds the checker's own inputs.
-TEMPLATE = """
+PREDICTION = """
 def __top_level__(Theta1, Theta2, X):
     __mat__ = {"Theta1": Theta1, "Theta2": Theta2, "X": X, "y": (X[:, :1] > 0) + 1}
-    return __answer__
+"""
+TRAINING = """
+def __top_level__(X, y):
+    __mat__ = {"X": X, "y": y.reshape(-1, 1)}
 """
 
 
@@ -25,24 +31,67 @@ class _NoFiles(ast.NodeTransformer):
 
 def prediction(script: ast.Module) -> ast.FunctionDef | None:
     """Just the lines that lead from the course's weights to an argmax, if they only compute."""
-    helpers = {node.name: node for node in script.body if isinstance(node, ast.FunctionDef)}
-    top = list(call_sites.flattened(script.body))
-    mains = [list(call_sites.flattened(f.body)) for f in helpers.values() if not f.args.args]
-    for lines in (top + main for main in [[], *mains]):
-        for at, line in enumerate(lines):
-            picks = call_sites.calls_to("argmax", line)
-            if not (picks and isinstance(line, ast.Assign | ast.Expr)):
-                continue
+    for before, line, rest in _lines(script):
+        picks = call_sites.calls_to("argmax", line)
+        if picks and isinstance(line, ast.Assign | ast.Expr):
             around = (n for n in ast.walk(line) if picks[0] in ast.iter_child_nodes(n))
             labels = next((n for n in around if isinstance(n, ast.BinOp | ast.Subscript)), picks[0])
-            steps, _ = call_sites.leading_to(labels, lines[:at])
-            used = call_sites.helpers_of([labels, *steps], helpers)
-            text = "\n".join(map(ast.unparse, [labels, *steps, *used]))
-            if "'Theta1'" in text and "'Theta2'" in text and not ACTS.search(text):
-                later = labels is picks[0] and _may_add_one(picks[0], lines[at:])
-                readers = [f for f in used if call_sites.calls_to("loadmat", f)]
-                return _function([*readers, *reversed(steps)], labels, later)
+            steps, text = _making(labels, before, script)
+            computes = not ACTS.search(text) and not OPTIMISES.search(text)
+            if "'Theta1'" in text and "'Theta2'" in text and computes:
+                later = labels is picks[0] and _may_add_one(picks[0], [line, *rest])
+                answer = ast.BinOp(labels, ast.Add(), ast.Constant(int(later)))
+                return _function(PREDICTION, steps, ast.copy_location(answer, labels))
     return None
+
+
+def training(script: ast.Module) -> ast.FunctionDef | None:
+    """Just the lines that lead from the course's data through a loop that collects classifiers."""
+    for before, line, _ in _lines(script):
+        for name in _collected(line):
+            answer = ast.copy_location(ast.Name(name, ast.Load()), line)
+            steps, text = _making(answer, [*before, line], script)
+            whole = "ex3data1" in text and not PICKS_ROWS.search(text)
+            trains = OPTIMISES.search(_text([line], script))
+            if whole and trains and not ACTS.search(text):
+                return _function(TRAINING, steps, answer)
+    return None
+
+
+def _collected(line: ast.stmt) -> list[str]:
+    """The variables for weights that a loop, or a comprehension, fills."""
+    if isinstance(line, ast.For):
+        names = call_sites.changed_in_place(line)
+    else:
+        listed = any(isinstance(node, ast.ListComp) for node in ast.walk(line))
+        names = set(map(ast.unparse, getattr(line, "targets", []))) if listed else set()
+    return sorted(n for n in names if n.isidentifier() and re.search("(?i)theta|θ|^w|param", n))
+
+
+def _lines(script: ast.Module) -> Iterator[tuple[list[ast.stmt], ast.stmt, list[ast.stmt]]]:
+    """Each line at top level or in a `main`, between those before it and those after it."""
+    top = list(call_sites.flattened(script.body))
+    mains = [f.body for f in _helpers(script).values() if not f.args.args]
+    for lines in ([*top, *call_sites.flattened(main)] for main in [[], *mains]):
+        yield from ((lines[:at], line, lines[at + 1 :]) for at, line in enumerate(lines))
+
+
+def _helpers(script: ast.Module) -> dict[str, ast.FunctionDef]:
+    return {node.name: node for node in script.body if isinstance(node, ast.FunctionDef)}
+
+
+def _making(
+    value: ast.expr, before: list[ast.stmt], script: ast.Module
+) -> tuple[list[ast.stmt], str]:
+    """The statements to run for the value, and the text of all the code that this involves."""
+    steps, _ = call_sites.leading_to(value, before)
+    used = call_sites.helpers_of([value, *steps], _helpers(script))
+    readers = [helper for helper in used if call_sites.calls_to("loadmat", helper)]
+    return [*readers, *reversed(steps)], _text([value, *steps], script)
+
+
+def _text(code: list[Any], script: ast.Module) -> str:
+    return "\n".join(map(ast.unparse, [*code, *call_sites.helpers_of(code, _helpers(script))]))
 
 
 def _may_add_one(pick: ast.Call, rest: list[ast.stmt]) -> bool:
@@ -51,8 +100,7 @@ def _may_add_one(pick: ast.Call, rest: list[ast.stmt]) -> bool:
     return not compared or call_sites.is_shifted(pick, rest)
 
 
-def _function(steps: list[ast.stmt], labels: ast.expr, adds_one_later: bool) -> ast.FunctionDef:
-    function: Any = ast.parse(TEMPLATE).body[0]
-    answer = ast.BinOp(labels, ast.Add(), ast.Constant(int(adds_one_later)))
-    function.body[1:] = deepcopy([*steps, ast.copy_location(ast.Return(answer), labels)])
+def _function(template: str, steps: list[ast.stmt], answer: ast.expr) -> ast.FunctionDef:
+    function: Any = ast.parse(template).body[0]
+    function.body += deepcopy([*steps, ast.copy_location(ast.Return(answer), answer)])
     return ast.fix_missing_locations(_NoFiles().visit(function))

@@ -1,12 +1,13 @@
 """Try one function under every convention, and keep the one that it was written for."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from classlab.exercise import answers, matching
+from classlab.exercise import answers, matching, top_level
 from classlab.exercise.broadcasting import broadcasts
 from classlab.exercise.conventions import Attempt, Candidate, Outcome
 from classlab.exercise.mistakes import Mistake
@@ -49,6 +50,10 @@ def attempts(candidate: Candidate, course_sized: bool = False) -> Iterator[Attem
 
 def _may_have(candidate: Candidate, habit: Habit) -> bool:
     shown = not habit.shown_by or candidate.reach.mentions(habit.shown_by)
+    if habit.parameter:
+        shown &= any(re.fullmatch(habit.parameter, n) for n in candidate.parameters)
+    if candidate.name == top_level.NAME:  # It gets the course's data as the file has it.
+        shown &= bool(habit.take) or not candidate.task.judge
     return shown and (not habit.needs or candidate.takes(habit.needs))
 
 

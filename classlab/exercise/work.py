@@ -51,6 +51,7 @@ class Work:
     namespaces: list[dict[str, Any]] = field(default_factory=list)
     scripts: list[ast.Module] = field(default_factory=list)
     replaced: list[tuple[str, Function]] = field(default_factory=list)  # By a later definition.
+    loops: list[Function] = field(default_factory=list)  # That train at top level.
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # On how it was read.
 

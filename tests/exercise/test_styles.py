@@ -44,7 +44,7 @@ def logistic_regression(X, y, l=1):
     return minimize(costFunctionReg, np.zeros((X.shape[1], 1)), (X, y, l), "TNC").x
 """, "one_vs_all", "y, l),", "y, 1),"),
     "the template without its utils": (
-        "import utils" + COST.replace("expit", "utils.sigmoid"), "cost", "X @ theta", "theta @ X"),
+        "import utils" + COST.replace("expit", "utils.sigmoid"), "cost", "X @ theta", "-X @ theta"),
     "methods": ("""
 class Model:
     def __init__(self, reg_lambda=0):
@@ -74,6 +74,44 @@ data = loadmat("ex3data1.mat")
 def predictOneVsAll(all_theta, X):
     return (np.c_[np.ones(len(data["X"])), X] @ all_theta.T).argmax(1) + 1
 """, "predict_one_vs_all", "np.ones", "np.zeros"),
+    "an accuracy that is returned": ("""
+def predictOneVsAll(all_theta, X, y):
+    return np.mean((np.insert(X, 0, 1, 1) @ all_theta.T).argmax(1) + 1 == y.ravel())
+print(predictOneVsAll(all_theta, loadmat("ex3data1.mat")["X"], loadmat("ex3data1.mat")["y"]))
+""", "predict_one_vs_all", ".ravel()", ""),
+    "an accuracy that is printed": ("""
+def evaluate(Theta1, Theta2, X, y):
+    hidden = np.insert(expit(np.insert(X, 0, 1, 1) @ Theta1.T), 0, 1, 1)
+    print(f"Layers: 3. Right: {np.mean((hidden @ Theta2.T).argmax(1) + 1 == y):.1%}")
+""", "predict", "expit(np", "(np"),
+    "training at top level": (COST + """
+data = loadmat("ex3data1.mat")
+X, thetas = np.insert(data["X"], 0, 1, 1), []
+for k in range(1, 11):
+    thetas.append(minimize(costFunctionReg, 0 * X[0], (X, data["y"].ravel() == k, 1)).x)
+""", "one_vs_all", "range(1, 11)", "range(10)"),
+    "a comprehension's variable, used again": ("""
+fits = [minimize(f, k) for k in range(3)]
+X = loadmat("ex3data1.mat")["X"]
+A, B = [loadmat("ex3weights.mat")[k] for k in ("Theta1", "Theta2")]
+said = np.argmax(np.insert(expit(np.insert(X, 0, 1, 1) @ A.T), 0, 1, 1) @ B.T, 1) + 1
+""", "predict", "expit(np", "(np"),
+    "a list of the labels": (
+        DESCENT.replace("y, lam", "y, labels, lam")
+        .replace("np.eye(10)[y - 1]", "(np.c_[y] == labels[:])"),
+        "one_vs_all", "T -= 0.1", "T += 0.1"),
+    "labels in columns": (
+        DESCENT.replace("np.eye(10)[y - 1]", "Y[:, :]").replace("y, lam", "Y, lam")
+        .replace("(y)", "(Y)"),
+        "one_vs_all", "T -= 0.1", "T += 0.1"),
+    "layers by name, or transposed": ("""
+def layer(A, W):
+    return expit(np.insert(A, 0, 1, 1) @ W)
+def predict_nn(W1, W2, X):
+    return layer(layer(X, W1), W2).argmax(1) + 1
+def feedforward(weights, X):
+    return layer(layer(X, weights["Theta1"].T), weights["Theta2"].T)
+""", "predict", "argmax", "argmin"),
     "a descent that stops early": (DESCENT, "one_vs_all", "0.1 * lam", "0.3 * lam"),
 }  # fmt: skip
 
@@ -86,12 +124,6 @@ def test_a_style_is_right_until_a_mistake_is_made_in_it(hand_in, capfd, style):
     report = hand_in(edit, source=START + source)
     assert [name for name, v in report.verdicts.items() if v.status == Status.WRONG] == [task]
     assert not hasattr(np, "mat") and not capfd.readouterr().err
-
-
-def test_a_function_that_returns_an_accuracy_is_listed_and_not_blamed(hand_in):
-    scores = "def predictOneVsAll(all_theta, X, y):\n    return np.mean(X[:, 0] == y)"
-    report = hand_in(source=START + COST + scores)
-    assert report.passed and report.unchecked == ["predictOneVsAll"]
 
 
 def test_python_2_is_known_by_its_code_and_not_by_its_prose(hand_in):

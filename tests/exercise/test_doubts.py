@@ -1,0 +1,44 @@
+"""Code that the checker does not understand is neither called wrong nor passed."""
+
+import pytest
+
+from classlab.exercise import Status
+
+START = "import numpy as np\nfrom scipy.special import expit as sigmoid\n"
+UNFORESEEN = {
+    "examples in columns": ("cost", "line 4", """
+def J(theta, X, y, lam):
+    h = sigmoid(theta @ X)
+    return -np.mean(np.log(np.where(y, h, 1 - h))) + lam * theta[1:] @ theta[1:] / 2 / len(y)
+"""[1:]),
+    "an object for each label": ("predict_one_vs_all", "no attribute 'x'", """
+def predictOneVsAll(fits, X):
+    return np.argmax([fit.x[0] + X @ fit.x[1:] for fit in fits], axis=0) + 1
+"""),
+    "words for an answer": ("predict_one_vs_all", "could not find the answer", """
+def predictOneVsAll(all_theta, X):
+    return [f"digit {k + 1}" for k in (all_theta[:, 0] + X @ all_theta[:, 1:].T).argmax(1)]
+"""),
+    "a parameter of unknown meaning": ("gradient", "what to pass as frozen", """
+def gradientReg(theta, X, y, lam, frozen):
+    return (1 - frozen) * (X.T @ (sigmoid(X @ theta) - y) + lam * np.r_[0, theta[1:]]) / len(y)
+"""),
+    "all in one parameter": ("cost", "what its parameters stand for", """
+def cost(problem):
+    return problem.loss() + problem.penalty()
+"""),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("style", UNFORESEEN)
+def test_an_unforeseen_style_is_skipped_with_the_reason(hand_in, style):
+    task, said, source = UNFORESEEN[style]
+    report = hand_in(source=START + source)
+    assert report.verdicts[task].status == Status.SKIPPED and said in str(report)
+    assert not report.count(Status.WRONG) and not report.passed
+
+
+@pytest.mark.parametrize("fault", ["thetta", "-(y == 1)", "(lambda a, b: a)(theta)"])
+def test_a_crash_that_no_arguments_would_avoid_is_wrong(hand_in, fault):
+    report = hand_in(source=f"{START}def costReg(theta, X, y, reg):\n    return np.sum({fault})")
+    assert report.verdicts["cost"].status == Status.WRONG and fault in str(report)
