@@ -6,7 +6,7 @@ import streamlit as st
 
 from classlab.ui.common.warm import start_up
 
-NAMES = ("data", "train", "evaluate", "draw", "compare", "learn", "classroom")
+NAMES = ("data", "play", "train", "evaluate", "draw", "compare", "learn", "classroom")
 PAGES = {name: name.title() for name in NAMES}
 
 

@@ -26,7 +26,7 @@ LOADERS = {
     "breast-cancer": ("Breast cancer", mlcore.load_breast_cancer),
 }
 DATA = {name: title for name, (title, _) in LOADERS.items()}
-DATA |= {shape: shape.capitalize() for shape in SHAPES}
+DATA |= {shape: shape.capitalize() for shape in SHAPES} | {"xor": "XOR"}
 
 
 @cache

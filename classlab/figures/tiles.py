@@ -25,10 +25,12 @@ def ink(image: Array) -> str:
     return png(np.clip(image, 0, 1) * 255)
 
 
-def signed(image: Array, reach: float | None = None) -> str:
-    """Orange above 0 and blue below, fading to clear. Full colour is at ±`reach`."""
+def signed(
+    image: Array, reach: float | None = None, signs: tuple[str, str] = (POSITIVE, NEGATIVE)
+) -> str:
+    """One colour above 0 and the other below, fading to clear. Full colour is at ±`reach`."""
     reach = reach or float(np.abs(image).max()) or 1
-    colours = np.where(image[..., None] > 0, rgb(POSITIVE), rgb(NEGATIVE))
+    colours = np.where(image[..., None] > 0, rgb(signs[0]), rgb(signs[1]))
     return png(np.dstack([colours, np.minimum(np.abs(image) / reach, 1) ** 0.8 * 255]))
 
 

@@ -35,17 +35,32 @@ def _blobs(t: Array, y: Array) -> Array:
     return 0.5 * np.exp(2j * np.pi * y / 3)
 
 
+def _xor(t: Array, y: Array) -> Array:
+    """A disc in each quadrant, filled along a tight spiral. Opposite discs share a class."""
+    opposite, along = np.divmod(2 * t, 1)
+    disc = 0.6 * np.sqrt(along) * np.exp(100j * np.pi * along)
+    return (1 + 1j + disc) * 1j ** (y + 2 * opposite)
+
+
+def _outliers(t: Array, y: Array) -> Array:
+    """Two upright bands, with about one in twelve of the second class far beyond the first."""
+    bands = 1.2 * y - 0.6 + 1j * (3 * t - 1.5)
+    return np.where((y == 1) & (abs(t - 0.5) < 1 / 24), -3.5 + 1.5j, bands)
+
+
 # Each shape's number of classes, and its function.
 SHAPES: dict[str, tuple[int, Callable[[Array, Array], Array]]] = {
     "moons": (2, _moons),
     "circles": (2, _circles),
     "spirals": (2, _spirals),
     "blobs": (3, _blobs),
+    "xor": (2, _xor),
+    "outliers": (2, _outliers),
 }
 
 
 def make_toy(shape: str, size: int = 300, noise: float = 0.2, seed: int = 0) -> Dataset:
-    """`size` points on "moons", "circles", "spirals" or "blobs", scattered by Gaussian noise."""
+    """`size` points on one of the `SHAPES`, such as "moons", scattered by Gaussian noise."""
     K, place = SHAPES[choice("The shape", shape, SHAPES)]
     rng = np.random.default_rng(seed)
     y = np.arange(whole("size", size, least=K)) % K

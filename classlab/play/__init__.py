@@ -1,0 +1,1 @@
+"""The Play page without a browser: painted points go in, and pictures come out."""

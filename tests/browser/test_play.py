@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+from benchmarks.play import press, settle, spot
+from classlab.play.scene import from_link
+
+
+def test_painted_points_survive_a_reload_and_become_a_data_set(visit):
+    page = visit("play")
+    settle(page)
+    assert page.locator("[data-plane]").bounding_box()["width"] >= 560
+    page.get_by_label("Start from").select_option("")
+    expect(page.get_by_text("Add points of at least two classes")).to_be_visible()
+    for across in (0.1, 0.2, 0.3):  # With no wait for the server in between.
+        page.mouse.click(*spot(page, across, 0.5))
+    page.keyboard.press("2")
+    page.mouse.click(*spot(page, 0.6, 0.5))
+    page.mouse.down()
+    page.mouse.move(*spot(page, 0.75, 0.75), steps=5)
+    page.mouse.up()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Control+z")
+    press(page, "SVM")
+    settle(page)
+    press(page, "Copy link")
+    scene = from_link(page.url.partition("#points=")[2])
+    rows = [(round(x, 1), round(y, 1), k) for x, y, k, _ in scene.points.rows]
+    assert rows == [(-2.4, 0, 0), (-1.8, 0, 0), (-1.2, 0, 0), (1.5, 1.5, 1)]
+
+    page.reload()
+    expect(page.get_by_text("right on 4 training points")).to_be_visible()
+    press(page, "Use as a data set")
+    page.wait_for_url("**/train?*model=svm*")
+    assert "data=data" in page.url
