@@ -19,19 +19,21 @@ function start(root) {
   };
   const tab = Math.random().toString(36).slice(2), actions = [], path = location.pathname;
   let asked = null, last = { id: "" }, number = 0, wanted = false, epochs = 0, undoable = false;
-  let retry, beat, writing, frame = 0, sentAt = 0, showing = Promise.resolve();
+  let retry, beat, writing, frame = 0, sentAt = 0, leftAt = -Infinity, showing = Promise.resolve();
+  const isHere = () => root.isConnected && location.pathname === path;
 
   function ask() {
     wanted = true;
     root.dataset.settled = false;
-    if (asked || !root.isConnected) return;
+    if (asked) return;
     const { scene, pointer } = play;
     const request = { id: `${tab}-${++number}`, scene, pointer, epochs, action: actions.shift(), shown: last.id };
     [asked, wanted, epochs, sentAt] = [request, actions.length > 0, 0, performance.now()];
     const send = (attempt) => {
-      if (!root.isConnected) return;
-      root.send({ ...request, attempt });
-      retry = setTimeout(send, PATIENCE, attempt + 1);
+      if (!isHere()) return;
+      const hush = leftAt + PATIENCE - performance.now();
+      if (hush <= 0) root.send({ ...request, attempt });
+      retry = setTimeout(send, hush > 0 ? hush : PATIENCE, attempt + 1);
     };
     send(0);
   }
@@ -96,7 +98,7 @@ function start(root) {
     play.past = [...play.past, play.scene.points].slice(-MOST_UNDONE);
   }
   function writeLink() {
-    if (root.isConnected && location.pathname === path) history.replaceState(history.state, "", LINK + last.link);
+    if (isHere()) history.replaceState(history.state, "", LINK + last.link);
   }
   const open = () => act("open", { text: location.hash.startsWith(LINK) ? location.hash.slice(LINK.length) : "" });
   const resize = (layer, by) => change({ hidden: play.scene.hidden.map((size, i) => (i === layer ? size + by : size)) });
@@ -135,7 +137,7 @@ function start(root) {
     undo: play.undo,
     clear: () => play.scene.points.rows.length && (play.beginEdit(), (play.earlier = {}), play.edit([])),
     sample: () => act("sample"),
-    keep: () => act("keep"),
+    keep: () => (writeLink(), act("keep")),
     start: ({ value }) => act("start", { text: value }),
     column({ value, dataset }) {
       const { source, columns } = play.scene.points, side = Number(dataset.side), chosen = Number(value);
@@ -170,11 +172,16 @@ function start(root) {
   root.oninput = (event) => use(event.target);
 
   const watch = (target, type, respond) => {
-    const listener = () => (root.isConnected ? respond() : target.removeEventListener(type, listener));
+    const listener = (event) => (root.isConnected ? respond(event) : target.removeEventListener(type, listener));
     target.addEventListener(type, listener);
   };
   watch(document, "visibilitychange", keepTraining);
   watch(window, "hashchange", open);
+  // A request that follows a click on the navigation would overtake it, and undo the page switch.
+  watch(document, "click", ({ target }) => {
+    const link = target.closest("a[href]");
+    if (link && link.pathname !== path) leftAt = performance.now();
+  });
   new ResizeObserver(redraw).observe(root);
   listenToPlanes(play);
   open();

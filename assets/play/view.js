@@ -1,6 +1,7 @@
 // Drawing: the server's slots and images, the browser's own points, and the state of the controls.
 const MARK_SIDE = 440, LEAST_MARK = 0.62; // Marks have their own size on a plane this wide.
 const MARK_REACH = 7; // From a mark's middle to beyond its outline.
+const CROWD = 800, SHRINK = 0.6; // More points than this get smaller marks.
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 async function decoded(images) {
@@ -51,9 +52,10 @@ function drawPoints(play) {
   const planes = all(play.root, "[data-plane]"), { rows, axes } = play.scene.points;
   const width = planes[0]?.clientWidth, side = Math.round(width * devicePixelRatio);
   if (!side) return;
-  const ground = getComputedStyle(play.root).getPropertyValue("--st-background-color"), look = side + ground;
+  const ground = getComputedStyle(play.root).getPropertyValue("--st-background-color");
+  const shrink = rows.length > CROWD ? SHRINK : 1, look = [side, ground, shrink].join();
   if (play.look !== look) {
-    const scale = Math.max(width / MARK_SIDE, LEAST_MARK) * devicePixelRatio;
+    const scale = Math.max((shrink * width) / MARK_SIDE, LEAST_MARK) * devicePixelRatio;
     Object.assign(play, { look, stamps: stamps(play.looks, scale, ground) });
   }
   const canvases = all(play.root, ".cl-play-points");

@@ -29,6 +29,7 @@ def test_painted_points_survive_a_reload_and_become_a_data_set(visit):
 
     page.reload()
     expect(page.get_by_text("right on 4 training points")).to_be_visible()
-    press(page, "Use as a data set")
+    page.get_by_text("Use as a data set").dblclick()
     page.wait_for_url("**/train?*model=svm*")
+    expect(page.get_by_role("button", name="Train", exact=True)).to_be_visible()
     assert "data=data" in page.url

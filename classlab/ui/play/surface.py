@@ -27,12 +27,12 @@ def show() -> None:
     def answer() -> None:
         if request := st.session_state.get(KEY, {}).get("request"):
             desk.answer(msgspec.json.decode(request, type=Request))
-        # Anything but bytes would make Streamlit import pandas.
-        mount(key=KEY, data=msgspec.json.encode(desk.reply), on_request_change=lambda: None)
-        if points := desk.to_keep:
+        if points := desk.to_keep:  # It gets no reply, so no further request disturbs the switch.
             desk.to_keep = None
             session.attempt(lambda: _take_to_train(points, desk.scene.model))
             st.rerun()  # Reached only after a refusal, which the whole page shows.
+        # Anything but bytes would make Streamlit import pandas.
+        mount(key=KEY, data=msgspec.json.encode(desk.reply), on_request_change=lambda: None)
 
     answer()
 
