@@ -55,9 +55,10 @@ def lower_rates(settings: Settings, m: int) -> list[Remedy]:
         return []
     rate = settings.learning_rate
     first = min(usual, rate / 5)
+    gentler = [rate / 5] if rate <= 25 * usual else []  # The usual rate may be needlessly slow.
     # The penalty alone multiplies each weight by 1 − rate·λ/m at every step.
     safe = min(first / 10, 0.5 * m / settings.lam) if settings.lam else first / 10
-    return _each(settings, "learning_rate", *map(_rounded, [first, safe]))
+    return _each(settings, "learning_rate", *map(_rounded, [*gentler, first, safe]))
 
 
 def higher_rates(settings: Settings, m: int) -> list[Remedy]:

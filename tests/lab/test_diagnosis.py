@@ -98,6 +98,12 @@ def test_a_network_killed_by_its_rate(judge, some_digits, rate):
     assert held_out(judge(found.remedy)[0]) > held_out(run) + 0.2
 
 
+def test_a_rate_that_only_makes_the_cost_bounce(judge, some_digits):
+    run, found = judge(Settings(some_digits, optimizer="gd", learning_rate=10.0, epochs=40.0))
+    assert found.id == "rate_too_high"
+    assert judge(found.remedy)[0].history[-1].cost < 0.7 * run.history[-1].cost
+
+
 def test_too_much_penalty_is_not_overfitting(judge):
     run, found = judge(NETWORK.but(data="spirals", lam=10.0).recommended(240))
     assert found.id == "too_much_penalty"
