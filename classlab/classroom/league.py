@@ -40,8 +40,7 @@ class Progress:
     """How far the league has got with one model."""
 
     mnist: float | None = None
-    seconds: float = 0  # What its last reading took, with the opening of its file.
-    due: float = 0  # When it may read again.
+    due: float = 0  # When a slow model may read again.
     damaged: bool = False
 
     @contextmanager
@@ -65,7 +64,7 @@ def taught(room: Room) -> dict[str, list[str] | None]:
 class League:
     """Our models and scikit-learn's, ranked on the wall. No model waits for a slower one.
 
-    `job` reads the drawings, the quickest model first, and `testing` the MNIST test digits.
+    `job` reads the drawings, with one slow model a turn, and `testing` the MNIST test digits.
     """
 
     def __init__(self, room: Room, models: Models) -> None:
@@ -111,7 +110,7 @@ class League:
             if monotonic() >= progress.due and any(one not in reader.said for one in unseen)
         ]
         if behind and _is_free(self.job):
-            self.job = Job(partial(_read, sorted(behind, key=lambda one: one[1].seconds)))
+            self.job = Job(partial(_read, sorted(behind, key=lambda one: one[1].due)))
         untested = [entrant for entrant in entrants if entrant[1].mnist is None]
         if untested and _is_free(self.testing):
             self.testing = Job(partial(_test, untested))
@@ -140,8 +139,10 @@ def _read(entrants: list[Entrant], job: Job[None]) -> None:
         began = thread_time()
         with progress.unless_damaged():
             reader.read(unseen)
-        progress.seconds = thread_time() - began
-        progress.due = monotonic() + REST * progress.seconds * (progress.seconds > SLOW)
+        if (seconds := thread_time() - began) > SLOW:
+            progress.due = monotonic() + REST * seconds
+            return  # The quick ones get their next turn before another slow one does.
+        progress.due = 0
 
 
 def _test(entrants: list[Entrant], job: Job[None]) -> None:

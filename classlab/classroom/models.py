@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary, ref
@@ -14,10 +14,14 @@ from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.workspace.items import Workspace
-from classlab.workspace.open_models import OpenModels
 from mlcore.refusal import Refusal
 
 BATCH = 1000
+
+
+@cache
+def _mnist_test() -> mlcore.Dataset:
+    return mlcore.load_mnist("test")
 
 
 class Reader:
@@ -42,7 +46,7 @@ class Reader:
 
     @cached_property
     def mnist_accuracy(self) -> float:
-        test = catalog.mnist_parts()[1]
+        test = _mnist_test()
         return mlcore.accuracy(test.y, self.model.predict(test.X))
 
     @cached_property
@@ -75,7 +79,6 @@ class Models:
         self._cards: dict[str, int] | None = None
         self._titles: dict[str, str] = {}
         self._readers: dict[str, Reader] = {}
-        self._open = OpenModels(lambda id: digit_models.model(id, workspace))
         self._runs: dict[str, float] = {}
 
     def _refresh(self) -> None:
@@ -87,12 +90,14 @@ class Models:
             self.workspace.model.cache_clear()  # It knows nothing of other dashboards' saves.
             self._titles, self._cards = digit_models.titles(self.workspace), cards
             self._runs = {run.id: run.created for run in record.saved(self.workspace)}
-            for id in list(self._readers):
-                if cards.get(f"{id}.json") != known.get(f"{id}.json"):
-                    self._open.forget(id)
-                    del self._readers[id]
+            unchanged = {
+                id: reader
+                for id, reader in self._readers.items()
+                if cards.get(f"{id}.json") == known.get(f"{id}.json")
+            }
             self._readers = {
-                id: self._readers.get(id) or SavedReader(partial(self._open, id))
+                id: unchanged.get(id)
+                or SavedReader(partial(digit_models.model, id, self.workspace))
                 for id in self._titles
             }
 

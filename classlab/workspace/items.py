@@ -81,7 +81,8 @@ class Workspace(Shelf):
         return item.id
 
     def _model(self, id: str) -> Any:
-        return mlcore.load(self.part(id, "model"))
+        self.model.make_room(len(content := self.part(id, "model")))
+        return mlcore.load(content)
 
     def _dataset(self, id: str) -> mlcore.Dataset:
         return tables.unpack(self.part(id, "data"))

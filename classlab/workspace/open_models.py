@@ -30,12 +30,20 @@ class OpenModels:
         size = sum(array.nbytes for array in core_of(model).state().values())
         with self._lock:
             self._kept.pop(id, None)
-            while self._kept and (
-                len(self._kept) >= MOST_MODELS
-                or size + sum(size for _, size in self._kept.values()) > MOST_BYTES
-            ):
-                del self._kept[next(iter(self._kept))]
+            self._drop_oldest(size)
             self._kept[id] = model, size
+
+    def make_room(self, size: int) -> None:
+        """Let go of models before one of about this size is read, which briefly needs far more."""
+        with self._lock:
+            self._drop_oldest(size)
+
+    def _drop_oldest(self, room: int) -> None:
+        while self._kept and (
+            len(self._kept) >= MOST_MODELS
+            or room + sum(size for _, size in self._kept.values()) > MOST_BYTES
+        ):
+            del self._kept[next(iter(self._kept))]
 
     def forget(self, id: str) -> None:
         with self._lock:

@@ -1,6 +1,7 @@
 import httpx
 import pytest
 
+from classlab.classroom import league
 from classlab.classroom.teacher import Teacher
 from classlab.draw import digit_models
 from classlab.runtime.jobs import Job
@@ -17,6 +18,12 @@ SHAPES = {
 def no_peers(monkeypatch):
     job = Job(lambda job: [])
     monkeypatch.setattr(digit_models, "peers", lambda: job)
+
+
+@pytest.fixture(autouse=True)
+def no_model_is_slow(monkeypatch):
+    """Or a busy machine would decide which models rest."""
+    monkeypatch.setattr(league, "SLOW", float("inf"))
 
 
 @pytest.fixture

@@ -58,11 +58,11 @@ def test_a_slow_model_rests_and_says_what_it_has_not_read(teacher, add, monkeypa
     monkeypatch.setattr(league, "SLOW", -1), monkeypatch.setattr(league, "REST", 1e12)
     monkeypatch.setattr(league, "thread_time", iter(range(1000)).__next__)
     add("a", 1), read(teacher), add("a", 2)
-    row = read(teacher)["Softmax"]
+    row = read(teacher)["Reader"]
     assert (row.tried, row.waiting) == (1, 1)
-    assert "1 still to read" in figures.table([("Softmax", row)])
+    assert "1 still to read" in figures.table([("Reader", row)])
     teacher.remove(["a-1"])
-    assert read(teacher)["Softmax"].tried == 0
+    assert read(teacher)["Reader"].tried == 0
 
 
 def test_a_damaged_model_leaves_the_league_and_stops_no_other(teacher, add, digits, monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 import mlcore
 from classlab import catalog, experiment, tables
 from classlab.catalog import Kind, Setting
-from classlab.classroom import routes
+from classlab.classroom import league, routes
 from classlab.classroom.teacher import Teacher
 from classlab.cli import main
 from classlab.draw import digit_models
@@ -64,6 +64,7 @@ def centroids(monkeypatch):
     monkeypatch.setitem(catalog.MODELS, "centroids", kind)
     job = Job(lambda job: [])
     monkeypatch.setattr(digit_models, "peers", lambda: job)
+    monkeypatch.setattr(league, "SLOW", float("inf"))
 
 
 def sound(page):
