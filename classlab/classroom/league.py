@@ -29,6 +29,7 @@ class Standing(NamedTuple):
     mnist: float | None  # None until it has been measured.
     taught: bool  # Whether it was trained on any of this class's drawings.
     waiting: int = 0  # Drawings that it has yet to read.
+    slow: bool = False
 
     @property
     def accuracy(self) -> float | None:
@@ -89,8 +90,8 @@ class League:
         rows = []
         for id, (reader, progress, unseen) in entrants.items():
             marks = [one.label == reader.said[one] for one in unseen if one in reader.said]
-            waiting = len(unseen) - len(marks)
-            row = Standing(sum(marks), len(marks), progress.mnist, id in lessons, waiting)
+            waiting, slow = len(unseen) - len(marks), progress.due > 0
+            row = Standing(sum(marks), len(marks), progress.mnist, id in lessons, waiting, slow)
             rows.append((self.models.name(id) if id in ours else id, row))
         return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -(row[1].mnist or 0)))
 
