@@ -31,8 +31,13 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def judge(rows: Experiment, scores: Mapping[Choice, Score], measure: str) -> Verdict:
-    """Test the leader against the better side of every other pair, and against the baseline."""
+def judge(
+    rows: Experiment, scores: Mapping[Choice, Score], measure: str, unfitted: int = 0
+) -> Verdict:
+    """Test the leader against the better side of every other pair, and against the baseline.
+
+    It does not win while some of the chosen models are `unfitted`.
+    """
     leader, *others = ranked(scores, measure)
     best, by, y = scores[leader], MEASURES[measure], rows.judged[0].y
     if not len(rows.held.y):
@@ -60,9 +65,8 @@ def judge(rows: Experiment, scores: Mapping[Choice, Score], measure: str) -> Ver
         return Verdict(leader, [], f"{leader.name} has no rival yet.", "")
     if not close:
         reason = f"Its lead over the other algorithms is unlikely to be luck ({by.test}"
-        return Verdict(
-            leader, [leader], f"{leader.name} wins.", f"{reason}, {_p(max(p.values()))})."
-        )
+        heading = f"{leader.name} {'leads so far' if unfitted else 'wins'}."
+        return Verdict(leader, [leader], heading, f"{reason}, {_p(max(p.values()))}).")
     level = np.isclose(scores[close[0]].measures[measure], best.measures[measure], 0, 1e-12)
     heading = f"Too close to call: {leader.name} {'shares the lead' if level else 'leads'}."
     reason = f"These rows cannot tell it from {_listed([choice.name for choice in close])}"

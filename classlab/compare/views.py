@@ -31,7 +31,7 @@ def winner(
     rows: Experiment, scores: Mapping[Choice, Score], measure: str, unfitted: int = 0
 ) -> Markup:
     """The verdict, and the leader's figures beside the baseline's."""
-    found, guess = verdict.judge(rows, scores, measure), results.baseline_measures(rows)
+    found, guess = verdict.judge(rows, scores, measure, unfitted), results.baseline_measures(rows)
     figures = [
         (MEASURES[id].noun, percent(scores[found.leader].measures[id], 1), percent(guess[id], 1))
         for id in dict.fromkeys([measure, "accuracy"])
@@ -54,7 +54,8 @@ def against_time(scores: Mapping[Choice, Score], measure: str) -> list[Line]:
         x, y = [scores[c].seconds for c in pair], [scores[c].measures[measure] for c in pair]
         name = pair[0].name if len(pair) > 1 else pair[0].title
         if np.isfinite(y).all():
-            lines.append(Line(name, x, y, colours[pair[0].entry.id], dots=True))
+            theirs = [choice.side != "ours" for choice in pair]
+            lines.append(Line(name, x, y, colours[pair[0].entry.id], dots=True, hollow=theirs))
     return lines
 
 
@@ -76,7 +77,11 @@ class Card(NamedTuple):
 
 
 def pictures(
-    rows: Experiment, scores: Mapping[Choice, Score], measure: str, axes: tuple[int, int] | None
+    rows: Experiment,
+    scores: Mapping[Choice, Score],
+    measure: str,
+    axes: tuple[int, int] | None,
+    unfitted: int = 0,
 ) -> Markup:
     """A card for each algorithm, the best first: boundaries over `axes`, or else hard images."""
     if axes:
@@ -96,7 +101,7 @@ def pictures(
     return render(
         "compare/pictures.html",
         cards=cards,
-        badge="too close to call" if len(leaders) > 1 else "winner",
+        badge="too close to call" if len(leaders) > 1 else "leads" if unfitted else "winner",
         legend=legend,
         measure=MEASURES[measure].noun,
         baseline=percent(results.baseline_measures(rows)[measure], 1),

@@ -86,9 +86,10 @@ def of_comparison(
     }
     axes = None if rows.train.images else best_axes(rows.train)
     dots = compare_views.against_time(scores, measure)
+    unfitted = len(choices) - len(scores)
     sections = {
-        "Verdict": compare_views.winner(rows, scores, measure, len(choices) - len(scores)),
-        "Side by side": compare_views.pictures(rows, scores, measure, axes),
+        "Verdict": compare_views.winner(rows, scores, measure, unfitted),
+        "Side by side": compare_views.pictures(rows, scores, measure, axes, unfitted),
         "Results": compare_views.table(comparison, choices, measure),
         f"{title} against time": _chart(dots, compare_views.SECONDS, title, first=True, log_x=True),
         f"Confusion on {rows.judged_on}": render("compare/matrices.html", matrices=matrices),
@@ -120,7 +121,10 @@ def _chart(lines: Sequence[Line], x: str, y: str, first: bool = False, log_x: bo
             name=str(escape(line.name)),  # Plotly reads tags in a name.
             mode="markers" if line.dots else "lines",
             line={"color": line.colour, "dash": DASHES[line.stroke]},
-            marker={"size": 12, "symbol": ["circle", "circle-open"]},
+            marker={
+                "size": 12,
+                "symbol": ["circle-open" if ring else "circle" for ring in line.hollow] or "circle",
+            },
         )
         for line in lines
     ]

@@ -1,6 +1,7 @@
 """Line and scatter charts, as ECharts options."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ class Line(NamedTuple):
     dashed: bool = False
     dots: bool = False
     dotted: bool = False
+    hollow: Sequence[bool] = ()  # For named points: which of them are rings.
 
     @property
     def stroke(self) -> str:
@@ -148,18 +150,22 @@ def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
 
 
 def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
-    """Named points, as a share against a logarithmic axis. Any second point is a hollow one."""
+    """Named points, as a share against a logarithmic axis."""
     dots = sorted(dots, key=lambda dot: -dot.x[0])
     option = lines(dots, x, y, log_x=True, share=True)
     spots = np.array([[np.log10(dot.x[0]), dot.y[0]] for dot in dots])
     spots /= np.maximum(np.ptp(spots, axis=0), 1e-9)
     for i, series in enumerate(option["series"]):
         crowd = np.sum(np.all(abs(spots[:i] - spots[i]) < [0.15, 0.05], axis=1))
-        side = ("top", "bottom", "right", "left")[crowd % 4]  # Neighbours' names take turns.
+        side = ("top", "bottom")[crowd % 2]  # Neighbours' names take turns, ever further out.
         label = {"show": True, "formatter": "{a}", "position": side, "fontSize": 15}
-        named, *others = series["data"]
-        hollow = ({"value": point, "symbol": "emptyCircle"} for point in others)
-        series["data"] = [{"value": named, "label": label}, *hollow]
+        label["distance"] = 5 + 17 * int(crowd // 2)
+        ring = {"color": "transparent", "borderColor": dots[i].colour, "borderWidth": 2.5}
+        series["data"] = [
+            {"value": point, "itemStyle": ring if hollow else {}}
+            for point, hollow in zip_longest(series["data"], dots[i].hollow)
+        ]
+        series["data"][0]["label"] = label
         series |= {"symbolSize": 14, "lineStyle": {"width": 1}}
     option["grid"] |= {"right": 120, "top": 30}
     return option | {"legend": {"show": False}, "tooltip": {"formatter": "{a}"}}

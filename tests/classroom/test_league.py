@@ -48,7 +48,7 @@ def test_the_class_is_scored_while_the_mnist_test_drags_on(teacher, add, monkeyp
         add("a", count)
         table = read(teacher)
         assert {(row.tried, row.mnist) for row in table.values()} == {(count, None)}
-    assert "…" in figures.table(list(table.items()))
+    assert "…" in figures.table(list(table.items()), [])
     done.set(), teacher.league.testing.wait()
     assert read(teacher)["Softmax"].mnist == 0.5
 
@@ -60,7 +60,7 @@ def test_a_slow_model_rests_and_says_what_it_has_not_read(teacher, add, monkeypa
     add("a", 1), read(teacher), add("a", 2)
     row = read(teacher)["Reader"]
     assert (row.tried, row.waiting) == (1, 1)
-    assert "1 still to read" in figures.table([("Reader", row)])
+    assert "1 still to read" in figures.table([("Reader", row)], [])
     teacher.remove(["a-1"])
     assert read(teacher)["Reader"].tried == 0
 

@@ -25,7 +25,7 @@ from classlab.compare.entries import IRIS_TABLE, Choice, entries
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
 from classlab.export import report
-from classlab.figures import examples
+from classlab.figures import charts, examples
 from classlab.runtime import worker
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -217,6 +217,14 @@ def test_a_new_entry_in_the_catalog_is_compared(workspace, monkeypatch, twin):
     assert ("They agree on 30 of 60 rows." in cards) == bool(twin)
 
 
+def test_scikit_learns_dots_are_rings_with_or_without_a_twin(workspace):
+    choices = [*entries()["bayes"].choices(), Choice.of("tree")]
+    dots = views.against_time(compared(Settings("moons"), workspace, choices).scores, "accuracy")
+    drawn = charts.labelled_dots(dots, "", "")["series"]
+    rings = {line["name"]: [bool(dot["itemStyle"]) for dot in line["data"]] for line in drawn}
+    assert rings == {"Naive Bayes": [False, True], "Decision tree (scikit-learn)": [True]}
+
+
 def test_ignoring_a_rare_class_wins_only_by_accuracy(workspace, iris):
     rng = np.random.default_rng(0)
     y = (np.arange(3000) < 90).astype(int)
@@ -238,6 +246,9 @@ def test_a_wide_gap_wins_and_a_narrow_one_is_too_close_to_call(workspace, measur
     comparison = compared(Settings("circles"), workspace, curved + straight + near)
     clear = verdict.judge(comparison.rows, comparison.done(curved + straight), measure)
     assert clear.heading == "RBF SVM wins."  # Its own twin is no rival.
+    early = comparison.rows, comparison.done(curved + straight), measure
+    assert "RBF SVM leads so far" in views.winner(*early, unfitted=2)
+    assert "<mark>leads" in views.pictures(*early, (0, 1), unfitted=2)
     close = verdict.judge(comparison.rows, comparison.scores, measure)
     assert close.heading.startswith("Too close to call") and len(close.leaders) == 2
     unsplit = experiment.prepare(Settings("circles", held_out=0.0), workspace)

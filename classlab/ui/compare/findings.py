@@ -60,7 +60,8 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
 
         def draw() -> None:
             if done := comparison.done(choices):
-                show.figure(views.pictures(rows, done, measure, axes), "pictures")
+                cards = views.pictures(rows, done, measure, axes, len(choices) - len(done))
+                show.figure(cards, "pictures")
 
         live(draw)
         if axes:
@@ -91,8 +92,8 @@ def _against_time(comparison: Comparison, choices: list[Choice], measure: str) -
     rows, title = comparison.rows, MEASURES[measure].title
     baseline = percent(results.baseline_measures(rows)[measure], 1)
     st.caption(
-        "The best place is the top left. A line joins ours, which is filled, to its twin, which is "
-        f"hollow. The baseline gets {baseline}."
+        "The best place is the top left. Our models are filled dots and scikit-learn's are rings, "
+        f"and a line joins twins. The baseline gets {baseline}."
     )
     if dots := views.against_time(comparison.done(choices), measure):
         option = charts.labelled_dots(dots, views.SECONDS, f"{title} on {rows.judged_on}")
