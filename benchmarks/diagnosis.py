@@ -2,8 +2,8 @@
 
 Each case is a sound run with one thing done to it. It counts only if the planting had its effect,
 which `planted` decides from a large fresh sample and scikit-learn's models, and with no look at the
-diagnosis. `python -m benchmarks.diagnosis` runs the blind grid, on seeds and sources that were not
-used in writing the diagnosis; with `--development` it runs those that were.
+diagnosis. `python -m benchmarks.diagnosis` runs the blind grid, on seeds that were not used in
+writing the diagnosis; with `--development` it runs a smaller one that was.
 """
 
 import sys
