@@ -53,20 +53,32 @@ function drawPoints(play) {
   const width = planes[0]?.clientWidth, side = Math.round(width * devicePixelRatio);
   if (!side) return;
   const ground = getComputedStyle(play.root).getPropertyValue("--st-background-color");
-  const shrink = rows.length > CROWD ? SHRINK : 1, look = [side, ground, shrink].join();
+  const shrink = rows.length > CROWD ? SHRINK : 1, look = JSON.stringify([side, ground, shrink, axes]);
   if (play.look !== look) {
     const scale = Math.max((shrink * width) / MARK_SIDE, LEAST_MARK) * devicePixelRatio;
     Object.assign(play, { look, stamps: stamps(play.looks, scale, ground) });
   }
-  const canvases = all(play.root, ".cl-play-points");
+  const canvases = all(play.root, ".cl-play-points"), size = play.stamps[0][0].width;
+  const corner = (row) => spotOf(row, axes).map((share, j) => Math.round((j ? 1 - share : share) * side) - size / 2);
   for (const canvas of canvases.filter((canvas) => canvas.rows !== rows || canvas.look !== look)) {
+    // A dragged point makes a frame at every move of the hand, so only its surroundings are redrawn.
+    const old = canvas.look === look && canvas.rows.length === rows.length ? canvas.rows : [];
+    const moved = rows.flatMap((row, i) => (old[i] === row ? [] : [row, old[i]]));
+    const patches = moved.length === 2 && old.length ? moved.map((row) => [...corner(row), size, size]) : [[0, 0, side, side]];
     if (canvas.look !== look) canvas.width = canvas.height = side;
     const pen = Object.assign(canvas, { rows, look }).getContext("2d");
-    pen.clearRect(0, 0, side, side);
-    if (canvas !== canvases[0]) pen.drawImage(canvases[0], 0, 0);
-    else for (const row of rows) {
-      const [across, up] = spotOf(row, axes), stamp = play.stamps[row[2]][Number(row[3])];
-      pen.drawImage(stamp, Math.round(across * side) - stamp.width / 2, Math.round((1 - up) * side) - stamp.width / 2);
+    for (const [left, top, width, height] of patches) {
+      pen.save();
+      pen.beginPath();
+      pen.rect(left, top, width, height);
+      pen.clip();
+      pen.clearRect(left, top, width, height);
+      if (canvas !== canvases[0]) pen.drawImage(canvases[0], 0, 0);
+      else for (const row of rows) {
+        const [x, y] = corner(row), touches = x > left - size && x < left + width && y > top - size && y < top + height;
+        if (touches) pen.drawImage(play.stamps[row[2]][Number(row[3])], x, y);
+      }
+      pen.restore();
     }
   }
   for (const plane of planes) {

@@ -18,6 +18,7 @@ from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
 FINE, COARSE = 100, 64  # Cells a side. Few will do if the plane is small, or the scores smooth.
+MANY_VOTERS = 15  # With so many, one vote more or less is a small step.
 EPOCHS_AT_ONCE = 400  # For the network among all models, which starts afresh at every change.
 MAIN = "main"  # The large plane's name. A small one has its model's.
 
@@ -35,8 +36,8 @@ def paint(scene: Scene, learner: network.Learner, epochs: int = 0) -> Picture:
     """Fit the scene's model, or all of them. A network on its own trains `epochs` further."""
     kind = MODELS.get(scene.model)
     learns = bool(kind and knobs.is_network(kind))
-    stepped = kind and not issubclass(kind.model, mlcore.Classifier | mlcore.SVM)
-    board = Board(scene.points, FINE if stepped else COARSE)
+    coarse = not kind or _is_smooth(knobs.make_model(scene, scene.model))
+    board = Board(scene.points, COARSE if coarse else FINE)
     planes = {MAIN: scene.model} if kind else {name: name for name in knobs.kinds()}
     picture = Picture(_layout(scene, board, learns))
     for plane, name in planes.items():
@@ -52,6 +53,13 @@ def paint(scene: Scene, learner: network.Learner, epochs: int = 0) -> Picture:
             learner.forget()
             picture.slots[f"note-{plane}"] = escape(error)
     return picture
+
+
+def _is_smooth(model: mlcore.Model) -> bool:
+    """Whether its scores change so gently that a boundary can be traced between distant cells."""
+    if isinstance(model, mlcore.KNeighbors):
+        return model.n_neighbors >= MANY_VOTERS
+    return isinstance(model, mlcore.Classifier | mlcore.SVM)
 
 
 def _layout(scene: Scene, board: Board, learns: bool) -> dict[str, str]:

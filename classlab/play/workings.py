@@ -8,6 +8,7 @@ from markupsafe import Markup
 import mlcore
 from classlab.catalog import Kind
 from classlab.figures.axes import line, marks
+from classlab.figures.boundary import MOST_POINTS as MOST_RINGS
 from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.figures.text import chance, count
@@ -35,8 +36,11 @@ def fixed(kind: Kind, pipeline: mlcore.Pipeline, board: Board) -> Drawing:
     if not view or not hasattr(view, "workings"):
         return Drawing()
     remark = f"{view.WORKINGS_TITLE}."
-    if isinstance(pipeline.model, mlcore.SVM) and len(pipeline.classes_) == 2:
-        remark += " The margin lies between the thin lines."
+    if isinstance(svm := pipeline.model, mlcore.SVM):
+        if len(svm.support_) > MOST_RINGS:
+            remark += f" Only {MOST_RINGS} of the {len(svm.support_):,} are ringed."
+        if len(svm.classes_) == 2:
+            remark += " The margin lies between the thin lines."
     return Drawing(view.workings(pipeline, board), remark)
 
 
@@ -86,7 +90,9 @@ def _tree(tree: mlcore.DecisionTree, board: Board, path: list[int]) -> Markup:
 
     top = box(int(tree.root_))
     figure = render("inside/tree.html", top=top, trail=[], chosen=-1, path=path, clickable=False)
-    return render("play/beside.html", title="The bold path leads to the cross", figure=figure)
+    return render(
+        "play/beside.html", title="The questions for the cross are in bold", figure=figure
+    )
 
 
 def _question(board: Board, j: int, threshold: float) -> str:
