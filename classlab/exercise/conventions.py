@@ -142,7 +142,7 @@ class Attempt:
                 else:
                     result = self._invoke(extras | given)
                     answer = answers.among(task, case, result)
-                    if self.candidate.scores and not np.ndim(answer):
+                    if self.candidate.scores and (answer is None or not answer.ndim):
                         answer = self._labels_scored(case, values)
         except Crash as crash:
             return Outcome(crash=crash)

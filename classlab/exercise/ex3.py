@@ -192,7 +192,7 @@ TASKS = [
         [reference.predict_one_vs_all],
         probes.classifiers(300, 5),
         names=f"pred(ict|iction)?({_VERSUS}|all)|{_VERSUS}pred(ict|iction)?",
-        likely_names="(?!.*(prob|nn|net)).*(predict|classify).*",
+        likely_names="(?!.*(prob|nn|net|plot|show|display)).*(predict|classify).*",
         mistakes=_OF_LABELS,
         habits=[
             [H.READS_ZERO_FIRST, *H.SPARE_ROWS.values()],
@@ -217,7 +217,7 @@ TASKS = [
         name="predict",
         references=[reference.predict],
         names="(nn|neural|network|net)+predict(ion)?|predict(ion)?(nn|neural|network|net)*",
-        likely_names="(?!.*prob).*(predict|classify).*",
+        likely_names="(?!.*(prob|plot|show|display)).*(predict|classify).*",
         mistakes=_OF_LABELS + _OF_LAYERS,
         habits=[[H.SCORES_COLUMN, H.LAYERS_TURNED], *_EXAMPLES, [H.FROM_ZERO]],
         labels=K,

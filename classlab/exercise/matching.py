@@ -111,7 +111,7 @@ def contrast(task: Task, case: Values, theirs: Array) -> str:
     if theirs.shape != ours.shape:
         return f"With {inputs}\n  yours has shape {theirs.shape}\n  it should have {ours.shape}"
     if ours.size > 10:
-        first = int(np.argmin([same(task, a, b) for a, b in zip(theirs, ours, strict=True)]))
+        first = next(i for i in range(len(ours)) if not same(task, theirs[i], ours[i]))
         rows = slice(first, first + 8) if ours.ndim == 1 else first
         inputs, theirs, ours = f"{inputs}, at row {first}", theirs[rows], ours[rows]
     return f"With {inputs}\n  yours gives  {brief(theirs)}\n  it should be {brief(ours)}"

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import permutations
 
 from classlab.exercise.work import Function
@@ -17,8 +18,12 @@ def spelling(name: str) -> str:
 
 
 def role_of(name: str, vocabulary: Mapping[str, str]) -> str | None:
-    word = spelling(name)
-    return next((role for role, names in vocabulary.items() if re.fullmatch(names, word)), None)
+    return _role(spelling(name), tuple(vocabulary.items()))
+
+
+@lru_cache(maxsize=1024)
+def _role(word: str, vocabulary: tuple[tuple[str, str], ...]) -> str | None:
+    return next((role for role, names in vocabulary if re.fullmatch(names, word)), None)
 
 
 def parameters(function: Function) -> dict[str, inspect.Parameter]:
@@ -47,6 +52,7 @@ def bindings(
     theirs = parameters(function)
     meant = {name: role_of(name, vocabulary) for name in theirs}
 
+    @cache
     def score(name: str, role: str) -> float:
         if meant[name] == role:
             return 2

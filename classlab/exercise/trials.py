@@ -145,9 +145,11 @@ def _diagnosis(allowed: list[Attempt]) -> Finding:
 def misfit(attempt: Attempt) -> tuple[bool, bool]:
     """Sorts conventions that take all rows at once, and give the right shape, first."""
     task, case = attempt.candidate.task, attempt.cases[0]
+    by_rows, answer = any(habit.each for habit in attempt.habits), attempt.first.answer
+    if answer is None:
+        return by_rows, True
     shape = task.shape(case) if task.shape else answers.expected(task, case).shape
-    answer = attempt.first.answer
-    return any(h.each for h in attempt.habits), answer is None or answer.shape != shape
+    return by_rows, answer.shape != shape
 
 
 def _rank(finding: Finding) -> tuple[int, int]:

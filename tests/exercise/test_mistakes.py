@@ -139,6 +139,14 @@ def edit(name, mistake):
     return next(tuple(edits) for made, *edits in EDITS[name] if made == mistake)
 
 
+def part(solution, name):
+    """The solution without the half that has nothing to do with this function."""
+    training, network = solution.index("def one_vs_all"), solution.index("def feed_forward")
+    if name in ("feed_forward", "predict", "softmax"):
+        return solution[:training] + solution[network:]
+    return solution if name == "sigmoid" else solution[:network]
+
+
 def blamed(report):
     return {
         name: set(v.mistakes) for name, v in report.verdicts.items() if v.status == Status.WRONG
@@ -148,8 +156,12 @@ def blamed(report):
 @pytest.mark.parametrize(
     ("name", "made", "edits"), SINGLE, ids=[f"{n}-{m.name}" for n, m, _ in SINGLE]
 )
-def test_a_mistake_is_named_and_only_its_own_function_is_blamed(hand_in, name, made, edits):
-    report = hand_in(*zip(edits[::2], edits[1::2], strict=True))
+def test_a_mistake_is_named_and_only_its_own_function_is_blamed(
+    hand_in, solution, name, made, edits
+):
+    # Only the rest of the work shows that X is not meant to arrive with its ones.
+    source = solution if made == M.NO_ONES else part(solution, name)
+    report = hand_in(*zip(edits[::2], edits[1::2], strict=True), source=source)
     assert blamed(report) == {name: {made}}
     assert not report.passed and made.value[:40] in str(report)
 
@@ -174,8 +186,9 @@ def test_every_mistake_has_a_test():
         ("softmax", {M.NO_KEEPDIMS, M.SHIFT_NO_KEEPDIMS}),
     ],
 )
-def test_mistakes_made_together_are_all_named(hand_in, name, made):
-    assert blamed(hand_in(*(edit(name, mistake) for mistake in made))) == {name: made}
+def test_mistakes_made_together_are_all_named(hand_in, solution, name, made):
+    report = hand_in(*(edit(name, mistake) for mistake in made), source=part(solution, name))
+    assert blamed(report) == {name: made}
 
 
 def test_a_mistake_is_named_through_another_functions_mistake(hand_in):

@@ -87,9 +87,10 @@ def test_a_function_that_gives_no_answer_is_wrong(hand_in, monkeypatch, body, sa
     assert said in str(report) and not report.passed
 
 
-def test_an_endless_function_is_blamed_alone(hand_in, monkeypatch):
-    monkeypatch.setattr(conventions, "SECONDS", 2)
-    report = hand_in(("return 1 / (1 + np.exp(-z))", "while True: pass"))
+def test_an_endless_function_is_blamed_alone(hand_in, monkeypatch, solution):
+    monkeypatch.setattr(conventions, "SECONDS", 0.4)
+    untrained = solution[: solution.index("def one_vs_all")]
+    report = hand_in(("return 1 / (1 + np.exp(-z))", "while True: pass"), source=untrained)
     assert "still running" in str(report) and report.count(Status.WRONG) == 1
     assert report.verdicts["cost"].status == Status.WAITING
 

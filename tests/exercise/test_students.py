@@ -10,6 +10,8 @@ from classlab.exercise import Mistake as M
 from classlab.exercise import Status, check, report_on
 
 SOLUTIONS = {n: f for batch in checker.BATCHES for n, f in students.solutions(batch).items()}
+# Only the benchmark mutates these.
+SLOW = ("loops.py", "other_words.py", "descent.py", "script_globals.py", "twice.ipynb")
 SAMPLES = {
     "course_names": {"cost": {M.BIAS_PENALISED}},
     "labels_from_zero": {},
@@ -32,9 +34,13 @@ def edited(name, old, new):
 
 
 @pytest.mark.parametrize("name", SOLUTIONS)
-def test_a_right_solution_passes_and_a_mutation_of_it_does_not(name):
+def test_a_right_solution_passes(name):
     report = checker.report(SOLUTIONS[name])
     assert report.passed and report.count(Status.RIGHT) >= 2, str(report)
+
+
+@pytest.mark.parametrize("name", [name for name in SOLUTIONS if name not in SLOW])
+def test_a_mutation_of_a_right_solution_does_not_pass(name):
     [(change, caught)] = checker.trials(SOLUTIONS[name], 1, seed=1)
     assert caught, change
 
@@ -136,12 +142,13 @@ def predict_one_vs_all(all_theta, X):
     assert report.verdicts["predict_one_vs_all"].status == Status.WAITING
 
 
-def test_json_has_one_object_for_each_path_and_a_bad_path_stops_no_other(tmp_path, capsys):
-    folder, file = (students.save(SOLUTIONS[n], tmp_path) for n in ("package", "loops.py"))
+def test_json_has_one_object_for_each_path_that_can_be_read(tmp_path, capsys, solution):
+    code = solution[: solution.index("def one_vs_all")]
+    folder, file = (students.save(f, tmp_path) for f in (SOLUTIONS["package"], {"a.py": code}))
     (tmp_path / "broken.ipynb").write_text("{")
     assert main(["check", str(folder), str(tmp_path / "broken.ipynb"), str(file), "--json"]) == 1
     out, err = capsys.readouterr()
     first, second = map(json.loads, out.splitlines())
     assert (first["file"], second["file"]) == (str(folder), str(file)) and "damaged" in err
     assert (second["verdicts"]["cost"], second["verdicts"]["softmax"]) == ("right", "skipped")
-    assert len(first["verdicts"]) == 8 and second["unchecked"] == ["dot"]
+    assert len(first["verdicts"]) == 8 and second["unchecked"] == ["ones"]

@@ -41,7 +41,7 @@ def gradientReg(theta, X, y, lam):
 """, "gradient", "j > 0", "j > 1"),
     "one classifier, from a column": (COST + """
 def logistic_regression(X, y, l=1):
-    return minimize(costFunctionReg, np.zeros((X.shape[1], 1)), (X, y, l), "TNC").x
+    return minimize(costFunctionReg, np.zeros((X.shape[1], 1)), (X, y, l), "L-BFGS-B").x
 """, "one_vs_all", "y, l),", "y, 1),"),
     "the template without its utils": (
         "import utils" + COST.replace("expit", "utils.sigmoid"), "cost", "X @ theta", "-X @ theta"),
