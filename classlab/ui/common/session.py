@@ -141,4 +141,8 @@ def open_page(page: str, new: Settings | None = None) -> None:
     """Go to a page, such as "train", with these settings in place."""
     if new:
         use(new)
+    # A repaint of this page that is still on its way would blank the next. Streamlit drops it only
+    # if it no longer knows the fragment.
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
     st.switch_page(st.session_state.pages[page])
