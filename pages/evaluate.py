@@ -5,6 +5,7 @@ import streamlit as st
 from classlab.evaluate.views import overview
 from classlab.ui.common import session, show
 from classlab.ui.evaluate import choice, tabs, work
+from classlab.ui.evaluate.case import Case
 
 session.data()  # If it has been deleted, another takes its place.
 menus = st.container(horizontal=True, vertical_alignment="bottom")
@@ -17,5 +18,5 @@ with show.sentences():
         with menus:
             k, others = choice.positive(judged, subject), choice.overlaid(subject)
         st.html(overview.headline(judged, k))
-        tabs.show_tabs(tabs.Case(subject, judged, k, others))
+        tabs.show_tabs(Case(subject, judged, k, others))
 choice.write_address()

@@ -73,3 +73,10 @@ def test_among_many_classes_a_row_explains_its_own_answer(visit):
     rows = menu(test, "Row")
     setosa = next(i for i in range(30) if rows.format_func(i).endswith("labelled setosa"))
     assert menu(rows.set_value(setosa).run(), "Class to explain").value == 0
+
+
+@pytest.mark.parametrize("typed, shown", [("20", 20), ("0", 0), ("nan", 5), ("-1", 5), ("x", 5)])
+def test_the_address_keeps_the_costs(visit, typed, shown):
+    test = visit("evaluate", data="iris", view="costs", miss=typed)
+    assert test.number_input[0].value == shown
+    assert '["false_alarm", "3.0"]' in words(test.number_input[1].set_value(3.0).run())

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from classlab.evaluate import matching, subjects
+from classlab.evaluate.costs import Prices
 from classlab.evaluate.judged import Judged
 from classlab.evaluate.subjects import EXAMPLE, Subject
 from classlab.evaluate.views.threshold import MOST_OVERLAID
@@ -17,7 +18,7 @@ from mlcore.data.pipeline import as_pipeline
 from mlcore.refusal import Refusal
 
 T = TypeVar("T")
-IN_ADDRESS = ("judge", "rows", "positive", "beside", "view")
+IN_ADDRESS = ("judge", "rows", "positive", "beside", "view", *Prices._fields)
 
 
 def chosen() -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Say what each mistake costs, get the best threshold, and keep it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -16,15 +17,19 @@ MOST_PRICE = 1e9
 
 
 def prices() -> costs.Prices:
-    return costs.Prices(
-        **{name: chosen()[name] for name in costs.Prices._fields if name in chosen()}
-    )
+    """Those that were typed. They are kept as text, and an address may hold anything."""
+    typed = {}
+    for name in costs.Prices._fields:
+        with suppress(KeyError, ValueError):
+            if 0 <= (price := float(chosen()[name])) <= MOST_PRICE:
+                typed[name] = price
+    return costs.Prices(**typed)
 
 
 def _price(label: str, name: str, hint: str) -> None:
     value = getattr(prices(), name)
     key = session.key_showing(f"evaluate_{name}", value)
-    on_change = session.when_changed(key, value, lambda price: chosen().update({name: price}))
+    on_change = session.when_changed(key, value, lambda price: chosen().update({name: str(price)}))
     st.number_input(label, 0.0, MOST_PRICE, value, 1.0, "%.10g", key, hint, on_change, width=160)
 
 
