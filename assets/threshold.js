@@ -23,7 +23,7 @@ function mount(root, { html, start, places, texts, points }, first = start, move
       if (point) Object.assign(dot.style, { left: `${100 * point[0]}%`, bottom: `${100 * point[1]}%` });
     }
     area.ariaValueNow = stop === last ? 100 : parseFloat(texts.at[stop]);
-    area.ariaValueText = `${texts.at[stop]}: ${texts.missed0[stop]} missed, ${texts.false_alarms0[stop]} false alarms`;
+    area.ariaValueText = `${texts.at[stop]}: ${texts.missed0[stop]} missed, ${texts.false_alarms0[stop]} ${texts.alarms[stop]}`;
     back.style.visibility = stop === start ? "hidden" : "visible";
     moved(stop);
   };

@@ -31,7 +31,7 @@ class Validation(NamedTuple):
     y: Array
     P: Array
     how: str  # A sentence on where they come from.
-    reported: Rows  # Among the judged rows. None of them is a validation row.
+    reported: Rows  # Among the judged rows. No validation row, unless none is held out.
     reported_on: str
 
 
@@ -61,6 +61,8 @@ def validate(judged: Judged, progress: Progress = unwatched) -> Validation:
         f"It was chosen on {len(y):,} validation rows ({method}), each scored by a copy of the "
         "model that was trained without it."
     )
+    if not len(judged.rows.held.y):
+        how += " The table is for the rows that the model learnt from, so it flatters the model."
     return Validation(y, np.concatenate(P), how, slice(None), judged.on)
 
 

@@ -47,6 +47,7 @@ class Judged:
     seconds: float  # That the answers took.
     settings: Settings | None = None  # These two are known only of a model that was trained here.
     rows: Experiment | None = None
+    rarity: str = ""  # What was done to the data, if a class was made rare.
 
     @property
     def y(self) -> Array:
@@ -119,10 +120,9 @@ def judge(subject: Subject, workspace: Workspace, progress: Progress = unwatched
         return Judged(model, inputs, data, origins, *_timed(model, inputs, progress))
     rows = experiment.prepare(settings, workspace)
     model = fit(settings, rows, progress) if subject.id == EXAMPLE else workspace.model(subject.id)
-    judged = of_run(model, settings, rows, progress)
-    if not settings.columns:
-        return judged
-    return replace(judged, data=experiment.load(settings, workspace).take(rows.origins))
+    judged, whole = of_run(model, settings, rows, progress), experiment.load(settings, workspace)
+    data = whole.take(rows.origins) if settings.columns else judged.data
+    return replace(judged, data=data, rarity=experiment.rarity_note(whole, settings))
 
 
 def of_run(

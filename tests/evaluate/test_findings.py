@@ -1,5 +1,6 @@
 """What Evaluate finds about runs and saved models."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -186,3 +187,34 @@ def test_mammography_at_default_settings(shared, workspace, judge):
     judged = judge(subjects.offered(workspace, Settings(data=id))["example"])
     missed = np.sum((judged.y == 1) & (judged.answers.predicted == 0))
     assert f"{missed} of 52</b> positives" in overview.headline(judged, judged.usual_positive)
+
+
+def test_tied_rows_are_drawn_on_the_side_where_they_are_counted(run_of, judge):
+    judged = judge(run_of(Settings(data="moons", noise=0.5, model="knn").but(n_neighbors=2)))
+    assert (judged.answers.P[:, 1] == 0.5).any()
+    for k in (0, 1):
+        table = threshold.figure({"one": judged}, k)
+        line = 100 * table["places"][table["start"]]
+        bars = np.array(re.findall(r'<rect x="(.*?)" width="(.*?)"', table["html"]), float)
+        tied = bars[np.abs(bars[:, 0] - 50) < 5]
+        called = judged.answers.predicted[judged.answers.P[:, k] == 0.5][0] == k
+        assert len(tied) and (tied[:, 0] > line if called else tied.sum(axis=1) < line).all()
+
+
+def test_one_false_alarm_is_singular(workspace, judge):
+    judged = judge(Subject(subjects.EXAMPLE, "", Settings(data="moons")))
+    texts = threshold.figure({"one": judged}, 1)["texts"]
+    said = set(map(" ".join, zip(texts["false_alarms0"], texts["alarms"], strict=True)))
+    assert {"0 false alarms", "1 false alarm"} <= said and "1 false alarms" not in said
+
+
+def test_it_says_when_a_class_was_made_rare(judge):
+    settings = Settings(data="breast-cancer", rare_class=0, rare_percent=4.0)
+    judged = judge(Subject(subjects.EXAMPLE, "", settings))
+    assert "keeps 15 of its 212 rows" in overview.headline(judged, 0)
+
+
+def test_a_digit_model_with_a_threshold_says_that_draw_omits_it(workspace, judge):
+    model = replace(as_pipeline(mlcore.pretrained("softmax")), threshold=mlcore.Threshold("8", 0.2))
+    judged = judge(Subject(workspace.add_model("eights", model), "", data="digits"))
+    assert "Draw does not list it" in overview.headline(judged, 8)

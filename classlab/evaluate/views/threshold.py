@@ -44,6 +44,7 @@ def figure(models: Mapping[str, Judged], k: int) -> dict[str, Any]:
         points[f"recall{i}"] = _points(counts.recall, counts.precision)
         if i == 0:
             texts |= {name: [percent(x, 1) for x in getattr(counts, name)] for name in MEASURES}
+            texts["alarms"] = ["false alarm" + "s" * (n != 1) for n in counts.false_alarms.tolist()]
         roc.append(Curve(whole.false_alarm_rate, whole.recall, *STYLES[i]))
         steps = whole.recall.repeat(2)[1:-1], whole.precision.repeat(2)[2:]
         recalls.append(Curve(*steps, *STYLES[i]))
@@ -60,11 +61,11 @@ def figure(models: Mapping[str, Judged], k: int) -> dict[str, Any]:
         name=names[k],
         rest=rest,
         sides=[
-            (colour(k), positive.sum(), _bars(p[positive], scale)),
+            (colour(k), positive.sum(), _bars(p[positive], scale, stops[start])),
             (
                 GREY if rest is None else colour(1 - k),
                 np.sum(~positive),
-                _bars(p[~positive], scale),
+                _bars(p[~positive], scale, stops[start]),
             ),
         ],
         axis=scale.axis(""),
@@ -105,10 +106,18 @@ def _stops(judged: Judged, k: int, scale: Odds) -> tuple[Array, int, bool]:
     return stops, int(stops.searchsorted(at)), own
 
 
-def _bars(p: Array, scale: Odds) -> list[float]:
-    """Heights from 0 to 1. They go by the root of the count, so that a few stray rows show."""
-    counts = np.histogram(p, scale.edges * ROUNDING)[0]
-    return np.where(counts, np.sqrt(counts / counts.max()).clip(0.03), 0).tolist()
+def _bars(p: Array, scale: Odds, at: float) -> list[list[float]]:
+    """Each bar's left edge, width and height, from 0 to 1.
+
+    Heights go by the root of the count, so that a few stray rows show. No bar straddles `at`, or
+    rows that are tied just below that line would be drawn above it.
+    """
+    edges = scale.edges
+    if edges[1] < at < edges[-2]:
+        edges[1 + np.abs(scale.place(edges[1:-1]) - scale.place(at)).argmin()] = at
+    counts, places = np.histogram(p, edges * ROUNDING)[0], scale.place(edges)
+    heights = np.sqrt(counts / counts.max()).clip(0.03)
+    return np.column_stack([places[:-1], np.diff(places), heights])[counts > 0].tolist()
 
 
 def _points(x: Array, y: Array) -> list[list[float] | None]:
