@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import isqrt
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -18,7 +19,7 @@ from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
 FINE, COARSE = 100, 64  # Cells a side. Few will do if the plane is small, or the scores smooth.
-MANY_VOTERS = 15  # With so many, one vote more or less is a small step.
+MOST_VOTES = 120_000  # Cells × neighbours, which take about 20 ms to find.
 EPOCHS_AT_ONCE = 400  # For the network among all models, which starts afresh at every change.
 MAIN = "main"  # The large plane's name. A small one has its model's.
 
@@ -36,8 +37,7 @@ def paint(scene: Scene, learner: network.Learner, epochs: int = 0) -> Picture:
     """Fit the scene's model, or all of them. A network on its own trains `epochs` further."""
     kind = MODELS.get(scene.model)
     learns = bool(kind and knobs.is_network(kind))
-    coarse = not kind or _is_smooth(knobs.make_model(scene, scene.model))
-    board = Board(scene.points, COARSE if coarse else FINE)
+    board = Board(scene.points, _cells(knobs.make_model(scene, scene.model)) if kind else COARSE)
     planes = {MAIN: scene.model} if kind else {name: name for name in knobs.kinds()}
     picture = Picture(_layout(scene, board, learns))
     for plane, name in planes.items():
@@ -55,11 +55,11 @@ def paint(scene: Scene, learner: network.Learner, epochs: int = 0) -> Picture:
     return picture
 
 
-def _is_smooth(model: mlcore.Model) -> bool:
-    """Whether its scores change so gently that a boundary can be traced between distant cells."""
+def _cells(model: mlcore.Model) -> int:
+    """Cells a side. Where scores change gently, a boundary can be traced between distant cells."""
     if isinstance(model, mlcore.KNeighbors):
-        return model.n_neighbors >= MANY_VOTERS
-    return isinstance(model, mlcore.Classifier | mlcore.SVM)
+        return min(FINE, isqrt(MOST_VOTES // model.n_neighbors))
+    return COARSE if isinstance(model, mlcore.Classifier | mlcore.SVM) else FINE
 
 
 def _layout(scene: Scene, board: Board, learns: bool) -> dict[str, str]:
