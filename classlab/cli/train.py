@@ -11,8 +11,8 @@ import mlcore
 from classlab import experiment, export, tables
 from classlab.cli import run_options, table_options, train_warnings
 from classlab.cli.output import say
-from classlab.diagnosis.classes import always
 from classlab.experiment import waiting
+from classlab.experiment.imbalance import always
 from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.tables import dates, remarks

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 import mlcore
 from classlab import experiment, tables
 from classlab.diagnosis.causes import FEW_HELD_ROWS
-from classlab.diagnosis.classes import against_baseline, always, misses
+from classlab.experiment.imbalance import against_baseline, always, misses
 from classlab.experiment.settings import Settings
 from classlab.tables import remarks
 from classlab.tables.decisions import COPY, LEAVE_OUT, NUMBER

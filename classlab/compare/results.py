@@ -11,8 +11,8 @@ from classlab.compare import scoring, verdict
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import IRIS_TABLE, Choice
 from classlab.compare.scoring import Score
-from classlab.diagnosis.classes import always
 from classlab.experiment import Experiment
+from classlab.experiment.imbalance import always
 from classlab.figures.text import decimal, duration, percent
 from mlcore.metrics import accuracy_interval
 

@@ -13,8 +13,8 @@ from classlab.compare import results, verdict
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice, entries
 from classlab.compare.scoring import BOUNDARY_ROWS, Score
-from classlab.diagnosis.classes import always
 from classlab.experiment import Experiment
+from classlab.experiment.imbalance import always
 from classlab.figures import tiles
 from classlab.figures.boundary import plane
 from classlab.figures.charts import Line

@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple
 
 import mlcore
 from classlab.diagnosis import remedies, signs
-from classlab.diagnosis.classes import missed_class, scarce_class
 from classlab.diagnosis.remedies import Remedy
 from classlab.diagnosis.trials import Bench, Trial, affordable_rows, bench_for, seconds
 from classlab.experiment import waiting
+from classlab.experiment.imbalance import missed_class, scarce_class
 from classlab.runs.record import Run
 
 Cause = Literal[

@@ -7,9 +7,9 @@ import numpy as np
 import mlcore
 from classlab.diagnosis import signs
 from classlab.diagnosis.causes import LEAST_GAIN, LUCK, Cause, Finding
-from classlab.diagnosis.classes import against_baseline, always, misses, scarce_class
 from classlab.diagnosis.trials import Trial
 from classlab.experiment import Experiment
+from classlab.experiment.imbalance import against_baseline, always, misses, scarce_class
 from classlab.experiment.settings import Settings
 from classlab.figures.text import percent
 from classlab.runs import record
@@ -52,6 +52,8 @@ NO_TROUBLE: set[Cause] = {"stopped", "noise", "sound", "untried", "other_model"}
 
 
 class Verdict(NamedTuple):
+    """What is said of a run, why, and the settings that may do better."""
+
     id: Cause
     title: str
     sentence: str  # What this run did, and why.

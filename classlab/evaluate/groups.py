@@ -16,6 +16,8 @@ FEW_NUMBERS = 6  # A column with no more values than this is not put in bands.
 
 
 class Group(NamedTuple):
+    """The rows that share a value or a band of a column, and how the model does on them."""
+
     name: str
     accuracy: Rate
     baseline: Rate  # Of always answering the commonest class.

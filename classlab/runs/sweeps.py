@@ -9,8 +9,8 @@ import mlcore
 from classlab import experiment
 from classlab.catalog.gradient import LEARNING_RATE
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES, Answers
-from classlab.diagnosis.classes import misses
 from classlab.experiment import waiting
+from classlab.experiment.imbalance import misses
 from classlab.experiment.measuring import Scope, answers_of
 from classlab.experiment.settings import Settings
 from classlab.experiment.trying import fitted

@@ -48,6 +48,8 @@ def charted(run: Run) -> dict[str, str]:
 
 
 class StepAxis(NamedTuple):
+    """What a run's steps are called on a chart, and how they are spaced."""
+
     title: str
     log: bool = False
     shared: bool = True  # If the runs count different things, each is drawn from 0 to 100%.

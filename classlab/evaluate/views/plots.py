@@ -16,11 +16,15 @@ INK = "currentColor"
 
 
 class Axis(NamedTuple):
+    """An axis from 0 to 1, and the labels along it."""
+
     title: str
     ticks: Sequence[tuple[float, str]] = ((0, "0"), (0.5, "50%"), (1, "100%"))
 
 
 class Curve(NamedTuple):
+    """A line in a square plot."""
+
     x: ArrayLike
     y: ArrayLike
     colour: str = INK
@@ -37,6 +41,8 @@ class Curve(NamedTuple):
 
 
 class Dot(NamedTuple):
+    """A marked point in a square plot."""
+
     x: float = 0
     y: float = 0
     colour: str = INK

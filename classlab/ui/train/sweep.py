@@ -19,6 +19,8 @@ from classlab.ui.train import actions
 
 
 class Sweep(NamedTuple):
+    """A sweep of one setting, under way or done."""
+
     what: str
     settings: Settings
     planned: int  # How many values it will try.
