@@ -39,7 +39,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         key=key,
         on_change=session.when_changed(key, chosen, lambda id: state.update(draw_model=id)),
         width=360,
-        help="Digit models that you train appear here too.",
+        help="Digit models that you train appear here too, unless they keep a threshold.",
     )
 model = digit_models.model(chosen, workspace)
 switches = {name: state.get(f"step_{name}", True) for name in why.STEPS}

@@ -88,7 +88,8 @@ class Advice:
     at: float  # 0 is always to answer k, and ∞ never to.
     best: Counts
     own: Counts  # Of the model as it answers now.
-    baseline: Counts
+    always: Counts  # These two need no model. Which is cheaper depends on the prices.
+    never: Counts
 
     @property
     def threshold(self) -> mlcore.Threshold | None:
@@ -104,5 +105,5 @@ def advise(judged: Judged, validation: Validation, k: int, prices: Prices) -> Ad
     at = cheapest(wanted, validation.P[:, k], *prices)
     best = counts_at(positive, p, at * ROUNDING)
     own = Counts.of(positive, judged.answers.predicted[rows] == k)
-    baseline = Counts.of(positive, np.full(len(p), judged.baseline_against_rest(k)[1]))
-    return Advice(judged, validation, k, prices, at, best, own, baseline)
+    always, never = (Counts.of(positive, np.full(len(p), yes)) for yes in (True, False))
+    return Advice(judged, validation, k, prices, at, best, own, always, never)

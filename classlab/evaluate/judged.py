@@ -24,6 +24,7 @@ from mlcore.refusal import Refusal
 # Slow work tells this what share of it is done. It raises `Stopped` if the work is not wanted.
 Progress = Callable[[float], object]
 PIECE = 2048  # Rows that are scored between two reports of progress.
+FEW_ROWS = 30  # With fewer rows on a side, another sample would give quite different figures.
 
 
 def unwatched(share: float) -> None:

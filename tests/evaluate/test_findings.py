@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn import metrics
 from sklearn.inspection import permutation_importance
 
@@ -15,6 +16,7 @@ from classlab.evaluate import costs, groups, importance, matching, subjects, wha
 from classlab.evaluate.judged import ask, unwatched
 from classlab.evaluate.report import Choices
 from classlab.evaluate.subjects import Subject
+from classlab.evaluate.views import costs as cost_view
 from classlab.evaluate.views import overview, threshold
 from classlab.experiment import Settings
 from classlab.export import report
@@ -212,6 +214,21 @@ def test_it_says_when_a_class_was_made_rare(judge):
     settings = Settings(data="breast-cancer", rare_class=0, rare_percent=4.0)
     judged = judge(Subject(subjects.EXAMPLE, "", settings))
     assert "keeps 15 of its 212 rows" in overview.headline(judged, 0)
+
+
+def test_a_few_positives_get_an_interval(judge):
+    settings = Settings(data="breast-cancer", rare_class=0, rare_percent=4.0)
+    judged = judge(Subject(subjects.EXAMPLE, "", settings))
+    low, high = binomtest(int(judged.counts(0).missed), 3).proportion_ci(method="wilson")
+    assert f"from {low:.0%} to {high:.0%} of them" in overview.headline(judged, 0)
+    assert "anywhere from" not in overview.headline(judged, 1)
+
+
+def test_costs_stand_beside_both_rules_that_need_no_model(judge):
+    judged = judge(Subject(subjects.EXAMPLE, "", Settings(data="iris")))
+    html = cost_view.figure(costs.advise(judged, costs.validate(judged), 1, costs.Prices(5, 1)))
+    words = html.striptags().replace(" ", "")
+    assert "always“versicolor”02033.3%20" in words and "never“versicolor”10066.7%50" in words
 
 
 def test_a_digit_model_with_a_threshold_says_that_draw_omits_it(workspace, judge):

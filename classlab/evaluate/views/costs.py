@@ -4,13 +4,12 @@ import numpy as np
 from markupsafe import Markup
 
 from classlab.evaluate.costs import Advice
+from classlab.evaluate.judged import FEW_ROWS
 from classlab.evaluate.views.plots import Curve, Dot, Odds, chance, plot, round_axis
 from classlab.figures import text
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from mlcore.evaluation.thresholds import ROUNDING, counts_at
-
-FEW_ROWS = 30  # With fewer validation rows on a side, another sample would move the threshold far.
 
 
 def figure(advice: Advice) -> Markup:
@@ -19,7 +18,8 @@ def figure(advice: Advice) -> Markup:
     rules = {
         f"Threshold of {chance(advice.at)}" if advice.threshold else "The cheapest": advice.best,
         "As it answers now": advice.own,
-        f"Baseline: {judged.baseline_against_rest(advice.k)[0]}": advice.baseline,
+        f"No model: always “{name}”": advice.always,
+        f"No model: never “{name}”": advice.never,
     }
     rows = (
         [

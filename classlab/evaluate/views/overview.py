@@ -4,24 +4,27 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
-from classlab.evaluate.judged import Judged
+from classlab.evaluate.judged import FEW_ROWS, Judged
 from classlab.evaluate.views.plots import chance, nearly
 from classlab.evaluate.what_if import mistakes
 from classlab.figures import examples, text, tiles
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from mlcore.arrays import Array
+from mlcore.evaluation.groups import Rate
 
 MOST_MISTAKES = 20
 
 
 def headline(judged: Judged, k: int) -> Markup:
     counts, kept = judged.counts(k), judged.model.threshold
+    missed = Rate(int(counts.missed), int(counts.missed + counts.found))
     return render(
         "evaluate/headline.html",
         judged=judged,
         name=judged.names[k],
         counts=counts,
+        few=missed if 0 < missed.rows < FEW_ROWS and not judged.caveat else None,
         accuracy=percent(mlcore.accuracy(judged.y, judged.answers.predicted), 1),
         baseline=percent(np.mean(judged.y == judged.commonest), 1),
         kept=kept and (kept.positive, chance(kept.at)),
