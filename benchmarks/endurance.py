@@ -17,7 +17,7 @@ from playwright.sync_api import Error, Page
 
 from benchmarks import browser
 
-PATHS = ("", "train", "train", "train", "draw", "compare", "learn", "classroom")
+PATHS = ("", "play", *["train"] * 3, "evaluate", "draw", "compare", "learn", "classroom")
 EXTREMES = ("0", "-1", "1", "3", "0.001", "1e-9", "10", "1000", "5000", "1e9", "x", "25-50-25", "")
 CONTROLS = (
     ":is([data-testid=stMain], [data-testid=stPopoverBody]) "
