@@ -27,7 +27,7 @@ from mlcore.training import Stopped
 PACE = 4.0  # Seconds that a quick run is spread over.
 FEW_STEPS, USUAL_STEPS = 8, 40  # Fewer take less of that time. Until it is known, expect the usual.
 EVERY_STEP, GROWTH = 25, 1.1  # Beyond so many steps, only those that add a tenth must be scored.
-SCORING_SHARE = 0.25  # Of the time, at most, for steps that need not be scored.
+SCORING_SHARE = 0.5  # Of the time, at most, for steps that need not be scored.
 LAST_LOOK = 0.4  # Seconds that scoring may go on after Stop.
 LARGE_BYTES = 50_000_000
 
@@ -132,14 +132,16 @@ class Training:
             if self.paced and (early := began + PACE * share - monotonic()) > 0:
                 job.sleep(min(early, 0.02))
                 continue
-            if not self._may_skip(step) or stepper.waiting == 1:
-                if self._may_skip(step) and stepper.running and monotonic() < rested:
+            optional = self._may_skip(step)
+            if not optional or stepper.waiting == 1:
+                if optional and stepper.running and monotonic() < rested:
                     job.sleep(0.01)  # A later step may come meanwhile, and take its place.
                     continue
                 looked, most = monotonic(), self.run.rows_at(step.epoch)
                 self._score(step, most, lambda: bool(self.model) and job.cancelled)
                 self._frames.add(step)
-                rested = looked + (monotonic() - looked) / SCORING_SHARE
+                if optional:
+                    rested = looked + (monotonic() - looked) / SCORING_SHARE
             stepper.take()
             taken += 1
 

@@ -76,11 +76,13 @@ def test_continue_follows_epochs_and_outlasts_a_reload(visit):
     finish(page, "Stop")
     end = int(float(epoch(page).inner_text())) + 3
     type_in(page, "Epochs", str(end))
-    finish(page, "Continue")
+    press(page, "Continue")
     expect(epoch(page)).to_have_text(str(end))
+    expect(button(page, "Continue")).to_be_enabled()
     type_in(page, "Epochs", "2")
-    finish(page, "Continue")
+    press(page, "Continue")
     expect(epoch(page)).to_have_text(str(end + 2))
+    expect(button(page, "Continue")).to_be_enabled()
     page.reload()
     expect(epoch(page)).to_have_text(str(end + 2))
 
