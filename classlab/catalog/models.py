@@ -170,6 +170,12 @@ MODELS = {
                 main=True,
                 only_with=("kernel", "rbf"),
             ),
+            Setting(
+                "break_ties",
+                "Break ties by score",
+                "Otherwise a tied vote among three or more classes goes to the first of them.",
+                True,
+            ),
         ),
         seconds=lambda m, n, K: 0.02 + 1e-8 * m * m * (1 + n / 400) + 1.5e-4 * K * (K - 1) / 2,
         one_minimum=True,

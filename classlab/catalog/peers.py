@@ -75,8 +75,8 @@ def forest(ours: Keywords, X: Array, y: Array) -> Call:
 
 def svm(ours: Keywords, X: Array, y: Array) -> Call:
     gamma = {"gamma": ours["gamma"]} if ours["kernel"] == "rbf" else {}
-    # With break_ties, a tied vote goes to the class of the highest score, as ours does.
-    return Call("sklearn.svm.SVC", kernel=ours["kernel"], C=ours["C"], **gamma, break_ties=True)
+    keywords = {"kernel": ours["kernel"], "C": ours["C"], **gamma, "break_ties": ours["break_ties"]}
+    return Call("sklearn.svm.SVC", **keywords)
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,7 @@ PAIRINGS = {
     "forest": Pairing("They differ by chance: each draws its own random rows and features."),
     "svm": Pairing(
         _ONE_OPTIMUM,
+        fixed={"break_ties": True},  # The twin's probabilities can only follow that rule.
         slower=8,
         forms={
             "linear-svm": ("Linear SVM", {"kernel": "linear"}),

@@ -57,6 +57,7 @@ class SVM(Model):
     C: float = 1
     gamma: float | Literal["scale", "auto"] = "scale"
     tol: float = field(default=1e-3, kw_only=True)
+    break_ties: bool = field(default=False, kw_only=True)
 
     step_name = "round"
 
@@ -134,7 +135,7 @@ class SVM(Model):
 
     def scores(self, X: Array) -> Array:
         """The winner of the vote comes first, and each other class trails by its worst defeat."""
-        return np.vstack([_standings(f) for f in self._duels(X)])
+        return np.vstack([_standings(f, self.break_ties) for f in self._duels(X)])
 
     def probabilities(self, Z: Array) -> Array:
         return softmax(self.sharpness_ * Z)
@@ -234,10 +235,11 @@ class SVM(Model):
         return copy(self).restore(self.state() | step | support)
 
 
-def _standings(f: Array) -> Array:
-    """Scores from the duels f. The most wins come first, and then the largest sum of f."""
+def _standings(f: Array, break_ties: bool) -> Array:
+    """Scores from the duels f. A tied vote goes to the first class, or to the largest sum of f."""
     wins = (f > 0).sum(axis=1)
-    winner = np.where(wins == wins.max(axis=0), f.sum(axis=1), -np.inf).argmax(axis=0)
+    merit = f.sum(axis=1) if break_ties else 0
+    winner = np.where(wins == wins.max(axis=0), merit, -np.inf).argmax(axis=0)
     Z = np.minimum(f.min(axis=1), -LEAST_LEAD).T
     Z[np.arange(len(Z)), winner] = -np.inf
     lead = -Z.max(axis=1)

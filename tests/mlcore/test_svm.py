@@ -43,7 +43,7 @@ def assert_optimal(model, X, y, slack=2e-3):
 def test_every_duel_and_prediction_is_scikit_learns(kernel, m, n, K):
     X, y = table(m + 200, n, K)
     ours = SVM(kernel, tol=1e-5).fit(X[:m], y[:m])
-    peer = SVC(kernel=kernel, tol=1e-5, break_ties=True).fit(X[:m], y[:m])
+    peer = SVC(kernel=kernel, tol=1e-5).fit(X[:m], y[:m])
     assert np.array_equal(ours.predict(X), peer.predict(X))
     expected = peer.set_params(decision_function_shape="ovo").decision_function(X)
     if K == 2:
@@ -58,7 +58,7 @@ def test_digits(digits, kernel):
     X, y, new = digits.X[::5], digits.y[::5], digits.X[1::10]
     ours = SVM(kernel).fit(X, y)
     assert_optimal(ours, X, y)
-    expected = SVC(kernel=kernel, break_ties=True).fit(X, y).predict(new)
+    expected = SVC(kernel=kernel).fit(X, y).predict(new)
     assert (ours.predict(new) != expected).sum() <= 1
 
 
@@ -200,3 +200,16 @@ def test_a_damaged_file_is_refused(iris, name, damage):
     mlcore.save(model, file)
     with pytest.raises(mlcore.Refusal, match="damaged"):
         mlcore.load(file.getvalue())
+
+
+def test_a_tied_vote_ends_as_scikit_learns_does_with_either_rule():
+    rng = np.random.default_rng(0)
+    X, y, new = rng.normal(size=(120, 8)), np.arange(120) % 6, rng.normal(size=(400, 8))
+    answers = []
+    for break_ties in (False, True):
+        ours = mlcore.SVM("linear", tol=1e-6, break_ties=break_ties).fit(X, y)
+        answers.append(ours.predict(new))
+        peer = SVC(kernel="linear", tol=1e-6, break_ties=break_ties).fit(X, y)
+        assert np.mean(answers[-1] == peer.predict(new)) > 0.995
+        assert np.array_equal(ours.predict_proba(new).argmax(axis=1), answers[-1])
+    assert np.mean(answers[0] != answers[1]) > 0.05
