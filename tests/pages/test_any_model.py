@@ -133,7 +133,10 @@ def test_a_digit_model_on_train_on_draw_and_in_the_classroom(visit, home, model)
     page = visit("train", model=model, held_out="0.9")
     labels = {w.label for w in [*page.selectbox, *page.number_input]}
     of_the_data = {"Data", "Model", "Seed", "Make a class rare"}
-    assert labels - of_the_data == {s.title for s in catalog.MODELS[model].settings}
+    settings = catalog.MODELS[model].settings
+    switches = {s.title for s in settings if isinstance(s.default, bool)}
+    assert labels - of_the_data == {s.title for s in settings} - switches
+    assert switches <= {w.label for w in page.toggle}
     run = train(page)
     assert run.history[-1].held_accuracy > 0.6
     assert "cost J" not in html(page)
