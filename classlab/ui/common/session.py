@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from secrets import token_hex
 from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
@@ -29,6 +30,11 @@ def is_owner() -> bool:
     host = urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
     proxied = "X-Forwarded-For" in headers or "Forwarded" in headers
     return st.get_option("server.address") in LOOPBACK and host in LOOPBACK and not proxied
+
+
+def visitor() -> str:
+    """An id for the person at this tab, which is no secret. The owner's tabs all have one id."""
+    return "owner" if is_owner() else st.session_state.setdefault("visitor", token_hex(8))
 
 
 @cache
