@@ -11,7 +11,7 @@ from pathlib import Path
 from time import sleep
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, TimeoutError, sync_playwright
 
 from classlab.draw.sketch import SIDE
 
@@ -24,6 +24,7 @@ SCREENS: dict[str, dict[str, Any]] = {
     "projector": {"viewport": {"width": 1920, "height": 1080}},
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
 }
+OPENINGS = 6
 
 
 class Server(NamedTuple):
@@ -87,8 +88,18 @@ def go(page: Page, title: str) -> None:
 
 
 def choose(page: Page, label: str, option: str) -> None:
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """Pick an option. Any scroll closes the list, even the late news of one, so it is reopened."""
+    box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    for tries_left in reversed(range(OPENINGS)):
+        if not page.get_by_role("listbox").is_visible():
+            box.click()
+        try:
+            page.get_by_role("option", name=option, exact=True).click(timeout=5000)
+            break
+        except TimeoutError:
+            if not tries_left:
+                raise
     settle(page)
 
 
