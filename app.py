@@ -6,7 +6,8 @@ import streamlit as st
 
 from classlab.ui.common.warm import start_up
 
-NAMES = ("data", "play", "train", "evaluate", "draw", "compare", "learn", "classroom")
+# In the order in which a newcomer needs them. The first is at the root address.
+NAMES = ("home", "draw", "play", "data", "train", "evaluate", "compare", "learn", "classroom")
 PAGES = {name: name.title() for name in NAMES}
 
 

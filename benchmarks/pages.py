@@ -54,11 +54,11 @@ def launch(chromium: Browser, home: Path) -> Row:
         page.context.close()
         return seconds
 
-    scripts = {browser.ROOT / "app.py": LANDMARKS["Data"], hello: "[data-testid=stMarkdown] p"}
+    scripts = {browser.ROOT / "app.py": ".st-key-door_learn img", hello: "[data-testid=stMarkdown] p"}
     rounds = [[until(*pair) for pair in scripts.items()] for _ in range(5)]
     ours, theirs = map(median, zip(*rounds, strict=True))
     measured = f"{ours / theirs:.2f}× a hello page ({duration(ours)}; {duration(theirs)})"
-    return Row("Launch to the painted grid", measured, "at most 1.5×", ours <= 1.5 * theirs)
+    return Row("Launch to the painted home page", measured, "at most 1.5×", ours <= 1.5 * theirs)
 
 
 BARE = """import streamlit as st
@@ -214,7 +214,7 @@ def cases() -> Iterator[Row]:
         yield launch(chromium, Path(folder))
         yield from floor(chromium, Path(folder))
         with browser.serve(Path(folder)) as server:
-            page = browser.open_page(chromium, server.url)
+            page = browser.open_page(chromium, f"{server.url}/data")
             page.locator(LANDMARKS["Data"]).first.wait_for()
             page.wait_for_timeout(1000)
             yield from switches(page)

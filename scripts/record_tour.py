@@ -81,7 +81,7 @@ def main() -> None:
         browser.serve(Path(home)) as server,
         browser.chromium() as chromium,
     ):
-        tour(browser.open_page(chromium, server.url), server.url).save(
+        tour(browser.open_page(chromium, f"{server.url}/data"), server.url).save(
             browser.ROOT / "docs/tour.gif"
         )
 

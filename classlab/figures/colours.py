@@ -1,14 +1,19 @@
-"""One colour for each class, each model and each side of the split, in both themes."""
+"""One meaning for each colour, in both themes. No two meanings share a pair.
 
-# Petroff's sequence, designed to stay distinct for colour-blind viewers, a little lightened.
+Each pair also differs along blue and yellow, or in lightness, which colour-blind viewers still see.
+"""
+
+# Classes, and things listed side by side such as runs. Petroff's sequence, a little lightened.
 PALETTE = (
     "#3f90da", "#f09c00", "#d63a1f", "#2aa198", "#9b59d0",
     "#a96b59", "#e377c2", "#a89a50", "#858a99", "#58c4e0",
 )  # fmt: skip
 SYMBOLS = ("circle", "triangle", "rect", "diamond")
-TRAINING, HELD_OUT = "#3f90da", "#e76300"
-POSITIVE, NEGATIVE = "#e76300", "#2b83de"
-GREY = "#858a99"
+TRAINING, HELD_OUT = "#a88660", "#8257f5"  # Tan and violet.
+POSITIVE, NEGATIVE = "#5aa02c", "#d6318c"  # Green and pink.
+RIGHT, WRONG = "#6b8ba4", "#f0442e"  # Slate and red, so that mistakes stand out.
+GREY = "#858a99"  # Baselines and guides.
+ACCENT = "#2f7fd6"  # What can be pressed, has the focus or is chosen. It never stands for data.
 
 
 def colour(k: int) -> str:
@@ -22,3 +27,11 @@ def symbol(k: int) -> str:
 
 def rgb(code: str) -> list[int]:
     return list(bytes.fromhex(code[1:]))
+
+
+def css_variables() -> str:
+    """The same colours for style sheets, as --cl-held-out, --cl-class-0 and so on."""
+    named = {"training": TRAINING, "held-out": HELD_OUT, "positive": POSITIVE, "negative": NEGATIVE}
+    named |= {"right": RIGHT, "wrong": WRONG, "grey": GREY, "accent": ACCENT}
+    named |= {f"class-{k}": code for k, code in enumerate(PALETTE)}
+    return ":root {" + "".join(f" --cl-{name}: {code};" for name, code in named.items()) + " }\n"

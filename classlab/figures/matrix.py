@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from markupsafe import Markup
 
-from classlab.figures.colours import POSITIVE, TRAINING
+from classlab.figures.colours import RIGHT, WRONG
 from classlab.figures.templates import render
 from mlcore.arrays import Array
 
@@ -25,7 +25,7 @@ def confusion(
     totals, worst = counts.sum(axis=1), wrong.max()
 
     def shade(i: int, j: int) -> str:
-        hue, most = (TRAINING, totals[i]) if i == j else (POSITIVE, worst)
+        hue, most = (RIGHT, totals[i]) if i == j else (WRONG, worst)
         return f"{hue}{int(DEEPEST * (counts[i, j] / max(most, 1)) ** 0.6):02x}"
 
     cells = {"counts": counts, "names": names, "shown": shown.tolist(), "shade": shade}

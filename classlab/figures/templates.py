@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from classlab.figures.colours import css_variables
 from mlcore.data.datasets import ASSETS
 
 
@@ -28,4 +29,4 @@ def render(name: str, /, **values: object) -> Markup:
 def styles(*more: str) -> str:
     """The CSS that figures need, on a page or in a report, and any further sheets by name."""
     sheets = (ASSETS / name for name in ("figures.css", "inside.css", "evaluate.css", *more))
-    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    return css_variables() + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

@@ -25,12 +25,10 @@ def ink(image: Array) -> str:
     return png(np.clip(image, 0, 1) * 255)
 
 
-def signed(
-    image: Array, reach: float | None = None, signs: tuple[str, str] = (POSITIVE, NEGATIVE)
-) -> str:
-    """One colour above 0 and the other below, fading to clear. Full colour is at ±`reach`."""
+def signed(image: Array, reach: float | None = None) -> str:
+    """Green above 0 and pink below, fading to clear. Full colour is at ±`reach`."""
     reach = reach or float(np.abs(image).max()) or 1
-    colours = np.where(image[..., None] > 0, rgb(signs[0]), rgb(signs[1]))
+    colours = np.where(image[..., None] > 0, rgb(POSITIVE), rgb(NEGATIVE))
     return png(np.dstack([colours, np.minimum(np.abs(image) / reach, 1) ** 0.8 * 255]))
 
 
@@ -59,7 +57,7 @@ def tiles(
         }
         for i, source in enumerate(sources)
     ]
-    width = f"calc({size}px * var(--cl-scale))"
+    width = f"{size / 16:g}rem"
     layout = f"{columns}, minmax(0, {width})" if columns else f"auto-fill, min({width}, 100%)"
     return render("figures/tiles.html", cells=cells, layout=layout)
 

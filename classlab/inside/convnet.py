@@ -36,7 +36,7 @@ def view(focus: Focus) -> list[Panel]:
             "Each first filter, and its map of the example",
             "A filter slides over the picture. Its map lights up where the ink matches it.",
             _pairs(focus, model.filters_, first),
-            "Orange weights are positive and blue ones negative. Each map has its own scale.",
+            "Green weights are positive and pink ones negative. Each map has its own scale.",
             wide=True,
         ),
         dense._replace(
@@ -57,7 +57,7 @@ def view(focus: Focus) -> list[Panel]:
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     apart = np.pad(pipeline.model.filters_, ((0, 0), (1, 0), (1, 0)))
     grid = tiles.tiles(map(tiles.signed, apart), columns=7, size=90)
-    return "First filters: orange +, blue −", grid
+    return "First filters: green +, pink −", grid
 
 
 def maps(model: mlcore.ConvNet, x: Array) -> list[Array]:

@@ -91,7 +91,7 @@ def diagram(
         last=count(sizes[-1], "class", "classes"),
         outputs=outputs,
     )
-    note = "A line is a weight: orange is positive, blue is negative, and thicker is larger. "
+    note = "A line is a weight: green is positive, pink is negative, and thicker is larger. "
     note += "A grey line stands for a weight from every input. " * subject.images
     if max(sizes[subject.images :]) > MOST_NEURONS:
         note += f"Of a large layer, the {MOST_NEURONS} most influential are drawn."

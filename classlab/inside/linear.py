@@ -22,7 +22,7 @@ def view(focus: Focus) -> list[Panel]:
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     images = map(parts.weight_image, pipeline.model.coef_[:MOST_IMAGES])
     grid = tiles.tiles(images, pipeline.classes_.tolist(), columns=4, size=120)
-    return "Class weights: orange +, blue −", grid
+    return "Class weights: green +, pink −", grid
 
 
 def _weights(focus: Focus) -> Panel:
@@ -33,9 +33,7 @@ def _weights(focus: Focus) -> Panel:
         [subject.names[k] for k in shown],
     )
     if subject.images:
-        sentence = (
-            "Ink on an orange pixel raises the class's score, and ink on a blue one lowers it."
-        )
+        sentence = "Ink on a green pixel raises the class's score, and ink on a pink one lowers it."
         figure = tiles.tiles(map(parts.weight_image, Theta[:, 1:]), names, size=108)
         return Panel("Each class's weights", sentence, figure, note, wide=True)
     figure, scale = layers.by_name(focus, Theta, names, [subject.colours[k] for k in shown])

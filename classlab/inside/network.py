@@ -25,7 +25,7 @@ def view(focus: Focus) -> list[Panel]:
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     W = pipeline.model.unpack(pipeline.model.theta_)[0][:, 1:]
     grid = tiles.tiles(map(parts.weight_image, W[:MOST_IMAGES]), columns=5, size=100)
-    return f"{min(len(W), MOST_IMAGES)} of {len(W)} neurons: orange +, blue −", grid
+    return f"{min(len(W), MOST_IMAGES)} of {len(W)} neurons: green +, pink −", grid
 
 
 def _first_layer(focus: Focus, most: int) -> tuple[list[int], str]:
@@ -42,7 +42,7 @@ def _images(focus: Focus) -> Panel:
     images, alts = map(parts.weight_image, W[shown]), [f"Neuron {i + 1}" for i in shown]
     return Panel(
         "What the first layer looks for",
-        "Each picture is a neuron's weights: ink on orange excites it, and ink on blue calms it.",
+        "Each picture is a neuron's weights: ink on green excites it, and ink on pink calms it.",
         tiles.tiles(images, [f"{outputs[i]:.2f}" for i in shown], alts=alts, size=68),
         f"{note}Under each is its output for the example.",
     )

@@ -126,5 +126,5 @@ def _pixel_terms(focus: Focus, terms: Array) -> Markup:
     """The example, and beside it each pixel in the colour of the side that it speaks for."""
     answer, rival = (focus.subject.names[k] for k in (focus.answer, focus.rival))
     sources = [tiles.ink(mlcore.as_images(focus.x)), weight_image(terms)]
-    captions = ["The example", f"Orange speaks for {answer}, blue for {rival}"]
+    captions = ["The example", f"Green speaks for {answer}, pink for {rival}"]
     return tiles.tiles(sources, captions, columns=2, size=170)

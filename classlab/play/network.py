@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.figures import tiles
+from classlab.figures.colours import NEGATIVE, POSITIVE
 from classlab.inside import parts
 from classlab.inside.parts import Stroke
 from classlab.play.board import REACH, Board, cell_centres
@@ -16,7 +17,6 @@ from classlab.play.scene import INPUTS, MOST_NEURONS, Scene
 from mlcore.arrays import Array
 from mlcore.training import Step
 
-POSITIVE, NEGATIVE = "#5aa02c", "#d6318c"  # Unlike any of the five classes beside them.
 TILE = 24  # Cells a side of a neuron's picture.
 THICKEST, STRONG = 5, 2.5  # A wire's width in pixels, and the weight at which it is reached.
 
@@ -68,7 +68,7 @@ def responses(network: mlcore.NeuralNet, inputs: Sequence[str]) -> str:
     _, layers = network.forward(network.unpack(network.theta_), inputs_of(X, inputs))
     outputs = np.hstack([inputs_of(X, list(INPUTS)), *layers[1:]])
     outputs = outputs / np.abs(outputs).max(axis=0).clip(1)
-    return tiles.signed(outputs.T.reshape(-1, TILE), 1, (POSITIVE, NEGATIVE))
+    return tiles.signed(outputs.T.reshape(-1, TILE), 1)
 
 
 def places(scene: Scene, outputs: int) -> list[list[tuple[float, float]]]:

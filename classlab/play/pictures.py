@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 import mlcore
 from classlab.catalog import MODELS
-from classlab.figures.colours import colour
+from classlab.figures.colours import NEGATIVE, POSITIVE, colour
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from classlab.play import knobs, network, workings
@@ -86,7 +86,7 @@ def _layout(scene: Scene, board: Board, learns: bool) -> dict[str, str]:
         scene=scene,
         classes=classes,
         most=(MOST_LAYERS, MOST_NEURONS),
-        signs=(network.POSITIVE, network.NEGATIVE),
+        signs=(POSITIVE, NEGATIVE),
     )
     return slots | {"pointed": "", "wires": "", "epoch": "0"}
 

@@ -10,7 +10,7 @@ def expect_open(page, name):
 
 
 def test_points_and_rows_open_by_mouse_and_keyboard(visit):
-    page = visit("?data=penguins")
+    page = visit("data?data=penguins")
     points = page.locator(POINTS)
     points.last.click()
     expect_open(page, points.last.get_attribute("aria-label"))
@@ -27,7 +27,7 @@ def test_points_and_rows_open_by_mouse_and_keyboard(visit):
 
 
 def test_a_tap_beside_a_point_opens_it(visit):
-    page = visit("?data=penguins", "phone")
+    page = visit("data?data=penguins", "phone")
     point = page.locator(POINTS).last
     point.scroll_into_view_if_needed()
     box = point.bounding_box()

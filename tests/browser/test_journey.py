@@ -29,7 +29,7 @@ def epoch(page):
 
 
 def test_browse_train_stop_draw_compare(visit):
-    page = visit()
+    page = visit("data")
     tile = page.locator(".st-key-grid [data-pick]").nth(42)
     row = int(tile.get_attribute("data-pick"))
     tile.click()
@@ -100,7 +100,7 @@ def test_switching_scaling_off_breaks_a_small_digit(visit):
 
 
 def test_a_finger_taps_the_grid_and_draws(visit):
-    page = visit("", "phone")
+    page = visit("data", "phone")
     for place in (11, 57):
         tile = page.locator(".st-key-grid [data-pick]").nth(place)
         tile.tap()
@@ -197,7 +197,7 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
     rows = (f"{a},{b},{names[k]}" for (a, b), k in zip(iris.X[:, 2:], iris.y, strict=True))
     table = {"name": "*mine*.csv", "mimeType": "text/csv"}
     table["buffer"] = "\n".join(["<i>length</i>,$w$,label", *rows]).encode()
-    page = visit()
+    page = visit("data")
     page.get_by_text("Add your own").click()
     page.locator("input[type=file]").set_input_files(table)
     button(page, "Use this data").click()
@@ -224,7 +224,7 @@ def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):
 
 
 def test_the_grid_works_by_keyboard(visit):
-    page = visit()
+    page = visit("data")
     tiles = page.locator(".st-key-grid [data-pick]")
     tiles.first.focus()
     for key in ("ArrowRight", "ArrowDown", "Enter"):

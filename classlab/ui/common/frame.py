@@ -19,7 +19,13 @@ def _set_up_process() -> str:
     # A browser shares the cores, and BLAS threads that wait for each other are then far slower.
     threadpool_limits(1)
     gc.freeze()  # Imported modules never die, so the collector need not walk them.
-    return f"<style>{styles()}</style>"
+    return f"<style>{styles('frame.css')}{_growing_widths()}</style>"
+
+
+def _growing_widths() -> str:
+    """Streamlit takes a control's width in pixels. These rules let it grow with its text."""
+    rule = 'div[width="{}px"] {{ min-width: min({:g}rem, 100%); }}'
+    return "".join(rule.format(pixels, pixels / 16) for pixels in range(60, 810, 10))
 
 
 def run(folder: Path, titles: dict[str, str]) -> None:

@@ -60,7 +60,7 @@ def _steps(pictures: dict[str, Array]) -> None:
 
 def _evidence(model: Any, row: Array, reading: Reading) -> None:
     erased = "one pixel at a time" if explain.has_smooth_scores(model) else "patches at random"
-    st.write(f"Orange ink speaks for a digit and blue against, judged by erasing {erased}.")
+    st.write(f"Green ink speaks for a digit and pink against, judged by erasing {erased}.")
     first, second = np.argsort(-reading.probabilities[model.classes_], kind="stable")[:2]
     maps, (answer, rival) = explain.evidence(model, row), model.classes_[[first, second]]
     images = mlcore.as_images(np.array([maps[first], maps[second], maps[first] - maps[second]]))

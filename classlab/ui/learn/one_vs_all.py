@@ -36,7 +36,7 @@ def play(picture: DeltaGenerator) -> None:
             figures.captioned("Each classifier's own answer, h", votes),
             layout="vote",
         )
-        caption = "Their weights: ink on orange says yes, and ink on blue says no"
+        caption = "Their weights: ink on green says yes, and ink on pink says no"
         show.figure(top + figures.captioned(caption, weights), "votes")
     shared.formula(
         (

@@ -1,0 +1,102 @@
+"""Rebuild the home page's pictures in assets/home. Each is drawn from a model's real output.
+
+python -m scripts.build_home
+"""
+
+import numpy as np
+
+import mlcore
+from classlab.draw import sketch
+from classlab.figures import tiles
+from classlab.figures.axes import SIDE, line, marks
+from classlab.figures.boundary import Plane
+from classlab.figures.colours import ACCENT, GREY, colour
+from mlcore import handwriting
+from mlcore.data.datasets import ASSETS
+from mlcore.handwriting.styles import example
+
+ROUND_PEN = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
+BACKDROP = f'<rect width="{SIDE}" height="{SIDE}" fill="#8881"/>'
+
+
+def image(source: str, x: float, y: float, side: float, more: str = "") -> str:
+    return f'<image href="{source}" x="{x}" y="{y}" width="{side}" height="{side}" {more}/>'
+
+
+def draw() -> str:
+    """The first example that the reader takes for a 3, beside its probabilities."""
+    reader, rng = mlcore.pretrained("reader"), np.random.default_rng(3)
+    while True:
+        strokes = [0.15 + 0.7 * stroke for stroke in example(rng)]
+        on_canvas = [(sketch.SIDE * stroke).tolist() for stroke in strokes]
+        written = handwriting.digits_in_strokes(
+            on_canvas, reader, frame=sketch.SIDE, line=sketch.LINE
+        )
+        chances = reader.predict_proba(written[0].row[None])[0]
+        if chances.argmax() == 3:
+            break
+    ink = "".join(line(np.column_stack([s[:, 0] - 0.17, 1 - s[:, 1]])) for s in strokes)
+    parts = [f'<rect width="{SIDE}" height="{SIDE}" fill="#20242e"/>']
+    parts.append(f'<path d="{ink}" stroke="#fff" stroke-width="20" {ROUND_PEN}/>')
+    for digit, chance in enumerate(chances):
+        y = 34 + 30 * digit
+        parts += [
+            f'<text x="236" y="{y + 18}" fill="#fff" font-size="22">{digit}</text>',
+            f'<rect x="258" y="{y}" width="84" height="20" rx="3" fill="#fff2"/>',
+            f'<rect x="258" y="{y}" width="{84 * chance:.1f}" height="20" rx="3" '
+            f'fill="{colour(digit)}"/>',
+        ]
+    return "".join(parts)
+
+
+def play() -> str:
+    """An SVM on two spirals."""
+    spirals = mlcore.make_toy("spirals", noise=0.1)
+    plane, model = Plane(spirals), mlcore.SVM(C=10, gamma=12 / spirals.X.var() / 4)
+    shading = plane.shading(model.fit(spirals.X, spirals.y).predict_proba(plane.grid))
+    return image(shading, 0, 0, SIDE) + str(plane.points)
+
+
+def train() -> str:
+    """Logistic regression's weights for the digits 0 to 8."""
+    digits = mlcore.load_digits()
+    model = mlcore.OneVsAll(lam=100).fit(digits.X, digits.y)
+    weights = mlcore.as_images(model.unpack(model.theta_)[0][:9, 1:])
+    crisp, third = 'style="image-rendering: pixelated"', SIDE // 3
+    return BACKDROP + "".join(
+        image(tiles.signed(W), third * (k % 3) + 3, third * (k // 3) + 3, third - 6, crisp)
+        for k, W in enumerate(weights)
+    )
+
+
+def learn() -> str:
+    """Gradient descent on logistic regression's cost, for two measurements of two irises."""
+    iris = mlcore.load_iris()
+    X, y = iris.X[iris.y > 0][:, [0, 2]], iris.y[iris.y > 0] - 1
+    X, signs = (X - X.mean(axis=0)) / X.std(axis=0), 2 * y - 1
+    low, span, penalty, rate = np.array([-2.6, -1.3]), 5.2, 0.03, 0.7
+    across, down = np.meshgrid(*[np.linspace(0, 1, SIDE)] * 2)
+    W = low + span * np.dstack([across, 1 - down])
+    J = np.logaddexp(0, -signs * (W @ X.T)).mean(axis=2) + penalty / 2 * (W**2).sum(axis=2)
+    bands = np.floor(9 * np.sqrt((J - J.min()) / np.ptp(J)) * 1.6).clip(0, 12)
+    shade = np.dstack([np.full((SIDE, SIDE, 3), list(bytes.fromhex(GREY[1:]))), 4 + 16 * bands])
+    path = [low + span * np.array([0.9, 0.08])]
+    for _ in range(30):
+        pull = signs / (1 + np.exp(signs * (X @ path[-1])))
+        path.append(path[-1] - rate * (penalty * path[-1] - pull @ X / len(y)))
+    spots = (np.array(path) - low) / span
+    return image(tiles.png(shade), 0, 0, SIDE) + "".join(
+        f'<path d="{d}" stroke="{ACCENT}" stroke-width="{width}" {ROUND_PEN}/>'
+        for d, width in ((line(spots), 4), (marks(spots), 13))
+    )
+
+
+def main() -> None:
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SIDE} {SIDE}" '
+    for picture in (draw, play, train, learn):
+        svg = f'{opening}font-family="sans-serif">{picture()}</svg>\n'
+        (ASSETS / "home" / f"{picture.__name__}.svg").write_text(svg, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
