@@ -54,7 +54,10 @@ def launch(chromium: Browser, home: Path) -> Row:
         page.context.close()
         return seconds
 
-    scripts = {browser.ROOT / "app.py": ".st-key-door_learn img", hello: "[data-testid=stMarkdown] p"}
+    scripts = {
+        browser.ROOT / "app.py": ".st-key-door_learn img",
+        hello: "[data-testid=stMarkdown] p",
+    }
     rounds = [[until(*pair) for pair in scripts.items()] for _ in range(5)]
     ours, theirs = map(median, zip(*rounds, strict=True))
     measured = f"{ours / theirs:.2f}× a hello page ({duration(ours)}; {duration(theirs)})"
