@@ -65,10 +65,8 @@ def wall(
     )
 
 
-def table(standings: Sequence[tuple[str, Standing]], drawings: Sequence[Submission]) -> str:
+def table(standings: Sequence[tuple[str, Standing]], baseline: float | None) -> str:
     """The league, above what always answering the commonest digit would get."""
-    labels = [one.label for one in drawings]
-    baseline = mlcore.baseline_accuracy(labels, labels) if labels else None
     return render(
         "classroom/league.html",
         standings=standings,

@@ -13,6 +13,7 @@ from classlab.classroom import datasets
 from classlab.classroom.models import Models, Reader
 from classlab.classroom.room import Room
 from classlab.classroom.submission import Submission
+from classlab.classroom.wall import Backlog, Wall
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.runtime.jobs import Job
@@ -36,6 +37,23 @@ class Standing(NamedTuple):
         return self.right / self.tried if self.tried else None
 
 
+class Tally:
+    """A model's running score on one wall, without the drawings that it has `learnt`.
+
+    Where it has learnt from the class but nobody knows from which drawings, that is None.
+    """
+
+    def __init__(self, wall: Wall, learnt: list[str] | None) -> None:
+        seen = set(learnt or ())
+        self.learnt, self.right, self.tried = learnt, 0, 0
+        self.backlog = Backlog(wall, lambda one: learnt is not None and one.id not in seen)
+
+    def count(self, reader: Reader) -> None:
+        read = self.backlog.take(reader.said)
+        self.right += sum(one.label == reader.said[one] for one in read)
+        self.tried += len(read)
+
+
 @dataclass
 class Progress:
     """How far the league has got with one model."""
@@ -43,6 +61,12 @@ class Progress:
     mnist: float | None = None
     due: float = 0  # When a slow model may read again.
     damaged: bool = False
+    tally: Tally | None = None
+
+    def tally_of(self, wall: Wall, learnt: list[str] | None) -> Tally:
+        if not (self.tally and self.tally.backlog.wall is wall and self.tally.learnt == learnt):
+            self.tally = Tally(wall, learnt)
+        return self.tally
 
     @contextmanager
     def unless_damaged(self) -> Iterator[None]:
@@ -52,7 +76,7 @@ class Progress:
             self.damaged = True
 
 
-Entrant = tuple[Reader, Progress, list[Submission]]  # With the drawings that it is scored on.
+Entrant = tuple[Reader, Progress, list[Submission]]  # With the drawings that it has yet to read.
 
 
 def taught(room: Room) -> dict[str, list[str] | None]:
@@ -79,20 +103,21 @@ class League:
 
     def standings(self) -> list[tuple[str, Standing]]:
         """The names and rows so far, best first. Whatever is still to be scored is started."""
-        ours, drawings, lessons = self.models.readers(), self.room.drawings(), taught(self.room)
+        ours, wall, lessons = self.models.readers(), self.room.wall, taught(self.room)
+        rows, entrants = [], []
         with self._lock:
-            entrants = {
-                id: (reader, progress, _unseen(drawings, id, lessons))
-                for id, reader in (ours | self._fitted_peers(bool(drawings))).items()
-                if not (progress := self._progress.setdefault(reader, Progress())).damaged
-            }
-            self._start_work(list(entrants.values()))
-        rows = []
-        for id, (reader, progress, unseen) in entrants.items():
-            marks = [one.label == reader.said[one] for one in unseen if one in reader.said]
-            waiting, slow = len(unseen) - len(marks), progress.due > 0
-            row = Standing(sum(marks), len(marks), progress.mnist, id in lessons, waiting, slow)
-            rows.append((self.models.name(id) if id in ours else id, row))
+            for id, reader in (ours | self._fitted_peers(bool(wall.drawings))).items():
+                if (progress := self._progress.setdefault(reader, Progress())).damaged:
+                    continue
+                tally = progress.tally_of(wall, lessons.get(id, []))
+                tally.count(reader)
+                unread, slow = tally.backlog.waiting, progress.due > 0
+                entrants.append((reader, progress, unread))
+                row = Standing(
+                    tally.right, tally.tried, progress.mnist, id in lessons, len(unread), slow
+                )
+                rows.append((self.models.name(id) if id in ours else id, row))
+            self._start_work(entrants)
         return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -(row[1].mnist or 0)))
 
     def _fitted_peers(self, any_drawings: bool) -> dict[str, Reader]:
@@ -106,9 +131,9 @@ class League:
 
     def _start_work(self, entrants: list[Entrant]) -> None:
         behind = [
-            (reader, progress, unseen)
-            for reader, progress, unseen in entrants
-            if monotonic() >= progress.due and any(one not in reader.said for one in unseen)
+            (reader, progress, unread)
+            for reader, progress, unread in entrants
+            if unread and monotonic() >= progress.due
         ]
         if behind and _is_free(self.job):
             self.job = Job(partial(_read, sorted(behind, key=lambda one: one[1].due)))
@@ -126,20 +151,11 @@ def _is_free(job: Job[None] | None) -> bool:
     return not (job and (job.running or job.error))
 
 
-def _unseen(
-    drawings: list[Submission], id: str, lessons: dict[str, list[str] | None]
-) -> list[Submission]:
-    if id not in lessons:
-        return drawings
-    seen = set(lessons[id] or ())
-    return [one for one in drawings if seen and one.id not in seen]
-
-
 def _read(entrants: list[Entrant], job: Job[None]) -> None:
-    for reader, progress, unseen in entrants:
+    for reader, progress, unread in entrants:
         began = thread_time()
         with progress.unless_damaged():
-            reader.read(unseen)
+            reader.read(unread)
         if (seconds := thread_time() - began) > SLOW:
             progress.due = monotonic() + REST * seconds
             return  # The quick ones get their next turn before another slow one does.

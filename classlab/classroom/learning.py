@@ -1,6 +1,6 @@
 """Learn from this class: train on some students' drawings, and test on the other students'."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import mlcore
 from classlab import catalog
 from classlab.classroom.models import Reader
 from classlab.classroom.submission import Submission, arrays
+from classlab.classroom.wall import Wall
 from classlab.runtime.jobs import Job
 from classlab.tables.table import counted
 from mlcore.finetune import finetune
@@ -79,15 +80,19 @@ class Learning:
         self.model: mlcore.Classifier = pupil.model
         self.split = split(drawings, seed)
         self.kept = ""  # The new model's id in the workspace.
+        self._checked: tuple[Wall | None, bool] = None, False
         self.job: Job[float] = Job(self._learn)
 
     @property
     def progress(self) -> float:
         return self.job.results[-1] if self.job.results else 0.0
 
-    def holds_for(self, labels: Mapping[str, int]) -> bool:
-        """Whether every drawing that it used is still among these, under the same label."""
-        return all(labels.get(one.id) == one.label for part in self.split for one in part)
+    def holds_for(self, wall: Wall) -> bool:
+        """Whether every drawing that it used is still on the wall, under the same label."""
+        if self._checked[0] is not wall:
+            used = ((one, wall.by_id.get(one.id)) for part in self.split for one in part)
+            self._checked = wall, all(now and now.label == one.label for one, now in used)
+        return self._checked[1]
 
     def _learn(self, job: Job[float]) -> Iterator[float]:
         old, (X, y) = catalog.built_in("digits"), arrays(self.split.train)

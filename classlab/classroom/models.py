@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary, ref
 import mlcore
 from classlab import catalog
 from classlab.classroom.prompts import LABELS
+from classlab.classroom.state import FIRST_READER
 from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.runs import record
@@ -70,6 +71,13 @@ class SavedReader(Reader):
         return model
 
 
+def _if_whole(reader: Reader | None) -> Reader | None:
+    with suppress(Refusal):
+        if reader and reader.model is not None:
+            return reader
+    return None
+
+
 class Models:
     """The one source for the phones' answers, the wall, the league and Learn."""
 
@@ -118,10 +126,16 @@ class Models:
 
     def get(self, id: str) -> Reader | None:
         """The same object for as long as the model is unchanged. None if it is gone or damaged."""
-        with suppress(Refusal):
-            if (reader := self.readers().get(id)) and reader.model is not None:
-                return reader
-        return None
+        return _if_whole(self.readers().get(id))
+
+    def answering(self, id: str, run_created: float) -> tuple[str, Reader]:
+        """This model, or else the run that it was continued as, or else the first one."""
+        readers = self.readers()
+        continued = (run for run, created in self._runs.items() if created == run_created)
+        for candidate in (id, *continued, FIRST_READER):
+            if reader := _if_whole(readers.get(candidate)):
+                return candidate, reader
+        raise Refusal("The bundled models are damaged: install Classifier Lab again.")
 
     def readers(self) -> dict[str, Reader]:
         """Every model, unopened. One that is damaged raises a Refusal when it is used."""

@@ -15,6 +15,7 @@ from classlab.classroom import files, state, submission
 from classlab.classroom.prompts import LABELS
 from classlab.classroom.refusals import Refused, saving
 from classlab.classroom.submission import Strokes, Submission, file_name
+from classlab.classroom.wall import Wall
 from classlab.workspace.items import Workspace
 from mlcore.refusal import Refusal
 
@@ -70,21 +71,22 @@ class Room:
         edits = self.state.edits
         self._removed = set(self.state.removed).union(*(e.devices + e.drawings for e in edits))
         self.checked = {id: label for edit in edits for id, label in edit.labels.items()}
-        self._wall: dict[str, Submission] = {}
+        wall = Wall()
         self._seated: set[str] = set()
         # Of each label: how many are drawn, or being drawn.
         self._supply = Counter(self._devices[id].asked for id in [CANVAS, *self.phones()])
         for device in self._devices.values():
             device.drawings = []
         for one in self._sent.values():
-            self._hang(one)
+            self._hang(one, wall)
+        self.wall = wall  # Only now, since it is read without the lock.
 
-    def _hang(self, one: Submission) -> None:
+    def _hang(self, one: Submission, wall: Wall) -> None:
         if one.id in self._removed or one.device in self._removed:
             return
         if (label := self.checked.get(one.id, one.label)) != one.label:
             one = replace(one, label=label)
-        self._wall[one.id] = one
+        wall.hang(one)
         self._devices[one.device].drawings.append(one)
         self._supply[one.label] += 1
         if len(self._seated) < SEATS:
@@ -92,8 +94,11 @@ class Room:
 
     def drawings(self) -> list[Submission]:
         """Those on the wall, oldest first."""
+        return list(self.wall.drawings)
+
+    def drawings_of(self, device: str) -> list[Submission]:
         with self._lock:
-            return list(self._wall.values())
+            return list(self._devices[device].drawings)
 
     def labels(self) -> dict[str, int]:
         """The label of each drawing on the wall, by its id."""
@@ -159,7 +164,7 @@ class Room:
                     self.store.write(file_name(name), content)
                 with self._lock:
                     self._sent[name] = one
-                    self._hang(one)
+                    self._hang(one, self.wall)
                     self._supply[device.asked] -= 1
                     device.asked = None
             return self._sent[name]
@@ -171,7 +176,7 @@ class Room:
             raise Refused(423, "The teacher has paused the class.")
         if len(device.drawings) >= MOST_EACH:
             raise Refused(409, f"Thank you: {MOST_EACH} drawings are the most from one phone.")
-        if len(self._wall) >= MOST_DRAWINGS and not self.has_seat(id):
+        if len(self.wall.drawings) >= MOST_DRAWINGS and not self.has_seat(id):
             raise Refused(409, "This class has all the drawings that it can hold.")
 
     def decide(self, **changes: Any) -> None:

@@ -30,6 +30,7 @@ PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; connect-src 'self'; img-src data:; "
     "script-src 'unsafe-inline'; style-src 'unsafe-inline'; frame-ancestors 'none'",
 }
+HANG_UP = {"Connection": "close"}  # So that a phone holds no connection but the one that watches.
 
 Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8,32}\Z")]
 Coordinate = Annotated[float, Meta(ge=0, le=FRAME)]
@@ -84,7 +85,7 @@ def application(
         return Route(path, partial(_serve, admitted), methods=["POST"], max_body_size=MOST_BYTES)
 
     async def refuse(request: Request, error: Exception) -> Response:
-        return JSONResponse({"error": str(error)}, getattr(error, "status", 400))
+        return JSONResponse({"error": str(error)}, getattr(error, "status", 400), HANG_UP)
 
     return Starlette(
         routes=[
@@ -106,7 +107,7 @@ async def _serve(work: Callable[[str, bytes], Awaitable[Reply]], request: Reques
     hang_up.cancel()
     if answer.cancel():
         raise ClientDisconnect
-    return JSONResponse(answer.result())
+    return JSONResponse(answer.result(), headers=HANG_UP)
 
 
 def _answer(room: Room, current_reader: Callable[[], Reader], device: str, sent: Sending) -> Reply:

@@ -21,7 +21,11 @@ from classlab.classroom.routes import application
 from mlcore.refusal import Refusal
 
 PORTS = range(8600, 8620)
-MOST_CONNECTIONS, BACKLOG = 900, 512  # Each phone has two: one to send on, and one to watch.
+# Windows' usual loop closes the listening socket when a phone hangs up as it connects, and never
+# finishes closing a connection that was reset. The selector loop does neither, but there it can
+# watch only 512 sockets. A phone holds one, so the same loop and limit serve on every system.
+LOOP, MOST_CONNECTIONS = "asyncio:SelectorEventLoop", 500
+BACKLOG = 512
 FAREWELL = 1  # The most seconds that End spends on telling the phones.
 PATIENCE = 20  # Seconds from the start of a request to its answer.
 
@@ -92,7 +96,7 @@ class Server:
         config = uvicorn.Config(
             application(room, reader, self._workers, ended),
             http=Connection,
-            loop="asyncio",
+            loop=LOOP,
             ws="none",
             lifespan="off",
             log_config=None,  # The dashboard's own server shares uvicorn's loggers.

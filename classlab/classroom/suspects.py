@@ -10,6 +10,7 @@ import numpy as np
 from classlab import catalog
 from classlab.classroom.room import Room
 from classlab.classroom.submission import Submission, arrays
+from classlab.classroom.wall import Backlog
 from classlab.runtime.jobs import Job
 
 # A label is suspect when the referee gives another at least LIKELY, and this one under UNLIKELY.
@@ -35,18 +36,27 @@ class Suspects:
         self.room = room
         self.job: Job[None] | None = None
         self._likelier: WeakKeyDictionary[Submission, int | None] = WeakKeyDictionary()
+        self._backlog: Backlog | None = None
+        self._found: dict[str, int] = {}
         self._lock = Lock()
 
     def found(self) -> dict[str, int]:
         """The likelier label of each suspect so far, by its id. The teacher's word is final."""
-        drawings = [one for one in self.room.drawings() if one.id not in self.room.checked]
         with self._lock:
-            new = [one for one in drawings if one not in self._likelier]
-            if new and not (self.job and self.job.running):
+            if not (self._backlog and self._backlog.wall is self.room.wall):
+                self._backlog = Backlog(self.room.wall, lambda one: one.id not in self.room.checked)
+                self._found = {}
+            self._collect(self._backlog)
+            if (new := self._backlog.waiting) and not (self.job and self.job.running):
                 self.job = Job(lambda job: self._referee(new))
                 self.job.wait(MOMENT)
-        labels = ((one.id, self._likelier.get(one)) for one in drawings)
-        return {id: label for id, label in labels if label is not None}
+                self._collect(self._backlog)
+            return dict(self._found)
+
+    def _collect(self, backlog: Backlog) -> None:
+        for one in backlog.take(self._likelier):
+            if (label := self._likelier[one]) is not None:
+                self._found[one.id] = label
 
     def _referee(self, drawings: list[Submission]) -> None:
         for start in range(0, len(drawings), BATCH):

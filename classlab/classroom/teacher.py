@@ -59,13 +59,10 @@ class Teacher:
 
     def reader(self) -> tuple[str, Reader]:
         """The model that answers, and its id. The first one stands in for one that has gone."""
-        state, runs = self.room.state, self.models.run_created()
-        continued = (id for id, created in runs.items() if created == state.reader_run)
-        for id in (state.reader, *continued, FIRST_READER):
-            if reader := self.models.get(id):
-                self._answering = reader.model
-                return id, reader
-        raise Refusal("The bundled models are damaged: install Classifier Lab again.")
+        state = self.room.state
+        id, reader = self.models.answering(state.reader, state.reader_run)
+        self._answering = reader.model
+        return id, reader
 
     @property
     def interrupted(self) -> bool:
@@ -118,14 +115,14 @@ class Teacher:
         with self._turn():
             ids = set(ids)
             devices = tuple(id for id in self.room.phones() if id in ids)
-            drawings = tuple(id for id in self.room.labels() if id in ids)
+            drawings = tuple(one.id for one in self.room.drawings() if one.id in ids)
             if devices or drawings:
                 self._edit(*self.room.state.edits, Edit(devices=devices, drawings=drawings))
 
     def relabel(self, labels: Mapping[str, int]) -> None:
         """Correct these drawings' labels, or confirm them."""
         with self._turn():
-            wall, checked = self.room.labels(), self.room.checked
+            wall, checked = self.room.wall.by_id, self.room.checked
             if new := {id: k for id, k in labels.items() if id in wall and checked.get(id) != k}:
                 self._edit(*self.room.state.edits, Edit(labels=new))
 
@@ -187,7 +184,7 @@ class Teacher:
     def withdrawn(self) -> str:
         """Why the last lesson's result no longer stands, if it does not."""
         lesson = self.learning
-        if lesson and not lesson.holds_for(self.room.labels()):
+        if lesson and not lesson.holds_for(self.room.wall):
             return (
                 "The result is withdrawn, because some of its drawings were removed or relabelled."
             )

@@ -48,7 +48,7 @@ def test_the_class_is_scored_while_the_mnist_test_drags_on(teacher, add, monkeyp
         add("a", count)
         table = read(teacher)
         assert {(row.tried, row.mnist) for row in table.values()} == {(count, None)}
-    assert "…" in figures.table(list(table.items()), [])
+    assert "…" in figures.table(list(table.items()), None)
     done.set(), teacher.league.testing.wait()
     assert read(teacher)["Softmax"].mnist == 0.5
 
@@ -60,7 +60,7 @@ def test_a_slow_model_rests_and_says_what_it_has_not_read(teacher, add, monkeypa
     add("a", 1), read(teacher), add("a", 2)
     row = read(teacher)["Reader"]
     assert (row.tried, row.waiting) == (1, 1)
-    assert "1 still to read" in figures.table([("Reader", row)], [])
+    assert "1 still to read" in figures.table([("Reader", row)], None)
     teacher.remove(["a-1"])
     assert read(teacher)["Reader"].tried == 0
 
@@ -90,3 +90,15 @@ def test_drafts_left_by_a_kill_go_when_the_page_opens(reopen, add, home):
         draft.parent.mkdir(exist_ok=True), draft.write_bytes(b"{")
     (again := reopen()).catch_up()
     assert not any(draft.exists() for draft in drafts) and len(again.room.drawings()) == 1
+
+
+def test_a_repaint_looks_only_at_new_drawings(teacher, add, monkeypatch):
+    monkeypatch.setattr(Reader, "mnist_accuracy", 0.5)
+    old = [add("a", token) for token in range(5)]
+    read(teacher), teacher.suspects.found(), teacher.suspects.job.wait(), teacher.suspects.found()
+    looked_at = set()
+    monkeypatch.setattr(type(old[0]), "__hash__", lambda one: looked_at.add(one.id) or id(one))
+    add("b", 1, digit=4, looks=1)
+    assert read(teacher)["Reader"][:2] == (5, 6)
+    teacher.suspects.found(), teacher.suspects.job.wait()
+    assert (teacher.suspects.found(), looked_at) == ({"b-1": 1}, {"b-1"})

@@ -104,7 +104,7 @@ def test_the_league_scores_each_drawing_once_and_follows_removals(teacher, add, 
     assert (table["<b>x</b>"].right, seen) == ((predict(X) == y).sum(), [2, 1])
     mnist = catalog.pretrained("softmax").score(mnist_test.X, mnist_test.y)
     assert table["Softmax"][:3] == (2, 3, mnist)
-    assert "&lt;b&gt;x" in figures.table(list(table.items()), [])
+    assert "&lt;b&gt;x" in figures.table(list(table.items()), None)
     teacher.remove(["a-1"])
     assert (standings(teacher)["Softmax"].accuracy, seen) == (0.5, [2, 1])
 

@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 import socket
+import struct
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from threading import Event
@@ -257,3 +258,56 @@ def test_addresses_come_from_the_interfaces_with_the_likeliest_first(monkeypatch
     assert list(network.addresses()) == [
         cards[n] for n in ("wlan0", "eth0", "docker0", "eth1", "lo")
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "address"),
+    [
+        ("WiFi", "192.168.1.9"),
+        ("WLAN", "10.2.0.7"),
+        ("Wi-Fi 2", "131.1.2.3"),
+        ("以太网", "10.0.0.5"),
+    ],
+)
+def test_a_real_network_beats_windows_virtual_adapters(monkeypatch, name, address):
+    cards = {
+        "Ethernet 2": ("192.168.56.1", "0A-00-27-00-00-0C"),
+        "Ethernet 3": ("10.8.0.6", "00-FF-3A-11-22-33"),
+        "Ethernet 4": ("192.168.99.1", "02-11-22-33-44-55"),
+        "vEthernet (WSL)": ("172.20.16.1", "00-15-5D-01-02-03"),
+        name: (address, "3C-A9-F4-01-02-03"),
+    }
+    families = socket.AF_INET, psutil.AF_LINK
+    entries = {
+        card: [SimpleNamespace(family=f, address=a) for f, a in zip(families, both, strict=True)]
+        for card, both in cards.items()
+    }
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: entries)
+    stats = dict.fromkeys(cards, SimpleNamespace(isup=True))
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: stats)
+    assert next(iter(network.addresses())) == address
+
+
+def test_the_server_keeps_within_what_windows_selector_loop_can_watch(
+    teacher, message, monkeypatch, caplog
+):
+    watched = []
+
+    class Loop(asyncio.SelectorEventLoop):
+        def _run_once(self):
+            watched.append(len(self._selector.get_map()))
+            super()._run_once()
+
+    monkeypatch.setattr(asyncio, "SelectorEventLoop", Loop)
+    teacher.start("127.0.0.1", 0)
+    with ExitStack() as stack:
+        for i in range(600):
+            line = stack.enter_context(connect(teacher))
+            if i % 20 == 0:  # A phone that walks out of range resets its connection.
+                line.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                line.close()
+        address = f"http://{teacher.server.address}/draw"
+        answer = httpx.post(address, json=message(), trust_env=False, timeout=60)
+        assert (answer.status_code, answer.headers["connection"]) == (200, "close")
+        teacher.end()
+    assert room.SEATS < max(watched) <= 512 and caplog.text == ""

@@ -29,8 +29,7 @@ def of_one(
         teacher.relabel({one.id: label})
         select("")
 
-    phones, own = teacher.room.phones(), teacher.room.drawings()
-    own = [other for other in reversed(own) if other.device == one.device]
+    phones, own = teacher.room.phones(), teacher.room.drawings_of(one.device)[::-1]
     with st.container(horizontal=True):
         button("Remove drawing", remove, one.id, about=one.id, type="primary")
         if one.device == CANVAS:

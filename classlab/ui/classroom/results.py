@@ -17,7 +17,7 @@ from classlab.ui.common import session, show
 
 @st.fragment(run_every=1)
 def league(teacher: Teacher) -> None:
-    st.html(figures.table(teacher.league.standings(), teacher.room.drawings()))
+    st.html(figures.table(teacher.league.standings(), teacher.room.wall.baseline))
     _doubts(teacher)
     if error := teacher.league.error:
         st.error(show.plain(error))
@@ -34,7 +34,7 @@ def _doubts(teacher: Teacher) -> None:
             f"The wall has {counted(suspects, 'suspect label')}. A wrong label counts against "
             "every model, and teaches a mistake, until you correct or remove it."
         )
-    wall, titles = teacher.room.labels(), teacher.models.titles()
+    wall, titles = teacher.room.wall.by_id, teacher.models.titles()
     for id, seen in teacher.room.state.learnt.items():
         if id in titles and (removed := sum(drawing not in wall for drawing in seen)):
             st.caption(

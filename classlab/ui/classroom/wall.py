@@ -19,12 +19,12 @@ class View:
     upto: int  # How many of the oldest are in view. It stops growing while the wall holds still.
     back: int = 0  # Walls before the newest.
     selected: str = ""
-    checking: frozenset[str] = frozenset()  # The suspects, while the wall shows only those.
+    checking: tuple[str, ...] = ()  # The suspects, while the wall shows only those.
 
     def select(self, id: str = "") -> None:
         self.selected = id
 
-    def check(self, ids: frozenset[str] = frozenset()) -> None:
+    def check(self, ids: tuple[str, ...] = ()) -> None:
         self.checking, self.back, self.selected = ids, 0, ""
 
     def turn(self, step: int, drawings: int) -> None:
@@ -40,12 +40,12 @@ def wall(teacher: Teacher) -> None:
 def _wall(teacher: Teacher) -> None:
     tab.keep_up(teacher)
     room, suspects = teacher.room, teacher.suspects.found()
-    drawings, hidden = room.drawings(), room.state.hidden
+    drawings, by_id, hidden = room.drawings(), room.wall.by_id, room.state.hidden
     view: View = st.session_state.setdefault("class_wall", View(len(drawings)))
-    selected = next((one for one in drawings if one.id == view.selected), None)
+    selected = by_id.get(view.selected)
     if not (view.back or selected or (hidden and view.upto)):
         view.upto = len(drawings)
-    checking = [one for one in drawings if one.id in view.checking and one.id in suspects]
+    checking = [by_id[id] for id in view.checking if id in suspects and id in by_id]
     in_view = checking or drawings[: view.upto]
     last = max(len(in_view) - 1, 0) // figures.WALL
     view.back = min(view.back, last)
@@ -76,7 +76,7 @@ def _wall(teacher: Teacher) -> None:
                 f"Check {counted(len(suspects), 'suspect label')}",
                 key="class_check",
                 on_click=view.check,
-                args=(frozenset(suspects),),
+                args=(tuple(suspects),),
             )
         waiting = not checking and view.upto < len(drawings)
         if last or waiting:
