@@ -13,6 +13,7 @@ COMMANDS = {
     "predict": "read pictures of digits, or classify the rows of tables",
     "train": "train a model on a table",
     "check": "check a student's exercise",
+    "download": "fetch the picture network, once",
 }
 INTERRUPTED_STATUS = 130  # What a shell gives for Ctrl+C.
 BUG_STATUS = 70  # EX_SOFTWARE in sysexits.h, so that a script can tell a bug from a refusal.

@@ -54,6 +54,12 @@ ROWS = (
         range=(1, 12),
     ),
     Setting(
+        "learnt_features",
+        "Learnt features",
+        "The model sees what a pretrained network finds in each picture. Off, it sees the pixels.",
+        True,
+    ),
+    Setting(
         "held_out",
         "Held-out share",
         "The share of rows kept out of training, to judge the model fairly.",

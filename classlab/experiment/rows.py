@@ -82,7 +82,13 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
         widen = settings.augment and train.holds == "digits"
         X, y = handwriting.widen(train.X, train.y, settings.seed) if widen else (train.X, train.y)
         return Experiment(train, held, None, X, y, train.X, held.X, origins)
-    features = mlcore.Features(settings.standardize, settings.degree, settings.fill, settings.tame)
+    features = mlcore.Features(
+        settings.standardize,
+        settings.degree,
+        settings.fill,
+        settings.tame,
+        settings.learnt_features,
+    )
     features.fit(train)
     X = features.transform(train.X)
     X_held = features.transform(held.X) if len(held.y) else X[:0]
@@ -102,7 +108,7 @@ def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:
         return between(data, *_kept_of(catalog.MNIST_PARTS, data, settings), settings)
     if settings.group_copies and "group_copies" not in settings.ignored():
         data = _grouped(data)  # On all columns, since fewer of them coincide more.
-    if settings.columns and not data.images:
+    if settings.columns and data.holds == "table":
         data = data.select(settings.columns)
     if settings.iris_lesson:
         sides = iris_lesson.TRAINING_ROWS, iris_lesson.HELD_OUT_ROWS
@@ -162,7 +168,7 @@ def has_wild_values(data: mlcore.Dataset) -> bool:
     columns = (
         data.X[:, j] for j, name in enumerate(data.feature_names) if name not in data.categories
     )
-    return not data.images and any(np.isfinite(tame_range(column)).any() for column in columns)
+    return data.holds == "table" and any(np.isfinite(tame_range(c)).any() for c in columns)
 
 
 def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, int]:

@@ -9,7 +9,7 @@ import mlcore
 from classlab.catalog import DATA, MODELS, Kind, Setting, gradient
 from classlab.catalog.kinds import write
 from classlab.experiment import options
-from mlcore.data.datasets import Holds
+from mlcore.data.datasets import PICTURED, Holds
 from mlcore.data.toys import SHAPES
 from mlcore.refusal import Refusal, choice
 
@@ -17,6 +17,7 @@ DATA_NAMES = [setting.keyword for setting in options.ROWS]
 GRADIENT = {s.keyword: s for s in (*gradient.LAYERS, gradient.PENALTY, *gradient.DESCENT)}
 COMMON = {s.keyword: s for s in (*options.ROWS, options.MODEL, options.BALANCED, options.LAST_STEP)}
 TITLES = {name: setting.title for name, setting in (COMMON | GRADIENT).items()}
+TABLE_PREPARATION = {"columns", "standardize", "tame", "fill", "degree"}
 MOST_LAYERS, MOST_UNITS = 6, 1024
 
 
@@ -39,6 +40,7 @@ class Settings:
     tame: bool = True
     fill: str = "median"
     degree: int = 1
+    learnt_features: bool = True
     held_out: float = 0.2
     group_copies: bool = True
     iris_lesson: bool = False
@@ -124,7 +126,7 @@ class Settings:
         if self.rare_class == options.NO_CLASS:
             unused |= {"rare_class", "rare_percent"}
         if self.data in DATA:  # The built-in data sets have no copies, and no wild values.
-            unused |= {"group_copies", "tame"}
+            unused |= {"group_copies", "tame", "learnt_features"}
         if not self.standardize:
             unused |= {"tame"}
         if self.data != "iris":
@@ -135,8 +137,8 @@ class Settings:
 
     def unused_on(self, holds: Holds) -> set[str]:
         """The ignored settings, and those that do nothing to this sort of data."""
-        preparation = {"columns", "standardize", "tame", "fill", "degree"}
-        unused = self.ignored() | (set() if holds == "table" else preparation)
+        unused = self.ignored() | (set() if holds == "table" else TABLE_PREPARATION)
+        unused |= set() if holds in PICTURED else {"learnt_features"}
         return unused if holds == "digits" else unused | {"augment"}
 
     def keywords(self) -> dict[str, Any]:
@@ -158,7 +160,7 @@ class Settings:
 
     def split(self) -> Self:
         """Only the settings that decide which rows are held out."""
-        preparation = ("columns", "standardize", "tame", "fill", "degree", "augment")
+        preparation = [*TABLE_PREPARATION, "augment", "learnt_features"]
         return self.for_data().but(**{name: getattr(Settings, name) for name in preparation})
 
     def recommended(self, m: int, optimizer: str | None = None) -> Self:

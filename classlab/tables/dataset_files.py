@@ -9,10 +9,11 @@ from classlab.tables.limits import MOST_UNPACKED
 from classlab.tables.table import Column, Table, unique_names
 from mlcore import Dataset
 from mlcore.arrays import Array
-from mlcore.data.datasets import DIGIT_NAMES, Holds
+from mlcore.data.datasets import DIGIT_NAMES, PICTURED, Holds
 from mlcore.data.images import PIXELS
 from mlcore.io import archive
 from mlcore.io.archive import or_else, require
+from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal
 
 VERSION = 2
@@ -34,6 +35,11 @@ def pack(data: Dataset) -> bytes:
     names = data.class_names, data.feature_names, dict(data.categories)
     header = Header(VERSION, "Dataset", *names, data.holds, dict(data.notes))
     arrays = {"X": data.X, "y": data.y}
+    if data.groups is not None:
+        arrays["groups"] = np.unique(data.groups, return_inverse=True)[1]
+    if data.pictures is not None:
+        arrays["pictures"] = np.frombuffer(b"".join(data.pictures), np.uint8)
+        arrays["picture_ends"] = np.cumsum([*map(len, data.pictures)], dtype=np.int64)
     return archive.pack(msgspec.to_builtins(header, enc_hook=str), arrays, compress=False)
 
 
@@ -50,12 +56,23 @@ def unpack(content: bytes) -> Dataset:
         require(y.ndim == 1 and y.dtype.kind in "iu" and ((y >= 0) & (y < len(classes))).all())
         require(X.shape == (len(y), len(set(names))) == (len(y), len(names)))
         require(X.dtype.kind in "biuf" and not np.isinf(X).any())
-        require(holds == "table" or (len(names) == PIXELS and not categories))
+        require(holds not in ("images", "digits") or (len(names) == PIXELS and not categories))
+        require(holds not in PICTURED or (names == picture_rows.names(holds) and not categories))
+        groups = arrays.get("groups")
+        require(groups is None or (groups.shape == y.shape and groups.dtype.kind in "iu"))
+        pictures = _pictures(arrays) if "pictures" in arrays else None
         require(holds != "digits" or classes == DIGIT_NAMES)
         for name, known in categories.items():
             codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
             require(np.isin(codes, np.arange(-1, len(known))).all())
-        return Dataset(X, y, classes, names, categories, holds, notes=header.notes)
+        return Dataset(X, y, classes, names, categories, holds, groups, header.notes, pictures)
+
+
+def _pictures(arrays: dict[str, Array]) -> Array:
+    """Each row's picture file. They are stored end to end."""
+    joined, ends = arrays["pictures"], arrays["picture_ends"]
+    require(joined.dtype == np.uint8 and ends.shape == arrays["y"].shape)
+    return np.array([part.tobytes() for part in np.split(joined, ends)[:-1]], object)
 
 
 def _version_1_holds(fields: dict[str, Any]) -> Holds:

@@ -17,6 +17,7 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.data.datasets import Dataset
 from mlcore.data.fingerprints import fingerprints
+from mlcore.pictures.near_copies import near_copies
 
 # Related columns agree together, so allow this many times the estimated twins. The Titanic's
 # passengers, whose fare follows their class and port, need about 3.
@@ -29,7 +30,9 @@ WIDE = 8  # Columns that must agree, where one more column tells the copies apar
 
 def group_copies(data: Dataset) -> Dataset:
     """The data with a group for each set of copies, unless it has none or is already grouped."""
-    groups = find_copies(data.X, data.y) if data.groups is None else None
+    if data.groups is not None:
+        return data
+    groups = near_copies(data) if data.pictured else find_copies(data.X, data.y)
     return data if groups is None else replace(data, groups=groups)
 
 

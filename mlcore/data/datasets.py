@@ -18,7 +18,8 @@ DIGIT_NAMES = tuple("0123456789")
 PIXEL_NAMES = tuple(f"pixel {i}" for i in range(PIXELS))
 PENGUIN_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 PENGUIN_TEXTS = {"island": ("Biscoe", "Dream", "Torgersen"), "sex": ("female", "male")}
-Holds = Literal["table", "images", "digits"]
+Holds = Literal["table", "images", "digits", "pictures", "doodles"]
+PICTURED = ("pictures", "doodles")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,8 @@ class Dataset:
 
     NaN marks a missing value. A text feature is stored as positions in `categories[its name]`.
     `holds` says what the rows are: a table's, 20 × 20 images, or such images of the digits 0 to 9.
+    A row of "pictures" or "doodles" is as mlcore/pictures/rows.py describes, and `pictures` may
+    then hold the bytes of a small picture file for each row, to show it by.
     Rows with the same number in `groups`, such as copies of one row, belong on the same side of any
     split. `notes` is any JSON for a `Pipeline` to keep, such as how the data's file was written.
     """
@@ -39,18 +42,26 @@ class Dataset:
     holds: Holds = "table"
     groups: Array | None = field(default=None, repr=False)
     notes: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    pictures: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         choice("holds", self.holds, get_args(Holds))
 
     @property
     def images(self) -> bool:
-        return self.holds != "table"
+        """Whether each row is just the 400 pixels of a grey image."""
+        return self.holds in ("images", "digits")
+
+    @property
+    def pictured(self) -> bool:
+        """Whether the rows describe photos or doodles."""
+        return self.holds in PICTURED
 
     def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
+        pictures = None if self.pictures is None else self.pictures[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups, pictures=pictures)
 
     def select(self, columns: Sequence[int]) -> "Dataset":
         """The same data set with only these features."""

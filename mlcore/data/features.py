@@ -7,8 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
-from mlcore.data.datasets import Dataset
-from mlcore.data.steps import FILLS, Fill, OneHot, Polynomial, Preparation, Standardizer, Tame
+from mlcore.data.datasets import PICTURED, Dataset, Holds
+from mlcore.data.steps import (
+    FILLS,
+    Centre,
+    Fill,
+    OneHot,
+    Polynomial,
+    Preparation,
+    Standardizer,
+    Tame,
+)
+from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal, choice, whole
 
 P = TypeVar("P", bound=Preparation)
@@ -41,22 +51,28 @@ class Features:
     """Fill missing values, standardise, add polynomial terms, and one-hot encode text.
 
     The result holds the number columns and their terms, and then the text columns' flags.
+    Of pictures and doodles it holds only the learnt features, or only the pixels, centred.
     """
 
     standardize: bool = True
     degree: int = 1
     fill: str = "median"
     tame: bool = True  # Whether wild cells are pulled in before standardising.
+    learnt: bool = True  # Whether pictures are seen by a network's features, or by their pixels.
 
     def fit(self, data: Dataset) -> Self:
+        self.holds: Holds = data.holds
         self.names, self.categories = tuple(data.feature_names), dict(data.categories)
         self.branches = self.unfitted_branches()
+        self._require_learnt(data.X)
         for branch in self.branches:
             branch.fit(data.X)
         return self
 
     def unfitted_branches(self) -> list[Branch]:
         """The steps that these keywords call for, on columns with these names and categories."""
+        if self.holds in PICTURED:
+            return [Branch(self.number_columns, [Centre()])]
         steps: list[Preparation] = [Fill(choice("fill", self.fill, FILLS))]
         if self.standardize:
             steps = [Tame(), *steps, Standardizer()] if self.tame else [*steps, Standardizer()]
@@ -78,11 +94,24 @@ class Features:
             raise Refusal("X must be a table of numbers, or columns by name.")
         if X.shape[1] != len(self.names):
             raise Refusal(f"The model takes {len(self.names)} features, not {X.shape[1]}.")
+        self._require_learnt(X)
         parts = [branch.transform(X) for branch in self.branches]
         return np.hstack(parts, dtype=float) if self.categories else parts[0]
 
     @property
+    def needs_network(self) -> bool:
+        """Whether a new example has to go through the picture network first."""
+        return self.learnt and self.holds in PICTURED
+
+    def _require_learnt(self, X: Array) -> None:
+        if self.needs_network and not picture_rows.has_learnt(X):
+            raise Refusal(picture_rows.NO_NETWORK)
+
+    @property
     def number_columns(self) -> list[int]:
+        """The columns of numbers that are used."""
+        if self.holds in PICTURED:
+            return picture_rows.columns(self.holds, self.learnt)
         return [j for j, name in enumerate(self.names) if name not in self.categories]
 
     @property

@@ -36,6 +36,8 @@ class Pipeline:
     def fit(self, data: Dataset) -> Self:
         self.class_names, self.notes = data.class_names, {**self.notes, **data.notes}
         self.holds = data.holds
+        if data.pictured:  # Something has to choose between the pixels and the learnt features.
+            self.features = self.features or Features()
         if self.features:
             self.features.fit(data)
         self.model.fit(self.prepare(data.X), data.y)

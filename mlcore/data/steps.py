@@ -160,6 +160,23 @@ class Standardizer(Preparation):
 
 
 @dataclass(eq=False)
+class Centre(Standardizer):
+    """(x − mean) / s, with one s for all columns, which leaves a usual row `length` from the mean.
+
+    It suits columns of one kind, such as pixels. Standardising each of those would raise the ones
+    that hardly vary, and so hold mostly noise, to the level of the rest.
+    """
+
+    length: float = 10.0
+
+    def fit(self, X: Array) -> Self:
+        self.mean = X.mean(axis=0)
+        usual = np.sqrt(X.var(axis=0).sum())
+        self.scale = np.full_like(self.mean, usual / self.length if usual > 1e-6 else 1)
+        return self
+
+
+@dataclass(eq=False)
 class Polynomial(Preparation):
     """Every product of up to `degree` of the n columns: x₁, x₂, x₁², x₁x₂, x₂², …"""
 
@@ -243,6 +260,7 @@ STEPS: dict[str, type[Any]] = {
     "tame": Tame,
     "fill": Fill,
     "standardize": Standardizer,
+    "centre": Centre,
     "polynomial": Polynomial,
     "one-hot": OneHot,
 }

@@ -99,10 +99,10 @@ def _redraw(
 def visible_paths(strokes: Strokes, frame: float | None) -> list[Array]:
     """The strokes that count as writing, each as a p × 2 array."""
     frame = None if frame is None else number("frame", frame, zero=False)
-    return _without_taps(_checked(strokes), frame)
+    return _without_taps(checked(strokes), frame)
 
 
-def _checked(strokes: Strokes) -> list[Array]:
+def checked(strokes: Strokes) -> list[Array]:
     """Each stroke that has any points, as a p × 2 array."""
     try:
         points = sum(map(len, strokes))  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from mlcore.arrays import Array
-from mlcore.data.datasets import ASSETS, DIGIT_NAMES, Holds
+from mlcore.data.datasets import ASSETS, DIGIT_NAMES, PICTURED, Holds
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline, core_of, presumed_holds
 from mlcore.evaluation.thresholds import Threshold
@@ -15,6 +15,7 @@ from mlcore.io import archive, matlab, stored_features, version_1
 from mlcore.io.archive import File, or_else, plain, require, texts
 from mlcore.io.course import from_thetas
 from mlcore.model import Model
+from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal, choice, whole
 
 VERSION = 2
@@ -143,15 +144,17 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
     require(model.classes_.dtype.kind in "iu")
     features = None
     if header.features is not None:
-        features = stored_features.restore(header.features, arrays)
-        row = features.transform(np.full((1, len(features.names)), np.nan))
+        features = stored_features.restore(header.features, arrays, header.holds or "table")
+        pictured = header.holds in PICTURED  # Such rows have no gaps.
+        require(not pictured or features.names == picture_rows.names(features.holds))
+        row = features.transform(np.full((1, len(features.names)), 0 if pictured else np.nan))
         require(row.shape[1] == len(features.output_names) == header.inputs)
         require(np.isfinite(row).all())
     names = texts(header.class_names)
     holds = header.holds or ("table" if features else presumed_holds(header.inputs, names))
     require(holds in get_args(Holds))
     require(holds != "digits" or set(names) <= set(DIGIT_NAMES))
-    require(holds == "table" or features or header.inputs == PIXELS)
+    require(holds == "table" or features or (header.inputs == PIXELS and holds not in PICTURED))
     pipeline = Pipeline(features, model, names, header.notes, holds)
     if header.threshold is not None:
         pipeline.threshold = Threshold(**header.threshold)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlcore.arrays import Array
+from mlcore.data.datasets import Holds
 from mlcore.data.features import Branch, Features
 from mlcore.data.steps import STEPS
 from mlcore.io.archive import plain, require, texts, under
@@ -31,9 +32,10 @@ def store(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
     }
 
 
-def restore(stored: dict[str, Any], arrays: dict[str, Array]) -> Features:
+def restore(stored: dict[str, Any], arrays: dict[str, Array], holds: Holds) -> Features:
     """The features again, if their steps are those that their keywords and columns call for."""
     features = Features(**stored["keywords"])
+    features.holds = holds
     features.names = texts(stored["names"])
     features.categories = {name: texts(known) for name, known in stored["categories"].items()}
     features.branches = []

@@ -1,6 +1,7 @@
-"""Picture files, opened as upright arrays for `mlcore.from_picture`."""
+"""Picture files, opened as upright arrays. The modules beside this one make data sets of them."""
 
 import warnings
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 
@@ -31,6 +32,11 @@ def is_picture(content: bytes) -> bool:
 
 def open_picture(source: Path | bytes) -> Array:
     """The grey, RGB or RGBA pixels of a picture's file, or of that file's bytes."""
+    return read(source, ENOUGH, _pixels)
+
+
+def read(source: Path | bytes, enough: int, pixels: Callable[[Image.Image], Array]) -> Array:
+    """`pixels` of the upright picture, which is decoded at no more than `enough` a side needs."""
     try:
         file = BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
     except OSError as error:
@@ -40,7 +46,9 @@ def open_picture(source: Path | bytes) -> Array:
         with file, warnings.catch_warnings(action="ignore"):
             image = Image.open(file, formats=FORMATS)
             if image.width * image.height <= MOST_PIXELS:
-                return _pixels(image)
+                image.draft(None, (enough, enough))
+                ImageOps.exif_transpose(image, in_place=True)
+                return pixels(image)
     except Image.DecompressionBombError:
         pass
     except Exception:  # Each decoder has errors of its own for a damaged file.
@@ -49,8 +57,6 @@ def open_picture(source: Path | bytes) -> Array:
 
 
 def _pixels(image: Image.Image) -> Array:
-    image.draft(None, (ENOUGH, ENOUGH))
-    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I;16"):
         return np.asarray(image).astype(np.uint16)
     if image.mode in ("I", "F"):  # A scanner's 32 bits, which converting would cut off at 255.

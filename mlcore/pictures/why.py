@@ -1,0 +1,79 @@
+"""Why a picture got its answer: which parts counted, which examples it is like, and if any are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlcore.arrays import Array, pieces
+from mlcore.data.datasets import Dataset
+from mlcore.data.pipeline import Pipeline
+from mlcore.explain import has_smooth_scores
+from mlcore.pictures.rows import View, averaging
+
+GRID = 7  # Parts a side, as in the network's last maps.
+TRIALS = 300
+FURTHER = 1.2  # Times the examples' own reach, beyond which a picture is unlike them all.
+
+
+def parts_that_counted(model: Pipeline, view: View, k: int) -> Array:
+    """7 × 7: how much each part of the picture speaks for column k of the model's scores.
+
+    Each trial keeps a random half of the parts, and makes the others like the picture's average. A
+    part counts by how much higher the class stands in the trials that keep it. That asks nothing of
+    the model but its answers, and the network does not run again, since its maps are masked.
+    """
+    kept = np.random.default_rng(0).random((TRIALS // 2, GRID, GRID)) < 0.5
+    kept = np.concatenate([kept, ~kept])  # Each part is then kept in exactly half of the trials.
+    Z = model.model.class_scores(model.prepare(np.array([_keeping(view, m).row for m in kept])))
+    if has_smooth_scores(model.model):  # A score still moves where its probability is all but 1.
+        standing = Z[:, k] - Z.mean(axis=1)
+    else:
+        standing = model.model.probabilities(Z.astype(np.float64))[:, k]
+    signs = np.c_[kept.reshape(TRIALS, -1) - 0.5, np.ones(TRIALS)]
+    return np.linalg.lstsq(signs, standing)[0][:-1].reshape(GRID, GRID)
+
+
+def _keeping(view: View, kept: Array) -> View:
+    def masked(A: Array) -> Array:
+        R = averaging(GRID, len(A))
+        mean = A.mean(axis=(0, 1))
+        return mean + (R @ kept @ R.T)[..., None] * (A - mean)
+
+    return view._replace(colours=masked(view.colours), maps=[*map(masked, view.maps)])
+
+
+class Likeness(NamedTuple):
+    """The examples as a model sees them, to hold a new picture against."""
+
+    model: Pipeline
+    X: Array  # Prepared.
+    reach: float  # How far from its nearest example a picture of the same sort may lie.
+
+    @classmethod
+    def of(cls, model: Pipeline, data: Dataset) -> "Likeness":
+        """The reach comes from each example's distance to the nearest one of another group."""
+        X = model.prepare(data.X)
+        groups = np.arange(len(X)) if data.groups is None else data.groups
+        gaps = []
+        for rows in pieces(len(X), 500):
+            apart = np.where(groups[rows, None] != groups, _distances(X[rows], X), np.inf)
+            gaps.append(apart.min(axis=1))
+        return cls(
+            model, X, FURTHER * float(np.quantile(np.concatenate(gaps), 0.95, method="higher"))
+        )
+
+    def distances(self, row: Array) -> Array:
+        return _distances(self.model.prepare(row[None]), self.X)[0]
+
+    def nearest(self, row: Array, count: int = 5) -> Array:
+        """The numbers of the examples that are most like a row, nearest first."""
+        return np.argsort(self.distances(row), kind="stable")[:count]
+
+    def is_unlike(self, row: Array) -> bool:
+        """Whether it lies further from every example than the examples lie from each other."""
+        return bool(self.distances(row).min() > self.reach)
+
+
+def _distances(A: Array, B: Array) -> Array:
+    """From each row of A to each row of B, by ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖²."""
+    return np.sqrt((np.vecdot(A, A)[:, None] - 2 * A @ B.T + np.vecdot(B, B)).clip(0))
