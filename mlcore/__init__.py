@@ -1,6 +1,7 @@
 """Classifiers in plain NumPy, written to be read. Start with `model.py` and `linear.py`."""
 
 from mlcore.classifier import Classifier
+from mlcore.data.copies import group_copies
 from mlcore.data.datasets import (
     Dataset,
     load_breast_cancer,
@@ -9,6 +10,7 @@ from mlcore.data.datasets import (
     load_mnist,
     load_penguins,
     load_wine,
+    text_set,
 )
 from mlcore.data.features import Features
 from mlcore.data.images import as_images
@@ -41,8 +43,11 @@ from mlcore.models.neighbours import KNeighbors
 from mlcore.models.network import NeuralNet
 from mlcore.models.svm import SVM
 from mlcore.models.tree import DecisionTree
+from mlcore.models.word_bayes import WordBayes
 from mlcore.optim.descent import Diverged
 from mlcore.refusal import Refusal
+from mlcore.text.pushes import word_pushes
+from mlcore.text.words import words_of
 from mlcore.training import Step, train
 
 __all__ = [
@@ -66,6 +71,7 @@ __all__ = [
     "Standardizer",
     "Step",
     "Threshold",
+    "WordBayes",
     "accuracy",
     "as_images",
     "auc",
@@ -77,6 +83,7 @@ __all__ = [
     "from_picture",
     "from_strokes",
     "gradient_check",
+    "group_copies",
     "load",
     "load_breast_cancer",
     "load_digits",
@@ -92,5 +99,8 @@ __all__ = [
     "pretrained",
     "save",
     "split",
+    "text_set",
     "train",
+    "word_pushes",
+    "words_of",
 ]

@@ -30,6 +30,16 @@ def by_class(Z: Array) -> Array:
     return np.asfortranarray(Z)
 
 
+def is_sparse(X: Any) -> bool:
+    """Whether X is one of SciPy's tables that keep only the cells which are not 0."""
+    return hasattr(X, "tocsr")
+
+
+def dense(X: Any) -> Array:
+    """X with all its zeros written out, if it is sparse."""
+    return X.toarray() if is_sparse(X) else X
+
+
 def pieces(m: int, size: int) -> Iterator[slice]:
     """m rows, `size` at a time. That bounds the memory, and keeps work in the processor's cache."""
     size = max(1, size)
@@ -41,7 +51,7 @@ def as_rows(X: Any, keep_sparse: bool = False, lone_row: bool = False) -> Array:
 
     With `keep_sparse`, a SciPy sparse X becomes a CSR array. With `lone_row`, a vector is one row.
     """
-    sparse = hasattr(X, "tocsr")
+    sparse = is_sparse(X)
     rows = _from_sparse(X, keep_sparse) if sparse else _as_floats(X)
     if lone_row and rows.ndim == 1:
         rows = rows[None]

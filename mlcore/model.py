@@ -31,6 +31,7 @@ class Model(ABC):
 
     step_name: ClassVar[str] = "step"  # What `learn` counts, such as "epoch" or "tree".
     keeps_sparse: ClassVar[bool] = False  # Otherwise a sparse X is made dense on its way in.
+    additive: ClassVar[bool] = False  # Whether a score is a sum, with a term for each feature.
     definitions: ClassVar[dict[tuple[str, str], type["Model"]]] = {}  # For opening model files.
 
     def __init_subclass__(cls) -> None:

@@ -12,7 +12,7 @@ data, settings = session.data(), session.settings()
 kinds = {
     name: kind.title
     for name, kind in catalog.MODELS.items()
-    if data.images or not kind.images_only or name == settings.model
+    if kind.suits(data) or name == settings.model
 }
 
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -11,7 +11,7 @@ from classlab.catalog.data import (
 )
 from classlab.catalog.gradient import OPTIMIZERS
 from classlab.catalog.kinds import Kind, Setting
-from classlab.catalog.models import MODELS, PRETRAINED_TITLES, kind_of, pretrained
+from classlab.catalog.models import MODELS, PRETRAINED_TITLES, TEXT_MODEL, kind_of, pretrained
 
 __all__ = [
     "DATA",
@@ -21,6 +21,7 @@ __all__ = [
     "MODELS",
     "OPTIMIZERS",
     "PRETRAINED_TITLES",
+    "TEXT_MODEL",
     "Kind",
     "Setting",
     "all_of_mnist",

@@ -83,6 +83,8 @@ class Kind:
     # (m, n, K) → a laptop's time to train at the default settings, within a factor of 3
     seconds: Callable[[int, int, int], float] = lambda m, n, K: 1e-8 * m * n * K
     images_only: bool = False
+    text_only: bool = False
+    on_text: str = ""  # The model that takes its place where the data holds text.
     one_minimum: bool = False  # Its cost is convex, so where it converges is the optimum.
     counts_examples: bool = False  # It learns in one go, and its steps are ever larger samples.
     most_scored: float = inf  # The most training rows that it is scored on, if that is slow.
@@ -101,6 +103,16 @@ class Kind:
     @property
     def defaults(self) -> dict[str, Any]:
         return {setting.keyword: setting.default for setting in self.settings}
+
+    @property
+    def for_tables(self) -> bool:
+        return not (self.images_only or self.text_only)
+
+    def suits(self, data: mlcore.Dataset) -> bool:
+        """Whether it is on offer for this data."""
+        if data.messages:
+            return not (self.images_only or self.on_text)
+        return not self.text_only and (data.images or not self.images_only)
 
     def inside_view(self) -> ModuleType | None:
         """The module that shows its workings, which is imported only now."""

@@ -6,6 +6,7 @@ import mlcore
 from classlab.catalog import gradient, peers
 from classlab.catalog.kinds import Kind, Setting
 
+TEXT_MODEL = "word-bayes"  # The default for data that holds text.
 DEPTH = Setting(
     "max_depth",
     "Greatest depth",
@@ -101,6 +102,28 @@ MODELS = {
         by_area="texts",
         inside="classlab.inside.bayes",
         twin=peers.bayes,
+        on_text=TEXT_MODEL,
+    ),
+    TEXT_MODEL: Kind(
+        "Naive Bayes on words",
+        "It counts how often each class uses each word, and every word of a message is evidence.",
+        mlcore.WordBayes,
+        (
+            Setting(
+                "alpha",
+                "Smoothing",
+                "Added to every word's count, so that one unseen word cannot rule a class out.",
+                1.0,
+                range=(1e-6, 1000.0),
+                usual=(0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0),
+                sweep=(10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01),
+                main=True,
+            ),
+        ),
+        seconds=lambda m, n, K: 1e-6 * m + 1e-7 * n * K,
+        text_only=True,
+        counts_examples=True,
+        twin=peers.word_bayes,
     ),
     "tree": Kind(
         "Decision tree",

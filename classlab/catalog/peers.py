@@ -63,6 +63,10 @@ def bayes(ours: Keywords, X: Array, y: Array) -> Call:
     return Call("sklearn.naive_bayes.GaussianNB", var_smoothing=smoothing)
 
 
+def word_bayes(ours: Keywords, X: Array, y: Array) -> Call:
+    return Call("sklearn.naive_bayes.MultinomialNB", alpha=ours["alpha"])
+
+
 def tree(ours: Keywords, X: Array, y: Array) -> Call:
     path = "sklearn.tree.DecisionTreeClassifier"
     return Call(path, max_depth=ours["max_depth"], random_state=ours["seed"])
@@ -100,6 +104,7 @@ PAIRINGS = {
     ),
     "knn": Pairing("They differ on ties between equally near neighbours."),
     "bayes": Pairing("They use the same formula, and differ in rounding."),
+    "word-bayes": Pairing("They use the same formula, and differ in rounding."),
     "tree": Pairing("They differ on ties: chance picks among equally good questions."),
     "forest": Pairing("They differ by chance: each draws its own random rows and features."),
     "svm": Pairing(
@@ -123,6 +128,10 @@ class Peer:
     settings: tuple[Setting, ...]
     seconds: Callable[[int, int, int], float]  # As for a `Kind`.
     by_area: ByArea = "none"
+    takes_sparse: bool = True
+
+    def suits(self, data: mlcore.Dataset) -> bool:
+        return self.takes_sparse or not data.messages
 
 
 def _boosting(given: Keywords, X: Array, y: Array) -> Call:
@@ -154,6 +163,7 @@ PEERS = {
         ),
         lambda m, n, K: 100 * (K if K > 2 else 1) * (5e-4 + 4e-5 * n + 4e-9 * m * (n + 30)),
         by_area="all",
+        takes_sparse=False,
     ),
     "mlp": Peer(
         "MLP",

@@ -31,7 +31,7 @@ class Entry:
     title: str
     knobs: tuple[Setting, ...] = field(compare=False)
     sides: dict[Side, Maker] = field(compare=False)
-    images_only: bool = False
+    suits: Callable[[mlcore.Dataset], bool] = field(default=lambda data: True, compare=False)
     why_they_differ: str = ""
     by_area: ByArea = "none"
 
@@ -94,6 +94,7 @@ def entries() -> dict[str, Entry]:
             peer.title,
             peer.settings,
             {"scikit-learn": Maker(peer.call, peer.seconds)},
+            peer.suits,
             by_area=peer.by_area,
         )
         for id, peer in PEERS.items()
@@ -106,7 +107,7 @@ def _entries_of(id: str, kind: Kind) -> Iterator[Entry]:
         fixed = {**pairing.fixed, **keywords}
         knobs, sides = tuple(_knobs(kind, fixed)), _sides(kind, fixed, pairing.slower)
         yield Entry(
-            form, title, knobs, sides, kind.images_only, pairing.why_they_differ, kind.by_area
+            form, title, knobs, sides, kind.suits, pairing.why_they_differ, kind.by_area
         )
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 import mlcore
-from classlab.catalog import gradient
+from classlab.catalog import TEXT_MODEL, gradient
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.rows import load, training_rows
 from classlab.experiment.settings import DATA_NAMES, Settings
@@ -57,8 +57,10 @@ def changed(
     if name == "data":
         new = _for_new_data(new, workspace)
     data = load(new, workspace)
-    if new.kind.images_only and not data.images:
-        new = new.but(model="network")
+    if data.messages and (name == "data" or not new.kind.suits(data)):
+        new = new.but(model=TEXT_MODEL)
+    elif not new.kind.suits(data):
+        new = new.but(model="bayes" if new.kind.text_only else "network")
     if new.model != old.model:
         by_hand = (by_hand & new.offered.keys()) - {"optimizer", *dict(old.own)}
     if name != "optimizer":

@@ -62,7 +62,7 @@ class Experiment:
 
     @property
     def judged_on(self) -> str:
-        return f"{len(self.judged[1]):,} {'held-out' if len(self.held.y) else 'training'} rows"
+        return f"{len(self.judged[0].y):,} {'held-out' if len(self.held.y) else 'training'} rows"
 
     @property
     def baseline(self) -> float:
@@ -90,8 +90,8 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
         settings.learnt_features,
     )
     features.fit(train)
-    X = features.transform(train.X)
-    X_held = features.transform(held.X) if len(held.y) else X[:0]
+    X = features.transform(train)
+    X_held = features.transform(held) if len(held.y) else X[:0]
     return Experiment(train, held, features, X, train.y, X, X_held, origins)
 
 
@@ -168,7 +168,9 @@ def has_wild_values(data: mlcore.Dataset) -> bool:
     columns = (
         data.X[:, j] for j, name in enumerate(data.feature_names) if name not in data.categories
     )
-    return data.holds == "table" and any(np.isfinite(tame_range(c)).any() for c in columns)
+    return data.holds in ("table", "text") and any(
+        np.isfinite(tame_range(c)).any() for c in columns
+    )
 
 
 def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, int]:

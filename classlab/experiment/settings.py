@@ -18,6 +18,7 @@ GRADIENT = {s.keyword: s for s in (*gradient.LAYERS, gradient.PENALTY, *gradient
 COMMON = {s.keyword: s for s in (*options.ROWS, options.MODEL, options.BALANCED, options.LAST_STEP)}
 TITLES = {name: setting.title for name, setting in (COMMON | GRADIENT).items()}
 TABLE_PREPARATION = {"columns", "standardize", "tame", "fill", "degree"}
+PREPARED_BY = {"table": TABLE_PREPARATION, "text": {"tame", "fill"}}
 MOST_LAYERS, MOST_UNITS = 6, 1024
 
 
@@ -137,7 +138,7 @@ class Settings:
 
     def unused_on(self, holds: Holds) -> set[str]:
         """The ignored settings, and those that do nothing to this sort of data."""
-        unused = self.ignored() | (set() if holds == "table" else TABLE_PREPARATION)
+        unused = self.ignored() | TABLE_PREPARATION - PREPARED_BY.get(holds, set())
         unused |= set() if holds in PICTURED else {"learnt_features"}
         return unused if holds == "digits" else unused | {"augment"}
 

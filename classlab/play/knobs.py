@@ -23,7 +23,7 @@ TITLES = {gradient.PENALTY.keyword: "Regularisation (λ)"}  # For those who have
 
 
 def kinds() -> dict[str, Kind]:
-    return {name: kind for name, kind in MODELS.items() if not kind.images_only}
+    return {name: kind for name, kind in MODELS.items() if kind.for_tables}
 
 
 def is_network(kind: Kind) -> bool:

@@ -99,7 +99,7 @@ class Scene(Struct, frozen=True):
     inputs: Annotated[tuple[str, ...], Meta(min_length=1, max_length=len(INPUTS))] = ("x₁", "x₂")
 
     def __post_init__(self) -> None:
-        known = self.model == ALL or (self.model in MODELS and not MODELS[self.model].images_only)
+        known = self.model == ALL or (self.model in MODELS and MODELS[self.model].for_tables)
         if not known or not set(self.inputs) <= INPUTS.keys():
             raise ValueError("There is no such model or input.")
 

@@ -15,6 +15,7 @@ from mlcore.io import archive
 from mlcore.io.archive import or_else, require
 from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal
+from mlcore.text.messages import Messages
 
 VERSION = 2
 
@@ -29,11 +30,12 @@ class Header(msgspec.Struct, omit_defaults=True):
     categories: dict[str, tuple[str, ...]]
     holds: Holds
     notes: dict[str, Any] = {}
+    messages: tuple[str, ...] = ()  # Those of the `categories` that are free text.
 
 
 def pack(data: Dataset) -> bytes:
-    names = data.class_names, data.feature_names, dict(data.categories)
-    header = Header(VERSION, "Dataset", *names, data.holds, dict(data.notes))
+    names = data.class_names, data.feature_names, {n: tuple(t) for n, t in data.categories.items()}
+    header = Header(VERSION, "Dataset", *names, data.holds, dict(data.notes), data.messages)
     arrays = {"X": data.X, "y": data.y}
     if data.groups is not None:
         arrays["groups"] = np.unique(data.groups, return_inverse=True)[1]
@@ -56,6 +58,7 @@ def unpack(content: bytes) -> Dataset:
         require(y.ndim == 1 and y.dtype.kind in "iu" and ((y >= 0) & (y < len(classes))).all())
         require(X.shape == (len(y), len(set(names))) == (len(y), len(names)))
         require(X.dtype.kind in "biuf" and not np.isinf(X).any())
+        categories |= {name: Messages(categories[name]) for name in header.messages}
         require(holds not in ("images", "digits") or (len(names) == PIXELS and not categories))
         require(holds not in PICTURED or (names == picture_rows.names(holds) and not categories))
         groups = arrays.get("groups")

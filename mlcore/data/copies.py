@@ -11,6 +11,7 @@ A stored run finds its split again through this module, so a change of verdict n
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import cast
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from mlcore.arrays import Array
 from mlcore.data.datasets import Dataset
 from mlcore.data.fingerprints import fingerprints
 from mlcore.pictures.near_copies import near_copies
+from mlcore.text.messages import Messages
 
 # Related columns agree together, so allow this many times the estimated twins. The Titanic's
 # passengers, whose fare follows their class and port, need about 3.
@@ -25,6 +27,7 @@ DEPENDENCE = 5
 SIGNIFICANCE = 0.001  # Repeats that chance gives less often than this are copies.
 BLOCKS = 4  # The columns are cut in two between any of this many blocks.
 MANY = 30  # Different rows. Chance makes all of their counts even once in 2³⁰ times.
+STOCK = 0.05  # A message that fills this share of a table's rows is a stock answer.
 WIDE = 8  # Columns that must agree, where one more column tells the copies apart.
 
 
@@ -32,8 +35,27 @@ def group_copies(data: Dataset) -> Dataset:
     """The data with a group for each set of copies, unless it has none or is already grouped."""
     if data.groups is not None:
         return data
-    groups = near_copies(data) if data.pictured else find_copies(data.X, data.y)
+    if data.messages:
+        groups = _copied_messages(data)
+    else:
+        groups = near_copies(data) if data.pictured else find_copies(data.X, data.y)
     return data if groups is None else replace(data, groups=groups)
+
+
+def _copied_messages(data: Dataset) -> Array | None:
+    """Messages with the same words are copies, whatever their case, spacing or other columns.
+
+    That leaves out an empty message and, beside other columns, a stock answer such as "no comment".
+    With several columns of text, the one with most different messages counts.
+    """
+    name = max(data.messages, key=lambda name: len(data.categories[name]))
+    texts = cast(Messages, data.categories[name])
+    counts = texts.bags(data.X[:, data.feature_names.index(name)]).counts
+    keys, m = fingerprints(counts), len(data.y)
+    stock = (_how_many(keys) > max(MANY, STOCK * m)) & (data.X.shape[1] > 1)
+    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
+    groups = np.where(stock | (np.diff(counts.indptr) == 0), np.arange(m), first[kind])
+    return groups if (groups != np.arange(m)).any() else None
 
 
 def find_copies(X: Array, y: Array) -> Array | None:

@@ -1,6 +1,6 @@
 """The data that ships with the project: the course's digits, MNIST and four tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -10,6 +10,7 @@ import numpy as np
 from mlcore.arrays import Array, Rows
 from mlcore.data.images import PIXELS, shrink
 from mlcore.refusal import Refusal, choice
+from mlcore.text.messages import Messages, encode
 
 _HERE = Path(__file__).parents[1]
 # An installed copy carries the assets inside the package; a checkout has them beside it.
@@ -18,7 +19,7 @@ DIGIT_NAMES = tuple("0123456789")
 PIXEL_NAMES = tuple(f"pixel {i}" for i in range(PIXELS))
 PENGUIN_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 PENGUIN_TEXTS = {"island": ("Biscoe", "Dream", "Torgersen"), "sex": ("female", "male")}
-Holds = Literal["table", "images", "digits", "pictures", "doodles"]
+Holds = Literal["table", "text", "images", "digits", "pictures", "doodles"]
 PICTURED = ("pictures", "doodles")
 
 
@@ -27,7 +28,8 @@ class Dataset:
     """Examples X (m × n) and their classes y, as positions in `class_names`.
 
     NaN marks a missing value. A text feature is stored as positions in `categories[its name]`.
-    `holds` says what the rows are: a table's, 20 × 20 images, or such images of the digits 0 to 9.
+    Where those are `Messages`, it is free text, whose words count, and the data `holds` "text".
+    Other rows are a "table"'s, 20 × 20 "images", or such images of the "digits" 0 to 9.
     A row of "pictures" or "doodles" is as mlcore/pictures/rows.py describes, and `pictures` may
     then hold the bytes of a small picture file for each row, to show it by.
     Rows with the same number in `groups`, such as copies of one row, belong on the same side of any
@@ -46,6 +48,22 @@ class Dataset:
 
     def __post_init__(self) -> None:
         choice("holds", self.holds, get_args(Holds))
+        if self.holds in ("table", "text"):
+            object.__setattr__(self, "holds", "text" if self.messages else "table")
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        """The names of the columns of free text."""
+        return message_columns(self.feature_names, self.categories)
+
+    def values(self, name: str) -> Array:
+        """One column as people would write it: numbers, or texts with "" for a missing one."""
+        column = self.X[:, self.feature_names.index(name)]
+        if name not in self.categories:
+            return column
+        return np.array([*self.categories[name], ""], object)[
+            np.nan_to_num(column, nan=-1).astype(int)
+        ]
 
     @property
     def images(self) -> bool:
@@ -71,6 +89,27 @@ class Dataset:
         texts = {name: known for name, known in self.categories.items() if name in names}
         X = self.X[:, list(columns)]
         return replace(self, X=X, feature_names=names, categories=texts, holds="table")
+
+
+def message_columns(names: Sequence[str], categories: Mapping[str, Any]) -> tuple[str, ...]:
+    found = {name for name, texts in categories.items() if isinstance(texts, Messages)}
+    return tuple(name for name in names if name in found) if found else ()
+
+
+def text_set(
+    messages: Iterable[str],
+    labels: Iterable[Any],
+    class_names: Sequence[str] | None = None,
+    name: str = "message",
+) -> Dataset:
+    """Messages and the names of their classes, as a data set with one column of that `name`."""
+    (codes, texts), given = encode(messages), [str(label) for label in labels]
+    if len(given) != len(codes):
+        raise Refusal(f"There are {len(codes):,} messages, but {len(given):,} labels.")
+    classes = tuple(class_names or sorted(set(given)))
+    place = {label: classes.index(choice("A label", label, classes)) for label in set(given)}
+    y = np.array([place[label] for label in given], np.intp)
+    return Dataset(codes[:, None], y, classes, (name,), {name: texts})
 
 
 def digit_set(X: Array, y: Array) -> Dataset:

@@ -1,13 +1,13 @@
 """From a data set's columns to the numbers that a model takes, learnt from training rows only."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
-from mlcore.data.datasets import PICTURED, Dataset, Holds
+from mlcore.data.cells import Cells, as_cells
+from mlcore.data.datasets import PICTURED, Dataset, Holds, message_columns
 from mlcore.data.steps import (
     FILLS,
     Centre,
@@ -20,6 +20,8 @@ from mlcore.data.steps import (
 )
 from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal, choice, whole
+from mlcore.text.messages import Messages
+from mlcore.text.word_counts import WordCounts
 
 P = TypeVar("P", bound=Preparation)
 
@@ -30,17 +32,12 @@ class Branch(NamedTuple):
     columns: list[int]
     steps: list[Preparation]
 
-    def pick(self, X: Array) -> Array:
-        return X if len(self.columns) == X.shape[1] else X[:, self.columns]
-
     def fit(self, X: Array) -> None:
-        X = self.pick(X)
         for step in self.steps[:-1]:
             X = step.fit(X).transform(X)
         self.steps[-1].fit(X)
 
     def transform(self, X: Array) -> Array:
-        X = self.pick(X)
         for step in self.steps:
             X = step.transform(X)
         return X
@@ -48,9 +45,10 @@ class Branch(NamedTuple):
 
 @dataclass(eq=False)
 class Features:
-    """Fill missing values, standardise, add polynomial terms, and one-hot encode text.
+    """Fill missing values, standardise, add polynomial terms, flag categories, and count words.
 
-    The result holds the number columns and their terms, and then the text columns' flags.
+    The result holds the number columns and their terms, then the categories' flags, and then the
+    words' counts. With words it is a SciPy sparse array, and any numbers are always standardised.
     Of pictures and doodles it holds only the learnt features, or only the pixels, centred.
     """
 
@@ -62,11 +60,15 @@ class Features:
 
     def fit(self, data: Dataset) -> Self:
         self.holds: Holds = data.holds
-        self.names, self.categories = tuple(data.feature_names), dict(data.categories)
+        self.names = tuple(data.feature_names)
+        # A model keeps the words that it has learnt, and never anybody's messages.
+        self.categories = dict(data.categories) | dict.fromkeys(data.messages, Messages())
         self.branches = self.unfitted_branches()
         self._require_learnt(data.X)
         for branch in self.branches:
-            branch.fit(data.X)
+            branch.fit(self._input(branch, Cells(data.X, data.categories)))
+        if data.messages == self.names and not self.vocabulary:
+            raise Refusal("The training messages hold no words to learn from.")
         return self
 
     def unfitted_branches(self) -> list[Branch]:
@@ -74,29 +76,55 @@ class Features:
         if self.holds in PICTURED:
             return [Branch(self.number_columns, [Centre()])]
         steps: list[Preparation] = [Fill(choice("fill", self.fill, FILLS))]
-        if self.standardize:
+        if standardize := self.standardize or bool(self.messages):
             steps = [Tame(), *steps, Standardizer()] if self.tame else [*steps, Standardizer()]
         if (degree := whole("The degree", self.degree)) > 1:
             # Where x reaches 3, x⁸ reaches 6,561. So the terms are standardised in their turn.
-            steps += (
-                [Polynomial(degree), Standardizer()] if self.standardize else [Polynomial(degree)]
-            )
-        texts = [j for j, name in enumerate(self.names) if name in self.categories]
+            steps += [Polynomial(degree), Standardizer()] if standardize else [Polynomial(degree)]
+        free = [self.names.index(name) for name in self.messages]
+        texts = [
+            j for j, name in enumerate(self.names) if name in self.categories and j not in free
+        ]
         one_hot = OneHot([list(self.categories[self.names[j]]) for j in texts])
-        branches = Branch(self.number_columns, steps), Branch(texts, [one_hot])
+        branches = [Branch(self.number_columns, steps), Branch(texts, [one_hot])]
+        branches += [Branch([j], [WordCounts()]) for j in free]
         return [branch for branch in branches if branch.columns]
 
-    def transform(self, X: ArrayLike) -> Array:
+    def cells_of(self, rows: Any) -> Cells:
         if not hasattr(self, "names"):
             raise Refusal("These features are not fitted yet: call fit first.")
-        X = np.atleast_2d(X)
-        if X.ndim != 2 or X.dtype.kind not in "biuf":
-            raise Refusal("X must be a table of numbers, or columns by name.")
-        if X.shape[1] != len(self.names):
-            raise Refusal(f"The model takes {len(self.names)} features, not {X.shape[1]}.")
-        self._require_learnt(X)
-        parts = [branch.transform(X) for branch in self.branches]
+        return as_cells(rows, self.names, self.categories)
+
+    def transform(self, X: Any) -> Array:
+        """X is an array as in a `Dataset`, a `Dataset`, columns by name, or a list of messages."""
+        cells = self.cells_of(X)
+        self._require_learnt(cells.X)
+        parts = [branch.transform(self._input(branch, cells)) for branch in self.branches]
+        if self.messages:
+            return _sparse_side_by_side(parts)
         return np.hstack(parts, dtype=float) if self.categories else parts[0]
+
+    def _input(self, branch: Branch, cells: Cells) -> Any:
+        """What a branch's first step takes: its columns, or the words of its column's messages."""
+        X, columns = cells.X, branch.columns
+        if isinstance(texts := cells.categories.get(self.names[columns[0]]), Messages):
+            return texts.bags(X[:, columns[0]])
+        return X if len(columns) == X.shape[1] else X[:, columns]
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        """The names of the columns of free text."""
+        return message_columns(self.names, self.categories)
+
+    @property
+    def vocabulary(self) -> list[tuple[str, str]]:
+        """The last columns of the result: for each, its message column's name and its word."""
+        return [
+            (self.names[columns[0]], word)
+            for columns, (step, *_) in self.branches
+            if isinstance(step, WordCounts)
+            for word in step.words
+        ]
 
     @property
     def needs_network(self) -> bool:
@@ -139,3 +167,9 @@ class Features:
             for step in reversed(self.branches[0].steps):
                 value = step.undo(output, value)
         return float(value)
+
+
+def _sparse_side_by_side(parts: list[Any]) -> Any:
+    from scipy import sparse  # Slow to import.
+
+    return sparse.hstack([sparse.csr_array(part, dtype=float) for part in parts], format="csr")

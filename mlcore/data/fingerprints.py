@@ -1,8 +1,10 @@
 """Telling equal rows apart from different ones, without comparing every pair."""
 
+from typing import Any
+
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import Array, is_sparse, pieces
 
 CACHE_CELLS = 2**15  # Taken at a time, which stay in the processor's cache.
 GOLDEN = 0x9E3779B97F4A7C15  # 2⁶⁴ over the golden ratio: multiplying by it stirs a number's bits.
@@ -14,12 +16,21 @@ def fingerprints(X: Array) -> Array:
     Gaps are equal, and so are 0 and −0.
     """
     mixers = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | 1
+    if is_sparse(X):
+        cells: Any = X
+        stirred = type(cells)((_stirred(cells.data), cells.indices, cells.indptr), X.shape)
+        return (stirred @ mixers).view(np.int64)
     found = np.empty(len(X), np.uint64)
     for rows in pieces(len(X), CACHE_CELLS // X.shape[1]):
-        bits = np.fmin(np.add(X[rows], 0, dtype=np.float64), np.inf).view(np.uint64)
-        bits = (bits ^ bits >> 32) * GOLDEN
-        found[rows] = (bits ^ bits >> 32) @ mixers
+        found[rows] = _stirred(X[rows]) @ mixers
     return found.view(np.int64)
+
+
+def _stirred(values: Array) -> Array:
+    """Each value's bits, well mixed. 0 stays 0, so sparse and dense rows get one number."""
+    bits = np.fmin(np.add(values, 0, dtype=np.float64), np.inf).view(np.uint64)
+    bits = (bits ^ bits >> 32) * GOLDEN
+    return bits ^ bits >> 32
 
 
 def distinct_rows(X: Array, y: Array) -> tuple[Array, Array]:

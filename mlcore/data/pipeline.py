@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, is_sparse
 from mlcore.data.columns import by_name, finder
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, Dataset, Holds
 from mlcore.data.features import Features
@@ -40,25 +40,22 @@ class Pipeline:
             self.features = self.features or Features()
         if self.features:
             self.features.fit(data)
-        self.model.fit(self.prepare(data.X), data.y)
+        self.model.fit(self.prepare(data), data.y)
         return self
 
     def prepare(self, X: Any) -> Array:
         """The rows as the model takes them.
 
-        X is an array as in a `Dataset`, or a DataFrame or dict of columns by name, in any order.
+        X is a `Dataset` or an array as in one, a DataFrame or dict of columns by name in any
+        order, or a list of messages.
         """
-        if hasattr(X, "keys") and self.features and hasattr(self.features, "names"):
-            X = by_name(X, self.features.names, self.features.categories)
-        elif hasattr(X, "keys") and PIXEL_NAMES[0] in X:
-            X = by_name(X, PIXEL_NAMES, {})
-        return (
-            self.features.transform(X)
-            if self.features
-            else X
-            if hasattr(X, "tocsr")
-            else np.asarray(X)
-        )
+        if self.features:
+            return self.features.transform(X)
+        if isinstance(X, Dataset):
+            return X.X
+        if hasattr(X, "keys") and PIXEL_NAMES[0] in X:
+            return by_name(X, PIXEL_NAMES, {})
+        return X if is_sparse(X) else np.asarray(X)
 
     @property
     def classes_(self) -> Array:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, dense
 from mlcore.data.datasets import ASSETS, DIGIT_NAMES, PICTURED, Holds
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline, core_of, presumed_holds
@@ -149,11 +149,12 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
         require(not pictured or features.names == picture_rows.names(features.holds))
         row = features.transform(np.full((1, len(features.names)), 0 if pictured else np.nan))
         require(row.shape[1] == len(features.output_names) == header.inputs)
-        require(np.isfinite(row).all())
+        require(np.isfinite(dense(row)).all())
     names = texts(header.class_names)
     holds = header.holds or ("table" if features else presumed_holds(header.inputs, names))
     require(holds in get_args(Holds))
     require(holds != "digits" or set(names) <= set(DIGIT_NAMES))
+    require((holds == "text") == bool(features and features.messages))
     require(holds == "table" or features or (header.inputs == PIXELS and holds not in PICTURED))
     pipeline = Pipeline(features, model, names, header.notes, holds)
     if header.threshold is not None:

@@ -10,11 +10,15 @@ from mlcore.data.datasets import Holds
 from mlcore.data.features import Branch, Features
 from mlcore.data.steps import STEPS
 from mlcore.io.archive import plain, require, texts, under
+from mlcore.text.messages import Messages
+from mlcore.text.word_counts import WordCounts
+
+KINDS = STEPS | {"words": WordCounts}
 
 
 def store(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
     """The header's account of these features. Their steps' arrays are added to `arrays`."""
-    kinds, branches = {kind: name for name, kind in STEPS.items()}, []
+    kinds, branches = {kind: name for name, kind in KINDS.items()}, []
     for b, (columns, steps) in enumerate(features.branches):
         accounts = [{"kind": kinds[type(step)]} for step in steps]
         for s, step in enumerate(steps):
@@ -29,7 +33,7 @@ def store(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
         "names": features.names,
         "categories": features.categories,
         "branches": branches,
-    }
+    } | ({"messages": features.messages} if features.messages else {})
 
 
 def restore(stored: dict[str, Any], arrays: dict[str, Array], holds: Holds) -> Features:
@@ -38,11 +42,12 @@ def restore(stored: dict[str, Any], arrays: dict[str, Array], holds: Holds) -> F
     features.holds = holds
     features.names = texts(stored["names"])
     features.categories = {name: texts(known) for name, known in stored["categories"].items()}
+    features.categories |= dict.fromkeys(texts(stored.get("messages", [])), Messages())
     features.branches = []
     pairs = zip(stored["branches"], features.unfitted_branches(), strict=True)
     for b, (branch, expected) in enumerate(pairs):
         steps = [
-            STEPS[step.pop("kind")](**step, **under(f"features.{b}.{s}.", arrays))
+            KINDS[step.pop("kind")](**step, **under(f"features.{b}.{s}.", arrays))
             for s, step in enumerate(branch["steps"])
         ]
         require(branch["columns"] == expected.columns)

@@ -25,6 +25,7 @@ class Linear(Classifier):
 
     usual_optimizer = "lbfgs"
     keeps_sparse = True
+    additive = True
 
     def shapes(self, n: int, K: int) -> list[tuple[int, int]]:
         return [(K, 1 + n)]

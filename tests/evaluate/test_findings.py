@@ -24,7 +24,7 @@ from classlab.runs import record
 from mlcore.data.pipeline import as_pipeline
 
 
-@pytest.mark.parametrize("kind", [name for name, kind in MODELS.items() if not kind.images_only])
+@pytest.mark.parametrize("kind", [name for name, kind in MODELS.items() if kind.for_tables])
 def test_every_kind_of_run(run_of, judge, workspace, on_patients, kind):
     settings = on_patients.but(model=kind).recommended(480).but(epochs=20)
     judged = judge(run_of(settings.but(n_estimators=10) if kind == "forest" else settings))

@@ -29,7 +29,7 @@ def with_threshold(model, data, k, at):
     return replace(plain, threshold=Threshold(data.class_names[k], at)), expected
 
 
-@pytest.mark.parametrize("kind", [name for name, kind in MODELS.items() if not kind.images_only])
+@pytest.mark.parametrize("kind", [name for name, kind in MODELS.items() if kind.for_tables])
 @pytest.mark.parametrize("three_classes", [False, True])
 def test_predictions_files_and_onnx(kind, three_classes, iris):
     data, model = iris.select([0, 1]) if three_classes else MOONS, MODELS[kind].model()

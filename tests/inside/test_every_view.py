@@ -12,7 +12,7 @@ from classlab.figures.axes import Axis
 from classlab.inside import page
 from classlab.inside.subject import Focus, Subject
 
-TABLE_KINDS = [name for name, kind in catalog.MODELS.items() if not kind.images_only]
+TABLE_KINDS = [name for name, kind in catalog.MODELS.items() if kind.for_tables]
 
 
 def blobs(m, n, K):
@@ -53,7 +53,7 @@ def test_awkward_tables(kind, subject_of, look, birds, iris):
         assert sound(page.boundary(subject.pipeline, seen.focus.plane))
 
 
-@pytest.mark.parametrize("kind", catalog.MODELS)
+@pytest.mark.parametrize("kind", [*TABLE_KINDS, "convnet"])
 def test_digits_and_reports(kind, subject_of, look, few_digits):
     subject = subject_of(kind, few_digits)
     assert sound(look(subject, 3, node=10**6, tree=99, first=4, second=4).html)

@@ -57,7 +57,7 @@ def models(data: mlcore.Dataset) -> list[Choice]:
     st.caption("Ours and its twin in scikit-learn get the same settings.")
     chosen = []
     for id, entry in entries().items():
-        if entry.images_only and not data.images:
+        if not entry.suits(data):
             continue
         with st.container(horizontal=True, vertical_alignment="bottom", width=620):
             on = _switch(st.checkbox, entry.title, f"with_{id}", True, width=190)
