@@ -220,7 +220,7 @@ def grid(names: tuple[str, ...], seeds: tuple[int, ...]) -> Iterator[Case]:
         clean, rng = Source(name, seed), np.random.default_rng([seed, at])
         data = rows_of(clean)[0]
         for model, kind in catalog.MODELS.items():
-            if kind.images_only and not data.images:
+            if not kind.suits(data):
                 continue
             sound = _sound(model, clean)
             yield Case("nothing wrong", clean, sound, sound)

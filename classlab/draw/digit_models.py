@@ -72,7 +72,9 @@ def peers() -> Job[FittedPeer]:
     def work(job: Job[FittedPeer]) -> Iterator[FittedPeer]:
         course = catalog.built_in("digits")
         size = *course.X.shape, len(course.class_names)
-        theirs = (id for id, entry in entries().items() if "scikit-learn" in entry.sides)
+        theirs = (
+            id for id, e in entries().items() if "scikit-learn" in e.sides and e.suits(course)
+        )
         for seconds, id in sorted((Choice.of(id).seconds(*size), id) for id in theirs):
             if seconds < LONGEST_FIT:
                 yield worker.call(lambda: job.cancelled, _fit, id)

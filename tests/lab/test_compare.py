@@ -39,7 +39,7 @@ def compared(settings, workspace, choices, folds=False):
 
 
 def every_choice(**knobs):
-    for_tables = (entry for entry in entries().values() if not entry.images_only)
+    for_tables = (entry for entry in entries().values() if entry.suits(mlcore.load_iris()))
     return [choice for entry in for_tables for choice in entry.choices(**knobs)]
 
 
