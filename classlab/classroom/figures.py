@@ -1,21 +1,34 @@
-"""The projector's figures. They fill in assets/templates/classroom, styled by classroom.css."""
+"""The projector's figures and the phones' page, which fill in assets/templates/classroom."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import segno
 
 import mlcore
 from classlab.classroom import prompts
+from classlab.classroom.languages import languages
 from classlab.classroom.league import Standing
 from classlab.classroom.learning import Learning
 from classlab.classroom.models import Reader
 from classlab.classroom.submission import Submission
-from classlab.figures import text, tiles
+from classlab.figures import colours, text, tiles
 from classlab.figures.templates import render
 
 COLUMNS, WALL = 6, 24
 MNIST_BASELINE = 0.1135  # 1,135 of its 10,000 test digits are 1s.
+
+
+@cache
+def phone_page(language: str) -> str:
+    spoken = languages()[language]
+    return render(
+        "classroom/phone.html",
+        language=language,
+        direction=spoken.direction,
+        words=spoken.page,
+        colours=colours,
+    )
 
 
 @lru_cache(2)

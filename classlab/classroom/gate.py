@@ -55,7 +55,7 @@ class Gate:
     async def admit(self, address: str, device: str, typed: str) -> None:
         code = re.sub(r"[\s-]", "", typed).upper()
         if not re.fullmatch(f"[{LETTERS}]{{{LENGTH}}}", code):
-            raise Refused(403, f"Type the {LENGTH} letters of the code on the screen.")
+            raise Refused(403, "code_form", letters=LENGTH)
         stranger, mistakes = device not in self._admitted, self._mistakes[address]
         crowd = len(self._admitted) >= SEATS and not self.room.has_joined(device)
         # A right code waits as well, or else a quick answer would tell a guesser all the same.
@@ -64,9 +64,9 @@ class Gate:
             await self._queue()
         if not compare_digest(code, self.code):
             mistakes.take()
-            raise Refused(403, "That is not the code on the screen.")
+            raise Refused(403, "wrong_code")
         if not self._admitted.setdefault(device, Allowance(20, 2)).take():
-            raise Refused(429, "That is too fast: wait a moment.")
+            raise Refused(429, "too_fast")
         if not (waited or self.room.has_seat(device)):
             await self._queue()
 

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary, ref
 import mlcore
 from classlab import catalog
 from classlab.classroom.prompts import LABELS
+from classlab.classroom.refusals import Refused
 from classlab.classroom.state import FIRST_READER
 from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
@@ -135,7 +136,7 @@ class Models:
         for candidate in (id, *continued, FIRST_READER):
             if reader := _if_whole(readers.get(candidate)):
                 return candidate, reader
-        raise Refusal("The bundled models are damaged: install Classifier Lab again.")
+        raise Refused(400, "no_model")
 
     def readers(self) -> dict[str, Reader]:
         """Every model, unopened. One that is damaged raises a Refusal when it is used."""

@@ -17,14 +17,12 @@ from classlab.classroom.refusals import Refused, saving
 from classlab.classroom.submission import Strokes, Submission, file_name
 from classlab.classroom.wall import Wall
 from classlab.workspace.items import Workspace
-from mlcore.refusal import Refusal
 
 CANVAS = "canvas"  # The device that stands for the dashboard's own canvas.
 MOST_EACH = 200  # Drawings from one phone.
 SEATS = 400  # The first devices to draw can use all of that, whatever any other does.
 MOST_DRAWINGS = 30_000  # Beyond this, only seated devices can draw.
 MOST_DEVICES = 30_000  # Each is a file.
-REMOVED = "The teacher has removed this device from the class."
 
 
 @dataclass
@@ -122,14 +120,14 @@ class Room:
 
     def _device(self, id: str) -> Device:
         if id in self._removed:
-            raise Refused(410, REMOVED)
+            raise Refused(410, "removed")
         return self._devices.get(id) or self._join(id)
 
     def _join(self, id: str) -> Device:
         if self.state.locked:
-            raise Refused(423, "The teacher has locked the class, so no more phones can join.")
+            raise Refused(423, "locked")
         if len(self._devices) > MOST_DEVICES:
-            raise Refused(409, "This class has all the devices that it can hold.")
+            raise Refused(409, "full_of_devices")
         with self._joining, saving():
             if id not in self._devices:
                 latest = next(reversed(self._devices.values())).joined
@@ -156,7 +154,7 @@ class Room:
         device, name = self._device(id), f"{id}-{token}"
         with device.turn:
             if name in self._removed:
-                raise Refusal("The teacher has removed that drawing.")
+                raise Refused(400, "removed_drawing")
             if name not in self._sent:
                 self._check_room_for(id, device)
                 one, content = submission.prepare(name, label, strokes)
@@ -173,11 +171,11 @@ class Room:
         if id == CANVAS:
             return
         if self.state.paused:
-            raise Refused(423, "The teacher has paused the class.")
+            raise Refused(423, "paused")
         if len(device.drawings) >= MOST_EACH:
-            raise Refused(409, f"Thank you: {MOST_EACH} drawings are the most from one phone.")
+            raise Refused(409, "enough", most=MOST_EACH)
         if len(self.wall.drawings) >= MOST_DRAWINGS and not self.has_seat(id):
-            raise Refused(409, "This class has all the drawings that it can hold.")
+            raise Refused(409, "full_of_drawings")
 
     def decide(self, **changes: Any) -> None:
         """Change the state, and save it."""

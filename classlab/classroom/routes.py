@@ -15,12 +15,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from classlab.classroom import figures, languages
 from classlab.classroom.gate import Gate
 from classlab.classroom.models import Reader
+from classlab.classroom.refusals import Refused
 from classlab.classroom.room import Room
 from classlab.classroom.submission import FRAME
 from mlcore import handwriting
-from mlcore.data.datasets import ASSETS
 from mlcore.refusal import Refusal
 
 MOST_BYTES = 32 * 1024
@@ -59,10 +60,10 @@ Message = TypeVar("Message", bound=Caller)
 def application(
     room: Room, reader: Callable[[], Reader], workers: Executor, ended: asyncio.Event
 ) -> Starlette:
-    gate, html = Gate(room, room.state.code), (ASSETS / "phone.html").read_bytes()
+    gate = Gate(room, room.state.code)
 
     async def page(request: Request) -> Response:
-        return HTMLResponse(html, headers=PAGE_HEADERS)
+        return HTMLResponse(figures.phone_page(_language(request)), headers=PAGE_HEADERS)
 
     async def join(device: str, message: Caller) -> Reply:
         return {"ask": await asyncio.wrap_future(workers.submit(room.ask, device))}
@@ -85,7 +86,11 @@ def application(
         return Route(path, partial(_serve, admitted), methods=["POST"], max_body_size=MOST_BYTES)
 
     async def refuse(request: Request, error: Exception) -> Response:
-        return JSONResponse({"error": str(error)}, getattr(error, "status", 400), HANG_UP)
+        if isinstance(error, Refused):
+            return JSONResponse(
+                {"error": error.sentence(_language(request))}, error.status, HANG_UP
+            )
+        return JSONResponse({"error": str(error)}, 400, HANG_UP)
 
     return Starlette(
         routes=[
@@ -96,6 +101,12 @@ def application(
         ],
         exception_handlers={Refusal: refuse, ClientDisconnect: refuse},
     )
+
+
+def _language(request: Request) -> str:
+    """The one that the address names, or else the browser's."""
+    named = request.query_params.get("language")
+    return languages.preferred(named or request.headers.get("Accept-Language", ""))
 
 
 async def _serve(work: Callable[[str, bytes], Awaitable[Reply]], request: Request) -> Response:
@@ -131,4 +142,4 @@ def _decode(body: bytes, form: type[Message]) -> Message:
     try:
         return msgspec.json.decode(body, type=form)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"The request is malformed: {error}.") from None
+        raise Refused(400, "malformed", cause=error) from None

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from classlab.classroom.prompts import LABELS
+from classlab.classroom.refusals import Refused
 from mlcore.arrays import Array
 from mlcore.data.images import PIXELS
 from mlcore.handwriting import from_strokes
@@ -52,15 +53,15 @@ def file_name(id: str) -> str:
 def prepare(id: str, label: int, strokes: Strokes) -> tuple[Submission, bytes]:
     """A submission and its file, from strokes of one or more points within the frame."""
     if label not in LABELS:
-        raise Refusal("The class has not been asked to draw that.")
+        raise Refused(400, "not_asked")
     if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
-        raise Refusal(f"A drawing may have {MOST_STROKES} strokes and {MOST_POINTS:,} points.")
+        raise Refused(400, "too_long", strokes=MOST_STROKES, points=MOST_POINTS)
     paths = [np.round(stroke).astype(int) for stroke in strokes]
     if sum(np.hypot(*np.diff(path, axis=0).T).sum() for path in paths) > MOST_INK:
-        raise Refusal("That is too much ink for one drawing.")
+        raise Refused(400, "too_much_ink")
     pixels = from_strokes(paths, frame=FRAME).astype("<f2")
     if not pixels.any():
-        raise Refusal("Nothing drawn: draw it large, then send it.")
+        raise Refused(400, "blank")
     points = msgspec.Raw(msgspec.json.encode([path.tolist() for path in paths]))
     content = msgspec.json.encode(DrawingFile(1, label, time(), points, pixels.tobytes()))
     return unpack(id, content), content
