@@ -18,7 +18,7 @@ def all_of_mnist() -> mlcore.Dataset:
 
 
 LOADERS = {
-    "digits": ("Course digits", mlcore.load_digits),
+    "digits": ("Handwritten digits", mlcore.load_digits),
     "mnist": ("All of MNIST", all_of_mnist),
     "iris": ("Iris", mlcore.load_iris),
     "penguins": ("Penguins", mlcore.load_penguins),

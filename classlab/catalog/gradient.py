@@ -9,7 +9,7 @@ from mlcore.activations import ACTIVATIONS
 from mlcore.losses import LOSSES
 from mlcore.optim import optimizers
 
-OPTIMIZERS = {"lbfgs": "L-BFGS"} | {
+OPTIMIZERS = {"lbfgs": "Automatic"} | {
     name: kind.title for name, kind in optimizers.OPTIMIZERS.items()
 }
 MOST_EPOCHS = 5000.0
@@ -29,6 +29,7 @@ LAYERS = (
         "The activation function lets the network draw curved boundaries.",
         "relu",
         options=tuple(ACTIVATIONS),
+        words=(("relu", "ReLU"),),
     ),
     Setting(
         "outputs",
@@ -40,18 +41,19 @@ LAYERS = (
 )
 PENALTY = Setting(
     "lam",
-    "λ",
+    "Regularisation (λ)",
     "The penalty on large weights. More gives a simpler model.",
     1.0,
     range=(0.0, 1e6),
     usual=(0.0, 0.01, 0.1, 1.0, 10.0, 100.0),
     sweep=(100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03),
+    symbol="λ",
     main=True,
 )
 OPTIMIZER = Setting(
     "optimizer",
     "Optimiser",
-    "How the weights go downhill. L-BFGS picks its own steps, on the full batch.",
+    "How the weights go downhill. Automatic is L-BFGS, which picks the size of its own steps.",
     "lbfgs",
     options=tuple(OPTIMIZERS),
     main=True,
@@ -59,7 +61,7 @@ OPTIMIZER = Setting(
 LEARNING_RATE = Setting(
     "learning_rate",
     "Learning rate",
-    "The size of each step. L-BFGS picks its own, so it ignores this.",
+    "The size of each step downhill.",
     0.5,
     range=(1e-8, 1e4),
     main=True,
@@ -77,7 +79,7 @@ DESCENT = (
     Setting(
         "epochs",
         "Epochs",
-        "Passes through the training rows. L-BFGS stops early once it can go no lower.",
+        "Passes through the training rows. The automatic optimiser stops once it can go no lower.",
         200.0,
         range=(0.0, MOST_EPOCHS),
         main=True,

@@ -36,6 +36,8 @@ class Setting:
     main: bool = False  # It stands beside the picture. The others are folded away.
     scales_time: bool = False  # Twice the value takes twice as long to train.
     none: str = "no limit"  # What the option None means.
+    words: tuple[tuple[str, str], ...] = ()  # Options, each with a plainer name for people.
+    symbol: str = ""  # Stands for its title beside a value, as in "λ 10".
     only_with: tuple[str, Any] | None = None  # It has no effect unless that setting has that value.
 
     def check(self, value: Any) -> None:
@@ -64,7 +66,12 @@ class Setting:
 
     def spell(self, value: Any) -> str:
         """A value as people read it."""
-        return self.none if value is None else write(value)
+        return self.none if value is None else dict(self.words).get(value, write(value))
+
+    @property
+    def brief(self) -> str:
+        """Its name in the middle of a sentence."""
+        return self.symbol or self.title[0].lower() + self.title[1:]
 
     @property
     def _or(self) -> str:

@@ -21,8 +21,8 @@ DEPTH = Setting(
 
 MODELS = {
     "one-vs-all": Kind(
-        "One-vs-all",
-        "Each class has its own logistic regression against the rest, and the surest one wins.",
+        "Logistic regression",
+        "Each class weighs the features to tell itself from the rest, and the surest class wins.",
         mlcore.OneVsAll,
         gradient.settings_of(mlcore.OneVsAll),
         seconds=gradient.seconds_of(mlcore.OneVsAll),
@@ -31,7 +31,7 @@ MODELS = {
         twin=peers.one_vs_all,
     ),
     "softmax": Kind(
-        "Softmax",
+        "Softmax regression",
         "Each class adds up the features with its own weights, and the sums become probabilities.",
         mlcore.Softmax,
         gradient.settings_of(mlcore.Softmax),
@@ -50,7 +50,7 @@ MODELS = {
         twin=peers.network,
     ),
     "convnet": Kind(
-        "ConvNet",
+        "Convolutional network",
         "Small filters slide over the picture to find strokes, and a network reads what they find.",
         mlcore.ConvNet,
         gradient.settings_of(mlcore.ConvNet),
@@ -159,8 +159,8 @@ MODELS = {
         twin=peers.forest,
     ),
     "svm": Kind(
-        "SVM",
-        "A support vector machine draws the boundary that leaves the widest gap between classes.",
+        "Support vector machine",
+        "An SVM draws the boundary that leaves the widest gap between the classes.",
         mlcore.SVM,
         (
             Setting(
@@ -169,22 +169,24 @@ MODELS = {
                 "The linear kernel draws a straight boundary, and the RBF kernel any curve.",
                 "rbf",
                 options=("rbf", "linear"),
+                words=(("rbf", "curved (RBF)"), ("linear", "straight (linear)")),
                 main=True,
             ),
             Setting(
                 "C",
-                "C",
+                "Strictness (C)",
                 "What an example inside the margin costs. Less gives a simpler model.",
                 1.0,
                 range=(1e-6, 1e6),
                 usual=(0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0),
                 sweep=(0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0),
+                symbol="C",
                 main=True,
             ),
             Setting(
                 "gamma",
                 "Gamma",
-                "With the RBF kernel, more shortens each example's reach. Scale suits most data.",
+                "With the curved kernel, more shortens an example's reach. Scale suits most data.",
                 "scale",
                 range=(1e-9, 1e6),
                 options=("scale", "auto"),
@@ -210,8 +212,8 @@ MODELS = {
 PRETRAINED_TITLES = {
     "reader": "Reader",
     "network": "400-25-10 network",
-    "softmax": "Softmax",
-    "one-vs-all": "One-vs-all",
+    "softmax": "Softmax regression",
+    "one-vs-all": "Logistic regression",
 }
 
 pretrained = cache(mlcore.pretrained)

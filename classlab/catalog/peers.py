@@ -113,7 +113,7 @@ PAIRINGS = {
         slower=8,
         forms={
             "linear-svm": ("Linear SVM", {"kernel": "linear"}),
-            "rbf-svm": ("RBF SVM", {"kernel": "rbf"}),
+            "rbf-svm": ("Kernel SVM", {"kernel": "rbf"}),
         },
     ),
 }

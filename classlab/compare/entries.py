@@ -61,7 +61,7 @@ class Choice(NamedTuple):
     def name(self) -> str:
         """The algorithm, with the knobs that were moved. A network's layers are always named."""
         moved = (
-            f"{knob.title.lower() if len(knob.title) > 1 else knob.title} {spell(knob, value)}"
+            f"{knob.brief} {spell(knob, value)}"
             for knob, (_, value) in zip(self.entry.knobs, self.knobs, strict=True)
             if value != knob.default or (isinstance(value, tuple) and self.entry.id in PEERS)
         )

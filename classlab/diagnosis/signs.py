@@ -45,7 +45,7 @@ def ending(run: Run) -> str:
     if run.outcome != "finished" or not run.settings.kind.by_gradient:
         return ""
     if not _descends(run):
-        return f"L-BFGS had not converged when its {after} ran out."
+        return f"The optimiser had not converged when its {after} ran out."
     return f"The cost was still falling at the end, at {cost}." * falling(run)
 
 

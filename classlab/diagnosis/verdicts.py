@@ -22,12 +22,12 @@ TITLES: dict[Cause, str] = {
     "stopped": "Stopped",
     "rate_too_high": "The learning rate is too high",
     "rate_too_low": "The learning rate is too low",
-    "too_much_penalty": "λ is too high",
+    "too_much_penalty": "The regularisation (λ) is too strong",
     "unscaled": "The features need standardising",
     "too_few_epochs": "Too few epochs",
     "too_simple": "Underfitting",
     "overfitting": "Overfitting",
-    "other_model": "Another model suits this data better",
+    "other_model": "Another model can do better on this data",
     "rare_class": "A rare class is missed",
     "scarce_class": "Too few rows of a rare class",
     "not_converged": "Not converged",
@@ -77,10 +77,13 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
             answers = np.asarray(finding.own.said)
             missed = misses(rows.train, finding.bench.y, answers, "validation")
     hold_out = "Hold some rows out to judge the model." * (not run.held_rows)
+    title = "Training diverged" if run.outcome == "diverged" else TITLES[cause]
+    if cause == "other_model" and not missed:  # Nothing is wrong, so how well it did comes first.
+        title, scores = scores.removesuffix("."), f"{title}."
     sentences = missed or rare, _explanation(run, cause, rows), scores, signs.ending(run), hold_out
     return Verdict(
         cause,
-        "Training diverged" if run.outcome == "diverged" else TITLES[cause],
+        title,
         " ".join(filter(None, sentences)),
         _evidence(finding, label),
         bool(missed) or cause not in NO_TROUBLE,

@@ -18,7 +18,7 @@ class Preset(NamedTuple):
 _ALL_DIGITS = Settings(data="digits", held_out=0.0, optimizer="lbfgs", epochs=100)
 PRESETS = {
     "one-vs-all": Preset(
-        "Course one-vs-all",
+        "Course regression",
         _ALL_DIGITS.but(model="one-vs-all", lam=0.0),
         0.9746,
         "The published figure is where its solver gave up, short of the optimum.",

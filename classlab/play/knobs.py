@@ -14,12 +14,10 @@ STOPS = 9  # On the slider of a setting that names no values of its own.
 # A small network that is watched as it learns wants smooth neurons, and a rate to play with.
 NETWORK_RATE = replace(
     gradient.LEARNING_RATE,
-    help="The size of each step downhill.",
     default=0.01,
     usual=(0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0),
 )
 NETWORK_ACTIVATION = "tanh"
-TITLES = {gradient.PENALTY.keyword: "Regularisation (λ)"}  # For those who have had no lesson yet.
 
 
 def kinds() -> dict[str, Kind]:
@@ -35,7 +33,6 @@ def knobs(kind: Kind) -> list[Setting]:
     apart = {setting.keyword for setting in (*gradient.DESCENT, *gradient.LAYERS)}
     own = [s for s in kind.settings if not (kind.by_gradient and s.keyword in apart)]
     shown = [s for s in own if s.main] or own[:2]
-    shown = [replace(s, title=TITLES.get(s.keyword, s.title)) for s in shown]
     if is_network(kind):
         activation = next(s for s in gradient.LAYERS if s.keyword == "activation")
         shown += [NETWORK_RATE, replace(activation, default=NETWORK_ACTIVATION)]

@@ -199,7 +199,7 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
         return f"features {setting.spell(value)}" if value else "all features"
     if name == "balanced":
         return "equal class weights" if value else "no class weights"
-    title = mid_sentence(setting.title)
+    title = setting.brief
     if isinstance(value, bool):
         return title if value else f"{title}: off"
     return f"{title} {value:g}" if isinstance(value, float) else f"{title} {setting.spell(value)}"
@@ -208,11 +208,6 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
 def _ordinal(n: int) -> str:
     ending = "th" if n % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
     return f"{n}{ending}"
-
-
-def mid_sentence(title: str) -> str:
-    """A title without its capital, unless it is a symbol, such as C."""
-    return title if title.isupper() else title[0].lower() + title[1:]
 
 
 def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:

@@ -109,7 +109,7 @@ def values_of(what: str, settings: Settings, m: int, K: int) -> list[float]:
     if (setting := settings.offered[what]) is not LEARNING_RATE:
         return list(setting.sweep)
     if what in settings.ignored():
-        raise Refusal("L-BFGS has no learning rate: choose another optimiser first.")
+        raise Refusal("The automatic optimiser has no learning rate: choose another first.")
     usual = settings.recommended(m, settings.optimizer).learning_rate
     return [float(f"{usual * factor:.2g}") for factor in RATE_FACTORS]
 

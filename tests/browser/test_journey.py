@@ -54,7 +54,7 @@ def test_browse_train_stop_draw_compare(visit):
     expect(answer(page)).to_contain_text("Nothing drawn")
     draw(page, SEVEN)
     expect(answer(page)).to_have_text("7")
-    choose(page, "Model", "#1 One-vs-all")
+    choose(page, "Model", "#1 Logistic regression")
     expect(answer(page)).to_contain_text("7")
 
     go(page, "Train")
@@ -182,14 +182,14 @@ def test_the_address_follows_the_settings_and_back_leaves_the_page(visit):
     page = visit("learn?lesson=2")
     go(page, "Train")
     choose(page, "Data", "Iris")
-    choose(page, "Model", "Softmax")
+    choose(page, "Model", "Softmax regression")
     expect(page).to_have_url(re.compile(r"/train\?.*data=iris&model=softmax"))
     page.go_back()
     expect(page).to_have_url(re.compile(r"/learn\?.*lesson=2.*model=softmax"))
     page.reload()
     settle(page)
     go(page, "Train")
-    expect(page.get_by_role("combobox", name="Model")).to_have_value("Softmax")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("Softmax regression")
 
 
 def test_own_data_with_awkward_names_from_upload_to_predictions(visit, iris):

@@ -20,7 +20,7 @@ def test_painted_points_survive_a_reload_and_become_a_data_set(visit):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     page.keyboard.press("Control+z")
-    press(page, "SVM")
+    press(page, "Support vector machine")
     settle(page)
     press(page, "Copy link")
     scene = from_link(page.url.partition("#points=")[2])

@@ -45,27 +45,27 @@ def test_the_rate_and_lambda_step_by_one_three_ten(visit):
     page = visit("train?data=iris&optimizer=gd&learning_rate=0.1")
     for label, steps in {
         "Learning rate": [("Down", "0.03"), ("Down", "0.01"), ("Up", "0.03")],
-        "λ": [("Down", "0.3"), ("Up", "1"), ("Up", "3"), ("Up", "10")],
+        "Regularisation (λ)": [("Down", "0.3"), ("Up", "1"), ("Up", "3"), ("Up", "10")],
     }.items():
         widget = page.get_by_test_id("stNumberInput").filter(has=box(page, label))
         for way, value in steps:
             widget.get_by_test_id(f"stNumberInputStep{way}").click()
             expect(box(page, label)).to_have_value(value)
             settle(page)
-    type_in(page, "λ", "0")
+    type_in(page, "Regularisation (λ)", "0")
     widget.get_by_test_id("stNumberInputStepUp").click()
-    expect(box(page, "λ")).to_have_value("0.0001")
+    expect(box(page, "Regularisation (λ)")).to_have_value("0.0001")
 
 
 def test_a_typed_lambda_stays_and_a_classics_split_does_not(visit):
     page = visit("train?data=iris")
     expect(box(page, "Learning rate")).to_have_value("0.5")
-    type_in(page, "λ", "1")
+    type_in(page, "Regularisation (λ)", "1")
     choose(page, "Model", "Neural network")
-    expect(box(page, "λ")).to_have_value("1")
-    finish(page, "Course one-vs-all")
+    expect(box(page, "Regularisation (λ)")).to_have_value("1")
+    finish(page, "Course regression")
     expect(page.get_by_text("The held-out share is 0")).to_be_visible()
-    choose(page, "Model", "Softmax")
+    choose(page, "Model", "Softmax regression")
     expect(page.get_by_text("The held-out share is 0")).to_have_count(0)
     assert "held_out" not in page.url
 
@@ -101,7 +101,7 @@ def test_the_overlay_outlasts_a_new_name(visit):
     page = visit("train?data=blobs")
     page.get_by_text("Full speed").click()
     for lam in ("2", "20", "200"):
-        type_in(page, "λ", lam)
+        type_in(page, "Regularisation (λ)", lam)
         finish(page)
     open_tab(page, "Runs")
     keys = page.locator(".st-key-details .cl-legend > span")

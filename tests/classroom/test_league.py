@@ -50,7 +50,7 @@ def test_the_class_is_scored_while_the_mnist_test_drags_on(teacher, add, monkeyp
         assert {(row.tried, row.mnist) for row in table.values()} == {(count, None)}
     assert "…" in figures.table(list(table.items()), None)
     done.set(), teacher.league.testing.wait()
-    assert read(teacher)["Softmax"].mnist == 0.5
+    assert read(teacher)["Softmax regression"].mnist == 0.5
 
 
 def test_a_slow_model_rests_and_says_what_it_has_not_read(teacher, add, monkeypatch):

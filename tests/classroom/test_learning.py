@@ -103,10 +103,10 @@ def test_the_league_scores_each_drawing_once_and_follows_removals(teacher, add, 
     table, (X, y) = standings(teacher), arrays(teacher.room.drawings())
     assert (table["<b>x</b>"].right, seen) == ((predict(X) == y).sum(), [2, 1])
     mnist = catalog.pretrained("softmax").score(mnist_test.X, mnist_test.y)
-    assert table["Softmax"][:3] == (2, 3, mnist)
+    assert table["Softmax regression"][:3] == (2, 3, mnist)
     assert "&lt;b&gt;x" in figures.table(list(table.items()), None)
     teacher.remove(["a-1"])
-    assert (standings(teacher)["Softmax"].accuracy, seen) == (0.5, [2, 1])
+    assert (standings(teacher)["Softmax regression"].accuracy, seen) == (0.5, [2, 1])
 
 
 @pytest.fixture
@@ -146,14 +146,16 @@ def test_a_kept_model_is_named_by_its_class_and_can_be_kept_again(teacher, learn
     teacher.workspace.delete(teacher.learning.kept)
     teacher.keep_model()
     teacher.empty(keep_data=True)
-    assert not standings(teacher)["Softmax, taught by Year 9"].taught
+    assert not standings(teacher)["Softmax regression, taught by Year 9"].taught
 
 
 def test_a_model_kept_by_version_1_takes_its_classes_name(teacher, taught):
     teacher.workspace.rename(teacher.publish(), "Year 9")
-    teacher.workspace.rename(teacher.learning.kept, "Softmax, taught by the class")
+    teacher.workspace.rename(teacher.learning.kept, "Softmax regression, taught by the class")
     teacher.empty(keep_data=False)
-    assert list(teacher.workspace.titles("models").values()) == ["Softmax, taught by Year 9"]
+    assert list(teacher.workspace.titles("models").values()) == [
+        "Softmax regression, taught by Year 9"
+    ]
 
 
 def test_a_run_that_reads_is_one_model_everywhere(teacher, add, send):

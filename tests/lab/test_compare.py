@@ -180,7 +180,7 @@ def test_an_svm_gives_one_answer(digits, entry, kernel):
 
 def test_a_slow_peer_is_foreseen(workspace):
     comparison = Comparison(Settings("mnist"), workspace, lambda: True)
-    assert "RBF SVM (scikit-learn)" in comparison.warning(entries()["rbf-svm"].choices(), False)
+    assert "Kernel SVM (scikit-learn)" in comparison.warning(entries()["rbf-svm"].choices(), False)
     assert not comparison.warning([Choice.of("softmax", "ours")], False)
 
 
@@ -245,9 +245,9 @@ def test_a_wide_gap_wins_and_a_narrow_one_is_too_close_to_call(workspace, measur
     near = entries()["rbf-svm"].choices(C=1.1)
     comparison = compared(Settings("circles"), workspace, curved + straight + near)
     clear = verdict.judge(comparison.rows, comparison.done(curved + straight), measure)
-    assert clear.heading == "RBF SVM wins."  # Its own twin is no rival.
+    assert clear.heading == "Kernel SVM wins."  # Its own twin is no rival.
     early = comparison.rows, comparison.done(curved + straight), measure
-    assert "RBF SVM leads so far" in views.winner(*early, unfitted=2)
+    assert "Kernel SVM leads so far" in views.winner(*early, unfitted=2)
     assert "<mark>leads" in views.pictures(*early, (0, 1), unfitted=2)
     close = verdict.judge(comparison.rows, comparison.scores, measure)
     assert close.heading.startswith("Too close to call") and len(close.leaders) == 2

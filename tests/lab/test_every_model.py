@@ -187,7 +187,7 @@ def test_runs_of_different_kinds_are_named_and_overlaid(trained):
     tree = MOONS.but(model="tree")
     runs = [trained(s).run for s in (MOONS, tree, tree.but(max_depth=2), RUNS[0])]
     assert list(record.names(runs, {}).values()) == [
-        "#1 One-vs-all",
+        "#1 Logistic regression",
         "#2 Decision tree, greatest depth no limit",
         "#3 Decision tree, greatest depth 2",
         "#4 Nearest neighbours",

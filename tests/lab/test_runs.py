@@ -129,7 +129,12 @@ def test_runs_are_named_by_what_differs(trained):
     iris = Settings("iris")
     runs = [trained(s).run for s in (iris, iris.but(lam=10.0), iris.but(model="softmax"))]
     runs.append(replace(runs[0], id="other", number=4, name="Mine"))
-    names = ["#1 One-vs-all, λ 1", "#2 One-vs-all, λ 10", "#3 Softmax", "#4 Mine"]
+    names = [
+        "#1 Logistic regression, λ 1",
+        "#2 Logistic regression, λ 10",
+        "#3 Softmax regression",
+        "#4 Mine",
+    ]
     assert list(record.names(runs, {}).values()) == names
 
 
@@ -229,5 +234,5 @@ def test_the_other_sweeps(iris, digits):
     assert "likely to help" in sweeps.outlook(sizes)
     plenty = mlcore.make_toy("moons", 2000)
     assert "have met" in sweeps.outlook(list(sweeps.sweep("rows", Settings("moons"), plenty)))
-    with pytest.raises(ValueError, match="L-BFGS has no learning rate"):
+    with pytest.raises(ValueError, match="has no learning rate"):
         next(sweeps.sweep("learning_rate", Settings(), iris))

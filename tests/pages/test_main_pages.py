@@ -95,7 +95,7 @@ def test_a_run_that_ends_while_the_page_is_drawn_is_not_left_running(visit, monk
 def test_the_run_on_show_is_never_taken_for_other_settings(visit):
     test = visit("train", data="iris")
     train(test)
-    assert "This is run #1, One" in words(control(test, "lam").set_value(5.0).run())
+    assert "This is run #1, Logistic" in words(control(test, "lam").set_value(5.0).run())
     assert "the model opens up here" in words(control(test, "data").set_value("moons").run())
 
 
@@ -118,7 +118,7 @@ def test_a_bad_setting_gets_a_sentence_and_the_results_stay(visit):
     test = visit("train", data="iris")
     train(test)
     control(test, "lam").set_value(-1.0).run()
-    assert "λ must be from 0 to 1" in words(test)
+    assert "(λ) must be from 0 to 1" in words(test)
     assert control(test, "lam").value == pytest.approx(1)
     assert "on 30 held-out rows" in words(test)
 
@@ -171,7 +171,7 @@ def test_draw_offers_the_model_just_trained(visit):
     test = visit("draw")
     assert "Nothing drawn" in words(test)
     assert test.selectbox[0].value == "reader"
-    assert test.selectbox[0].options[-1] == "#1 One-vs-all"
+    assert test.selectbox[0].options[-1] == "#1 Logistic regression"
 
 
 def test_comparisons_outlast_a_reload_and_the_lesson_gives_the_settings_back(visit):

@@ -17,6 +17,8 @@ from classlab.runtime.jobs import Job
 from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
 
+WIDE_RANGE = 50  # Values that span this factor get a logarithmic axis.
+
 
 class Sweep(NamedTuple):
     """A sweep of one setting, under way or done."""
@@ -34,7 +36,10 @@ def tab() -> None:
         "Try several values with the settings above. A quarter of the training rows is set aside "
         "to validate each, so the held-out rows have no say in the choice."
     )
-    titles = {what: record.mid_sentence(title) for what, title in sweeps.titles(settings).items()}
+    titles = {
+        what: title.lower() if what == sweeps.ROWS else settings.offered[what].brief
+        for what, title in sweeps.titles(settings).items()
+    }
     with st.container(horizontal=True):
         for what, title in titles.items():
             off = what in settings.ignored()
@@ -100,7 +105,9 @@ def _chart(sweep: Sweep, measure: str) -> None:
     best = sweeps.best(sweep.job.results, measure)
     chosen = sweep.what != sweeps.ROWS and not sweep.job.error
     mark = best.value if best and chosen and sweeps.beats_guessing(best, measure) else None
-    option = charts.lines(lines, title, score, log_x=True, share=True, mark=mark)
+    usual = () if sweep.what == sweeps.ROWS else sweep.settings.offered[sweep.what].sweep
+    log = not usual or max(usual) >= WIDE_RANGE * min(usual)
+    option = charts.lines(lines, title, score, log_x=log, share=True, mark=mark)
     show.chart(option, "sweep_chart", f"{score} against {title}")
     if sweep.job.running:
         count = max(sweep.planned, len(trials))

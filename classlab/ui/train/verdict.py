@@ -28,7 +28,7 @@ def show_for(run: Run, trying: bool) -> None:
     offered = found.remedy and actions.is_current(run)  # Or it would undo what has been changed.
     words, *beside = st.columns([4, 1] if offered else 1, vertical_alignment="center")
     note = words.warning if found.trouble else words.info
-    note(f"**{found.title}.** {show.plain(found.sentence)}")
+    note(f"**{show.plain(found.title)}.** {show.plain(found.sentence)}")
     if offered:
         label, more = f"Try {found.remedy_label}", (found.remedy,)
         beside[0].button(label, "suggestion", on_click=actions.start, args=more, width="stretch")
