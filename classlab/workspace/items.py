@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from hashlib import sha256
 from io import BytesIO
 from itertools import count
 from pathlib import Path
 from time import time
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from platformdirs import user_data_path
 
@@ -20,6 +22,8 @@ from classlab.workspace.store import Store
 from mlcore.data.pipeline import features_of, holds_of, threshold_of
 
 T = TypeVar("T")
+# A data set never changes, so a class's copies of one are one object, prepared once for them all.
+_OPEN_DATA: WeakValueDictionary[bytes, mlcore.Dataset] = WeakValueDictionary()
 
 
 def home() -> Path:
@@ -31,7 +35,7 @@ class Workspace(Shelf):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.model = OpenModels(self._model)
+        self.model = OpenModels(self._model, shared=store.quota is not None)
         self.dataset = lru_cache(2)(self._dataset)
         self._unsaved: dict[Callable[[], Any], Any] = {}
 
@@ -52,6 +56,11 @@ class Workspace(Shelf):
     def delete(self, id: str) -> None:
         super().delete(id)
         self.model.forget(id)
+        self.dataset.cache_clear()
+
+    def rest(self) -> None:
+        """Let go of the open models and data sets, which can be read again when they are needed."""
+        self.model.cache_clear()
         self.dataset.cache_clear()
 
     def titles(self, group: str, taken: Iterable[str] = ()) -> dict[str, str]:
@@ -85,7 +94,8 @@ class Workspace(Shelf):
         return mlcore.load(content)
 
     def _dataset(self, id: str) -> mlcore.Dataset:
-        return tables.unpack(self.part(id, "data"))
+        digest = sha256(content := self.part(id, "data")).digest()
+        return _OPEN_DATA.get(digest) or _OPEN_DATA.setdefault(digest, tables.unpack(content))
 
 
 def model_bytes(model: mlcore.Pipeline | mlcore.Model) -> bytes:

@@ -8,13 +8,17 @@ from mlcore.data.pipeline import core_of
 
 MOST_MODELS = 16
 MOST_BYTES = 128_000_000  # Room for one nearest-neighbours model of all of MNIST, and small ones.
+MOST_BYTES_IF_SHARED = 8_000_000  # Thirty students then keep about as much as two owners would.
 
 
 class OpenModels:
-    """Called with an id, it gives that model. The latest one is kept whatever its size."""
+    """Called with an id, it gives that model. The latest one is kept whatever its size.
 
-    def __init__(self, read: Callable[[str], Any]) -> None:
-        self._read, self._lock = read, Lock()
+    `shared` says that the server's memory is shared with other people's workspaces.
+    """
+
+    def __init__(self, read: Callable[[str], Any], shared: bool) -> None:
+        self._read, self._shared, self._lock = read, shared, Lock()
         self._kept: dict[str, tuple[Any, int]] = {}  # With their bytes, the latest last.
 
     def __call__(self, id: str) -> Any:
@@ -39,9 +43,10 @@ class OpenModels:
             self._drop_oldest(size)
 
     def _drop_oldest(self, room: int) -> None:
+        budget = MOST_BYTES_IF_SHARED if self._shared else MOST_BYTES
         while self._kept and (
             len(self._kept) >= MOST_MODELS
-            or room + sum(size for _, size in self._kept.values()) > MOST_BYTES
+            or room + sum(size for _, size in self._kept.values()) > budget
         ):
             del self._kept[next(iter(self._kept))]
 

@@ -8,7 +8,7 @@ Other arrays without a card stay, since a backup or a synchronised folder may ye
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -23,7 +23,7 @@ LAST_RUN_NUMBER = "runs/last-number"
 PATIENCE = 60  # Seconds to wait for another save, which a large data set on a slow disk may need.
 _DRAFT = re.compile(r"\w+/\.[0-9a-f]{16}\.part")  # As `mlcore.io.archive.write_bytes` names them.
 _MARK = ".changing"
-_DAMAGE = (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError)
+DAMAGE = (ValueError, KeyError, TypeError, OverflowError, RecursionError)
 
 
 class Shelf:
@@ -31,7 +31,8 @@ class Shelf:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.damaged: set[str] = set()  # Ids whose cards cannot be read.
+        self.damaged: set[str] = set()  # Ids whose cards make no sense.
+        self.held: set[str] = set()  # Ids whose cards the system would not open just now.
         self._cards: dict[str, dict[Any, Any]] = {}
         self._last_run_number = 0
         with suppress(OSError):  # It is read-only, or another dashboard is saving and will sweep.
@@ -44,7 +45,12 @@ class Shelf:
         known, found = self._cards.get(group, {}), {}
         for name, stamp in self.store.names(group, ".json").items():
             key = (name, stamp, parse)
-            found[key] = known[key] if key in known else self._open(name[:-5], parse)
+            id = name.removesuffix(".json")
+            try:
+                found[key] = known[key] if key in known else self._open(id, parse)
+                self.held.discard(id)
+            except OSError:  # That says nothing of the card, so the next look tries again.
+                self.held.add(id)
         self._cards[group] = found
         newest_first = sorted(filter(None, found.values()), key=lambda card: -card[0])
         return [parsed for _, parsed in newest_first]
@@ -52,13 +58,15 @@ class Shelf:
     def _open(self, id: str, parse: Callable[[Item], Any]) -> tuple[float, Any] | None:
         try:
             item = self.card(id)
-            return item.created, parse(item)
+            parsed = parse(item)
         except FileNotFoundError:
             return None
-        except _DAMAGE as error:
+        except DAMAGE as error:
             logging.getLogger("classlab").warning("%r is left out: %r", f"{id}.json", error)
             self.damaged.add(id)
             return None
+        self.damaged.discard(id)
+        return item.created, parsed
 
     def card(self, id: str) -> Item:
         return cards.decode(id, self.store.read(f"{id}.json"))
@@ -74,42 +82,68 @@ class Shelf:
         raise Refusal(f"The {part} is not in this workspace: it may have been deleted.")
 
     def put(self, item: Item, **parts: bytes) -> None:
-        with self._changing("saved"):
+        with self.changing("saved"):
             self.store.write(item.id + _MARK, b"")
             for part, content in parts.items():
                 self.store.write(f"{item.id}.{part}.npz", content)
             self.store.write(f"{item.id}.json", cards.encode(item))
 
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        """While `changing`: write these new files in their order, or else leave none of them."""
+        written = []
+        try:
+            for name, content in files.items():
+                self.store.write(name, content)
+                written.append(name)
+        except OSError:
+            for name in reversed(written):
+                self.store.delete(name)
+            raise
+
     def rename(self, id: str, name: str) -> None:
         # Another tab may have deleted it.
-        with self._changing("renamed"), suppress(FileNotFoundError):
+        with self.changing("renamed"), suppress(FileNotFoundError):
             item = self.card(id)
             renamed = replace(item, name=name.strip() or item.name)
             self.store.write(f"{id}.json", cards.encode(renamed))
 
     def delete(self, id: str) -> None:
-        with self._changing("deleted"):
+        with self.changing("deleted"):
             with suppress(OSError):  # A full disk is the very time to delete.
                 self.store.write(id + _MARK, b"")
             self.store.delete(f"{id}.json")
             for name in self.store.names(id.partition("/")[0]):
                 if name.startswith(f"{id}.") and not name.endswith(_MARK):
-                    self.store.delete(name)
+                    with suppress(OSError):  # The item has gone, and a sweep takes what is held.
+                        self.store.delete(name)
         self.damaged.discard(id)
+        self.held.discard(id)
+
+    def clear(self) -> None:
+        """Delete everything, cards first."""
+        with self.changing("deleted"):
+            for name in sorted(self.store.sizes(), key=lambda name: not name.endswith(".json")):
+                self.store.delete(name)
+        self.damaged, self.held, self._last_run_number = set(), set(), 0
+
+    def last_run_number(self) -> int:
+        try:
+            return int(self.store.read(LAST_RUN_NUMBER))
+        except (FileNotFoundError, ValueError):  # The saved runs then decide alone.
+            return 0
 
     def claim_run_number(self, above: int) -> int:
         """A number above this one, which no dashboard on this store has been given before."""
         number = max(above, self._last_run_number) + 1
         # Where nothing can be saved, a run still trains, and its number can clash with no other.
         with suppress(OSError), self.store.locked(PATIENCE):
-            with suppress(FileNotFoundError, ValueError):  # The saved runs then decide alone.
-                number = max(number, int(self.store.read(LAST_RUN_NUMBER)) + 1)
+            number = max(number, self.last_run_number() + 1)
             self.store.write(LAST_RUN_NUMBER, str(number).encode())
         self._last_run_number = number
         return number
 
     @contextmanager
-    def _changing(self, done: str) -> Iterator[None]:
+    def changing(self, done: str) -> Iterator[None]:
         """Hold the lock, leave no leftovers, and say in a sentence what the system refuses."""
         try:
             with self.store.locked(PATIENCE):

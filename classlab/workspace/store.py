@@ -1,42 +1,80 @@
 """Named bytes, kept in a folder or in memory. A write is whole or absent, even after a kill."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
+from typing import TypeVar
 
 from mlcore.io.archive import write_bytes
+from mlcore.io.held import patiently
 
-MEMORY_LIMIT = 300_000_000
+T = TypeVar("T")
+MEGABYTE = 10**6
+MEMORY_LIMIT = 300 * MEGABYTE
+
+
+def _check_room(quota: int, used: int, more: int) -> None:
+    if more > 0 and used + more > quota:
+        raise OSError(
+            f"your workspace is too full for it. It may hold {quota / MEGABYTE:,g} MB, "
+            "so delete some runs, models or data sets first"
+        )
 
 
 class FolderStore:
-    """The owner's files, which several dashboards may use at once."""
+    """One person's files, which several dashboards may use at once, up to `quota` bytes if set."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, quota: int | None = None) -> None:
+        self.folder, self.quota = folder, quota
+        self._denied: set[str] = set()  # Names for which waiting did not help last time.
+
+    def groups(self) -> list[str]:
+        return sorted(path.name for path in self.folder.glob("*") if path.is_dir())
+
+    def _files(self, group: str, suffix: str = "") -> Iterator[tuple[str, int, os.stat_result]]:
+        with (
+            suppress(FileNotFoundError, NotADirectoryError),
+            os.scandir(self.folder / group) as found,
+        ):
+            for file in found:
+                with suppress(FileNotFoundError, PermissionError):  # Another tab is deleting it.
+                    if file.name.endswith(suffix) and file.is_file():
+                        yield f"{group}/{file.name}", file.inode(), file.stat()
 
     def names(self, group: str, suffix: str = "") -> dict[str, int]:
         """Each "group/file" name, with a stamp that changes whenever the file is written."""
-        if not (self.folder / group).is_dir():
-            return {}
-        stamps = {}
-        for file in (f for f in os.scandir(self.folder / group) if f.name.endswith(suffix)):
-            with suppress(FileNotFoundError):  # Another tab may be deleting it.
-                stamps[f"{group}/{file.name}"] = hash((file.inode(), file.stat().st_mtime_ns))
-        return stamps
+        files = self._files(group, suffix)
+        return {name: hash((inode, status.st_mtime_ns)) for name, inode, status in files}
+
+    def sizes(self) -> dict[str, int]:
+        groups = self.groups()
+        return {name: status.st_size for group in groups for name, _, status in self._files(group)}
 
     def read(self, name: str) -> bytes:
-        return (self.folder / name).read_bytes()
+        return self._when_free(name, (self.folder / name).read_bytes)
 
     def write(self, name: str, content: bytes) -> None:
+        if self.quota is not None and content:
+            sizes = self.sizes()
+            _check_room(self.quota, sum(sizes.values()), len(content) - sizes.get(name, 0))
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(path, content)
 
     def delete(self, name: str) -> None:
-        (self.folder / name).unlink(missing_ok=True)
+        self._when_free(name, lambda: (self.folder / name).unlink(missing_ok=True))
+
+    def _when_free(self, name: str, action: Callable[[], T]) -> T:
+        """Wait for a held file, but only once, so that a forbidden one slows no later click."""
+        try:
+            result = action() if name in self._denied else patiently(action)
+        except PermissionError:
+            self._denied.add(name)
+            raise
+        self._denied.discard(name)
+        return result
 
     @contextmanager
     def locked(self, patience: float) -> Iterator[None]:
@@ -45,22 +83,29 @@ class FolderStore:
 
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
-            with FileLock(self.folder / "items.lock", timeout=patience):
+            with FileLock(self.folder / "items.lock", timeout=patience, poll_interval=0.01):
                 yield
         except Timeout:
             raise OSError("another dashboard is still saving to this workspace") from None
 
 
 class MemoryStore:
-    """A visitor's files, which end with their visit."""
+    """Files that end with the visit, for a browser that cannot be known again."""
 
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
+        self.quota = MEMORY_LIMIT
         self._lock = Lock()
+
+    def groups(self) -> list[str]:
+        return sorted({name.partition("/")[0] for name in self.files.copy()})
 
     def names(self, group: str, suffix: str = "") -> dict[str, int]:
         files = (file for file in self.files.copy().items() if file[0].endswith(suffix))
         return {name: hash(content) for name, content in files if name.startswith(f"{group}/")}
+
+    def sizes(self) -> dict[str, int]:
+        return {name: len(content) for name, content in self.files.copy().items()}
 
     def read(self, name: str) -> bytes:
         if name not in self.files:
@@ -68,8 +113,8 @@ class MemoryStore:
         return self.files[name]
 
     def write(self, name: str, content: bytes) -> None:
-        if len(content) + sum(map(len, self.files.copy().values())) > MEMORY_LIMIT:
-            raise OSError(f"a visitor's workspace holds {MEMORY_LIMIT // 10**6} MB, and is full")
+        sizes = self.sizes()
+        _check_room(self.quota, sum(sizes.values()), len(content) - sizes.get(name, 0))
         self.files[name] = content
 
     def delete(self, name: str) -> None:

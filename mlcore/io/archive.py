@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from math import prod
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import IO, Any
 import numpy as np
 
 from mlcore.arrays import Array
+from mlcore.io.held import patiently
 from mlcore.refusal import Refusal
 
 File = str | os.PathLike[str] | IO[bytes]
@@ -72,11 +73,12 @@ def write_bytes(file: File, content: bytes) -> None:
             opened.write(content)
             opened.flush()
             os.fsync(opened.fileno())
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(file)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(PermissionError):  # If it is still held, the first error says so.
+            draft.unlink(missing_ok=True)
 
 
 def open_zip(content: bytes, limit: int) -> Any:

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from pathlib import Path
@@ -16,10 +17,10 @@ import mlcore
 from classlab.draw import digit_models
 from classlab.experiment.settings import TITLES, Settings
 from classlab.runs import record, replay
-from classlab.workspace import store
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore, MemoryStore
+from mlcore.io import held
 from mlcore.refusal import Refusal
 
 
@@ -173,13 +174,68 @@ def test_a_link_cannot_name_a_file_outside_the_workspace(home, workspace, iris):
             workspace.dataset(name)
 
 
-def test_a_full_visitors_workspace_says_so(iris, monkeypatch):
-    workspace = Workspace(MemoryStore())
+@pytest.mark.parametrize("on_disk", [True, False])
+def test_a_full_workspace_says_so_and_deleting_makes_room(home, iris, on_disk):
+    workspace = Workspace(FolderStore(home) if on_disk else MemoryStore())
     first = workspace.add_dataset("Iris", iris)
-    monkeypatch.setattr(store, "MEMORY_LIMIT", 10_000)
-    with pytest.raises(ValueError, match="is full"):
+    workspace.store.quota = sum(workspace.store.sizes().values()) + 1000
+    with pytest.raises(Refusal, match="too full for it"):
         workspace.add_dataset("more", iris)
-    assert workspace.data_titles()[first] == "Iris (2)"
+    assert workspace.titles("data", ["Iris"]) == {first: "Iris (2)"}
+    workspace.delete(first)
+    assert list(workspace.titles("data")) == []
+    workspace.add_dataset("more", iris)
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Like an antivirus program: refuses a method of Path so many times for each matching file."""
+    monkeypatch.setattr(held, "sleep", lambda seconds: None)
+
+    def hold(method, times, ending=""):
+        original, tries = getattr(Path, method), Counter()
+
+        def guarded(path, *arguments, **options):
+            tries[path] += 1
+            if path.name.endswith(ending) and tries[path] <= times:
+                raise PermissionError(13, "The file is being used by another process")
+            return original(path, *arguments, **options)
+
+        monkeypatch.setattr(Path, method, guarded)
+
+    return hold
+
+
+def test_files_that_are_briefly_held_are_waited_for(home, workspace, iris, hold):
+    for method in ("replace", "read_bytes", "unlink"):
+        hold(method, 3)
+    id = workspace.add_dataset("mine", iris)
+    assert workspace.titles("data") == {id: "mine"} and len(workspace.dataset(id).y) == 150
+    workspace.delete(id)
+    assert files(home) == []
+
+
+def test_a_card_that_is_held_for_long_is_not_damaged_and_comes_back(workspace, iris, hold):
+    id = workspace.add_dataset("mine", iris)
+    hold("read_bytes", len(held.PAUSES) + 2)
+    for _ in range(2):  # Only the first look waits.
+        assert (workspace.items("data"), workspace.held, workspace.damaged) == ([], {id}, set())
+    assert (workspace.titles("data"), workspace.held) == ({id: "mine"}, set())
+
+
+def test_held_arrays_do_not_fail_a_deletion_and_go_later(home, workspace, iris, hold):
+    id = workspace.add_dataset("mine", iris)
+    hold("unlink", len(held.PAUSES) + 2, ".npz")
+    workspace.delete(id)
+    assert workspace.items("data") == [] and f"{id}.data.npz" in files(home)
+    Workspace(FolderStore(home))
+    assert files(home) == []
+
+
+def test_copies_of_a_data_set_are_one_object(iris):
+    first, second = Workspace(MemoryStore()), Workspace(MemoryStore())
+    opened = [one.dataset(one.add_dataset("Iris", iris)) for one in (first, second)]
+    assert opened[0] is opened[1]
 
 
 @given(st.dictionaries(st.sampled_from(list(TITLES)), st.text("0123456789-.,e onfa", max_size=6)))

@@ -60,7 +60,11 @@ def _delete(id: str) -> None:
 
 def damaged(group: str) -> None:
     """Say which of a group's files could not be opened. They are left as they are."""
-    ids = sorted(id for id in session.workspace().damaged if id.startswith(f"{group}/"))
-    if ids:
-        files = show.plain(", ".join(f"{id}.json" for id in ids[:LISTED]))
-        st.warning(f"Left out as damaged, or from a newer Classifier Lab: {files}.")
+    workspace = session.workspace()
+    for all_ids, why in (
+        (workspace.damaged, "as damaged, or from a newer Classifier Lab"),
+        (workspace.held, "for now, because the system would not open it"),
+    ):
+        if ids := sorted(id for id in all_ids if id.startswith(f"{group}/")):
+            files = show.plain(", ".join(f"{id}.json" for id in ids[:LISTED]))
+            st.warning(f"Left out {why}: {files}.")
