@@ -1,5 +1,6 @@
 """The Learn page in Chromium: how soon each lesson appears, and how soon its control answers."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -10,13 +11,15 @@ from playwright.sync_api import Page
 from benchmarks import browser
 from benchmarks.measure import Row, duration
 from benchmarks.stopwatch import timed_click
-from classlab.ui.learn import LESSONS
+from classlab.lessons.contents import LESSONS
 
 
 def control_times(page: Page) -> list[float]:
     """Move the open lesson's control to places that it has not been."""
-    if (digits := page.locator("[data-pick]")).count():
-        return [timed_click(page, digits.nth(i), ".cl-formula") for i in (1, 12, 5, 14, 8, 19, 0)]
+    if not page.get_by_test_id("stSlider").count():
+        parts = page.locator("[data-pick], [class*=st-key-learn_][class*=_0] button[kind]")
+        order = [i % parts.count() for i in (1, 12, 5, 14, 7, 18, 9)]
+        return [timed_click(page, parts.nth(i), ".cl-formula") for i in order]
     track = page.get_by_test_id("stSlider").locator("[data-orientation]").last
     shares = (0.99, 0.3, 0.85, 0.12, 0.7, 0.42, 0.01)
     return [timed_click(page, track, ".cl-formula", share) for share in shares]
@@ -29,12 +32,14 @@ def cases() -> Iterator[Row]:
         browser.chromium() as chromium,
     ):
         page = browser.open_page(chromium, server.url)
-        for key, lesson in LESSONS.items():
-            link = page.get_by_test_id("stTopNavLink").filter(has_text="Learn").last
-            opener = link if key == "1" else page.get_by_text(f"{key} {lesson.TITLE}", exact=True)
-            first = timed_click(page, opener, ".cl-notice")
-            yield Row(f"Lesson {key} first appears", duration(first), "1 s", first <= 1)
+        link = page.get_by_test_id("stTopNavLink").filter(has_text="Learn").last
+        first = timed_click(page, link, ".cl-contents")
+        yield Row("The contents first appear", duration(first), "1 s", first <= 1)
+        onward = page.get_by_role("button", name=re.compile("^Pixels|^Next →"))
+        for lesson in LESSONS.values():
+            first = timed_click(page, onward, ".cl-formula")
+            yield Row(f"{lesson.title} first appears", duration(first), "1 s", first <= 1)
             page.wait_for_timeout(1000)
             times = control_times(page)
             measured = f"{duration(median(times))} (slowest {duration(max(times))})"
-            yield Row(f"Lesson {key}'s control", measured, "150 ms", max(times) <= 0.15)
+            yield Row(f"{lesson.title}: its control", measured, "100 ms", max(times) <= 0.1)

@@ -22,7 +22,7 @@ LANDMARKS = {
     "Train": ".st-key-accuracy canvas",
     "Draw": "[data-testid=stMain]:has(.cl-answer):has(.st-key-seen img) .cl-answer",
     "Compare": ".cl-pairs",
-    "Learn": ".cl-formula",
+    "Learn": ".cl-contents",
     "Classroom": ".cl-ask",
     "Data": ".st-key-grid img",
 }

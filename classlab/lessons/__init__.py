@@ -1,1 +1,1 @@
-"""The numbers and pictures behind the Learn page. `classlab.ui.learn` puts them on the screen."""
+"""The lessons of the Learn page, as pure functions. `classlab.ui.learn` puts them on the screen."""

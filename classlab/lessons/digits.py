@@ -1,18 +1,24 @@
 """Digits to try, and the networks that read them."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import BinaryIO
 
 import numpy as np
+from markupsafe import Markup
 
 import mlcore
 from classlab import catalog
 from classlab.figures import tiles
+from classlab.lessons import figures
+from classlab.lessons.lesson import Control
 from mlcore.arrays import Array
 from mlcore.data.images import PIXELS
 from mlcore.refusal import Refusal
 
 MOST_UNITS = 100
+HARDER = 10  # Among the samples, the harder example of a digit comes this much later.
+CONTROL = Control("Digit", range(2 * HARDER), 3, "The digit to show the model.", kind="clicks")
 
 
 @cache
@@ -29,6 +35,25 @@ def samples() -> list[int]:
 @cache
 def picture(row: int) -> str:
     return tiles.ink(mlcore.as_images(catalog.built_in("digits").X[row]))
+
+
+def picker(chosen: int) -> Markup:
+    """The samples, to click on."""
+    labels = catalog.built_in("digits").y
+    grid = tiles.tiles(
+        map(picture, samples()),
+        columns=10,
+        size=52,
+        picks=CONTROL.positions,
+        alts=[f"Row {row + 1}, a {labels[row]}" for row in samples()],
+        marked=[at == chosen for at in CONTROL.positions],
+    )
+    return figures.captioned("Click a digit. The second row is harder.", grid)
+
+
+def cover(images: Sequence[str]) -> Markup:
+    """A square number of images, which fill a card of the contents page."""
+    return tiles.tiles(images, columns=round(len(images) ** 0.5), size=200)
 
 
 @lru_cache(8)

@@ -5,9 +5,13 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from classlab.figures.colours import HELD_OUT, TRAINING
+from classlab.figures import axes
 from classlab.figures.templates import render
+from classlab.lessons.lesson import Prediction
 from mlcore.arrays import Array
+
+INK = "currentColor"  # For a line that stands for no class and neither side of the split.
+RING = "m-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0"
 
 
 def minus(text: str) -> str:
@@ -45,6 +49,11 @@ def beside(*figures: str, layout: str) -> Markup:
     return group(*figures, styles=["beside", layout])
 
 
+def pair(left: str, right: str, above: str = "") -> Markup:
+    """Two square figures side by side, even on a phone, with something such as scores above."""
+    return group(above, beside(group(left), group(right), layout="twin"))
+
+
 def spotlight(figure: str, start: float, width: float) -> Markup:
     """A figure with a frame over part of its width."""
     return render("lessons/spotlight.html", figure=figure, start=start, width=width)
@@ -56,12 +65,17 @@ def gauges(sources: Iterable[str], levels: Array, marked: int) -> Markup:
     return render("lessons/gauges.html", units=units, across=across, marked=marked)
 
 
-def marks(right: Array, held_out: bool) -> Markup:
-    """A tick or a cross for each example."""
-    hue = HELD_OUT if held_out else TRAINING
-    return render("lessons/marks.html", right=right.tolist(), hue=hue)
+def notice(text: str, style: str = "remark") -> Markup:
+    """Sentences, with a paragraph for each line. `style` names their class in the CSS."""
+    return render("lessons/notice.html", lines=map(_written, text.splitlines()), style=style)
 
 
-def notice(text: str) -> Markup:
-    """What to notice, a paragraph for each line."""
-    return render("lessons/notice.html", lines=map(_written, text.splitlines()))
+def verdict(prediction: Prediction, guess: str) -> Markup:
+    """Whether the guess was right, and the reason why."""
+    answer, why = prediction.right, _written(prediction.why)
+    return render("lessons/verdict.html", right=guess == answer, answer=answer, why=why)
+
+
+def rings(spots: Array, style: str = "chosen") -> Markup:
+    """SVG that circles these spots of a plane. `style` names their class in the CSS."""
+    return render("lessons/rings.html", path=axes.marks(spots, RING), style=style)

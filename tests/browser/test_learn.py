@@ -1,44 +1,29 @@
-import pytest
+import re
+
 from playwright.sync_api import expect
 from scipy.io import loadmat
 
 from benchmarks import browser as driver
-from classlab.ui.learn import LESSONS
+from classlab.lessons.contents import LESSONS
 
 
-def open_lesson(page, key):
-    page.get_by_text(f"{key} {LESSONS[key].TITLE}", exact=True).click()
-    expect(page.get_by_role("heading", name=LESSONS[key].QUESTION)).to_be_visible()
-    driver.settle(page)
+def test_from_the_contents_through_a_prediction_to_the_same_figure_in_the_lab(visit):
+    page, lesson = visit("learn"), LESSONS["3"]
+    page.get_by_role("button", name=lesson.question).click()
+    expect(page).to_have_url(re.compile("lesson=3"))
+    for part in (page.get_by_role("slider"), page.locator(".cl-twin")):
+        expect(part).to_be_in_viewport(ratio=1)
+    page.get_by_text("It rises", exact=True).click()
+    page.get_by_role("button", name="Show me").click()
+    expect(page.locator(".cl-reason")).to_contain_text("You were right")
 
-
-@pytest.mark.parametrize("screen", ["laptop", "phone"])
-def test_every_lesson_fits_the_screen_and_answers_its_control(visit, screen):
-    page = visit("learn", screen)
-    for key in LESSONS:
-        open_lesson(page, key)
-        assert f"lesson={key}" in page.url
-        formula = page.locator(".cl-formula")
-        if screen == "laptop":
-            expect(formula).to_be_in_viewport(ratio=1)
-            expect(page.locator(".st-key-learn_open")).to_be_in_viewport(ratio=1)
-        assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
-        before = formula.text_content()
-        if page.locator("[data-pick]").count():
-            page.locator("[data-pick]").nth(10 + int(key)).click()
-        else:
-            page.get_by_role("slider").press("End")
-        expect(formula).not_to_have_text(before)
-
-
-def test_a_lesson_keeps_its_place_and_opens_train_with_its_settings(visit):
-    page = visit("learn?lesson=3")
-    page.get_by_role("slider").press("End")
-    page.get_by_role("button", name="Train with λ = 10,000").click()
-    page.wait_for_url("**/train?*lam=10000*")
-    assert "data=blobs" in page.url and "degree=8" in page.url
+    lab = lesson.scene(1.0).lab
+    page.get_by_role("button", name=lab.button, exact=True).click()
+    expect(page).to_have_url(re.compile(r"/train\?.*data=blobs.*degree=8"))
+    expect(page.locator(".st-key-stage .cl-headline")).to_contain_text("at the optimum")
+    expect(page.locator(".st-key-stage .cl-headline")).to_contain_text(lab.figure)
     driver.go(page, "Learn")
-    expect(page.get_by_role("button", name="Train with λ = 10,000")).to_be_visible()
+    expect(page.get_by_role("button", name=lab.button, exact=True)).to_be_visible()
 
 
 def test_the_downloads_are_the_courses_files_and_the_weights_go_back_in(visit, tmp_path):
@@ -50,7 +35,8 @@ def test_the_downloads_are_the_courses_files_and_the_weights_go_back_in(visit, t
     assert "def sigmoid(z):" in (tmp_path / "my_ex3.py").read_text()
     assert loadmat(tmp_path / "ex3data1.mat")["X"].shape == (5000, 400)
 
-    open_lesson(page, "7")
+    page.get_by_role("button", name="Contents").click()
+    page.get_by_role("button", name=LESSONS["7"].question).click()
     ours = page.get_by_text("Our weights get").text_content()
     (tmp_path / "broken.mat").write_text("not weights")
     page.locator("input[type=file]").set_input_files(tmp_path / "broken.mat")

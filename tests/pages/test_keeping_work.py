@@ -56,13 +56,6 @@ def test_the_lesson_gives_the_settings_back_after_a_detour(visit, detour):
     assert page.session_state.settings == Settings("moons", noise=0.35)
 
 
-def test_the_lesson_gives_the_settings_back_when_entered_from_learn(visit):
-    page = visit("learn", data="moons", noise="0.35", lesson="9")
-    button(page, "Compare all the algorithms").click().run()
-    assert page.session_state.comparison.is_lesson
-    assert "noise=0.35" in page.session_state.compare_choices["before_lesson"]
-
-
 def test_compare_takes_its_choices_from_the_address(visit):
     knobs = {"knob_forest_n_estimators": "10", "knob_tree_max_depth": "?"}
     page = visit("compare", data="iris", with_mlp="off", **knobs)

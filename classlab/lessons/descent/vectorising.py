@@ -1,36 +1,18 @@
-"""One logistic classifier: its cost along one weight, and its gradient by loop and by matrix."""
+"""One gradient by a loop and by a matrix product, against the clock."""
 
-from functools import cache, partial
+from functools import partial
 from math import exp
 from timeit import repeat, timeit
 from typing import NamedTuple
 
 import numpy as np
 
-import mlcore
 from classlab import catalog
-from mlcore.arrays import Array
+from classlab.figures import text
+from classlab.lessons import figures
+from classlab.lessons.descent.tumours import one_classifier
 
 TIMED_DIGITS = 200
-
-
-def _one_classifier(n: int) -> mlcore.OneVsAll:
-    return mlcore.OneVsAll(lam=0).build(n, np.array([1]))
-
-
-@cache
-def flowers() -> tuple[Array, Array]:
-    """Versicolor (y = 0) and virginica (y = 1). x is the petal's width above their mean, in cm."""
-    iris = catalog.built_in("iris")
-    widths, species = iris.X[iris.y > 0, 3], iris.y[iris.y > 0]
-    return widths - widths.mean(), species - 1.0
-
-
-def cost_and_slope(w: float) -> tuple[float, float]:
-    """J and ∂J/∂w on the flowers, with the bias held at 0."""
-    x, y = flowers()
-    model, given = _one_classifier(1), (np.array([0, w], float), x[:, None], y[:, None])
-    return model.cost(*given), float(model.gradient(*given)[1])
 
 
 def gradient_by_loop(theta: list[float], X: list[list[float]], y: list[float]) -> list[float]:
@@ -60,8 +42,19 @@ def race() -> Race:
     digits = catalog.built_in("digits")
     rows = np.arange(0, len(digits.y), len(digits.y) // TIMED_DIGITS)
     X, y = digits.X[rows], 1.0 * (digits.y[rows] == 3)
-    model, theta = _one_classifier(X.shape[1]), np.linspace(-0.1, 0.1, 1 + X.shape[1])
+    model, theta = one_classifier(X.shape[1]), np.linspace(-0.1, 0.1, 1 + X.shape[1])
     loop = partial(gradient_by_loop, theta.tolist(), X.tolist(), y.tolist())
     matrix = partial(model.gradient, theta, X, y[:, None])
     gap = float(np.abs(matrix() - loop()).max())  # This also warms both up.
     return Race(timeit(loop, number=1), min(repeat(matrix, number=1)), gap)
+
+
+def result() -> str:
+    loop, matrix, gap = race()
+    times = text.headline(
+        (text.duration(loop), "by a Python loop"),
+        (text.duration(matrix), "by a matrix product"),
+        (f"{loop / matrix:,.0f}×", "as fast"),
+    )
+    caption = f"One gradient over {TIMED_DIGITS} digits, timed just now in both ways."
+    return figures.captioned(f"{caption} The results differ by {gap:.0e}.", times)
