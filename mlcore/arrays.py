@@ -40,6 +40,20 @@ def dense(X: Any) -> Array:
     return X.toarray() if is_sparse(X) else X
 
 
+def stored_like(X: Any, other: Any) -> Any:
+    """X, sparse if `other` is sparse and dense if that is dense."""
+    return type(other)(X) if is_sparse(other) else dense(X)
+
+
+def squared_lengths(X: Any) -> Array:
+    """‖x‖² of each row."""
+    return (X * X).sum(axis=1) if is_sparse(X) else np.vecdot(X, X)
+
+
+def bytes_of(X: Any) -> int:
+    return X.data.nbytes + X.indices.nbytes + X.indptr.nbytes if is_sparse(X) else X.nbytes
+
+
 def pieces(m: int, size: int) -> Iterator[slice]:
     """m rows, `size` at a time. That bounds the memory, and keeps work in the processor's cache."""
     size = max(1, size)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from mlcore import scikit_learn
 from mlcore.activations import softmax
-from mlcore.arrays import Array, as_rows
+from mlcore.arrays import Array, as_rows, is_sparse
 from mlcore.data.columns import column_names, in_order
 from mlcore.data.examples import ClassWeight, Examples, check_examples
 from mlcore.metrics import accuracy, log_loss
@@ -73,7 +73,8 @@ class Model(ABC):
         return {
             name[:-1]: value
             for name, value in vars(self).items()
-            if name.endswith("_") and isinstance(value, np.ndarray) and name not in _ABOUT_THE_DATA
+            if name.endswith("_") and name not in _ABOUT_THE_DATA
+            if isinstance(value, np.ndarray) or is_sparse(value)
         }
 
     def restore(self, state: Mapping[str, Array]) -> Self:

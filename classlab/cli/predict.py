@@ -9,9 +9,10 @@ from typing import Any
 from classlab import catalog, pictures, tables
 from classlab.cli import table_options
 from classlab.cli.output import say
-from mlcore import handwriting
+from classlab.tables.table import quoted
+from mlcore import handwriting, word_pushes
 from mlcore.data.images import PIXELS
-from mlcore.data.pipeline import core_of, features_of
+from mlcore.data.pipeline import as_pipeline, core_of, features_of
 from mlcore.io.model_files import PRETRAINED
 from mlcore.refusal import Refusal
 
@@ -19,19 +20,27 @@ Answer = dict[str, Any]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="pictures of digits, or tables")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="pictures of digits, or tables")
     parser.add_argument(
         "--model",
         default="reader",
         metavar="M",
         help=f"a model's file, or one of {', '.join(PRETRAINED)} (default: reader)",
     )
+    parser.add_argument(
+        "--text", action="append", default=[], metavar="MESSAGE", help="for a model of text"
+    )
     table_options.add_source(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
 def run(args: Namespace) -> int:
+    if not (args.files or args.text):
+        raise Refusal("Name a file to predict for, or give a message with --text.")
     model, status = _model(args.model), 0
+    for message in args.text:
+        answer = _message(model, message)
+        say(json.dumps(answer) if args.json else _message_line(answer))
     for file in args.files:
         try:
             with Path(file).open("rb") as opened:
@@ -67,6 +76,20 @@ def _picture(model: Any, file: str) -> Answer:
         prediction = int(text) if str(int(text)) == text else text
         answer |= {"prediction": prediction, "probability": probability}
     return answer | {"verdict": verdict, "digits": [int(digit) for digit in text]}
+
+
+def _message(model: Any, message: str) -> Answer:
+    found = word_pushes(as_pipeline(model), message)
+    answer = {"text": message, "prediction": found.answer, "probability": found.probability}
+    return answer | {"rival": found.rival, "words": {p.word: p.push for p in found.words}}
+
+
+def _message_line(answer: Answer) -> str:
+    line = f"{quoted([answer['text']])}: {answer['prediction']} ({answer['probability']:.1%})."
+    for side, sign in (("prediction", 1), ("rival", -1)):
+        if words := [word for word, push in answer["words"].items() if sign * push > 0]:
+            line += f" For {answer[side]}: {quoted(words)}."
+    return line if answer["words"] else f"{line} The model knows none of these words."
 
 
 def _rows(model: Any, file: str, args: Namespace) -> Iterator[Answer]:

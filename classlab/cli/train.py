@@ -16,7 +16,7 @@ from classlab.experiment.imbalance import always
 from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.tables import dates, remarks
-from classlab.tables.decisions import LEAVE_OUT, named, use_of, why_no_label
+from classlab.tables.decisions import LEAVE_OUT, TEXT, WORDS, named, use_of, why_no_label
 from classlab.tables.rereading import overruled
 from classlab.tables.table import counted, quoted
 from mlcore.io import matlab
@@ -25,6 +25,12 @@ from mlcore.io.model_files import MOST_BYTES
 from mlcore.refusal import Refusal
 
 MARKS = {"point": ".", "comma": ","}
+COLUMN_OPTIONS = {
+    "--leave-out": "not to use",
+    "--keep": "to use after all",
+    "--words": "of free text, whose words are counted",
+    "--category": "whose every value is a category",
+}
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
 
@@ -36,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     table_options.add_source(parser)
     parser.add_argument("--decimal", choices=MARKS, help="the decimal mark in the likes of 1.234")
     parser.add_argument("--dates", choices=dates.ORDERS, help="the order in the likes of 1/2/2024")
-    for option, what in (("--leave-out", "not to use"), ("--keep", "to use after all")):
+    for option, what in COLUMN_OPTIONS.items():
         parser.add_argument(
             option, action="append", default=[], metavar="COLUMN", help=f"a column {what}"
         )
@@ -65,6 +71,8 @@ def run(args: Namespace) -> int:
     if wait := waiting.warning(waiting.seconds(settings, m, n, len(data.class_names))):
         say(f"Training {wait}. Ctrl+C stops it.", aside=True)
     model = settings.make_model()
+    if suffix in EXPORTS and data.messages:
+        EXPORTS[suffix](rows.pipeline(model))  # It refuses, so do not train first.
     if suffix == ".mat":
         check_kind(model)
     pipeline = rows.pipeline(model.fit(rows.X, rows.y))
@@ -111,7 +119,7 @@ def run(args: Namespace) -> int:
         f"{counted(len(data.y), 'row')}, labelled by {quoted([str(decisions.label)])}: {sizes}",
         f"{counted(len(decisions.features), 'feature')}: {quoted(decisions.features, 12)}",
         *notes,
-        f"Accuracy of {args.model}: {trained}, {held}",
+        f"Accuracy of {settings.model}: {trained}, {held}",
         f"On the {rows.judged_on}, {always(training)} gets {rows.baseline:.2%}, "
         f"and the model's balanced accuracy is {balanced:.2%}.",
     )
@@ -125,7 +133,8 @@ def _decisions(table: tables.Table, args: Namespace) -> tables.Decisions:
     if proposed.label is None:
         raise Refusal(f"{why_no_label(table, proposed)}: name one with --label.")
     changes = {(name := named(table, typed)): use_of(table[name]) for typed in args.keep}
-    changes |= {named(table, typed): LEAVE_OUT for typed in args.leave_out}
+    for use, columns in ((WORDS, args.words), (TEXT, args.category), (LEAVE_OUT, args.leave_out)):
+        changes |= {named(table, typed): use for typed in columns}
     if labels := [name for name in changes if name not in proposed.uses]:
         raise Refusal(f"{quoted(labels)} is the label, so it is no feature to keep or leave out.")
     return structs.replace(proposed, uses=proposed.uses | changes, na_is_class=args.na_is_class)

@@ -104,7 +104,7 @@ def _scores(model: mlcore.Model, X: Array, chosen: Array, stop: Callable[[], boo
     def of(piece: slice) -> Array:
         if stop():
             raise Stopped
-        return model.class_scores(X[piece] if len(chosen) == len(X) else X[chosen[piece]])
+        return model.class_scores(X[piece] if len(chosen) == X.shape[0] else X[chosen[piece]])
 
     first, *others = pieces(len(chosen), PIECE)
     if len(chosen) < WORTH_TWO_THREADS:

@@ -34,6 +34,8 @@ def to_mat(model: Model | Pipeline) -> bytes:
     from scipy.io import savemat
 
     core, features = core_of(model), features_of(model)
+    if features and features.messages:
+        raise Refusal("The course's Thetas cannot split text into words: save the model as .npz.")
     check_kind(core)
     core.require_trained()
     if features and (features.categories or features.degree > 1):

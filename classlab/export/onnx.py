@@ -6,6 +6,7 @@ from typing import Any
 from mlcore import Model, Pipeline, Refusal
 from mlcore.data.pipeline import core_of, features_of, threshold_of
 from mlcore.evaluation.thresholds import ROUNDING
+from mlcore.text.word_counts import NO_ONNX
 
 
 def to_onnx(model: Model | Pipeline) -> bytes:
@@ -14,6 +15,8 @@ def to_onnx(model: Model | Pipeline) -> bytes:
     from classlab.export.onnx_models import OPERATORS
 
     core, features = core_of(model), features_of(model)
+    if features and features.messages:
+        raise Refusal(NO_ONNX)
     # A subclass may differ from its parent, so it needs an `export` of its own.
     operators = OPERATORS.get(type(core)) or vars(type(core)).get("export")
     if not operators:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from classlab.tables import remarks
-from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, Decisions, propose
+from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, WORDS, Decisions, propose
 from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.pixels import Pixels, could_be_pixels
@@ -15,6 +15,7 @@ from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
 from mlcore.refusal import Refusal
+from mlcore.text.messages import encode
 
 ENORMOUS = 1e100  # Its square still fits a float.
 
@@ -56,11 +57,18 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
         return _images(columns, rows, y, classes, decisions.pixels, notes)
     notes += remarks.as_read(numbers) + remarks.wild_cells(numbers, table.row_numbers)
 
-    X, categories = np.empty((len(columns), len(y))), {}
+    if free := [name for name in decisions.features if decisions.uses[name] == WORDS]:
+        notes.append(f"The text in {quoted(free)} is split into words, which are counted.")
+
+    X = np.empty((len(columns), len(y)))
+    categories: dict[str, tuple[str, ...]] = {}
     for values, column in zip(X, columns, strict=True):
         if decisions.uses[column.name] == TEXT:
             codes, categories[column.name], merged = column.categories(decisions.merge)
             notes += _merges(column, merged)
+            values[:] = codes[rows]
+        elif decisions.uses[column.name] == WORDS:
+            codes, categories[column.name] = encode(column.texts())
             values[:] = codes[rows]
         else:
             values[:] = checked_numbers(column, column.missing_code)[rows]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct, structs
 
-from classlab.tables.labels import find_label, why_identifier
+from classlab.tables.free_text import has_phrases, is_free_text
+from classlab.tables.labels import OWN_TEXT, find_label, why_identifier
 from classlab.tables.leaks import copies_of, giveaways
 from classlab.tables.one_hot import joined, one_hot_groups
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
@@ -13,7 +14,7 @@ from classlab.tables.table import Column, Table, is_unnamed, quoted
 from mlcore.data.columns import finder
 from mlcore.refusal import Refusal
 
-NUMBER, TEXT, LEAVE_OUT = "number", "text", "leave out"
+NUMBER, TEXT, WORDS, LEAVE_OUT = "number", "text", "words", "leave out"
 COPY = "it is the label under another name, so a model would only have to copy it"
 
 
@@ -21,7 +22,7 @@ class Decisions(Struct, frozen=True):
     """Which column is the label, and how each of the others is used."""
 
     label: str | None  # None where it is ambiguous.
-    uses: dict[str, str]  # NUMBER, TEXT or LEAVE_OUT, for every other column.
+    uses: dict[str, str]  # NUMBER, TEXT, WORDS or LEAVE_OUT, for every other column.
     candidates: list[str] = []  # Likely labels, best first.
     reasons: dict[str, str] = {}  # Why a column was left out.
     pixels: Pixels | None = None  # Where the rows are images.
@@ -56,6 +57,7 @@ def propose(table: Table, label: str | None = None) -> Decisions:
     if table.saved and label in (None, table.label):
         known = table.saved.categories
         uses = {name: TEXT if name in known else NUMBER for name in table.names[:-1]}
+        uses |= dict.fromkeys(table.saved.messages, WORDS)
         pixels = Pixels("columns") if table.saved.images else None
         return Decisions(table.label, uses, pixels=pixels, merge=False)
     reasons = left_out(table)
@@ -63,6 +65,7 @@ def propose(table: Table, label: str | None = None) -> Decisions:
     wholes = {name: joined(table, name, members) for name, members in groups.items()}
     # In the search for the label and its copies, a one-hot group counts as one column.
     columns = list(dict.fromkeys(wholes.get(group_of.get(c.name, ""), c) for c in usable))
+    columns = [column for column in columns if not is_free_text(column)]
     found, candidates = find_label(table, columns or table.columns)
     if len(usable) - 1 in COUNTS and (found is None or is_unnamed(found)):
         found = _beside_pixels(usable)
@@ -77,6 +80,10 @@ def propose(table: Table, label: str | None = None) -> Decisions:
         for column in table.columns
         if column.name not in own
     }
+    if set(uses.values()) == {LEAVE_OUT}:  # Short messages look like names, until they are all.
+        for name in [n for n, why in reasons.items() if why == OWN_TEXT and has_phrases(table[n])]:
+            uses[name] = WORDS
+            del reasons[name]
     decisions = Decisions(label, uses, candidates, reasons, one_hot=groups.get(label or "", []))
     if label is None:
         return decisions
@@ -92,12 +99,14 @@ def propose(table: Table, label: str | None = None) -> Decisions:
         decisions,
         uses=uses | dict.fromkeys(copies, LEAVE_OUT),
         reasons=reasons | dict.fromkeys(copies, COPY),
-        suspects=giveaways(target, [column for column in features if column.name not in copies]),
+        suspects=giveaways(
+            target, [c for c in features if c.name not in copies and uses[c.name] != WORDS]
+        ),
     )
 
 
 def use_of(column: Column) -> str:
-    return NUMBER if column.numeric else TEXT
+    return NUMBER if column.numeric else WORDS if is_free_text(column) else TEXT
 
 
 def left_out(table: Table) -> dict[str, str]:
@@ -106,6 +115,7 @@ def left_out(table: Table) -> dict[str, str]:
     reasons = {
         column.name: why_identifier(column, j in (0, last)) if column.variety else "empty"
         for j, column in enumerate(table.columns)
+        if not is_free_text(column)
     }
     reasons |= {column.name: column.aside for column in table.columns if column.aside}
     return {name: why for name, why in reasons.items() if why and name != table.label}

@@ -9,6 +9,7 @@ from classlab.tables.table import Column, Table, is_unnamed, quoted
 from classlab.tables.units import split_name
 from mlcore.arrays import Array
 
+OWN_TEXT = "nearly every row has its own text"
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
     r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"
@@ -46,7 +47,7 @@ def why_identifier(column: Column, outer: bool) -> str:
         own = variety > max(m / 2, 20) or variety == m >= 6
         if own and column.mixed_units:
             return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
-        return "nearly every row has its own text" if own else ""
+        return OWN_TEXT if own else ""
     if variety < max(0.9 * m, 3):
         return ""
     nameless, start = is_unnamed(column.name), column.distinct_numbers[0]

@@ -1,6 +1,8 @@
 """A model's answers for the rows of a new file, which is read as its training file was."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from classlab.tables.answers import Predictions
 from classlab.tables.building import checked_numbers
 from classlab.tables.far_values import far_values
 from classlab.tables.limits import MOST_BYTES
+from classlab.tables.message_files import read_messages
 from classlab.tables.new_values import category_codes, unread_values, unseen_values
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
@@ -16,12 +19,14 @@ from classlab.tables.saved_reading import Reading, reading_of
 from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
+from mlcore.data.cells import Cells
 from mlcore.data.columns import finder
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import as_pipeline, core_of, features_of, threshold_of
 from mlcore.io import archive, matlab, model_files
 from mlcore.io.course import from_thetas
 from mlcore.refusal import Refusal
+from mlcore.text.messages import encode
 
 Doubts = defaultdict[int, list[str]]  # Sentences, by the position of their row.
 
@@ -49,10 +54,15 @@ def read_for(
     model: Classifier | Pipeline, content: bytes, encoding: str | None, part: str | None
 ) -> Table:
     """A few rows say little about their encoding and header, but the model knows its own."""
+    if (features := features_of(model)) and features.messages == features.names[
+        :1
+    ] == features.names:
+        classes = list(as_pipeline(model).class_names)
+        return read_messages(content, features.names[0], classes, encoding, part)
     table, trained = read(content, None, part, encoding), reading_of(model).encoding
     if not encoding and trained and table.encoding not in (None, trained):
         table = read(content, None, part, encoding := trained)
-    if not (features := features_of(model)):
+    if not features:
         return table
     names = finder(features.names)
     title = content[:1000].decode(encoding or "utf-8-sig", "replace").partition("\n")[0]
@@ -107,7 +117,9 @@ def _prepared(
 
     reading, names = reading_of(model), list(features.names)
     table, undated = lined_up(table, reading.columns or names, notes), []
-    if all(map(is_unnamed, table.names)) or all(map(is_unnamed, names)):
+    if list(features.messages) == names and names[0] in table.names:
+        used = [table[names[0]]]
+    elif all(map(is_unnamed, table.names)) or all(map(is_unnamed, names)):
         used = matching.by_place(table, names, reading, list(model.class_names))
         notes.append("The columns have no names to go by, so they are taken in order.")
     else:
@@ -118,7 +130,11 @@ def _prepared(
         names = [name for name in names if name not in undated]
         used = matching.by_name(table, names, reading)
     values, numbers = dict.fromkeys(features.names, np.full(table.rows, np.nan)), []
+    texts = dict(features.categories)
     for name, column in zip(names, used, strict=True):
+        if name in features.messages:
+            values[name], texts[name] = encode(column.texts())
+            continue
         if name in features.categories:
             values[name] = category_codes(column, features.categories[name], notes)
             for row, sentence in unseen_values(column, values[name], features.categories[name]):
@@ -144,13 +160,21 @@ def _prepared(
             doubts[row].insert(0, "This row may be a total or a remark, and no example.")
     if undated:
         notes.append(f"The file has no {quoted(undated)}, so a typical date is used.")
-        for row in _depending_on(undated, values, model, reading):
+        for row in _depending_on(undated, values, texts, model, reading):
             doubts[row].append(f"The answer depends on the missing {quoted(undated)}.")
-    return used, model.prepare(np.array(list(values.values())).T)
+    X: Any = model.prepare(Cells(np.array(list(values.values())).T, texts))
+    if list(features.messages) == names:
+        for row in np.flatnonzero(np.diff(X.indptr) == 0).tolist():
+            doubts[row] = ["The model knows none of these words, so the answer is a guess."]
+    return used, X
 
 
 def _depending_on(
-    dates: list[str], values: dict[str, Array], model: Pipeline, reading: Reading
+    dates: list[str],
+    values: dict[str, Array],
+    texts: Mapping[str, Sequence[str]],
+    model: Pipeline,
+    reading: Reading,
 ) -> list[int]:
     """The rows whose answer turns on absent dates. Often a date only says when a row was noted."""
     X, answers = np.array(list(values.values())).T, []
@@ -159,7 +183,7 @@ def _depending_on(
         *((reading.numbers[n].low, reading.numbers[n].high) for n in dates), strict=True
     ):
         X[:, places] = end
-        answers.append(model.predict(X))
+        answers.append(model.predict(Cells(X, texts)))
     rows = np.flatnonzero(answers[0] != answers[1])
     if len(rows) > len(X) / 2:
         raise Refusal(f"The model needs the missing column {quoted(dates)}.")

@@ -153,6 +153,7 @@ class Table:
     saved: Dataset | None = None  # Where the file is a data set in our own format.
     sparse: bool = False  # Whether the file leaves out a column that is 0 in every row.
     mark: str = ""  # The decimal mark, where some of the numbers leave no doubt about it.
+    separator: str = ""  # What stands between the cells, in a text file.
     places: Array | None = None  # Each row's number in a text file or a sheet, counted from 1.
     footer: dict[int, list[str]] = field(default_factory=dict)  # Totals and remarks, by row.
 

@@ -40,6 +40,7 @@ class ConvNet(NeuralNet):
     channels: Sequence[int] = (32, 64)
     batch_size: int | None = field(default=64, kw_only=True)
 
+    keeps_sparse = False
     usual_rate = 0.003
     usual_decay = 0.002
     usual_updates = 800

@@ -18,7 +18,7 @@ from mlcore.data.fingerprints import fingerprints
 from mlcore.models.growing.keywords import TreeKeywords
 from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import Nodes
-from mlcore.models.growing.splitter import Splitter
+from mlcore.models.growing.sparse_splitter import splitter_for
 from mlcore.models.tree import DecisionTree, grow
 from mlcore.refusal import whole
 from mlcore.schedule import Schedule
@@ -35,6 +35,7 @@ class RandomForest(TreeKeywords):
     max_features: int | float | str | None = field(default="sqrt", kw_only=True)
 
     step_name = "tree"
+    keeps_sparse = True
 
     def check_keywords(self) -> None:
         super().check_keywords()
@@ -42,7 +43,7 @@ class RandomForest(TreeKeywords):
 
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, _ = examples
-        splitter, bootstrap = Splitter(self, X, schedule.check_stop), _Bootstrap(examples)
+        splitter, bootstrap = splitter_for(self, X, schedule.check_stop), _Bootstrap(examples)
         together = max(1, ROWS_SIDE_BY_SIDE // len(y))
         parts: list[Nodes] = []
         roots: list[int] = []

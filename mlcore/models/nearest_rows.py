@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import Array, is_sparse, pieces, squared_lengths, stored_like
 
 FEW_FEATURES = 15  # Up to here a k-d tree can rule out most rows without looking at them.
 MOST_DISTANCES = 2**23  # That are held at a time.
@@ -24,6 +24,9 @@ class NearestRows:
 
     def nearest(self, rows: Array, count: int) -> Array:
         """For each of these rows, the numbers of the `count` closest rows of X, nearest first."""
+        rows = stored_like(rows, self.X)
+        if is_sparse(self.X):
+            return self._among_sparse(rows, count)
         if self.X.shape[1] <= FEW_FEATURES:
             return self._tree.query(rows, count)[1].reshape(len(rows), count)
         with np.errstate(over="ignore", invalid="ignore"):  # An overflow counts as too close.
@@ -31,6 +34,17 @@ class NearestRows:
         if not trusted.all():
             found[~trusted] = self._compare_with_all(rows[~trusted], count, np.float64)[0]
         return found
+
+    def _among_sparse(self, rows: Any, count: int) -> Array:
+        """By the same formula as below, but from the origin, where the zeros stay zeros."""
+        columns, lengths = self._by_column
+        parts = pieces(rows.shape[0], MOST_DISTANCES // 4 // len(lengths))
+        distances = (lengths - 2 * (rows[part] @ columns).toarray() for part in parts)
+        return np.concatenate([_smallest(D, count)[0] for D in distances])
+
+    @cached_property
+    def _by_column(self) -> tuple[Any, Array]:
+        return stored_like(self.X.T, self.X), squared_lengths(self.X)
 
     def _compare_with_all(self, rows: Array, count: int, dtype: type) -> tuple[Array, Array]:
         """‖x − r‖² = ‖x‖² − 2 x·r + ‖r‖², of which the last term is the same for every x.

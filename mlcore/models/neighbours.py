@@ -28,6 +28,7 @@ class KNeighbors(Model):
     n_neighbors: int = 5
 
     step_name = "example"
+    keeps_sparse = True
 
     def check_keywords(self) -> None:
         whole("n_neighbors", self.n_neighbors)
@@ -52,8 +53,8 @@ class KNeighbors(Model):
 
     def scores(self, X: Array) -> Array:
         """Each class's share of the votes."""
-        tally = np.zeros((len(X), len(self.classes_)))
-        for piece in pieces(len(X), MOST_VOTERS // self.most_voters):
+        tally = np.zeros((X.shape[0], len(self.classes_)))
+        for piece in pieces(len(tally), MOST_VOTERS // self.most_voters):
             nearest, votes = self.neighbours(X[piece])
             np.add.at(tally[piece], (np.arange(len(nearest))[:, None], self.y_[nearest]), votes)
         return tally / tally.sum(axis=1, keepdims=True)

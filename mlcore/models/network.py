@@ -23,6 +23,7 @@ class NeuralNet(Classifier):
     outputs: str = "softmax"
     batch_size: int | None = field(default=200, kw_only=True)
 
+    keeps_sparse = True
     usual_rate = 0.012
     usual_decay = 0.005
     usual_updates = 900

@@ -19,13 +19,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.activations import softmax
-from mlcore.arrays import Array, as_rows, pieces
+from mlcore.arrays import Array, as_rows, is_sparse, pieces, squared_lengths, stored_like
 from mlcore.data.examples import Examples
 from mlcore.data.fingerprints import distinct_rows
 from mlcore.model import Model
 from mlcore.optim.svm_solver import calibration
 from mlcore.optim.svm_solver.duels import Duels
 from mlcore.optim.svm_solver.kernels import PIECE_CELLS, Kernel, Linear, Radial
+from mlcore.optim.svm_solver.sparse_kernels import SparseLinear, SparseRadial
 from mlcore.refusal import Refusal, choice, number
 from mlcore.schedule import Schedule
 
@@ -60,6 +61,7 @@ class SVM(Model):
     break_ties: bool = field(default=False, kw_only=True)
 
     step_name = "round"
+    keeps_sparse = True
 
     def check_keywords(self) -> None:
         choice("kernel", self.kernel, ("rbf", "linear"))
@@ -123,15 +125,23 @@ class SVM(Model):
     def _kernel(
         self, X: Array, rows: Array, y: Array, centre: Array, gamma: float, slack: float
     ) -> Kernel:
+        if is_sparse(X):
+            same = X[rows].astype(float), y, len(self.classes_)
+            return SparseLinear(*same) if self.kernel == "linear" else SparseRadial(*same, gamma)
         shared = X, rows, y, len(self.classes_), centre, slack
         return Linear(*shared) if self.kernel == "linear" else Radial(*shared, gamma)
 
     def _duels(self, X: Array) -> Iterator[Array]:
         """K × K × rows, for some rows at a time: f of each class against each other."""
-        cells = max(len(self.classes_) ** 2, X.shape[1], len(self.support_) // len(self.classes_))
-        for rows in pieces(len(X), max(16, PIECE_CELLS // cells)):
-            pulls = self._pulls(X[rows] - self.centre_)
+        K, width = len(self.classes_), 1 if is_sparse(self.support_vectors_) else X.shape[1]
+        cells = max(K**2, width, len(self.support_) // K)
+        for rows in pieces(X.shape[0], max(16, PIECE_CELLS // cells)):
+            pulls = self._pulls(self._centred(X[rows]))
             yield pulls - pulls.swapaxes(0, 1) + self.intercepts_[:, :, None]
+
+    def _centred(self, X: Array) -> Array:
+        X = stored_like(X, self.support_vectors_)
+        return X if is_sparse(X) else X - self.centre_
 
     def scores(self, X: Array) -> Array:
         """The winner of the vote comes first, and each other class trails by its worst defeat."""
@@ -143,7 +153,7 @@ class SVM(Model):
     def pair_score(self, X: ArrayLike, first: int = 0, second: int = 1) -> Array:
         """f(x) of two classes, given as positions in `classes_`. It is positive for the second."""
         self.require_trained()
-        duels = self._only(first, second)._duels(as_rows(X, lone_row=True))
+        duels = self._only(first, second)._duels(as_rows(X, True, lone_row=True))
         return np.concatenate([f[int(second > first), int(first > second)] for f in duels])
 
     def _only(self, first: int, second: int) -> Self:
@@ -161,7 +171,7 @@ class SVM(Model):
     def duels(self, x: ArrayLike) -> Array:
         """K × K, for one row: f of each class against each other. It is positive for a win."""
         self.require_trained()
-        return next(self._duels(as_rows(x, lone_row=True)))[:, :, 0]
+        return next(self._duels(as_rows(x, True, lone_row=True)))[:, :, 0]
 
     def pair(self, first: int = 0, second: int = 1) -> Pair:
         """The machine of two classes, given as positions in `classes_`."""
@@ -173,7 +183,7 @@ class SVM(Model):
         support, b = np.flatnonzero(signed), float(self.intercepts_[second, first])
         if self.kernel != "linear":
             return Pair(support, signed[support], b, None)
-        w = signed[support] @ (self.support_vectors_[support] - self.centre_)
+        w = signed[support] @ self._centred(self.support_vectors_[support])
         return Pair(support, signed[support], b - float(w @ self.centre_), w)
 
     def state(self) -> dict[str, Array]:
@@ -231,7 +241,7 @@ class SVM(Model):
         sharpness, converged, table = np.split(frame.astype(float), [1, 2])
         intercepts, alphas = np.split(table.reshape(-1, K), [K])
         step = {"sharpness": sharpness, "converged": converged, "intercepts": intercepts}
-        support = _support(alphas, as_rows(X), np.searchsorted(self.classes_, y))
+        support = _support(alphas, as_rows(X, True), np.searchsorted(self.classes_, y))
         return copy(self).restore(self.state() | step | support)
 
 
@@ -264,7 +274,13 @@ def _support(alphas: Array, X: Array, y: Array) -> dict[str, Array]:
 
 
 def _spread(X: Array, rows: Array, counts: Array) -> tuple[Array, float]:
-    """The mean of these rows, and the variance of all their cells together."""
+    """The mean of these rows, and the variance of all their cells together.
+
+    Sparse rows are measured from 0 instead of their mean.
+    """
+    if is_sparse(X):
+        X, shares, n = X[rows], counts / counts.sum(), X.shape[1]
+        return np.zeros(n), shares @ squared_lengths(X) / n - (shares @ X).mean() ** 2
     shares, origin = counts / counts.sum(), X[rows[0]].astype(float)
     mean, square = np.zeros(X.shape[1]), 0.0
     for piece in pieces(len(rows), 2**15 // X.shape[1]):

@@ -17,6 +17,7 @@ from mlcore.data.examples import Examples
 from mlcore.models.growing.keywords import TreeKeywords
 from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import LEAF, Nodes
+from mlcore.models.growing.sparse_splitter import splitter_for
 from mlcore.models.growing.splitter import Splitter
 from mlcore.schedule import Schedule
 
@@ -55,10 +56,11 @@ class DecisionTree(TreeKeywords):
     max_depth: int | None = None
 
     step_name = "level"
+    keeps_sparse = True
 
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, weights = examples
-        m, splitter = len(y), Splitter(self, X, schedule.check_stop)
+        m, splitter = len(y), splitter_for(self, X, schedule.check_stop)
         weights = np.ones(m, int) if weights is None else weights
         levels: list[Nodes] = []
         for level in grow(splitter, Members(np.array([m]), np.arange(m), y, weights)):

@@ -11,6 +11,7 @@ from mlcore.refusal import Refusal
 from mlcore.text.messages import Bags
 
 MOST_WORDS = 20_000  # In one column's vocabulary.
+NO_ONNX = "ONNX cannot split text into words as this model does: save it as .npz."
 
 
 @dataclass(eq=False)
@@ -44,7 +45,7 @@ class WordCounts(Preparation):
         return counts
 
     def export(self, add: AddNode, X: str) -> str:
-        raise Refusal("ONNX cannot split text into words as this model does: save it as .npz.")
+        raise Refusal(NO_ONNX)
 
     def output_names(self, names: Sequence[str]) -> list[str]:
         return [f"“{word}” in {names[0]}" for word in self.words]

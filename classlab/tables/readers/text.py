@@ -54,6 +54,7 @@ def read_text(content: bytes, header: bool | None) -> Table:
     if b'"' in content:
         _check_quotes(content, separator, layout, len(cells[0]))
     table = assemble(cells, layout)
+    table.separator = separator
     orange.declare(table, declared)
     return table
 

@@ -7,10 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import Array, dense, is_sparse, pieces
 
 LEAF = -1  # A leaf's feature.
 MOST_WALKERS = 2**16  # Rows × trees that go down together, which stay in the processor's cache.
+MOST_CELLS = 2**21  # Of a sparse table, that are written out at a time.
 STRIDE = 4  # Questions between two looks for the rows that have arrived, which cost as much as one.
 
 
@@ -94,6 +95,9 @@ class Nodes:
 
     def walk(self, X: Array, roots: Array, most_steps: float = np.inf) -> Array:
         """m × trees: the node at which each row ends, after at most so many questions."""
+        if is_sparse(X):
+            parts = pieces(X.shape[0], MOST_CELLS // X.shape[1])
+            return np.vstack([self.walk(dense(X[rows]), roots, most_steps) for rows in parts])
         rows, starts = np.repeat(np.arange(len(X)), len(roots)), np.tile(roots, len(X))
         return self.descend(X, rows, starts, most_steps).reshape(len(X), len(roots))
 
@@ -112,8 +116,8 @@ class Nodes:
 
     def vote(self, X: Array, roots: Array, K: int, most_steps: float = np.inf) -> Array:
         """m × K: each class's share of the training rows where a row ends, averaged over trees."""
-        P = np.empty((len(X), K))
-        for rows in pieces(len(X), MOST_WALKERS // len(roots)):
+        P = np.empty((X.shape[0], K))
+        for rows in pieces(len(P), MOST_WALKERS // len(roots)):
             ends = self.walk(X[rows], roots, most_steps)
             P[rows] = self.shares(ends, K) / len(roots)
         return P

@@ -72,13 +72,13 @@ def line_up(ranks: Array, rank_bits: int, members: Members) -> Queues:
     keys.sort()
 
     queue = keys >> node_shift - 1
-    edges = np.flatnonzero(_changes(queue))
+    edges = np.flatnonzero(changes(queue))
     starts, lengths = edges[:-1], edges[1:] - edges[:-1]
     queue = queue[starts].astype(np.intp)
     candidate, node, side = queue >> 1 + node_bits, queue >> 1 & 2**node_bits - 1, queue & 1
     member = members.starts[node].repeat(lengths)
     member += keys & 2**place_bits - 1
-    return Queues(member, _changes(keys >> place_bits)[1:], starts, lengths, candidate, node, side)
+    return Queues(member, changes(keys >> place_bits)[1:], starts, lengths, candidate, node, side)
 
 
 def true_cells(table: Array) -> tuple[Array, Array, Array]:
@@ -89,8 +89,8 @@ def true_cells(table: Array) -> tuple[Array, Array, Array]:
     return cell, cell - row_starts[:-1].repeat(per_row), per_row
 
 
-def _changes(values: Array) -> Array:
+def changes(values: Array) -> Array:
     """For each gap between values, and the two ends, whether what follows it is different."""
-    changes = np.ones(len(values) + 1, bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
-    return changes
+    differs = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:-1])
+    return differs

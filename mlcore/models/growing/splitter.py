@@ -44,11 +44,18 @@ class Splitter:
         feature, cut = np.full(len(nodes), LEAF), np.zeros(len(nodes))
         count = self.model.features_to_try(n)
         while len(nodes):
-            hands = self._deal(count, len(nodes))
-            feature[nodes], cut[nodes] = self.finder.best(members, hands, least)
+            feature[nodes], cut[nodes] = self.best_of(count, members, least)
             stuck = np.flatnonzero((feature[nodes] == LEAF) & (count < n))
             members, nodes, count = members.of_nodes(stuck), nodes[stuck], min(n, 2 * count)
         return feature, cut
+
+    def best_of(self, count: int, members: Members, least: Limits) -> tuple[Array, Array]:
+        """Each node's best question, among `count` random features."""
+        return self.finder.best(members, self._deal(count, len(members.sizes)), least)
+
+    def values(self, rows: Array, features: Array) -> Array:
+        """One cell of each of these rows."""
+        return self.X.take(rows * self.X.shape[1] + features)
 
     def _deal(self, count: int, nodes: int) -> Array:
         """count × nodes: a hand of different features for each node, from shuffled packs."""
@@ -62,8 +69,7 @@ class Splitter:
 
     def divide(self, members: Members, feature: Array, cut: Array) -> tuple[Members, Array]:
         """The members of all left children and then of all right ones, and the thresholds."""
-        cells = members.rows * self.X.shape[1] + feature.repeat(members.sizes)
-        values = self.X.take(cells)
+        values = self.values(members.rows, feature.repeat(members.sizes))
         right = values > cut.repeat(members.sizes)
         order = np.concatenate([np.flatnonzero(~right), np.flatnonzero(right)])
         on_right = np.add.reduceat(right, members.starts)

@@ -103,7 +103,7 @@ class Duels:
         self, pairs: Array, cells: Array, problems: Problem, gaps: Array
     ) -> Iterator[None]:
         size, n, sweeps = cells.shape[1], self.kernel.points.shape[1], self._sweeps[pairs].max()
-        low_rank = isinstance(self.kernel, Linear) and n <= min(FEW_FEATURES, size / TALL)
+        low_rank = type(self.kernel) is Linear and n <= min(FEW_FEATURES, size / TALL)
         factored = low_rank and sweeps > 0
         b = self._intercepts[pairs, None]
         q = working_sets.size(problems, b, sweeps, FACTORED_CELLS // n if factored else 0)

@@ -111,7 +111,11 @@ class Radial(Kernel):
         return points
 
     def _among(self, points: Array, out: Array) -> None:
-        _bell(_swapped(points.copy()), points, out)
+        self._between(points, points, out)
+
+    def _between(self, points: Array, others: Array, out: Array | None = None) -> Array:
+        exponent = np.matmul(_swapped(points.copy()), others.mT, out=out)
+        return np.exp(exponent.clip(LEAST_EXPONENT, 0, out=exponent), out=exponent)
 
     def update(self, leads: Array, alphas: Array, before: Array, pause: Callable[[], None]) -> None:
         change = alphas - before
@@ -128,10 +132,11 @@ class Radial(Kernel):
     def _towards(self, c: int, rows: Array) -> Iterator[tuple[Array, Array]]:
         """k from these rows to all of class c, in pieces. The latest are kept for next time."""
         targets, m = self.points[self.classes[c]], len(self.y)
+        width = targets.shape[0]
         if c not in self._kept:
-            room = int(np.clip(KEPT_BYTES // (m * targets.itemsize), 1, m))
-            self._kept[c] = _Kept(room, len(targets), self.dtype, m)
-        kept, size = self._kept[c], max(64, PIECE_CELLS // len(targets))
+            room = int(np.clip(KEPT_BYTES // (m * targets.dtype.itemsize), 1, m))
+            self._kept[c] = _Kept(room, width, self.dtype, m)
+        kept, size = self._kept[c], max(64, PIECE_CELLS // width)
         known = kept.place[rows] >= 0
         old, new = rows[known], rows[~known]
         for piece in pieces(len(old), size):
@@ -139,14 +144,16 @@ class Radial(Kernel):
         while len(new):
             k = kept.make_room(new[:size])
             done, new = new[: len(k)], new[len(k) :]
-            yield done, _bell(_swapped(self.points[done]), targets, k)
+            yield done, self._between(self.points[done], targets, k)
 
     def pulls(self, alphas: Array) -> Callable[[Array], Array]:
         return partial(self._pulls, alphas)
 
     def _pulls(self, alphas: Array, X: Array) -> Array:
-        X = _swapped(self._extended(X))
-        bells = (_bell(self.points[own], X).astype(float, copy=False) for own in self.classes)
+        X = self._extended(X)
+        bells = (
+            self._between(X, self.points[own]).T.astype(float, copy=False) for own in self.classes
+        )
         return np.array([alphas[own].T @ k for own, k in zip(self.classes, bells, strict=True)])
 
 
@@ -171,11 +178,6 @@ class _Kept:
 def _swapped(points: Array) -> Array:
     points[..., -2], points[..., -1] = points[..., -1], 1
     return points
-
-
-def _bell(points: Array, others: Array, out: Array | None = None) -> Array:
-    exponent = np.matmul(points, others.mT, out=out)
-    return np.exp(exponent.clip(LEAST_EXPONENT, 0, out=exponent), out=exponent)
 
 
 def _precision(sizes: Array, slack: float) -> type:

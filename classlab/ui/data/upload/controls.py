@@ -6,7 +6,7 @@ import streamlit as st
 from msgspec.structs import replace
 
 from classlab.tables import Decisions, Table, dates, remarks
-from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT
+from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, WORDS
 from classlab.tables.pixels import ORDERS, Pixels, could_be_pixels, guess_pixels
 from classlab.tables.table import quoted
 from classlab.ui.common import show
@@ -50,6 +50,10 @@ def questions(table: Table, decisions: Decisions, key: str) -> Decisions:
 
 
 def columns(table: Table, proposed: Decisions, key: str) -> Decisions:
+    def take_back() -> None:
+        wanted, out = st.session_state[f"{key}_words"], st.session_state[f"{key}_out"]
+        st.session_state[f"{key}_out"] = [name for name in out if name not in wanted]
+
     names = list(proposed.uses)
     st.session_state.setdefault(f"{key}_out", [n for n in names if proposed.uses[n] == LEAVE_OUT])
     out = st.multiselect(
@@ -58,17 +62,31 @@ def columns(table: Table, proposed: Decisions, key: str) -> Decisions:
         key=f"{key}_out",
         help="A column that only names its rows lets a model cheat.",
     )
-    words = st.multiselect(
-        "Read as text",
+    free = st.multiselect(
+        "Count the words in",
         names,
-        [name for name in names if proposed.uses[name] == TEXT or not table[name].numeric],
+        [name for name in names if proposed.uses[name] == WORDS],
+        key=f"{key}_words",
+        on_change=take_back,
+        help="Columns of free text, such as messages or reviews. Each word becomes a feature.",
+    )
+    kinds = st.multiselect(
+        "Read as categories",
+        names,
+        [
+            name
+            for name, use in proposed.uses.items()
+            if use == TEXT or (use == LEAVE_OUT and not table[name].numeric)
+        ],
         key=f"{key}_text",
         help="Each value becomes a 0-or-1 column. The other columns are read as numbers.",
     )
     merge = st.checkbox(
         "Ignore letter case", proposed.merge, key=f"{key}_merge", help="“Cat” is the same as “cat”."
     )
-    uses = dict.fromkeys(names, NUMBER) | dict.fromkeys(words, TEXT) | dict.fromkeys(out, LEAVE_OUT)
+    uses = {name: TEXT if use == WORDS else NUMBER for name, use in proposed.uses.items()}
+    for use, chosen in ((TEXT, kinds), (WORDS, free), (LEAVE_OUT, out)):
+        uses |= dict.fromkeys(chosen, use)
     return replace(proposed, uses=uses, merge=merge)
 
 

@@ -45,8 +45,8 @@ def account(data: Dataset, notes: list[str], features: int, standardize: bool, f
         show.figure(
             tiles.tiles(images, [data.class_names[k] for k in data.y[rows]]), "upload_tiles"
         )
-    else:
-        scaled = "and standardised" if standardize else "and not standardised"
+    elif data.messages != data.feature_names:
+        scaled = "and standardised" if standardize or data.messages else "and not standardised"
         notes = [*notes, f"Numbers are filled with the {fill} where missing, {scaled}."]
     listed = ", ".join(f"{shortened(data.class_names[k])} ({counts[k]:,})" for k in classes[:12])
     summary = (
