@@ -7,6 +7,7 @@ from classlab.experiment.presets import PRESETS
 from classlab.ui.common import address, controls, session, show
 from classlab.ui.common.controls import control
 from classlab.ui.train import actions, inside, models, results, runs, sweep, takeaway, trials, watch
+from mlcore.data.datasets import ASSETS
 
 data, settings = session.data(), session.settings()
 kinds = {
@@ -15,40 +16,44 @@ kinds = {
     if kind.suits(data) or name == settings.model
 }
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    controls.data_control(width=170)
-    control("model", kinds, width=190, help=settings.kind.summary)
-    controls.model_controls(main=True, width=140)
-
 running, target = actions.running(), actions.continue_to()
 trying = trials.keep_going(None if running else actions.shown())
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.button("Train", type="primary", on_click=actions.start, width=100)
-    st.button("Stop", on_click=actions.stop, disabled=not (running or trying))
-    st.button("Continue", on_click=actions.resume, disabled=not target)
-    results.evaluate_button()
-    st.toggle(
+st.session_state.setdefault("full_speed", st.query_params.get("speed") == "full")
+
+st.html(ASSETS / "train.css")
+bench = st.container(key="bench")
+with bench.container(key="choice", horizontal=True, gap="xsmall"):
+    controls.data_control(width=170)
+    control("model", kinds, width=170, help=settings.kind.summary)
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Train", type="primary", on_click=actions.start, width="stretch")
+        st.button("Stop", on_click=actions.stop, disabled=not (running or trying))
+        st.button("Continue", on_click=actions.resume, disabled=not target)
+
+with bench.container(key="settings", gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall"):
+        controls.model_controls(main=True, width=130)
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.popover("More settings", width="stretch"), st.container(horizontal=True, width=620):
+            controls.model_controls(main=False, width=170)
+            controls.row_controls(data)
+            control("balanced")
+        results.evaluate_button()
+    full_speed = st.toggle(
         "Full speed",
         key="full_speed",
         persist_state="session",
         on_change=actions.pace,
         help="A quick run is slowed down to be watched. Reported times never include that.",
     )
-    with st.popover("More settings"), st.container(horizontal=True, width=620):
-        controls.model_controls(main=False, width=170)
-        controls.row_controls(data)
-        control("balanced")
-    st.space("stretch")
-    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+    with st.container(key="classics", horizontal=True, vertical_alignment="center"):
         st.markdown("Or run a classic:", width="content")
         for preset in PRESETS.values():
-            hint = "Run it, and compare with its published figure."
-            st.button(preset.title, on_click=actions.start, args=(preset.settings,), help=hint)
+            hint, more = "Run it, and compare with its published figure.", (preset.settings,)
+            st.button(preset.title, None, hint, actions.start, more, type="tertiary")
 
-controls.split_notes(data)
-with show.sentences():
-    watch.forewarn()
-watch.show_run(running, trying)
+with bench.container(key="watch"):
+    watch.show_run(running, trying)
 
 with st.container(key="details"):
     views = {
@@ -64,4 +69,5 @@ with st.container(key="details"):
         views[name]()
 
 run = actions.shown()
-address.write(["run"], {"run": run.id} if run else {})
+kept = {"run": run.id if run else "", "speed": "full" * full_speed}
+address.write(kept, {name: value for name, value in kept.items() if value})

@@ -106,9 +106,7 @@ def _entries_of(id: str, kind: Kind) -> Iterator[Entry]:
     for form, (title, keywords) in (pairing.forms or {id: (kind.title, {})}).items():
         fixed = {**pairing.fixed, **keywords}
         knobs, sides = tuple(_knobs(kind, fixed)), _sides(kind, fixed, pairing.slower)
-        yield Entry(
-            form, title, knobs, sides, kind.suits, pairing.why_they_differ, kind.by_area
-        )
+        yield Entry(form, title, knobs, sides, kind.suits, pairing.why_they_differ, kind.by_area)
 
 
 def _knobs(kind: Kind, fixed: Keywords) -> Iterator[Setting]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from math import isfinite
+from math import ceil, floor, isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from classlab.figures.colours import GREY, colour, symbol
 from mlcore.arrays import Array
 
 Option = dict[str, Any]
-FONT = {"fontSize": 14}
+FONT = {"fontSize": "0.875rem"}  # The type scale's small size, which grows with the screen.
+SHARE_STEPS = (1, 2, 5, 10, 20)  # Between ticks, in percent.
 
 
 class Line(NamedTuple):
@@ -64,12 +65,14 @@ def lines(
     share: bool = False,
     may_soar: bool = False,
     legend: bool = True,
+    compact: bool = False,
     mark: float | None = None,
     x_range: tuple[float, float] | None = None,
 ) -> Option:
     """Lines against labelled axes. `share` shows y as a percentage; `mark` is an x to point out.
 
     With `may_soar`, as for a loss, y turns logarithmic once a line rises far above its start.
+    A `compact` chart is narrow: y is named above it, and it shares one key with its neighbour.
     """
     drawn: list[Option] = [
         {
@@ -90,34 +93,41 @@ def lines(
         marks = [{"xAxis": float(mark)}]
         drawn[0]["markLine"] = {"symbol": "none", "label": {"show": False}, "data": marks}
     limits: Option = dict(zip(("min", "max"), x_range, strict=True)) if x_range else {}
-    top = max((point[1] for line in drawn for point in line["data"]), default=1)
-    bounds: Option = {"max": 1} if share and top > 0.9 else {}
+    if all(float(a).is_integer() for line in series for a in line.x):
+        limits["minInterval"] = 1
+    heights = [point[1] for line in drawn for point in line["data"]] or [0, 1]
+    top = max(heights)
+    bounds = _share_bounds(min(heights), top) if share else {}
     if may_soar and any(max(s.y) > 5 * s.y[0] for s in series if len(s.y)):
         # A loss that soars would flatten everything else, and one that vanishes needs no room.
         bounds = {"log": True, "min": 0.001 if min(min(s.y) for s in series) < 0.1 else 0.1}
         bounds["axisLabel"] = FONT | {"formatter": "compact" if top < 1e15 else "scientific"}
+    keys: Option = {"top": 0, "type": "scroll", "textStyle": FONT, "itemWidth": 30}
+    if compact:
+        limits["splitNumber"] = 3
+        bounds |= {"nameLocation": "end", "nameGap": 12, "nameTextStyle": FONT | {"align": "left"}}
+        keys |= {"type": "plain", "itemWidth": 20, "itemGap": 8, "padding": 2}
+        keys["data"] = [line.name for line in series if line.dotted == share]
     return {
         "animation": False,
-        "grid": {"top": 36 if legend else 12, "bottom": 8, "left": 8, "right": 16},
-        "legend": {"top": 0, "type": "scroll", "textStyle": FONT, "itemWidth": 30}
-        | {"itemStyle": {"opacity": 0}, "show": legend},
+        "grid": {"top": "15%" if legend else 12, "bottom": 8, "left": 8, "right": 16},
+        "legend": keys | {"itemStyle": {"opacity": 0}, "show": legend},
         "tooltip": {"trigger": "axis", "valueFormatter": "percent" if share else "%.4f"},
         "xAxis": axis(x, 28, log=log_x, **limits),
         "yAxis": axis(y, 44, share=share, **bounds),
         "series": drawn,
-        "media": [
-            {"query": {"minHeight": 400}, "option": _lettering(19)},
-            {"option": _lettering(14)},
-        ],
     }
 
 
-def _lettering(size: int) -> Option:
-    """A line chart's text at this size. A tall chart is on a large screen."""
-    font = {"fontSize": size}
-    side = {"axisLabel": font, "nameTextStyle": font}
-    gaps = {"xAxis": side | {"nameGap": 2 * size}, "yAxis": side | {"nameGap": 3 * size + 2}}
-    return gaps | {"legend": {"textStyle": font}}
+def _share_bounds(low: float, high: float) -> Option:
+    """An axis of percentages that begins and ends on a tick, with at most five equal steps."""
+    for step in SHARE_STEPS:
+        first, last = floor(round(100 * low / step, 6)), ceil(round(100 * high / step, 6))
+        if last - first <= 5:
+            break
+    if first == last:  # A level line still needs an axis with some height.
+        first, last = (first - 1, last) if first else (0, 1)
+    return {"min": first * step / 100, "max": last * step / 100, "interval": step / 100}
 
 
 def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
@@ -158,7 +168,7 @@ def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:
     for i, series in enumerate(option["series"]):
         crowd = np.sum(np.all(abs(spots[:i] - spots[i]) < [0.15, 0.05], axis=1))
         side = ("top", "bottom")[crowd % 2]  # Neighbours' names take turns, ever further out.
-        label = {"show": True, "formatter": "{a}", "position": side, "fontSize": 15}
+        label = {"show": True, "formatter": "{a}", "position": side, "fontSize": "1rem"}
         label["distance"] = 5 + 17 * int(crowd // 2)
         ring = {"color": "transparent", "borderColor": dots[i].colour, "borderWidth": 2.5}
         series["data"] = [

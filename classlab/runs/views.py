@@ -146,13 +146,22 @@ def history_csv(run: Run) -> bytes:
     return to_csv([run.step_name, *(column.csv_name for column in columns.values())], rows)
 
 
+def some_examples(data: mlcore.Dataset) -> tuple[str, str]:
+    """A title and a picture for before any training: a few images, with their labels."""
+    some = data.take(sample(len(data.y), MOST_TILES - 1))
+    names, images = [data.class_names[k] for k in some.y], map(tiles.ink, mlcore.as_images(some.X))
+    return "A few of the examples, with their labels", tiles.tiles(
+        images, names, columns=6, size=110
+    )
+
+
 def some_answers(pipeline: mlcore.Pipeline, rows: Experiment) -> tuple[str, str]:
     """A title and a picture that suit any model of images: a few of them, with its answers."""
     data, X = rows.judged
     some = X[sample(len(X), MOST_TILES - 1)]
     names = [data.class_names[k] for k in pipeline.model.predict(some)]
     images = map(tiles.ink, mlcore.as_images(some))
-    return "Its answers for a few examples", tiles.tiles(images, names, columns=8, size=80)
+    return "Its answers for a few examples", tiles.tiles(images, names, columns=6, size=110)
 
 
 def summary(runs: Mapping[str, Run]) -> str:

@@ -8,7 +8,8 @@ import streamlit as st
 
 import mlcore
 from classlab import catalog, experiment
-from classlab.catalog.gradient import OPTIMIZER, OPTIMIZERS
+from classlab.catalog import Setting
+from classlab.catalog.gradient import LEARNING_RATE, OPTIMIZER, OPTIMIZERS
 from classlab.experiment.changes import LADDERS, Typed, changed, climb
 from classlab.experiment.options import NO_CLASS
 from classlab.experiment.settings import Settings
@@ -75,9 +76,22 @@ def control(name: str, titles: Mapping[Any, str] | None = None, **more: Any) -> 
 
 def model_controls(main: bool, width: int) -> None:
     """The chosen model's main settings, or its others."""
-    for setting in session.settings().kind.settings:
-        if setting.main == main:
-            control(setting.keyword, OPTIMIZERS if setting is OPTIMIZER else None, width=width)
+    settings = session.settings()
+    shown = [setting for setting in settings.kind.settings if setting.main == main]
+    for setting in shown:
+        control(setting.keyword, OPTIMIZERS if setting is OPTIMIZER else None, width=width)
+    if off := [setting for setting in shown if setting.keyword in settings.ignored()]:
+        st.container().caption(_why_off(off, settings))
+
+
+def _why_off(off: list[Setting], settings: Settings) -> str:
+    """The reason that these settings of the model are greyed out."""
+    if needs := off[0].only_with:
+        other = settings.offered[needs[0]]
+        return f"{off[0].title} needs the {other.spell(needs[1])} {other.brief}."
+    if LEARNING_RATE in off:
+        return "The automatic optimiser picks its own learning rate. Choose another to set it."
+    return "The automatic optimiser picks its own steps, and uses every row for each."
 
 
 def _power_of_ten(value: float) -> float:
@@ -171,10 +185,11 @@ def axes_control() -> None:
         state[f"axes_{settings.data}"] = across, up
         change("columns", tuple(dict.fromkeys([across, up])) if only else ())
 
+    folded = st.popover("Axes")
     for (label, value), key in zip(values.items(), keys, strict=True):
         common: dict[str, Any] = {"key": key, "on_change": session.when_changed(key, value, moved)}
         if label == "only":
             hint = "Otherwise the model uses every feature, and the shading takes typical values."
-            st.toggle("Train on these two only", bool(value), help=hint, **common)
+            folded.toggle("Train on these two only", bool(value), help=hint, **common)
         else:
-            st.selectbox(label, range(len(names)), value, names.__getitem__, width=190, **common)
+            folded.selectbox(label, range(len(names)), value, names.__getitem__, **common)

@@ -13,6 +13,8 @@ from classlab.runtime import failures, memory
 from classlab.ui.common import address, session, show
 from mlcore.data.datasets import ASSETS
 
+_SCRIPT = f"<script>{(ASSETS / 'frame.js').read_text(encoding='utf-8')}</script>"
+
 
 @cache
 def _set_up_process() -> str:
@@ -47,6 +49,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
         st.toast(show.plain(notice), duration="long")
     with show.sentences():
         page.run()
+    st.html(_SCRIPT, unsafe_allow_javascript=True)
     address.write(sorted(every_name()), session.settings().changed())
 
 

@@ -1,4 +1,4 @@
-"""The picture beside a run's curves."""
+"""The picture that leads the Train page."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -30,16 +30,16 @@ class Drawn(NamedTuple):
     fresh_until: float
 
 
-def html(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
+def html(run: Run, model: mlcore.Pipeline | None) -> str:
     """A glance at a model of images, or else the decision boundary."""
-    size = "cl-roomy" if roomy else "cl-small"
+    if not model and session.data().images:
+        title, picture = views.some_examples(session.data())
+        return render("runs/picture.html", title=title, figure=picture)
     if not model and actions.running():
         return "Getting ready for the first step…"
-    if not model and session.data().images:
-        return render("runs/untrained.html", summary=run.settings.kind.summary)
     if model and run.images:
         title, picture = _drawn(run.id, model, lambda: _glance(run, model))
-        return render("runs/picture.html", size=size, title=title, figure=picture)
+        return render("runs/picture.html", title=title, figure=picture)
     if not actions.has_data(run):
         return "Its data set has been deleted, so there are no rows to draw a boundary over."
     rows = experiment.prepare(run.settings, session.workspace())
@@ -49,7 +49,6 @@ def html(run: Run, model: mlcore.Pipeline | None, roomy: bool) -> str:
     )
     return render(
         "runs/picture.html",
-        size=size,
         title="",
         figure=figure + area.legend(with_slice=bool(model)),
     )

@@ -26,12 +26,11 @@ def show_for(run: Run, trying: bool) -> None:
     done = job.results if job and not trying else []
     found = verdict(run, done[0] if done else causes.at_once(run), rows, said)
     offered = found.remedy and actions.is_current(run)  # Or it would undo what has been changed.
-    words, *beside = st.columns([4, 1] if offered else 1, vertical_alignment="center")
-    note = words.warning if found.trouble else words.info
+    note = st.warning if found.trouble else st.info
     note(f"**{show.plain(found.title)}.** {show.plain(found.sentence)}")
     if offered:
         label, more = f"Try {found.remedy_label}", (found.remedy,)
-        beside[0].button(label, "suggestion", on_click=actions.start, args=more, width="stretch")
+        st.button(label, "suggestion", on_click=actions.start, args=more)
     if job and trying:
         waiting = "Trying other settings and models on validation rows, to see what would help…"
         show.live(lambda: st.caption(waiting), lambda: job.running, True, LOOK)

@@ -20,13 +20,14 @@ from classlab.ui.train import actions, picture, verdict
 from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
 
-HEIGHT: Final = "stretch"  # figures.css sets it, to suit the screen.
+HEIGHT: Final = "stretch"  # train.css sets it, to suit the screen.
 LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
 
 
 def show_run(running: bool, trying: bool) -> None:
-    stage, below = st.container(key="stage"), st.container(key="verdict")
+    """Its parts are placed by their keys, in train.css."""
+    stage, below = st.container(key="stage"), st.container(key="verdict", gap="xsmall")
     latest, run = actions.training(), actions.shown()
     with below:
         if latest and latest.job.error and not running:
@@ -44,13 +45,17 @@ def show_run(running: bool, trying: bool) -> None:
                 f"This is run #{run.number}, {show.plain(what)}. The settings above have changed "
                 "since: press **Train** to use them."
             )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if run and not running:
-                _replay(run)
-            if not session.data().images and (
-                not run or run.settings.data == session.settings().data
-            ):
-                controls.axes_control()
+        if not (run or running):
+            summary = session.settings().kind.summary
+            st.markdown(f"{summary} Press **Train** to watch it learn.")
+        with show.sentences():
+            _forewarn()
+        controls.split_notes(session.data())
+    with st.container(key="replay", horizontal=True, vertical_alignment="center"):
+        if run and not running:
+            _replay(run)
+        if not session.data().images and (not run or run.settings.data == session.settings().data):
+            controls.axes_control()
     with stage:
         show.live(_stage, actions.running, running)
 
@@ -63,33 +68,35 @@ def _stage() -> None:
     elif run:
         _, point, model = actions.view(run)
     run = record.with_baseline(run or Run("", 0, 0, session.settings()), session.workspace())
-    st.html(views.headline(run, point))
+    with st.container(key="portrait"):
+        show.figure(picture.html(run, model), "picture")
+    st.container(key="numbers").html(views.headline(run, point))
 
     figures, axis = views.charted(run), views.step_axis(run)
-    *beside, right = st.columns([5, 5, 4] if len(figures) > 1 else 2, gap="medium")
+    curves = st.container(key="curves", gap="xsmall")
+    beside = curves.container(horizontal=True, gap="xsmall")
     mark = point.epoch if point and point is not run.history[-1] else None
     empty = (1, 1000) if axis.log else (0, run.settings.epochs if len(figures) > 1 else 10)
-    for column, (figure, title) in zip(beside, figures.items(), strict=True):
+    for figure, title in figures.items():
         share = figure == "accuracy"
         option = charts.lines(
             views.curves(run, figure),
             axis.title,
             title,
+            compact=len(figures) > 1,
             log_x=axis.log,
             share=share,
             may_soar=not share,
             mark=mark,
             x_range=None if point else empty,
         )
-        with column:
+        with beside:
             show.chart(option, figure, f"{title} by {run.step_name}", HEIGHT)
-    with right:
-        show.figure(picture.html(run, model, roomy=len(figures) == 1), "picture")
     if latest and actions.running():
         if latest.scoring and not latest.job.cancelled:
-            st.caption("Measuring the last step, and saving the run…")
+            curves.caption("Measuring the last step, and saving the run…")
         recent = run.history[-LIVE_ROWS:]
-        st.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
+        curves.html(_sparing("steps", lambda: views.step_table(run, recent, height=420)))
 
 
 def _sparing(name: str, make: Callable[[], str]) -> str:
@@ -133,7 +140,7 @@ def _replay(run: Run) -> None:
             )
 
 
-def forewarn() -> None:
+def _forewarn() -> None:
     """Say what Train is about to do, where that would otherwise come as a surprise."""
     settings = session.settings()
     shape = experiment.training_shape(settings, session.workspace())
