@@ -11,12 +11,13 @@ from classlab.figures import tiles
 from classlab.figures.axes import SIDE, line, marks
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import ACCENT, GREY, colour
+from classlab.inside import weight_pictures
 from mlcore import handwriting
 from mlcore.data.datasets import ASSETS
 from mlcore.handwriting.styles import example
 
 ROUND_PEN = 'fill="none" stroke-linecap="round" stroke-linejoin="round"'
-BACKDROP = f'<rect width="{SIDE}" height="{SIDE}" fill="#8881"/>'
+BACKDROP = f'<rect width="{SIDE}" height="{SIDE}" fill="#f6f7f9"/>'
 
 
 def image(source: str, x: float, y: float, side: float, more: str = "") -> str:
@@ -54,18 +55,21 @@ def play() -> str:
     spirals = mlcore.make_toy("spirals", noise=0.1)
     plane, model = Plane(spirals), mlcore.SVM(C=10, gamma=12 / spirals.X.var() / 4)
     shading = plane.shading(model.fit(spirals.X, spirals.y).predict_proba(plane.grid))
-    return image(shading, 0, 0, SIDE) + str(plane.points)
+    return BACKDROP + image(shading, 0, 0, SIDE) + str(plane.points)
 
 
 def train() -> str:
-    """Logistic regression's weights for the digits 0 to 8."""
+    """Logistic regression's weights for the digits 0 to 8, as Train shows them."""
     digits = mlcore.load_digits()
-    model = mlcore.OneVsAll(lam=100).fit(digits.X, digits.y)
-    weights = mlcore.as_images(model.unpack(model.theta_)[0][:9, 1:])
-    crisp, third = 'style="image-rendering: pixelated"', SIDE // 3
+    model = mlcore.OneVsAll().fit(digits.X, digits.y)
+    pictures = weight_pictures.pictures(model.coef_[:9])
+    outlines = weight_pictures.outlines(digits, range(9))
+    crisp = 'style="image-rendering: pixelated"'
     return BACKDROP + "".join(
-        image(tiles.signed(W), third * (k % 3) + 3, third * (k // 3) + 3, third - 6, crisp)
-        for k, W in enumerate(weights)
+        f'<g transform="scale({1 / 3:.4f}) translate({SIDE * (k % 3)} {SIDE * (k // 3)})">'
+        f"{image(picture, 0, 0, SIDE, crisp)}"
+        f'<path d="{outline}" stroke="#20242e" stroke-width="8" {ROUND_PEN}/></g>'
+        for k, (picture, outline) in enumerate(zip(pictures, outlines, strict=True))
     )
 
 
@@ -85,9 +89,13 @@ def learn() -> str:
         pull = signs / (1 + np.exp(signs * (X @ path[-1])))
         path.append(path[-1] - rate * (penalty * path[-1] - pull @ X / len(y)))
     spots = (np.array(path) - low) / span
-    return image(tiles.png(shade), 0, 0, SIDE) + "".join(
-        f'<path d="{d}" stroke="{ACCENT}" stroke-width="{width}" {ROUND_PEN}/>'
-        for d, width in ((line(spots), 4), (marks(spots), 13))
+    return (
+        BACKDROP
+        + image(tiles.png(shade), 0, 0, SIDE)
+        + "".join(
+            f'<path d="{d}" stroke="{ACCENT}" stroke-width="{width}" {ROUND_PEN}/>'
+            for d, width in ((line(spots), 4), (marks(spots), 13))
+        )
     )
 
 

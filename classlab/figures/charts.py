@@ -106,6 +106,7 @@ def lines(
     if compact:
         limits["splitNumber"] = 3
         bounds |= {"nameLocation": "end", "nameGap": 12, "nameTextStyle": FONT | {"align": "left"}}
+        bounds["splitNumber"] = 4
         keys |= {"type": "plain", "itemWidth": 20, "itemGap": 8, "padding": 2}
         keys["data"] = [line.name for line in series if line.dotted == share]
     return {

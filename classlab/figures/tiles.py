@@ -41,11 +41,13 @@ def tiles(
     picks: Sequence[object] = (),
     alts: Sequence[str] = (),
     marked: Sequence[bool] = (),
+    outlines: Sequence[str] = (),
 ) -> Markup:
     """A grid of `ink` or `signed` images, each at most `size` pixels wide on a laptop.
 
     Without `columns`, as many fit in a row as there is room for. With `picks` they are buttons,
-    and a click on one gives its pick as text. Those `marked` get a ring.
+    and a click on one gives its pick as text. Those `marked` get a ring. `outlines` are
+    SVG paths to draw over them.
     """
     cells = [
         {
@@ -54,6 +56,7 @@ def tiles(
             "alt": alts[i] if len(alts) else caption,
             "pick": picks[i] if len(picks) else None,
             "marked": len(marked) and marked[i],
+            "outline": outlines[i] if outlines else "",
         }
         for i, source in enumerate(sources)
     ]

@@ -51,7 +51,7 @@ def view(focus: Focus) -> list[Panel]:
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     shown = slice(2 * MOST_CLASSES)
     names = pipeline.classes_[shown].tolist()
-    return "Each class's mean", parts.ink_tiles(pipeline.model.means_[shown], names, size=66)
+    return "Each class's mean", parts.ink_tiles(pipeline.model.means_[shown], names, size=108)
 
 
 def workings(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:

@@ -47,7 +47,7 @@ def view(focus: Focus) -> list[Panel]:
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     forest = pipeline.model
-    picture = tiles.tiles([_asked(forest, forest.roots_)], alts=["Pixels asked about"], size=260)
+    picture = tiles.tiles([_asked(forest, forest.roots_)], alts=["Pixels asked about"], size=400)
     return f"Pixels asked about by {count(len(forest.roots_), 'tree')}", picture
 
 

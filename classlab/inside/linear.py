@@ -1,13 +1,16 @@
 """Inside a linear model: each class's weights, and how they add up for an example."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 import mlcore
 from classlab.figures import tiles
-from classlab.inside import layers, on_plane, parts
-from classlab.inside.subject import Focus, Panel
+from classlab.inside import layers, on_plane, parts, weight_pictures
+from classlab.inside.subject import Choice, Focus, Panel
 
 MOST_IMAGES = 20
+GLANCE_TITLE = "Each class's weights, slightly blurred. Green is for, and pink against."
 
 
 def view(focus: Focus) -> list[Panel]:
@@ -20,9 +23,19 @@ def view(focus: Focus) -> list[Panel]:
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
-    images = map(parts.weight_image, pipeline.model.coef_[:MOST_IMAGES])
-    grid = tiles.tiles(images, pipeline.classes_.tolist(), columns=4, size=120)
-    return "Class weights: green +, pink −", grid
+    return GLANCE_TITLE, _grid(pipeline)
+
+
+def glance_with_rows(pipeline: mlcore.Pipeline, train: mlcore.Dataset) -> tuple[str, Markup]:
+    outlines = weight_pictures.outlines(train, pipeline.model.classes_[:MOST_IMAGES].tolist())
+    return f"{GLANCE_TITLE} The outline is its average example.", _grid(pipeline, outlines)
+
+
+def _grid(pipeline: mlcore.Pipeline, outlines: Sequence[str] = ()) -> Markup:
+    images = weight_pictures.pictures(pipeline.model.coef_[:MOST_IMAGES])
+    columns = min(len(images), 4 if len(images) <= 12 else 5)
+    names = pipeline.classes_.tolist()
+    return tiles.tiles(images, names, columns=columns, size=220, outlines=outlines)
 
 
 def _weights(focus: Focus) -> Panel:
@@ -34,8 +47,17 @@ def _weights(focus: Focus) -> Panel:
     )
     if subject.images:
         sentence = "Ink on a green pixel raises the class's score, and ink on a pink one lowers it."
-        figure = tiles.tiles(map(parts.weight_image, Theta[:, 1:]), names, size=108)
-        return Panel("Each class's weights", sentence, figure, note, wide=True)
+        exact = focus.picked("exact", 2, 0)
+        outlines = weight_pictures.outlines(
+            subject.rows.train, subject.model.classes_[shown].tolist()
+        )
+        images = weight_pictures.pictures(Theta[:, 1:], blur=not exact)
+        figure = tiles.tiles(images, names, size=108, outlines=() if exact else outlines)
+        note += "They are slightly blurred. An outline is the class's average example." * (
+            not exact
+        )
+        menu = Choice("exact", "Weights", ("Blurred", "Exact"), exact)
+        return Panel("Each class's weights", sentence, figure, note, wide=True, choices=[menu])
     figure, scale = layers.by_name(focus, Theta, names, [subject.colours[k] for k in shown])
     sentence = "A bar to the right means that more of the feature raises the class's score."
     return Panel("Each class's weights", sentence, figure, note + scale, wide=len(shown) > 3)

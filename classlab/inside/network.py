@@ -24,7 +24,7 @@ def view(focus: Focus) -> list[Panel]:
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     W = pipeline.model.unpack(pipeline.model.theta_)[0][:, 1:]
-    grid = tiles.tiles(map(parts.weight_image, W[:MOST_IMAGES]), columns=5, size=100)
+    grid = tiles.tiles(map(parts.weight_image, W[:MOST_IMAGES]), columns=5, size=84)
     return f"{min(len(W), MOST_IMAGES)} of {len(W)} neurons: green +, pink −", grid
 
 

@@ -38,7 +38,7 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     svm = pipeline.model
     strongest = np.sort(np.argsort(-svm.alphas_.sum(axis=1), kind="stable")[:20])
     title = f"{len(strongest)} of {count(len(svm.support_), 'support vector')}"
-    return title, parts.ink_tiles(svm.support_vectors_[strongest], size=52)
+    return title, parts.ink_tiles(svm.support_vectors_[strongest], size=70)
 
 
 def workings(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:

@@ -64,7 +64,7 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     asked = questions.rows_asked(
         tree.nodes_, np.array([tree.root_]), tree.n_features_in_, tree.depth_
     )
-    picture = tiles.tiles([questions.asked_picture(asked)], alts=["Pixels asked about"], size=260)
+    picture = tiles.tiles([questions.asked_picture(asked)], alts=["Pixels asked about"], size=400)
     return f"It asks about {count(int(np.count_nonzero(asked)), 'pixel')}", picture
 
 

@@ -118,7 +118,7 @@ def test_a_bad_setting_gets_a_sentence_and_the_results_stay(visit):
     test = visit("train", data="iris")
     train(test)
     control(test, "lam").set_value(-1.0).run()
-    assert "(λ) must be from 0 to 1" in words(test)
+    assert "must be from 0 to 1" in words(test)
     assert control(test, "lam").value == pytest.approx(1)
     assert "on 30 held-out rows" in words(test)
 

@@ -170,7 +170,7 @@ def axes(settings: Settings, rows: experiment.Experiment) -> tuple[int, int]:
     return chosen or best_axes(rows.train)
 
 
-def axes_control() -> None:
+def axes_control(folded: bool = False) -> None:
     """Choose those two features, and whether to train on them alone."""
     settings, names, state = session.settings(), session.data().feature_names, st.session_state
     if len(names) <= 2:
@@ -185,11 +185,13 @@ def axes_control() -> None:
         state[f"axes_{settings.data}"] = across, up
         change("columns", tuple(dict.fromkeys([across, up])) if only else ())
 
-    folded = st.popover("Axes")
+    place = (
+        st.popover("Axes") if folded else st.container(horizontal=True, vertical_alignment="bottom")
+    )
     for (label, value), key in zip(values.items(), keys, strict=True):
         common: dict[str, Any] = {"key": key, "on_change": session.when_changed(key, value, moved)}
         if label == "only":
             hint = "Otherwise the model uses every feature, and the shading takes typical values."
-            folded.toggle("Train on these two only", bool(value), help=hint, **common)
+            place.toggle("Train on these two only", bool(value), help=hint, **common)
         else:
-            folded.selectbox(label, range(len(names)), value, names.__getitem__, **common)
+            place.selectbox(label, range(len(names)), value, names.__getitem__, width=190, **common)

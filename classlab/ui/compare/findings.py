@@ -65,8 +65,7 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
 
         live(draw)
         if axes:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                controls.axes_control()
+            controls.axes_control()
 
     def table() -> None:
         with st.container(key="scores"):

@@ -68,6 +68,10 @@ def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:
 
 
 def _glance(run: Run, model: mlcore.Pipeline) -> tuple[str, str]:
-    if view := run.settings.kind.inside_view():
+    view = run.settings.kind.inside_view()
+    if view and hasattr(view, "glance_with_rows") and actions.has_data(run):
+        rows = experiment.prepare(run.settings, session.workspace())
+        return view.glance_with_rows(model, rows.train)
+    if view:
         return view.glance(model)
     return views.some_answers(model, experiment.prepare(run.settings, session.workspace()))

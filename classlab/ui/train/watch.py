@@ -55,7 +55,7 @@ def show_run(running: bool, trying: bool) -> None:
         if run and not running:
             _replay(run)
         if not session.data().images and (not run or run.settings.data == session.settings().data):
-            controls.axes_control()
+            controls.axes_control(folded=True)
     with stage:
         show.live(_stage, actions.running, running)
 
