@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from mlcore.arrays import Array
 
@@ -23,17 +22,22 @@ STRIDES = (2, 2, 2, 1, 2)  # Of each stage's first block. A stride of 2 halves t
 RELU_STAGES = 2  # The first two stages use ReLU, and the rest hard swish.
 
 
+# These three write over Z, and the layers add their biases in place. A new array for each step
+# would take as long as the arithmetic.
 def relu(Z: Array) -> Array:
-    return np.maximum(Z, 0)
+    return Z.clip(0, np.inf, out=Z)
 
 
 def hard_sigmoid(Z: Array) -> Array:
-    """The sigmoid, as three straight lines."""
-    return (Z * (1 / 6) + 0.5).clip(0, 1)
+    """The sigmoid as three straight lines: z/6 + ½, kept within 0 to 1."""
+    Z *= 1 / 6
+    Z += 0.5
+    return Z.clip(0, 1, out=Z)
 
 
 def hard_swish(Z: Array) -> Array:
-    return Z * hard_sigmoid(Z)
+    Z *= hard_sigmoid(Z.copy())
+    return Z
 
 
 class Layer(NamedTuple):
@@ -44,24 +48,37 @@ class Layer(NamedTuple):
 
     def mix(self, A: Array) -> Array:
         """A 1 × 1 convolution, which is one dense layer applied at every place."""
-        Z = A.reshape(-1, A.shape[-1]) @ self.W[0, 0] + self.b
-        return Z.reshape(*A.shape[:-1], -1)
+        Z = A.reshape(-1, A.shape[-1]) @ self.W.reshape(-1, len(self.b))
+        return self._biased(Z.reshape(*A.shape[:2], -1))
 
     def convolve(self, A: Array, stride: int) -> Array:
-        """An ordinary convolution, in which each filter sees every channel."""
-        return np.tensordot(self._windows(A, stride), self.W, ((3, 4, 2), (0, 1, 2))) + self.b
+        """An ordinary convolution: a dense layer on all that lies around each place."""
+        windows = self._windows(A, stride)
+        return self.mix(windows.reshape(*windows.shape[:2], -1))
 
     def filter_each(self, A: Array, stride: int) -> Array:
         """A depthwise convolution, in which each channel has one filter of its own."""
-        return np.einsum("yxcij,ijc->yxc", self._windows(A, stride), self.W[:, :, 0]) + self.b
+        return self._biased(np.einsum("yxijc,ijc->yxc", self._windows(A, stride), self.W[:, :, 0]))
 
     def _windows(self, A: Array, stride: int) -> Array:
-        """height × width × channels × size × size: what lies around each place, or 0 outside."""
+        """height × width × size × size × channels: what lies around each place, or 0 outside."""
         size, (height, width, channels) = len(self.W), A.shape
         edge = size // 2
         padded = np.zeros((height + 2 * edge, width + 2 * edge, channels), A.dtype)
         padded[edge:-edge, edge:-edge] = A
-        return sliding_window_view(padded, (size, size), axis=(0, 1))[::stride, ::stride]
+        down, across, deep = padded.strides
+        shape, steps = (height, width, size, size, channels), (down, across, down, across, deep)
+        return np.ndarray(shape, A.dtype, padded, strides=steps)[::stride, ::stride]
+
+    def _biased(self, Z: Array) -> Array:
+        lines = Z.reshape(len(Z), -1)
+        lines += _along(self.b, Z)
+        return Z
+
+
+def _along(values: Array, A: Array) -> Array:
+    """A value for each channel, repeated for a whole line of A. NumPy is slow on short runs."""
+    return values[None].repeat(A.shape[1], axis=0).ravel()
 
 
 class Block(NamedTuple):
@@ -85,7 +102,7 @@ class Block(NamedTuple):
         H = self.g(self.depthwise.filter_each(H, self.stride))
         if self.gate:
             squeeze, excite = self.gate
-            H *= hard_sigmoid(excite.mix(relu(squeeze.mix(H.mean(axis=(0, 1))))))
+            H *= hard_sigmoid(excite.mix(relu(squeeze.mix(H.mean(axis=(0, 1), keepdims=True)))))
         return self.narrow.mix(H) + A if self.adds_its_input else self.narrow.mix(H)
 
 
@@ -102,7 +119,9 @@ class MobileNet:
 
     def maps(self, picture: Array) -> list[Array]:
         """A height × width × 3 picture, from 0 to 255 → the maps of each stage, and the top's."""
-        A = hard_swish(self.stem.convolve((picture - MEAN) / SPREAD, stride=2))
+        lines = picture.reshape(len(picture), -1) - _along(MEAN, picture)
+        lines /= _along(SPREAD, picture)
+        A = hard_swish(self.stem.convolve(lines.reshape(picture.shape), stride=2))
         found = []
         for stage in self.stages:
             for block in stage:
