@@ -15,6 +15,7 @@ from mlcore.refusal import Refusal
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "TIFF", "BMP", "AVIF", "HEIF")  # By Pillow's names.
 KINDS = "PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or HEIC"
+NO_PICTURE = f"This file is damaged, or is not a {KINDS} picture."
 SIGNATURE = 16  # A file's first bytes, this many, say what it is.
 ENOUGH = 1500  # A large JPEG is decoded at a fraction of its size, with both sides at least this.
 
@@ -52,7 +53,7 @@ def read(source: Path | bytes, enough: int, pixels: Callable[[Image.Image], Arra
     except Image.DecompressionBombError:
         pass
     except Exception:  # Each decoder has errors of its own for a damaged file.
-        raise Refusal(f"This file is damaged, or is not a {KINDS} picture.") from None
+        raise Refusal(NO_PICTURE) from None
     raise Refusal(TOO_LARGE)
 
 

@@ -1,0 +1,109 @@
+"""The files in a folder or a zip, and the class that each one's place gives it."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from mlcore.io.archive import or_else
+from mlcore.refusal import Refusal
+
+MOST_FILES = 50_000
+# Pictures hardly shrink in a zip, so one that unpacks to this many times its size is a bomb.
+MOST_GROWTH, HARMLESS_BYTES = 100, 2**30
+UTF_8, ENCRYPTED = 0x800, 0x1  # Flags of a zip's member.
+# What Windows writes a zip's names in, in Europe, the Americas and East Asia.
+NAME_ENCODINGS = ("cp850", "cp866", "cp932", "gb18030", "cp949", "big5")
+CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|(Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
+SPLIT = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?", re.IGNORECASE)
+
+
+class File(NamedTuple):
+    """A file that has not been read yet."""
+
+    name: str  # With its folders, parted by "/".
+    open: Callable[[], IO[bytes]]
+
+
+def in_folder(folder: Path) -> list[File]:
+    paths = list(islice(_walk(folder), MOST_FILES + 1))
+    _check_count(len(paths))
+    names = _decoded([os.fsencode(path.relative_to(folder).as_posix()) for path in paths])
+    return _tidy([File(n, partial(p.open, "rb")) for n, p in zip(names, paths, strict=True)])
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Links to folders are followed, but no folder is entered twice."""
+    entered = set()
+    for top, folders, names in os.walk(folder, followlinks=True):
+        if (place := Path(top).resolve()) in entered:
+            folders.clear()
+            continue
+        entered.add(place)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (path for name in names if (path := Path(top, name)).is_file())
+
+
+def in_zip(source: Path | bytes) -> list[File]:
+    """Nothing is unpacked until it is read, and nothing is ever written to disk."""
+    with or_else("The zip file is damaged."):
+        archive = ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    _check_count(len(members))
+    size = len(source) if isinstance(source, bytes) else source.stat().st_size
+    if sum(member.file_size for member in members) > max(HARMLESS_BYTES, MOST_GROWTH * size):
+        raise Refusal(f"The zip file unpacks to over {MOST_GROWTH} times its size, the limit.")
+    if any(member.flag_bits & ENCRYPTED for member in members):
+        raise Refusal("The zip file has a password: unpack it first.")
+    if {member.compress_type for member in members} - {ZIP_STORED, ZIP_DEFLATED}:
+        raise Refusal("The file is zipped by an unusual method: unpack it first.")
+    raw = [m.orig_filename.encode("utf-8" if m.flag_bits & UTF_8 else "cp437") for m in members]
+    pairs = zip(_decoded(raw), members, strict=True)
+    return _tidy([File(name, partial(archive.open, member)) for name, member in pairs])
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_FILES:
+        raise Refusal(f"There are more than the limit of {MOST_FILES:,} files.")
+
+
+def _decoded(names: Sequence[bytes]) -> list[str]:
+    """Names that are not in UTF-8 all come from one computer, so one guess serves them all."""
+    foreign = {name for name in names if name.decode(errors="replace").encode() != name}
+    encoding = "utf-8"
+    if foreign:
+        import chardet  # Slow to import.
+
+        guess = chardet.detect(b"\n".join(sorted(foreign)), include_encodings=NAME_ENCODINGS)
+        encoding = guess["encoding"] or NAME_ENCODINGS[0]
+    return [n.decode(encoding if n in foreign else "utf-8", "backslashreplace") for n in names]
+
+
+def _tidy(files: list[File]) -> list[File]:
+    """In order, without what operating systems add. A Mac writes é as an e and an accent."""
+    names = (unicodedata.normalize("NFC", file.name).replace("\\", "/") for file in files)
+    parts = ([part for part in name.split("/") if part not in ("", ".", "..")] for name in names)
+    named = (File("/".join(path), file.open) for path, file in zip(parts, files, strict=True))
+    return sorted((f for f in named if not CLUTTER.search(f.name)), key=lambda file: file.name)
+
+
+def classes_of(names: Sequence[str]) -> list[str | None]:
+    """For each picture's path, the folder that is its class, or None if it lies in none.
+
+    A folder that only wraps the classes is passed over, and so are the likes of train and test.
+    """
+    folders, depth = [name.split("/")[:-1] for name in names], 0
+    while deeper := [path for path in folders if len(path) > depth + 1]:
+        level = {path[depth] for path in folders if len(path) > depth}
+        if len(level) > 1 and not all(map(SPLIT.fullmatch, level)):
+            break
+        if len(level) > 1 and len({path[depth + 1] for path in deeper}) < 2:
+            break  # Then "train" and "test" must be the classes themselves.
+        depth += 1
+    return [path[depth] if len(path) > depth else None for path in folders]
