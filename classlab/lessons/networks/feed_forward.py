@@ -26,7 +26,7 @@ def scene(sample: int, own: mlcore.NeuralNet | None = None) -> Scene:
             figures.captioned(f"{len(x)} pixels, x →", shown),
             figures.captioned(f"{len(a)} hidden units, a →", units),
             figures.captioned("10 outputs, h", text.bars(data.class_names, h, best=best)),
-            layout="layers",
+            layout="three-layers",
         ),
         f"From these bars alone, the outputs name the digit **{best}**. "
         f"{'Your' if own else 'Our'} weights get {digits.accuracy(model):.2%} of the "
