@@ -5,10 +5,10 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import sample
-from classlab.figures import text
+from classlab.figures import contours, text
 from classlab.figures.axes import Axis, line, marks
 from classlab.figures.boundary import Plane
-from classlab.inside import contours, on_plane, parts
+from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke, count, signed
 from classlab.inside.subject import Choice, Focus, Panel, Subject
 from mlcore.arrays import Array

@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import sample
-from classlab.figures import tiles
+from classlab.figures import contours, tiles
 from classlab.figures.axes import SIDE, Axis, line
 from classlab.figures.boundary import Plane
-from classlab.inside import contours, on_plane, parts, questions
+from classlab.inside import on_plane, parts, questions
 from classlab.inside.inputs import pixel_place
 from classlab.inside.outline import Outline
 from classlab.inside.parts import Stroke, count

@@ -11,7 +11,8 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import sample
-from classlab.inside import contours, parts
+from classlab.figures import contours
+from classlab.inside import parts
 from mlcore.arrays import Array
 
 BLUR = 1.0  # Pixels: the standard deviation, which is about half the width of a pen stroke.

@@ -3,9 +3,9 @@
 import numpy as np
 
 import mlcore
+from classlab.figures import contours
 from classlab.figures.axes import Axis
 from classlab.figures.boundary import Plane
-from classlab.inside import contours
 from classlab.play.scene import Points
 from mlcore.arrays import Array
 

@@ -10,7 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
 
 import mlcore
-from classlab.inside import bayes, contours, convnet, forest, neighbours, svm
+from classlab.figures import contours
+from classlab.inside import bayes, convnet, forest, neighbours, svm
 from classlab.inside.subject import Focus, Subject
 
 
