@@ -63,9 +63,10 @@ def in_zip(source: Path | bytes) -> list[File]:
         raise Refusal("The zip file has a password: unpack it first.")
     if {member.compress_type for member in members} - {ZIP_STORED, ZIP_DEFLATED}:
         raise Refusal("The file is zipped by an unusual method: unpack it first.")
-    raw = [m.orig_filename.encode("utf-8" if m.flag_bits & UTF_8 else "cp437") for m in members]
-    pairs = zip(_decoded(raw), members, strict=True)
-    return _tidy([File(name, partial(archive.open, member)) for name, member in pairs])
+    unsaid = [member for member in members if not member.flag_bits & UTF_8]
+    raw = [member.orig_filename.encode("cp437") for member in unsaid]  # As Python read them.
+    names = dict(zip(unsaid, _decoded(raw), strict=True))
+    return _tidy([File(names.get(m, m.filename), partial(archive.open, m)) for m in members])
 
 
 def _check_count(count: int) -> None:
@@ -74,15 +75,15 @@ def _check_count(count: int) -> None:
 
 
 def _decoded(names: Sequence[bytes]) -> list[str]:
-    """Names that are not in UTF-8 all come from one computer, so one guess serves them all."""
-    foreign = {name for name in names if name.decode(errors="replace").encode() != name}
-    encoding = "utf-8"
-    if foreign:
+    """Names that do not say their encoding. They come from one computer, so one guess serves."""
+    foreign = {part for name in names for part in name.split(b"/") if not part.isascii()}
+    sample, encoding = b" ".join(sorted(foreign)), "utf-8"
+    if sample.decode(errors="replace").encode() != sample:
         import chardet  # Slow to import.
 
-        guess = chardet.detect(b"\n".join(sorted(foreign)), include_encodings=NAME_ENCODINGS)
+        guess = chardet.detect(sample, include_encodings=NAME_ENCODINGS)
         encoding = guess["encoding"] or NAME_ENCODINGS[0]
-    return [n.decode(encoding if n in foreign else "utf-8", "backslashreplace") for n in names]
+    return [name.decode(encoding, "backslashreplace") for name in names]
 
 
 def _tidy(files: list[File]) -> list[File]:

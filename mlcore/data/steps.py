@@ -167,7 +167,7 @@ class Centre(Standardizer):
     that hardly vary, and so hold mostly noise, to the level of the rest.
     """
 
-    length: float = 10.0
+    length: float = 20.0
 
     def fit(self, X: Array) -> Self:
         self.mean = X.mean(axis=0)

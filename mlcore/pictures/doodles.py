@@ -8,8 +8,8 @@ from mlcore.handwriting.strokes import Strokes, checked, evenly_spaced
 from mlcore.pictures.mobilenet import SIDE
 from mlcore.refusal import Refusal
 
-FILLS = 0.8  # The share of the picture's side that a doodle takes up.
-PEN = 1 / 40  # The line's width, as a share of the picture's side.
+FILLS = 0.9  # The share of the picture's side that a doodle takes up.
+PEN = 1 / 50  # The line's width, as a share of the picture's side.
 
 
 def draw(strokes: Strokes) -> Array:

@@ -26,25 +26,40 @@ COLOURS = {"pictures": ("red", "green", "blue"), "doodles": ("ink",)}
 
 
 class Pool(NamedTuple):
-    """One of the network's layers, averaged over each cell of a grid."""
+    """One of the network's layers, averaged around each point of a grid.
+
+    One point says what is in the picture, and several say where. The weights of each average fall
+    off as a bell curve, so a thing that moves a little changes the row only a little.
+    """
 
     layer: int  # Its place among `MobileNet.maps`.
     channels: int
-    grid: int  # Cells a side. One cell says what is in the picture, and more say where.
-    weight: float = 1.0  # The length that its part of the row is given.
+    grid: int  # Points a side.
+    spread: float  # Of the bell curve, as a share of the picture's side.
+    power: float  # A power below 1 keeps a few large values from drowning out the rest.
+    length: float  # Of its part of the row, which is how much it counts beside the others.
+
+    def bells(self, side: int) -> Array:
+        """grid × side: the weight of each place along a line, for each point."""
+        return _bells(side, self.grid, self.spread)
+
+    def features(self, maps: Array) -> Array:
+        values = averaged(maps, self.bells(len(maps))).ravel()
+        values = np.sign(values) * np.abs(values) ** self.power
+        return self.length * values / np.linalg.norm(values)
 
 
-POOLS = {
-    "pictures": (Pool(5, 576, 1), Pool(4, 96, 3)),
-    "doodles": (Pool(5, 576, 1), Pool(4, 96, 4)),
-}
+# What is there counts most, since that holds wherever a thing stands. Its layout tells apart what
+# ImageNet has no names for, such as a hand with three fingers up from one with four.
+POOLS = (Pool(5, 576, 1, 0.35, 0.5, 1.6), Pool(4, 96, 4, 0.09, 1, 1.0), Pool(3, 48, 4, 0.08, 1, 0.7))
+GRID_SPAN = 0.7  # The points cover this share of the side, since people aim at their subject.
 
 
 class View(NamedTuple):
-    """All that is seen in one picture, before any averaging."""
+    """All that is seen in one picture, before its maps are averaged."""
 
     colours: Array  # 20 × 20 × 3 from 0 to 1, or a doodle's 20 × 20 × 1 of ink.
-    maps: list[Array]  # The network's, if there is one.
+    maps: list[Array]  # The network's for each of the POOLS, or none without a network.
     holds: Holds
 
     @property
@@ -53,12 +68,8 @@ class View(NamedTuple):
         row = np.full(len(names(self.holds)), np.nan, np.float32)
         row[: len(pixels)] = pixels
         if self.maps:
-            row[len(pixels) :] = np.concatenate([self._pooled(pool) for pool in POOLS[self.holds]])
+            row[len(pixels) :] = np.concatenate([*map(Pool.features, POOLS, self.maps)])
         return row
-
-    def _pooled(self, pool: Pool) -> Array:
-        cells = averaged(self.maps[pool.layer], pool.grid).ravel()
-        return pool.weight * cells / np.linalg.norm(cells)
 
 
 def view(picture: ArrayLike, holds: Holds, network: MobileNet | None) -> View:
@@ -66,10 +77,26 @@ def view(picture: ArrayLike, holds: Holds, network: MobileNet | None) -> View:
     picture = np.asarray(picture, np.float32)
     if picture.shape != (SIDE, SIDE, 3):
         raise Refusal(f"A picture must be {SIDE} × {SIDE} × 3 values, not {picture.shape}.")
-    colours = averaged(picture, images.SIDE) / 255
+    colours = averaged(picture, averaging(SIDE, images.SIDE)) / 255
     if holds == "doodles":
         colours = 1 - colours.mean(axis=2, keepdims=True)
-    return View(colours, network.maps(picture) if network else [], holds)
+    maps = network.maps(picture) if network else []
+    return View(colours, [maps[pool.layer] for pool in POOLS if maps], holds)
+
+
+def coarse_picture(row: Array, holds: Holds) -> Array:
+    """A row's pixels as a 20 × 20 × 3 picture again, from 0 to 255."""
+    colours = images.as_images(row[: pixel_count(holds)].reshape(-1, images.PIXELS))
+    colours = 1 - colours.repeat(3, axis=0) if holds == "doodles" else colours
+    return np.round(255 * np.moveaxis(colours, 0, -1).clip(0, 1)).astype(np.uint8)
+
+
+@cache
+def _bells(side: int, grid: int, spread: float) -> Array:
+    places = (np.arange(side) + 0.5) / side - 0.5
+    points = GRID_SPAN * ((np.arange(grid) + 0.5) / grid - 0.5)
+    weights = np.exp(-(((places - points[:, None]) / spread) ** 2) / 2)
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 @cache
@@ -80,10 +107,9 @@ def averaging(side: int, grid: int) -> Array:
     return (overlap.clip(0) * grid / side).astype(np.float32)
 
 
-def averaged(A: Array, grid: int) -> Array:
+def averaged(A: Array, R: Array) -> Array:
     """side × side × channels → grid × grid × channels, as R·A·Rᵀ for each channel."""
-    R = averaging(len(A), grid)
-    return R @ (R @ A.reshape(len(A), -1)).reshape(grid, len(A), -1)
+    return R @ (R @ A.reshape(len(A), -1)).reshape(len(R), len(A), -1)
 
 
 @cache
@@ -91,7 +117,7 @@ def names(holds: Holds) -> tuple[str, ...]:
     """A name for each column, such as "red (3, 12)" for row 3 and column 12 of the pixels."""
     places = range(1, images.SIDE + 1)
     pixels = [f"{colour} ({y}, {x})" for colour in COLOURS[holds] for x in places for y in places]
-    count = sum(pool.channels * pool.grid**2 for pool in POOLS[holds])
+    count = sum(pool.channels * pool.grid**2 for pool in POOLS)
     return (*pixels, *(f"learnt feature {j + 1}" for j in range(count)))
 
 

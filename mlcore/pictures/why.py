@@ -36,8 +36,8 @@ def parts_that_counted(model: Pipeline, view: View, k: int) -> Array:
 def _keeping(view: View, kept: Array) -> View:
     def masked(A: Array) -> Array:
         R = averaging(GRID, len(A))
-        mean = A.mean(axis=(0, 1))
-        return mean + (R @ kept @ R.T)[..., None] * (A - mean)
+        share = (R @ kept @ R.T)[..., None]
+        return share * A + (1 - share) * A.mean(axis=(0, 1))
 
     return view._replace(colours=masked(view.colours), maps=[*map(masked, view.maps)])
 
