@@ -51,7 +51,11 @@ class Pool(NamedTuple):
 
 # What is there counts most, since that holds wherever a thing stands. Its layout tells apart what
 # ImageNet has no names for, such as a hand with three fingers up from one with four.
-POOLS = (Pool(5, 576, 1, 0.35, 0.5, 1.6), Pool(4, 96, 4, 0.09, 1, 1.0), Pool(3, 48, 4, 0.08, 1, 0.7))
+POOLS = (
+    Pool(5, 576, 1, 0.35, 0.5, 1.6),
+    Pool(4, 96, 4, 0.09, 1, 1.0),
+    Pool(3, 48, 4, 0.08, 1, 0.7),
+)
 GRID_SPAN = 0.7  # The points cover this share of the side, since people aim at their subject.
 
 
