@@ -123,6 +123,7 @@ MODELS = {
         seconds=lambda m, n, K: 1e-6 * m + 1e-7 * n * K,
         text_only=True,
         counts_examples=True,
+        inside="classlab.inside.word_bayes",
         twin=peers.word_bayes,
     ),
     "tree": Kind(

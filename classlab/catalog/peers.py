@@ -14,6 +14,7 @@ from classlab.catalog.calls import Call
 from classlab.catalog.kinds import ByArea, Setting, Twin
 from mlcore.arrays import Array
 from mlcore.models.bayes import NaiveBayes
+from mlcore.refusal import Refusal
 
 Keywords = Mapping[str, Any]
 LAYERS = ((3,), (25,), (100,), (300,), (25, 50, 25))  # The sizes of network that are on offer.
@@ -64,6 +65,8 @@ def bayes(ours: Keywords, X: Array, y: Array) -> Call:
 
 
 def word_bayes(ours: Keywords, X: Array, y: Array) -> Call:
+    if X.min() < 0:
+        raise Refusal("scikit-learn's MultinomialNB takes only counts, and no columns of numbers.")
     return Call("sklearn.naive_bayes.MultinomialNB", alpha=ours["alpha"])
 
 
@@ -141,7 +144,7 @@ def _boosting(given: Keywords, X: Array, y: Array) -> Call:
 
 
 def _mlp(given: Keywords, X: Array, y: Array) -> Call:
-    epochs = 1000 if len(X) < 1000 else 200  # A small table makes only a few steps in each epoch.
+    epochs = 1000 if len(y) < 1000 else 200  # A small table makes only a few steps in each epoch.
     layers, seed = given["hidden"], given["seed"]
     return Call(_MLP, hidden_layer_sizes=layers, max_iter=epochs, random_state=seed)
 

@@ -67,8 +67,7 @@ def run(args: Namespace) -> int:
     rows = experiment.split_and_prepare(data, settings)
     training, held_out = rows.train, rows.held
     notes += filter(None, [experiment.copies_note(data, settings)])
-    m, n = rows.X.shape
-    if wait := waiting.warning(waiting.seconds(settings, m, n, len(data.class_names))):
+    if wait := waiting.warning(waiting.seconds(settings, *rows.workload)):
         say(f"Training {wait}. Ctrl+C stops it.", aside=True)
     model = settings.make_model()
     if suffix in EXPORTS and data.messages:

@@ -56,8 +56,7 @@ class Comparison:
 
     def seconds(self, choice: Choice, folds: bool) -> float:
         """A rough guess at the time still needed for this model."""
-        (m, n), K = self.rows.X.shape, len(self.rows.train.class_names)
-        once = choice.seconds(m, n, K)
+        once = choice.seconds(*self.rows.workload)
         return once * ((choice not in self.scores) + 4 * (folds and choice not in self.folds))
 
     def quick(self, choices: Sequence[Choice]) -> list[Choice]:

@@ -70,7 +70,7 @@ def table(
         columns.append((title, cell, baseline))
 
     def add_measure(id: str) -> None:
-        title = f"{MEASURES[id].title}, {side} ({len(rows.judged[1]):,} rows)"
+        title = f"{MEASURES[id].title}, {side} ({len(rows.judged[0].y):,} rows)"
         add(title, lambda _, score: percent(score.measures[id]), percent(guess[id]))
         if id == "accuracy" and held:
             add("Its 95% interval", lambda _, score: _interval(score.measures[id], held))

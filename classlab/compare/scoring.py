@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from math import prod
 from traceback import walk_tb
 from typing import Any, NamedTuple
 
@@ -16,12 +17,13 @@ from classlab.compare import timing
 from classlab.compare.calibration import with_probabilities
 from classlab.experiment import Experiment
 from classlab.experiment.settings import Settings
-from mlcore.arrays import Array
+from mlcore.arrays import Array, dense, is_sparse, stored_like
 from mlcore.classifier import SMALL
 from mlcore.refusal import Refusal
 
 SCORED_ROWS = 10_000  # Training accuracy is measured on at most this many rows.
 BOUNDARY_ROWS = 5_000  # A model fitted to more can be too large to keep.
+MOST_WRITTEN_OUT = 10_000_000  # Cells of a sparse table, for a model that takes no other.
 FOLDS = 5
 
 
@@ -71,6 +73,40 @@ def arrays(rows: Experiment) -> Arrays:
     return Arrays(X, rows.y, X_training, rows.train.y[some], X_held, rows.held.y)
 
 
+def needs_dense(call: Call) -> bool:
+    """Whether the model must have a sparse table's zeros written out."""
+    model = call.build()
+    return not (isinstance(model, mlcore.Model) or model.__sklearn_tags__().input_tags.sparse)
+
+
+def _as_taken(call: Call, given: Arrays) -> Arrays:
+    if not (is_sparse(given.X) and needs_dense(call)):
+        return given
+    if (cells := prod(given.X.shape)) > MOST_WRITTEN_OUT:
+        raise Refusal(
+            f"It needs all {cells:,} cells written out, nearly all of them 0, and the limit is "
+            f"{MOST_WRITTEN_OUT:,}."
+        )
+    return Arrays(*map(dense, given))
+
+
+def _like(X: Array, other: Array) -> Array:
+    return stored_like(X.astype(other.dtype, copy=False), other)
+
+
+class _OnDense(NamedTuple):
+    """A fitted model that was given a sparse table written out, and so needs new rows that way."""
+
+    model: Any
+
+    @property
+    def classes_(self) -> Array:
+        return self.model.classes_
+
+    def predict_proba(self, X: Array) -> Array:
+        return self.model.predict_proba(dense(X))
+
+
 @contextmanager
 def _rows_may_be_refused() -> Iterator[None]:
     """scikit-learn refuses rows, such as numbers too large for it, with a plain ValueError.
@@ -94,7 +130,7 @@ def measures(y: Array, answers: Answers) -> dict[str, float]:
 def _probabilities(model: Any, given: Arrays, rows: Experiment, X: Array) -> Array:
     """A fitted model's probabilities for X, with a column for every class of the data."""
     groups = rows.train.groups if len(given.y) == len(rows.train.y) else None
-    P = np.zeros((len(X), len(rows.train.class_names)))
+    P = np.zeros((X.shape[0], len(rows.train.class_names)))
     P[:, model.classes_] = with_probabilities(model, given.X, given.y, groups).predict_proba(X)
     if not np.isfinite(P).all():
         raise Refusal("Its probabilities on these rows are not numbers.")
@@ -103,13 +139,14 @@ def _probabilities(model: Any, given: Arrays, rows: Experiment, X: Array) -> Arr
 
 @_rows_may_be_refused()
 def score(call: Call, rows: Experiment) -> Score:
-    given, (data, X) = arrays(rows), rows.judged
-    X = X.astype(given.X.dtype, copy=False)
+    given, data = _as_taken(call, arrays(rows)), rows.judged[0]
+    X = given.X_held if len(rows.held.y) else _like(rows.X_train, given.X)
     model, predicted, *seconds = timing.fit_and_predict(call, given.X, given.y, X)
     answers = Answers(predicted, _probabilities(model, given, rows, X))
     training = mlcore.accuracy(given.y_training, model.predict(given.X_training))
     figures = measures(data.y, answers), mlcore.log_loss(data.y, answers.P), training
     drawn = None if data.images else _for_boundaries(model, call, given)
+    drawn = _OnDense(drawn) if is_sparse(rows.X) and needs_dense(call) else drawn
     return Score(data.y, answers, *figures, seconds[0], seconds[1], drawn)
 
 
@@ -128,7 +165,7 @@ def cross_validate(call: Call, data: mlcore.Dataset, settings: Settings) -> dict
     found = []
     for inner, outer in mlcore.folds(data.y, FOLDS, settings.seed, data.groups):
         rows = experiment.between(data, inner, outer, settings)
-        fold = arrays(rows)
+        fold = _as_taken(call, arrays(rows))
         model = call.build().fit(fold.X, fold.y)
         P = _probabilities(model, fold, rows, fold.X_held)
         found.append(measures(fold.y_held, Answers(model.predict(fold.X_held), P)))

@@ -15,7 +15,7 @@ from classlab.compare.entries import Choice, entries
 from classlab.compare.scoring import BOUNDARY_ROWS, Score
 from classlab.experiment import Experiment
 from classlab.experiment.imbalance import always
-from classlab.figures import tiles
+from classlab.figures import tiles, words
 from classlab.figures.boundary import plane
 from classlab.figures.charts import Line
 from classlab.figures.colours import colour
@@ -23,6 +23,10 @@ from classlab.figures.templates import render
 from classlab.figures.text import percent
 from mlcore.arrays import Array
 
+WORDS_LEGEND = (
+    "<span>Each list has the common words that push that model hardest towards a class.</span>"
+)
+NO_AXES = (-1, -1)
 HARD_EXAMPLES = 10
 SECONDS = "Seconds to fit and predict"
 
@@ -86,6 +90,8 @@ def pictures(
     """A card for each algorithm, the best first: boundaries over `axes`, or else hard images."""
     if axes:
         legend, drawn = plane(rows.train, rows.held, axes).legend(), _boundaries(rows, scores, axes)
+    elif rows.train.messages:
+        legend, drawn = Markup(WORDS_LEGEND), _telling_words(rows, scores)
     else:
         legend, drawn = Markup(), _readings(rows, scores)
     leaders = verdict.judge(rows, scores, measure).leaders
@@ -122,6 +128,13 @@ def _boundaries(
             score.boundary[axes] = figure
         drawn[choice] = figure
     return drawn
+
+
+def _telling_words(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choice, str]:
+    for score in scores.values():
+        if NO_AXES not in score.boundary:
+            score.boundary[NO_AXES] = words.telling(rows.pipeline(score.model), rows.X, most=5)
+    return {choice: score.boundary[NO_AXES] for choice, score in scores.items()}
 
 
 def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choice, str]:

@@ -19,6 +19,7 @@ from classlab.experiment.settings import Settings
 from classlab.experiment.trying import fitted
 from mlcore import metrics, significance
 from mlcore.arrays import Array
+from mlcore.data.steps import MANY_FLAGS
 from mlcore.refusal import Refusal
 
 FOLDS = 3
@@ -148,8 +149,9 @@ def seconds(settings: Settings, data: mlcore.Dataset, m: int) -> float:
 
 
 def _width(data: mlcore.Dataset) -> int:
-    """About how many features there are once text is one-hot."""
-    return data.X.shape[1] + sum(map(len, data.categories.values()))
+    """About how many features there are once text is one-hot. Sparse ones count for less."""
+    flags = sum(map(len, data.categories.values()))
+    return data.X.shape[1] + (MANY_FLAGS if data.messages else min(flags, MANY_FLAGS))
 
 
 def _folds(m: int) -> int:

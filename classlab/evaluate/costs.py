@@ -39,8 +39,7 @@ def fit_seconds(judged: Judged) -> float:
     """About how long one refit takes."""
     if not (judged.settings and judged.rows):
         return 0
-    m, n = judged.rows.X.shape
-    return waiting.seconds(judged.settings, m, n, len(judged.names))
+    return waiting.seconds(judged.settings, *judged.rows.workload)
 
 
 def validate(judged: Judged, progress: Progress = unwatched) -> Validation:
@@ -54,7 +53,7 @@ def validate(judged: Judged, progress: Progress = unwatched) -> Validation:
     for i, (inner, outer) in enumerate(folds):
         rows = experiment.between(train, inner, outer, settings)
         model = fit(settings, rows, stage(progress, 2 * i, 2 * len(folds)))
-        P.append(ask(model, rows.held.X, K, stage(progress, 2 * i + 1, 2 * len(folds))).P)
+        P.append(ask(model, rows.held, K, stage(progress, 2 * i + 1, 2 * len(folds))).P)
     y = np.concatenate([train.y[outer] for _, outer in folds])
     method = f"{FOLDS}-fold cross-validation" if folds[1:] else "a fifth of the training rows"
     how = (

@@ -9,6 +9,7 @@ from classlab.evaluate.judged import Judged
 from mlcore.arrays import Array
 from mlcore.data.columns import finder
 from mlcore.evaluation.groups import Rate, band_edges, rates
+from mlcore.text.messages import Messages, text_at
 
 LABEL, INK = -1, -2  # These stand for ways to split that are no column of the data.
 MOST_GROUPS = 12
@@ -35,6 +36,8 @@ def ways_to_split(judged: Judged) -> dict[int, str]:
         j: name if used(name) is not None else f"{name} (not used by the model)"
         for j, name in enumerate(data.feature_names)
     }
+    for name in data.messages:
+        titles[data.feature_names.index(name)] = f"Characters in {name}"
     sizes = [len(data.categories.get(name, ())) for name in data.feature_names]
     order = sorted(titles, key=lambda j: sizes[j] if 1 < sizes[j] <= MOST_GROUPS else np.inf)
     return {j: titles[j] for j in order} | {LABEL: "The label"}
@@ -61,9 +64,12 @@ def _grouping(judged: Judged, column: int) -> tuple[Array, list[str]]:
     if column == LABEL:
         return _commonest(data.y, data.class_names)
     values = (data.X.sum(axis=1) if column == INK else data.X[:, column]).astype(float)
+    texts = data.categories.get(data.feature_names[column]) if column >= 0 else None
+    if isinstance(texts, Messages):
+        values, texts = np.array([len(text_at(texts, code)) for code in values], float), None
     missing = np.isnan(values)
     known, places = np.unique(values[~missing], return_inverse=True)
-    if column >= 0 and (texts := data.categories.get(data.feature_names[column])):
+    if texts:
         places, names = _commonest(values[~missing].astype(int), texts)
     elif len(known) <= FEW_NUMBERS:
         names = [f"{value:.12g}" for value in known]

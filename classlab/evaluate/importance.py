@@ -8,6 +8,7 @@ from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES, Answers, Measur
 from classlab.evaluate import parts
 from classlab.evaluate.judged import Judged, Progress, answers_from, unwatched
 from mlcore.arrays import Array
+from mlcore.data.cells import Cells
 from mlcore.data.examples import first_examples
 from mlcore.evaluation import rescoring
 from mlcore.evaluation.importance import permutation_importance
@@ -53,7 +54,9 @@ def importance(
         after = rescoring.for_model(core, X, not (measure.needs_probabilities or model.threshold))
     else:
         X, part_of = data.X, parts.part_of(data)
-        after = rescoring.by_rows(lambda rows: core.class_scores(model.prepare(rows)), X)
+        after = rescoring.by_rows(
+            lambda rows: core.class_scores(model.prepare(Cells(rows, data.categories))), X
+        )
     columns = [np.flatnonzero(part_of == part).tolist() for part in range(count)]
     falls = list(permutation_importance(after, figure, X, columns, REPEATS))
     return Importance(np.array(falls), measure, on)

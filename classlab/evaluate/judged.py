@@ -16,6 +16,7 @@ from classlab.evaluate.subjects import EXAMPLE, Subject
 from classlab.experiment import Experiment, Settings
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array, pieces
+from mlcore.data.cells import Cells
 from mlcore.data.pipeline import as_pipeline
 from mlcore.evaluation.thresholds import Counts
 from mlcore.metrics import commonest
@@ -157,12 +158,15 @@ def answers_from(model: mlcore.Pipeline, Z: Array, K: int) -> Answers:
 
 
 @np.errstate(all="ignore")  # An overflow is refused below.
-def ask(model: mlcore.Pipeline, X: Array, K: int, progress: Progress = unwatched) -> Answers:
-    """The answers for rows in the model's own columns."""
+def ask(
+    model: mlcore.Pipeline, given: Array | mlcore.Dataset, K: int, progress: Progress = unwatched
+) -> Answers:
+    """The answers for rows in the model's own columns. Only a data set can hold messages."""
+    X, texts = (given.X, given.categories) if isinstance(given, mlcore.Dataset) else (given, {})
     scores = []
     for rows in pieces(len(X), PIECE):
         progress(rows.start / len(X))
-        scores.append(model.model.class_scores(model.prepare(X[rows])))
+        scores.append(model.model.class_scores(model.prepare(Cells(X[rows], texts))))
     answers = answers_from(model, np.concatenate(scores), K)
     if not np.isfinite(answers.P).all():
         raise Refusal("The model's scores overflow, so it cannot be judged: it has diverged.")
@@ -173,4 +177,4 @@ def _timed(
     model: mlcore.Pipeline, data: mlcore.Dataset, progress: Progress
 ) -> tuple[Answers, float]:
     began = thread_time()
-    return ask(model, data.X, len(data.class_names), progress), thread_time() - began
+    return ask(model, data, len(data.class_names), progress), thread_time() - began

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from classlab import catalog, experiment
 from classlab.experiment.settings import Settings
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array
-from mlcore.data.columns import by_name, finder, positions
+from mlcore.data.columns import finder, positions
 from mlcore.refusal import Refusal
+from mlcore.text.messages import Messages
 
 UNSEEN = "(another value)"  # A category that the model never met.
 
@@ -47,21 +49,12 @@ def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
     data = replace(data, y=np.array(places)[data.y], class_names=tuple(names))
     if features := model.features:
         wanted = [data.feature_names[j] for j in positions(features.names, data.feature_names)]
-        X = by_name(
-            {name: _cells(data, name) for name in wanted}, features.names, features.categories
-        )
+        X, found = features.cells_of({name: data.values(name) for name in wanted})
         texts = {name: (*known, UNSEEN) for name, known in features.categories.items()}
+        texts |= {name: cast(Messages, found[name]) for name in features.messages}
         return replace(data, X=X, feature_names=features.names, categories=texts, holds="table")
     if hasattr(model.model, "feature_names_in_"):
         data = data.select(positions(model.model.feature_names_in_, data.feature_names))
     if data.categories or data.X.shape[1] != model.model.n_features_in_:
         raise Refusal(f"The model takes {model.model.n_features_in_:,} columns of numbers.")
     return data
-
-
-def _cells(data: mlcore.Dataset, name: str) -> Array:
-    """A column's numbers, or its texts, since another file numbers its categories differently."""
-    values = data.X[:, data.feature_names.index(name)]
-    if name not in data.categories:
-        return values
-    return np.array([*data.categories[name], ""], object)[np.nan_to_num(values, nan=-1).astype(int)]

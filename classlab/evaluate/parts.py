@@ -22,9 +22,11 @@ def count(data: mlcore.Dataset) -> int:
 
 
 def prepared_part_of(data: mlcore.Dataset, features: mlcore.Features | None) -> Array | None:
-    """The same for the prepared columns, unless some, such as x·y, are added."""
+    """The same for the prepared columns, unless they are sparse, or some such as x·y are added."""
     if not features:
         return part_of(data)
+    if features.sparse:
+        return None
     found = []
     for columns, steps in features.branches:
         last = steps[-1]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import inf
+from typing import Any
 
 from markupsafe import Markup
 
 from classlab.catalog.measures import DEFAULT_MEASURE
-from classlab.evaluate import costs, groups, importance, what_if
+from classlab.evaluate import costs, groups, importance, rewording, what_if
 from classlab.evaluate.judged import Judged, Progress, stage, unwatched
 from classlab.evaluate.views import calibration, features, overview, threshold
 from classlab.evaluate.views import costs as cost_view
@@ -31,7 +32,7 @@ class Choices:
     column: int | None = None
     row: int | None = None
     explained: int | None = None  # The class whose probability is shared out for that row.
-    changes: tuple[tuple[int, float], ...] = ()
+    changes: tuple[tuple[int, Any], ...] = ()
 
 
 def sections(
@@ -67,6 +68,8 @@ def sections(
         return features.importance(judged, found)
 
     def one_row() -> Markup:
+        if judged.inputs.messages:
+            return rewording.figure(judged, row, dict(choices.changes))
         usual = what_if.usual_class(judged, row, k)
         about = usual if choices.explained is None else choices.explained
         found = what_if.what_if(judged, row, about, dict(choices.changes), stage(progress, 2, 3))

@@ -11,11 +11,13 @@ from classlab import catalog
 from classlab.experiment.settings import Settings
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
-from mlcore.arrays import Array, Rows
+from mlcore.arrays import Array, Rows, is_sparse
 from mlcore.data.copies import group_copies
 from mlcore.data.toys import SHAPES
 from mlcore.data.wild_cells import tame_range
 from mlcore.handwriting.augment import MOST_GENERATED
+
+SPARSE_COST = 20  # Dense cells that take about as long as one cell of a sparse table.
 
 _toy = lru_cache(4)(mlcore.make_toy)
 _grouped = lru_cache(1)(group_copies)
@@ -63,6 +65,14 @@ class Experiment:
     @property
     def judged_on(self) -> str:
         return f"{len(self.judged[0].y):,} {'held-out' if len(self.held.y) else 'training'} rows"
+
+    @property
+    def workload(self) -> tuple[int, int, int]:
+        """The rows, features and classes to estimate a time from. Sparse rows count as narrower."""
+        X: Any = self.X
+        m, n = X.shape
+        width = min(n, max(n // 10, SPARSE_COST * X.nnz // m)) if is_sparse(X) else n
+        return m, width, len(self.train.class_names)
 
     @property
     def baseline(self) -> float:
@@ -177,8 +187,7 @@ def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, 
     """About how many rows, features and classes the model is given. No image is copied for it."""
     data = load(settings, workspace)
     if not data.images:
-        m, n = prepare(settings, workspace).X.shape
-        return m, n, len(data.class_names)
+        return prepare(settings, workspace).workload
     m = training_rows(data, settings)
     if settings.augment and data.holds == "digits":
         m += m + min(m, MOST_GENERATED)

@@ -15,7 +15,7 @@ from classlab.figures.axes import SIDE, Axis, marks
 from classlab.figures.boundary import MOST_KEYS
 from classlab.figures.templates import render
 from classlab.figures.text import chance
-from mlcore.arrays import Array
+from mlcore.arrays import Array, dense
 from mlcore.data.wild_cells import tame_range
 
 MOST_POINTS = 1000
@@ -55,7 +55,11 @@ def principal_components(survey: Survey) -> Layout:
     width = len(data.feature_names) + sum(map(len, data.categories.values()))
     fitted = survey.sample(survey.classes, WIDE if width > WIDE else MOST_FITTED)
     some = data.take(fitted)
-    prepare = np.asarray if data.images else mlcore.Features().fit(some).transform
+    features = None if data.images else mlcore.Features().fit(some)
+
+    def prepare(X: Array) -> Array:
+        return dense(features.transform(X)) if features else X
+
     pca = mlcore.PCA(2).fit(X := prepare(some.X))
     Z, shares = pca.transform(X), pca.explained_variance_ratio_
     across, up = (

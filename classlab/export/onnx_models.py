@@ -8,7 +8,7 @@ from onnx import TensorProto
 
 import mlcore
 from classlab.export.onnx_graph import Graph
-from mlcore.arrays import Array
+from mlcore.arrays import Array, as_rows
 from mlcore.data.images import SIDE
 from mlcore.models.convnet import KERNELS
 from mlcore.models.growing.nodes import LEAF, Nodes
@@ -39,8 +39,9 @@ def _convolved(add: Graph, X: str, Thetas: list[Array], activation: str) -> str:
 
 
 def _neighbours(model: mlcore.KNeighbors, add: Graph, X: str) -> tuple[str, str]:
-    centre = model.X_.mean(axis=0, dtype=float)
-    rows = add.widened(add("Identity", (model.X_ - centre).T))
+    X_train = as_rows(model.X_)
+    centre = X_train.mean(axis=0, dtype=float)
+    rows = add.widened(add("Identity", (X_train - centre).T))
     lengths = add("ReduceSumSquare", rows, axes=[0])
     twice = add("Mul", add("Sub", add.widened(X), add.exact(centre)), add.exact(2))
     distances = add("Sub", lengths, add("MatMul", twice, rows))  # But for each row's own length.
@@ -100,7 +101,7 @@ def _trees(add: Graph, X: str, nodes: Nodes, roots: Array, K: int, depth: int) -
 
 def _svm(model: mlcore.SVM, add: Graph, X: str) -> tuple[str, str]:
     K, X = len(model.classes_), add("Sub", add.widened(X), add.exact(model.centre_))
-    vectors, own = model.support_vectors_ - model.centre_, model.support_classes_
+    vectors, own = as_rows(model.support_vectors_) - model.centre_, model.support_classes_
     if model.kernel == "linear":
         W = np.vstack([model.alphas_[own == a].T @ vectors[own == a] for a in range(K)])
         pulls = add("MatMul", X, add.exact(W.T))

@@ -56,7 +56,7 @@ def of_run(
         sections |= findings.sections(models, findings.Choices(), patience=PATIENCE)
     if workings := for_report(Subject(model, rows, answers)):
         sections["Inside the model"] = workings
-    elif not run.images:
+    elif run.holds == "table":
         area = plane(rows.train, rows.held, best_axes(rows.train))
         sections["Decision boundary"] = area.of(model) + area.legend()
     used = [name for name in settings.offered if name not in settings.unused_on(run.holds)]
@@ -84,7 +84,7 @@ def of_comparison(
         c.title: matrix.confusion(_counts(rows, s.answers.predicted), names, clickable=False)
         for c, s in scores.items()
     }
-    axes = None if rows.train.images else best_axes(rows.train)
+    axes = best_axes(rows.train) if rows.train.holds == "table" else None
     dots = compare_views.against_time(scores, measure)
     unfitted = len(choices) - len(scores)
     sections = {

@@ -8,9 +8,12 @@ from markupsafe import Markup
 import mlcore
 from classlab.experiment import Experiment
 from classlab.figures import text, tiles
+from classlab.tables.table import shortened
 from mlcore.arrays import Array
+from mlcore.text.messages import Messages
 
 MOST_COLUMNS, MOST_EXAMPLES = 20, 40
+MOST_CHARACTERS = 160  # Of a message, in a table.
 
 
 def cell(data: mlcore.Dataset, column: int, value: float) -> str:
@@ -18,6 +21,9 @@ def cell(data: mlcore.Dataset, column: int, value: float) -> str:
     if np.isnan(value):
         return "–"
     texts = data.categories.get(data.feature_names[column])
+    if isinstance(texts, Messages):
+        said = shortened(" ".join(texts[int(value)].split()), MOST_CHARACTERS)
+        return Markup('<span class="cl-said" dir="auto">{}</span>').format(said)
     return texts[int(value)] if texts else f"{value:.6g}"
 
 

@@ -28,5 +28,7 @@ def render(name: str, /, **values: object) -> Markup:
 
 def styles(*more: str) -> str:
     """The CSS that figures need, on a page or in a report, and any further sheets by name."""
-    sheets = (ASSETS / name for name in ("figures.css", "inside.css", "evaluate.css", *more))
+    sheets = (
+        ASSETS / name for name in ("figures.css", "inside.css", "evaluate.css", "words.css", *more)
+    )
     return css_variables() + "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

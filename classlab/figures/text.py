@@ -28,6 +28,10 @@ def decimal(value: float | None) -> str:
     return f"{value:.4f}" if abs(value) < 1e4 else f"{value:.3g}"
 
 
+def signed(value: float) -> str:
+    return format(value + 0.0, "+,.2f" if abs(value) < 1e6 else "+.2e").replace("-", "−")
+
+
 def duration(seconds: float) -> str:
     return f"{seconds:,.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 

@@ -42,6 +42,8 @@ def reasons(focus: Focus) -> list[Panel]:
 
 def view(focus: Focus) -> list[Panel]:
     ballot, path = reasons(focus)
+    if focus.subject.text:
+        return [ballot, _growth(focus.subject), path]
     return [_side_by_side(focus, *_answers(focus)), ballot, _growth(focus.subject), path]
 
 
@@ -54,11 +56,11 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
 def accuracies(subject: Subject) -> tuple[Array, Array]:
     """On the judged rows: each tree's accuracy alone, and that of all the trees up to it."""
     forest, (data, X) = subject.model, subject.rows.judged
-    some = sample(len(X), MOST_SCORED)
+    some = sample(len(data.y), MOST_SCORED)
     X, y, K = X[some], data.y[some], len(forest.classes_)
     total, alone, together = np.zeros((len(y), K)), [], []
-    for root in forest.roots_:
-        P = forest.nodes_.vote(X, np.array([root]), K)
+    for leaves in forest.nodes_.walk(X, forest.roots_).T:
+        P = forest.nodes_.shares(leaves[:, None], K)
         total += P
         alone.append(np.mean(forest.classes_[P.argmax(axis=1)] == y))
         together.append(np.mean(forest.classes_[(total / len(alone)).argmax(axis=1)] == y))
@@ -130,7 +132,7 @@ def _growth(subject: Subject) -> Panel:
     )
     single, vote = (np.column_stack([across.share(trees), up.share(y)]) for y in (alone, together))
     paths = [Stroke(marks(single), GREY, 6), Stroke(line(vote) + "h0", HELD_OUT, 3.5)]
-    some = f"{MOST_SCORED:,} of the " * (len(subject.rows.judged[1]) > MOST_SCORED)
+    some = f"{MOST_SCORED:,} of the " * (len(subject.rows.judged[0].y) > MOST_SCORED)
     keys = parts.legend([("the trees so far, voting", HELD_OUT), ("each tree alone", GREY)])
     return Panel(
         "Accuracy as trees are added",

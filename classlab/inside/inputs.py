@@ -6,6 +6,8 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import sample
+from classlab.figures.text import count
+from classlab.figures.words import shown
 from mlcore.arrays import Array
 from mlcore.data.images import SIDE
 from mlcore.data.steps import MISSING, OneHot
@@ -20,7 +22,7 @@ def pixel_place(j: int) -> tuple[int, int]:
 
 
 class Inputs:
-    """Input j is a pixel, a number column, a product of such columns, or a text's 0-or-1 flag."""
+    """Input j is a pixel, a number column, a product of such columns, a flag or a word."""
 
     def __init__(self, features: mlcore.Features | None, train: mlcore.Dataset) -> None:
         self.features, self.train = features, train
@@ -36,22 +38,32 @@ class Inputs:
             name = self.train.feature_names[column]
             text = "missing" if code == MISSING else self.train.categories[name][code]
             names[j] = f"{name} is {text}"
+        for j, (name, word) in self.words.items():
+            names[j] = f"“{shown(word)}”" + f" in {name}" * (len(self.train.feature_names) > 1)
         if self.standardised:  # A product of standardised columns has no units of the data's.
-            for j in range(len(self.numbers), len(names) - len(self.flags)):
+            for j in range(len(self.numbers), len(names) - len(self.flags) - len(self.words)):
                 names[j] += " (standardised)"
         return names
 
     @property
     def standardised(self) -> bool:
-        return bool(self.features and self.features.standardize and self.numbers)
+        features = self.features
+        return bool(features and (features.standardize or features.messages) and self.numbers)
+
+    @cached_property
+    def words(self) -> dict[int, tuple[str, str]]:
+        """For each input that counts a word, the name of its column and the word."""
+        if not (self.features and (vocabulary := self.features.vocabulary)):
+            return {}
+        return dict(enumerate(vocabulary, len(self.features.output_names) - len(vocabulary)))
 
     @cached_property
     def flags(self) -> dict[int, tuple[int, int]]:
         """For each input that is a flag, the data's column and the code that raises it."""
         if not (self.features and (one_hot := self.features.step(OneHot))):
             return {}
-        texts = self.features.branches[-1].columns
-        first = len(self.features.output_names) - len(one_hot.flags)
+        texts = next(columns for columns, steps in self.features.branches if one_hot in steps)
+        first = len(self.features.output_names) - len(self.words) - len(one_hot.flags)
         return {j: (texts[at], code) for j, (at, code) in enumerate(one_hot.flags, first)}
 
     def columns(self, inputs: list[int]) -> list[int]:
@@ -83,12 +95,17 @@ class Inputs:
         """Whether input j is above a threshold, as a person would ask it."""
         if j in self.flags:
             return f"{self.names[j]}?"
+        if j in self.words:
+            times = f" at least {int(threshold) + 1} times" * bool(threshold >= 1)
+            return f"Has {self.names[j]}{times}?"
         return f"{self.names[j]} > {self.written(j, self.own(j, threshold))}?"
 
     def value(self, j: int, x: Array, given: Array) -> str:
         """Input j of one example, which is `x` to the model and was `given` in the data."""
         if j in self.flags:
             return "yes" if x[j] else "no"
+        if j in self.words:
+            return count(x[j], "time")
         taken = self.written(j, self.own(j, x[j]))
         if j >= len(self.numbers) or np.isclose(cell := given[self.numbers[j]], self.own(j, x[j])):
             return taken

@@ -16,7 +16,9 @@ GLANCE_TITLE = "Each class's weights, slightly blurred. Green is for, and pink a
 def view(focus: Focus) -> list[Panel]:
     model = focus.subject.model
     panels = [_weights(focus), _lead(focus), layers.diagram(focus, model.unpack(model.theta_), [])]
-    if not focus.subject.images:
+    if focus.subject.text:
+        del panels[1]  # The words' pushes are that sum.
+    if focus.subject.has_plane:
         sentence = "Each point goes to the class with the highest weighted sum."
         panels.append(on_plane.panel(focus, "On the plane", sentence))
     return panels

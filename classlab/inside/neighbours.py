@@ -11,7 +11,7 @@ from classlab.figures.axes import line
 from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
-from mlcore.arrays import Array
+from mlcore.arrays import Array, dense
 from mlcore.data.examples import first_examples
 
 MOST_SHOWN, GLANCED = 30, 20
@@ -36,7 +36,7 @@ def voters(focus: Focus) -> Voters:
     model = focus.subject.model
     nearest, votes = (found[0] for found in model.neighbours(focus.x[None]))
     nearest, votes = nearest[votes > 0], votes[votes > 0]
-    distances = np.linalg.norm(model.X_[nearest] - focus.x, axis=1)
+    distances = np.linalg.norm(dense(model.X_[nearest]) - focus.x, axis=1)
     return Voters(focus.subject.kept(_remembered)[nearest], model.y_[nearest], distances, votes)
 
 
@@ -44,6 +44,8 @@ def view(focus: Focus) -> list[Panel]:
     found = voters(focus)
     if focus.subject.images:
         return [_pictures(focus, found), _vote(focus, found)]
+    if not focus.subject.has_plane:
+        return [_vote(focus, found)]
     return [_on_plane(focus, found), _vote(focus, found)]
 
 
@@ -110,6 +112,7 @@ def _vote(focus: Focus, found: Voters) -> Panel:
     if not subject.images:
         figure += _table(focus, found, weighted)
         scaled = "after standardising" if subject.inputs.standardised else "in the data's own units"
+        scaled = "between word counts" if subject.text else scaled
         note += f"{_some(found)}Distances are measured {scaled}."
     return Panel("Their vote", sentence, figure, note)
 
@@ -124,4 +127,4 @@ def _table(focus: Focus, found: Voters, weighted: bool) -> Markup:
     }
     if weighted:
         lead["Votes"] = ["", *(f"{votes:.2f}" for votes in found.votes[:MOST_SHOWN])]
-    return parts.rows_table(both, lead, focus.plane.axes)
+    return parts.rows_table(both, lead, focus.drawn_columns)

@@ -18,6 +18,8 @@ def view(focus: Focus) -> list[Panel]:
     panels = [layers.diagram(focus, model.unpack(model.theta_), activity(model, focus.x))]
     if focus.subject.images:
         return [*panels, _images(focus)]
+    if not focus.subject.has_plane:
+        return [*panels, _named(focus)]
     sentence = "Hidden neurons let the network bend its boundary."
     return [*panels, on_plane.panel(focus, "On the plane", sentence), _named(focus)]
 

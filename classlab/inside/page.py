@@ -12,7 +12,7 @@ from classlab import catalog
 from classlab.experiment import Experiment
 from classlab.figures import tiles
 from classlab.figures.boundary import Plane
-from classlab.inside import parts
+from classlab.inside import parts, text
 from classlab.inside.subject import Focus, Panel, Subject, suited
 from mlcore.arrays import Array
 
@@ -64,6 +64,10 @@ def chooser(focus: Focus) -> Markup:
     return focus.render("chooser", cards=cards, row=focus.row, on=on, **paging)
 
 
+def panels_of(module: ModuleType, focus: Focus) -> list[Panel]:
+    return [text.pushes(focus), *module.view(focus)] if focus.subject.text else module.view(focus)
+
+
 def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
     """A line on the example and the model's answer, and then the panels."""
     answer = focus.subject.names[focus.answer]
@@ -92,4 +96,4 @@ def for_report(subject: Subject) -> Markup | None:
     if not (module := family(subject.pipeline)):
         return None
     focus = Focus(subject, subject.first_example, clickable=False)
-    return figure(focus, module.view(focus))
+    return figure(focus, panels_of(module, focus))

@@ -12,7 +12,7 @@ from classlab.figures.axes import Axis
 from classlab.figures.boundary import MARKS
 from classlab.figures.colours import NEGATIVE, POSITIVE
 from classlab.figures.templates import render
-from classlab.figures.text import chance, count
+from classlab.figures.text import chance, count, signed
 from classlab.inside.subject import Focus, Subject
 from mlcore.arrays import Array
 
@@ -30,10 +30,6 @@ class Stroke(NamedTuple):
     dashed: bool = False
     fill: str = "none"
     opacity: float = 1
-
-
-def signed(value: float) -> str:
-    return format(value + 0.0, "+,.2f" if abs(value) < 1e6 else "+.2e").replace("-", "−")
 
 
 def strokes(paths: Iterable[Stroke]) -> Markup:

@@ -16,7 +16,7 @@ from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.inside.inputs import Inputs
 from classlab.runs.replay import Answers
-from mlcore.arrays import Array
+from mlcore.arrays import Array, dense
 
 NO_ANSWERS = Answers(np.zeros(0, int), np.zeros(0, int), "no rows")
 MOST_KEPT = 16  # Results that a subject remembers from one click to the next.
@@ -56,6 +56,8 @@ class Subject:
         self.answers = answers
         self.pipeline, self.model, self.rows = pipeline, pipeline.model, rows
         self.images = rows.train.images
+        self.text = bool(rows.train.messages)
+        self.has_plane = rows.train.holds == "table"  # Two of its columns can be the axes.
         self.names: list[str] = pipeline.classes_.tolist()
         self.colours = [colour(k) for k in self.model.classes_]
         self.inputs = Inputs(pipeline.features, rows.train)
@@ -98,10 +100,10 @@ class Focus:
     def render(self, template: str, /, **values: object) -> Markup:
         return render(f"inside/{template}.html", clickable=self.clickable, **values)
 
-    @property
+    @cached_property
     def x(self) -> Array:
         """The example as the model takes it."""
-        return self.subject.rows.judged[1][self.row]
+        return dense(self.subject.rows.judged[1][[self.row]])[0]
 
     @cached_property
     def example(self) -> mlcore.Dataset:
@@ -141,6 +143,11 @@ class Focus:
         rows = self.subject.rows
         flat = plane(rows.train, rows.held, self.axes or best_axes(rows.train))
         return self.subject.kept(_suited, flat)
+
+    @property
+    def drawn_columns(self) -> Sequence[int]:
+        """Those along the plane's axes, if there is a plane."""
+        return self.plane.axes if self.subject.has_plane else ()
 
     @property
     def own_plane(self) -> Plane:

@@ -23,7 +23,7 @@ def view(focus: Focus) -> list[Panel]:
     names, (first, second) = focus.subject.names, pair_of(focus)
     menus = [Choice("first", "One class", names, first), Choice("second", "Against", names, second)]
     panels = [_scores(focus, first, second), _support(focus, first, second)]
-    if not focus.subject.images:
+    if focus.subject.has_plane:
         panels.insert(0, _on_plane(focus, first, second))
     if len(names) > 2:
         panels = [panels[0]._replace(choices=menus), *panels[1:], _duels(focus)]
@@ -159,7 +159,7 @@ def _support(focus: Focus, first: int, second: int) -> Panel:
     else:
         lead = {"Weight α": [f"{alpha:.3g}" for alpha in alphas[:MOST_ROWS]]}
         rows = subject.rows.train.take(svm.support_[vectors[:MOST_ROWS]])
-        figure = parts.rows_table(rows, lead, focus.plane.axes)
+        figure = parts.rows_table(rows, lead, focus.drawn_columns)
         note = f"The {MOST_ROWS} with the largest weights are shown." * (len(vectors) > MOST_ROWS)
     both = np.isin(subject.rows.y, svm.classes_[[first, second]]).sum()
     return Panel(

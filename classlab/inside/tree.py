@@ -38,6 +38,8 @@ def view(focus: Focus) -> list[Panel]:
         sentence = "The brighter a pixel, the more training pictures the tree asks about it."
         title, picture = glance(subject.pipeline)
         return [*panels, Panel(title, sentence, picture)]
+    if not subject.has_plane:
+        return panels
     sentence = "Each question cuts the rows in two, and each piece that is left is a leaf."
     cuts = subject.kept(_cuts, focus.own_plane)
     return [

@@ -21,6 +21,7 @@ from classlab.runs.record import Outcome, Point, Run
 from classlab.runs.stepper import Stepper
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace, new_id
+from mlcore.arrays import bytes_of
 from mlcore.refusal import Refusal
 from mlcore.training import Stopped
 
@@ -70,7 +71,7 @@ class Training:
     def make_room(self) -> None:
         """Once a run on large data is saved, let go of all that it holds."""
         idle = self._stepper and not (self.job.running or self._stepper.running or self.job.error)
-        if idle and self._rows.X.nbytes > LARGE_BYTES:
+        if idle and bytes_of(self._rows.X) > LARGE_BYTES:
             self._stepper, self.model = None, None
             del self._rows, self._step, self._frames
 
@@ -92,6 +93,7 @@ class Training:
             features=rows.train.X.shape[1],
             images=rows.train.images,
             digits=rows.train.holds == "digits",
+            text=bool(rows.train.messages),
             classes=len(np.unique(rows.y)),
             baseline=rows.baseline,
         )

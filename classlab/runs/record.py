@@ -75,10 +75,13 @@ class Run:
     sample: int = 0  # The most rows a side behind its last figures, if Stop left no time for all.
     baseline: float | None = None  # As `Experiment.baseline`. A version-1 card has none.
     classes: int = 0  # Or 0 where the card does not say.
+    text: bool = False
 
     @property
     def holds(self) -> Holds:
         """What its data holds."""
+        if self.text:
+            return "text"
         return "digits" if self.digits else "images" if self.images else "table"
 
     @property

@@ -87,5 +87,5 @@ def answers(
     if kept is None or point is not run.history[-1] or kept.shape != places.shape:
         kept = model.model.predict(X[places])
     return Answers(
-        places, kept, f"{len(places):,} of the " * (len(places) < len(X)) + rows.judged_on
+        places, kept, f"{len(places):,} of the " * (len(places) < X.shape[0]) + rows.judged_on
     )

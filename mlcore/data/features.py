@@ -5,11 +5,12 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, dense
 from mlcore.data.cells import Cells, as_cells
 from mlcore.data.datasets import PICTURED, Dataset, Holds, message_columns
 from mlcore.data.steps import (
     FILLS,
+    MANY_FLAGS,
     Centre,
     Fill,
     OneHot,
@@ -48,7 +49,7 @@ class Features:
     """Fill missing values, standardise, add polynomial terms, flag categories, and count words.
 
     The result holds the number columns and their terms, then the categories' flags, and then the
-    words' counts. With words it is a SciPy sparse array, and any numbers are always standardised.
+    words' counts. Beside words, numbers are always standardised.
     Of pictures and doodles it holds only the learnt features, or only the pixels, centred.
     """
 
@@ -100,9 +101,9 @@ class Features:
         cells = self.cells_of(X)
         self._require_learnt(cells.X)
         parts = [branch.transform(self._input(branch, cells)) for branch in self.branches]
-        if self.messages:
-            return _sparse_side_by_side(parts)
-        return np.hstack(parts, dtype=float) if self.categories else parts[0]
+        if self.sparse:
+            return side_by_side(parts)
+        return np.hstack([*map(dense, parts)], dtype=float) if self.categories else parts[0]
 
     def _input(self, branch: Branch, cells: Cells) -> Any:
         """What a branch's first step takes: its columns, or the words of its column's messages."""
@@ -115,6 +116,13 @@ class Features:
     def messages(self) -> tuple[str, ...]:
         """The names of the columns of free text."""
         return message_columns(self.names, self.categories)
+
+    @property
+    def sparse(self) -> bool:
+        """Whether the result is mostly zeros, and so a SciPy sparse array."""
+        flags = len(one_hot.flags) if (one_hot := self.step(OneHot)) else 0
+        many = flags > max(MANY_FLAGS, len(self.number_columns)) and self.degree == 1
+        return many or bool(self.messages)
 
     @property
     def vocabulary(self) -> list[tuple[str, str]]:
@@ -169,7 +177,8 @@ class Features:
         return float(value)
 
 
-def _sparse_side_by_side(parts: list[Any]) -> Any:
+def side_by_side(parts: list[Any]) -> Any:
+    """Tables of the same rows, as one sparse table."""
     from scipy import sparse  # Slow to import.
 
     return sparse.hstack([sparse.csr_array(part, dtype=float) for part in parts], format="csr")

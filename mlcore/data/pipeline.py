@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, is_sparse
+from mlcore.data.cells import Cells
 from mlcore.data.columns import by_name, finder
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, Dataset, Holds
 from mlcore.data.features import Features
@@ -51,7 +52,7 @@ class Pipeline:
         """
         if self.features:
             return self.features.transform(X)
-        if isinstance(X, Dataset):
+        if isinstance(X, Dataset | Cells):
             return X.X
         if hasattr(X, "keys") and PIXEL_NAMES[0] in X:
             return by_name(X, PIXEL_NAMES, {})

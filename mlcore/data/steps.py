@@ -18,6 +18,7 @@ from mlcore.refusal import Refusal, choice, whole
 
 MOST_DEGREE, MOST_TERMS = 30, 5000
 MOST_FLAGS = 2000  # One-hot columns, for all text columns together.
+MANY_FLAGS = 200  # More than these are kept as a sparse table.
 MOST_CELLS = 100_000_000  # Rows × added columns, which bounds the memory.
 MISSING = -1  # The code of a missing category, which counts as a category of its own.
 TAMING_UNIT = 1 / 8  # Of a column's spread. A cell a million spreads out then ends two further out.
@@ -241,8 +242,23 @@ class OneHot(Preparation):
 
     def transform(self, X: Array) -> Array:
         codes = np.nan_to_num(X.T, nan=MISSING)
+        if len(self.flags) > MANY_FLAGS:
+            return self._sparse(codes)
         raised = np.array([codes[j] == code for j, code in self.flags])
         return raised.reshape(len(self.flags), len(X)).T
+
+    def _sparse(self, codes: Array) -> Any:
+        """Only the flags that are raised, of which a row has at most one for each column."""
+        from scipy.sparse import csr_array  # Slow to import.
+
+        n, m = codes.shape
+        columns, known = np.array(self.flags).T
+        order = np.argsort(keys := known * n + columns)
+        cells = codes.T * n + np.arange(n)
+        flag = order[keys[order].searchsorted(cells).clip(max=len(keys) - 1)].astype(np.int32)
+        raised = keys[flag] == cells
+        ends = np.r_[0, raised.sum(axis=1).cumsum()].astype(np.int32)
+        return csr_array((np.ones(ends[-1]), flag[raised], ends), shape=(m, len(keys)))
 
     def export(self, add: AddNode, X: str) -> str:
         columns, codes = np.array(self.flags, int).reshape(-1, 2).T

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mlcore.arrays import Array, dense, is_sparse
+from mlcore.arrays import Array, dense
 from mlcore.data.datasets import ASSETS, DIGIT_NAMES, PICTURED, Holds
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline, core_of, presumed_holds
@@ -14,6 +14,7 @@ from mlcore.evaluation.thresholds import Threshold
 from mlcore.io import archive, matlab, stored_features, version_1
 from mlcore.io.archive import File, or_else, plain, require, texts
 from mlcore.io.course import from_thetas
+from mlcore.io.sparse_parts import from_parts, in_parts
 from mlcore.model import Model
 from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal, choice, whole
@@ -23,7 +24,6 @@ MOST_BYTES = 512 * 2**20
 WORTH_COMPRESSING = 4 * 2**20  # Larger models would take a noticeable time to compress.
 MOST_INPUTS = 10_000_000
 PRETRAINED = ("reader", "network", "softmax", "one-vs-all")
-SPARSE = ("data", "indices", "indptr", "shape")  # The parts of a table in SciPy's CSR form.
 DAMAGED = "The file is damaged, or is not a Classifier Lab model."
 
 
@@ -52,7 +52,10 @@ def save(model: Model | Pipeline, path: File) -> None:
     if not isinstance(core, Model):
         raise Refusal(f"A file holds one of mlcore's models, not {type(core).__name__}.")
     core.require_trained()
-    labels, arrays = core.classes_, _flat(core.state())
+    labels, arrays = (
+        core.classes_,
+        {f"model.{name}": a for name, a in in_parts(core.state()).items()},
+    )
     header = Header(
         VERSION,
         type(core).__name__,
@@ -100,25 +103,6 @@ def pretrained(name: str = "reader") -> Any:
     return load(ASSETS / "models" / f"{choice('The pretrained model', name, PRETRAINED)}.npz")
 
 
-def _flat(state: Mapping[str, Any]) -> dict[str, Array]:
-    """The state's arrays by their names in the file. A sparse one goes in as its parts."""
-    arrays = {f"model.{name}": a for name, a in state.items() if not is_sparse(a)}
-    for name, rows in state.items():
-        if is_sparse(rows):
-            arrays |= {f"model.{name}.{part}": np.asarray(getattr(rows, part)) for part in SPARSE}
-    return arrays
-
-
-def _whole(state: dict[str, Any]) -> dict[str, Any]:
-    for name in [name.removesuffix(".indptr") for name in state if name.endswith(".indptr")]:
-        from scipy.sparse import csr_array
-
-        *cells, shape = (state.pop(f"{name}.{part}") for part in SPARSE)
-        state[name] = csr_array(tuple(cells), tuple(shape))
-        state[name].check_format()
-    return state
-
-
 def _keyword(value: Any) -> Any:
     """A keyword as JSON. A dict becomes pairs, because its keys are labels of any type."""
     if isinstance(value, Mapping):
@@ -153,7 +137,7 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
     require(whole("inputs", header.inputs) <= MOST_INPUTS and isinstance(header.notes, dict))
     state = archive.under("model.", arrays)
     require(all(np.isfinite(array).all() for array in state.values()))
-    model = kind(**keywords).build(header.inputs, _classes(header)).restore(_whole(state))
+    model = kind(**keywords).build(header.inputs, _classes(header)).restore(from_parts(state))
     require(model.scores(np.zeros((1, header.inputs))).shape == (1, len(model.classes_)))
     if header.input_names:
         require(len(header.input_names) == header.inputs)

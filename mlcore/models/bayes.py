@@ -13,7 +13,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import Array, dense, is_sparse, pieces
 from mlcore.data.examples import Examples, growing_samples
 from mlcore.model import Model
 from mlcore.refusal import number
@@ -37,6 +37,7 @@ class NaiveBayes(Model):
     var_smoothing: float | Literal["auto"] = SLIGHT
 
     step_name = "example"
+    keeps_sparse = True  # It writes out only a few rows at a time.
 
     def check_keywords(self) -> None:
         if self.var_smoothing != "auto":
@@ -76,9 +77,9 @@ class NaiveBayes(Model):
         """
         centre = self.priors_ @ self.means_
         linear, square = (self.means_ - centre) / self.variances_, -0.5 / self.variances_
-        Z = np.empty((len(X), len(self.priors_)))
-        for rows in pieces(len(X), max(64, CACHE_CELLS // X.shape[1])):
-            D = X[rows] - centre
+        Z = np.empty((X.shape[0], len(self.priors_)))
+        for rows in pieces(len(Z), max(64, CACHE_CELLS // X.shape[1])):
+            D = dense(X[rows]) - centre
             Z[rows] = D @ linear.T
             Z[rows] += np.square(D, out=D) @ square.T
         return Z + (np.log(self.priors_) + self.evidence(centre).sum(axis=1))
@@ -102,7 +103,7 @@ class NaiveBayes(Model):
 def _describe_classes(examples: Examples) -> tuple[Array, Array, Array]:
     """Each class's share of the examples, and the mean and variance of each of its features."""
     X, y, weights = examples
-    X = np.ascontiguousarray(X)  # Otherwise each `take` would copy all of it.
+    X = X if is_sparse(X) else np.ascontiguousarray(X)  # Rows are then quick to gather.
     weights = np.ones(len(y)) if weights is None else weights
     totals, means, variances = np.bincount(y, weights), [], []
     by_class = np.argsort(y.astype(np.min_scalar_type(len(totals))), kind="stable")
@@ -112,8 +113,9 @@ def _describe_classes(examples: Examples) -> tuple[Array, Array, Array]:
         # Features far from 0 are measured again from one of the rows. That also gives a variance
         # of exactly 0 to a feature that never varies.
         if len(far := np.flatnonzero(mean**2 > FAR_FROM_ZERO**2 * variance)):
-            centre = X[rows[shares.argmax()], far].astype(float)
-            D = X[np.ix_(rows, far)] - centre
+            D = dense(X[np.ix_(rows, far)])
+            centre = D[shares.argmax()].astype(float)
+            D = D - centre
             mean[far], variance[far] = _mean_and_variance(D, np.arange(len(D)), shares)
             mean[far] += centre
         means.append(mean)
@@ -123,6 +125,9 @@ def _describe_classes(examples: Examples) -> tuple[Array, Array, Array]:
 
 def _mean_and_variance(X: Array, rows: Array, shares: Array) -> tuple[Array, Array]:
     """μ = Σ share·x and σ² = Σ share·x² − μ², over these rows."""
+    if is_sparse(X):
+        mean = shares @ (x := X[rows].astype(float))
+        return mean, shares @ (x * x) - mean**2
     mean, mean_square = np.zeros((2, X.shape[1]))
     for piece in pieces(len(rows), max(8, CACHE_CELLS // X.shape[1])):
         x = X.take(rows[piece], axis=0).astype(float, copy=False)

@@ -9,7 +9,7 @@ from classlab.evaluate.judged import Judged
 from classlab.evaluate.parts import ACROSS, PATCH
 from classlab.evaluate.views.plots import nearly
 from classlab.evaluate.what_if import WhatIf
-from classlab.figures import examples, tiles
+from classlab.figures import examples, tiles, words
 from classlab.figures.colours import NEGATIVE, POSITIVE
 from classlab.figures.templates import render
 from mlcore.arrays import Array
@@ -26,7 +26,7 @@ def importance(judged: Judged, found: Importance) -> Markup:
         (data.feature_names[j], means[j], (np.r_[0, means[j], falls[j]] - low) / (high - low))
         for j in order[:MOST_RANKED]
     ]
-    return render(
+    by_column = render(
         "evaluate/importance.html",
         found=found,
         bars=bars,
@@ -35,6 +35,10 @@ def importance(judged: Judged, found: Importance) -> Markup:
         patch=PATCH,
         picture=data.images and _patches(data.X.mean(axis=0), means),
     )
+    if not data.messages:
+        return by_column
+    lists = words.telling(judged.model, judged.model.prepare(data))
+    return by_column + render("words/telling.html", lists=lists)
 
 
 def shares(judged: Judged, found: WhatIf, clickable: bool = False) -> Markup:

@@ -154,7 +154,9 @@ def row_controls(data: mlcore.Dataset) -> None:
         control("group_copies")
     if data.holds == "digits":
         control("augment")
-    if not data.images:
+    if data.messages and set(data.feature_names) - set(data.categories):
+        control("fill", width=170)
+    if data.holds == "table":
         control("degree", width=170)
         control("fill", width=170)
         control("standardize")

@@ -56,7 +56,7 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
         show.live(draw, lambda: comparison.running, running, REPAINT)
 
     def pictures() -> None:
-        axes = None if rows.train.images else controls.axes(comparison.settings, rows)
+        axes = controls.axes(comparison.settings, rows) if rows.train.holds == "table" else None
 
         def draw() -> None:
             if done := comparison.done(choices):
@@ -76,7 +76,8 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
             return lambda: st.write("This appears when the fitting has ended.")
         return lambda: view(comparison, choices, measure)
 
-    first = [("Hard examples" if rows.train.images else "Boundaries", pictures), ("Table", table)]
+    shows = {"table": "Boundaries", "text": "Telling words"}.get(rows.train.holds, "Hard examples")
+    first = [(shows, pictures), ("Table", table)]
     tabs = dict(first[::-1] if lesson else first) | {
         "Score against time": when_done(_against_time),
         "Two models' mistakes": when_done(_pair),

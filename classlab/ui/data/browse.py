@@ -10,7 +10,7 @@ from classlab.experiment import Settings
 from classlab.explore.survey import Survey
 from classlab.figures.boundary import MOST_KEYS
 from classlab.ui.common import session, show
-from classlab.ui.data import images, table
+from classlab.ui.data import images, messages, table
 from classlab.ui.data.visit import Visit
 
 MOST_LETTERS = 50  # In all the names of the classes, if each is to have a button.
@@ -60,4 +60,5 @@ def views(survey: Survey, classes: tuple[int, ...]) -> None:
     """A click in here reruns only this."""
     visit = Visit(survey, classes)
     with show.sentences():
-        (images if survey.data.images else table).views(visit)
+        data = survey.data
+        (messages if data.messages else images if data.images else table).views(visit)

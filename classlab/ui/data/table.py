@@ -13,7 +13,7 @@ MOST_IN_PAIRS = 600  # Rows, each of which is drawn once for every pair of featu
 def views(visit: Visit) -> None:
     n, opened = len(visit.data.feature_names), visit.opened()
     pictures = {"Points": _points, "Map": _map} if n <= 2 else {"Map": _map, "Pairs": _pairs}
-    tabs = pictures | {"Rows": _rows, "One-hot labels": _one_hot}
+    tabs = pictures | {"Rows": rows_view, "One-hot labels": _one_hot}
     left, right = st.columns(2, gap="medium")
     with left:
         name, pane = show.tabs(list(tabs), f"view_of_{'few' if n <= 2 else 'many'}_features")
@@ -57,7 +57,7 @@ def _pairs(visit: Visit) -> None:
             show.chart(option, "scatter", "Each pair of features, by class", 440)
 
 
-def _rows(visit: Visit, one_hot: bool = False) -> None:
+def rows_view(visit: Visit, one_hot: bool = False) -> None:
     opened, at = visit.opened(), visit.at.get("columns", 0)
     visit.show(rows.figure(visit.survey, visit.rows, opened, at, one_hot), "rows")
     key = session.key_showing("go_to_row", opened + 1)
@@ -73,4 +73,4 @@ def _rows(visit: Visit, one_hot: bool = False) -> None:
 
 def _one_hot(visit: Visit) -> None:
     st.write("Each label becomes a row of zeros, with a 1 in its class's place.")
-    _rows(visit, one_hot=True)
+    rows_view(visit, one_hot=True)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from classlab.evaluate import what_if
+from classlab.evaluate import rewording, what_if
 from classlab.evaluate.judged import Judged
 from classlab.evaluate.views import features
 from classlab.figures import examples
 from classlab.ui.common import session, show
 from classlab.ui.evaluate import choice, work
 from classlab.ui.evaluate.choice import chosen
+from mlcore.text.messages import text_at
 
 MOST_CONTROLS = 8
 MOST_ROWS = 2500  # The menu has so many of the first rows, and so many of the mistakes.
@@ -43,7 +44,7 @@ def _classes(judged: Judged) -> dict[int, str]:
     return {k: judged.names[k] for k in judged.model.model.classes_.tolist()}
 
 
-def changes(judged: Judged, row: int) -> dict[int, float]:
+def changes(judged: Judged, row: int) -> dict[int, Any]:
     """The new values of this row, by column or by patch."""
     return chosen().setdefault(f"changes to {row} {_name(judged)}", {})
 
@@ -58,13 +59,23 @@ def tab(judged: Judged, k: int) -> None:
     picture, side = (st.container(),) * 2 if data.images else st.columns([3, 2], gap="large")
     with side, st.container(horizontal=True, vertical_alignment="bottom"):
         choice.select("Row", _name(judged), _titles(judged, row), row, width=210)
-        if len(judged.names) > 2:
+        if len(judged.names) > 2 and not data.messages:
             choice.select(
                 "Class to explain", _class_name(judged, row), _classes(judged), k, width=130
             )
         st.button("Undo changes", on_click=changed.clear, disabled=not changed)
         if data.images:
             st.markdown("Click a patch to erase it, or to bring it back.", width="content")
+
+    if data.messages:
+        with side, st.container(horizontal=True):
+            names = data.feature_names
+            _controls(
+                judged, row, sorted(range(len(names)), key=lambda j: names[j] not in data.messages)
+            )
+        with picture:
+            show.figure(rewording.figure(judged, row, changed), "shares")
+        return
 
     def explained(kind: str, values: dict[int, float]) -> what_if.WhatIf | None:
         return work.result(
@@ -116,14 +127,18 @@ def _control(judged: Judged, row: int, j: int) -> None:
     name, own = data.feature_names[j], float(data.X[row, j])
     value, label = changed.get(j, own), show.plain(name)
 
-    def common(shown: object, read: Callable[[Any], float] = float) -> dict[str, Any]:
+    def common(shown: object, read: Callable[[Any], Any] = float) -> dict[str, Any]:
         key = session.key_showing(f"evaluate_value_{_name(judged)}_{row}_{j}", shown)
         on_change = session.when_changed(key, shown, lambda new: changed.update({j: read(new)}))
         return {"key": key, "on_change": on_change, "width": 140}
 
     column = data.X[:, j] if not judged.rows else np.r_[data.X[:, j], judged.rows.train.X[:, j]]
     known = column[~np.isnan(column)]
-    if texts := data.categories.get(name):
+    if name in data.messages:
+        message = changed.get(j, text_at(data.categories[name], own))
+        hint = "Change the words, then click outside the box."
+        st.text_area(label, message, 140, help=hint, **common(message, str) | {"width": "stretch"})
+    elif texts := data.categories.get(name):
         titles = dict(enumerate(texts)) | {-1: "(missing)"}
         code = -1 if np.isnan(value) else int(value)
         read = common(code, lambda code: np.nan if code < 0 else code)

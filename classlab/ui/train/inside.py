@@ -60,9 +60,9 @@ def _view() -> None:
 
     if not running:
         picks.setdefault("example", subject.first_example)  # It then stays under the replay.
-    axes = None if subject.images else controls.axes(run.settings, subject.rows)
+    axes = controls.axes(run.settings, subject.rows) if subject.has_plane else None
     focus = Focus(subject, picks.get("example", 0), picks, axes)
-    panels = family.view(focus)
+    panels = page.panels_of(family, focus)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not running:
             show.figure(page.chooser(focus), "inside_examples", pick)

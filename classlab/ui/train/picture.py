@@ -5,10 +5,12 @@ from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 from weakref import ref
 
+import numpy as np
 import streamlit as st
 
 import mlcore
 from classlab import experiment
+from classlab.figures import examples, words
 from classlab.figures.boundary import plane
 from classlab.figures.templates import render
 from classlab.inside.page import boundary
@@ -18,6 +20,7 @@ from classlab.ui.common import controls, session
 from classlab.ui.train import actions
 
 DRAWING_SHARE = 0.25  # Of the time, while a model trains.
+MOST_WORDS, MOST_MESSAGES = 12, 8
 T = TypeVar("T")
 
 
@@ -43,6 +46,9 @@ def html(run: Run, model: mlcore.Pipeline | None) -> str:
     if not actions.has_data(run):
         return "Its data set has been deleted, so there are no rows to draw a boundary over."
     rows = experiment.prepare(run.settings, session.workspace())
+    if rows.train.messages:
+        title, picture = _words(run, model, rows)
+        return render("runs/picture.html", title=title, figure=picture)
     area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
     figure = (
         _drawn((run.id, area), model, lambda: boundary(model, area)) if model else area.figure()
@@ -52,6 +58,14 @@ def html(run: Run, model: mlcore.Pipeline | None) -> str:
         title="",
         figure=figure + area.legend(with_slice=bool(model)),
     )
+
+
+def _words(run: Run, model: mlcore.Pipeline | None, rows: experiment.Experiment) -> tuple[str, str]:
+    if model:
+        lists = _drawn(run.id, model, lambda: words.telling(model, rows.X, MOST_WORDS))
+        return "The words that push hardest towards each class", lists
+    data, some = rows.judged[0], np.arange(min(MOST_MESSAGES, len(rows.origins)))
+    return "Some of the messages", examples.rows_table(data, some, rows.origins, height=360)
 
 
 def _drawn(what: object, model: mlcore.Pipeline, draw: Callable[[], T]) -> T:

@@ -54,7 +54,9 @@ def show_run(running: bool, trying: bool) -> None:
     with st.container(key="replay", horizontal=True, vertical_alignment="center"):
         if run and not running:
             _replay(run)
-        if not session.data().images and (not run or run.settings.data == session.settings().data):
+        if session.data().holds == "table" and (
+            not run or run.settings.data == session.settings().data
+        ):
             controls.axes_control(folded=True)
     with stage:
         show.live(_stage, actions.running, running)
