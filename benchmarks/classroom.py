@@ -1,6 +1,7 @@
 """A class of simulated phones against the real dashboard, on loopback, and what a model learns."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -24,6 +25,10 @@ from classlab.classroom.learning import Learning
 from classlab.classroom.models import Reader
 from classlab.classroom.routes import WATCH, device_id
 from classlab.classroom.suspects import likelier_labels
+from classlab.classroom.teacher import Teacher
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import MemoryStore
+from mlcore.refusal import Refusal
 
 SHARED = driver.ROOT.parent / "shared"
 PERIOD = 2  # Seconds between one phone's drawings.
@@ -40,6 +45,7 @@ class Class(NamedTuple):
     page: Page
     port: int
     code: str
+    labels: int = 1  # How many of them the phones send.
 
 
 class Answer(NamedTuple):
@@ -48,12 +54,16 @@ class Answer(NamedTuple):
     seconds: float
 
 
-def start(page: Page) -> Class:
+def start(page: Page, prompts: str = "") -> Class:
     """Start or continue a class from the Classroom page, for this computer only."""
     driver.choose(page, "Address for phones", "127.0.0.1 (this computer only)")
     assert (
         page.get_by_role("combobox", name="Address for phones").input_value()[:10] == "127.0.0.1 "
     )
+    if prompts:
+        page.get_by_role("textbox", name="What to draw").fill(prompts)
+        page.keyboard.press("Enter")
+        page.get_by_text("No model has seen these prompts").wait_for()
     page.get_by_role("button", name="Start", exact=True).click()
     same_class = page.get_by_role("button", name="Continue this class")
     same_class.or_(page.locator("#join-address")).first.wait_for()
@@ -84,7 +94,7 @@ def phone(room: Class, seed: int, drawings: int) -> list[Answer]:
     with closing(line), closing(watching):
         for i in range(drawings):
             loop = 500 + rng.uniform(200, 400, 2) * np.sin(turn + np.array([0, rng.uniform(1, 2)]))
-            message = caller | {"id": f"{i:08x}", "digit": 0}
+            message = caller | {"id": f"{i:08x}", "digit": (seed + i) % room.labels}
             body = json.dumps(message | {"strokes": [loop.astype(int).tolist()]}).encode()
             sleep(max(0, began + offset + PERIOD * i - time()))
             if i % (WATCH // PERIOD) == 0:  # The page keeps a question open, to hear of the end.
@@ -163,6 +173,19 @@ def counted(case: str, room: Class, home: Path, before: list[str], answers: list
     return Row(case, f"{measured}, {shown:,} counted", "none lost or doubled", met)
 
 
+def full_house(case: str, room: Class, home: Path, seconds: int) -> Iterator[Row]:
+    before, answers = stored(home), crowd(room, 300, seconds)
+    yield counted(f"{case} for {seconds} s", room, home, before, answers)
+    yield within(f"{case} for {seconds} s: answer, p95", p95([a.seconds for a in answers]), 0.25)
+
+
+def served_with_prompts(browser: Browser, home: Path, seconds: int = 120) -> Iterator[Row]:
+    with driver.serve(home) as server:
+        room = start(driver.open_page(browser, f"{server.url}/classroom"), "a, b, c, d, e, f, g, h")
+        yield from full_house("300 phones with prompts", room._replace(labels=8), home, seconds)
+        room.page.context.close()
+
+
 def served(browser: Browser, home: Path, seconds: int = 120) -> Iterator[Row]:
     with ThreadPoolExecutor(1) as pool:
         with driver.serve(home) as server:
@@ -172,10 +195,7 @@ def served(browser: Browser, home: Path, seconds: int = 120) -> Iterator[Row]:
             )
             yield from while_training(browser, server.url, room)
             yield from refusals(room)
-            before, answers = stored(home), crowd(room, 300, seconds)
-            case = f"300 phones for {seconds} s"
-            yield counted(case, room, home, before, answers)
-            yield within(f"{case}: answer, p95", p95([a.seconds for a in answers]), 0.25)
+            yield from full_house("300 phones", room, home, seconds)
             before, cut_short = stored(home), pool.submit(crowd, room, 30, 10)
             sleep(5)
         room.page.context.close()
@@ -186,6 +206,12 @@ def served(browser: Browser, home: Path, seconds: int = 120) -> Iterator[Row]:
             )
 
 
+def framed(strokes: list[list[list[float]]]) -> submission.Strokes:
+    every = np.concatenate(strokes)
+    scale = 0.8 * submission.FRAME / np.ptp(every, axis=0).max()
+    return [((stroke - every.min(axis=0)) * scale).tolist() for stroke in strokes]
+
+
 def pen_class(lines: list[dict[str, Any]], seed: int) -> list[submission.Submission]:
     """One of each digit from each writer, as a phone would send it."""
     chosen = {}
@@ -193,10 +219,7 @@ def pen_class(lines: list[dict[str, Any]], seed: int) -> list[submission.Submiss
         chosen[lines[i]["writer"].replace("-", ""), lines[i]["label"]] = lines[i]["strokes"]
     drawings = []
     for (writer, digit), strokes in chosen.items():
-        every = np.concatenate(strokes)
-        scale = 0.8 * submission.FRAME / np.ptp(every, axis=0).max()
-        paths = [((stroke - every.min(axis=0)) * scale).tolist() for stroke in strokes]
-        drawings.append(submission.prepare(f"{writer}-{digit}", digit, paths)[0])
+        drawings.append(submission.prepare(f"{writer}-{digit}", digit, framed(strokes))[0])
     return drawings
 
 
@@ -245,8 +268,48 @@ def suspect_labels(classes: int = 10) -> Iterator[Row]:
         yield Row(f"{kind} labels flagged as suspect, of {len(drawings):,}", f"{flagged:.1%}")
 
 
+def doodling(people: int = 30, classes: int = 5) -> Iterator[Row]:
+    """Separate classes, in which everyone draws each of eight things once."""
+    if not SHARED.is_dir():
+        return
+    text = (SHARED / "doodles.jsonl").read_text(encoding="utf-8")
+    lines = [json.loads(line) for line in text.splitlines()]
+    prompts = tuple(sorted({line["label"] for line in lines}))
+    writers = list(dict.fromkeys(line["writer"] for line in lines))
+    scores, flags = defaultdict(list), defaultdict(list)
+    for present in np.reshape(writers[: people * classes], (classes, people)).tolist():
+        teacher = Teacher(Workspace(MemoryStore()))
+        teacher.set_prompts(prompts)
+        for i, line in enumerate(line for line in lines if line["writer"] in present):
+            mistake = (1 + i % 7) * (i % 19 == 0)
+            label = (prompts.index(line["label"]) + mistake) % len(prompts)
+            with suppress(Refusal):  # Too many points for a phone.
+                teacher.room.add(
+                    str(line["writer"]), f"{i}x{mistake}", label, framed(line["strokes"])
+                )
+        teacher.catch_up()
+        live = teacher.live
+        assert live and live.job
+        live.job.wait()
+        for entrant in live.entrants.values():
+            scores[entrant.title].append(live.folds.accuracy(entrant))
+        suspects = live.suspects()
+        for one in teacher.room.drawings():
+            flags["Right" if one.id.endswith("x0") else "Wrong"].append(one.id in suspects)
+    for title, accuracies in scores.items():
+        case = f"{people} people's doodles, 1 label in 19 wrong: {title}"
+        yield Row(case, f"{np.mean(accuracies):.1%}")
+    for kind, flagged in flags.items():
+        yield Row(
+            f"{kind} labels of doodles flagged, of {len(flagged):,}", f"{np.mean(flagged):.1%}"
+        )
+
+
 def cases() -> Iterator[Row]:
     yield from learning()
     yield from suspect_labels()
-    with TemporaryDirectory() as home, driver.chromium() as browser:
-        yield from served(browser, Path(home))
+    yield from doodling()
+    with driver.chromium() as browser:
+        for scene in (served, served_with_prompts):
+            with TemporaryDirectory() as home:
+                yield from scene(browser, Path(home))

@@ -1,8 +1,8 @@
-"""Classroom: phones draw digits, and the models are tried on them and learn from them."""
+"""Classroom: phones draw digits or doodles, and models are tried on them and learn from them."""
 
 import streamlit as st
 
-from classlab.ui.classroom import controls, results, tab, wall
+from classlab.ui.classroom import controls, live, results, tab, wall
 from classlab.ui.common import show
 from mlcore.data.datasets import ASSETS
 
@@ -16,11 +16,11 @@ if teacher := tab.teacher():
     with middle:
         wall.wall(teacher)
     with right:
-        views = {
-            "League": results.league,
-            "Learn from this class": results.learn,
-            "Data": results.data,
-        }
+        views = (
+            {"League": live.league, "The class's model": live.model}
+            if teacher.live
+            else {"League": results.league, "Learn from this class": results.learn}
+        ) | {"Data": results.data}
         name, pane = show.tabs(list(views), "class_view")
         with pane:
             views[name](teacher)

@@ -9,6 +9,7 @@ import msgspec
 
 import mlcore
 from classlab import tables
+from classlab.classroom.doodles import Doodles
 from classlab.classroom.room import Room
 from classlab.classroom.submission import DrawingFile, Submission, arrays, file_name
 from classlab.runs import record
@@ -16,8 +17,8 @@ from classlab.workspace.items import Item
 from mlcore.data.datasets import digit_set
 
 
-def dataset(drawings: list[Submission]) -> mlcore.Dataset:
-    return digit_set(*arrays(drawings))
+def dataset(drawings: list[Submission], doodles: Doodles | None = None) -> mlcore.Dataset:
+    return doodles.dataset(drawings) if doodles else digit_set(*arrays(drawings))
 
 
 def is_ours(room: Room, id: str) -> bool:
@@ -42,7 +43,7 @@ def class_name(room: Room) -> str:
     return next((item.name for item in published(room)), f"Class of {began:%d %b, %H:%M}")
 
 
-def publish(room: Room) -> str:
+def publish(room: Room, doodles: Doodles | None) -> str:
     """Make the wall of this moment the class's data set. Returns its id, or "" for an empty wall.
 
     A data set never changes, so its id ends in a digest of what it holds.
@@ -50,11 +51,12 @@ def publish(room: Room) -> str:
     drawings, id = room.drawings(), ""
     if drawings:
         held = " ".join(f"{one.id}{room.checked.get(one.id, '')}" for one in drawings)
+        held += " with learnt features" if doodles and doodles.network else ""
         id = f"data/{room.state.token}{sha256(held.encode()).hexdigest()[:6]}"
         if id not in {item.id for item in published(room)}:
             room.decide()  # Saves the token, by which this data set is found after a restart.
             item = Item(id, class_name(room), time(), {})
-            room.workspace.put(item, data=tables.pack(dataset(drawings)))
+            room.workspace.put(item, data=tables.pack(dataset(drawings, doodles)))
     withdraw(room, but=id)
     return id
 
@@ -75,5 +77,6 @@ def strokes_file(room: Room) -> bytes:
         with suppress(FileNotFoundError):  # Another tab has just cleared the wall.
             file = msgspec.json.decode(room.store.read(file_name(one.id)), type=DrawingFile)
             writer = writers.setdefault(one.device, len(writers) + 1)
-            lines.append({"label": one.label, "writer": writer, "strokes": file.strokes})
+            label = one.prompts[one.label] if one.prompts else one.label
+            lines.append({"label": label, "writer": writer, "strokes": file.strokes})
     return msgspec.json.Encoder().encode_lines(lines)

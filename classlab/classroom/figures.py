@@ -1,16 +1,19 @@
 """The projector's figures and the phones' page, which fill in assets/templates/classroom."""
 
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
+import numpy as np
 import segno
 
 import mlcore
-from classlab.classroom import prompts
+from classlab.classroom.folds import Entrant, Folds
 from classlab.classroom.languages import languages
 from classlab.classroom.league import Standing
 from classlab.classroom.learning import Learning
-from classlab.classroom.models import Reader
+from classlab.classroom.models import Guesser
+from classlab.classroom.prompts import Prompts, named, names
 from classlab.classroom.submission import Submission
 from classlab.figures import colours, text, tiles
 from classlab.figures.templates import render
@@ -37,8 +40,10 @@ def invitation(link: str, address: str, code: str) -> str:
     return render("classroom/invitation.html", picture=picture, address=address, code=code)
 
 
-def prompt(label: int) -> str:
-    return render("classroom/prompt.html", named=prompts.named(label))
+def prompt(label: int, prompts: Prompts) -> str:
+    return render(
+        "classroom/prompt.html", label=label, prompts=prompts, named=named(label, prompts)
+    )
 
 
 def counts(joined: int, drawings: int) -> str:
@@ -53,12 +58,22 @@ def page_of(drawings: Sequence[Submission], back: int = 0) -> tuple[Submission, 
 
 @lru_cache(4 * WALL)
 def _picture(one: Submission) -> str:
-    return tiles.ink(mlcore.as_images(one.row))
+    """A digit as the models see it, or a doodle as it was drawn."""
+    if not one.prompts:
+        return tiles.ink(mlcore.as_images(one.row))
+    paths = one.paths
+    points = np.concatenate(paths)
+    side = 1.2 * np.ptp(points, axis=0).max()
+    left, top = (points.min(axis=0) + points.max(axis=0) - side) / 2
+    # Each stroke ends in a line of no length, without which a tap would not be drawn.
+    path = "".join(f"M{' '.join(f'{x},{y}' for x, y in stroke)}h0" for stroke in paths)
+    svg = render("classroom/doodle.svg", left=left, top=top, side=side, path=path)
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
 
 def wall(
     drawings: Sequence[Submission],
-    reader: Reader,
+    reader: Guesser,
     suspects: Mapping[str, int],
     selected: str = "",
     covered: bool = False,
@@ -67,8 +82,11 @@ def wall(
 
     A covered wall has the same tiles in the same places, without their pictures.
     """
+    prompts = drawings[0].prompts if drawings else ()
     return render(
         "classroom/wall.html",
+        names=names(prompts),
+        worded=bool(prompts),
         tiles=zip(drawings, reader.read(drawings), strict=True),
         picture=_picture,
         columns=COLUMNS,
@@ -78,13 +96,35 @@ def wall(
     )
 
 
-def table(standings: Sequence[tuple[str, Standing]], baseline: float | None) -> str:
-    """The league, above what always answering the commonest digit would get."""
+def table(
+    standings: Sequence[tuple[str, Standing]], baseline: float | None, digits: bool = True
+) -> str:
+    """The league, above what always answering the commonest label would get."""
     return render(
         "classroom/league.html",
         standings=standings,
         baseline=baseline,
+        digits=digits,
         mnist_baseline=MNIST_BASELINE,
+        percent=text.percent,
+    )
+
+
+def live_table(folds: Folds) -> str:
+    """The league of a class with prompts."""
+    ranked = sorted(folds.right, key=folds.right.__getitem__, reverse=True)
+    tried = len(folds.tested)
+    rows = [(one.title, Standing(folds.right[one], tried, None, False)) for one in ranked]
+    return table(rows, folds.baseline, digits=False)
+
+
+def guesser(folds: Folds, entrant: Entrant) -> str:
+    return render(
+        "classroom/guesser.html",
+        name=entrant.title,
+        right=folds.right[entrant],
+        tried=len(folds.tested),
+        baseline=folds.baseline,
         percent=text.percent,
     )
 

@@ -31,7 +31,10 @@ def drawings(store: Store) -> tuple[list[Submission], list[str]]:
             found.append(submission.unpack(PurePosixPath(name).stem, store.read(name)))
         except (OSError, ValueError):
             damaged.append(name)
-    return sorted(found, key=lambda one: one.time), damaged
+    found.sort(key=lambda one: one.time)
+    strays = {one for one in found if one.prompts != found[-1].prompts}  # Of another class.
+    damaged += [submission.file_name(one.id) for one in strays]
+    return [one for one in found if one not in strays], damaged
 
 
 def joins(store: Store, oldest_first: Iterable[Submission]) -> dict[str, float]:

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary, ref
 
 import mlcore
 from classlab import catalog
-from classlab.classroom.prompts import LABELS
 from classlab.classroom.refusals import Refused
 from classlab.classroom.state import FIRST_READER
 from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.workspace.items import Workspace
+from mlcore import handwriting
 from mlcore.refusal import Refusal
 
 BATCH = 1000
@@ -24,6 +24,21 @@ BATCH = 1000
 @cache
 def _mnist_test() -> mlcore.Dataset:
     return mlcore.load_mnist("test")
+
+
+class Guess(NamedTuple):
+    """A model's answer for one drawing."""
+
+    label: int
+    probability: float
+
+
+class Guesser(Protocol):
+    """What answers the phones and marks the wall. None means that it cannot guess yet."""
+
+    def guess(self, one: Submission) -> Guess | None: ...
+
+    def read(self, drawings: Sequence[Submission]) -> Sequence[int | None]: ...
 
 
 class Reader:
@@ -46,6 +61,10 @@ class Reader:
             self.said.update(zip(batch, labels, strict=True))
         return [self.said[one] for one in drawings]
 
+    def guess(self, one: Submission) -> Guess:
+        (label,), reading = self.read([one]), handwriting.read(self.model, one.row)
+        return Guess(label, float(reading.probabilities[label]))
+
     @cached_property
     def mnist_accuracy(self) -> float:
         test = _mnist_test()
@@ -55,7 +74,7 @@ class Reader:
     def can_learn(self) -> bool:
         """Whether it learns by gradient, and knows every digit."""
         model = self.model
-        return isinstance(model, mlcore.Classifier) and list(model.classes_) == list(LABELS)
+        return isinstance(model, mlcore.Classifier) and list(model.classes_) == list(range(10))
 
 
 class SavedReader(Reader):

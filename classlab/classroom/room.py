@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from classlab.classroom import files, state, submission
-from classlab.classroom.prompts import LABELS
+from classlab.classroom.prompts import Prompts, names
 from classlab.classroom.refusals import Refused, saving
 from classlab.classroom.submission import Strokes, Submission, file_name
 from classlab.classroom.wall import Wall
@@ -53,6 +53,8 @@ class Room:
             stamp = state.stamp(self.store)
             self.state, self._stamp = state.load(self.store), stamp
             drawings, self.damaged = files.drawings(self.store)
+            if drawings:  # They say what the class was asked, even if the state has been lost.
+                self.state = msgspec.structs.replace(self.state, prompts=drawings[0].prompts)
             self._sent = {one.id: one for one in drawings}
             joins = files.joins(self.store, drawings)
             self._devices = {id: Device(joined) for id, joined in ({CANVAS: 0.0} | joins).items()}
@@ -89,6 +91,10 @@ class Room:
         self._supply[one.label] += 1
         if len(self._seated) < SEATS:
             self._seated.add(one.device)
+
+    @property
+    def prompts(self) -> Prompts:
+        return self.state.prompts
 
     def drawings(self) -> list[Submission]:
         """Those on the wall, oldest first."""
@@ -143,9 +149,9 @@ class Room:
         with self._lock:
             if device.asked is None:
                 own = Counter(one.label for one in device.drawings)
-                device.asked = min(
-                    sample(LABELS, len(LABELS)), key=lambda k: (own[k], self._supply[k])
-                )
+                count = len(names(self.prompts))
+                shuffled = sample(range(count), count)
+                device.asked = min(shuffled, key=lambda k: (own[k], self._supply[k]))
                 self._supply[device.asked] += 1
             return device.asked
 
@@ -157,7 +163,7 @@ class Room:
                 raise Refused(400, "removed_drawing")
             if name not in self._sent:
                 self._check_room_for(id, device)
-                one, content = submission.prepare(name, label, strokes)
+                one, content = submission.prepare(name, label, strokes, self.prompts)
                 with saving():
                     self.store.write(file_name(name), content)
                 with self._lock:
@@ -189,10 +195,10 @@ class Room:
 
     def empty(self) -> None:
         """Delete every drawing, and forget every device. No phone may be connected."""
-        names = [*self.store.names("drawings"), *self.store.names("devices")]
+        stored = [*self.store.names("drawings"), *self.store.names("devices")]
         with self._deciding, saving():
             with ThreadPoolExecutor(16) as pool:  # Some disks take milliseconds over each file.
-                list(pool.map(self.store.delete, names))
+                list(pool.map(self.store.delete, stored))
             lasting = {name: getattr(self.state, name) for name in state.LASTING}
             state.State(**lasting).save(self.store)
             self._load()

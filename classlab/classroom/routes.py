@@ -17,11 +17,11 @@ from starlette.routing import Route
 
 from classlab.classroom import figures, languages
 from classlab.classroom.gate import Gate
-from classlab.classroom.models import Reader
+from classlab.classroom.models import Guesser
 from classlab.classroom.refusals import Refused
 from classlab.classroom.room import Room
-from classlab.classroom.submission import FRAME
-from mlcore import handwriting
+from classlab.classroom.submission import Stroke
+from mlcore.handwriting.reading import SURE
 from mlcore.refusal import Refusal
 
 MOST_BYTES = 32 * 1024
@@ -34,8 +34,6 @@ PAGE_HEADERS = {
 HANG_UP = {"Connection": "close"}  # So that a phone holds no connection but the one that watches.
 
 Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8,32}\Z")]
-Coordinate = Annotated[float, Meta(ge=0, le=FRAME)]
-Stroke = Annotated[list[tuple[Coordinate, Coordinate]], Meta(min_length=1)]
 Reply = dict[str, Any]
 
 
@@ -58,7 +56,7 @@ Message = TypeVar("Message", bound=Caller)
 
 
 def application(
-    room: Room, reader: Callable[[], Reader], workers: Executor, ended: asyncio.Event
+    room: Room, reader: Callable[[], Guesser], workers: Executor, ended: asyncio.Event
 ) -> Starlette:
     gate = Gate(room, room.state.code)
 
@@ -66,7 +64,8 @@ def application(
         return HTMLResponse(figures.phone_page(_language(request)), headers=PAGE_HEADERS)
 
     async def join(device: str, message: Caller) -> Reply:
-        return {"ask": await asyncio.wrap_future(workers.submit(room.ask, device))}
+        label = await asyncio.wrap_future(workers.submit(room.ask, device))
+        return {"ask": label, "prompts": room.prompts or None}
 
     async def draw(device: str, message: Sending) -> Reply:
         return await asyncio.wrap_future(workers.submit(_answer, room, reader, device, message))
@@ -121,14 +120,14 @@ async def _serve(work: Callable[[str, bytes], Awaitable[Reply]], request: Reques
     return JSONResponse(answer.result(), headers=HANG_UP)
 
 
-def _answer(room: Room, current_reader: Callable[[], Reader], device: str, sent: Sending) -> Reply:
-    one, reader = room.add(device, sent.id, sent.label, sent.strokes), current_reader()
-    (label,), reading = reader.read([one]), handwriting.read(reader.model, one.row)
+def _answer(room: Room, current_reader: Callable[[], Guesser], device: str, sent: Sending) -> Reply:
+    one = room.add(device, sent.id, sent.label, sent.strokes)
+    label, probability = current_reader().guess(one) or (None, 0.0)
     return {
         "digit": one.label,
         "read": label,
-        "sure": reading.verdict == "digit",
-        "probability": float(reading.probabilities[label]),
+        "sure": probability >= SURE,
+        "probability": probability,
         "ask": room.ask(device),
     }
 

@@ -15,7 +15,7 @@ from typing import Any
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from classlab.classroom.models import Reader
+from classlab.classroom.models import Guesser
 from classlab.classroom.room import Room
 from classlab.classroom.routes import application
 from mlcore.refusal import Refusal
@@ -86,7 +86,7 @@ class _TellingServer(uvicorn.Server):
 class Server:
     """Serves a room under its join code. `reader` gives the model that answers at that moment."""
 
-    def __init__(self, room: Room, reader: Callable[[], Reader], host: str, port: int) -> None:
+    def __init__(self, room: Room, reader: Callable[[], Guesser], host: str, port: int) -> None:
         """Listen on `port`, or else on one of the usual ones. 0 is any that is free."""
         _allow_open_files(4 * (MOST_CONNECTIONS + BACKLOG))
         listener = _listen(host, [port, *PORTS])

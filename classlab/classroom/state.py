@@ -4,13 +4,15 @@ from secrets import token_hex
 
 import msgspec
 
+from classlab.classroom.prompts import Prompts
 from classlab.workspace.store import Store
 from mlcore.refusal import Refusal
 
 VERSION = 2
 FILE = "class/state.json"
 FIRST_READER = "network"  # The course's own, which leaves a class room to improve it.
-LASTING = ("reader", "reader_run", "host", "port", "hidden")  # The next class inherits these.
+# The next class inherits these.
+LASTING = ("prompts", "reader", "reader_run", "guesser", "host", "port", "hidden")
 
 
 class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -23,11 +25,13 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class State(msgspec.Struct, frozen=True):
-    """One class's settings and edits. A file of version 1 lacks `edits` and `reader_run`."""
+    """One class's settings and edits. What a file of version 1 lacks takes its default."""
 
     token: str = msgspec.field(default_factory=lambda: token_hex(3))  # Begins its data sets' ids.
     reader: str = FIRST_READER  # The id of the model that answers.
     reader_run: float = 0.0  # When it was created, if it is a run: see `Models.run_created`.
+    prompts: Prompts = ()
+    guesser: str = ""  # With prompts, the id of the entrant that answers. By default, the first.
     code: str = ""  # Set from Start to End, so a code without a server means an interruption.
     host: str = ""
     port: int = 0

@@ -12,6 +12,7 @@ from classlab.classroom.room import Room
 from classlab.classroom.submission import Submission, arrays
 from classlab.classroom.wall import Backlog
 from classlab.runtime.jobs import Job
+from mlcore.arrays import Array
 
 # A label is suspect when the referee gives another at least LIKELY, and this one under UNLIKELY.
 LIKELY, UNLIKELY = 0.7, 0.02
@@ -19,14 +20,16 @@ BATCH = 200
 MOMENT = 0.05  # Seconds that a page waits, which is enough for a few new drawings.
 
 
+def doubted(P: Array, y: Array) -> list[int | None]:
+    """From each label's probability: what a drawing looks like if its own label y is suspect."""
+    suspect = (P.max(axis=1) >= LIKELY) & (P[np.arange(len(y)), y] < UNLIKELY)
+    return [int(k) if doubt else None for k, doubt in zip(P.argmax(axis=1), suspect, strict=True)]
+
+
 def likelier_labels(referee: Any, drawings: Sequence[Submission]) -> list[int | None]:
-    """For each drawing, what it looks like if its own label is suspect, and otherwise None."""
+    """The same, by a model that knows all ten digits."""
     X, y = arrays(drawings)
-    P, classes = referee.predict_proba(X), np.asarray(referee.classes_)
-    own = (P * (classes == y[:, None])).sum(axis=1)
-    suspect = (P.max(axis=1) >= LIKELY) & (own < UNLIKELY)
-    best = classes[P.argmax(axis=1)]
-    return [int(label) if doubted else None for label, doubted in zip(best, suspect, strict=True)]
+    return doubted(referee.predict_proba(X), y)
 
 
 class Suspects:

@@ -1,19 +1,17 @@
 """Everything that the teacher can do. All of a dashboard's tabs share one `Teacher`."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
-from threading import RLock
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
 from time import time
-from typing import Any
 
-from classlab.classroom import datasets, files, league, submission
-from classlab.classroom.claim import Claim
+from classlab.classroom import datasets, league, submission
 from classlab.classroom.gate import new_code
 from classlab.classroom.learning import Learning
-from classlab.classroom.models import Models, Reader
-from classlab.classroom.refusals import Refused, saving
-from classlab.classroom.room import CANVAS, Room
+from classlab.classroom.models import Guesser, Models
+from classlab.classroom.prompts import Prompts
+from classlab.classroom.room import CANVAS
 from classlab.classroom.server import PORTS, Server
+from classlab.classroom.shared_class import SharedClass
 from classlab.classroom.state import FIRST_READER, Edit
 from classlab.classroom.submission import Strokes, Submission
 from classlab.classroom.suspects import Suspects
@@ -23,46 +21,49 @@ from mlcore.refusal import Refusal
 RESUMABLE = 6 * 3600  # Seconds from Start for which an interrupted class keeps its code.
 
 
-class Teacher:
-    """A workspace's class. It changes only during a turn, which one dashboard has at a time."""
+class Teacher(SharedClass):
+    """A workspace's class, with its phones' server, its models and the teacher's actions."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.room, self.models = workspace, Room(workspace), Models(workspace)
+        super().__init__(workspace)
+        self.models = Models(workspace)
         self.league, self.suspects = league.League(self.room, self.models), Suspects(self.room)
         self.server: Server | None = None
         self.learning: Learning | None = None
         self._answering: object = None  # It stays open, so that no phone waits for its file.
-        self._lock, self._claim = RLock(), Claim(workspace.store)
-        self._swept = False
         self._running = ExitStack()  # Holds the claim and the server, from Start to End.
 
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        with self._lock, self._claim.held(), saving():
-            if not self._swept:
-                files.sweep(self.room.store)
-                self._swept = True
-            self.room.refresh()
-            yield
-
-    def catch_up(self) -> None:
-        """See what other dashboards have done. Raises `Elsewhere` while one runs the class."""
-        with suppress(Refused), self._turn():  # A folder that cannot be written can be looked at.
-            pass
-
-    def decide(self, **changes: Any) -> None:
+    def set_prompts(self, prompts: Prompts) -> None:
+        """Other prompts begin a new class, and leave this one as a data set."""
         with self._turn():
-            self.room.decide(**changes)
+            if prompts != self.room.prompts:
+                self.empty(keep_data=True)
+                self.room.decide(prompts=prompts)
+
+    def reader_titles(self) -> dict[str, str]:
+        """The models that could answer, by id."""
+        if live := self.live:
+            return {id: entrant.title for id, entrant in live.entrants.items()}
+        return self.models.titles()
 
     def choose_reader(self, id: str) -> None:
-        self.decide(reader=id, reader_run=self.models.run_created().get(id, 0.0))
+        if self.live:
+            self.decide(guesser=id)
+        else:
+            self.decide(reader=id, reader_run=self.models.run_created().get(id, 0.0))
 
-    def reader(self) -> tuple[str, Reader]:
+    def reader(self) -> tuple[str, Guesser]:
         """The model that answers, and its id. The first one stands in for one that has gone."""
+        if live := self.live:
+            return live.chosen.id, live
         state = self.room.state
         id, reader = self.models.answering(state.reader, state.reader_run)
         self._answering = reader.model
         return id, reader
+
+    def suspect_labels(self) -> dict[str, int]:
+        """The likelier label of each suspect so far, by its id."""
+        return live.suspects() if (live := self.live) else self.suspects.found()
 
     @property
     def interrupted(self) -> bool:
@@ -97,17 +98,13 @@ class Teacher:
             self._running.close()
             self.server = None
             self.room.decide(code="")
-            self.publish()
-
-    def publish(self) -> str:
-        with self._turn():
-            return datasets.publish(self.room)
+            self._publish_soon()
 
     def draw(self, token: str, label: int, strokes: Strokes, side: int) -> Submission:
         """Add a drawing from the dashboard's canvas. A token counts once."""
         with self._turn():
             one = self.room.add(CANVAS, token, label, submission.from_canvas(strokes, side))
-            self.publish()
+            self._publish_soon()
             return one
 
     def remove(self, ids: Iterable[str]) -> None:
@@ -133,7 +130,7 @@ class Teacher:
     def _edit(self, *edits: Edit) -> None:
         self.room.decide(edits=edits)
         if not self.server or datasets.published(self.room):
-            self.publish()
+            self._publish_soon()
 
     def empty(self, keep_data: bool) -> None:
         """Make way for another class. With `keep_data`, this one stays as a data set."""
@@ -156,6 +153,19 @@ class Teacher:
             pupil, unnamed, rest = item.name.partition(", taught by the class")
             if item.id in self.room.state.learnt and unnamed and not rest:
                 self.workspace.rename(item.id, self._taught_name(pupil))
+
+    @property
+    def live_model_is_kept(self) -> bool:
+        """Whether the model that answers has been kept since the wall last changed."""
+        return bool(
+            self.live and self.live.kept.get(self.live.edition) in self.workspace.titles("models")
+        )
+
+    def keep_live_model(self) -> None:
+        with self._turn():
+            if (live := self.live) and not self.live_model_is_kept:
+                edition, name = live.edition, self._taught_name(live.chosen.title)
+                live.kept = {edition: self.workspace.add_model(name, live.final_model())}
 
     def _taught_name(self, pupil: str) -> str:
         return f"{pupil}, taught by {datasets.class_name(self.room)}"

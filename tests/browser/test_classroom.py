@@ -64,7 +64,7 @@ def asked(phone):
 
 
 def test_the_whole_scene(visit, server, phone):
-    projector, port, code = start(visit("classroom"))
+    projector, port, code, _ = start(visit("classroom"))
     drawn, tiles = (
         projector.locator("#drawn"),
         projector.locator(".st-key-wall .cl-wall [data-pick]"),
@@ -171,7 +171,7 @@ def test_the_whole_scene(visit, server, phone):
 
 def test_a_phone_resends_after_the_dashboard_is_killed(browser, phone, tmp_path):
     with driver.serve(tmp_path) as server:
-        projector, port, code = start(driver.open_page(browser, f"{server.url}/classroom"))
+        projector, port, code, _ = start(driver.open_page(browser, f"{server.url}/classroom"))
         one = phone(f"http://127.0.0.1:{port}/#{code.replace(' ', '')}")
         digit = asked(one)
         send(one)
@@ -183,7 +183,7 @@ def test_a_phone_resends_after_the_dashboard_is_killed(browser, phone, tmp_path)
     with driver.serve(tmp_path) as server:
         projector = driver.open_page(browser, f"{server.url}/classroom")
         expect(projector.locator("#drawn")).to_have_text("1")
-        assert start(projector)[1:] == (port, code)
+        assert start(projector)[1:3] == (port, code)
         answered(one, digit)
         expect(projector.locator("#drawn")).to_have_text("2")
         projector.context.close()

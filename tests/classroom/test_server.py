@@ -119,7 +119,7 @@ def test_bad_requests_are_refused_and_leave_the_class_alone(teacher, client, sen
         (400, {"strokes": [[[0, 0], [float("nan"), 5]]]}),
         (400, {"strokes": [[[0, 0], [1000, 1000]] * 100]}),
         (400, {"strokes": [[[0, i] for i in range(1001)]]}),
-        (400, {"strokes": [[[0, 0], [0, 100]]] * 31}),
+        (400, {"strokes": [[[0, 0], [0, 100]]] * 101}),
     ]:
         answer = client.post("/draw", content=json.dumps(message(len(str(changes))) | changes))
         assert (answer.status_code, answer.json()["error"][-1]) == (status, "."), changes

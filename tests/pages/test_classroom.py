@@ -140,3 +140,31 @@ def test_a_visitor_may_draw_but_not_start(visit, home):
     assert (
         len(page.session_state.teacher.room.drawings()) == len(list(home.glob("drawings/*"))) == 1
     )
+
+
+def type_prompts(page, typed):
+    page.text_input[0].set_value(typed)
+    return page
+
+
+def test_prompts_take_the_place_of_the_digits(visit, monkeypatch):
+    monkeypatch.setattr("classlab.pictures.network.find", lambda: None)
+    monkeypatch.setattr("classlab.classroom.live.REST", 0)
+    monkeypatch.setattr("classlab.classroom.folds.KINDS", ("softmax",))
+    page = visit("classroom")
+    teacher = page.session_state.teacher
+    press(page, "Add to the wall")
+    press(type_prompts(page, "cat"), "Start")
+    assert "at least two" in page.toast[0].value and page.text_input[0].value == "cat"
+    press(type_prompts(page, "<b>x</b>, ![](y)"), "Start")
+    assert teacher.server is None and len(teacher.room.drawings()) == 1
+    press(page, "Begin a new class")
+    assert "Draw: " in html(page) and "<b>x" not in html(page)
+    for _ in range(6):
+        press(page, "Add to the wall")
+    teacher.live.job.wait()
+    view(page, "The class's model")
+    assert "3 of 6 were guessed right" in html(page)  # Every drawing is the same.
+    press(page, "Keep this model")
+    assert "Kept" in labels(page) and len(teacher.workspace.items("models")) == 1
+    assert len(teacher.workspace.items("data")) == 2

@@ -6,7 +6,7 @@ from secrets import token_hex
 
 import streamlit as st
 
-from classlab.classroom import datasets, figures, network
+from classlab.classroom import datasets, figures, network, prompts
 from classlab.classroom.room import CANVAS
 from classlab.classroom.teacher import Teacher
 from classlab.tables.table import counted
@@ -31,6 +31,8 @@ def toolbar(teacher: Teacher) -> None:
         question(teacher, "end", words, {"End the class": teacher.end})
     elif is_asked(teacher, "start"):
         _continue_or_new(teacher)
+    elif is_asked(teacher, "prompts"):
+        _change_prompts(teacher)
     else:
         _controls(teacher)
 
@@ -45,15 +47,17 @@ def _controls(teacher: Teacher) -> None:
             button("End", ask, teacher, "end", help="Close the class to phones. It asks first.")
             switch("paused", "Pause", "Resume", "While paused, a phone holds on to its drawing.")
             switch("locked", "Lock", "Unlock", "While locked, no new phone can join.")
-        elif session.is_owner():
-            _start(teacher)
+        else:
+            has_typed_prompts = _prompts_box(teacher)
+            if session.is_owner():
+                _start(teacher, has_typed_prompts)
         switch("hidden", "Hide wall", "Show wall", "Hidden drawings count, and can be removed.")
         if teacher.server:
             st.popover("Phones cannot connect?").markdown(TROUBLE)
         st.space("stretch")
         model_chooser(
             "Read by",
-            teacher.models.titles(),
+            teacher.reader_titles(),
             teacher.reader()[0],
             teacher.choose_reader,
             width=330,
@@ -83,7 +87,45 @@ def model_chooser(
     )
 
 
-def _start(teacher: Teacher) -> None:
+def _prompts_box(teacher: Teacher) -> Callable[[], bool]:
+    """Returns a function that takes up what is typed, and says whether the class now has that."""
+    current = teacher.room.prompts
+    key = f"class_prompts_{hash(current)}"
+
+    def take_up() -> bool:
+        teacher.catch_up()
+        typed = st.session_state.class_new_prompts = prompts.parse(st.session_state[key])
+        if typed != teacher.room.prompts and teacher.room.used:
+            ask(teacher, "prompts")
+            return False
+        teacher.set_prompts(typed)
+        return True
+
+    st.text_input(
+        "What to draw",
+        ", ".join(current),
+        key=key,
+        on_change=session.attempt,
+        args=(take_up,),
+        placeholder="Digits, or type: cat, house, fish",
+        width=270,
+        help="Leave it empty for the digits 0 to 9. Or type things to draw, or the letters of any "
+        "alphabet, with commas between them: the class then teaches a new model.",
+    )
+    return take_up
+
+
+def _change_prompts(teacher: Teacher) -> None:
+    typed = st.session_state.class_new_prompts
+    listed, name = show.plain(", ".join(typed)), show.plain(datasets.class_name(teacher.room))
+    words = (
+        f"**Begin a new class** that draws {listed or 'the digits'}? The wall is cleared, and "
+        f"{name} stays as a data set, without its strokes."
+    )
+    question(teacher, "prompts", words, {"Begin a new class": partial(teacher.set_prompts, typed)})
+
+
+def _start(teacher: Teacher, has_typed_prompts: Callable[[], bool]) -> None:
     addresses, last = network.addresses(), teacher.room.state.host
     resumed = teacher.interrupted and last in addresses
     st.selectbox(
@@ -98,7 +140,8 @@ def _start(teacher: Teacher) -> None:
     )
 
     def start() -> None:
-        teacher.catch_up()
+        if not has_typed_prompts():  # A click can arrive together with the typing.
+            return
         host = st.session_state.class_start_host = st.session_state.class_host
         if teacher.room.used:
             ask(teacher, "start")
@@ -121,7 +164,7 @@ def _continue_or_new(teacher: Teacher) -> None:
         f"**{show.plain(datasets.class_name(room))}** has "
         f"{counted(len(room.drawings()), 'drawing')} on the wall. Is this the same class? A new "
         "one begins with an empty wall. The old drawings then stay as a data set, without their "
-        "strokes or writers.",
+        "strokes.",
         {"Continue this class": start, "Start a new class": partial(start, new=True)},
     )
 
@@ -135,7 +178,7 @@ def entrance(teacher: Teacher) -> None:
     if teacher.interrupted:
         st.info("The class was interrupted. Continue it with Start, and its phones come back.")
     label, token = teacher.room.ask(CANVAS), token_hex(6)
-    st.html(figures.prompt(label))
+    st.html(figures.prompt(label, teacher.room.prompts))
     strokes = canvas.canvas("class_canvas")
 
     def add() -> None:

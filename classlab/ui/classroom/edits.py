@@ -29,6 +29,9 @@ def of_one(
         teacher.relabel({one.id: label})
         select("")
 
+    def named(label: int) -> str:
+        return show.plain(prompts.named(label, one.prompts))
+
     phones, own = teacher.room.phones(), teacher.room.drawings_of(one.device)[::-1]
     with st.container(horizontal=True):
         button("Remove drawing", remove, one.id, about=one.id, type="primary")
@@ -41,11 +44,12 @@ def of_one(
     with st.container(horizontal=True):
         if one.id in suspects:
             likelier = suspects[one.id]
-            button(f"It is {prompts.named(likelier)}", relabel, likelier, about=one.id)
-            button(f"It really is {prompts.named(one.label)}", relabel, one.label, about=one.id)
+            button(f"It is {named(likelier)}", relabel, likelier, about=one.id)
+            button(f"It really is {named(one.label)}", relabel, one.label, about=one.id)
         with st.popover("Change label"), st.container(horizontal=True):
-            for label in prompts.LABELS:
-                button(str(label), relabel, label, about=one.id, disabled=label == one.label)
+            for label, name in enumerate(prompts.names(one.prompts)):
+                about, current = f"{one.id}_{label}", label == one.label
+                button(show.plain(name), relabel, label, about=about, disabled=current)
         later = phones[phones.index(one.device) :] if one.device in phones else []
         if len(later) > 1:
             with st.popover("One phone posing as many?"):
@@ -60,7 +64,8 @@ def of_one(
 
 
 def of_suspects(teacher: Teacher, likelier: Mapping[str, int]) -> None:
-    help = "Give each the label that the most accurate bundled model, Reader, sees in it."
+    referee = "the class's softmax model" if teacher.live else "the best bundled model, Reader,"
+    help = f"Give each the label that {referee} sees in it."
     button(f"Correct all {len(likelier):,}", teacher.relabel, likelier, help=help)
     button(f"Remove all {len(likelier):,}", teacher.remove, likelier)
 

@@ -27,13 +27,17 @@ def league(teacher: Teacher) -> None:
         st.caption(f"Some of scikit-learn's models are missing. {show.plain(error)}")
 
 
-def _doubts(teacher: Teacher) -> None:
-    """Say what makes the figures above less than they seem."""
-    if suspects := len(teacher.suspects.found()):
+def suspects_note(teacher: Teacher) -> None:
+    if suspects := len(teacher.suspect_labels()):
         st.caption(
             f"The wall has {counted(suspects, 'suspect label')}. A wrong label counts against "
             "every model, and teaches a mistake, until you correct or remove it."
         )
+
+
+def _doubts(teacher: Teacher) -> None:
+    """Say what makes the figures above less than they seem."""
+    suspects_note(teacher)
     wall, titles = teacher.room.wall.by_id, teacher.models.titles()
     for id, seen in teacher.room.state.learnt.items():
         if id in titles and (removed := sum(drawing not in wall for drawing in seen)):
@@ -103,12 +107,14 @@ def data(teacher: Teacher) -> None:
     with st.container(horizontal=True):
         for page in ("data", "train", "compare"):
             if st.button(f"Open in {page.title()}", disabled=not room.drawings()):
-                session.open_page(page, session.settings().but(data=teacher.publish()))
+                with st.spinner("Making the data set…"):
+                    id = teacher.publish()
+                session.open_page(page, session.settings().but(data=id))
     st.write("**Download** them. No file holds a name or an address.")
     with st.container(horizontal=True):
         show.download(
-            "Pixels (.npz)",
-            lambda: tables.pack(datasets.dataset(room.drawings())),
+            "Data set (.npz)",
+            lambda: tables.pack(teacher.dataset()),
             "class.npz",
             help="X and y, for NumPy or for Data on another computer.",
         )
@@ -131,8 +137,8 @@ def _clear(teacher: Teacher) -> None:
             session.use(settings.but(data="digits"))
 
     words = (
-        "**Clear the wall?** This cannot be undone. The data set has the pixels, but not the "
-        "strokes or the writers."
+        "**Clear the wall?** This cannot be undone. The data set has the pictures, but not their "
+        "strokes."
     )
     if datasets.under_runs(teacher.room):
         words += " A data set that a run was trained on stays either way, until deleted on Data."

@@ -47,7 +47,7 @@ def _outline(teacher: Teacher) -> object:
     except Elsewhere as refusal:
         return str(refusal)
     lesson = teacher.learning and (teacher.learning, teacher.learning.job.running)
-    models = teacher.models.titles(), teacher.withdrawn()
+    models = teacher.reader_titles(), teacher.withdrawn()
     return teacher.server, teacher.room.state, teacher.room.used, lesson, models
 
 

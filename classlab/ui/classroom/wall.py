@@ -39,7 +39,7 @@ def wall(teacher: Teacher) -> None:
 
 def _wall(teacher: Teacher) -> None:
     tab.keep_up(teacher)
-    room, suspects = teacher.room, teacher.suspects.found()
+    room, suspects = teacher.room, teacher.suspect_labels()
     drawings, by_id, hidden = room.drawings(), room.wall.by_id, room.state.hidden
     view: View = st.session_state.setdefault("class_wall", View(len(drawings)))
     selected = by_id.get(view.selected)
@@ -58,6 +58,11 @@ def _wall(teacher: Teacher) -> None:
         )
     elif teacher.server:
         st.write("Drawings appear here as they arrive.")
+    elif room.prompts:
+        st.write(
+            "No model has seen these prompts yet: the class teaches one. Press Start to let it "
+            "draw on its phones, or draw here yourself."
+        )
     else:
         st.write(
             "These models score well on MNIST. Can they read **your** handwriting? Press Start to "
@@ -88,7 +93,11 @@ def _wall(teacher: Teacher) -> None:
     if drawings:
         st.caption(
             ("The wall is hidden, and each drawing keeps its place. " if hidden else "")
-            + "7 → 1 is a 7 misread as a 1. "
+            + (
+                "An arrow points to a wrong guess. "
+                if room.prompts
+                else "7 → 1 is a 7 misread as a 1. "
+            )
             + ("A ? marks a drawing that is unlike what was asked for. " if suspects else "")
             + "Click a drawing to remove it or correct its label."
         )
