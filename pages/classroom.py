@@ -10,7 +10,7 @@ if teacher := tab.teacher():
     st.html(ASSETS / "classroom.css")
     controls.toolbar(teacher)
 
-    left, middle, right = st.columns([32, 44, 44], gap="medium")
+    left, middle, right = st.columns([27, 43, 35], gap="medium")
     with left:
         controls.entrance(teacher)
     with middle:
