@@ -7,7 +7,18 @@ import streamlit as st
 from classlab.ui.common.warm import start_up
 
 # In the order in which a newcomer needs them. The first is at the root address.
-NAMES = ("home", "draw", "play", "data", "train", "evaluate", "compare", "learn", "classroom")
+NAMES = (
+    "home",
+    "draw",
+    "play",
+    "make",
+    "data",
+    "train",
+    "evaluate",
+    "compare",
+    "learn",
+    "classroom",
+)
 PAGES = {name: name.title() for name in NAMES}
 
 

@@ -61,9 +61,9 @@ def serve(home: Path, script: Path = ROOT / "app.py", *more: str) -> Iterator[Se
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*options: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *options])
 
 
 def open_page(browser: Browser, url: str, screen: str = "laptop", theme: Any = "light") -> Page:

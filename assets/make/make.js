@@ -1,0 +1,143 @@
+// Make. One request is in flight at a time, and the next carries all that has been done meanwhile,
+// with the camera's newest frame. So the answer is never more than one request behind.
+const PATIENCE = 3000, POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000; // Milliseconds.
+const LINK = "#project=";
+const randomName = () => Math.random().toString(36).slice(2);
+const emptyView = () => ({ open: null, camera: false, selected: [], pages: {} });
+
+export default function ({ data, parentElement, setStateValue }) {
+  const root = parentElement.querySelector(".cl-make");
+  root.send = (request) => setStateValue("request", JSON.stringify(request));
+  root.receive ??= start(root);
+  root.receive(JSON.parse(new TextDecoder().decode(data)));
+}
+
+function start(root) {
+  const tab = randomName(), path = location.pathname, thumbnails = new Map();
+  const make = { root, view: emptyView(), afterReply: [] };
+  let actions = [], asked = null, last = { id: "", project: "" }, probe = null, offered = null, delivery = null;
+  let number = 0, wanted = false, sentAt = 0, leftAt = -Infinity, retry, beat, fading;
+  const isHere = () => root.isConnected && location.pathname === path;
+  const isLive = () => make.view.camera && last.ready && !document.hidden && !recorder.isHeld();
+
+  function ask() {
+    wanted = true;
+    root.dataset.settled = false;
+    if (asked || !isHere()) return;
+    clearTimeout(beat);
+    const frame = isLive() ? camera.frame() : null, pieces = (last.wants_files && delivery?.take()) || [];
+    const request = {
+      id: `${tab}-${++number}`, project: last.project, shown: last.id, view: structuredClone(make.view),
+      actions: [...pieces, ...actions], probe: frame ?? probe, recording: recorder.isHeld(),
+    };
+    asked = { ...request, live: Boolean(frame), afterReply: make.afterReply.splice(0) };
+    [actions, probe, wanted, sentAt] = [[], null, false, performance.now()];
+    const send = (attempt) => {
+      if (!isHere()) return;
+      const hush = leftAt + PATIENCE - performance.now();
+      if (hush <= 0) root.send({ ...request, attempt });
+      retry = setTimeout(send, hush > 0 ? hush : PATIENCE, attempt + 1);
+    };
+    send(0);
+  }
+  function receive(reply) {
+    if (reply.id !== asked?.id) return;
+    clearTimeout(retry);
+    const request = asked;
+    [asked, last] = [null, reply];
+    if (reply.project !== request.project) turnTo(reply, request);
+    for (const pair of Object.entries(reply.thumbnails)) thumbnails.set(...pair);
+    showSlots(root, reply.slots, thumbnails);
+    root.dataset.kind = reply.kind;
+    if (make.view.camera && !wanted && !root.querySelector("video")) film(false); // Its class has gone.
+    runCamera();
+    if (reply.notice) say(reply.notice, reply.refused);
+    if (reply.refused) recorder.end(), all(root, "input[data-change]").forEach((input) => (input.value = input.defaultValue));
+    if (reply.tried !== null) showTried(reply.tried);
+    if (reply.download) saveFile(...reply.download);
+    if (reply.wanted) delivery = makeDelivery(offered, reply.wanted, () => last.wants_files && ask());
+    if (!reply.taking) delivery?.stop(), (delivery = null);
+    if (request.actions.some((action) => action.do === "Offer")) offered = null;
+    for (const step of request.afterReply) step(reply);
+    if (request.live) root.dispatchEvent(new CustomEvent("answered", { detail: performance.now() - sentAt }));
+    if (wanted || (reply.wants_files && delivery?.hasPieces())) return ask();
+    root.dataset.settled = !reply.busy && !reply.taking;
+    if (isLive()) beat = setTimeout(ask, sentAt + SHORTEST_FRAME - performance.now());
+    else if (reply.busy) beat = setTimeout(ask, sentAt + POLL - performance.now());
+  }
+  function turnTo(reply, request) {
+    if (isHere()) history.replaceState(history.state, "", LINK + reply.project);
+    if (request.project === reply.kind && !request.actions.some((action) => action.do === "Open")) return; // It was first saved.
+    thumbnails.clear();
+    all(root, "[data-slot]").forEach((slot) => slot.dataset.slot === "bar" || slot.replaceChildren());
+    make.view = emptyView();
+  }
+  function act(name, more) {
+    actions.push({ do: name, ...more });
+    ask();
+  }
+  function look(changes) {
+    Object.assign(make.view, changes);
+    ask();
+  }
+  function say(sentence, isFault = false) {
+    const notice = root.querySelector(".cl-make-notice");
+    notice.textContent = sentence;
+    notice.dataset.fault = isFault;
+    clearTimeout(fading);
+    if (!isFault) fading = setTimeout(say, NOTICE_TIME, "");
+  }
+  function runCamera() {
+    camera.run(make.view.camera && isHere() && !document.hidden);
+  }
+  function film(on, open = null) {
+    if (make.view.camera || on) tryOut("");
+    if (!on) recorder.end();
+    look({ camera: on, open });
+    runCamera();
+  }
+  function showTried(tried) {
+    const box = root.querySelector("[data-probe]"), image = root.querySelector(".cl-make-tried");
+    if (box) box.value = tried;
+    if (image) tried ? (image.src = tried) : image.removeAttribute("src");
+    if (tried) all(root, '[data-pad="try"]').forEach((pad) => paintPad(pad, []));
+  }
+  function tryOut(content) {
+    probe = content;
+    if (last.kind !== "text") showTried("");
+    ask();
+  }
+  function offer(files, label) {
+    if (!files.length) return say("There were no files in that.", true);
+    if (offered || last.taking) return say("Wait until the other files have been added, or stop that first.", true);
+    offered = files.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
+    act("Offer", { files: files.map(([name, file]) => [name, file?.size ?? 0]), label });
+  }
+  function addFrame(label, frame, recording) {
+    if (actions.at(-1)?.recording === recording) actions.at(-1).contents.push(frame);
+    else act("Add", { label, contents: [frame], recording });
+  }
+  const open = () => act("Open", { project: location.hash.startsWith(LINK) ? location.hash.slice(LINK.length) : "" });
+  const camera = makeCamera(root, (sentence) => (film(false), say(sentence, true)));
+  const recorder = makeRecorder(root, camera, { add: addFrame, onEnd: (sentence) => (sentence && say(sentence), ask()) });
+  listenToControls(Object.assign(make, { act, look, say, film, tryOut, offer, camera }));
+
+  const watch = (target, type, respond) => {
+    const listener = (event) => (root.isConnected ? respond(event) : target.removeEventListener(type, listener));
+    target.addEventListener(type, listener);
+  };
+  watch(document, "visibilitychange", () => (recorder.end(), runCamera(), document.hidden || ask()));
+  watch(window, "focus", ask); // Another window may have changed the project.
+  watch(window, "hashchange", open);
+  watch(window, "beforeunload", (event) => delivery && event.preventDefault());
+  watch(document, "keydown", make.shortcut);
+  // A request that follows a click on the navigation would overtake it, and undo the page switch.
+  watch(document, "click", ({ target }) => {
+    const link = target.closest("a[href]");
+    if (link && link.pathname !== path) (leftAt = performance.now()), make.view.camera && film(false);
+  });
+  // This also fires when the component leaves the page, by whatever way.
+  new ResizeObserver(() => isHere() || (recorder.end(), runCamera(), delivery?.stop())).observe(root);
+  open();
+  return receive;
+}

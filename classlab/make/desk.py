@@ -1,0 +1,223 @@
+"""The server's side of one tab of Make: it does what each request asks, and draws the result."""
+
+from dataclasses import replace
+from threading import Lock
+
+from classlab.experiment.settings import Settings
+from classlab.export.onnx import to_onnx
+from classlab.figures.templates import render
+from classlab.figures.text import count
+from classlab.make import messages as m
+from classlab.make import samples, studio, thumbnails, views
+from classlab.make.handover import file_name, hand_over
+from classlab.make.intake import MOST_NAMED, Intake
+from classlab.make.project import Example, Project, tidy
+from classlab.make.tryout import LONGEST_TEXT, Tryout, content_of
+from classlab.make.undo import Editor
+from classlab.pictures import network
+from classlab.runtime import failures
+from classlab.runtime.jobs import Job
+from classlab.workspace.items import Workspace, model_bytes
+from mlcore.pictures.mobilenet import SIDE
+from mlcore.refusal import Refusal
+
+QUICK = 0.03  # Seconds that a reply waits for the model, which spares a small project a second one.
+
+
+class Desk:
+    """What is worth keeping between requests: the open project, and what the browser has of it."""
+
+    def __init__(self, workspace: Workspace, is_owner: bool) -> None:
+        self.workspace, self.is_owner, self.reply = workspace, is_owner, m.Reply()
+        self.leaving: tuple[str, Settings, str] | None = None  # A page, its settings and a model.
+        self._fetching: Job[None] | None = None
+        self._slots: dict[str, str] = {}
+        self._drawn: dict[
+            str, tuple[object, ...]
+        ] = {}  # What each of the slow slots was made from.
+        self._lock = Lock()  # A rerun of the whole page can begin before an answer has ended.
+        self._turn_to(studio.bench_at(workspace, "pictures"))
+
+    def _turn_to(self, bench: studio.Bench) -> None:
+        self.bench, self.editor, self.tryout = (
+            bench,
+            Editor(bench.saved),
+            Tryout(bench.saved.project.kind),
+        )
+        self.intake: Intake | None = None
+        self._forget_browser()
+
+    def _forget_browser(self) -> None:
+        self._slots, self._drawn, self._thumbnails = {}, {}, thumbnails.Thumbnails()
+
+    @property
+    def project(self) -> Project:
+        return self.bench.saved.project
+
+    def answer(self, request: m.Request) -> m.Reply:
+        with self._lock:
+            if request.id != self.reply.id:  # Else the page was rerun, or the browser asked again.
+                reply = m.Reply(request.id)
+                if request.shown != self.reply.id:
+                    self._forget_browser()
+                try:
+                    self._grant(request, reply)
+                except Exception as error:  # Even after a bug, the browser needs its reply.
+                    reply.notice, reply.refused = failures.report(error), True
+                self._draw(request, reply)
+                self.reply = reply
+            return self.reply
+
+    def _open(self, address: str) -> None:
+        """Turn to a project. If it has gone, turn to the newest, and say so."""
+        try:
+            if address != self.bench.address:
+                self._turn_to(studio.bench_at(self.workspace, address))
+            self.bench.saved.refresh()
+        except Refusal:
+            self._turn_to(studio.any_bench(self.workspace))
+            raise
+
+    def _grant(self, request: m.Request, reply: m.Reply) -> None:
+        if request.project:
+            self._open(request.project)
+        elif self.reply.id:  # The page is new, after a visit to another.
+            self.intake, self.tryout = None, Tryout(self.project.kind)
+        if request.probe is not None:
+            self.tryout.probe(request.probe)
+        for action in request.actions:
+            reply.notice = self._edit(action) or reply.notice
+            self._act(action, reply)
+        if self.intake:
+            self.intake.work(self.editor)
+        if self._fetching and not self._fetching.running:
+            error, self._fetching = self._fetching.error, None
+            if error:
+                raise Refusal(error)
+
+    def _edit(self, action: m.Action) -> str:
+        """Make an action's change to the project, if it is one, and give what to say of it."""
+        change, project = self.editor.change, self.project
+        match action:
+            case m.RenameProject(name):
+                change("", lambda p: replace(p, name=tidy(name, p.name)))
+            case m.See(pixels):
+                change("", lambda p: replace(p, pixels=pixels))
+            case m.AddClass():
+                change("the new class", Project.with_class)
+            case m.RenameClass(label, name):
+                change("the renaming", lambda p: p.with_class_name(label, name))
+            case m.DeleteClass(label):
+                change("the deletion", lambda p: p.without_class(label))
+                return f"“{project.classes.get(label)}” is deleted. Undo brings it back."
+            case m.Add(label, contents, recording):
+                project.check_room(len(contents))
+                new = [Example(label, content_of(c, project.kind), recording) for c in contents]
+                title = "the recording" if recording else "the addition"
+                change(title, lambda p: p.with_examples(new), recording)
+            case m.Remove(ids):
+                change("the removal", lambda p: p.without(ids))
+                return f"Removed {count(len(ids), 'example')}. Undo puts back what was removed."
+            case m.Move(ids, label):
+                name = change("the move", lambda p: p.moved(ids, label)).classes[label]
+                return f"Moved {count(len(ids), 'example')} to “{name}”."
+            case m.Undo() if title := self.editor.undoable:
+                self.editor.undo()
+                return f"Took back {title}."
+        return ""
+
+    def _act(self, action: m.Action, reply: m.Reply) -> None:
+        kind = self.project.kind
+        match action:
+            case m.Open(address) if address:
+                self._open(address)
+            case m.Open() if not self.reply.id:
+                self._turn_to(studio.any_bench(self.workspace))
+            case m.Open():
+                self._open(self.bench.address)
+            case m.DeleteProject():
+                self.workspace.delete(self.bench.saved.id)
+                self._open(kind)
+            case m.Sample() if not self.project.examples:
+                named, new = samples.sample(kind)
+                self.editor.change("the sample", lambda p: p.with_named(named))
+                self._try(new, reply)
+            case m.Try(None, content):
+                self._try(content_of(content, kind), reply)
+            case m.Try(int(id)) if id in self.project.examples:
+                self._try(self.project.examples[id].content, reply)
+            case m.Offer():
+                self.intake = Intake(action, self.project, self.workspace.store.quota)
+                reply.wanted = self.intake.wanted
+            case m.Deliver() | m.Columns() if not self.intake:
+                raise Refusal("Adding the files was interrupted: add them again for the rest.")
+            case m.Deliver() if self.intake:
+                self.intake.receive(action)
+            case m.Columns() if self.intake:
+                self.intake.answer(action)
+            case m.Stop() if self.intake and self.intake.running:
+                self.intake.stop()
+            case m.Stop():
+                self.intake = None
+            case m.Fetch() if self.is_owner and not self._fetching:
+                self._fetching = Job(_fetch)
+            case m.Take(to):
+                self._take(to, reply)
+
+    def _try(self, content: bytes, reply: m.Reply) -> None:
+        self.tryout.take(content)
+        is_text = self.project.kind == "text"
+        reply.tried = content.decode() if is_text else thumbnails.address(content, SIDE)
+
+    def _take(self, to: str, reply: m.Reply) -> None:
+        learner = self.bench.learner
+        learner.follow(self.project)
+        learner.wait(until=lambda: learner.is_current)
+        if not (trained := learner.trained):
+            raise Refusal(learner.error or "Give examples to at least two classes first.")
+        if to == "model":
+            reply.download = file_name(self.project, "npz"), model_bytes(trained.model)
+        elif to == "onnx":
+            reply.download = file_name(self.project, "onnx"), to_onnx(trained.model)
+        else:
+            self.leaving = to, *hand_over(self.workspace, self.bench.saved.id, trained)
+
+    def _draw(self, request: m.Request, reply: m.Reply) -> None:
+        project, view, learner, intake = self.project, request.view, self.bench.learner, self.intake
+        if self.bench.address != request.project and not self._slots:
+            view = m.View()
+        learner.follow(project, finish=not (request.recording or (intake and intake.running)))
+        if request.probe is None and not request.recording:
+            learner.wait(QUICK)
+        busy, trained, marks = learner.busy, learner.trained, learner.marks
+        fetching, slots = bool(self._fetching), dict(self._slots)
+
+        def is_stale(slot: str, *sources: object) -> bool:
+            stale, self._drawn[slot] = self._drawn.get(slot) != sources, sources
+            return stale
+
+        if is_stale("bar", project, self.editor.undoable) or request.probe is None:
+            slots["bar"] = views.bar(self.workspace, self.bench, self.editor.undoable)
+        if is_stale("classes", project, view, marks):
+            slots["classes"] = views.classes(project, view, marks, self._thumbnails)
+        if is_stale("answer", project, trained, self.tryout.content):
+            slots["answer"] = self.tryout.answer(trained, project, self._thumbnails)
+        damaged = len(self.bench.saved.damaged)
+        slots |= {
+            "counted": self.tryout.counted(view.camera),
+            "model": views.model(project, learner, self.is_owner, fetching),
+            "intake": render("make/intake.html", intake=intake, most=MOST_NAMED, damaged=damaged),
+            "stage": render(
+                "make/stage.html", kind=project.kind, camera=view.camera, longest=LONGEST_TEXT
+            ),
+        }
+        reply.slots = {n: str(html) for n, html in slots.items() if html != self._slots.get(n)}
+        reply.project, reply.kind, reply.ready = self.bench.address, project.kind, bool(trained)
+        reply.thumbnails, self._slots = self._thumbnails.take_new(), slots
+        if intake:
+            reply.taking, reply.wants_files = intake.running, intake.wants_files
+        reply.busy = busy or fetching or self.tryout.busy or bool(intake and intake.has_work)
+
+
+def _fetch(job: Job[None]) -> None:
+    network.download()
