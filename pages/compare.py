@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from classlab.compare.comparison import warm_up
 from classlab.compare.entries import IRIS_TABLE
-from classlab.runtime import worker
 from classlab.ui.common import controls, session, show
 from classlab.ui.compare import choices, findings
 from mlcore.data.datasets import ASSETS
@@ -49,4 +49,4 @@ findings.details(comparison, wanted, measure, running)
 controls.split_notes(data)
 choices.write_address()
 if not running:
-    worker.warm_up()
+    warm_up()

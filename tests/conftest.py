@@ -1,10 +1,13 @@
+import os
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 import mlcore
+from classlab.runtime import pool, worker
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -39,3 +42,33 @@ def home(tmp_path, monkeypatch):
     """No test touches the real workspace."""
     monkeypatch.setenv("CLASSLAB_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+class WorkerThread:
+    """A worker in this process, behind real pipes. It starts at once, and sees what tests patch."""
+
+    def __init__(self, folder):
+        there, back = ([*map(os.fdopen, os.pipe(), ("rb", "wb"))] for _ in range(2))
+        self.pipe, self._far = worker.Pipe(back[0], there[1]), worker.Pipe(there[0], back[1])
+        Thread(target=worker.serve, args=(self._far, folder), daemon=True).start()
+
+    def kill(self):
+        self._far.close()
+
+    def why_it_ended(self):
+        return ChildProcessError()
+
+
+@pytest.fixture(autouse=True)
+def workers(monkeypatch):
+    """Each test has a pool of its own, so none is served another's results."""
+    made = []
+
+    def own():
+        made[:] = made or [pool.Pool(WorkerThread)]
+        return made[0]
+
+    monkeypatch.setattr(pool, "_the_pool", own)
+    yield
+    for one in made:
+        one.close()

@@ -34,8 +34,12 @@ def test_mlcore_needs_only_numpy_and_scipy():
     }  # Imported only when scikit-learn asks for them.
 
 
+def test_nothing_is_pickled_but_what_goes_to_our_own_workers():
+    assert "pickle" not in packages(imported("classlab", leaving_out="parcels.py"))
+
+
 def test_only_the_ui_knows_streamlit():
-    assert not packages(imported("classlab")) & {"pages", "app", "benchmarks", "scripts", "pickle"}
+    assert not packages(imported("classlab")) & {"pages", "app", "benchmarks", "scripts"}
     logic = imported("classlab", leaving_out="ui") - {"streamlit.web.cli"}
     assert not [name for name in logic if name.startswith(("streamlit", "classlab.ui"))]
 

@@ -1,8 +1,6 @@
 """The results so far for one split of one data set, and the job that adds those still missing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any
 
 from classlab import experiment
 from classlab.catalog.calls import Call
@@ -13,23 +11,30 @@ from classlab.compare.scoring import Score
 from classlab.experiment import waiting
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
-from classlab.runtime import failures, worker
+from classlab.runtime import failures, pool
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
+from mlcore.training import Stopped
 
 AT_ONCE = 0.5  # Seconds. A model that is quicker is fitted without being asked for.
+
+
+def warm_up() -> None:
+    """Have a worker ready, since scikit-learn takes seconds to load."""
+    parts = "ensemble", "linear_model", "multiclass", "naive_bayes", "neural_network"
+    pool.shared().warm_up("brief", scoring.__name__, *(f"sklearn.{part}" for part in parts))
 
 
 class Comparison:
     """One viewer's hold on a split. Work on it goes on while any viewer is `present`."""
 
     def __init__(
-        self, settings: Settings, workspace: Workspace, present: Callable[[], bool]
+        self, settings: Settings, workspace: Workspace, present: Callable[[], bool], owner: str = ""
     ) -> None:
         self.settings, self.rows = settings, experiment.prepare(settings, workspace)
         self.progress = workspace.in_memory(RecentSplits).progress(settings)
         self.scores, self.folds = self.progress.scores, self.progress.folds
-        self._present = present
+        self._present, self._owner = present, owner
         self._calls: dict[Choice, Call] = {}
         self.progress.join(present)
 
@@ -84,7 +89,9 @@ class Comparison:
         if queue and not self.running:
             self.progress.join(self._present)  # It is forgotten if its computer slept meanwhile.
             self.progress.failures = {}
-            self.progress.job = Job(lambda job: self._work(job, queue, folds), self.progress.wanted)
+            self.progress.job = Job(
+                lambda job: self._work(job, queue, folds), self.progress.wanted, self._owner
+            )
 
     def cancel(self) -> None:
         if job := self.progress.job:
@@ -92,16 +99,18 @@ class Comparison:
             job.wait(0.1)
 
     def _work(self, job: Job[Choice], queue: list[Choice], folds: bool) -> Iterator[Choice]:
-        compute: Callable[..., Any] = partial(worker.call, lambda: job.cancelled)
+        fit = pool.shared().fit
         for place, choice in enumerate(queue, 1):
             self.progress.current = f"{choice.title} ({place} of {len(queue)})"
             try:
-                call, data = self.call(choice), self.rows.train
+                call, seconds = self.call(choice), self.seconds(choice, folds)
                 if choice not in self.scores:
-                    self.scores[choice] = compute(scoring.score, call, self.rows)
+                    self.scores[choice] = fit(job, seconds, scoring.score, call, self.rows)
                 if folds:
-                    self.folds[choice] = compute(scoring.cross_validate, call, data, self.settings)
-            except worker.Cancelled:
+                    self.folds[choice] = fit(
+                        job, seconds, scoring.cross_validate, call, self.rows.train, self.settings
+                    )
+            except Stopped:
                 return
             except Exception as error:  # The other models still get their turn.
                 self.progress.failures = self.progress.failures | {choice: failures.report(error)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from math import prod
 from typing import Any, Literal, NamedTuple
 
 import mlcore
@@ -10,6 +9,7 @@ from classlab.catalog import MODELS, Kind, Setting, gradient
 from classlab.catalog.calls import Call
 from classlab.catalog.kinds import ByArea, Twin
 from classlab.catalog.peers import LAYERS, PAIRINGS, PEERS, Keywords, Pairing
+from classlab.experiment import waiting
 from classlab.experiment.settings import write
 from mlcore.arrays import Array
 
@@ -76,8 +76,7 @@ class Choice(NamedTuple):
 
     def seconds(self, m: int, n: int, K: int) -> float:
         """A laptop's time to fit it, within a factor of 3."""
-        values, scaling = dict(self.knobs), (k for k in self.entry.knobs if k.scales_time)
-        more = prod(values[knob.keyword] / knob.default for knob in scaling)
+        more = waiting.slowdown(self.entry.knobs, dict(self.knobs).get)
         return more * self.entry.sides[self.side].seconds(m, n, K)
 
 

@@ -20,8 +20,12 @@ class Progress:
     folds: dict[Choice, dict[str, list[float]]] = field(default_factory=dict)
     failures: dict[Choice, str] = field(default_factory=dict)
     job: Job[Choice] | None = None
-    current: str = ""  # The model being fitted, and its place in the queue.
+    current: str = ""  # The model being fitted, and how far down the list it is.
     viewers: set[Callable[[], bool]] = field(default_factory=set)  # Each says if it is still there.
+
+    @property
+    def doing(self) -> str:
+        return (self.job and self.job.waiting) or f"Fitting {self.current}"
 
     def join(self, viewer: Callable[[], bool]) -> None:
         """Add a viewer, and forget those who have gone."""

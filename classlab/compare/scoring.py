@@ -1,4 +1,4 @@
-"""Fit one model and measure it. This runs in the worker process."""
+"""Fit one model and measure it. This runs in a worker."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

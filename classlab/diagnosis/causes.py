@@ -6,6 +6,7 @@ needs no trial is a lower rate for a cost that blew up.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import mlcore
@@ -15,6 +16,9 @@ from classlab.diagnosis.trials import Bench, Trial, affordable_rows, bench_for, 
 from classlab.experiment import waiting
 from classlab.experiment.imbalance import missed_class, scarce_class
 from classlab.runs.record import Run
+from classlab.runtime import pool
+from classlab.runtime.jobs import Job
+from classlab.runtime.turns import Turn
 
 Cause = Literal[
     "stopped",
@@ -83,6 +87,17 @@ def find(run: Run, train: mlcore.Dataset, stop: Callable[[], bool] = bool) -> Fi
         lowest = remedies.lower_rates(run.settings, run.rows)[-1:]
         return found._replace(remedy=next(iter(lowest), None))
     return found
+
+
+def find_in_pool(job: Job[Finding], run: Run, train: mlcore.Dataset) -> Finding:
+    """As `find`, in a worker. Runs that differ only in their name and their times share it."""
+    untimed = tuple(point._replace(seconds=0) for point in run.history)
+    bare = replace(run, id="", number=0, created=0, name="", history=untimed)
+    return pool.shared().run(job, "shared", _find_in_turns, bare, train)
+
+
+def _find_in_turns(turn: Turn, run: Run, train: mlcore.Dataset) -> Finding:
+    return find(run, train, turn.stop)
 
 
 def _too_few(run: Run) -> bool:

@@ -7,7 +7,6 @@ runs on the same rows share their trials.
 from collections.abc import Callable
 from math import ceil, comb, inf
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +16,8 @@ from classlab.experiment import waiting
 from classlab.experiment.measuring import Scope, examine
 from classlab.experiment.settings import Settings
 from classlab.experiment.trying import fitted
+from classlab.runtime.caches import Cache
+from classlab.runtime.parcels import fingerprint
 from mlcore import metrics, significance
 from mlcore.arrays import Array
 from mlcore.data.steps import MANY_FLAGS
@@ -28,6 +29,7 @@ MOST_ROWS, MOST_CELLS, LEAST_ROWS = 3000, 600_000, 150  # What one fold may trai
 TRIAL_SECONDS = 2.0  # By the catalog's guess, so that no verdict depends on the machine's load.
 SCORED_ROWS = 500  # Of a fold's own training rows.
 MOST_KEPT = 500  # Trials on one bench.
+BENCH_BYTES = 40_000_000
 
 
 class Trial(NamedTuple):
@@ -60,6 +62,14 @@ class Bench:
         self.y = np.concatenate(validated)
         self.rows = self._folds[0][1]
         self.share = self.rows / self.m  # Of the run's own training rows.
+
+    @property
+    def fold_bytes(self) -> int:
+        return sum(data.X.nbytes for data, _ in self._folds)
+
+    def __getstate__(self) -> dict[str, object]:
+        """It leaves its worker only as the evidence for a finding, which needs no rows."""
+        return vars(self) | {"_folds": [], "_trials": {}}
 
     def trial(self, settings: Settings, stop: Callable[[], bool], part: float = 1) -> Trial:
         """Try these settings on each fold's training rows, or on that part of them."""
@@ -115,18 +125,20 @@ class Bench:
         return Trial(settings, said, float(np.nanmean(recalls)), accuracy, training, cost)
 
 
-_benches: WeakKeyDictionary[mlcore.Dataset, dict[int, Bench]] = WeakKeyDictionary()
+_benches: Cache[Bench] = Cache(BENCH_BYTES)
 
 
 def bench_for(settings: Settings, data: mlcore.Dataset) -> Bench | None:
     """The bench for a run on these training rows, unless it is too slow or they are too few."""
     if not (size := affordable_rows(settings, data)):
         return None
-    known = _benches.setdefault(data, {})
-    try:
-        return known.get(size) or known.setdefault(size, Bench(data, settings.seed, size))
-    except Refusal:  # The rows are too few to fold.
-        return None
+    if not (bench := _benches.get(key := fingerprint((data, settings.seed, size)))):
+        try:
+            bench = Bench(data, settings.seed, size)
+        except Refusal:  # The rows are too few to fold.
+            return None
+        _benches.put(key, bench, bench.fold_bytes)
+    return bench
 
 
 def affordable_rows(settings: Settings, data: mlcore.Dataset) -> int:

@@ -12,7 +12,7 @@ from classlab import catalog, experiment
 from classlab.compare.calibration import with_probabilities
 from classlab.compare.entries import Choice, entries
 from classlab.runs import record
-from classlab.runtime import worker
+from classlab.runtime import pool
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
 from mlcore.data.pipeline import core_of
@@ -77,7 +77,7 @@ def peers() -> Job[FittedPeer]:
         )
         for seconds, id in sorted((Choice.of(id).seconds(*size), id) for id in theirs):
             if seconds < LONGEST_FIT:
-                yield worker.call(lambda: job.cancelled, _fit, id)
+                yield pool.shared().fit(job, seconds, _fit, id)
 
     return Job(work)
 

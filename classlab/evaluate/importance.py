@@ -22,8 +22,12 @@ class Importance(NamedTuple):
     """How far a measure fell, as parts × shuffles."""
 
     falls: Array
-    measure: Measure
+    measure_name: str
     on: str
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.measure_name]
 
 
 def seconds(judged: Judged) -> float:
@@ -59,4 +63,4 @@ def importance(
         )
     columns = [np.flatnonzero(part_of == part).tolist() for part in range(count)]
     falls = list(permutation_importance(after, figure, X, columns, REPEATS))
-    return Importance(np.array(falls), measure, on)
+    return Importance(np.array(falls), measure_name, on)

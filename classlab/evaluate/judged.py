@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from time import thread_time
+from typing import Any
 
 import numpy as np
 
@@ -113,25 +114,32 @@ class Judged:
         return Counts.of(self.y == k, self.answers.predicted == k)
 
 
-def judge(subject: Subject, workspace: Workspace, progress: Progress = unwatched) -> Judged:
+def here(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(*arguments, unwatched)
+
+
+def judge(subject: Subject, workspace: Workspace, compute: Callable[..., Any] = here) -> Judged:
+    """`compute(function, *arguments)` does the slow parts, and gives each a `Progress`."""
     if not (settings := subject.settings):
         model = as_pipeline(workspace.model(subject.id))
         data, origins = matching.labelled_rows(subject.data, workspace)
         inputs = matching.as_inputs(data, model)
         data = replace(data, y=inputs.y, class_names=inputs.class_names)
-        return Judged(model, inputs, data, origins, *_timed(model, inputs, progress))
+        answers, seconds = compute(_timed, model, inputs)
+        return Judged(model, inputs, data, origins, answers, seconds)
     rows = experiment.prepare(settings, workspace)
-    model = fit(settings, rows, progress) if subject.id == EXAMPLE else workspace.model(subject.id)
-    judged, whole = of_run(model, settings, rows, progress), experiment.load(settings, workspace)
+    model = compute(fit, settings, rows) if subject.id == EXAMPLE else workspace.model(subject.id)
+    judged, whole = of_run(model, settings, rows, compute), experiment.load(settings, workspace)
     data = whole.take(rows.origins) if settings.columns else judged.data
     return replace(judged, data=data, rarity=experiment.rarity_note(whole, settings))
 
 
 def of_run(
-    model: mlcore.Pipeline, settings: Settings, rows: Experiment, progress: Progress = unwatched
+    model: mlcore.Pipeline, settings: Settings, rows: Experiment, compute: Callable[..., Any] = here
 ) -> Judged:
     data = rows.judged[0]
-    return Judged(model, data, data, rows.origins, *_timed(model, data, progress), settings, rows)
+    answers, seconds = compute(_timed, model, data)
+    return Judged(model, data, data, rows.origins, answers, seconds, settings, rows)
 
 
 def fit(settings: Settings, rows: Experiment, progress: Progress) -> mlcore.Pipeline:

@@ -9,6 +9,7 @@ import numpy as np
 import mlcore
 from classlab import catalog
 from classlab.experiment.settings import Settings
+from classlab.runtime.caches import kept_in
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows, is_sparse
@@ -18,9 +19,10 @@ from mlcore.data.wild_cells import tame_range
 from mlcore.handwriting.augment import MOST_GENERATED
 
 SPARSE_COST = 20  # Dense cells that take about as long as one cell of a sparse table.
+PREPARED_BYTES = 200_000_000  # A dozen splits of the digits. Widened MNIST is kept besides.
 
-_toy = lru_cache(4)(mlcore.make_toy)
-_grouped = lru_cache(1)(group_copies)
+_toy = kept_in(PREPARED_BYTES // 20)(mlcore.make_toy)
+_grouped = lru_cache(4)(group_copies)
 
 
 def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
@@ -106,9 +108,8 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
 
 
 def prepare(settings: Settings, workspace: Workspace) -> Experiment:
-    """`split_and_prepare` for the settings' own data. The latest few are kept."""
-    kept = _widened if settings.augment else _plain
-    return kept(load(settings, workspace), settings.for_data())
+    """`split_and_prepare` for the settings' own data. Everyone shares the latest."""
+    return _prepared(load(settings, workspace), settings.for_data())
 
 
 def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:
@@ -139,8 +140,7 @@ def _kept_of(
     return inner[np.isin(inner, kept)], outer[np.isin(outer, kept)]
 
 
-_plain = lru_cache(2)(split_and_prepare)
-_widened = lru_cache(1)(split_and_prepare)  # MNIST widens to 220 MB.
+_prepared = kept_in(PREPARED_BYTES)(split_and_prepare)
 
 
 def copies_note(data: mlcore.Dataset, settings: Settings) -> str:

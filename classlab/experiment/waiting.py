@@ -1,12 +1,16 @@
-"""How long a run will take, so that a long one can say so before it starts."""
+"""The time and memory that a run will take, as far as that is known before it starts."""
 
+from collections.abc import Callable, Iterable
 from math import prod
+from typing import Any
 
 import mlcore
-from classlab.catalog import gradient
+from classlab.catalog import Setting, gradient
 from classlab.experiment.settings import Settings
 
 LONG = 60  # Seconds.
+NUMBER_BYTES = 8
+LBFGS_COPIES, DESCENT_COPIES = 15, 5  # Of the weights, which the optimiser and the steps keep.
 
 
 def seconds(settings: Settings, m: int, n: int, K: int) -> float:
@@ -15,8 +19,24 @@ def seconds(settings: Settings, m: int, n: int, K: int) -> float:
     usual = kind.seconds(m, n, K)
     if isinstance(model, mlcore.Classifier):
         return usual * gradient.work(model, m, n, K) / gradient.work(type(model)(), m, n, K)
-    scaling = (setting for setting in kind.settings if setting.scales_time)
-    return usual * prod(settings.value(setting.keyword) / setting.default for setting in scaling)
+    return usual * slowdown(kind.settings, settings.value)
+
+
+def slowdown(settings: Iterable[Setting], value_of: Callable[[str], Any]) -> float:
+    """How many times longer a model takes with these values than with its defaults."""
+    return prod(value_of(one.keyword) / one.default for one in settings if one.scales_time)
+
+
+def memory(settings: Settings, m: int, n: int, K: int, stored: int | None = None) -> int:
+    """Roughly the bytes that training needs, besides its rows. Sparse ones store fewer cells."""
+    width = n if stored is None else stored // m
+    if not isinstance(model := settings.make_model(), mlcore.Classifier):
+        return NUMBER_BYTES * m * width
+    plan, shapes = model.plan(m), model.shapes(n, K)
+    copies = LBFGS_COPIES if plan.optimizer == "lbfgs" else DESCENT_COPIES
+    weights = copies * sum(units * width for units, width in shapes)
+    at_once = m if plan.optimizer == "lbfgs" else min(m, plan.batch_size)
+    return NUMBER_BYTES * (weights + at_once * (width + sum(units for units, _ in shapes)))
 
 
 def warning(seconds: float) -> str:

@@ -1,10 +1,10 @@
 """A run's record, and how it is kept in the workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from math import inf, isclose, log
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -37,34 +37,16 @@ class Point(NamedTuple):
 Outcome = Literal["running", "finished", "optimum", "settled", "stalled", "stopped", "diverged"]
 
 
-class Details(msgspec.Struct):
-    """What a run's card holds, besides its name and date."""
-
-    number: Annotated[int, msgspec.Meta(ge=1)]
-    settings: dict[str, str]
-    history: Annotated[tuple[Point, ...], msgspec.Meta(min_length=1)]
-    outcome: Outcome
-    message: str = ""
-    rows: int = 0
-    held_rows: int = 0
-    features: int = 0
-    images: bool = False
-    digits: bool = False
-    sample: Annotated[int, msgspec.Meta(ge=0)] = 0
-    baseline: float | None = None
-    classes: int = 0
-
-
 @dataclass(frozen=True, eq=False)
 class Run:
     """One training: its settings, its figures at each step, and how it ended."""
 
     id: str
-    number: int
+    number: Annotated[int, msgspec.Meta(ge=1)]
     created: float
     settings: Settings
     name: str = ""  # The user's own, if any.
-    history: tuple[Point, ...] = ()
+    history: Annotated[tuple[Point, ...], msgspec.Meta(min_length=1)] = ()
     outcome: Outcome = "running"
     message: str = ""
     rows: int = 0
@@ -72,7 +54,8 @@ class Run:
     features: int = 0
     images: bool = False
     digits: bool = False
-    sample: int = 0  # The most rows a side behind its last figures, if Stop left no time for all.
+    # The most rows a side behind its last figures, if Stop left no time for all.
+    sample: Annotated[int, msgspec.Meta(ge=0)] = 0
     baseline: float | None = None  # As `Experiment.baseline`. A version-1 card has none.
     classes: int = 0  # Or 0 where the card does not say.
     text: bool = False
@@ -135,6 +118,19 @@ class Run:
         values = {name: getattr(self, name) for name in Details.__struct_fields__}
         values["settings"] = self.settings.as_text()
         return Item(self.id, self.name, self.created, values)
+
+
+def _card_fields() -> Iterator[Any]:
+    """A run's fields, without those that every item has, and with its settings as text."""
+    for field in fields(Run):
+        kind = dict[str, str] if field.name == "settings" else field.type
+        if field.name in ("number", "settings", "history", "outcome"):
+            yield field.name, kind
+        elif field.name not in ("id", "name", "created"):
+            yield field.name, kind, field.default
+
+
+Details = msgspec.defstruct("Details", _card_fields())
 
 
 def _halved(point: Point) -> Point:

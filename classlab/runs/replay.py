@@ -25,6 +25,10 @@ class Frames:
         self.by_step: dict[int, Array] = {}
         self._stride, self._count = 1, 0
 
+    @property
+    def size(self) -> int:
+        return sum(frame.nbytes for frame in self.by_step.values())
+
     def add(self, step: mlcore.Step) -> None:
         if step.epoch % 1:
             return

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
 from time import monotonic
 
@@ -9,12 +10,13 @@ import mlcore
 from classlab import experiment
 from classlab.experiment.settings import Settings
 from classlab.runtime.jobs import Job
+from classlab.runtime.turns import Turn
 from mlcore.arrays import Array
 from mlcore.training import Stopped
 
 GLIMPSE = 0.085  # Seconds between steps within a long epoch.
 PATIENCE = 0.3  # Seconds that a step may go on after Stop. Giving it up makes Continue retrace.
-AHEAD_BYTES = 64_000_000
+AHEAD_BYTES, AHEAD_STEPS = 16_000_000, 3  # It waits for the watcher once it is ahead by both.
 
 
 class Stepper:
@@ -22,9 +24,8 @@ class Stepper:
 
     def __init__(self, settings: Settings, rows: experiment.Experiment) -> None:
         self.model = settings.make_model()
-        self.reached = (
-            -1.0
-        )  # The last step that was trained, which may be ahead of the one on show.
+        self.reached = -1.0  # The last step trained, which may be ahead of the one on show.
+        self._waited = 0.0  # Seconds in mid-step that were other people's turns.
         self.ended = False  # Whether the steps have run out, by themselves or by diverging.
         self.failure = ""
         self._job: Job[None] | None = None
@@ -41,7 +42,7 @@ class Stepper:
             start=experiment.start(settings),
             epochs=self._last,
             glimpse=GLIMPSE,
-            stop=lambda: monotonic() > self._give_up_at,
+            stop=self._gives_up,
         )
 
     @property
@@ -57,16 +58,25 @@ class Stepper:
         """How many steps have been trained and not yet taken."""
         return len(self._ahead)
 
+    @property
+    def bytes_ahead(self) -> int:
+        return self._bytes_added - self._bytes_taken
+
     def peek(self) -> mlcore.Step:
         return self._ahead[0][0]
 
     def take(self) -> None:
         self._bytes_taken += self._ahead.popleft()[1]
 
-    def start(self, target: float) -> Job[None]:
+    def start(self, target: float, turn: Turn) -> Job[None]:
         """Train until this step."""
-        self._give_up_at = inf
-        self._job = Job(lambda job: self._train(job, target))
+
+        def work(job: Job[None]) -> None:
+            with turn:
+                self._train(job, target)
+
+        self._give_up_at, self._turn = inf, turn
+        self._job = Job(work)
         return self._job
 
     def pause(self) -> None:
@@ -78,12 +88,20 @@ class Stepper:
         if self._job:
             self._job.wait(seconds)
 
+    def _gives_up(self) -> bool:
+        began = monotonic()
+        self._turn.stop()
+        self._waited += monotonic() - began
+        return monotonic() > self._give_up_at
+
     def _train(self, job: Job[None], target: float) -> None:
         while self._steps and self.reached < target and not self.ended:
+            self._turn.stop()
             if job.cancelled and self.reached >= 0:
                 return
-            if self._bytes_added - self._bytes_taken > AHEAD_BYTES:
-                job.sleep(0.01)
+            if self.bytes_ahead > AHEAD_BYTES and self.waiting >= AHEAD_STEPS:
+                with self._turn.away():
+                    job.sleep(0.01)
                 continue
             try:
                 step = next(self._steps, None)
@@ -97,7 +115,7 @@ class Stepper:
                 self._steps = None
                 raise
             if step:
-                self._add(step)
+                self._add(replace(step, seconds=max(0, step.seconds - self._waited)))
             self.ended = step is None
 
     def _add(self, step: mlcore.Step) -> None:

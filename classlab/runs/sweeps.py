@@ -14,7 +14,10 @@ from classlab.experiment.imbalance import misses
 from classlab.experiment.measuring import Scope, answers_of
 from classlab.experiment.settings import Settings
 from classlab.experiment.trying import fitted
-from mlcore.arrays import Array
+from classlab.runtime import pool
+from classlab.runtime.jobs import Job
+from classlab.runtime.turns import Turn
+from mlcore.arrays import Array, bytes_of
 from mlcore.models.linear import Linear
 from mlcore.refusal import Refusal
 from mlcore.training import Stopped
@@ -67,16 +70,38 @@ def sweep(
             model = fitted(changed, rows, start, cancelled)
             training, validation, missed = _judge(model, rows, settings.kind.most_scored, cancelled)
         except Stopped:
-            raise Refusal(
-                f"The sweep was cut short after {tried} of {len(values)} values, "
-                "so it draws no conclusion."
-            ) from None
+            raise _cut_short(tried, len(values)) from None
         except mlcore.Diverged:
             yield Trial(value, failed, failed, baseline)
             continue
         yield Trial(value, training, validation, baseline, missed)
         if what == "lam" and settings.optimizer == "lbfgs" and isinstance(model, Linear):
             start = model.theta_  # A linear model has one optimum, and the next one is near.
+
+
+def _cut_short(tried: int, planned: int) -> Refusal:
+    return Refusal(
+        f"The sweep was cut short after {tried} of {planned} values, so it draws no conclusion."
+    )
+
+
+def in_pool(
+    job: Job[Trial], what: str, settings: Settings, rows: experiment.Experiment, planned: int
+) -> None:
+    """Have a worker sweep, and add each trial to the job's results as it comes."""
+    K = len(rows.train.class_names)
+    size = waiting.memory(settings, *rows.X.shape, K, rows.X.size) + bytes_of(rows.X)
+    try:
+        pool.shared().run(
+            job, pool.lane_for(size), _say_each, what, settings, rows.train, hear=job.results.append
+        )
+    except Stopped:
+        raise _cut_short(len(job.results), planned) from None
+
+
+def _say_each(turn: Turn, what: str, settings: Settings, data: mlcore.Dataset) -> None:
+    for trial in sweep(what, settings, data, turn.stop):
+        turn.say(trial)
 
 
 def _scores(y: Array, said: Answers) -> Scores:

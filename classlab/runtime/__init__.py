@@ -1,1 +1,1 @@
-"""Work in the background: jobs, the worker process, and the server's memory."""
+"""Work in the background: jobs, the pool of worker processes, and what is kept in memory."""

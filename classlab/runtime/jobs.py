@@ -5,6 +5,7 @@ from threading import Event, Thread
 from typing import Generic, TypeVar
 
 from classlab.runtime import failures
+from mlcore.training import Stopped
 
 T = TypeVar("T")
 Work = Callable[["Job[T]"], Iterable[T] | None]
@@ -15,14 +16,19 @@ class Job(Generic[T]):
 
     What it yields is kept in `results`. An exception ends it, and leaves a sentence in `error`:
     a Refusal's own, or else one that owns up to a bug, which is logged and sets `met_bug`.
+    It is a thread of the dashboard, so it hands anything heavy to the pool, on its `owner`'s share.
     """
 
-    def __init__(self, work: Work[T], wanted: Callable[[], bool] = lambda: True) -> None:
+    def __init__(
+        self, work: Work[T], wanted: Callable[[], bool] = lambda: True, owner: str = ""
+    ) -> None:
         self.results: list[T] = []
         self.error = ""
         self.met_bug = False
-        self.wanted = wanted
-        self._cancelled = Event()
+        self.wanted, self.owner = wanted, owner
+        self.place = 0  # In the pool's queue, while it waits there.
+        self.remark = ""  # A sentence on why it was cancelled, if its owner did not ask for that.
+        self._cancelled, self._woken = Event(), Event()
         self._thread = Thread(target=self._run, args=(work,), name="classlab job", daemon=True)
         self._thread.start()
 
@@ -30,6 +36,8 @@ class Job(Generic[T]):
         try:
             for result in work(self) or ():
                 self.results.append(result)
+        except Stopped:  # It was cancelled, and had nothing to wind up.
+            return
         except Exception as error:
             self.met_bug, self.error = failures.is_bug(error), failures.report(error)
 
@@ -40,12 +48,27 @@ class Job(Generic[T]):
     @property
     def cancelled(self) -> bool:
         """The work looks at this often, and winds up when it is true."""
-        if not self.wanted():
+        if not (self._cancelled.is_set() or self.wanted()):
             self.cancel()
         return self._cancelled.is_set()
 
+    @property
+    def waiting(self) -> str:
+        """A sentence on its place in the queue, or nothing if it is not waiting."""
+        place = self.place
+        return f"Waiting for a turn: you are number {place} in the queue." if place else ""
+
     def cancel(self) -> None:
         self._cancelled.set()
+        self.wake()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def nap(self, seconds: float) -> None:
+        """Pause the work until there is something new for it to look at."""
+        if self._woken.wait(seconds):
+            self._woken.clear()
 
     def sleep(self, seconds: float) -> None:
         """Pause the work, but wake at once on a cancel."""

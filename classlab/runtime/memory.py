@@ -4,8 +4,9 @@ import ctypes
 import gc
 import platform
 from functools import lru_cache
-from threading import Timer
 from time import monotonic
+
+from classlab.runtime.threads import later
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
@@ -32,9 +33,7 @@ def tidy_soon() -> None:
 
 @lru_cache(1)
 def _tidy_once_in(half_minute: int) -> None:
-    timer = Timer(3, _tidy)
-    timer.daemon = True
-    timer.start()
+    later(3, _tidy)
 
 
 def _tidy() -> None:

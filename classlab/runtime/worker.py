@@ -1,90 +1,145 @@
-"""A second process for fitting. scikit-learn cannot be interrupted, but a process can be ended."""
+"""A worker process. It runs the tasks that come down its pipe, each in a thread, in turns."""
 
+import logging
 import os
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, wait
+import shutil
+import signal
+import struct
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
-from threading import Thread
-from typing import Any, TypeVar
+from enum import IntEnum
+from functools import partial
+from pathlib import Path
+from threading import Lock, Thread
+from time import sleep
+from typing import IO, Any
 
 import psutil
-from loky import ProcessPoolExecutor
-from loky.process_executor import TerminatedWorkerError
 
-from mlcore.refusal import Refusal
+from classlab.runtime import memory
+from classlab.runtime.parcels import Post
+from classlab.runtime.turns import Turn, Turns
 
-T = TypeVar("T")
-IDLE_SECONDS = 180
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"}
-_spare: deque[ProcessPoolExecutor] = deque()
-
-
-class Cancelled(Refusal):
-    """The caller no longer wants the result."""
+NICENESS = 5  # A third of a click's claim on a core. Much less would starve beside a busy browser.
+OUT_OF_MEMORY = 75  # The exit code of a worker that took more than its share.
+MODEST_BYTES = 1_000_000_000
+_HEADER = struct.Struct("<QBQ")  # The task's number, the kind of message, and its length.
 
 
-def _follow(parent: int) -> None:
-    with suppress(psutil.NoSuchProcess):
-        psutil.Process(parent).wait()
+class Kind(IntEnum):
+    """What a message is. The first three go to a worker, and the others come back."""
+
+    START, ORDERS, CANCEL, NEWS, RESULT, ERROR = range(6)
+
+
+class Pipe:
+    """Messages about numbered tasks, in both directions."""
+
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming, self._outgoing, self._lock = incoming, outgoing, Lock()
+
+    def send(self, number: int, kind: Kind, parcel: bytes) -> None:
+        with self._lock:
+            self._outgoing.write(_HEADER.pack(number, kind, len(parcel)))
+            self._outgoing.write(parcel)
+            self._outgoing.flush()
+
+    def __iter__(self) -> Iterator[tuple[int, Kind, bytes]]:
+        """The messages that come, until the other end has gone."""
+        with self._incoming as incoming:
+            while len(header := incoming.read(_HEADER.size)) == _HEADER.size:
+                number, kind, size = _HEADER.unpack(header)
+                if len(parcel := incoming.read(size)) == size:
+                    yield number, Kind(kind), parcel
+
+    def close(self) -> None:
+        self._outgoing.close()
+
+
+def serve(pipe: Pipe, folder: Path) -> None:
+    """Do what the dashboard asks, for as long as it is there."""
+    post, turns = Post(folder, lends=False), Turns()
+    tasks: dict[int, Turn] = {}
+
+    def send(number: int, kind: Kind, value: object) -> int:
+        pipe.send(number, kind, parcel := post.pack(value))
+        return len(parcel)
+
+    def run(number: int, turn: Turn, call: bytes) -> None:
+        try:
+            function, arguments = post.unpack(call)
+            with turn:
+                result = function(turn, *arguments)
+            send(number, Kind.RESULT, result)
+        except BaseException as error:
+            with suppress(OSError, ValueError):  # The pipe has closed.
+                send(number, Kind.ERROR, _portable(error, post))
+        del tasks[number]
+        memory.tidy_soon()
+
+    for number, kind, parcel in pipe:
+        if kind == Kind.START:
+            owner, orders, call = post.unpack(parcel)
+            tasks[number] = new = Turn(turns, owner, partial(send, number, Kind.NEWS))
+            new.orders = orders
+            Thread(target=run, args=(number, new, call), daemon=True).start()
+        elif (turn := tasks.get(number)) and kind == Kind.ORDERS:
+            turn.orders = post.unpack(parcel)
+        elif turn:
+            turn.cancelled = True
+
+
+def _portable(error: BaseException, post: Post) -> Exception:
+    """The error in a form that survives the pipe, with its traceback as a note."""
+    try:
+        copy = post.unpack(post.pack(error))
+    except Exception:
+        copy = None
+    portable = copy if isinstance(copy, Exception) else RuntimeError(repr(error))
+    portable.add_note("In the worker:\n" + "".join(traceback.format_exception(error)))
+    return portable
+
+
+def takes_too_much(used: int, available: int, total: int) -> bool:
+    """A worker may have half of the computer's memory, and only a modest part if that runs low."""
+    return used > total / 2 or (used > MODEST_BYTES and available < total / 10)
+
+
+def _watch_memory() -> None:
+    process = psutil.Process()
+    while True:
+        used, computer = process.memory_info().rss, psutil.virtual_memory()
+        if takes_too_much(used, computer.available, computer.total):
+            os._exit(OUT_OF_MEMORY)
+        sleep(0.2)
+
+
+def _log_each_warning_once() -> None:
+    seen = set()
+
+    def log(message: object, category: type[Warning], file: str, line: int, *_: Any) -> None:
+        if (category, file, line) not in seen:
+            seen.add((category, file, line))
+            logging.getLogger("classlab").warning("%s in %s: %s", category.__name__, file, message)
+
+    warnings.showwarning = log  # type: ignore[assignment]
+    warnings.filterwarnings("default", category=DeprecationWarning)
+
+
+def main(folder: Path) -> None:
+    pipe = Pipe(sys.stdin.buffer, os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)  # Whatever a library prints must stay out of the pipe.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the dashboard.
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(NICENESS)
+    memory.share_one_heap()
+    _log_each_warning_once()
+    Thread(target=_watch_memory, daemon=True).start()
+    serve(pipe, folder)
+    shutil.rmtree(folder, ignore_errors=True)  # The dashboard has gone, and may have been killed.
     os._exit(0)
-
-
-def _set_up(parent: int) -> None:
-    """End with the dashboard, even if that is killed."""
-    Thread(target=_follow, args=(parent,), daemon=True).start()
-
-
-def _load() -> None:
-    for name in ("ensemble", "linear_model", "multiclass", "naive_bayes", "neural_network"):
-        import_module(f"sklearn.{name}")
-    import_module("classlab.compare.scoring")
-
-
-def _new() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(
-        1, timeout=IDLE_SECONDS, initializer=_set_up, initargs=(os.getpid(),), env=_ENVIRONMENT
-    )
-
-
-def warm_up() -> None:
-    """Have a process ready, with its imports done."""
-    if not _spare:
-        _spare.append(executor := _new())
-        executor.submit(_load)
-
-
-def _submit(executor: ProcessPoolExecutor, *work: Any) -> Future[Any]:
-    try:
-        return executor.submit(*work)
-    except BrokenExecutor:
-        raise
-    except RuntimeError:  # Python is exiting, as after Ctrl+C, and starts no more work.
-        raise Cancelled("The dashboard is stopping.") from None
-
-
-def call(cancelled: Callable[[], bool], function: Callable[..., T], *arguments: Any) -> T:
-    """The function's result, computed in another process that is killed on a cancel.
-
-    What the function raises is raised here, with the other process's traceback as its cause.
-    """
-    try:
-        executor = _spare.pop()
-    except IndexError:
-        executor = _new()
-    sound = False
-    try:
-        future = _submit(executor, function, *arguments)
-        while not wait([future], 0.02).done:
-            if cancelled():
-                raise Cancelled("Cancelled.")
-        sound = not isinstance(future.exception(), BrokenExecutor)
-        return future.result()
-    except TerminatedWorkerError:
-        raise Refusal("Its process was ended from outside, perhaps for lack of memory.") from None
-    finally:
-        if sound and not _spare:
-            _spare.append(executor)
-        else:
-            executor.shutdown(wait=False, kill_workers=True)

@@ -1,13 +1,10 @@
-import os
 import re
 import sys
 from dataclasses import replace
 from html import unescape
 from threading import Event
-from time import sleep
 
 import numpy as np
-import psutil
 import pytest
 from pytest import approx
 from sklearn.neural_network import MLPClassifier
@@ -26,7 +23,7 @@ from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
 from classlab.export import report
 from classlab.figures import charts, examples
-from classlab.runtime import worker
+from classlab.runtime import pool
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -120,6 +117,7 @@ def test_the_calls_on_show_give_the_same_figures_by_hand(
             assert mlcore.log_loss(y, model.predict_proba(X)) == approx(score.log_loss)
 
 
+@pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_rows_that_scikit_learn_refuses_are_no_bug_but_a_wrong_keyword_is(workspace, iris):
     huge = workspace.add_dataset("huge", replace(iris, X=iris.X * 1e60))
     tree, wrong = Choice.of("tree"), Choice.of("forest", n_estimators=-1)
@@ -130,7 +128,7 @@ def test_rows_that_scikit_learn_refuses_are_no_bug_but_a_wrong_keyword_is(worksp
 
 def test_work_goes_on_for_a_reloaded_page_and_ends_with_its_last_viewer(workspace, monkeypatch):
     gate, closed = Event(), Event()
-    monkeypatch.setattr(worker, "call", lambda *_: gate.wait())
+    monkeypatch.setattr(pool.Pool, "fit", lambda *_: gate.wait())
     first = Comparison(Settings("iris"), workspace, lambda: not closed.is_set())
     first.start([Choice.of("tree")], False)
     job, reloaded = first.progress.job, Comparison(Settings("iris"), workspace, lambda: True)
@@ -151,14 +149,6 @@ def test_nothing_is_computed_twice(workspace):
     assert comparison.scores[tree] is first
     assert comparison.scores[stump].measures["accuracy"] == approx(2 / 3)
     assert comparison.missing([tree, stump], folds=True) == []
-
-
-def test_a_cancel_ends_the_process():
-    worker.warm_up()
-    process = psutil.Process(worker.call(bool, os.getpid))
-    with pytest.raises(worker.Cancelled):
-        worker.call(lambda: True, sleep, 600)
-    assert psutil.wait_procs([process], timeout=30)[1] == []
 
 
 def test_naive_bayes_is_smoothed_for_pixels_that_never_vary(digits, mnist_test):

@@ -15,7 +15,7 @@ from classlab.experiment import measuring, waiting
 from classlab.experiment.changes import changed
 from classlab.experiment.settings import COMMON, Settings
 from classlab.export import report, script
-from classlab.runs import live, record, replay, sweeps, views
+from classlab.runs import record, replay, sweeps, trainer, views
 from classlab.runs.live import Training
 from classlab.workspace import open_models
 from classlab.workspace.items import Workspace
@@ -40,13 +40,19 @@ def script_agrees(run, capsys):
     return printed.endswith(f"training accuracy: {last.accuracy:.2%}\n{held}")
 
 
-def stopped_at(step, settings, workspace):
+def stopped_at(step, settings, workspace, monkeypatch):
     """A training that is stopped once it shows this many steps."""
-    box = []
-    box.append(
-        Training(settings, workspace, False, lambda: not box or len(box[0].run.history) < step)
-    )
-    return box[0]
+    score = trainer.Trainer._score
+
+    def score_and_stop(self, *arguments):
+        score(self, *arguments)
+        self._turn.cancelled |= len(self.run.history) == step
+
+    with monkeypatch.context() as patch:
+        patch.setattr(trainer.Trainer, "_score", score_and_stop)
+        training = Training(settings, workspace, False, lambda: True)
+        training.job.wait()
+    return training
 
 
 def test_no_model_takes_a_name_that_the_rows_use():
@@ -87,15 +93,13 @@ def test_replay_gives_the_model_behind_each_steps_figures(trained, workspace, se
 def test_stop_gives_a_run_that_can_be_repeated_or_continued(
     trained, workspace, capsys, monkeypatch, settings
 ):
-    monkeypatch.setattr(live, "LAST_LOOK", 1e6)
-    training = stopped_at(3, settings, workspace)
-    training.job.wait()
+    monkeypatch.setattr(trainer, "LAST_LOOK", 1e6)
+    training = stopped_at(3, settings, workspace, monkeypatch)
     run = training.run
     assert (run.outcome, at_once(run).cause) == ("stopped", "stopped")
     assert script_agrees(run, capsys)
     again = trained(Settings.from_text(run.settings_to_repeat.changed())).run
     assert again.history[-1]._replace(seconds=0) == run.history[-1]._replace(seconds=0)
-    training.job.wanted = lambda: True
     training.resume(np.inf)
     training.job.wait()
     whole = trained(settings).run
@@ -112,9 +116,8 @@ def test_a_learning_curve_is_measured_on_the_examples_given_so_far(trained):
 
 
 def test_stop_leaves_the_last_figures_on_a_sample_and_says_so(workspace, capsys, monkeypatch):
-    monkeypatch.setattr(live, "LAST_LOOK", -1)
-    training = stopped_at(9, Settings(model="bayes", held_out=0.5), workspace)
-    training.job.wait()
+    monkeypatch.setattr(trainer, "LAST_LOOK", -1)
+    stopped_at(9, Settings(model="bayes", held_out=0.5), workspace, monkeypatch)
     (run,) = record.saved(workspace)
     assert "on a sample of 1,000 held-out rows" in views.headline(run, run.history[-1])
     assert len(replay.of(workspace, run).answers) == 1000
@@ -131,7 +134,7 @@ def test_scoring_looks_at_stop_between_pieces(workspace):
 
 
 def test_a_forests_steps_are_not_all_scored(workspace, monkeypatch):
-    monkeypatch.setattr(live, "PACE", 1e6)
+    monkeypatch.setattr(trainer, "PACE", 1e6)
     training = Training(MOONS.but(model="forest", n_estimators=300), workspace, True, lambda: True)
     while not training.model or training.busy:
         sleep(0.002)

@@ -1,15 +1,12 @@
 """Only our own refusals are advice. Anything else is logged, and called a bug."""
 
-from operator import getitem
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from classlab import cli
 from classlab.cli import train
-from classlab.runtime import worker
 from classlab.runtime.jobs import Job
-from mlcore.refusal import Refusal, whole
+from mlcore.refusal import Refusal
 
 BUGS = [ValueError("shapes differ"), KeyError("shapes differ")]
 
@@ -40,13 +37,6 @@ def test_a_bug_in_a_job(bug, caplog):
 def test_a_refusal_in_a_job(error, words, caplog):
     job = ended(raising(error))
     assert words in job.error and not job.met_bug and not caplog.text
-
-
-def test_the_worker_process_tells_a_bug_from_a_refusal(caplog):
-    refused = ended(lambda job: worker.call(bool, whole, "Epochs", 0))
-    assert refused.error.startswith("Epochs must be") and not caplog.text
-    assert ended(lambda job: worker.call(bool, getitem, {}, "absent")).met_bug
-    assert "KeyError: 'absent'" in caplog.text
 
 
 @pytest.mark.parametrize("bug", BUGS)

@@ -20,7 +20,7 @@ from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import Settings
 from classlab.export import report, script
 from classlab.figures import charts
-from classlab.runs import live, record, stepper, sweeps, views
+from classlab.runs import record, stepper, sweeps, trainer, views
 from classlab.runs.live import Training
 from mlcore.data.copies import group_copies
 
@@ -152,7 +152,7 @@ def test_the_link_and_report_of_a_run_stopped_in_mid_epoch(workspace, trained):
 
 @pytest.mark.parametrize("targets", [(50,), (20.5, 23)])
 def test_continue_goes_to_the_epoch_that_it_is_given(workspace, trained, monkeypatch, targets):
-    monkeypatch.setattr(live, "PACE", 1e4)
+    monkeypatch.setattr(trainer, "PACE", 1e4)
     settings = SMALL.but(batch_size=60, learning_rate=0.01)
     training = Training(settings, workspace, True, lambda: True)
     stop_once(training, lambda: training.model and not training.busy)  # All 900 wait to be shown.
@@ -176,20 +176,21 @@ def test_a_retraced_run_replaces_the_saved_one_only_once_it_is_longer(workspace,
 
 def test_stop_gives_up_a_long_step_and_continue_still_works(workspace, trained, monkeypatch):
     settings, calls = Settings(model="convnet", held_out=0.9, epochs=1), []
-    gradient = mlcore.ConvNet.gradient
+    gradient, pause, gave_up = mlcore.ConvNet.gradient, stepper.Stepper.pause, []
 
     def stuck(*arguments):
         calls.append(1)
-        while not training.job.cancelled or training._stepper._give_up_at == np.inf:
+        while not gave_up:
             sleep(0.002)
         return gradient(*arguments)
 
     with monkeypatch.context() as patch:
         patch.setattr(stepper, "PATIENCE", -1)
+        patch.setattr(stepper.Stepper, "pause", lambda self: (pause(self), gave_up.append(self)))
         patch.setattr(mlcore.ConvNet, "gradient", stuck)
         training = Training(settings, workspace, False, lambda: True)
         assert stop_once(training, lambda: calls).outcome == "stopped"
-        training._stepper.wait()
+        gave_up[0].wait()
     assert len(calls) == 1  # Of the many pieces in one gradient.
     training.resume(1)
     training.job.wait()

@@ -2,7 +2,6 @@
 
 import csv
 import re
-import threading
 from dataclasses import replace
 from time import sleep
 
@@ -18,6 +17,7 @@ from classlab.experiment.settings import Settings
 from classlab.export import report, script
 from classlab.runs import record, replay, sweeps, views
 from classlab.runs.live import Training
+from classlab.runtime import pool
 
 NETWORK = Settings(
     model="network", hidden=(9,), optimizer="adam", learning_rate=0.01, batch_size=50
@@ -65,13 +65,10 @@ def test_stop_and_continue_give_the_uninterrupted_run(workspace, trained):
     assert [run.settings for run in record.saved(workspace)] == [whole.run.settings] * 2
 
 
-def test_a_run_that_nobody_wants_ends_and_leaves_no_thread(workspace):
-    before = set(threading.enumerate())
+def test_a_run_that_nobody_wants_ends_and_frees_its_seat(workspace):
     training = Training(NETWORK.but(epochs=5000), workspace, False, wanted=lambda: False)
     training.job.wait()
-    for thread in set(threading.enumerate()) - before:
-        thread.join(30)
-    assert set(threading.enumerate()) <= before
+    assert not any(worker.tasks for worker in pool.shared().lanes["shared"].workers)
     assert record.saved(workspace)[0].outcome == "stopped"
 
 

@@ -17,7 +17,7 @@ from classlab.draw import digit_models
 from classlab.draw.sketch import Sketch
 from classlab.experiment.settings import Settings
 from classlab.export import report, script
-from classlab.runs import live, record
+from classlab.runs import record, trainer
 from classlab.runtime.jobs import Job
 from classlab.ui.draw.why import PANELS
 from classlab.workspace.items import Workspace
@@ -175,7 +175,7 @@ def test_a_setting_takes_words_or_numbers(visit):
 
 
 def test_stop_and_continue_after_a_reload(visit, monkeypatch):
-    monkeypatch.setattr(live, "PACE", 1e6)
+    monkeypatch.setattr(trainer, "PACE", 1e6)
     page = visit("train", data="moons", model="forest", n_estimators="30")
     training = button(page, "Train").click().run().session_state.training
     button(page, "Stop").click().run()

@@ -9,7 +9,7 @@ import mlcore
 from classlab.catalog import DATA
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import TITLES, Settings
-from classlab.runs import live, record, sweeps
+from classlab.runs import record, sweeps
 from classlab.ui.train import actions
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore
@@ -139,13 +139,12 @@ def test_a_bad_link_says_so(visit, query):
     assert test.session_state.settings == Settings()
 
 
-def test_another_tabs_run_frees_a_large_one_which_can_still_go_on(visit, monkeypatch):
-    monkeypatch.setattr(live, "LARGE_BYTES", 0)
+def test_another_tabs_run_frees_this_ones_model_and_it_can_still_go_on(visit):
     query = {"data": "iris", "optimizer": "gd"}
     first = visit("train", epochs="10", **query)
     train(first)
     whole = train(visit("train", epochs="20", **query))
-    assert not first.session_state.training.resumable
+    assert not first.session_state.training.model
     assert train(first, "Continue").history[-1].cost == whole.history[-1].cost
 
 

@@ -1,6 +1,6 @@
 """Train's buttons act on the settings in place, however often or late they are pressed."""
 
-from classlab.runs import live, record
+from classlab.runs import record, trainer
 
 
 def button(test, start):
@@ -8,7 +8,7 @@ def button(test, start):
 
 
 def test_more_clicks_on_train_start_no_more_work(visit, monkeypatch):
-    monkeypatch.setattr(live, "PACE", 1e6)
+    monkeypatch.setattr(trainer, "PACE", 1e6)
     test = visit("train", data="iris")
     first = button(test, "Train").click().run().session_state.training
     for _ in range(2):

@@ -1,6 +1,7 @@
 """As the server starts: open a browser, and load the first page's code while that gets ready."""
 
 import inspect
+import os
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +12,14 @@ import streamlit as st
 from streamlit.web.server import server_util
 
 from classlab.runtime import memory
+from classlab.runtime.threads import ONE_THREAD, later
+
+FOR_WORKERS = [f"classlab.{name}" for name in ("runs.live", "diagnosis.causes", "evaluate.remote")]
+SETTLING = 2.5  # Seconds that the first page has the processor to itself.
+
+
+def _start_a_worker() -> None:
+    import_module("classlab.runtime.pool").shared().warm_up("shared", *FOR_WORKERS)
 
 
 def _load() -> None:
@@ -31,7 +40,9 @@ def _address() -> str:
 @asynccontextmanager
 async def start_up(app: object) -> AsyncIterator[None]:
     memory.share_one_heap()
+    os.environ.update(ONE_THREAD)  # Before NumPy is loaded.
     Thread(target=_load, daemon=True).start()
+    later(SETTLING, _start_a_worker)
     if not st.get_option("server.headless"):  # Streamlit itself opens none for an `st.App`.
         Thread(target=webbrowser.open, args=(_address(),), daemon=True).start()
     yield

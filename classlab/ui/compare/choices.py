@@ -27,7 +27,9 @@ def comparison() -> Comparison:
         return earlier
     if earlier:
         earlier.leave()
-    st.session_state.comparison = Comparison(settings, session.workspace(), session.Presence())
+    st.session_state.comparison = Comparison(
+        settings, session.workspace(), session.Presence(), session.visitor()
+    )
     return st.session_state.comparison
 
 

@@ -32,7 +32,7 @@ def summary(comparison: Comparison, choices: list[Choice], folds: bool, measure:
         st.html(views.winner(comparison.rows, done, measure, len(choices) - len(done)))
     if comparison.running:
         share = 1 - len(missing) / max(len(choices), 1)
-        st.progress(share, f"Fitting {comparison.progress.current}")
+        st.progress(share, comparison.progress.doing)
     elif not choices:
         st.write("Tick a model under **Models and their settings**.")
     elif len(done) < len(choices):

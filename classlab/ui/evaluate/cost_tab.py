@@ -39,7 +39,9 @@ def tab(subject: Subject, judged: Judged, k: int) -> None:
         _price("A miss costs", "miss", "A positive that is not found, in any unit.")
         _price("A false alarm costs", "false_alarm", "Another row that is called positive.")
     doing = "Training copies of the model, to get validation rows…"
-    if validation := work.result("validation", (), lambda p: costs.validate(judged, p), doing):
+    if validation := work.result(
+        "validation", (), lambda task: task.compute(costs.validate, judged), doing
+    ):
         advice = costs.advise(judged, validation, k, prices())
         row.button(
             "Keep this threshold",

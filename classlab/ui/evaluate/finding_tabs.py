@@ -23,7 +23,7 @@ def matters(case: Case) -> None:
     if found := work.result(
         "importance",
         measure,
-        lambda progress: importance.importance(case.judged, measure, progress),
+        lambda task: task.compute(importance.importance, case.judged, measure),
         "Shuffling one part at a time…",
     ):
         show.figure(features.importance(case.judged, found), "importance")

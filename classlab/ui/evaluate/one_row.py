@@ -81,7 +81,7 @@ def tab(judged: Judged, k: int) -> None:
         return work.result(
             kind,
             (row, k, *values.items()),
-            lambda progress: what_if.what_if(judged, row, k, values, progress),
+            lambda task: task.compute(what_if.what_if, judged, row, k, values),
             "Weighing each value…",
         )
 

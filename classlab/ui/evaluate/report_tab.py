@@ -30,7 +30,7 @@ def tab(case: Case) -> None:
     if html := work.result(
         "report",
         (choices, *models),
-        lambda progress: report.of_evaluation(title, models, choices, progress),
+        lambda task: task.compute(report.of_evaluation, title, models, choices),
         "Writing the report…",
     ):
         show.download("Download the report", lambda: html, "evaluation.html", type="primary")

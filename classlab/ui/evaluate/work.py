@@ -5,15 +5,16 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from classlab.evaluate.judged import Judged, Progress, judge
+from classlab.evaluate import remote
+from classlab.evaluate.judged import Judged, judge
 from classlab.evaluate.subjects import Subject
 from classlab.evaluate.views.threshold import MOST_OVERLAID
 from classlab.runtime.jobs import Job
 from classlab.ui.common import session, show
 from mlcore.refusal import Refusal
-from mlcore.training import Stopped
 
 T = TypeVar("T")
+R = TypeVar("R")
 GLANCE = 0.4  # Seconds that the page waits for a result before it shows progress instead.
 MOST_KEPT = MOST_OVERLAID + 2  # Results of one kind.
 
@@ -21,20 +22,22 @@ MOST_KEPT = MOST_OVERLAID + 2  # Results of one kind.
 class Task(Generic[T]):
     """A job with one result, and the share of it that is done."""
 
-    def __init__(self, work: Callable[[Progress], T]) -> None:
+    def __init__(self, work: Callable[["Task[T]"], T]) -> None:
         self.share = 0.0
-        self.job: Job[T] = Job(lambda job: self._run(job, work), session.Presence())
+        self.job: Job[T] = Job(
+            lambda job: self._run(job, work), session.Presence(), session.visitor()
+        )
 
-    def _run(self, job: Job[T], work: Callable[[Progress], T]) -> Iterator[T]:
-        def progress(share: float) -> None:
-            if job.cancelled:
-                raise Stopped
-            self.share = min(share, 1.0)
+    def _run(self, job: Job[T], work: Callable[["Task[T]"], T]) -> Iterator[T]:
+        self.job = job  # The work may begin before `__init__` has ended.
+        yield work(self)
 
-        try:
-            yield work(progress)
-        except Stopped:
-            return
+    def compute(self, function: Callable[..., R], *arguments: Any) -> R:
+        """`function(*arguments, progress)`, in the pool."""
+        return remote.compute(self.job, self._note, function, *arguments)
+
+    def _note(self, share: float) -> None:
+        self.share = min(share, 1.0)
 
 
 def _shelves() -> dict[str, dict[Hashable, Task[Any]]]:
@@ -42,7 +45,7 @@ def _shelves() -> dict[str, dict[Hashable, Task[Any]]]:
     return st.session_state.setdefault("evaluate_tasks", {})
 
 
-def result(kind: str, key: Hashable, work: Callable[[Progress], T], doing: str) -> T | None:
+def result(kind: str, key: Hashable, work: Callable[[Task[T]], T], doing: str) -> T | None:
     """What `work` returns or, until it has, None and a progress bar that says `doing`."""
     tasks = _shelves().setdefault(kind, {})
     task = tasks.pop(key, None)
@@ -59,7 +62,12 @@ def result(kind: str, key: Hashable, work: Callable[[Progress], T], doing: str) 
         del tasks[next(iter(tasks))]
     if task.job.results:
         return task.job.results[0]
-    show.live(lambda: st.progress(task.share, doing), lambda: task.job.running, running, 0.2)
+    show.live(
+        lambda: st.progress(task.share, task.job.waiting or doing),
+        lambda: task.job.running,
+        running,
+        0.2,
+    )
     return None
 
 
@@ -68,7 +76,7 @@ def judged(subject: Subject) -> Judged | None:
     return result(
         "judged",
         subject,
-        lambda progress: judge(subject, workspace, progress),
+        lambda task: judge(subject, workspace, task.compute),
         "Getting the model's answers…",
     )
 

@@ -18,6 +18,8 @@ from classlab.ui.train import trials
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
+STOPPING = 0.07  # Seconds. A run that has ended by then is drawn once, as stopped.
+
 
 class Trainings(WeakSet[Training]):
     """The trainings that the tabs of one workspace still hold."""
@@ -128,7 +130,9 @@ def _launch(settings: Settings, earlier: Run | None = None) -> None:
     for other in list(_trainings()):
         other.make_room()
     paced = not st.session_state.get("full_speed")
-    new = Training(settings, session.workspace(), paced, session.Presence(), earlier)
+    new = Training(
+        settings, session.workspace(), paced, session.Presence(), earlier, session.visitor()
+    )
     st.session_state.training = new
     _trainings().add(new)
     new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
@@ -138,12 +142,13 @@ def stop() -> None:
     trials.cancel()
     if latest := training():
         latest.job.cancel()
-        latest.job.wait(0.03)
+        latest.job.wait(STOPPING)
 
 
 def pace() -> None:
     if latest := training():
         latest.paced = not st.session_state.full_speed
+        latest.job.wake()
 
 
 def has_data(run: Run) -> bool:

@@ -70,13 +70,13 @@ def _start(what: str) -> None:
         latest.job.cancel()
     settings, workspace = session.settings(), session.workspace()
     m, _, K = experiment.training_shape(settings, workspace)
-    job: Job[sweeps.Trial] = Job(
-        lambda job: sweeps.sweep(
-            what, settings, experiment.prepare(settings, workspace).train, lambda: job.cancelled
-        ),
-        session.Presence(),
-    )
-    st.session_state.sweep = Sweep(what, settings, len(sweeps.values_of(what, settings, m, K)), job)
+    planned = len(sweeps.values_of(what, settings, m, K))
+
+    def work(job: Job[sweeps.Trial]) -> None:
+        sweeps.in_pool(job, what, settings, experiment.prepare(settings, workspace), planned)
+
+    job = Job(work, session.Presence(), session.visitor())
+    st.session_state.sweep = Sweep(what, settings, planned, job)
 
 
 def _applies(sweep: Sweep) -> bool:
@@ -111,7 +111,9 @@ def _chart(sweep: Sweep, measure: str) -> None:
     show.chart(option, "sweep_chart", f"{score} against {title}")
     if sweep.job.running:
         count = max(sweep.planned, len(trials))
-        st.progress(len(trials) / count, f"{len(trials)} of {count} values tried")
+        st.progress(
+            len(trials) / count, sweep.job.waiting or f"{len(trials)} of {count} values tried"
+        )
 
 
 def _conclusion(sweep: Sweep, measure: str) -> None:

@@ -1,7 +1,6 @@
 """This tab's background trials, which find out what would help the run on show."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import streamlit as st
 
@@ -11,7 +10,6 @@ from classlab.diagnosis.causes import Finding
 from classlab.runs.record import Run
 from classlab.runtime.jobs import Job
 from classlab.ui.common import session
-from mlcore.training import Stopped
 
 GLANCE = 0.05  # Seconds. Trials that another run has made are there by then.
 
@@ -27,10 +25,9 @@ def keep_going(run: Run | None) -> bool:
 
         def work(job: Job[Finding]) -> Iterator[Finding]:
             train = experiment.prepare(run.settings, workspace).train
-            with suppress(Stopped):
-                yield causes.find(run, train, lambda: job.cancelled)
+            yield causes.find_in_pool(job, run, train)
 
-        job = Job(work, session.Presence())
+        job = Job(work, session.Presence(), session.visitor())
         st.session_state.trials = run.id, job
         job.wait(GLANCE)
     return job.running and not job.cancelled

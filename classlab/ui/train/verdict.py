@@ -33,7 +33,7 @@ def show_for(run: Run, trying: bool) -> None:
         st.button(label, "suggestion", on_click=actions.start, args=more)
     if job and trying:
         waiting = "Trying other settings and models on validation rows, to see what would help…"
-        show.live(lambda: st.caption(waiting), lambda: job.running, True, LOOK)
+        show.live(lambda: st.caption(job.waiting or waiting), lambda: job.running, True, LOOK)
     elif found.evidence:
         st.caption(show.plain(found.evidence))
     elif job and job.met_bug:

@@ -15,7 +15,8 @@ from classlab.figures import charts
 from classlab.figures.text import percent
 from classlab.runs import record, replay, views
 from classlab.runs.record import Run
-from classlab.ui.common import controls, session, show
+from classlab.runtime import pool
+from classlab.ui.common import controls, session, show, warm
 from classlab.ui.train import actions, picture, verdict
 from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
@@ -34,6 +35,8 @@ def show_run(running: bool, trying: bool) -> None:
             st.error(show.plain(latest.job.error))
             if model := latest.model:
                 show.download("Download the unsaved model", lambda: model_bytes(model), "model.npz")
+        if latest and latest.job.remark and run and run.id == latest.run.id:
+            st.info(latest.job.remark)
         if run and not running:
             _verdict(run, trying)
         elif latest and running and latest.job.cancelled:
@@ -95,6 +98,8 @@ def _stage() -> None:
         with beside:
             show.chart(option, figure, f"{title} by {run.step_name}", HEIGHT)
     if latest and actions.running():
+        if latest.job.waiting:
+            curves.info(latest.job.waiting)
         if latest.scoring and not latest.job.cancelled:
             curves.caption("Measuring the last step, and saving the run…")
         recent = run.history[-LIVE_ROWS:]
@@ -146,6 +151,7 @@ def _forewarn() -> None:
     """Say what Train is about to do, where that would otherwise come as a surprise."""
     settings = session.settings()
     shape = experiment.training_shape(settings, session.workspace())
+    pool.shared().warm_up(pool.lane_for(waiting.memory(settings, *shape)), *warm.FOR_WORKERS)
     if settings.last_step < inf:
         reached = record.describe("last_step", settings, {})
         st.caption(f"These settings are a stopped run's, so Train ends after {reached}.")
