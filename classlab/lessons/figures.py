@@ -76,6 +76,6 @@ def verdict(prediction: Prediction, guess: str) -> Markup:
     return render("lessons/verdict.html", right=guess == answer, answer=answer, why=why)
 
 
-def rings(spots: Array, style: str = "chosen") -> Markup:
-    """SVG that circles these spots of a plane. `style` names their class in the CSS."""
-    return render("lessons/rings.html", path=axes.marks(spots, RING), style=style)
+def rings(spots: Array) -> Markup:
+    """SVG that circles these spots of a plane."""
+    return render("lessons/rings.html", path=axes.marks(spots, RING))

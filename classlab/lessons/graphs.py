@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from classlab.figures import axes
 from classlab.figures.axes import Axis
+from classlab.figures.boundary import MARKS
 from classlab.figures.charts import Line
-from classlab.figures.colours import HELD_OUT, TRAINING
+from classlab.figures.colours import HELD_OUT, TRAINING, colour, symbol
 from classlab.figures.templates import render
 from classlab.lessons.trained import Trained
 from mlcore.arrays import Array
@@ -28,6 +29,28 @@ def strokes(across: Axis, up: Axis, lines: Sequence[Line], width: float = 4) -> 
         dots = axes.marks(places) if line.dots or len(places) == 1 else ""
         paths.append((line, axes.line(places), dots, 18 if len(places) == 1 else 2 * width + 1))
     return render("lessons/strokes.html", paths=paths, width=width)
+
+
+def cells(across: Axis, up: Axis, side: int) -> Array:
+    """The centres of a square grid's cells, as values across and up, row by row from the top."""
+    shares = (np.arange(side) + 0.5) / side
+    x, y = (axis.low + shares * (axis.high - axis.low) for axis in (across, up))
+    return np.column_stack([grid.ravel() for grid in np.meshgrid(x, y[::-1])])
+
+
+def examples(places: Array, classes: Array) -> Markup:
+    """SVG with its class's mark at each place."""
+    paths = [
+        (axes.marks(places[classes == k], MARKS[symbol(k)]), colour(k)) for k in np.unique(classes)
+    ]
+    return render(
+        "lessons/examples.html", marks=render("figures/points.html", paths=paths, hollow=False)
+    )
+
+
+def class_key(names: Sequence[str]) -> Markup:
+    keys = [(name, MARKS[symbol(k)], colour(k)) for k, name in enumerate(names)]
+    return render("figures/legend.html", keys=keys, notes=[])
 
 
 def key(lines: Sequence[Line]) -> Markup:

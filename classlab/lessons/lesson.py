@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal, NamedTuple
 
+import mlcore
 from classlab.experiment.settings import Settings
 
 
@@ -65,7 +66,16 @@ class Lab(NamedTuple):
     settings: Settings
     figure: str  # Exactly as that page writes it, such as "93.33%".
     meaning: str  # The words that follow it, such as "on the held-out rows".
-    page: str = "train"
+    page: str = "train"  # Train starts the run, and Compare cross-validates the settings' model.
+    judged: tuple[str, mlcore.Model] | None = None  # A name and a model, for Evaluate to judge.
+
+
+class Plot(NamedTuple):
+    """A Plotly chart. It would blink if its figure changed, so only its last traces move."""
+
+    figure: Mapping[str, Any]  # The same at every position, with nothing in the moving traces.
+    moves: Mapping[str, list[Any]]  # For "x" and any other attribute: its value in each of them.
+    alt: str
 
 
 class Scene(NamedTuple):
@@ -76,6 +86,7 @@ class Scene(NamedTuple):
     formula: Sequence[tuple[str, str]]  # Each step in symbols, and then with the real numbers.
     lab: Lab
     picker: str = ""  # HTML to click on in a slider's place, if the clicks are not in the picture.
+    plot: Plot | None = None  # It stands to the left of the picture.
 
 
 class Aside(NamedTuple):

@@ -17,7 +17,7 @@ def test_from_the_contents_through_a_prediction_to_the_same_figure_in_the_lab(vi
     page.get_by_role("button", name="Show me").click()
     expect(page.locator(".cl-reason")).to_contain_text("You were right")
 
-    lab = lesson.scene(1.0).lab
+    lab = lesson.scene(lesson.prediction().at).lab
     page.get_by_role("button", name=lab.button, exact=True).click()
     expect(page).to_have_url(re.compile(r"/train\?.*data=blobs.*degree=8"))
     expect(page.locator(".st-key-stage .cl-headline")).to_contain_text("at the optimum")

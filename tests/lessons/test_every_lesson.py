@@ -24,6 +24,11 @@ ADDRESSES = {
     "7": "Feed-forward",
     "8": "Backpropagation",
     "9": "Held-out data",
+    "neighbours": "Nearest neighbours",
+    "scaling": "Scaling",
+    "cross-validation": "Cross-validation",
+    "bias-and-variance": "Bias and variance",
+    "descent": "The cost surface",
 }
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 

@@ -2,16 +2,13 @@ import inspect
 
 import pytest
 
+from classlab.cli.open import APP
 from classlab.lessons.contents import LESSONS
 from classlab.ui.common import session
 
 
 def words(page):
     return " ".join(element.proto.body for element in page.get("html"))
-
-
-def labs():
-    return {id: x.scene(*(c.start for c in x.controls)).lab for id, x in LESSONS.items()}
 
 
 def test_each_lesson_follows_the_last_with_its_question_and_code(visit):
@@ -58,12 +55,24 @@ def test_the_button_takes_the_present_settings_to_the_lab(visit, monkeypatch):
     page.session_state.training.job.cancel()
 
 
-def test_a_lesson_that_ends_on_another_page_finds_its_figure_there(visit):
-    for id, lab in labs().items():
-        if lab.page != "train":
-            page = visit("learn", lesson=id).button(key="learn_open").click().run()
-            said = words(page) + " ".join(each.value for each in [*page.markdown, *page.caption])
-            assert not page.exception and 'cl-formula"' not in said and lab.figure in said
+@pytest.mark.parametrize("id", LESSONS)
+def test_a_lesson_that_ends_on_another_page_finds_its_figure_there(visit, id):
+    lab = LESSONS[id].scene(*(control.start for control in LESSONS[id].controls)).lab
+    if lab.page == "train":
+        return  # tests/lessons/test_every_lesson.py makes those runs.
+    page = visit("learn", lesson=id).button(key="learn_open").click().run()
+    state = page.session_state
+    page.switch_page(str(APP.parent / "pages" / f"{lab.page}.py"))
+    for _ in range(4):  # Each of the page's jobs may start the next.
+        said = words(page) + " ".join(each.value for each in [*page.markdown, *page.caption])
+        if lab.figure in said:
+            break
+        shelves = state.evaluate_tasks.values() if "evaluate_tasks" in state else []
+        jobs = [task.job for shelf in shelves for task in shelf.values()]
+        for job in jobs + ([state.comparison.progress.job] if "comparison" in state else []):
+            job.wait(60)
+        page.run()
+    assert not page.exception and 'class="cl-formula"' not in said and lab.figure in said
 
 
 @pytest.mark.parametrize("query", [{}, {"lesson": "42"}])

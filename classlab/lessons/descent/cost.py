@@ -5,17 +5,16 @@ from functools import cache
 import numpy as np
 from markupsafe import Markup
 
-from classlab.figures import axes, text
+from classlab.figures import text
 from classlab.figures.axes import Axis
-from classlab.figures.boundary import MARKS
 from classlab.figures.charts import Line
-from classlab.figures.colours import GREY, TRAINING, colour, symbol
-from classlab.figures.templates import render
+from classlab.figures.colours import GREY, TRAINING
 from classlab.lessons import figures, graphs
 from classlab.lessons.descent import vectorising
-from classlab.lessons.descent.tumours import MALIGNANT, RADIUS, bowl
+from classlab.lessons.descent.tumours import RADIUS, bowl
 from classlab.lessons.lesson import Aside, Control, Lesson, Prediction, Scene
 from mlcore.activations import sigmoid
+from mlcore.arrays import Array
 from mlcore.classifier import Classifier
 from mlcore.layers import dense, dense_gradient
 from mlcore.losses import SigmoidLoss
@@ -27,25 +26,21 @@ CHANCE = Axis("h: chance of malignant", -0.06, 1.06, form=".0%")
 
 
 @cache
-def costs() -> tuple[float, ...]:
-    return tuple(bowl(RADIUS).cost(w) for w in WEIGHTS)
+def costs() -> Array:
+    return bowl(RADIUS).costs(np.array(WEIGHTS)[:, None])
 
 
 @cache
 def _tumours() -> Markup:
     """The malignant ones along the top, and the benign ones along the bottom."""
     cells = bowl(RADIUS)
-    places, classes = graphs.spots(SIZE, CHANCE, cells.X[:, 0], cells.y), cells.fit.rows.y
-    paths = [(axes.marks(places[classes == k], MARKS[symbol(k)]), colour(k)) for k in (0, 1)]
-    return render("figures/points.html", paths=paths, hollow=False)
+    return graphs.examples(graphs.spots(SIZE, CHANCE, cells.X[:, 0], cells.y), cells.fit.rows.y)
 
 
 def _curve(w: float) -> Markup:
     x = np.linspace(SIZE.low, SIZE.high, 200)
     h = Line("", x, sigmoid(w * x + bowl(RADIUS).bias), figures.INK)
-    names = bowl(RADIUS).fit.rows.train.class_names
-    keys = [(names[k], MARKS[symbol(k)], colour(k)) for k in (MALIGNANT, 1 - MALIGNANT)]
-    legend = render("figures/legend.html", keys=keys, notes=[])
+    legend = graphs.class_key(bowl(RADIUS).fit.rows.train.class_names)
     return graphs.frame(SIZE, CHANCE, _tumours() + graphs.strokes(SIZE, CHANCE, [h])) + legend
 
 
@@ -61,7 +56,7 @@ def _costs_up_to(w: float, J: float, slope: float) -> Markup:
 
 def scene(w: float) -> Scene:
     cells = bowl(RADIUS)
-    J, slope, z = cells.cost(w), float(cells.slope(w)[0]), w + cells.bias
+    J, slope, z = costs()[WEIGHTS.index(w)], float(cells.slope(w)[0]), w + cells.bias
     way = "negative, so a **larger**" if slope < 0 else "positive, so a **smaller**"
     scores = text.headline(
         (text.decimal(J), f"cost on {len(cells.y)} training tumours"),

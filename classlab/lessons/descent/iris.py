@@ -36,7 +36,7 @@ def _flowers(model: mlcore.Model) -> Markup:
     rows = rows_of(SETTINGS)
     plane, sides = plane_of(rows, PETALS), (rows.train, rows.held)
     wrong = np.vstack([plane.spots(side)[model.predict(side.X) != side.y] for side in sides])
-    return plane.draw(over=figures.rings(wrong, "mistakes")) + plane.legend(with_slice=False)
+    return plane.draw(over=figures.rings(wrong)) + plane.legend(with_slice=False)
 
 
 def scene(epoch: int) -> Scene:

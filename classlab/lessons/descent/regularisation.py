@@ -16,8 +16,9 @@ from mlcore.classifier import Classifier
 from mlcore.optim.objective import Objective
 
 LAMBDAS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10_000.0)
-SETTINGS = Settings(data="blobs", size=180, noise=0.25, degree=8, held_out=0.5, epochs=1000)
-WIDE_GAP = 0.04  # Between two accuracies. It is more than three of the 90 points.
+SETTINGS = Settings(data="blobs", size=160, noise=0.25, degree=8, held_out=0.5, epochs=1000)
+WIDE_GAP = 0.08  # Between two accuracies. It is more than six of the 80 points.
+ASKED = 10.0
 B = 1  # The class whose bias is looked at.
 write = "{:,g}".format
 
@@ -38,7 +39,7 @@ def _remark(now: Trained) -> str:
             "The weights are so small that the model does worse on both kinds of point, and the "
             "pale colours show that it is unsure. This is **underfitting**."
         )
-    return "The boundary is smooth, and it does about as well on new points as on its own."
+    return "The boundary is smoother, and it does nearly as well on new points as on its own."
 
 
 def scene(lam: float) -> Scene:
@@ -63,12 +64,12 @@ def scene(lam: float) -> Scene:
 
 
 def prediction() -> Prediction:
-    free, tamed = fit(LAMBDAS[0]), fit(1.0)
+    free, tamed = fit(LAMBDAS[0]), fit(ASKED)
     return Prediction(
-        f"At λ = 1 the training accuracy drops to {tamed.training:.0%}. What happens to the "
-        "held-out accuracy?",
+        f"At λ = {write(ASKED)} the training accuracy drops to {tamed.training:.0%}. What "
+        "happens to the held-out accuracy?",
         trend(free.held_out, tamed.held_out, 0.02),
-        1.0,
+        ASKED,
         f"It goes from {free.held_out:.0%} to {tamed.held_out:.0%}. Sharp bends need large "
         "weights, so the penalty makes the model give up stray points and follow the broad "
         "pattern. Now go further, to see too much of a good thing.",
@@ -94,7 +95,7 @@ def mean_answers(lam: float) -> tuple[float, float]:
 
 
 def _why_spare_the_bias() -> str:
-    share, strong = np.mean(fit(1.0).rows.y == B), LAMBDAS[:2:-1]
+    share, strong = np.mean(fit(ASKED).rows.y == B), LAMBDAS[:2:-1]
     free, penalised = mean_answers(strong[0])
     words = figures.notice(
         "The bias bends nothing: it only allows for how common a class is. Class B is "

@@ -12,7 +12,7 @@ from classlab.lessons.lesson import Lab
 from classlab.lessons.trained import trained
 from mlcore.arrays import Array
 
-RADIUS, CONCAVE_POINTS = 0, 7  # Columns of the data.
+RADIUS, SMOOTHNESS, COMPACTNESS = 0, 4, 5  # Columns of the data.
 MALIGNANT = 0  # Its class.
 
 
@@ -35,8 +35,9 @@ class Bowl:
         self.lowest = self.fit.figures.cost
         self._model = one_classifier(len(columns))
 
-    def cost(self, w: ArrayLike) -> float:
-        return self._model.cost(np.append(self.bias, w), self.X, self.y[:, None])
+    def costs(self, W: Array) -> Array:
+        """J for each row of weights. A row's loss is summed over what are here the tumours."""
+        return self._model.loss.value(W @ self.X.T + self.bias, self.y) / len(self.y)
 
     def slope(self, w: ArrayLike) -> Array:
         return self._model.gradient(np.append(self.bias, w), self.X, self.y[:, None])[1:]

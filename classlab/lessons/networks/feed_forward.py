@@ -41,7 +41,14 @@ def scene(sample: int, own: mlcore.NeuralNet | None = None) -> Scene:
                 f"= g({figures.score(Theta2[best], a)}) = **{h[best]:.3f}**",
             ),
         ],
-        Lab("Train one like it", PRESETS["network"].settings, "5,000", "training rows"),
+        Lab(
+            "Find its mistakes",
+            PRESETS["network"].settings,
+            text.percent(digits.accuracy(model), 1),
+            "on those digits",
+            "evaluate",
+            (f"{'Your' if own else 'Our'} {len(x)}-{len(a)}-10 network", model),
+        ),
         digits.picker(sample),
     )
 

@@ -120,6 +120,15 @@ def leave_lesson() -> None:
     session.use(Settings.from_text(before) if before else Settings(ALL_ROWS_IRIS.data))
 
 
+def cross_validate(id: str) -> None:
+    """Open on the table, with this algorithm cross-validated at its usual settings."""
+    entry = entries()[id]
+    usual = [f"with_{id}", "measure", *(_knob_name(id, knob) for knob in entry.knobs)]
+    _chosen().update(dict.fromkeys(usual, ""), folds=write(True))
+    st.session_state.compare_tab_kept = "Table"
+    comparison().start(entry.choices(), folds=True)
+
+
 def write_address() -> None:
     offered = entries()
     knobs = (_knob_name(id, knob) for id, entry in offered.items() for knob in entry.knobs)

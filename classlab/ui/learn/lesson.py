@@ -9,10 +9,9 @@ from typing import Any
 import streamlit as st
 
 from classlab.lessons import figures
-from classlab.lessons.lesson import Control, Lab, Lesson, Upload
-from classlab.ui.common import session, show
-from classlab.ui.learn import navigation
-from classlab.ui.train import actions
+from classlab.lessons.lesson import Control, Lesson, Upload
+from classlab.ui.common import show
+from classlab.ui.learn import ending, navigation, picture
 from mlcore.refusal import Refusal
 
 
@@ -46,7 +45,7 @@ def _stage(lesson: Lesson) -> None:
 
     left, right = st.columns([7, 5], gap="medium")
     with left:
-        show.figure(scene.picture, f"picture_{lesson.id}", partial(_clicked, lesson))
+        picture.show_scene(scene, f"picture_{lesson.id}", partial(_clicked, lesson))
     with right:
         with st.container(key="learn_predict", gap=None):
             st.html(figures.notice(f"**Predict first.** {prediction.ask}", "asking"))
@@ -69,7 +68,7 @@ def _stage(lesson: Lesson) -> None:
             elif guess:
                 _invite(main, partial(state.update, {key_of(lesson, main): prediction.at}))
             st.html(figures.notice(scene.notice) + figures.formula(*scene.formula))
-        _ending(scene.lab)
+        ending.offer(scene.lab)
         if lesson.upload:
             _upload(lesson.upload, kept)
 
@@ -77,11 +76,12 @@ def _stage(lesson: Lesson) -> None:
 def _control(control: Control, key: str) -> None:
     if control.kind == "clicks":
         return
-    widget: Callable[..., Any] = st.select_slider
-    if control.kind == "buttons":
-        widget = partial(st.segmented_control, required=True)
-    more = {"format_func": control.write, "help": control.help, "persist_state": "session"}
-    widget(control.label, control.positions, key=key, **more)
+    more: dict[str, Any] = {"key": key, "format_func": control.write, "persist_state": "session"}
+    if control.kind == "slider":
+        st.select_slider(control.label, control.positions, help=control.help, **more)
+    else:
+        more |= {"required": True, "label_visibility": "collapsed", "width": "stretch"}
+        st.segmented_control(control.label, control.positions, **more)
 
 
 def _clicked(lesson: Lesson, pick: str) -> None:
@@ -94,16 +94,6 @@ def _invite(control: Control, move: Callable[[], None]) -> None:
         action = "move the slider" if control.kind == "slider" else "try it"
         st.markdown(f"Now {action}, to find out.", width="content")
         st.button("Show me", on_click=move, key="learn_show")
-
-
-def _ending(lab: Lab) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(lab.button, type="primary", key="learn_open")
-        st.caption(f"The lab will show **{lab.figure}** {lab.meaning}.", width="stretch")
-    if pressed:
-        if lab.page == "train":
-            actions.start(lab.settings)
-        session.open_page(lab.page, lab.settings)
 
 
 def _upload(upload: Upload, kept: str) -> None:
