@@ -54,6 +54,7 @@ def test_every_position_has_a_whole_scene(lesson):
         assert scene.picture and scene.notice and scene.lab.figure
         picture = re.sub(r"base64,[^\"]*", "", str(scene.picture))
         assert not re.search(r"\b(nan|inf|None)\b|\*\*|&lt;(div|svg|path|g)\b", f"{words}{picture}")
+        assert not re.search(r' d="[^Mm"]', picture)
         formulas.add(str(scene.formula))
     assert len(formulas) >= len(lesson.controls[0].positions) / 2
     for control in lesson.controls:

@@ -58,8 +58,8 @@ def test_the_votes_the_map_and_the_scores_are_scikit_learns(k):
     assert np.allclose(neighbours.shares(k)[cells], peer.predict_proba(fit.plane.grid[cells]))
     assert scene.lab.figure == f"{peer.score(rows.held.X, rows.held.y):.2%}"
     assert f"{peer.score(rows.train.X, rows.y):.2%}" in scene.picture
-    for number in [peer.kneighbors(here)[0].max(), *peer.predict_proba(here)[0]]:
-        assert f"**{number:.2f}**" in said(scene)
+    assert f"**{peer.kneighbors(here)[0].max():.2f}**" in said(scene)
+    assert all(f"**{p:.3f}**" in said(scene) for p in peer.predict_proba(here)[0])
     assert ("is right" in scene.notice) == (peer.predict(here)[0] == rows.held.y[point])
 
 

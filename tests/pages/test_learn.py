@@ -49,7 +49,7 @@ def test_the_button_takes_the_present_settings_to_the_lab(visit, monkeypatch):
     page = visit("learn", lesson="9")
     page.select_slider[0].set_value(0.7).run()
     page.button(key="learn_open").click().run()
-    [(where, settings)] = opened
+    [(where,)], settings = opened, page.session_state.settings
     assert (where, settings.noise, settings.model) == ("train", 0.7, "tree")
     assert page.session_state.training.run.settings == settings
     page.session_state.training.job.cancel()

@@ -173,7 +173,8 @@ LESSON = Lesson(
     title="The cost surface",
     question="How do you find the bottom of a valley that you cannot see?",
     setting="With two weights, the cost is a landscape. An **optimiser** feels only the slope "
-    "under its feet, and three of them set off from the same point.",
+    "under its feet, and three of them set off from the same point. Each dot on the map is a "
+    "start, and each contour joins weights that cost the same.",
     controls=(
         Control("Step", range(STEPS + 1), 0, "How many steps each optimiser has taken."),
         Control("Start", STARTS, FIRST, "The weights to begin with.", kind="clicks"),

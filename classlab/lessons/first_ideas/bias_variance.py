@@ -23,7 +23,7 @@ DEGREES, SAMPLES, CELLS = (1, 2, 3, 5, 7, 9), 8, 48
 SETTINGS = Settings(data="moons", size=120, noise=0.3, held_out=0.5, lam=0.003, epochs=1000)
 ACROSS, UP = Axis("x₁", -1.9, 2.9), Axis("x₂", -1.4, 1.9)
 ALONG = 60  # Points along each half moon, over which its density is averaged.
-MODELS, BIAS, VARIANCE = colour(3), colour(2), colour(3)
+BIAS, VARIANCE = colour(2), colour(3)  # The classes have the first two colours.
 
 
 def fit(degree: int, sample: int) -> Trained:
@@ -70,12 +70,11 @@ def errors() -> list[Error]:
 
 
 def _borders(degree: int) -> Markup:
-    true, *lines = (
-        level_line(h.reshape(CELLS, CELLS), 0.5) for h in [truth()[0], *answers(degree)]
-    )
+    H = np.clip([truth()[0], *answers(degree)], 1e-15, 1 - 1e-15).reshape(-1, CELLS, CELLS)
+    true, *lines = (level_line(z, 0) for z in np.log(H / (1 - H)))  # z is smoother than h.
     first = fit(degree, 0).rows.train
-    over = render("lessons/borders.html", true=true, lines=lines, hue=MODELS)
-    keys = [Line(f"{SAMPLES} models", [], [], MODELS), Line("the truth", [], [], figures.INK)]
+    over = render("lessons/borders.html", truth=true, lines=lines, hue=VARIANCE)
+    keys = [Line(f"{SAMPLES} models", [], [], VARIANCE), Line("the truth", [], [], figures.INK)]
     points = graphs.examples(graphs.spots(ACROSS, UP, *first.X.T), first.y)
     return graphs.frame(ACROSS, UP, points + over) + graphs.key(keys)
 

@@ -75,7 +75,7 @@ def scene(number: int) -> Scene:
             ("The mean so far", f"= ({terms}) / {number} = **{mean}**"),
         ],
         Lab(
-            "Cross-validate on Compare",
+            "Cross-validate",
             SETTINGS,
             text.percent(scores().mean()),
             f"as the mean of all {FOLDS} rounds",
@@ -88,7 +88,7 @@ def prediction() -> Prediction:
     low, high, tested = scores().min(), scores().max(), len(rounds()[0].right)
     points = round(100 * (high - low))
     return Prediction(
-        "Only the fold that is tested will change. How far apart will the best and the worst "
+        "Each round tests another fold. How far apart will the best and the worst "
         "score be?",
         {"Under 3%": points < 3, "3% to 9%": 3 <= points < 10, "10% or more": points >= 10},
         FOLDS,

@@ -61,8 +61,8 @@ def scene(k: int) -> Scene:
                 "Its furthest voter is at √(Δx₁² + Δx₂²)",
                 f"= √({dx:.2f}² + {dy:.2f}²) = **{np.hypot(dx, dy):.2f}**",
             ),
-            ("p(A) = votes for A / k", f"= {a} / {k} = **{a / k:.2f}**"),
-            ("p(B) = votes for B / k", f"= {b} / {k} = **{b / k:.2f}**"),
+            ("p(A) = votes for A / k", f"= {a} / {k} = **{a / k:.3f}**"),
+            ("p(B) = votes for B / k", f"= {b} / {k} = **{b / k:.3f}**"),
         ],
         now.lab(f"Train with k = {k}"),
     )

@@ -45,7 +45,7 @@ def scene(sample: int, own: mlcore.NeuralNet | None = None) -> Scene:
             "Find its mistakes",
             PRESETS["network"].settings,
             text.percent(digits.accuracy(model), 1),
-            "on those digits",
+            "on those digits, rounded",
             "evaluate",
             (f"{'Your' if own else 'Our'} {len(x)}-{len(a)}-10 network", model),
         ),
