@@ -15,6 +15,7 @@ from classlab.experiment import waiting
 from classlab.experiment.imbalance import always
 from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
+from classlab.runtime import memory
 from classlab.tables import dates, remarks
 from classlab.tables.decisions import LEAVE_OUT, TEXT, WORDS, named, use_of, why_no_label
 from classlab.tables.rereading import overruled
@@ -24,6 +25,7 @@ from mlcore.io.archive import write_bytes
 from mlcore.io.model_files import MOST_BYTES
 from mlcore.refusal import Refusal
 
+LARGE = 1_000_000  # Cells.
 MARKS = {"point": ".", "comma": ","}
 COLUMN_OPTIONS = {
     "--leave-out": "not to use",
@@ -64,6 +66,10 @@ def run(args: Namespace) -> int:
         typed["activation"] = "tanh"
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
     settings = run_options.settings_for(data, str(args.file.absolute()), typed)
+    of_table = train_warnings.of_table(table, decisions, data, settings) if args.json else []
+    del table  # As text, its cells take twice the memory that the data set does.
+    if data.X.size > LARGE:
+        memory.tidy_now()
     rows = experiment.split_and_prepare(data, settings)
     training, held_out = rows.train, rows.held
     notes += filter(None, [experiment.copies_note(data, settings)])
@@ -103,7 +109,7 @@ def run(args: Namespace) -> int:
             "test_accuracy": on_held_out,
             "baseline_accuracy": rows.baseline,
             "balanced_accuracy": balanced,
-            "warnings": train_warnings.of_table(table, decisions, data, settings) + cautions,
+            "warnings": of_table + cautions,
         }
         print(json.dumps(report))
         say(*notes, aside=True)

@@ -8,6 +8,7 @@ import numpy as np
 
 import mlcore
 from classlab import catalog
+from classlab.experiment.room import check_room
 from classlab.experiment.settings import Settings
 from classlab.runtime.caches import kept_in
 from classlab.workspace.items import Workspace
@@ -101,7 +102,7 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
         settings.tame,
         settings.learnt_features,
     )
-    features.fit(train)
+    check_room(len(train.y) + len(held.y), data, features.fit(train))
     X = features.transform(train)
     X_held = features.transform(held) if len(held.y) else X[:0]
     return Experiment(train, held, features, X, train.y, X, X_held, origins)

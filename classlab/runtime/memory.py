@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+import sys
 from functools import lru_cache
 from time import monotonic
 
@@ -33,10 +34,13 @@ def tidy_soon() -> None:
 
 @lru_cache(1)
 def _tidy_once_in(half_minute: int) -> None:
-    later(3, _tidy)
+    later(3, tidy_now)
 
 
-def _tidy() -> None:
+def tidy_now() -> None:
+    """Hand back to the system all that is no longer used, such as a large file's cells."""
     gc.collect()
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
     if _GLIBC:
         _GLIBC.malloc_trim(0)

@@ -7,7 +7,7 @@ import numpy as np
 from classlab.tables import remarks
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, WORDS, Decisions, propose
 from classlab.tables.labels import is_measurement
-from classlab.tables.limits import MOST_CLASSES
+from classlab.tables.limits import MOST_CLASSES, check_scores
 from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.saved_reading import notes_for_model
 from classlab.tables.table import Column, Table, counted, quoted
@@ -29,6 +29,7 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
     if not decisions.features:
         raise Refusal("No column is left to learn from, beside the label.")
     if table.saved and decisions == propose(table):
+        check_scores(table.rows, len(table.saved.class_names))
         return table.saved, notes
     if table.footer:
         lines = [" ".join(row) for row in table.footer.values()]
@@ -101,6 +102,7 @@ def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple
         )
     if K > MOST_CLASSES:
         raise Refusal(f"{name} has {K:,} values, above the limit of {MOST_CLASSES} classes.")
+    check_scores(counts.sum(), K)
     if K < 2:
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
         raise Refusal(f"The label {name} {found}, and learning needs two classes.")

@@ -6,8 +6,9 @@ MOST_BYTES = 500 * 2**20
 MOST_UNPACKED = 1000 * 2**20
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 10_000
-MOST_CELLS = 110_000_000
+MOST_CELLS = 60_000_000  # All of MNIST has 55 million.
 MOST_CLASSES = 200
+MOST_SCORES = 30_000_000  # Rows × classes. Training holds about ten tables of that size.
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -18,6 +19,14 @@ def check_shape(rows: int, columns: int) -> None:
 
 def check_cells(cells: int) -> None:
     _check(cells, MOST_CELLS, "cells")
+
+
+def check_scores(rows: int, classes: int) -> None:
+    if rows * classes > MOST_SCORES:
+        raise Refusal(
+            f"{rows:,} rows of {classes:,} classes would not fit in memory: with so many "
+            f"classes, the limit is {MOST_SCORES // classes:,} rows."
+        )
 
 
 def _check(count: int, most: int, what: str) -> None:

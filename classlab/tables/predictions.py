@@ -10,7 +10,7 @@ from classlab.tables import matching, remarks
 from classlab.tables.answers import Predictions
 from classlab.tables.building import checked_numbers
 from classlab.tables.far_values import far_values
-from classlab.tables.limits import MOST_BYTES
+from classlab.tables.limits import MOST_BYTES, check_scores
 from classlab.tables.message_files import read_messages
 from classlab.tables.new_values import category_codes, unread_values, unseen_values
 from classlab.tables.readers.formats import mat_variables, read
@@ -84,6 +84,7 @@ def answer(model: Classifier | Pipeline, table: Table) -> Predictions:
 
     table, core, notes = with_footer(table), core_of(model), list(table.notes)
     classes, doubts = [str(name) for name in model.classes_], Doubts(list)
+    check_scores(table.rows, len(classes))
     if isinstance(model, Pipeline) and model.features:
         used, X = _prepared(model, model.features, table, notes, doubts)
     elif core.n_features_in_ == PIXELS:

@@ -22,7 +22,7 @@ from mlcore.data.steps import (
 from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal, choice, whole
 from mlcore.text.messages import Messages
-from mlcore.text.word_counts import WordCounts
+from mlcore.text.word_counts import MOST_WORDS, WordCounts
 
 P = TypeVar("P", bound=Preparation)
 
@@ -88,7 +88,7 @@ class Features:
         ]
         one_hot = OneHot([list(self.categories[self.names[j]]) for j in texts])
         branches = [Branch(self.number_columns, steps), Branch(texts, [one_hot])]
-        branches += [Branch([j], [WordCounts()]) for j in free]
+        branches += [Branch([j], [WordCounts(MOST_WORDS // len(free))]) for j in free]
         return [branch for branch in branches if branch.columns]
 
     def cells_of(self, rows: Any) -> Cells:

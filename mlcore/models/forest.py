@@ -20,10 +20,11 @@ from mlcore.models.growing.members import Members
 from mlcore.models.growing.nodes import Nodes
 from mlcore.models.growing.sparse_splitter import splitter_for
 from mlcore.models.tree import DecisionTree, grow
-from mlcore.refusal import whole
+from mlcore.refusal import Refusal, whole
 from mlcore.schedule import Schedule
 
 ROWS_SIDE_BY_SIDE = 100_000  # Trees are grown together until they have about this many rows.
+MOST_NODES = 10_000_000  # Of all trees, which then about fill the largest model file.
 MOST_DRAWS_A_ROW = 4  # On average, however heavy the rows' weights are.
 
 
@@ -54,6 +55,11 @@ class RandomForest(TreeKeywords):
             samples = Members(np.bincount(tree), rows, y[rows], times[tree, rows])
             parts += grow(splitter, samples, first)
             roots += range(first, first + count)
+            if sum(map(len, parts)) / len(roots) * self.n_estimators > MOST_NODES:
+                raise Refusal(
+                    f"{self.n_estimators} trees as large as these would not fit in memory: use "
+                    "fewer trees, or limit their depth."
+                )
             if schedule.watched or len(roots) == self.n_estimators:
                 self.nodes_ = parts[0] = Nodes.joined(parts)
                 del parts[1:]

@@ -10,7 +10,7 @@ from mlcore.data.steps import AddNode, Preparation
 from mlcore.refusal import Refusal
 from mlcore.text.messages import Bags
 
-MOST_WORDS = 20_000  # In one column's vocabulary.
+MOST_WORDS = 20_000  # In the vocabulary. Several columns of text share them equally.
 NO_ONNX = "ONNX cannot split text into words as this model does: save it as .npz."
 
 
@@ -21,13 +21,14 @@ class WordCounts(Preparation):
     Any other word is ignored. Most counts are 0, so the result is a SciPy sparse array.
     """
 
+    most: int = MOST_WORDS  # It keeps those that most messages have.
     words: list[str] = field(default_factory=list)  # The vocabulary, in alphabetical order.
 
     def fit(self, X: Any) -> Self:
         bags: Bags = X
         messages = bags.messages_with()
         seen = sorted(np.flatnonzero(messages).tolist(), key=bags.words.__getitem__)
-        commonest = np.sort(np.argsort(-messages[seen], kind="stable")[:MOST_WORDS])
+        commonest = np.sort(np.argsort(-messages[seen], kind="stable")[: self.most])
         self.words = [bags.words[seen[i]] for i in commonest.tolist()]
         return self
 

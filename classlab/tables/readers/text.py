@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from classlab.tables.cells import is_word
-from classlab.tables.limits import MOST_CELLS, check_shape
+from classlab.tables.limits import MOST_CELLS, check_cells, check_shape
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
 from classlab.tables.readers.header import HEAD, Layout, Row, find_layout
@@ -20,6 +20,7 @@ from classlab.tables.table import Table
 from mlcore.refusal import Refusal
 
 SEPARATORS = "\t;|, "
+HEAD_BYTES = 500_000  # The names, which may be quoted, end before this.
 EMPTY = SEPARATORS.encode() + b"\r\n"  # All that an empty row holds.
 # A cell between tabs that begins with a quote, but is not one quoted text.
 STRAY_QUOTE = re.compile(rb'(?<![^\t\r\n]) *+"(?!(?:[^"\t\r\n]|"")*+" *(?![^\t\r\n]))[^\t\r\n]*')
@@ -42,6 +43,8 @@ def read_text(content: bytes, header: bool | None) -> Table:
         content, separator = content[told.end() :], told[1].decode()
     else:
         separator = _separator(content)
+    if separator != " " and len(content) > MOST_CELLS and content.find(b'"', HEAD_BYTES) < 0:
+        check_cells(content.count(separator.encode(), HEAD_BYTES))  # Long before it is all read.
     if separator == "\t":
         content = _with_literal_quotes(content)
     rows = _rows(content, separator)

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from classlab.experiment.settings import every_name
 from classlab.figures.templates import styles
 from classlab.runtime import failures, memory
-from classlab.ui.common import address, session, show
+from classlab.ui.common import address, session, show, uploads
 from mlcore.data.datasets import ASSETS
 
 _SCRIPT = f"<script>{(ASSETS / 'frame.js').read_text(encoding='utf-8')}</script>"
@@ -49,6 +49,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
         st.toast(show.plain(notice), duration="long")
     with show.sentences():
         page.run()
+    uploads.release_unshown()
     st.html(_SCRIPT, unsafe_allow_javascript=True)
     address.write(sorted(every_name()), session.settings().changed())
 

@@ -7,7 +7,7 @@ import streamlit as st
 from classlab.figures import text
 from classlab.tables import Predictions, predictions
 from classlab.tables.table import counted, shortened
-from classlab.ui.common import show
+from classlab.ui.common import show, uploads
 from classlab.ui.data import source
 
 SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_WARNINGS = 100, 12, 3
@@ -21,8 +21,8 @@ def panel(model: Any) -> None:
         help="Columns are matched by name, in any order, and are read as in the training file.",
     )
     if file is None:
-        st.session_state.pop(STORE, None)
         return
+    uploads.hold(STORE, file)
     key = f"new_rows_{file.file_id}"
     row, choice = st.container(horizontal=True, vertical_alignment="bottom"), source.chosen(key)
     try:

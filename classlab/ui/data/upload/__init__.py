@@ -8,7 +8,7 @@ import streamlit as st
 
 from classlab import tables
 from classlab.tables.decisions import why_no_label
-from classlab.ui.common import session, show
+from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
 from classlab.ui.data.upload import controls
 from classlab.ui.data.upload.preview import account, first_rows
@@ -35,13 +35,14 @@ def upload_panel() -> Upload | None:
         help="One column holds the class. Rows of 400 or 784 pixels are read as images.",
     )
     if file is None:
-        st.session_state.pop("upload_kept", None)
         return None
+    uploads.hold("upload_kept", file)
     upload = None
     with show.sentences():
         upload = _review(file)
     if upload:
         st.session_state.upload_turn += 1  # A new key empties the uploader.
+        uploads.release("upload_kept")
     return upload
 
 

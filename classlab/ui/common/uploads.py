@@ -1,0 +1,44 @@
+"""Letting go of an uploaded file, which Streamlit would otherwise keep until its tab closes."""
+
+from typing import Any, NamedTuple
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from classlab.runtime import memory
+
+HELD = "held_uploads"
+LARGE = 5_000_000  # Bytes. A smaller file is not worth the collector's tenth of a second.
+
+
+class _Held(NamedTuple):
+    id: str
+    size: int
+    shown: bool  # In the run that is under way.
+
+
+def hold(store: str, file: Any) -> None:
+    """Note that this run shows the file, whose results are kept in the session under `store`."""
+    held = st.session_state.setdefault(HELD, {})
+    if store in held and held[store].id != file.file_id:
+        release(store)
+    held[store] = _Held(file.file_id, file.size, shown=True)
+
+
+def release_unshown() -> None:
+    """At the end of a whole run: forget each file that it did not show, and all read from it."""
+    held = st.session_state.get(HELD, {})
+    for store, file in list(held.items()):
+        if file.shown:
+            held[store] = file._replace(shown=False)
+        else:
+            release(store)
+
+
+def release(store: str) -> None:
+    file = st.session_state[HELD].pop(store)
+    st.session_state.pop(store, None)
+    if run := get_script_run_ctx():
+        run.uploaded_file_mgr.remove_file(run.session_id, file.id)  # type: ignore[attr-defined]
+    if file.size > LARGE:
+        memory.tidy_now()
