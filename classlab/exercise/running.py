@@ -3,6 +3,7 @@
 import io
 import linecache
 import os
+import signal
 import sys
 import threading
 import time
@@ -85,6 +86,12 @@ def _silence() -> Iterator[None]:
         os.close(nowhere)
 
 
+def _hear_interrupts() -> None:
+    """A program that a script starts in the background ignores interrupts, and so would ours."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @contextmanager
 def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
     """Run the block with no screen or keyboard, and collect its remarks.
@@ -106,6 +113,7 @@ def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
     try:
         sys.stdin = io.StringIO()
         if threading.current_thread() is threading.main_thread():  # No other can be interrupted.
+            _hear_interrupts()
             start_new_thread(watch, ())  # Unlike Thread.start, this does not wait for it.
         with _silence(), warnings.catch_warnings(record=True, action="ignore") as remarks:
             warnings.simplefilter("default", Remark)

@@ -1,5 +1,6 @@
 """Files, notebooks, crashes and the files that a student starts from."""
 
+import signal
 import subprocess
 import sys
 from types import ModuleType
@@ -85,6 +86,12 @@ def test_a_function_that_gives_no_answer_is_wrong(hand_in, monkeypatch, body, sa
     monkeypatch.setattr(conventions, "SECONDS", 0.5)
     report = hand_in(source=f"def softmax(Z):\n    {body}\n")
     assert said in str(report) and not report.passed
+
+
+def test_an_endless_function_is_stopped_in_a_background_job_too(hand_in, monkeypatch):
+    monkeypatch.setattr(conventions, "SECONDS", 0.2)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    assert "still running" in str(hand_in(source="def softmax(Z):\n    while True: pass\n"))
 
 
 def test_an_endless_function_is_blamed_alone(hand_in, monkeypatch, solution):
