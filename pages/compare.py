@@ -13,7 +13,7 @@ data, comparison = session.data(), choices.comparison()
 lesson = comparison.is_lesson
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    controls.data_control(width=170)
+    controls.data_control(width=190)
     measure = choices.measure(lesson)
     with st.popover("Split and features"), st.container(horizontal=True, width=620):
         controls.row_controls(data)

@@ -13,7 +13,7 @@ data, settings, workspace = session.data(), session.settings(), session.workspac
 
 top = st.container(horizontal=True, vertical_alignment="bottom")
 with top:
-    controls.data_control(width=170)
+    controls.data_control(width=190)
     controls.shape_controls()
     controls.rare_controls(data)
     filters = st.container(horizontal=True, vertical_alignment="bottom", width="content")

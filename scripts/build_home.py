@@ -7,11 +7,10 @@ import numpy as np
 
 import mlcore
 from classlab.draw import sketch
-from classlab.figures import tiles
 from classlab.figures.axes import SIDE, line, marks
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import ACCENT, GREY, colour
-from classlab.inside import weight_pictures
+from classlab.inside import contours, weight_pictures
 from mlcore import handwriting
 from mlcore.data.datasets import ASSETS
 from mlcore.handwriting.styles import example
@@ -78,24 +77,21 @@ def learn() -> str:
     iris = mlcore.load_iris()
     X, y = iris.X[iris.y > 0][:, [0, 2]], iris.y[iris.y > 0] - 1
     X, signs = (X - X.mean(axis=0)) / X.std(axis=0), 2 * y - 1
-    low, span, penalty, rate = np.array([-2.6, -1.3]), 5.2, 0.03, 0.7
-    across, down = np.meshgrid(*[np.linspace(0, 1, SIDE)] * 2)
+    low, span, penalty, rate = np.array([-2.6, -1.3]), 5.2, 0.03, 1.0
+    across, down = np.meshgrid(*[(np.arange(40) + 0.5) / 40] * 2)
     W = low + span * np.dstack([across, 1 - down])
     J = np.logaddexp(0, -signs * (W @ X.T)).mean(axis=2) + penalty / 2 * (W**2).sum(axis=2)
-    bands = np.floor(9 * np.sqrt((J - J.min()) / np.ptp(J)) * 1.6).clip(0, 12)
-    shade = np.dstack([np.full((SIDE, SIDE, 3), list(bytes.fromhex(GREY[1:]))), 4 + 16 * bands])
-    path = [low + span * np.array([0.9, 0.08])]
+    height = np.sqrt((J - J.min()) / np.ptp(J))
+    rings = "".join(contours.level_line(height, level) for level in np.arange(0.05, 1, 0.08))
+    path = [low + span * np.array([0.06, 0.1])]
     for _ in range(30):
         pull = signs / (1 + np.exp(signs * (X @ path[-1])))
         path.append(path[-1] - rate * (penalty * path[-1] - pull @ X / len(y)))
     spots = (np.array(path) - low) / span
-    return (
-        BACKDROP
-        + image(tiles.png(shade), 0, 0, SIDE)
-        + "".join(
-            f'<path d="{d}" stroke="{ACCENT}" stroke-width="{width}" {ROUND_PEN}/>'
-            for d, width in ((line(spots), 4), (marks(spots), 13))
-        )
+    strokes = (rings, GREY, 2), (line(spots), ACCENT, 4), (marks(spots), ACCENT, 15)
+    return BACKDROP + "".join(
+        f'<path d="{d}" stroke="{hue}" stroke-width="{width}" {ROUND_PEN}/>'
+        for d, hue, width in strokes
     )
 
 

@@ -24,10 +24,7 @@ def _start_a_worker() -> None:
 
 def _load() -> None:
     import_module("classlab.catalog").built_in("digits")
-    for name in ("common.frame", "common.controls", "common.item_menu", "data.browse"):
-        import_module(f"classlab.ui.{name}")
-    import_module("PIL.Image").preinit()
-    import_module("numpy.ma")
+    import_module("classlab.ui.common.frame")
     inspect.stack()  # Streamlit calls this before its first element, and the first call is slow.
 
 

@@ -45,7 +45,7 @@ def _grid(visit: Visit, rows: Array, opened: int) -> None:
     grid = tiles.tiles(
         map(tiles.ink, mlcore.as_images(data.X[rows])),
         columns=10,
-        size=39,
+        size=41,
         picks=rows.tolist(),
         alts=[f"Row {row + 1}, class {data.class_names[data.y[row]]}" for row in rows],
         marked=(rows == opened).tolist(),
