@@ -12,8 +12,8 @@ st.html(ASSETS / "compare.css")
 data, comparison = session.data(), choices.comparison()
 lesson = comparison.is_lesson
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    controls.data_control(width=190)
+with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    controls.data_control(width=180)
     measure = choices.measure(lesson)
     with st.popover("Split and features"), st.container(horizontal=True, width=620):
         controls.row_controls(data)

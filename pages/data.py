@@ -11,9 +11,9 @@ from mlcore.data.datasets import ASSETS
 st.html(ASSETS / "data.css")
 data, settings, workspace = session.data(), session.settings(), session.workspace()
 
-top = st.container(horizontal=True, vertical_alignment="bottom")
+top = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 with top:
-    controls.data_control(width=190)
+    controls.data_control(width=180)
     controls.shape_controls()
     controls.rare_controls(data)
     filters = st.container(horizontal=True, vertical_alignment="bottom", width="content")

@@ -5,6 +5,7 @@ from base64 import b64encode
 import streamlit as st
 
 from classlab.figures.templates import render
+from classlab.ui.common import session, show
 from mlcore.data.datasets import ASSETS
 
 # For each page: its link, what happens there, and what its picture shows.
@@ -21,7 +22,7 @@ DOORS = {
     ),
     "train": (
         "Train a model",
-        "Watch it learn from 5,000 digits, or from your data.",
+        "Watch it learn from our examples, or from yours.",
         "The weights that logistic regression learns for nine digits",
     ),
     "learn": (
@@ -49,3 +50,8 @@ with st.container(key="doors"):
 with st.container(key="other_doors", horizontal=True, horizontal_alignment="center"):
     for name, title in OTHER_DOORS.items():
         st.page_link(pages[name], label=title)
+
+if (settings := session.settings()).changed():  # By a link, or on another page.
+    data = show.plain(session.workspace().data_titles().get(settings.data, "deleted data"))
+    model = settings.kind.title
+    st.caption(f"Your settings are in place: {model} on {data}.", text_alignment="center")

@@ -9,7 +9,7 @@ PALETTE = (
     "#a96b59", "#e377c2", "#a89a50", "#858a99", "#58c4e0",
 )  # fmt: skip
 SYMBOLS = ("circle", "triangle", "rect", "diamond")
-TRAINING, HELD_OUT = "#a88660", "#8257f5"  # Tan and violet.
+TRAINING, HELD_OUT = "#a88660", "#9466ff"  # Tan and violet.
 POSITIVE, NEGATIVE = "#5aa02c", "#d6318c"  # Green and pink.
 RIGHT, WRONG = "#6b8ba4", "#f0442e"  # Slate and red, so that mistakes stand out.
 GREY = "#858a99"  # Baselines and guides.

@@ -26,3 +26,17 @@ def test_a_suggestion_is_not_offered_for_other_settings(visit):
     assert button(test.run(), "Try ")
     next(box for box in test.selectbox if box.label == "Model").set_value("softmax").run()
     assert not button(test, "Try ")
+
+
+def test_full_speed_is_kept_in_the_address(visit):
+    test = visit("train", data="iris", speed="full")
+    assert test.toggle("full_speed").value
+    assert any('["speed", "full"]' in element.proto.body for element in test.get("html"))
+
+
+def test_a_greyed_out_setting_says_why(visit):
+    for query, reason in (
+        ({}, "picks its own learning rate"),
+        ({"model": "svm", "kernel": "linear"}, "Gamma needs the curved (RBF) kernel."),
+    ):
+        assert any(reason in note.value for note in visit("train", data="iris", **query).caption)

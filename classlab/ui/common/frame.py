@@ -27,7 +27,7 @@ def _set_up_process() -> str:
 def _growing_widths() -> str:
     """Streamlit takes a control's width in pixels. These rules let it grow with its text."""
     rule = 'div[width="{}px"] {{ min-width: min({:g}rem, 100%); }}'
-    return "".join(rule.format(pixels, pixels / 16) for pixels in range(60, 810, 10))
+    return "".join(rule.format(pixels, pixels / 16) for pixels in range(60, 805, 5))
 
 
 def run(folder: Path, titles: dict[str, str]) -> None:

@@ -37,7 +37,8 @@ def probabilities(reading: Reading) -> None:
     if reading.digit is None:
         st.html(text.bars(DIGIT_NAMES, [0] * 10, ["–"] * 10))
     else:
-        st.html(text.bars(DIGIT_NAMES, reading.probabilities, best=reading.digit))
+        labels = [text.chance(p) for p in reading.probabilities]
+        st.html(text.bars(DIGIT_NAMES, reading.probabilities, labels, best=reading.digit))
 
 
 def _caption(reading: Reading) -> str:
