@@ -167,10 +167,10 @@ MODELS = {
             Setting(
                 "kernel",
                 "Kernel",
-                "The linear kernel draws a straight boundary, and the RBF kernel any curve.",
+                "The straight, or linear, kernel draws a flat boundary, and RBF any curve.",
                 "rbf",
                 options=("rbf", "linear"),
-                words=(("rbf", "curved (RBF)"), ("linear", "straight (linear)")),
+                words=(("rbf", "curved (RBF)"), ("linear", "straight")),
                 main=True,
             ),
             Setting(

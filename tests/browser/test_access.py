@@ -24,7 +24,7 @@ def test_from_the_home_page_by_keyboard_with_no_serious_fault(visit):
     assert serious_faults(page) == []
 
     page.get_by_role("link", name="Train a model").press("Enter")
-    lam = page.get_by_role("spinbutton", name="Regularisation (λ)")
+    lam = page.get_by_role("spinbutton", name="Regularisation (λ)").first
     lam.press("ArrowUp")  # The next value is no plain step away, so a new box takes its place.
     expect(lam).to_have_value("3")
     expect(lam).to_be_focused()

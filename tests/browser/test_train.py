@@ -22,7 +22,8 @@ def finish(page, name="Train"):
 
 
 def box(page, label):
-    return page.get_by_role("spinbutton", name=label, exact=True)
+    """A box that is being replaced stays for a moment, after the new one."""
+    return page.get_by_role("spinbutton", name=label, exact=True).first
 
 
 def type_in(page, label, text):
@@ -47,7 +48,7 @@ def test_the_rate_and_lambda_step_by_one_three_ten(visit):
         "Learning rate": [("Down", "0.03"), ("Down", "0.01"), ("Up", "0.03")],
         "Regularisation (λ)": [("Down", "0.3"), ("Up", "1"), ("Up", "3"), ("Up", "10")],
     }.items():
-        widget = page.get_by_test_id("stNumberInput").filter(has=box(page, label))
+        widget = page.get_by_test_id("stNumberInput").filter(has_text=label).first
         for way, value in steps:
             widget.get_by_test_id(f"stNumberInputStep{way}").click()
             expect(box(page, label)).to_have_value(value)

@@ -61,7 +61,7 @@ def control(name: str, titles: Mapping[Any, str] | None = None, **more: Any) -> 
         at = list(titles).index(value)
         st.selectbox(label, list(titles), at, titles.__getitem__, filter_mode=None, **common)
     elif isinstance(value, bool):
-        st.toggle(label, value, **common)
+        st.toggle(label, value, **common | {"width": "content"})
     elif isinstance(value, str):
         st.text_input(label, value, **common)
     elif name in SLIDER_STEPS and setting.range:
