@@ -5,7 +5,7 @@ other folds. That is cross-validation, and here it gives the phones their answer
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -56,10 +56,16 @@ def has_enough(y: Sequence[int] | Array, prompts: int) -> bool:
 class Folds:
     """Every entrant, trained and scored on one sample of the drawings.
 
-    If one device made them all, its drawings are dealt into the folds instead.
+    If one device made them all, its drawings are dealt into the folds instead. `pause` is called
+    between the steps of the work.
     """
 
-    def __init__(self, sample: Sequence[Submission], doodles: Doodles) -> None:
+    def __init__(
+        self,
+        sample: Sequence[Submission],
+        doodles: Doodles,
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
         self.sample, self.doodles = sample, doodles
         self.devices = list(dict.fromkeys(one.device for one in sample))
         self._folds = self._deal()
@@ -70,9 +76,14 @@ class Folds:
         for fold in range(min(len(set(folds)) + 1, FOLDS)):
             train = data.take(np.flatnonzero(folds != fold))
             if has_enough(train.y, len(doodles.prompts)):
-                self._models[fold] = {entrant: entrant.fit(train) for entrant in entrants(doodles)}
+                for entrant in entrants(doodles):
+                    self._models.setdefault(fold, {})[entrant] = entrant.fit(train)
+                    pause()
         self.tested = [one for one in sample if self.can_guess(one)]
-        self.right = {entrant: self._count_right(entrant) for entrant in entrants(doodles)}
+        self.right: dict[Entrant, int] = {}
+        for entrant in entrants(doodles):
+            self.right[entrant] = self._count_right(entrant)
+            pause()
 
     def _owner(self, one: Submission) -> str:
         return one.device if len(self.devices) > 1 else one.id

@@ -26,7 +26,7 @@ def new_code() -> str:
 class Allowance:
     """Up to `most` at once, and then `rate` a second."""
 
-    def __init__(self, most: int, rate: float) -> None:
+    def __init__(self, most: float, rate: float) -> None:
         self.most, self.rate = most, rate
         self._left, self._when = float(most), monotonic()
 
@@ -39,8 +39,11 @@ class Allowance:
     def take(self) -> bool:
         if self.spent:
             return False
-        self._left -= 1
+        self.charge(1)
         return True
+
+    def charge(self, amount: float) -> None:
+        self._left -= amount
 
 
 class Gate:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from threading import Lock
-from time import monotonic, thread_time
+from time import monotonic, perf_counter, sleep, thread_time
 
 import numpy as np
 
@@ -21,10 +21,12 @@ from classlab.runtime.jobs import Job
 from mlcore.refusal import Refusal
 
 MOST_LEARNT = 600  # The newest drawings that the models learn from, in equal shares by prompt.
-REST = 4  # After a turn of work it rests this many times as long, and the phones have the time.
+REST = 3  # After a turn of work it rests this many times as long.
+GIVE_WAY = 0.025  # Seconds that it pauses between two steps, for each drawing that came meanwhile.
 BATCH = 100  # Examples that are worked out in one turn.
-# Phones' drawings that go through the network before their answer: at once, and then each second.
-NETWORK_BURST, NETWORK_RATE = 60, 15
+# Milliseconds that phones' answers may spend in the picture network: at once, and then each second.
+# They are counted by the clock, so that a slow or busy computer does fewer.
+NETWORK_BURST, NETWORK_RATE = 1000, 100
 # A referee is listened to once it gets this share right, of at least so many drawings.
 TRUSTED, FEWEST_TESTED = 0.75, 40
 
@@ -42,6 +44,7 @@ class LiveModels:
         self._suspects: dict[Submission, int] = {}
         self._done: tuple[Wall | None, int] = None, 0  # The wall and its length, when last in step.
         self._due, self._working = 0.0, False
+        self._arrived = 0  # The length of the wall at the start of a step.
         self._network = Allowance(NETWORK_BURST, NETWORK_RATE)
         self._lock = Lock()
 
@@ -67,9 +70,12 @@ class LiveModels:
     def guess(self, one: Submission) -> Guess | None:
         """The answer for a phone. In a rush, some are answered from their pixels."""
         with self._lock:
-            has_time = self.chosen.learnt and self._network.take()
+            has_time = self.chosen.learnt and not self._network.spent
         if has_time:
+            began = perf_counter()
             self.doodles.example(one)
+            with self._lock:
+                self._network.charge(1000 * (perf_counter() - began))
         self.keep_up()
         return self._guesses([one])[0]
 
@@ -130,13 +136,19 @@ class LiveModels:
     def _take_turn(self, drawings: list[Submission]) -> int:
         """Returns how many drawings still wait for their examples."""
         unprepared = [one for one in drawings if one not in self.doodles]
+        self._arrived = len(drawings)
         for one in unprepared[-BATCH:]:
             self.doodles.example(one)
+            self._give_way()
         prepared = [one for one in drawings if one in self.doodles]
         if (sample := self._newest(prepared)) != self.folds.sample:
-            self.folds = Folds(sample, self.doodles)
+            self.folds = Folds(sample, self.doodles, self._give_way)
         self._referee({*sample, *(one for one in prepared if one not in self._likelier)})
         return len(drawings) - len(prepared)
+
+    def _give_way(self) -> None:
+        sleep(GIVE_WAY * min(max(len(self.room.wall.drawings) - self._arrived, 0), BATCH))
+        self._arrived = len(self.room.wall.drawings)
 
     def _newest(self, drawings: list[Submission]) -> list[Submission]:
         share, taken, sample = MOST_LEARNT // len(self.doodles.prompts), Counter[int](), []

@@ -31,6 +31,8 @@ def model(teacher: Teacher) -> None:
         help=f"It trains once more, on everyone's newest drawings ({MOST_LEARNT} at most), and "
         "joins your saved models.",
     )
+    if teacher.live_model_is_kept:
+        st.caption("It is on Evaluate, and on Train under Models and new files.")
     if (folds := live.folds).tested:
         st.html(figures.guesser(folds, live.chosen))
     _how_it_is_scored(teacher, live)

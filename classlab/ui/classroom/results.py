@@ -101,6 +101,8 @@ def data(teacher: Teacher) -> None:
     if is_asked(teacher, "clear"):
         _clear(teacher)
         return
+    if teacher.publishing and teacher.publishing.running:
+        st.info("The drawings are still going through the picture network, for the data set.")
     if room.damaged:
         st.warning(f"Saved drawings that could not be read, and are left out: {len(room.damaged)}.")
     st.write("**Use the drawings** as a data set.")

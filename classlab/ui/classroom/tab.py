@@ -48,7 +48,8 @@ def _outline(teacher: Teacher) -> object:
         return str(refusal)
     lesson = teacher.learning and (teacher.learning, teacher.learning.job.running)
     models = teacher.reader_titles(), teacher.withdrawn()
-    return teacher.server, teacher.room.state, teacher.room.used, lesson, models
+    publishing = teacher.publishing and teacher.publishing.running
+    return teacher.server, publishing, teacher.room.state, teacher.room.used, lesson, models
 
 
 def _follow_data_set(teacher: Teacher) -> None:
