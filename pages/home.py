@@ -20,6 +20,11 @@ DOORS = {
         "The boundary between classes follows your hand.",
         "Two spirals of points, and the boundary between them",
     ),
+    "make": (
+        "Make your own",
+        "Teach one with a camera, doodles or words.",
+        "Example pictures of three classes: circles, triangles and stars",
+    ),
     "train": (
         "Train a model",
         "Watch it learn from our examples, or from yours.",

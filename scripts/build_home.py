@@ -1,9 +1,13 @@
-"""Rebuild the home page's pictures in assets/home. Each is drawn from a model's real output.
+"""Rebuild the home page's pictures in assets/home. Each shows what its page really gives.
 
 python -m scripts.build_home
 """
 
+from base64 import b64encode
+from io import BytesIO
+
 import numpy as np
+from PIL import Image
 
 import mlcore
 from classlab.draw import sketch
@@ -11,6 +15,7 @@ from classlab.figures.axes import SIDE, line, marks
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import ACCENT, GREY, colour
 from classlab.inside import contours, weight_pictures
+from classlab.make import samples
 from mlcore import handwriting
 from mlcore.data.datasets import ASSETS
 from mlcore.handwriting.styles import example
@@ -57,6 +62,20 @@ def play() -> str:
     return BACKDROP + image(shading, 0, 0, SIDE) + str(plane.points)
 
 
+def make() -> str:
+    """Make's sample pictures, a class to a row, each framed in its class's colour."""
+    rng, third, parts = np.random.default_rng(1), SIDE // 3, []
+    for k, shape in enumerate(samples.SHAPES):
+        parts.append(f'<rect y="{third * k}" width="{SIDE}" height="{third}" fill="{colour(k)}"/>')
+        for place in range(3):
+            photo = Image.open(BytesIO(samples.shape_picture(shape, rng))).resize((third, third))
+            file = BytesIO()
+            photo.quantize(8).save(file, "png", optimize=True)
+            source = "data:image/png;base64," + b64encode(file.getvalue()).decode()
+            parts.append(image(source, 9 + (third - 3) * place, third * k + 6, third - 12))
+    return "".join(parts)
+
+
 def train() -> str:
     """Logistic regression's weights for the digits 0 to 8, as Train shows them."""
     digits = mlcore.load_digits()
@@ -97,7 +116,7 @@ def learn() -> str:
 
 def main() -> None:
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {SIDE} {SIDE}" '
-    for picture in (draw, play, train, learn):
+    for picture in (draw, play, make, train, learn):
         svg = f'{opening}font-family="sans-serif">{picture()}</svg>\n'
         (ASSETS / "home" / f"{picture.__name__}.svg").write_text(svg, encoding="utf-8")
 
