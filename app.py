@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from classlab.ui.common.server import DOOR
 from classlab.ui.common.warm import start_up
 
 # In the order in which a newcomer needs them. The first is at the root address.
@@ -19,7 +20,7 @@ NAMES = (
     "learn",
     "classroom",
 )
-PAGES = {name: name.title() for name in NAMES}
+PAGES = {name: name.title() for name in NAMES} | {"class": "My class", "workspace": "My work"}
 
 
 def main() -> None:
@@ -35,4 +36,4 @@ def on_error(error: Exception) -> bool:
     return True  # Streamlit then shows no traceback.
 
 
-app = st.App(main, lifespan=start_up, on_script_error=on_error)
+app = st.App(main, lifespan=start_up, middleware=[DOOR], on_script_error=on_error)

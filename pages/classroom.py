@@ -3,9 +3,11 @@
 import streamlit as st
 
 from classlab.ui.classroom import controls, live, results, tab, wall
-from classlab.ui.common import show
+from classlab.ui.common import session, show
 from mlcore.data.datasets import ASSETS
 
+if session.person().role == "student":
+    session.open_page("class")
 if teacher := tab.teacher():
     st.html(ASSETS / "classroom.css")
     controls.toolbar(teacher)

@@ -10,9 +10,11 @@ from classlab.runtime import failures
 
 COMMANDS = {
     "open": "open the dashboard (the default)",
+    "serve": "open the whole lab to a class, and print the link to join",
     "predict": "read pictures of digits, or classify the rows of tables",
     "train": "train a model on a table",
     "check": "check a student's exercise",
+    "load": "add a downloaded workspace to this computer's",
     "download": "fetch the picture network, once",
 }
 INTERRUPTED_STATUS = 130  # What a shell gives for Ctrl+C.

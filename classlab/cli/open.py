@@ -11,9 +11,15 @@ _PACKAGE = Path(__file__).parents[1]
 APP = (_PACKAGE / "dashboard" if (_PACKAGE / "dashboard").is_dir() else _PACKAGE.parent) / "app.py"
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(
+    parser: ArgumentParser,
+    address: str | None = None,
+    reach: str = "which only this computer reaches",
+) -> None:
     parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
-    parser.add_argument("--address", help="default: 127.0.0.1, which only this computer reaches")
+    parser.add_argument(
+        "--address", default=address, help=f"default: {address or '127.0.0.1'}, {reach}"
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
 

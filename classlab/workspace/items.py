@@ -7,7 +7,7 @@ from hashlib import sha256
 from io import BytesIO
 from itertools import count
 from pathlib import Path
-from time import time
+from time import monotonic, time
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -22,6 +22,7 @@ from classlab.workspace.store import Store
 from mlcore.data.pipeline import features_of, holds_of, threshold_of
 
 T = TypeVar("T")
+IDLE = 120  # Seconds without a click.
 # A data set never changes, so a class's copies of one are one object, prepared once for them all.
 _OPEN_DATA: WeakValueDictionary[bytes, mlcore.Dataset] = WeakValueDictionary()
 
@@ -37,6 +38,7 @@ class Workspace(Shelf):
         super().__init__(store)
         self.model = OpenModels(self._model, shared=store.quota is not None)
         self.dataset = lru_cache(2)(self._dataset)
+        self.last_used = monotonic()
         self._unsaved: dict[Callable[[], Any], Any] = {}
 
     def in_memory(self, kind: Callable[[], T]) -> T:
@@ -58,8 +60,17 @@ class Workspace(Shelf):
         self.model.forget(id)
         self.dataset.cache_clear()
 
-    def rest(self) -> None:
+    def clear(self) -> None:
+        super().clear()
+        self._unsaved.clear()
+        self._let_go()
+
+    def rest_if_idle(self) -> None:
         """Let go of the open models and data sets, which can be read again when they are needed."""
+        if monotonic() - self.last_used > IDLE:
+            self._let_go()
+
+    def _let_go(self) -> None:
         self.model.cache_clear()
         self.dataset.cache_clear()
 

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
+from classlab.tables.table import counted
 from classlab.workspace import cards
 from classlab.workspace.cards import Item
 from classlab.workspace.shelf import DAMAGE, Shelf
@@ -42,6 +43,18 @@ class Outcome:
     added: int = 0
     already_here: int = 0
     left_out: list[str] = field(default_factory=list)  # Folders, such as a classroom's drawings.
+
+    def sentence(self) -> str:
+        words = f"Added {counted(self.added, 'item')}."
+        if self.already_here:
+            words += f" You already had {counted(self.already_here, 'other')}."
+        if self.left_out:
+            words += " Its classroom's wall was left out, because this workspace has its own."
+        return words
+
+
+def size(store: Store) -> int:
+    return sum(size for name, size in store.sizes().items() if _group(name) not in OTHER_PEOPLES)
 
 
 def pack(store: Store) -> bytes:

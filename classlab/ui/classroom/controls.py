@@ -54,6 +54,10 @@ def _controls(teacher: Teacher) -> None:
         switch("hidden", "Hide wall", "Show wall", "Hidden drawings count, and can be removed.")
         if teacher.server:
             st.popover("Phones cannot connect?").markdown(TROUBLE)
+        if session.is_owner() and st.button(
+            "Open the whole lab…", help="Give every student all the pages, and their own workspace."
+        ):
+            session.open_page("class")
         st.space("stretch")
         model_chooser(
             "Read by",

@@ -11,6 +11,7 @@ from classlab.experiment.settings import every_name
 from classlab.figures.templates import styles
 from classlab.runtime import failures, memory
 from classlab.ui.common import address, session, show, uploads
+from classlab.ui.hosting import arrival
 from mlcore.data.datasets import ASSETS
 
 _SCRIPT = f"<script>{(ASSETS / 'frame.js').read_text(encoding='utf-8')}</script>"
@@ -21,7 +22,7 @@ def _set_up_process() -> str:
     # A browser shares the cores, and BLAS threads that wait for each other are then far slower.
     threadpool_limits(1)
     gc.freeze()  # Imported modules never die, so the collector need not walk them.
-    return f"<style>{styles('frame.css')}{_growing_widths()}</style>"
+    return f"<style>{styles('frame.css', 'hosting.css')}{_growing_widths()}</style>"
 
 
 def _growing_widths() -> str:
@@ -36,10 +37,11 @@ def run(folder: Path, titles: dict[str, str]) -> None:
     st.set_page_config(page_icon=logo, layout="wide")
     st.logo(logo, size="large")
     st.html(_set_up_process())
+    arrival.check()
     if "pages" not in st.session_state:  # A new tab, which often means that an old one has gone.
         memory.tidy_soon()
     st.session_state.pages = {
-        name: st.Page(folder / f"{name}.py", title=title, default=i == 0)
+        name: st.Page(folder / f"{name}.py", default=i == 0, **arrival.listing(name, title))
         for i, (name, title) in enumerate(titles.items())
     }
     page = st.navigation(list(st.session_state.pages.values()), position="top")
@@ -51,6 +53,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
         page.run()
     uploads.release_unshown()
     st.html(_SCRIPT, unsafe_allow_javascript=True)
+    arrival.listen()
     address.write(sorted(every_name()), session.settings().changed())
 
 

@@ -1,12 +1,10 @@
 """What belongs to one visitor: their workspace and their settings."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
 from secrets import token_hex
 from time import monotonic
 from typing import Any
-from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit import runtime
@@ -16,37 +14,68 @@ import mlcore
 from classlab import experiment
 from classlab.experiment import changes
 from classlab.experiment.settings import Settings
-from classlab.workspace.items import Workspace, home
-from classlab.workspace.store import FolderStore, MemoryStore
+from classlab.hosting import lab
+from classlab.hosting.people import HEADER, OWNER, Person
+from classlab.hosting.site import LOOPBACK
+from classlab.ui.common.server import SITE
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import MemoryStore
 from mlcore.refusal import Refusal
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 GRACE = 10  # Seconds that work goes on without its tab, which is time enough for a reload.
+NOT_KEPT = "Your work here ends when you reload or close this page. Download it under My work."
+
+
+def person() -> Person:
+    """Who is at this tab, as the door said when it connected."""
+    if "person" not in st.session_state:
+        follow_browser()
+    return st.session_state.person
+
+
+def follow_browser() -> None:
+    """Forget everything if the tab has connected again as someone else, as on a shared computer."""
+    state = st.session_state
+    if not SITE.app:  # A script without the door, such as a test's.
+        local = st.get_option("server.address") in LOOPBACK
+        state.setdefault("person", OWNER if local else Person("guest"))
+    elif not (told := st.context.headers.get(HEADER)):  # The tab has just gone.
+        st.stop()
+    elif (now := Person.from_header(told)) != state.setdefault("person", now):
+        state.clear()
+        state.person = now
 
 
 def is_owner() -> bool:
-    """Whether the dashboard is served on loopback alone, and was not reached through a proxy."""
-    headers = st.context.headers
-    host = urlsplit(f"//{headers.get('Host', 'localhost')}").hostname
-    proxied = "X-Forwarded-For" in headers or "Forwarded" in headers
-    return st.get_option("server.address") in LOOPBACK and host in LOOPBACK and not proxied
+    return person() == OWNER
 
 
 def visitor() -> str:
-    """An id for the person at this tab, which is no secret. The owner's tabs all have one id."""
-    return "owner" if is_owner() else st.session_state.setdefault("visitor", token_hex(8))
-
-
-@cache
-def _folder_workspace(folder: Path) -> Workspace:
-    return Workspace(FolderStore(folder))
+    """An id for the person at this tab, which is no secret, and is the same in all their tabs."""
+    if is_owner() or person().key:
+        return person().id
+    return st.session_state.setdefault("visitor", token_hex(8))
 
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        own = _folder_workspace(home()) if is_owner() else Workspace(MemoryStore())
-        st.session_state.workspace = own
+        st.session_state.workspace = _workspace_of(person())
+    st.session_state.workspace.last_used = monotonic()
     return st.session_state.workspace
+
+
+def _workspace_of(who: Person) -> Workspace:
+    if who == OWNER:
+        return lab.current().teachers
+    roster = lab.current().roster_of(who)
+    if who.role == "student":
+        return roster.workspace(who.id)
+    if who.key:
+        with suppress(Refusal):  # There is no room on the disk for another guest.
+            roster.admit(who.id)
+            return roster.workspace(who.id)
+    st.session_state.notice = NOT_KEPT
+    return Workspace(MemoryStore())
 
 
 class Presence:

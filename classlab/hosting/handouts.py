@@ -1,0 +1,46 @@
+"""Data sets that the teacher gives out. Each is a copy, so the teacher's own stays out of reach."""
+
+from hashlib import sha256
+from time import time
+from typing import Any
+
+import numpy as np
+
+import mlcore
+from classlab import tables
+from classlab.hosting.lab import Lab
+from classlab.workspace.cards import Item
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import MEGABYTE
+from mlcore.refusal import Refusal
+
+
+def id_for(data: mlcore.Dataset) -> str:
+    """An id that follows from the rows, so that the same ones are known under any name."""
+    digest = sha256(np.ascontiguousarray(data.X).data)
+    digest.update(repr((data.y.tolist(), data.class_names, data.feature_names)).encode())
+    digest.update(repr(dict(data.categories)).encode())
+    return f"data/{digest.hexdigest()[:12]}"
+
+
+def publish(lab: Lab, name: str, data: mlcore.Dataset, details: dict[str, Any]) -> str:
+    content, quota = tables.pack(data), lab.terms().limits.megabytes
+    if 2 * len(content) > quota * MEGABYTE:
+        raise Refusal(
+            f"This data set takes {len(content) / MEGABYTE:,.1f} MB, which is over half of a "
+            f"student's {quota:,} MB: raise that limit first."
+        )
+    item = Item(id_for(data), name, time(), details)
+    lab.handouts.put(item, data=content)
+    return item.id
+
+
+def was_published(lab: Lab, id: str) -> bool:
+    return id in lab.handouts.titles("data")
+
+
+def deliver(lab: Lab, id: str, workspace: Workspace) -> None:
+    """Put a handout into a workspace that does not have it yet."""
+    if id not in workspace.titles("data"):
+        content = lab.handouts.part(id, "data")
+        workspace.put(lab.handouts.card(id), data=content)

@@ -1,0 +1,176 @@
+"""Everyone but the owner at home: who is let through, and the door's own routes."""
+
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from secrets import compare_digest
+from urllib.parse import parse_qsl
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from classlab.hosting import answers, challenges, codes, cookies, lab, starts
+from classlab.hosting.people import OWNER, Person
+from classlab.hosting.site import Site
+from classlab.workspace.store import MEGABYTE
+from mlcore.refusal import Refusal
+
+MOST_FORM_BYTES = 32 * 1024
+OTHER_ORIGIN = (
+    "Classifier Lab refused this, because it came from a page at another address than its own. "
+    "If a proxy stands in front, it must pass on the Host header, as docs/serving.md shows."
+)
+CLOSED = "The lab is closed just now. Your work is kept, and will be here when it opens again."
+Route = Callable[[Request, Person | None], Awaitable[ASGIApp]]
+
+
+class Reception:
+    """Used from the server's event loop alone."""
+
+    def __init__(self, site: Site) -> None:
+        self.site, self.lab, self._guesses = site, lab.current(), codes.Guesses()
+        self._routes: dict[tuple[str, str], Route] = {
+            ("GET", "join"): self._join,
+            ("POST", "join"): self._join,
+            ("GET", "teacher"): self._teacher,
+            ("POST", "leave"): self._leave,
+            ("GET", "start"): self._start,
+            ("POST", "send"): self._send,
+            ("GET", "pulse"): self._pulse,
+        }
+
+    def other_origin(self, request: HTTPConnection) -> ASGIApp:
+        if request.headers.get("sec-fetch-dest") == "script" or request.url.path.endswith(".js"):
+            return answers.refusal_as_script(OTHER_ORIGIN)
+        return answers.refusal(request, OTHER_ORIGIN)
+
+    def handler(
+        self, request: HTTPConnection, path: str, at_home: bool, passing: Callable[..., ASGIApp]
+    ) -> ASGIApp:
+        """What answers this request. `passing(person, cookie)` is Streamlit."""
+        route = self._routes.get((request.scope.get("method", ""), path.partition("/")[0]))
+
+        async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+            try:
+                person = OWNER if at_home else cookies.holder(self.lab, request)
+                if route:
+                    answer = await route(Request(scope, receive), person)
+                else:
+                    answer = self._let_through(request, path, person, passing)
+            except Refusal as refusal:
+                back = self.site.base if route else ""
+                answer = answers.refusal(request, str(refusal), back=back)
+            await answer(scope, receive, send)
+
+        return handle
+
+    def _let_through(
+        self,
+        request: HTTPConnection,
+        path: str,
+        person: Person | None,
+        passing: Callable[..., ASGIApp],
+    ) -> ASGIApp:
+        if person == OWNER:
+            return passing(person)
+        if not self.site.has_class:
+            if person:
+                raise Refusal(CLOSED)
+            person = cookies.guest(self.lab, request)
+        elif not person:
+            if "." in path or path.startswith(("_stcore", "media")):
+                raise Refusal("Join the lab first.")
+            return self._join_page(f"{path}?{request.url.query}".rstrip("?"))
+        if path.startswith("_stcore/metrics"):
+            raise Refusal("Only the teacher can see this.")
+        megabytes = self.lab.roster_of(person).limits().megabytes
+        if int(request.headers.get("content-length", 0)) > (megabytes + 1) * MEGABYTE:
+            return answers.refusal(request, f"An upload may take up to {megabytes:,} MB.", 413)
+        if not person.key and answers.wants_page(request):
+            key = codes.new(codes.KEY_LENGTH)
+            return passing(person, cookies.setting(self.lab, request, "guest", key))
+        return passing(person)
+
+    def _join_page(self, onward: str, problem: str = "", status: int = 200) -> ASGIApp:
+        return answers.join_page(self.site.base, self.lab.terms().limits, onward, problem, status)
+
+    async def _join(self, request: Request, person: Person | None) -> ASGIApp:
+        """By the link, by the class's code, or by a student's own key."""
+        if not self.site.has_class:
+            raise Refusal(CLOSED)
+        given = await _form(request) if request.method == "POST" else request.query_params
+        typed = given.get("code") or request.url.path.partition("/join")[2].strip("/")
+        onward = given.get("onward", "")
+        onward = onward if re.fullmatch(r"[a-z]*(\?[!-~]*)?", onward) else ""
+        if person and request.method == "GET":
+            return answers.onward_to(self.site.base)
+        if not typed.strip():
+            return self._join_page(onward)
+        try:
+            student, new = await self._student_for(request, typed)
+        except Refusal as refusal:
+            return self._join_page(onward, str(refusal), 403)
+        if new and not onward:
+            with suppress(Refusal):  # They are in all the same, and are offered it again.
+                onward = await run_in_threadpool(starts.take, self.lab, student)
+        cookie = cookies.setting(self.lab, request, "student", student.key)
+        return answers.onward_to(self.site.base + onward, cookie)
+
+    async def _student_for(self, request: Request, typed: str) -> tuple[Person, bool]:
+        """Whom this text lets in, and whether they are new."""
+        if not compare_digest(typed.encode(), self.lab.invitation().encode()):
+            await self._guesses.take_turn(request.client.host if request.client else "")
+            returning = Person("student", code := codes.tidy(typed))
+            if codes.is_key(code):
+                if self.lab.students.attend(returning.id):
+                    return returning, False
+                raise Refusal("No workspace has that key. It may have expired, or been removed.")
+            if not compare_digest(code.encode(), self.lab.terms().code.encode()):
+                raise Refusal("That is not this class's code. Check the one on the screen.")
+        return await run_in_threadpool(self.lab.enrol), True
+
+    async def _teacher(self, request: Request, person: Person | None) -> ASGIApp:
+        """Give the key to a browser that has the teacher's link, or that is the owner's already."""
+        given = request.query_params.get("key", "")
+        if person != OWNER and not (self.lab.exists and self.lab.is_teacher_key(given)):
+            raise Refusal("This is not the teacher's link, which is printed where the lab started.")
+        cookie = cookies.setting(self.lab, request, "owner", self.lab.teacher_key())
+        return answers.onward_to(self.site.base + "class" * self.site.has_class, cookie)
+
+    async def _leave(self, request: Request, person: Person | None) -> ASGIApp:
+        gone = [cookies.setting(self.lab, request, role, "") for role in ("student", "owner")]
+        return answers.onward_to(self.site.base, *gone)
+
+    async def _start(self, request: Request, person: Person | None) -> ASGIApp:
+        link = ""
+        if self.site.has_class and person and person.role == "student":
+            link = await run_in_threadpool(starts.take, self.lab, person)
+        return answers.onward_to(self.site.base + link)
+
+    async def _send(self, request: Request, person: Person | None) -> ASGIApp:
+        if person != OWNER:
+            raise Refusal("Only the teacher can send a starting point.")
+        page, query = request.query_params.get("page", ""), await _form(request)
+        start = await run_in_threadpool(starts.send, self.lab, page, query)
+        return PlainTextResponse(f"Sent to everyone: {start.title}.")
+
+    async def _pulse(self, request: Request, person: Person | None) -> ASGIApp:
+        """What an open page asks every few seconds: whose browser it now is, and what is new."""
+        pulse: dict[str, object] = {"who": person.id if person else "", "open": self.site.has_class}
+        if person and person.role == "student":
+            seat, start = self.lab.students.seat(person.id), starts.current(self.lab)
+            if seat and start and seat.started != start.sent:
+                pulse["start"] = {"id": start.sent, "title": start.title}
+            if (challenge := challenges.current(self.lab)) and not challenge.ended:
+                pulse["challenge"] = {"id": challenge.began, "title": challenge.name}
+        return JSONResponse(pulse, headers=answers.HEADERS)
+
+
+async def _form(request: Request) -> dict[str, str]:
+    body = b""
+    async for piece in request.stream():
+        if len(body := body + piece) > MOST_FORM_BYTES:
+            raise Refusal("That is too long.")
+    return dict(parse_qsl(body.decode(errors="replace")))

@@ -1,0 +1,76 @@
+"""A starting point: a link to a page with its settings, and any data set of the teacher's."""
+
+import re
+from collections.abc import Mapping
+from time import time
+from typing import Literal
+from urllib.parse import urlencode
+
+import msgspec
+
+from classlab import catalog
+from classlab.hosting import challenges, handouts, records
+from classlab.hosting.lab import Lab
+from classlab.hosting.people import Person
+from mlcore.refusal import Refusal
+
+FILE = "start.json"
+NOT_FOR_SENDING = ("classroom", "class", "workspace")  # The teacher's versions are not students'.
+MOST_LETTERS = 7000  # nginx refuses a request's first line beyond 8,192.
+
+
+class Start(msgspec.Struct, frozen=True):
+    """What the teacher last sent."""
+
+    version: Literal[1]
+    sent: float
+    link: str  # Such as "train?data=iris".
+    title: str  # Such as "Train, with Iris".
+    handout: str = ""
+
+
+def current(lab: Lab) -> Start | None:
+    return records.read(lab.store, FILE, Start)
+
+
+def send(lab: Lab, page: str, query: Mapping[str, str]) -> Start:
+    """Make a page and its link's values the class's starting point. The home page is ""."""
+    if page in NOT_FOR_SENDING or not re.fullmatch("[a-z]*", page):
+        raise Refusal("Students do not have this page: go to the one that they should start on.")
+    values = {name: value for name, value in query.items() if name != "run"}  # Runs stay private.
+    if len(urlencode(values)) > MOST_LETTERS:
+        raise Refusal("This page holds too much for a link: keep it as a data set, and send that.")
+    data, handout = values.get("data", ""), ""
+    name = catalog.DATA.get(data, "")
+    if data and not name:
+        handout = values["data"] = _hand_out(lab, data)
+        name = lab.handouts.card(handout).name
+    title = (page or "home").title() + (f", with {name}" if name else "")
+    start = Start(1, time(), f"{page}?{urlencode(values)}".rstrip("?"), title, handout)
+    with records.changing(lab.store):
+        records.write(lab.store, FILE, start)
+    return start
+
+
+def withdraw(lab: Lab) -> None:
+    with records.changing(lab.store):
+        lab.store.delete(FILE)
+
+
+def take(lab: Lab, student: Person) -> str:
+    """Give a student what the starting point needs, and return its link."""
+    if not (start := current(lab)):
+        return ""
+    if start.handout:
+        handouts.deliver(lab, start.handout, lab.students.workspace(student.id))
+    lab.students.note_start(student.id, start.sent)
+    return start.link
+
+
+def _hand_out(lab: Lab, id: str) -> str:
+    """Of the data set behind a running challenge, only the training rows go out."""
+    data, challenge = lab.teachers.dataset(id), challenges.current(lab)
+    if challenge and not challenge.ended and challenge.source == handouts.id_for(data):
+        return challenge.handout
+    card = lab.teachers.card(id)
+    return handouts.publish(lab, card.name, data, card.details)

@@ -1,0 +1,48 @@
+"""What the frame does on every page, according to who is there."""
+
+from typing import Any
+
+import streamlit as st
+
+from classlab.figures.templates import render
+from classlab.hosting import lab, starts
+from classlab.ui.common import session
+from classlab.ui.common.server import SITE
+
+
+def check() -> None:
+    """Stop the page for a student who has been removed, and greet one who has just arrived."""
+    session.follow_browser()
+    person = session.person()
+    if person.role != "student":
+        return
+    if not (seat := lab.current().students.seat(person.id)):
+        load_afresh()
+    elif (
+        "pages" not in st.session_state
+    ):  # On a shared computer, the last student may not have left.
+        st.toast(f"You are **{seat.name}**. If you are someone else, leave under My work.")
+
+
+def listing(name: str, title: str) -> dict[str, Any]:
+    """A page's title and visibility in this person's navigation."""
+    role = session.person().role
+    hidden = {"classroom": role == "student", "class": not SITE.has_class}.get(name, False)
+    title = "Students" if (name, role) == ("class", "owner") else title
+    return {"title": title, "visibility": "hidden" if hidden else "visible"}
+
+
+def listen() -> None:
+    """Have the browser watch for the teacher's news, or offer the teacher to send this page."""
+    if SITE.has_class:
+        script("pulse", who=session.person().id, unsendable=starts.NOT_FOR_SENDING)
+
+
+def load_afresh(route: str = "") -> None:
+    """End this page, and load the dashboard again after a visit to one of the door's routes."""
+    script("go", route=route)
+    st.stop()
+
+
+def script(name: str, **values: object) -> None:
+    st.html(render(f"hosting/{name}.html", base=SITE.base, **values), unsafe_allow_javascript=True)
