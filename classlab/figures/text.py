@@ -36,6 +36,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:,.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
+def size(bytes: int) -> str:
+    return f"{bytes / 1e6:,.1f} MB" if bytes >= 999_500 else f"{bytes / 1e3:.0f} kB"
+
+
 def table(
     header: Sequence[object], rows: Iterable[Sequence[object]], height: int = 0, marked: int = -1
 ) -> Markup:

@@ -87,10 +87,10 @@ def begin(lab: Lab, data: str, measure: Measure, most_entries: int) -> None:
     )
     commonest = np.full(len(hidden.y), metrics.commonest(training.y))
     baseline = float(MEASURES[measure](hidden.y, commonest))
+    handout = handouts.publish(lab, f"Challenge: {titles[data]}", _alone(training), {})
     with records.changing(lab.store):
         if (running := current(lab)) and not running.ended:
             raise Refusal("A challenge is running: end it before you set another.")
-        handout = handouts.publish(lab, f"Challenge: {titles[data]}", _alone(training), {})
         lab.store.write(HIDDEN, tables.pack(hidden))
         rows = len(training.y), len(hidden.y)
         challenge = Challenge(

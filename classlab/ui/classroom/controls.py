@@ -191,4 +191,4 @@ def entrance(teacher: Teacher) -> None:
 
     button("Add to the wall", add, disabled=not strokes, width=canvas.SIDE)
     if not session.is_owner():
-        st.caption("Phones can join only a dashboard that is open on its own computer alone.")
+        st.caption("Only the dashboard's owner can let phones join.")

@@ -18,7 +18,6 @@ from classlab.ui.common import session, show
 from classlab.ui.common.server import SITE
 from classlab.ui.hosting import arrival
 from classlab.ui.hosting.asking import with_care
-from classlab.workspace.store import MEGABYTE
 
 LIMIT_TITLES = {
     "megabytes": "Megabytes for each student",
@@ -77,7 +76,7 @@ def invitation(lab: Lab) -> None:
 
 def controls(lab: Lab) -> None:
     locked = lab.terms().locked
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         key = session.key_showing("lab_locked", locked)
         st.toggle(
             "Nobody new can join",
@@ -119,7 +118,7 @@ def _limit(lab: Lab, name: str) -> None:
 def attendance(lab: Lab) -> None:
     members = lab.students.members()
     here = sum(member.here for member in members)
-    st.html(text.headline((f"{here:,}", "here now"), (f"{len(members):,}", "have joined")))
+    st.html(text.headline((f"{here:,}", "here now"), (f"{len(members):,}", "joined in all")))
 
 
 def students(lab: Lab) -> None:
@@ -131,7 +130,7 @@ def students(lab: Lab) -> None:
         (
             member.name,
             "now" if member.here else strftime("%Y-%m-%d %H:%M", localtime(member.seen)),
-            f"{roster.used(member.id) / MEGABYTE:,.1f} MB",
+            text.size(roster.used(member.id)),
         )
         for member in members
     ]

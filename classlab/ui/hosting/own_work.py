@@ -13,7 +13,7 @@ from classlab.workspace.items import home
 from classlab.workspace.store import MEGABYTE, FolderStore
 from mlcore.refusal import Refusal
 
-COUNTED = {"runs": "runs", "models": "saved models", "data": "data sets"}
+COUNTED = {"runs": "run", "models": "saved model", "data": "data set"}
 
 
 def summary() -> None:
@@ -21,10 +21,10 @@ def summary() -> None:
     roster, store = lab.current().roster_of(person), workspace.store
     seat = roster.seat(person.id) if person.role == "student" else None
     st.subheader(f"You are {seat.name}" if seat else "Your workspace", anchor=False)
-    used = f"{moving.size(store) / MEGABYTE:,.1f} MB"
     room = f"used, of {store.quota / MEGABYTE:,g} MB" if store.quota else "used"
-    counts = [(f"{len(store.names(group, '.json')):,}", title) for group, title in COUNTED.items()]
-    st.html(text.headline(*counts, (used, room)))
+    counts = {noun: len(store.names(group, ".json")) for group, noun in COUNTED.items()}
+    figures = [(f"{count:,}", noun + "s" * (count != 1)) for noun, count in counts.items()]
+    st.html(text.headline(*figures, (text.size(moving.size(store)), room)))
     if session.is_owner():
         st.write(f"It is kept in the folder {show.plain(home())}.")
     elif isinstance(store, FolderStore):

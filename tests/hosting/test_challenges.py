@@ -1,0 +1,140 @@
+"""A challenge's hidden rows stay hidden, and its scores and entries are counted rightly."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mlcore
+from classlab import tables
+from classlab.hosting import challenges, handouts, starts
+from classlab.hosting.lab import Lab
+from classlab.hosting.roster import Limits
+from classlab.workspace import moving
+from mlcore.data.datasets import text_set
+from mlcore.refusal import Refusal
+
+
+def begin(lab, data, entries=3, measure="accuracy"):
+    id = data if isinstance(data, str) else lab.teachers.add_dataset("Ours", data)
+    challenges.begin(lab, id, measure, entries)
+    handout = challenges.current(lab).handout
+    return id, lab.handouts.dataset(handout), tables.unpack(lab.store.read(challenges.HIDDEN))
+
+
+def trained(lab, student, data, k=1):
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.KNeighbors(k)).fit(data)
+    return lab.students.workspace(student.id).add_model(f"{k} neighbours", model)
+
+
+def rows(data):
+    return {row.tobytes() for row in data.X}
+
+
+@pytest.fixture(scope="module")
+def wine():
+    return mlcore.load_wine()
+
+
+@pytest.mark.parametrize("measure", challenges.MEASURES)
+def test_a_score_is_scikit_learns_on_the_hidden_rows(lab, wine, measure):
+    from sklearn import metrics, neighbors, pipeline, preprocessing
+
+    _, given, hidden = begin(lab, wine, measure=measure)
+    assert len(given.y) + len(hidden.y) == 178 and not rows(given) & rows(hidden)
+    theirs = pipeline.make_pipeline(
+        preprocessing.StandardScaler(), neighbors.KNeighborsClassifier(1)
+    )
+    answers = theirs.fit(given.X[:, :2], given.y).predict(hidden.X[:, :2])
+    student = lab.enrol()
+    entry = challenges.enter(lab, student.id, trained(lab, student, given.select([0, 1])), "mine")
+    assert entry.score == pytest.approx(getattr(metrics, f"{measure}_score")(hidden.y, answers))
+
+
+def test_no_hidden_text_or_note_is_in_what_students_get(lab):
+    messages = [f"{'win' if n % 2 else 'hello'} number{n}x" for n in range(80)]
+    data = replace(text_set(messages, [n % 2 for n in range(80)]), notes={"range": "of all rows"})
+    _, given, hidden = begin(lab, data)
+    assert given.holds == "text" and given.notes == {}
+    assert set(given.categories["message"]) == set(messages) - set(hidden.values("message"))
+    assert [text.startswith("win") for text in given.values("message")] == list(given.y == 1)
+    student = lab.enrol()
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(given)
+    id = lab.students.workspace(student.id).add_model("words", model)
+    assert challenges.enter(lab, student.id, id, "mine").score == 1
+
+
+def test_copies_of_a_hidden_row_are_hidden_too(lab, wine):
+    _, given, hidden = begin(lab, wine.take(np.tile(np.arange(178), 3)))
+    assert not rows(given) & rows(hidden)
+
+
+def test_the_hidden_rows_cannot_be_had_another_way(lab, wine, iris):
+    id, given, hidden = begin(lab, wine)
+    student = lab.enrol()
+    workspace = lab.students.workspace(student.id)
+    starts.send(lab, "data", {"data": lab.teachers.add_dataset("The same again", wine)})
+    starts.take(lab, student)
+    assert [rows(workspace.dataset(item.id)) for item in workspace.items("data")] == [rows(given)]
+    for name in (id, "../../hidden-rows", f"../../../{id}"):
+        with pytest.raises(Refusal, match="not in this workspace"):
+            workspace.dataset(name)
+    assert b"hidden" not in moving.pack(lab.teachers.store)
+    challenges.end(lab)
+    assert rows(begin(lab, id)[2]) == rows(hidden)  # So two challenges give away no more than one.
+    challenges.end(lab)
+    starts.send(lab, "data", {"data": id})
+    for data, words in [
+        (id, "sent this whole"),
+        ("iris", "your own"),
+        (iris.take([0, 60]), "small"),
+    ]:
+        with pytest.raises(Refusal, match=words):
+            begin(lab, data)
+
+
+def test_a_shapes_points_are_new_each_time(lab):
+    first = begin(lab, "moons")[2]
+    challenges.end(lab)
+    assert len(first.y) == 1000 and not rows(first) & rows(begin(lab, "moons")[2])
+
+
+def test_entries_are_limited_across_servers_and_survive_a_restart(lab, home, wine, iris):
+    _, given, _ = begin(lab, wine, entries=2)
+    keen, other, idle = lab.enrol(), lab.enrol(), lab.enrol()
+    with pytest.raises(Refusal, match="does not fit"):
+        challenges.enter(lab, keen.id, trained(lab, keen, iris), "other data")
+
+    def enter(id):
+        with suppress(Refusal):
+            return challenges.enter(Lab(home), keen.id, id, "mine")
+
+    with ThreadPoolExecutor(4) as pool:
+        counted = list(
+            filter(None, pool.map(enter, [trained(lab, keen, given, k) for k in (1, 3, 5, 7)]))
+        )
+    poor = trained(lab, other, given, k=len(given.y))
+    challenges.enter(lab, other.id, poor, "theirs")
+    with pytest.raises(Refusal, match="already entered"):
+        challenges.enter(lab, other.id, poor, "a double click")
+    lab.students.workspace(keen.id).clear()
+    with pytest.raises(Refusal, match="used all"):
+        challenges.enter(lab, keen.id, trained(lab, keen, given, 9), "after starting afresh")
+    challenges.end(lab)
+    with pytest.raises(Refusal, match="has ended"):
+        challenges.enter(lab, idle.id, trained(lab, idle, given), "late")
+    challenge = challenges.current(restarted := Lab(home))
+    assert [
+        (s.place, s.student, s.best, s.entries) for s in challenges.standings(restarted, challenge)
+    ] == [
+        (1, keen.id, max(entry.score for entry in counted), 2),
+        (2, other.id, challenge.baseline, 1),
+    ]
+
+
+def test_a_handout_that_would_fill_the_quota_is_refused(lab, digits):
+    lab.change(limits=Limits(megabytes=1))
+    with pytest.raises(Refusal, match="over half of a student's 1 MB"):
+        handouts.publish(lab, "Large", digits.take(slice(200)), {})
