@@ -143,7 +143,7 @@ def enter(lab: Lab, student: str, id: str, title: str) -> Entry:
     model, hidden = as_pipeline(workspace.model(id)), tables.unpack(lab.store.read(HIDDEN))
     try:
         rows = as_inputs(hidden, model)
-        answers = model.predict(rows.X)
+        answers = model.predict(rows)
     except Refusal:  # Its own sentence might quote a hidden value.
         raise Refusal("This model does not fit the challenge: train it on that data.") from None
     score = float(MEASURES[before.measure](np.array(rows.class_names)[rows.y], answers))

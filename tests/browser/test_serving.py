@@ -78,7 +78,7 @@ def nginx(folder, http, https, first, second):
 def saved_runs(page, url):
     """The data set of each run in this browser's downloaded workspace."""
     page.goto(f"{url}/workspace")
-    expect(page.get_by_role("button", name="Upload")).to_be_visible()
+    expect(page.get_by_text("A downloaded workspace")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download my workspace").click()
     with ZipFile(download.value.path()) as zipped:

@@ -13,7 +13,7 @@ from classlab.workspace.items import home
 from classlab.workspace.store import MEGABYTE, FolderStore
 from mlcore.refusal import Refusal
 
-COUNTED = {"runs": "run", "models": "saved model", "data": "data set"}
+COUNTED = {"projects": "project", "runs": "run", "models": "saved model", "data": "data set"}
 
 
 def summary() -> None:
