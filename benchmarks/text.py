@@ -21,7 +21,9 @@ import mlcore
 from benchmarks.measure import Row, best, versus
 from mlcore.arrays import Array
 
-MESSAGES = Path(os.environ.get("CLASSLAB_MESSAGES", "../shared/more-tables/sms.tsv"))
+MESSAGES = Path(
+    os.environ.get("CLASSLAB_MESSAGES", Path(__file__).parents[2] / "shared/more-tables/sms.tsv")
+)
 PEER = "CountVectorizer and MultinomialNB"
 PEAK = """
 import resource, sys
@@ -65,7 +67,9 @@ def on_messages() -> Iterator[Row]:
 
 def many_categories() -> Row:
     city, item = np.random.default_rng(0).integers(1000, size=(2, 50_000))
-    lines = (f"city {i},item {j},{'ab'[(i + j % 3) % 2]}\n" for i, j in zip(city, item, strict=True))
+    lines = (
+        f"city {i},item {j},{'ab'[(i + j % 3) % 2]}\n" for i, j in zip(city, item, strict=True)
+    )
     with TemporaryDirectory() as folder:
         (file := Path(folder, "table.csv")).write_text("city,item,label\n" + "".join(lines))
         printed = subprocess.check_output([sys.executable, "-c", PEAK, "train", file])
@@ -77,5 +81,7 @@ def many_categories() -> Row:
 def cases() -> Iterator[Row]:
     if MESSAGES.exists():
         yield from on_messages()
+    else:
+        yield Row("Text messages", "skipped: name a file with CLASSLAB_MESSAGES")
     if sys.platform == "linux":  # Elsewhere the peak is given in other units, or not at all.
         yield many_categories()

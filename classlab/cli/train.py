@@ -73,7 +73,7 @@ def run(args: Namespace) -> int:
     rows = experiment.split_and_prepare(data, settings)
     training, held_out = rows.train, rows.held
     notes += filter(None, [experiment.copies_note(data, settings)])
-    if wait := waiting.warning(waiting.seconds(settings, *rows.workload)):
+    if wait := waiting.warning(waiting.seconds(settings, *rows.workload(settings.kind.defaults))):
         say(f"Training {wait}. Ctrl+C stops it.", aside=True)
     model = settings.make_model()
     if suffix in EXPORTS and data.messages:

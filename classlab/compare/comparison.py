@@ -61,7 +61,7 @@ class Comparison:
 
     def seconds(self, choice: Choice, folds: bool) -> float:
         """A rough guess at the time still needed for this model."""
-        once = choice.seconds(*self.rows.workload)
+        once = choice.seconds(*self.rows.workload(dict(choice.knobs)))
         return once * ((choice not in self.scores) + 4 * (folds and choice not in self.folds))
 
     def quick(self, choices: Sequence[Choice]) -> list[Choice]:

@@ -39,7 +39,7 @@ def fit_seconds(judged: Judged) -> float:
     """About how long one refit takes."""
     if not (judged.settings and judged.rows):
         return 0
-    return waiting.seconds(judged.settings, *judged.rows.workload)
+    return waiting.seconds(judged.settings, *judged.rows.workload(judged.settings.kind.defaults))
 
 
 def validate(judged: Judged, progress: Progress = unwatched) -> Validation:

@@ -1,5 +1,6 @@
 """From settings to rows: load the data, split it, and prepare it from the training rows alone."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -69,12 +70,15 @@ class Experiment:
     def judged_on(self) -> str:
         return f"{len(self.judged[0].y):,} {'held-out' if len(self.held.y) else 'training'} rows"
 
-    @property
-    def workload(self) -> tuple[int, int, int]:
-        """The rows, features and classes to estimate a time from. Sparse rows count as narrower."""
+    def workload(self, settings: Container[str]) -> tuple[int, int, int]:
+        """The rows, features and classes to estimate the time of a model with these settings from.
+
+        Sparse rows count as narrower, but not for hidden layers, whose every weight takes time.
+        """
         X: Any = self.X
         m, n = X.shape
         width = min(n, max(n // 10, SPARSE_COST * X.nnz // m)) if is_sparse(X) else n
+        width = n if "hidden" in settings else width
         return m, width, len(self.train.class_names)
 
     @property
@@ -188,7 +192,7 @@ def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, 
     """About how many rows, features and classes the model is given. No image is copied for it."""
     data = load(settings, workspace)
     if not data.images:
-        return prepare(settings, workspace).workload
+        return prepare(settings, workspace).workload(settings.kind.defaults)
     m = training_rows(data, settings)
     if settings.augment and data.holds == "digits":
         m += m + min(m, MOST_GENERATED)

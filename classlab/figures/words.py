@@ -44,7 +44,7 @@ def pushes(found: WordPushes, class_names: Sequence[str]) -> Markup:
     strongest = max((abs(push) for text in marked.values() for _, push in text), default=0) or 1
     first, rest = found.words[:MOST_PUSHES], found.words[MOST_PUSHES:]
     lines = [("Without any words", "", found.start)]
-    lines += [(shown(p.word), f"{p.times} times" * (p.times > 1), p.push) for p in first]
+    lines += [(f"“{shown(p.word)}”", f"{p.times} times" * (p.times > 1), p.push) for p in first]
     lines += [(count(len(rest), "other word"), "", sum(p.push for p in rest))] * bool(rest)
     lines.append(("Total", "", sum(amount for *_, amount in lines)))
     reach = max(abs(amount) for *_, amount in lines) or 1
@@ -60,12 +60,9 @@ def pushes(found: WordPushes, class_names: Sequence[str]) -> Markup:
 
 
 def how_pushes_are_found(model: mlcore.Model) -> str:
-    if model.additive:
-        return "A push is what the word adds to the gap between the two classes' scores."
-    return (
-        "A push is what the word adds to the gap between the two classes' scores. In this model "
-        "that depends on the other words, so it is averaged over several orders of adding them."
-    )
+    meaning = "A push is what the word adds to the gap between the two classes' scores."
+    estimated = " In this model that depends on the other words too, so it is an estimate."
+    return meaning + estimated * (not model.additive)
 
 
 def _clipped(pieces: list[tuple[str, float]]) -> list[tuple[str, float]]:

@@ -29,7 +29,7 @@ def _counts(focus: Focus) -> Panel:
         for j in present[np.argsort(-np.abs(evidence[present]), kind="stable")][:MOST_WORDS]
     )
     header = ["Word", f"Times in {answer}", f"Times in {rival}"]
-    header += [f"Chance in {answer}", f"Chance in {rival}", "Push"]
+    header += [f"Chance in {answer}", f"Chance in {rival}", "Push, each time"]
     totals = model.counts_[pair].sum(axis=1)
     note = (
         f"The training messages of {answer} hold {totals[0]:,.0f} words, and those of {rival} "

@@ -40,8 +40,9 @@ def read_messages(
         for column in table.columns
         if not column.numeric and any(is_class(text) is None for text in column.spellings[1])
     ]
-    if table.separator in (",", ";", "|") and (len(texts) != 1 or not _is_regular(table, texts[0])):
-        return _lines(content, name, encoding)  # Those were the messages' own commas.
+    in_prose = table.separator != "\t" and len(texts) != 1  # Messages have commas of their own.
+    if table.separator and (in_prose or not _is_regular(table, texts)):
+        return _lines(content, name, encoding)
     if len(table.columns) == 1 and table.header:
         table = read(content, False, part, encoding)
         texts = table.columns
@@ -50,10 +51,11 @@ def read_messages(
     return _renamed(table, max(texts, key=lambda c: sum(map(len, c.texts(200)))), name)
 
 
-def _is_regular(table: Table, messages: Column) -> bool:
-    """Whether every other column is filled, as labels and row numbers are."""
-    others = [column for column in table.columns if column is not messages]
-    return bool(others) and all("" not in column.spellings[1] for column in others)
+def _is_regular(table: Table, texts: list[Column]) -> bool:
+    """Whether no line was skipped, and all but one column is filled, as labels and numbers are."""
+    gappy = [column for column in table.columns if "" in column.spellings[1]]
+    whole = table.row_numbers[0] == 1 + bool(table.header)
+    return bool(whole) and (not gappy or gappy == texts[:1] == texts)
 
 
 def _renamed(table: Table, column: Column, name: str) -> Table:

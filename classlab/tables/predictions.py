@@ -50,13 +50,15 @@ def predict(
     return answer(model, read_for(model, archive.read_bytes(file, MOST_BYTES), encoding, part))
 
 
+def _reads_only_a_message(features: Features) -> bool:
+    return len(features.names) == len(features.messages) == 1
+
+
 def read_for(
     model: Classifier | Pipeline, content: bytes, encoding: str | None, part: str | None
 ) -> Table:
     """A few rows say little about their encoding and header, but the model knows its own."""
-    if (features := features_of(model)) and features.messages == features.names[
-        :1
-    ] == features.names:
+    if (features := features_of(model)) and _reads_only_a_message(features):
         classes = list(as_pipeline(model).class_names)
         return read_messages(content, features.names[0], classes, encoding, part)
     table, trained = read(content, None, part, encoding), reading_of(model).encoding
@@ -118,7 +120,7 @@ def _prepared(
 
     reading, names = reading_of(model), list(features.names)
     table, undated = lined_up(table, reading.columns or names, notes), []
-    if list(features.messages) == names and names[0] in table.names:
+    if _reads_only_a_message(features) and names[0] in table.names:
         used = [table[names[0]]]
     elif all(map(is_unnamed, table.names)) or all(map(is_unnamed, names)):
         used = matching.by_place(table, names, reading, list(model.class_names))

@@ -98,7 +98,7 @@ def test_the_listed_words_are_those_of_each_class(texts):
         words.telling(model, rows.X, 10),
         explore.word_lists(survey, (0, 1), "message", True),
     ):
-        _, ham, spam = html.split("<section")
+        _, ham, spam = html.split("<h4")
         assert ">lunch<" in ham and ">prize<" in spam and ">prize<" not in ham
 
 

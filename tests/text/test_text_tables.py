@@ -67,6 +67,7 @@ NEW_FILES = {
     "lines": "\n".join(NEW).encode(),
     "lines as Windows saves them": "\r\n\r\n".join(NEW).encode("utf-16"),
     "lines of one length": b"win free prize\nsorry home later\n",
+    "lines with a stray tab": b"win a free prize\nsorry\thome later\n",
     "one column": as_csv([["message"], *zip(NEW)]),
     "as in training": as_csv(zip(["spam", "ham"], NEW, strict=True), "\t"),
     "labelled": as_csv(zip(NEW, ["spam", "ham"], strict=True)),
@@ -82,6 +83,18 @@ def test_new_messages_are_read_however_they_are_saved(model, kind):
 
 def test_a_message_of_unknown_words_is_called_a_guess(model):
     assert list(tables.predict(model, b"free cash\nzebra quilt\n").warnings) == [1]
+
+
+def test_two_columns_of_text_have_their_own_words(messages):
+    labels, bodies = messages(60)
+    content = as_csv(
+        [("subject", "body", "label"), *zip(bodies[::-1], bodies, labels, strict=True)]
+    )
+    table = tables.read(content)
+    data, _ = tables.build(table, tables.propose(table))
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.WordBayes()).fit(data)
+    assert {("subject", "prize"), ("body", "prize")} <= set(model.features.vocabulary)
+    assert tables.predict(model, content).labels == model.predict(data).tolist()
 
 
 def test_text_survives_a_data_file(texts):

@@ -15,11 +15,11 @@ def views(visit: Visit) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         table.rows_view(visit)
+        visit.show(messages.example(visit.survey, visit.opened()), "chosen")
     with right:
         name, pane = show.tabs(list(TELLING), "view_of_words")
         with pane:
             _words(visit, TELLING[name])
-        visit.show(messages.example(visit.survey, visit.opened()), "chosen")
     if others := [j for j, name in enumerate(data.feature_names) if name not in data.messages]:
         st.subheader("The other features, class by class")
         visit.distributions(tuple(others))

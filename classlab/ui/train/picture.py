@@ -63,7 +63,7 @@ def html(run: Run, model: mlcore.Pipeline | None) -> str:
 def _words(run: Run, model: mlcore.Pipeline | None, rows: experiment.Experiment) -> tuple[str, str]:
     if model:
         lists = _drawn(run.id, model, lambda: words.telling(model, rows.X, MOST_WORDS))
-        return "The words that push hardest towards each class", lists
+        return "The common words that push hardest towards each class", lists
     data, some = rows.judged[0], np.arange(min(MOST_MESSAGES, len(rows.origins)))
     return "Some of the messages", examples.rows_table(data, some, rows.origins, height=360)
 

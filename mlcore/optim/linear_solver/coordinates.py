@@ -28,6 +28,7 @@ class Coordinates:
         self.centre, self.noise = np.zeros(n), np.zeros(n)
         self.A: Any = _sparse_with_ones(X) if self.is_sparse else self._dense_with_ones(X)
         self.width: int = self.A.shape[1]
+        self._AT = self.A.T
 
     def _dense_with_ones(self, X: Array) -> Array:
         sample = X[:: 1 + self.m // SAMPLE].astype(float)
@@ -45,6 +46,16 @@ class Coordinates:
             self.axes = qr(X.T, mode="economic", pivoting=True)[0]
             X, self.noise = self._rotated(X), self.noise @ self.axes**2
         return np.vstack([np.ones(self.m), X.T]).T
+
+    # SciPy transposes a sparse table afresh whenever it stands on the right of a product.
+
+    def scores(self, Theta: Array) -> Array:
+        """Theta·Aᵀ"""
+        return (self.A @ Theta.T).T if self.is_sparse else Theta @ self._AT
+
+    def sums(self, V: Array) -> Array:
+        """V·A"""
+        return (self._AT @ V.T).T if self.is_sparse else V @ self.A
 
     def from_original(self, Theta: Array) -> Array:
         """The parameters that score A as these score X."""

@@ -142,11 +142,11 @@ class Newton:
         return doubtful >= every
 
     def _margins(self, point: Array) -> Array:
-        return self.labels.margins(point.reshape(-1, self.rows.width) @ self.rows.A.T)
+        return self.labels.margins(self.rows.scores(point.reshape(-1, self.rows.width)))
 
     def _back(self, V: Array) -> Array:
         """From derivatives by the margins to derivatives by the parameters."""
-        return (self.labels.by_score(V).reshape(-1, self.rows.m) @ self.rows.A).reshape(len(V), -1)
+        return self.rows.sums(self.labels.by_score(V).reshape(-1, self.rows.m)).reshape(len(V), -1)
 
     def _balanced(self, point: Array) -> Array:
         Theta = point.reshape(-1, self.rows.width)
