@@ -11,10 +11,11 @@ from PIL import Image
 
 import mlcore
 from classlab.draw import sketch
+from classlab.figures import contours
 from classlab.figures.axes import SIDE, line, marks
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import ACCENT, GREY, colour
-from classlab.inside import contours, weight_pictures
+from classlab.inside import weight_pictures
 from classlab.make import samples
 from mlcore import handwriting
 from mlcore.data.datasets import ASSETS
