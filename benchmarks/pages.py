@@ -1,6 +1,7 @@
 """The dashboard in Chromium: launch, first visits, clicks, live training, the pen, and memory."""
 
 from collections.abc import Callable, Iterator
+from compileall import compile_dir
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
@@ -42,6 +43,8 @@ def within(case: str, times: list[float], limit: float) -> Row:
 
 
 def launch(chromium: Browser, home: Path) -> Row:
+    for package in ("classlab", "mlcore"):  # As installing does, and has done for Streamlit.
+        compile_dir(browser.ROOT / package, quiet=1)
     hello = home / "hello.py"
     hello.write_text('import streamlit as st\nst.write("Hello")\n', encoding="utf-8")
 
