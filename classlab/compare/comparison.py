@@ -1,10 +1,11 @@
 """The results so far for one split of one data set, and the job that adds those still missing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from classlab import experiment
 from classlab.catalog.calls import Call
-from classlab.compare import scoring
+from classlab.compare import drawing, scoring
 from classlab.compare.entries import Choice
 from classlab.compare.progress import RecentSplits
 from classlab.compare.scoring import Score
@@ -105,7 +106,9 @@ class Comparison:
             try:
                 call, seconds = self.call(choice), self.seconds(choice, folds)
                 if choice not in self.scores:
-                    self.scores[choice] = fit(job, seconds, scoring.score, call, self.rows)
+                    score = fit(job, seconds, scoring.score, call, self.rows)
+                    drawing.first_picture(self.rows, choice, score, partial(fit, job, AT_ONCE))
+                    self.scores[choice] = score
                 if folds:
                     self.folds[choice] = fit(
                         job, seconds, scoring.cross_validate, call, self.rows.train, self.settings
@@ -115,6 +118,17 @@ class Comparison:
             except Exception as error:  # The other models still get their turn.
                 self.progress.failures = self.progress.failures | {choice: failures.report(error)}
             yield choice
+
+    def draw(self, scores: dict[Choice, Score], axes: drawing.Axes) -> None:
+        """Have a worker draw the boundaries over these axes, and wait for those that are new."""
+
+        def work(job: Job[None]) -> None:
+            for choice, score in scores.items():
+                compute = partial(pool.shared().fit, job, AT_ONCE)
+                drawing.picture(self.rows, choice, score, axes, compute)
+
+        if axes and any(axes not in score.pictures for score in scores.values()):
+            Job(work, self._present, self._owner).wait()
 
     def done(self, choices: Sequence[Choice]) -> dict[Choice, Score]:
         return {choice: self.scores[choice] for choice in choices if choice in self.scores}

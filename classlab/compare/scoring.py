@@ -17,6 +17,7 @@ from classlab.compare import timing
 from classlab.compare.calibration import with_probabilities
 from classlab.experiment import Experiment
 from classlab.experiment.settings import Settings
+from classlab.runtime.parcels import Sealed
 from mlcore.arrays import Array, dense, is_sparse, stored_like
 from mlcore.classifier import SMALL
 from mlcore.refusal import Refusal
@@ -38,8 +39,8 @@ class Score:
     training_accuracy: float
     fit_seconds: float
     predict_seconds: float
-    model: Any  # For drawing boundaries, so None for images.
-    boundary: dict[tuple[int, int], str] = field(default_factory=dict)  # The last drawn, by axes.
+    model: Sealed  # For drawing its picture, so None for images.
+    pictures: dict[object, str] = field(default_factory=dict)  # The last drawn, by axes.
     p_values: dict[tuple[str, object], float] = field(default_factory=dict)  # By measure and rival.
 
     @property
@@ -147,7 +148,7 @@ def score(call: Call, rows: Experiment) -> Score:
     figures = measures(data.y, answers), mlcore.log_loss(data.y, answers.P), training
     drawn = None if data.images else _for_boundaries(model, call, given)
     drawn = _OnDense(drawn) if is_sparse(rows.X) and needs_dense(call) else drawn
-    return Score(data.y, answers, *figures, seconds[0], seconds[1], drawn)
+    return Score(data.y, answers, *figures, seconds[0], seconds[1], Sealed(drawn))
 
 
 def _for_boundaries(model: Any, call: Call, given: Arrays) -> Any:

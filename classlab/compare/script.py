@@ -13,6 +13,10 @@ from mlcore.io.sparse_parts import in_parts
 
 ROWS_FILE = "comparison-rows.npz"
 _SCRIPT = """\
+import os
+
+os.environ["VECLIB_MAXIMUM_THREADS"] = "1"  # A Mac heeds only this, and only before NumPy loads.
+
 import numpy as np
 {imports}
 from threadpoolctl import threadpool_limits

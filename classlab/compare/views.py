@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.catalog.measures import MEASURES
-from classlab.compare import results, verdict
+from classlab.compare import drawing, results, verdict
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice, entries
 from classlab.compare.scoring import BOUNDARY_ROWS, Score
 from classlab.experiment import Experiment
 from classlab.experiment.imbalance import always
-from classlab.figures import tiles, words
+from classlab.figures import tiles
 from classlab.figures.boundary import plane
 from classlab.figures.charts import Line
 from classlab.figures.colours import colour
@@ -26,7 +26,6 @@ from mlcore.arrays import Array
 WORDS_LEGEND = (
     "<span>Each list has the common words that push that model hardest towards a class.</span>"
 )
-NO_AXES = (-1, -1)
 HARD_EXAMPLES = 10
 SECONDS = "Seconds to fit and predict"
 
@@ -88,10 +87,10 @@ def pictures(
     unfitted: int = 0,
 ) -> Markup:
     """A card for each algorithm, the best first: boundaries over `axes`, or else hard images."""
-    if axes:
-        legend, drawn = plane(rows.train, rows.held, axes).legend(), _boundaries(rows, scores, axes)
-    elif rows.train.messages:
-        legend, drawn = Markup(WORDS_LEGEND), _telling_words(rows, scores)
+    drawn: Mapping[Choice, str]
+    if axes or rows.train.messages:
+        legend = plane(rows.train, rows.held, axes).legend() if axes else Markup(WORDS_LEGEND)
+        drawn = {c: drawing.picture(rows, c, score, axes) for c, score in scores.items()}
     else:
         legend, drawn = Markup(), _readings(rows, scores)
     leaders = verdict.judge(rows, scores, measure).leaders
@@ -114,27 +113,6 @@ def pictures(
         rows=rows.judged_on,
         refitted_to=BOUNDARY_ROWS if len(rows.y) > BOUNDARY_ROWS else 0,
     )
-
-
-def _boundaries(
-    rows: Experiment, scores: Mapping[Choice, Score], axes: tuple[int, int]
-) -> Mapping[Choice, str]:
-    drawn = {}
-    for choice, score in scores.items():
-        if (figure := score.boundary.get(axes)) is None:
-            area = plane(rows.train, rows.held, axes).suiting(choice.entry.by_area)
-            figure = area.of(rows.pipeline(score.model))
-            score.boundary.clear()
-            score.boundary[axes] = figure
-        drawn[choice] = figure
-    return drawn
-
-
-def _telling_words(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choice, str]:
-    for score in scores.values():
-        if NO_AXES not in score.boundary:
-            score.boundary[NO_AXES] = words.telling(rows.pipeline(score.model), rows.X, most=5)
-    return {choice: score.boundary[NO_AXES] for choice, score in scores.items()}
 
 
 def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choice, str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import mlcore
 from classlab.catalog import Setting, gradient
+from classlab.experiment.rows import Experiment
 from classlab.experiment.settings import Settings
 
 LONG = 60  # Seconds.
@@ -37,6 +38,11 @@ def memory(settings: Settings, m: int, n: int, K: int, stored: int | None = None
     weights = copies * sum(units * width for units, width in shapes)
     at_once = m if plan.optimizer == "lbfgs" else min(m, plan.batch_size)
     return NUMBER_BYTES * (weights + at_once * (width + sum(units for units, _ in shapes)))
+
+
+def memory_on(settings: Settings, rows: Experiment) -> int:
+    m, n = rows.X.shape
+    return memory(settings, m, n, len(rows.train.class_names), rows.X.size)
 
 
 def warning(seconds: float) -> str:

@@ -11,6 +11,10 @@ from mlcore.data.toys import SHAPES
 
 DATA_FILE = "data.npz"
 SCRIPT = """\
+import os
+
+os.environ["VECLIB_MAXIMUM_THREADS"] = "1"  # A Mac heeds only this, and only before NumPy loads.
+
 from threadpoolctl import threadpool_limits
 
 import mlcore

@@ -98,7 +98,7 @@ class Training:
                 self.model = rows.pipeline(news.model)
                 self.run = replace(self.run, history=history, sample=news.sample)
 
-        size = waiting.memory(self.run.settings, *rows.X.shape, self.run.classes, rows.X.size)
+        size = waiting.memory_on(self.run.settings, rows)
         blank, earlier = replace(self.run, history=()), self._earlier
         saved_step = earlier.history[-1].epoch if earlier else 0
         # A worker may still have that run as it was left, but needs the very rows that it was lent.

@@ -89,8 +89,7 @@ def in_pool(
     job: Job[Trial], what: str, settings: Settings, rows: experiment.Experiment, planned: int
 ) -> None:
     """Have a worker sweep, and add each trial to the job's results as it comes."""
-    K = len(rows.train.class_names)
-    size = waiting.memory(settings, *rows.X.shape, K, rows.X.size) + bytes_of(rows.X)
+    size = waiting.memory_on(settings, rows) + bytes_of(rows.X)
     try:
         pool.shared().run(
             job, pool.lane_for(size), _say_each, what, settings, rows.train, hear=job.results.append

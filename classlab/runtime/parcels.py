@@ -45,7 +45,8 @@ class _Pickler(pickle.Pickler):
         """Leave out what a `cached_property` has worked out, which can be larger than the rest."""
         if getattr(part, "has_canonical_format", None) is False:
             return part.copy().__reduce_ex__(pickle.HIGHEST_PROTOCOL)  # SciPy may sort it in place.
-        if not (cached := _cached_names(type(part))):
+        kind: type = type(part)
+        if not (cached := _cached_names(kind)):
             return NotImplemented
         make, arguments, state, *_ = part.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
         return make, arguments, {k: v for k, v in dict(state or {}).items() if k not in cached}
@@ -107,6 +108,16 @@ def fingerprint(value: object) -> bytes:
         return found, array.shape, array.dtype.str
 
     return sha256(_pickled(value, digest, canonical=True)).digest()
+
+
+class Sealed:
+    """A value that only passes through the dashboard, which is spared the imports that it needs."""
+
+    def __init__(self, value: object) -> None:
+        self._content = _pickled(value, lambda array: None)
+
+    def open(self) -> Any:
+        return pickle.loads(self._content)
 
 
 class Post:

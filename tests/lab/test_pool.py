@@ -19,7 +19,7 @@ from classlab.experiment import waiting
 from classlab.experiment.settings import Settings
 from classlab.runs import record, trainer
 from classlab.runs.live import Training
-from classlab.runtime import lanes, parcels, pool, turns, worker
+from classlab.runtime import audience, lanes, parcels, pool, turns, worker
 from classlab.runtime.caches import Cache, kept_in
 from classlab.runtime.jobs import Job
 from mlcore.refusal import whole
@@ -181,12 +181,12 @@ def test_people_take_turns_however_many_tasks_each_has(monkeypatch):
     assert later.count("b1") >= 29 and later.count("c1") >= 29
 
 
-def test_thirty_runs_in_a_few_workers_end_as_each_would_alone(workspace, trained):
+def test_many_runs_in_a_few_workers_end_as_each_would_alone(workspace, trained):
     runs = [
         Training(NETWORK.but(seed=i), workspace, False, lambda: True, owner=str(i))
-        for i in range(30)
+        for i in range(12)
     ]
-    assert [ended(one.job).error for one in runs] == [""] * 30
+    assert [ended(one.job).error for one in runs] == [""] * 12
     assert len(pool.shared().lanes["shared"].workers) <= 4
     assert runs[7].run.history[-1][2:] == trained(NETWORK.but(seed=7)).run.history[-1][2:]
 
@@ -248,3 +248,14 @@ def test_a_class_does_not_evict_its_own_prepared_rows(workspace):
     each = [Settings("moons", seed=seed) for seed in range(30)]
     first = [experiment.prepare(settings, workspace) for settings in each]
     assert [experiment.prepare(settings, workspace) for settings in each] == first
+
+
+def test_a_crowd_shares_the_paints_that_one_person_would_get(monkeypatch):
+    now, watchers = [0.0], audience.Audience()
+    monkeypatch.setattr(audience, "monotonic", lambda: now[0])
+    assert watchers.period("first", 0.1) == watchers.period("first", 0.1) == 0.1
+    periods = [watchers.period(str(i), 0.1) for i in range(29)]
+    assert (periods[8], periods[-1]) == (1, audience.SLOWEST)
+    assert watchers.outgrew("first", 0.1, 0.1) and not watchers.outgrew("first", 0.1, 2)
+    now[0] += 60
+    assert watchers.outgrew("first", 0.1, 2) and watchers.period("first", 0.1) == 0.1

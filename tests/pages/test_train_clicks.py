@@ -1,5 +1,6 @@
 """Train's buttons act on the settings in place, however often or late they are pressed."""
 
+import mlcore
 from classlab.runs import record, trainer
 
 
@@ -40,3 +41,14 @@ def test_a_greyed_out_setting_says_why(visit):
         ({"model": "svm", "kernel": "linear"}, "Gamma needs the curved (RBF) kernel."),
     ):
         assert any(reason in note.value for note in visit("train", data="iris", **query).caption)
+
+
+def test_a_click_after_a_run_asks_its_model_nothing_again(visit, monkeypatch):
+    test = visit("train", data="iris", model="network", hidden="7-7", epochs="3", speed="full")
+    button(test, "Train").click().run().session_state.training.job.wait()
+    test.run().session_state.trials[1].wait()
+    test.run()
+    asked, forward = [], mlcore.NeuralNet.forward
+    monkeypatch.setattr(mlcore.NeuralNet, "forward", lambda *a: asked.append(1) or forward(*a))
+    assert not test.toggle("full_speed").set_value(False).run().exception
+    assert not asked

@@ -9,11 +9,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from classlab.figures.charts import Option
+from classlab.runtime.audience import Audience
+from classlab.ui.common import session
 from mlcore.data.datasets import ASSETS
 from mlcore.refusal import Refusal
 
 _SCRIPT = (ASSETS / "figure.js").read_text(encoding="utf-8")
-FRAME = 0.1  # Seconds between paints of anything that moves.
+FRAME = 0.1  # Seconds between paints of anything that moves, for someone who is alone.
+_audience = Audience()
 
 
 def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) -> None:
@@ -70,10 +73,12 @@ def live(
     The page reads `was_running` before it draws anything that depends on it. Otherwise work that
     ended in between would leave the page showing it as running for good.
     """
+    person = session.visitor()
+    period = _audience.period(person, every) if was_running else None
 
-    @st.fragment(run_every=every if was_running else None)
+    @st.fragment(run_every=period)
     def repaint() -> None:
-        if was_running and not running():
+        if period and (not running() or _audience.outgrew(person, every, period)):
             st.rerun()
         with sentences():
             draw()

@@ -60,6 +60,7 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
 
         def draw() -> None:
             if done := comparison.done(choices):
+                comparison.draw(done, axes)
                 cards = views.pictures(rows, done, measure, axes, len(choices) - len(done))
                 show.figure(cards, "pictures")
 

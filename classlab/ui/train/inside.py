@@ -11,7 +11,7 @@ from classlab.inside.subject import Choice, Focus, Subject
 from classlab.runs import replay
 from classlab.runs.record import Run
 from classlab.ui.common import controls, session, show
-from classlab.ui.train import actions
+from classlab.ui.train import actions, drawn
 
 LIVE_FRAME = 0.5  # Seconds between paints while a model trains, which needs the processor more.
 
@@ -61,14 +61,21 @@ def _view() -> None:
     if not running:
         picks.setdefault("example", subject.first_example)  # It then stays under the replay.
     axes = controls.axes(run.settings, subject.rows) if subject.has_plane else None
-    focus = Focus(subject, picks.get("example", 0), picks, axes)
-    panels = page.panels_of(family, focus)
+
+    def draw() -> tuple[str, list[Choice], str]:
+        focus = Focus(subject, picks.get("example", 0), picks, axes)
+        panels = page.panels_of(family, focus)
+        choices = [choice for panel in panels for choice in panel.choices]
+        return "" if running else page.chooser(focus), choices, page.figure(focus, panels)
+
+    what = run.id, running, axes, dict(picks)
+    examples, choices, figure = drawn.once("inside", what, subject.pipeline, draw)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if not running:
-            show.figure(page.chooser(focus), "inside_examples", pick)
-        for choice in (choice for panel in panels for choice in panel.choices):
+        if examples:
+            show.figure(examples, "inside_examples", pick)
+        for choice in choices:
             _menu(choice, pick)
-    show.figure(page.figure(focus, panels), "inside_view", pick)
+    show.figure(figure, "inside_view", pick)
 
 
 def _menu(choice: Choice, pick: Callable[[str], None]) -> None:
