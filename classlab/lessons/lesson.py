@@ -67,7 +67,9 @@ class Lab(NamedTuple):
     figure: str  # Exactly as that page writes it, such as "93.33%".
     meaning: str  # The words that follow it, such as "on the held-out rows".
     page: str = "train"  # Train starts the run, and Compare cross-validates the settings' model.
-    judged: tuple[str, mlcore.Model] | None = None  # A name and a model, for Evaluate to judge.
+    # Evaluate judges this name and model or, without one, its own example on the settings' data.
+    judged: tuple[str, mlcore.Model] | None = None
+    choices: tuple[tuple[str, str], ...] = ()  # Evaluate's own, such as "view", as in its address.
 
 
 class Plot(NamedTuple):

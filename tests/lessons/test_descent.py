@@ -126,7 +126,7 @@ def test_regularisation_helps_and_its_evidence_is_not_equal_figures():
     assert prediction.right == "It rises"
     for fit in map(regularisation.fit, (regularisation.LAMBDAS[0], prediction.at)):
         assert fit.training != fit.held_out
-    free, penalised = regularisation.mean_answers(regularisation.LAMBDAS[-1])
+    free, penalised = regularisation.mean_answers(100.0)
     assert penalised > free + 0.1
     assert f"<b>{penalised:.1%}</b>" in regularisation.LESSON.asides[0].html()
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -36,6 +37,12 @@ each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_an_address_always_opens_the_same_lesson():
     assert {id: lesson.title for id, lesson in LESSONS.items()} == ADDRESSES
     assert len(LESSONS) == sum(len(chapter.lessons) for chapter in contents.CHAPTERS)
+
+
+def test_the_manual_lists_every_lesson_in_order():
+    manual = (Path(__file__).parents[2] / "docs/learn.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\| (.+?) \| `(.+?)` \|", manual, re.MULTILINE)
+    assert listed == [(lesson.title, id) for id, lesson in LESSONS.items()]
 
 
 def settings_of(lesson):

@@ -36,7 +36,8 @@ def _flowers(model: mlcore.Model) -> Markup:
     rows = rows_of(SETTINGS)
     plane, sides = plane_of(rows, PETALS), (rows.train, rows.held)
     wrong = np.vstack([plane.spots(side)[model.predict(side.X) != side.y] for side in sides])
-    return plane.draw(over=figures.rings(wrong)) + plane.legend(with_slice=False)
+    shading = plane.shading(model.predict_proba(plane.grid))
+    return plane.draw(shading, over=figures.rings(wrong)) + plane.legend()
 
 
 def scene(epoch: int) -> Scene:
@@ -94,7 +95,8 @@ def prediction() -> Prediction:
 
 @cache
 def _published_table() -> str:
-    ours, last = iris_lesson.printed_table(), experiment.measure(models()[-1], rows_of(SETTINGS))
+    ours = iris_lesson.printed_table()
+    first, last = (experiment.measure(models()[epoch], rows_of(SETTINGS)) for epoch in (1, EPOCHS))
     ended = iris_lesson.printed_loss(models()[-1], rows_of(SETTINGS).train)
     quirks = figures.notice(
         "This run repeats a published workshop, with its split, its starting weights and its "
@@ -102,8 +104,8 @@ def _published_table() -> str:
         "**It descends one loss and prints another.** It descends the mean of −Σ y log p, which "
         f"ends at {last.cost:.4f}. It prints the mean of −Σ [y log p + (1 − y) log(1 − p)], which "
         f"ends at {ended:.4f}.\n"
-        "**It prints just before each epoch's last step,** so its last line has "
-        f"{ours[-1][0]:.4f}.\n"
+        "**It prints just before each epoch's last step,** so its first accuracy is "
+        f"{ours[0][1]:.2%}, where that epoch ends at {first.accuracy:.2%}.\n"
         "It then scores other algorithms on their own training rows, which flatters them. "
         "On Compare, **Iris lesson's table** sets those scores beside fair ones."
     )

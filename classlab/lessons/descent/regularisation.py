@@ -95,11 +95,11 @@ def mean_answers(lam: float) -> tuple[float, float]:
 
 
 def _why_spare_the_bias() -> str:
-    share, strong = np.mean(fit(ASKED).rows.y == B), LAMBDAS[:2:-1]
-    free, penalised = mean_answers(strong[0])
+    share, strong = np.mean(fit(ASKED).rows.y == B), LAMBDAS[LAMBDAS.index(ASKED) :]
+    free, penalised = mean_answers(strong[1])
     words = figures.notice(
         "The bias bends nothing: it only allows for how common a class is. Class B is "
-        f"**{share:.1%}** of the training points. At λ = {write(strong[0])}, its classifier's mean "
+        f"**{share:.1%}** of the training points. At λ = {write(strong[1])}, its classifier's mean "
         f"answer is still {free:.1%}. If the bias were penalised too, it would be "
         f"**{penalised:.1%}**, on its way to a coin's 50%."
     )

@@ -93,7 +93,10 @@ def _in_three_dimensions() -> dict[str, Any]:
         f"{side}axis": {"title": {"text": title}, "range": span, "nticks": 5}
         for side, (title, span) in zip("xyz", spans.items(), strict=True)
     }
-    space |= {"aspectmode": "cube", "camera": {"eye": {"x": 1.75, "y": 0.9, "z": 1.0}}}
+    space |= {
+        "aspectratio": {"x": 1, "y": 1, "z": 0.8},
+        "camera": {"eye": {"x": 1.9, "y": 1.0, "z": 1.25}},
+    }
     layout = {"scene": space, "showlegend": False, "margin": dict.fromkeys("lrtb", 0)}
     return {"data": [surface, *trails], "layout": layout}
 

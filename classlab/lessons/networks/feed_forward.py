@@ -48,6 +48,7 @@ def scene(sample: int, own: mlcore.NeuralNet | None = None) -> Scene:
             "on those digits, rounded",
             "evaluate",
             (f"{'Your' if own else 'Our'} {len(x)}-{len(a)}-10 network", model),
+            (("rows", "digits"), ("view", "confusion")),
         ),
         digits.picker(sample),
     )

@@ -123,10 +123,10 @@ def leave_lesson() -> None:
 def cross_validate(id: str) -> None:
     """Open on the table, with this algorithm cross-validated at its usual settings."""
     entry = entries()[id]
-    usual = [f"with_{id}", "measure", *(_knob_name(id, knob) for knob in entry.knobs)]
-    _chosen().update(dict.fromkeys(usual, ""), folds=write(True))
+    usual = [f"with_{id}", *(_knob_name(id, knob) for knob in entry.knobs)]
+    _chosen().update(dict.fromkeys(usual, ""), folds=write(True), measure="accuracy")
     st.session_state.compare_tab_kept = "Table"
-    comparison().start(entry.choices(), folds=True)
+    comparison().start([Choice.of(id, "ours")], folds=True)
 
 
 def write_address() -> None:

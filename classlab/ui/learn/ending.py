@@ -5,6 +5,7 @@ from hashlib import sha256
 import streamlit as st
 
 import mlcore
+from classlab.evaluate.subjects import EXAMPLE
 from classlab.lessons.lesson import Lab
 from classlab.ui.common import session
 from classlab.ui.compare import choices
@@ -23,9 +24,9 @@ def offer(lab: Lab) -> None:
         actions.start(lab.settings)
     elif lab.page == "compare":
         choices.cross_validate(lab.settings.model)
-    elif lab.judged:
-        choice.judge(_kept(*lab.judged))
-        choice.chosen().update(rows=lab.settings.data)
+    elif lab.page == "evaluate":
+        choice.judge(_kept(*lab.judged) if lab.judged else EXAMPLE)
+        choice.chosen().update(lab.choices)
     session.open_page(lab.page)
 
 

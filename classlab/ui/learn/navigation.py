@@ -44,7 +44,7 @@ def top_bar(id: str) -> None:
     before, after = contents.neighbours(id)
     with st.container(horizontal=True, vertical_alignment="center", key="learn_bar"):
         st.button("Contents", on_click=go, args=(CONTENTS,), key="learn_contents")
-        st.caption(contents.place(id), width="stretch")
+        st.container(key="learn_place").caption(contents.place(id))
         st.button("← Back", on_click=go, args=(before,), key="learn_back")
         st.button("Next →", on_click=go, args=(after,), key="learn_next")
 
