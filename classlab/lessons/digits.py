@@ -18,7 +18,7 @@ from mlcore.refusal import Refusal
 
 MOST_UNITS = 100
 HARDER = 10  # Among the samples, the harder example of a digit comes this much later.
-CONTROL = Control("Digit", range(2 * HARDER), 3, "The digit to show the model.", kind="clicks")
+CONTROL = Control("Digit", range(2 * HARDER), 3, kind="clicks")
 
 
 @cache

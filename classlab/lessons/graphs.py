@@ -66,14 +66,14 @@ def frame(across: Axis, up: Axis, svg: str, title: str = "", shading: str = "") 
     return render("figures/plane.html", across=across, up=up, **parts)
 
 
-def graph(across: Axis, up: Axis, lines: Sequence[Line], under: str = "") -> Markup:
-    """Lines against labelled axes, with a key to those that have a name. `under` is more SVG.
+def graph(across: Axis, up: Axis, lines: Sequence[Line]) -> Markup:
+    """Lines against labelled axes, with a key to those that have a name.
 
     While every line is still a single point, the graph says how to get the rest.
     """
     waiting = all(len(line.x) == 1 for line in lines)
     hint = render("lessons/to_draw.html") if waiting else ""
-    return frame(across, up, under + strokes(across, up, lines) + hint) + key(lines)
+    return frame(across, up, strokes(across, up, lines) + hint) + key(lines)
 
 
 def evenly(name: str, labels: Sequence[str]) -> Axis:

@@ -17,7 +17,7 @@ class Control(NamedTuple):
     label: str
     positions: Sequence[Any]
     start: Any
-    help: str
+    help: str = ""  # Only a slider has room for it.
     write: Callable[[Any], str] = str  # How a position is shown. No two may look alike.
     # With "clicks", a figure's parts carry the number of their position as `data-pick`.
     kind: Literal["slider", "buttons", "clicks"] = "slider"

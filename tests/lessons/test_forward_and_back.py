@@ -24,6 +24,14 @@ def test_each_digit_goes_forward_as_in_the_course():
     assert feed_forward.prediction().right == "A good many"
 
 
+def test_most_hidden_units_are_on_for_several_digits():
+    model, data = catalog.pretrained("network"), catalog.built_in("digits")
+    Theta1 = model.unpack(model.theta_)[0]
+    A = expit(data.X @ Theta1[:, 1:].T + Theta1[:, 0])
+    digits_on = sum(A[data.y == k].mean(axis=0) > 0.5 for k in range(10))
+    assert np.mean(digits_on >= 2) >= 0.8
+
+
 def test_each_weights_formula_gives_its_numerical_slope():
     trip = backprop.trip()
 

@@ -1,6 +1,7 @@
 """Softmax learns three species of iris, in the very run whose table was published."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -25,7 +26,7 @@ FLOWER = 4  # Among the held-out rows: a versicolor.
 
 
 @cache
-def models() -> list[mlcore.Model]:
+def models() -> list[Any]:
     """The model at the start, and after each epoch."""
     rows, model = rows_of(SETTINGS), SETTINGS.make_model()
     return [step.model for step in mlcore.train(model, rows.X, rows.y, start=iris_lesson.START)]

@@ -70,7 +70,10 @@ def _boundaries(step: int, start: Start) -> Markup:
         w = paths.path(name, start).W[step]
         ends = boundary(w)
         stub = ends.mean(axis=0) + np.outer([0, 0.6], w / np.hypot(*w))
-        lines += [style._replace(x=ends[:, 0], y=ends[:, 1]), Line("", *stub.T, style.colour)]
+        lines += [
+            style._replace(x=ends[:, 0], y=ends[:, 1]),
+            Line("", stub[:, 0], stub[:, 1], style.colour),
+        ]
     over = _tumours() + graphs.strokes(X1, X2, lines)
     return graphs.frame(X1, X2, over) + graphs.class_key(valley().fit.rows.train.class_names)
 
@@ -180,10 +183,8 @@ LESSON = Lesson(
     "start, and each contour joins weights that cost the same.",
     controls=(
         Control("Step", range(STEPS + 1), 0, "How many steps each optimiser has taken."),
-        Control("Start", STARTS, FIRST, "The weights to begin with.", kind="clicks"),
-        Control(
-            "View", (False, True), False, "From above, or solid.", VIEWS.__getitem__, "buttons"
-        ),
+        Control("Start", STARTS, FIRST, kind="clicks"),
+        Control("View", (False, True), False, write=VIEWS.__getitem__, kind="buttons"),
     ),
     scene=scene,
     prediction=prediction,

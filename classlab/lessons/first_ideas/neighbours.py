@@ -72,7 +72,7 @@ def _border(k: int) -> int:
     """How many pairs of touching cells of the map differ in colour."""
     side = fit(k).plane.side
     regions = shares(k).argmax(axis=1).reshape(side, side)
-    return sum(np.count_nonzero(np.diff(regions, axis=axis)) for axis in (0, 1))
+    return sum(int(np.count_nonzero(np.diff(regions, axis=axis))) for axis in (0, 1))
 
 
 def prediction() -> Prediction:

@@ -59,7 +59,7 @@ def scene(standardised: bool) -> Scene:
         f"= **{now.rows.X_held[ringed(), 1]:.2f}**",
     )
     seen = (
-        "Both features now count alike."
+        "Both features now count alike. The mean and the spread come from the training rows."
         if standardised
         else f"Masses spread over about {grams.std():.0f} g and bills over "
         f"{now.rows.X[:, 0].std():.0f} mm, so mass drowns out the bill, and the map is in stripes."
@@ -101,16 +101,7 @@ LESSON = Lesson(
     setting="Nearest neighbours names a penguin's species from its bill and its mass. To "
     "**standardise** a feature, take away its mean and divide by its spread, the standard "
     "deviation.",
-    controls=(
-        Control(
-            "Units",
-            (False, True),
-            False,
-            "The mean and the spread are measured on the training rows alone.",
-            UNITS.__getitem__,
-            "buttons",
-        ),
-    ),
+    controls=(Control("Units", (False, True), False, write=UNITS.__getitem__, kind="buttons"),),
     scene=scene,
     prediction=prediction,
     source=(Standardizer.fit, Standardizer.transform),

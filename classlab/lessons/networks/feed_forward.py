@@ -67,8 +67,8 @@ def prediction() -> Prediction:
             "All, or nearly": on >= len(a) - 2,
         },
         ASKED,
-        f"{on} of them are. No unit stands for a whole digit. Each finds a pattern that several "
-        "digits share, and the outputs tell the digits apart by the combination.",
+        f"{on} of them are. A unit seldom stands for one digit. Most find a pattern that "
+        "several digits share, and the outputs tell the digits apart by the combination.",
     )
 
 
