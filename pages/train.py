@@ -4,7 +4,7 @@ import streamlit as st
 
 from classlab import catalog
 from classlab.experiment.presets import PRESETS
-from classlab.ui.common import address, controls, session, show
+from classlab.ui.common import address, controls, learnt, session, show
 from classlab.ui.common.controls import control
 from classlab.ui.train import actions, inside, models, results, runs, sweep, takeaway, trials, watch
 from mlcore.data.datasets import ASSETS
@@ -33,6 +33,7 @@ with bench.container(key="choice", horizontal=True, gap="xsmall"):
 with bench.container(key="settings", gap="xsmall"):
     with st.container(horizontal=True, gap="xsmall"):
         controls.model_controls(main=True, width=130)
+    learnt.switch(data)
     with st.container(horizontal=True, gap="xsmall"):
         with st.popover("More settings", width="stretch"), st.container(horizontal=True, width=620):
             controls.model_controls(main=False, width=170)

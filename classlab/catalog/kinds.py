@@ -119,7 +119,7 @@ class Kind:
         """Whether it is on offer for this data."""
         if data.messages:
             return not (self.images_only or self.on_text)
-        return not self.text_only and (data.images or not self.images_only)
+        return not self.text_only and (data.visual or not self.images_only)
 
     def inside_view(self) -> ModuleType | None:
         """The module that shows its workings, which is imported only now."""

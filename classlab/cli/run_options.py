@@ -62,8 +62,8 @@ def settings_for(data: mlcore.Dataset, source: str, texts: dict[str, str]) -> Se
         raise Refusal(f"{given.model} needs a column of free text: name one with --words.")
     if foreign := texts.keys() - COMMON.keys() - given.kind.defaults.keys():
         raise Refusal(f"{min(foreign)} is no setting of {given.model}: name a model with --model.")
-    if given.kind.images_only and not data.images:
-        raise Refusal(f"A {given.model} needs images: rows of 400 or 784 pixels.")
+    if given.kind.images_only and not data.visual:
+        raise Refusal(f"A {given.model} needs pictures, or rows of 400 or 784 pixels.")
     settings = given
     if issubclass(model := given.kind.model, mlcore.Classifier):
         m, optimizer = training_rows(data, given), texts.get("optimizer") and given.optimizer

@@ -65,7 +65,7 @@ def arrays(rows: Experiment) -> Arrays:
 
     Numbers that are not standardised stay as they are, since float32 could lose their differences.
     """
-    moderate = rows.train.images or (rows.features is not None and rows.features.standardize)
+    moderate = rows.train.visual or (rows.features is not None and rows.features.standardize)
     dtype = np.float32 if moderate and rows.X.size > SMALL else np.float64
     some = experiment.sample(len(rows.train.y), SCORED_ROWS)
     X, X_training, X_held = (
@@ -146,7 +146,7 @@ def score(call: Call, rows: Experiment) -> Score:
     answers = Answers(predicted, _probabilities(model, given, rows, X))
     training = mlcore.accuracy(given.y_training, model.predict(given.X_training))
     figures = measures(data.y, answers), mlcore.log_loss(data.y, answers.P), training
-    drawn = None if data.images else _for_boundaries(model, call, given)
+    drawn = None if data.visual else _for_boundaries(model, call, given)
     drawn = _OnDense(drawn) if is_sparse(rows.X) and needs_dense(call) else drawn
     return Score(data.y, answers, *figures, seconds[0], seconds[1], Sealed(drawn))
 

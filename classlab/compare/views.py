@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-import mlcore
 from classlab.catalog.measures import MEASURES
 from classlab.compare import drawing, results, verdict
 from classlab.compare.comparison import Comparison
@@ -19,6 +18,7 @@ from classlab.figures import tiles
 from classlab.figures.boundary import plane
 from classlab.figures.charts import Line
 from classlab.figures.colours import colour
+from classlab.figures.pictures import sources
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from mlcore.arrays import Array
@@ -119,7 +119,7 @@ def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choic
     """The same hard images for every model, each above what that model read."""
     data, drawn = rows.judged[0], {}
     hard = dividing_rows(data.y, np.array([score.answers.predicted for score in scores.values()]))
-    images, names = list(map(tiles.ink, mlcore.as_images(data.X[hard]))), data.class_names
+    images, names = sources(data, hard), data.class_names
     for choice, score in scores.items():
         labels, said = data.y[hard], score.answers.predicted[hard]
         pairs = zip(labels, said, strict=True)

@@ -155,7 +155,7 @@ def affordable_rows(settings: Settings, data: mlcore.Dataset) -> int:
 def seconds(settings: Settings, data: mlcore.Dataset, m: int) -> float:
     """The catalog's guess at the time to train on m such rows."""
     n = _width(data)
-    terms = n if data.images else comb(n + settings.degree, n) - 1
+    terms = n if data.visual else comb(n + settings.degree, n) - 1
     copies = 3 if settings.augment else 1
     return waiting.seconds(settings, copies * m, terms, len(data.class_names))
 

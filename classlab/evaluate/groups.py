@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from classlab.evaluate.judged import Judged
+from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.columns import finder
 from mlcore.evaluation.groups import Rate, band_edges, rates
+from mlcore.pictures.rows import pixel_count
 from mlcore.text.messages import Messages, text_at
 
 LABEL, INK = -1, -2  # These stand for ways to split that are no column of the data.
@@ -29,8 +31,11 @@ class Group(NamedTuple):
 def ways_to_split(judged: Judged) -> dict[int, str]:
     """Titles by column. Columns with few values, such as sex, come first."""
     data = judged.data
-    if data.images:
-        return {LABEL: "The label", INK: "Amount of ink"}
+    if data.visual:
+        return {
+            LABEL: "The label",
+            INK: "Brightness" if data.holds == "pictures" else "Amount of ink",
+        }
     used = finder(judged.inputs.feature_names)
     titles = {
         j: name if used(name) is not None else f"{name} (not used by the model)"
@@ -63,7 +68,7 @@ def _grouping(judged: Judged, column: int) -> tuple[Array, list[str]]:
     data = judged.data
     if column == LABEL:
         return _commonest(data.y, data.class_names)
-    values = (data.X.sum(axis=1) if column == INK else data.X[:, column]).astype(float)
+    values = (_ink(data) if column == INK else data.X[:, column]).astype(float)
     texts = data.categories.get(data.feature_names[column]) if column >= 0 else None
     if isinstance(texts, Messages):
         values, texts = np.array([len(text_at(texts, code)) for code in values], float), None
@@ -81,6 +86,12 @@ def _grouping(judged: Judged, column: int) -> tuple[Array, list[str]]:
     group = np.full(len(values), len(names))
     group[~missing] = places
     return group, [*names, "(missing)"]
+
+
+def _ink(data: Dataset) -> Array:
+    """The sum of each image's pixels or, for a photo, their mean as a percentage of white."""
+    pixels = data.X[:, : pixel_count(data.holds)] if data.pictured else data.X
+    return 100 * pixels.mean(axis=1) if data.holds == "pictures" else pixels.sum(axis=1)
 
 
 def _commonest(codes: Array, names: tuple[str, ...]) -> tuple[Array, list[str]]:

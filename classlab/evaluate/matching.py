@@ -12,6 +12,7 @@ from classlab.experiment.settings import Settings
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array
 from mlcore.data.columns import finder, positions
+from mlcore.data.datasets import PICTURED
 from mlcore.refusal import Refusal
 from mlcore.text.messages import Messages
 
@@ -47,6 +48,11 @@ def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
     if sum(place < len(model.class_names) for place in places) < 2:
         raise Refusal("This data set's classes are not the model's.")
     data = replace(data, y=np.array(places)[data.y], class_names=tuple(names))
+    if data.pictured or model.holds in PICTURED:
+        if data.holds != model.holds:
+            raise Refusal("This data set does not hold the kind of example that the model takes.")
+        model.prepare(data.X[:1])  # It may lack the learnt features.
+        return data
     if features := model.features:
         wanted = [data.feature_names[j] for j in positions(features.names, data.feature_names)]
         X, found = features.cells_of({name: data.values(name) for name in wanted})

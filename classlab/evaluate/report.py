@@ -10,7 +10,7 @@ from markupsafe import Markup
 from classlab.catalog.measures import DEFAULT_MEASURE
 from classlab.evaluate import costs, groups, importance, rewording, what_if
 from classlab.evaluate.judged import Judged, Progress, stage, unwatched
-from classlab.evaluate.views import calibration, features, overview, threshold
+from classlab.evaluate.views import calibration, features, overview, pictures, threshold
 from classlab.evaluate.views import costs as cost_view
 from classlab.evaluate.views import groups as group_view
 from classlab.figures import matrix
@@ -62,6 +62,10 @@ def sections(
         return cost_view.figure(costs.advise(judged, validation, k, choices.prices))
 
     def matters() -> Markup:
+        if judged.inputs.pictured:
+            if patience < inf:
+                raise Refusal(TOO_SLOW)
+            return pictures.overall(judged, stage(progress, 1, 3))
         if importance.seconds(judged) > patience:
             raise Refusal(TOO_SLOW)
         found = importance.importance(judged, choices.measure, stage(progress, 1, 3))
@@ -72,6 +76,8 @@ def sections(
             return rewording.figure(judged, row, dict(choices.changes))
         usual = what_if.usual_class(judged, row, k)
         about = usual if choices.explained is None else choices.explained
+        if judged.inputs.pictured:
+            return pictures.one(judged, row, about)
         found = what_if.what_if(judged, row, about, dict(choices.changes), stage(progress, 2, 3))
         return features.shares(judged, found)
 

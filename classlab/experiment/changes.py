@@ -9,6 +9,7 @@ from classlab.experiment.presets import PRESETS
 from classlab.experiment.rows import load, training_rows
 from classlab.experiment.settings import DATA_NAMES, Settings
 from classlab.workspace.items import Workspace
+from mlcore.pictures.rows import has_learnt
 
 # The values that the − and + buttons go through. Any other value can be typed.
 _ONE_THREE_TEN = [float(f"{digit}e{power}") for power in range(-8, 7) for digit in (1, 3)]
@@ -57,6 +58,8 @@ def changed(
     if name == "data":
         new = _for_new_data(new, workspace)
     data = load(new, workspace)
+    if data.pictured and not has_learnt(data.X):
+        new = new.but(learnt_features=False)
     if data.messages and (name == "data" or not new.kind.suits(data)):
         new = new.but(model=TEXT_MODEL)
     elif not new.kind.suits(data):

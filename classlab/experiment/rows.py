@@ -19,6 +19,7 @@ from mlcore.data.copies import group_copies
 from mlcore.data.toys import SHAPES
 from mlcore.data.wild_cells import tame_range
 from mlcore.handwriting.augment import MOST_GENERATED
+from mlcore.pictures import rows as picture_rows
 
 SPARSE_COST = 20  # Dense cells that take about as long as one cell of a sparse table.
 PREPARED_BYTES = 200_000_000  # A dozen splits of the digits. Widened MNIST is kept besides.
@@ -104,7 +105,7 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
         settings.degree,
         settings.fill,
         settings.tame,
-        settings.learnt_features,
+        settings.sees_learnt,
     )
     check_room(len(train.y) + len(held.y), data, features.fit(train))
     X = features.transform(train)
@@ -157,6 +158,13 @@ def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
     count = len(groups) - len(np.unique(groups))
     copies = "is a copy of another row" if count == 1 else "are copies of other rows"
     found = f"{count:,} of the {len(groups):,} rows {copies}."
+    if data.groups is not None:
+        return f"The rows come in {len(groups) - count:,} groups, which no split divides." * bool(
+            count
+        )
+    if data.pictured:
+        found = f"{count:,} of the {len(groups):,} {data.holds} {'is' if count == 1 else 'are'} "
+        found += "the same as another, or nearly."
     if settings.group_copies:
         return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
     return f"{found} They may fall on both sides of a split, which inflates the held-out score."
@@ -191,6 +199,9 @@ def has_wild_values(data: mlcore.Dataset) -> bool:
 def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, int]:
     """About how many rows, features and classes the model is given. No image is copied for it."""
     data = load(settings, workspace)
+    if data.pictured:
+        n = len(picture_rows.columns(data.holds, settings.sees_learnt))
+        return training_rows(data, settings), n, len(data.class_names)
     if not data.images:
         return prepare(settings, workspace).workload(settings.kind.defaults)
     m = training_rows(data, settings)

@@ -128,6 +128,8 @@ class Settings:
             unused |= {"rare_class", "rare_percent"}
         if self.data in DATA:  # The built-in data sets have no copies, and no wild values.
             unused |= {"group_copies", "tame", "learnt_features"}
+        if kind.images_only:
+            unused |= {"learnt_features"}
         if not self.standardize:
             unused |= {"tame"}
         if self.data != "iris":
@@ -157,7 +159,15 @@ class Settings:
     def for_data(self) -> Self:
         """Only the settings that shape the rows, with the rest at their defaults."""
         ignored = self.ignored()
-        return type(self)(**{n: getattr(self, n) for n in DATA_NAMES if n not in ignored})
+        used = {name: getattr(self, name) for name in DATA_NAMES if name not in ignored}
+        if self.data not in DATA:
+            used["learnt_features"] = self.sees_learnt
+        return type(self)(**used)
+
+    @property
+    def sees_learnt(self) -> bool:
+        """Whether the model gets pictures' learnt features. One with filters needs the pixels."""
+        return self.learnt_features and not self.kind.images_only
 
     def split(self) -> Self:
         """Only the settings that decide which rows are held out."""

@@ -30,7 +30,7 @@ def _layers(model: Any, add: Graph, A: str) -> tuple[str, str]:
 
 def _convolved(add: Graph, X: str, Thetas: list[Array], activation: str) -> str:
     """ONNX keeps channels before height and width, where mlcore keeps them after."""
-    A = add("Transpose", add("Reshape", X, [-1, 1, SIDE, SIDE]), perm=[0, 1, 3, 2])
+    A = add("Transpose", add("Reshape", X, [0, -1, SIDE, SIDE]), perm=[0, 1, 3, 2])
     for Theta, k in zip(Thetas, KERNELS, strict=True):
         W = Theta[:, 1:].reshape(len(Theta), k, k, -1).transpose(0, 3, 1, 2)
         A = add("MaxPool", add("Conv", A, W, Theta[:, 0]), kernel_shape=[2, 2], strides=[2, 2])

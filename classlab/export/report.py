@@ -86,6 +86,7 @@ def of_comparison(
     }
     axes = best_axes(rows.train) if rows.train.holds == "table" else None
     dots = compare_views.against_time(scores, measure)
+    used = [n for n in DATA_NAMES if n not in comparison.settings.unused_on(rows.train.holds)]
     unfitted = len(choices) - len(scores)
     sections = {
         "Verdict": compare_views.winner(rows, scores, measure, unfitted),
@@ -93,7 +94,7 @@ def of_comparison(
         "Results": compare_views.table(comparison, choices, measure),
         f"{title} against time": _chart(dots, compare_views.SECONDS, title, first=True, log_x=True),
         f"Confusion on {rows.judged_on}": render("compare/matrices.html", matrices=matrices),
-        "Settings": _settings(comparison.settings, data, DATA_NAMES, rows),
+        "Settings": _settings(comparison.settings, data, used, rows),
     }
     return _page(f"Models on {data}", sections, "compare.css")
 

@@ -48,6 +48,8 @@ def python(run: Run) -> str:
 
     unused = settings.unused_on(run.holds) | {"size", "noise"}
     rows = {name: getattr(settings, name) for name in DATA_NAMES if name not in unused}
+    if run.pictured:
+        rows["learnt_features"] = settings.sees_learnt
     if settings.data not in catalog.DATA:
         imports += ["from classlab.tables import unpack"]
         rows["data"], data = DATA_FILE, f'unpack(Path("{DATA_FILE}").read_bytes())'

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import Experiment
-from classlab.figures import text, tiles
+from classlab.figures import pictures, text, tiles
 from classlab.tables.table import shortened
 from mlcore.arrays import Array
 from mlcore.text.messages import Messages
@@ -52,9 +52,9 @@ def examples(experiment: Experiment, rows: Array, said: Mapping[str, Array]) -> 
     """The first of these judged rows. A caption is an image's label, then what each model said."""
     data = experiment.judged[0]
     rows, names = rows[:MOST_EXAMPLES], data.class_names
-    if not data.images:
+    if not data.visual:
         return rows_table(data, rows, experiment.origins, said, height=340)
     captions = [
         f"{names[data.y[row]]} → {' / '.join(names[y[row]] for y in said.values())}" for row in rows
     ]
-    return tiles.tiles(map(tiles.ink, mlcore.as_images(data.X[rows])), captions, size=68)
+    return tiles.tiles(pictures.sources(data, rows), captions, size=68)

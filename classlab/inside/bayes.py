@@ -38,6 +38,8 @@ def view(focus: Focus) -> list[Panel]:
     sums, terms = reasons(focus), _terms(focus)
     if focus.subject.images:
         return [_images(focus), *sums]
+    if not focus.subject.has_plane:
+        return [_bells(focus, terms), *sums]
     ovals = workings(focus.subject.pipeline, focus.plane)
     sentence = "Each point of the plane goes to the class whose bell curves fit it best."
     if ovals:

@@ -9,6 +9,7 @@ from classlab.inside import layers, parts
 from classlab.inside.subject import Focus, Panel
 from mlcore.activations import ACTIVATIONS
 from mlcore.arrays import Array
+from mlcore.data.images import PIXELS
 from mlcore.explain import activity
 from mlcore.models.convnet import KERNELS
 
@@ -34,9 +35,10 @@ def view(focus: Focus) -> list[Panel]:
     return [
         Panel(
             "Each first filter, and its map of the example",
-            "A filter slides over the picture. Its map lights up where the ink matches it.",
+            "A filter slides over the picture. Its map lights up where the picture matches it.",
             _pairs(focus, model.filters_, first),
-            "Green weights are positive and pink ones negative. Each map has its own scale.",
+            "Green weights are positive and pink ones negative. Each map has its own scale."
+            + " A filter's red, green and blue weights are added up." * (len(focus.x) > PIXELS),
             wide=True,
         ),
         dense._replace(
@@ -46,7 +48,7 @@ def view(focus: Focus) -> list[Panel]:
         ),
         Panel(
             "Each second filter, and its map",
-            "These filters read the first maps, so they respond to combinations of strokes.",
+            "These filters read the first maps, so they respond to combinations of edges.",
             _pairs(focus, np.array([_mosaic(stack) for stack in slices]), second),
             f"A filter has a {k} × {k} patch for each of the {len(first)} first maps.",
             wide=True,

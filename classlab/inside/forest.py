@@ -42,7 +42,7 @@ def reasons(focus: Focus) -> list[Panel]:
 
 def view(focus: Focus) -> list[Panel]:
     ballot, path = reasons(focus)
-    if focus.subject.text:
+    if focus.subject.text or focus.subject.pictured:
         return [ballot, _growth(focus.subject), path]
     return [_side_by_side(focus, *_answers(focus)), ballot, _growth(focus.subject), path]
 

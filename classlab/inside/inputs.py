@@ -47,8 +47,15 @@ class Inputs:
 
     @property
     def standardised(self) -> bool:
-        features = self.features
+        features = None if self.train.pictured else self.features
         return bool(features and (features.standardize or features.messages) and self.numbers)
+
+    @property
+    def scaling(self) -> str:
+        """What was done to the numbers, for the end of a sentence."""
+        if self.train.pictured:
+            return " after centring and scaling"
+        return " after standardising" * self.standardised
 
     @cached_property
     def words(self) -> dict[int, tuple[str, str]]:

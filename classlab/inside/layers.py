@@ -45,7 +45,8 @@ def by_name(
         rows=rows,
         biases=map(parts.signed, Theta[:, 0]),
     )
-    return figure, note * (len(order) < W.shape[1]) + scale * bool(inputs.numbers)
+    has_units = bool(inputs.numbers) and not focus.subject.pictured
+    return figure, note * (len(order) < W.shape[1]) + scale * has_units
 
 
 def diagram(
@@ -59,6 +60,7 @@ def diagram(
     For images, the inputs are drawn as one picture: the example, or a `source`'s title and image.
     """
     subject, Ws = focus.subject, [Theta[:, 1:] for Theta in Thetas]
+    as_one = subject.images or source is not None
     shown = [strongest(np.linalg.norm(W, axis=0), MOST_NEURONS) for W in Ws]
     shown.append(np.sort(focus.ranking[:MOST_NEURONS]))
     sizes = [W.shape[1] for W in Ws] + [len(subject.names)]
@@ -66,7 +68,7 @@ def diagram(
     inputs = [
         (subject.inputs.names[j], subject.inputs.value(j, focus.x, focus.example.X[0]))
         for j in shown[0]
-        if not subject.images
+        if not as_one
     ]
     layers = [
         (
@@ -78,7 +80,7 @@ def diagram(
     P = focus.probabilities
     outputs = [(subject.names[k], parts.chance(P[k]), P[k], k == focus.answer) for k in shown[-1]]
     first, picture = count(sizes[0], "input"), ""
-    if subject.images:
+    if as_one:
         first, image = source or (count(sizes[0], "pixel"), mlcore.as_images(focus.x))
         picture = tiles.ink(image)
     figure = focus.render(
@@ -86,14 +88,14 @@ def diagram(
         first=first,
         picture=picture,
         inputs=inputs,
-        links=[_links(W, bundled=subject.images and i == 0) for i, W in enumerate(links)],
+        links=[_links(W, bundled=as_one and i == 0) for i, W in enumerate(links)],
         layers=layers,
         last=count(sizes[-1], "class", "classes"),
         outputs=outputs,
     )
     note = "A line is a weight: green is positive, pink is negative, and thicker is larger. "
-    note += "A grey line stands for a weight from every input. " * subject.images
-    if max(sizes[subject.images :]) > MOST_NEURONS:
+    note += "A grey line stands for a weight from every input. " * as_one
+    if max(sizes[as_one:]) > MOST_NEURONS:
         note += f"Of a large layer, the {MOST_NEURONS} most influential are drawn."
     sentence = "The example flows from left to right, and a fuller circle is a more active neuron."
     title = f"The layers, with {count(subject.model.n_parameters, 'parameter')}"

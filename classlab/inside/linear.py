@@ -74,5 +74,5 @@ def _lead(focus: Focus) -> Panel:
         f"Why {answer} and not {rival}?",
         "A score is a bias plus weights times values. The total is the gap between the two scores.",
         parts.ledger(focus, ("bias", gap[0]), gap[1:] * focus.x),
-        note + (" after standardising." if subject.inputs.standardised else "."),
+        f"{note}{subject.inputs.scaling}.",
     )

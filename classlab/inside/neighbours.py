@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import sample
+from classlab.figures import pictures, tiles
 from classlab.figures.axes import line
 from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke, count
@@ -42,7 +43,7 @@ def voters(focus: Focus) -> Voters:
 
 def view(focus: Focus) -> list[Panel]:
     found = voters(focus)
-    if focus.subject.images:
+    if focus.subject.rows.train.visual:
         return [_pictures(focus, found), _vote(focus, found)]
     if not focus.subject.has_plane:
         return [_vote(focus, found)]
@@ -67,16 +68,18 @@ def _pictures(focus: Focus, found: Voters) -> Panel:
     subject, shown = focus.subject, slice(MOST_SHOWN)
     pairs = zip(found.classes[shown], found.distances[shown], strict=True)
     captions = [f"{subject.names[k]} ({distance:.2f} away)" for k, distance in pairs]
+    learnt = subject.pipeline.features and subject.pipeline.features.needs_network
+    by = "by their learnt features" if learnt else "pixel by pixel"
     figure = focus.render(
         "beside",
-        left=parts.ink_tiles(focus.x[None], ["The example"], size=150),
-        right=parts.ink_tiles(
-            subject.rows.X[found.rows[shown]], captions, size=150 if len(found.rows) < 7 else 90
+        left=tiles.tiles(pictures.sources(focus.example, slice(1)), ["The example"], size=150),
+        right=parts.fitted_tiles(
+            subject, found.rows[shown], captions, size=150 if len(found.rows) < 7 else 90
         ),
     )
     return Panel(
         f"The example and its {count(len(found.rows), 'nearest neighbour')}",
-        "The model compares pictures pixel by pixel, and these training pictures differ least.",
+        f"The model compares pictures {by}, and these training pictures differ least.",
         figure,
         f"{_some(found)}Under each is its label and its distance from the example.",
         wide=True,
@@ -109,7 +112,7 @@ def _vote(focus: Focus, found: Voters) -> Panel:
         sentence = f"The vote is tied, and {answer} wins only because it is listed first."
     weighted = bool((found.votes != 1).any())
     note = "Rows are weighted, so a neighbour can have more or less than one vote. " * weighted
-    if not subject.images:
+    if not subject.rows.train.visual:
         figure += _table(focus, found, weighted)
         scaled = "after standardising" if subject.inputs.standardised else "in the data's own units"
         scaled = "between word counts" if subject.text else scaled

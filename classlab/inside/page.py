@@ -10,9 +10,9 @@ from markupsafe import Markup
 import mlcore
 from classlab import catalog
 from classlab.experiment import Experiment
-from classlab.figures import tiles
+from classlab.figures import pictures
 from classlab.figures.boundary import Plane
-from classlab.inside import parts, text
+from classlab.inside import parts, pictured, text
 from classlab.inside.subject import Focus, Panel, Subject, suited
 from mlcore.arrays import Array
 
@@ -55,7 +55,7 @@ def chooser(focus: Focus) -> Markup:
             "label": data.class_names[data.y[row]],
             "said": data.class_names[said[i]],
             "wrong": said[i] != data.y[row],
-            "picture": tiles.ink(mlcore.as_images(data.X[row])) if data.images else "",
+            "picture": pictures.sources(data, np.array([row]))[0] if data.visual else "",
         }
         for i in listed[page * PAGE : (page + 1) * PAGE]
     ]
@@ -65,7 +65,10 @@ def chooser(focus: Focus) -> Markup:
 
 
 def panels_of(module: ModuleType, focus: Focus) -> list[Panel]:
-    return [text.pushes(focus), *module.view(focus)] if focus.subject.text else module.view(focus)
+    """A family's view, after the words or the parts of a picture that counted."""
+    subject = focus.subject
+    first = text.pushes if subject.text else pictured.panel if subject.pictured else None
+    return [first(focus), *module.view(focus)] if first else module.view(focus)
 
 
 def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:

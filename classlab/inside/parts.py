@@ -7,7 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
-from classlab.figures import examples, text, tiles
+from classlab.figures import examples, pictures, text, tiles
 from classlab.figures.axes import Axis
 from classlab.figures.boundary import MARKS
 from classlab.figures.colours import NEGATIVE, POSITIVE
@@ -76,6 +76,15 @@ def class_bars(subject: Subject, shares: Array, labels: Sequence[str] = ()) -> M
 
 def ink_tiles(X: Array, captions: Sequence[str] = (), size: int = 64) -> Markup:
     return tiles.tiles(map(tiles.ink, mlcore.as_images(X)), captions, size=size)
+
+
+def fitted_tiles(
+    subject: Subject, rows: Array, captions: Sequence[str] = (), size: int = 64
+) -> Markup:
+    """Some of the images, photos or doodles that the model was fitted to."""
+    if subject.pictured:
+        return tiles.tiles(pictures.sources(subject.rows.train, rows), captions, size=size)
+    return ink_tiles(subject.rows.X[rows], captions, size)
 
 
 def weight_image(w: Array) -> str:

@@ -55,7 +55,7 @@ class Subject:
     ) -> None:
         self.answers = answers
         self.pipeline, self.model, self.rows = pipeline, pipeline.model, rows
-        self.images = rows.train.images
+        self.images, self.pictured = rows.train.images, rows.train.pictured
         self.text = bool(rows.train.messages)
         self.has_plane = rows.train.holds == "table"  # Two of its columns can be the axes.
         self.names: list[str] = pipeline.classes_.tolist()

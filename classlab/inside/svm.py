@@ -147,11 +147,11 @@ def _support(focus: Focus, first: int, second: int) -> Panel:
     pair = svm.pair(first, second)
     order = np.argsort(-abs(pair.coefficients), kind="stable")
     vectors, alphas = pair.support[order], abs(pair.coefficients[order])
-    if subject.images:
+    if subject.rows.train.visual:
         figure = Markup()
         for k in (first, second):
             own = vectors[svm.support_classes_[vectors] == k]
-            pictures = parts.ink_tiles(svm.support_vectors_[own[:MOST_PICTURES]], size=64)
+            pictures = parts.fitted_tiles(subject, svm.support_[own[:MOST_PICTURES]])
             figure += Markup("<p>{} of class {}</p>{}").format(
                 f"{len(own):,}", subject.names[k], pictures
             )

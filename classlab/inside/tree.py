@@ -145,11 +145,11 @@ def _rows(focus: Focus, outline: Outline, node: int) -> Panel:
     subject, rows = focus.subject, outline.rows(node)
     tally = np.bincount(np.searchsorted(subject.model.classes_, subject.rows.y[rows]))
     figure = parts.class_bars(subject, tally / len(rows), [count(n, "row") for n in tally])
-    most = MOST_PICTURES if subject.images else MOST_ROWS
+    most = MOST_PICTURES if subject.rows.train.visual else MOST_ROWS
     some = np.sort(rows[sample(len(rows), most)])
-    if subject.images:
+    if subject.rows.train.visual:
         labels = [subject.rows.train.class_names[k] for k in subject.rows.y[some]]
-        figure += parts.ink_tiles(subject.rows.X[some], labels, size=44)
+        figure += parts.fitted_tiles(subject, some, labels, size=44)
     else:
         asked = subject.model.nodes_.feature[[i for i in outline.path_to(node) if outline.asks[i]]]
         columns = subject.inputs.columns(asked[::-1].tolist())

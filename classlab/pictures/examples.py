@@ -1,6 +1,6 @@
 """A picture file or a doodle's strokes as an example: its row, and a small picture to show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -11,15 +11,19 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from classlab import pictures
-from mlcore import Dataset
+from classlab.pictures.network import network_for
+from mlcore import Dataset, Pipeline, Refusal
 from mlcore.arrays import Array
 from mlcore.data.datasets import Holds
 from mlcore.handwriting.strokes import Strokes
 from mlcore.pictures import rows
 from mlcore.pictures.doodles import draw
 from mlcore.pictures.mobilenet import SIDE, MobileNet
+from mlcore.pictures.why import parts_that_counted
 
 JPEG_QUALITY = 90  # About 15 kB a photo, and good enough to take its features from later.
+
+Progress = Callable[[float], object]  # It is told the share of the work that is done.
 
 
 class Example(NamedTuple):
@@ -78,11 +82,12 @@ def dataset(
     return rows.picture_set(found, y, class_names, holds, groups, small)
 
 
-def completed(data: Dataset, network: MobileNet) -> Dataset:
+def completed(data: Dataset, network: MobileNet, progress: Progress = bool) -> Dataset:
     """The data with learnt features in the rows that were made before there was a network."""
     X = data.X.copy()
     if data.pictures is not None:
         for i in np.flatnonzero(np.isnan(X[:, -1])):
+            progress(i / len(X))
             row = view(data.pictures[i], data.holds, network).row
             X[i] = np.where(np.isnan(X[i]), row, X[i])
     return replace(data, X=X)
@@ -92,3 +97,12 @@ def _saved(pixels: Array, kind: str, **options: int) -> bytes:
     file = BytesIO()
     Image.fromarray(pixels).save(file, kind, **options)
     return file.getvalue()
+
+
+def counted(model: Pipeline, data: Dataset, row: int, k: int) -> tuple[Array, Array]:
+    """An example's picture, and how much each part of it speaks for column k of the scores."""
+    if data.pictures is None:
+        raise Refusal("This data set has no pictures, only the numbers that were taken from them.")
+    picture = square(data.pictures[row])
+    seen = rows.view(picture, data.holds, network_for(model))
+    return picture, parts_that_counted(model, seen, k)

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from mlcore import Pipeline
 from mlcore.io.archive import read_bytes, write_bytes
 from mlcore.pictures.mobilenet import MobileNet
 from mlcore.pictures.rows import NO_NETWORK
@@ -84,3 +85,8 @@ def _opened(file: Path, changed: int) -> MobileNet:
     from safetensors.numpy import load
 
     return MobileNet(load(_checked(file)))
+
+
+def network_for(model: Pipeline) -> MobileNet | None:
+    """What a new picture must go through for this model. One that sees pixels needs nothing."""
+    return require() if model.features and model.features.needs_network else None

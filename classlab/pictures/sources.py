@@ -14,7 +14,7 @@ import msgspec
 
 from classlab import pictures
 from classlab.pictures import examples, folders
-from classlab.pictures.examples import Example
+from classlab.pictures.examples import Example, Progress
 from classlab.pictures.folders import File
 from mlcore import Dataset
 from mlcore.data.datasets import Holds
@@ -30,8 +30,6 @@ PICTURE_NAME = re.compile(r"\.(jpe?g|jfif|png|webp|gif|tiff?|bmp|avif|hei[cf])$"
 OFFICE = {"[Content_Types].xml", "mimetype"}  # A workbook is a zip too, and may hold pictures.
 BOM, START = b"\xef\xbb\xbf", 2**16
 UNREADABLE = "This file cannot be read."
-
-Progress = Callable[[float], object]  # It is told the share of the work that is done.
 
 
 class Item(NamedTuple):

@@ -37,7 +37,7 @@ def shape(name: str, seed: int = 0) -> Points:
 
 def number_columns(data: mlcore.Dataset) -> dict[int, str]:
     """The columns that can be a side of the plane."""
-    names = () if data.images else data.feature_names
+    names = () if data.visual else data.feature_names
     return {j: name for j, name in enumerate(names) if name not in data.categories}
 
 

@@ -67,10 +67,11 @@ class Training:
             self.run,
             rows=len(rows.train.y),
             held_rows=len(rows.held.y),
-            features=rows.train.X.shape[1],
+            features=(rows.X if rows.train.pictured else rows.train.X).shape[1],
             images=rows.train.images,
             digits=rows.train.holds == "digits",
             text=bool(rows.train.messages),
+            pictured=rows.train.holds if rows.train.pictured else None,
             classes=len(np.unique(rows.y)),
             baseline=rows.baseline,
         )

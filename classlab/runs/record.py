@@ -59,12 +59,13 @@ class Run:
     baseline: float | None = None  # As `Experiment.baseline`. A version-1 card has none.
     classes: int = 0  # Or 0 where the card does not say.
     text: bool = False
+    pictured: Holds | None = None  # "pictures" or "doodles", if that is what its data holds.
 
     @property
     def holds(self) -> Holds:
         """What its data holds."""
-        if self.text:
-            return "text"
+        if self.pictured or self.text:
+            return self.pictured or "text"
         return "digits" if self.digits else "images" if self.images else "table"
 
     @property

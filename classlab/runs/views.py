@@ -8,7 +8,7 @@ import numpy as np
 import mlcore
 from classlab.experiment import Experiment, sample
 from classlab.experiment.measuring import is_logistic_regression
-from classlab.figures import charts, text, tiles
+from classlab.figures import charts, pictures, text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
 from classlab.figures.templates import render
@@ -149,7 +149,7 @@ def history_csv(run: Run) -> bytes:
 def some_examples(data: mlcore.Dataset) -> tuple[str, str]:
     """A title and a picture for before any training: a few images, with their labels."""
     some = data.take(sample(len(data.y), MOST_TILES - 1))
-    names, images = [data.class_names[k] for k in some.y], map(tiles.ink, mlcore.as_images(some.X))
+    names, images = [data.class_names[k] for k in some.y], pictures.sources(some, slice(None))
     return "A few of the examples, with their labels", tiles.tiles(
         images, names, columns=6, size=110
     )
@@ -158,10 +158,11 @@ def some_examples(data: mlcore.Dataset) -> tuple[str, str]:
 def some_answers(pipeline: mlcore.Pipeline, rows: Experiment) -> tuple[str, str]:
     """A title and a picture that suit any model of images: a few of them, with its answers."""
     data, X = rows.judged
-    some = X[sample(len(X), MOST_TILES - 1)]
-    names = [data.class_names[k] for k in pipeline.model.predict(some)]
-    images = map(tiles.ink, mlcore.as_images(some))
-    return "Its answers for a few examples", tiles.tiles(images, names, columns=6, size=110)
+    some = sample(len(data.y), MOST_TILES - 1)
+    said = pipeline.model.predict(X[some])
+    names, wrong = [data.class_names[k] for k in said], (said != data.y[some]).tolist()
+    grid = tiles.tiles(pictures.sources(data, some), names, columns=6, size=110, marked=wrong)
+    return "Its answers for a few examples. Mistakes have a ring.", grid
 
 
 def summary(runs: Mapping[str, Run]) -> str:

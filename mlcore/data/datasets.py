@@ -75,6 +75,11 @@ class Dataset:
         """Whether the rows describe photos or doodles."""
         return self.holds in PICTURED
 
+    @property
+    def visual(self) -> bool:
+        """Whether an example is something to look at, so that no one column means much."""
+        return self.images or self.pictured
+
     def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""
         groups = None if self.groups is None else self.groups[rows]

@@ -1,4 +1,4 @@
-"""A convolutional network for 20 × 20 digits.
+"""A convolutional network for 20 × 20 images, in grey or in three colours.
 
 Small filters slide over the image, so a stroke learnt in one place is known everywhere:
 
@@ -48,18 +48,22 @@ class ConvNet(NeuralNet):
     piece = 64  # Few enough rows that their patches stay in the processor's cache.
 
     def shapes(self, n: int, K: int) -> list[tuple[int, int]]:
-        if n != PIXELS:
-            raise Refusal(f"A ConvNet reads 20 × 20 images, so it needs 400 features, not {n}.")
+        if n not in (PIXELS, 3 * PIXELS):
+            raise Refusal(
+                f"A ConvNet reads 20 × 20 images, so it needs 400 features, not {n} "
+                "(or 400 for each of red, green and blue)."
+            )
         if np.shape(self.channels) != (2,):
             raise Refusal(f"channels must be two numbers of filters, not {self.channels!r}.")
         first, second = (whole("A number of filters", count) for count in self.channels)
-        filters = [(first, 1 + KERNELS[0] ** 2), (second, 1 + KERNELS[1] ** 2 * first)]
+        colours = n // PIXELS
+        filters = [(first, 1 + KERNELS[0] ** 2 * colours), (second, 1 + KERNELS[1] ** 2 * first)]
         return filters + super().shapes(LAST_SIDE**2 * second, K)
 
     def forward(self, Thetas: list[Array], X: Array) -> tuple[Array, Any]:
         """maps = g(pool(W·patches) + b), twice, and then the fully connected layers."""
         g = ACTIVATIONS[self.activation].apply
-        A = np.ascontiguousarray(as_images(X).transpose(1, 2, 0)[:, :, None])
+        A = np.ascontiguousarray(as_images(X.reshape(len(X), -1, PIXELS)).transpose(2, 3, 1, 0))
         stages = []
         for Theta, k in zip(Thetas, KERNELS, strict=False):
             windows = patches(A, k)
@@ -89,5 +93,6 @@ class ConvNet(NeuralNet):
 
     @property
     def filters_(self) -> Array:
-        """The first layer's filters, as upright 5 × 5 images."""
-        return self.unpack(self.theta_)[0][:, 1:].reshape(-1, KERNELS[0], KERNELS[0])
+        """The first layer's filters, as upright 5 × 5 images. Any colours are added up."""
+        W = self.unpack(self.theta_)[0][:, 1:]
+        return W.reshape(len(W), KERNELS[0], KERNELS[0], -1).sum(axis=3)

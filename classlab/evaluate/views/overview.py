@@ -7,7 +7,7 @@ import mlcore
 from classlab.evaluate.judged import FEW_ROWS, Judged
 from classlab.evaluate.views.plots import chance, nearly
 from classlab.evaluate.what_if import mistakes
-from classlab.figures import examples, text, tiles
+from classlab.figures import examples, pictures, text, tiles
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from mlcore.arrays import Array
@@ -49,9 +49,9 @@ def rows(judged: Judged, chosen: Array, clickable: bool = False) -> Markup:
     data, (said, P) = judged.data, judged.answers
     answers = [(judged.names[said[row]], nearly(P[row, said[row]])) for row in chosen]
     labels = [judged.names[k] for k in data.y[chosen]]
-    if data.images:
+    if data.visual:
         return tiles.tiles(
-            map(tiles.ink, mlcore.as_images(data.X[chosen])),
+            pictures.sources(data, chosen),
             [f"{label} → {name} ({p})" for label, (name, p) in zip(labels, answers, strict=True)],
             size=76,
             picks=chosen.tolist() if clickable else (),

@@ -123,7 +123,7 @@ def _pair(comparison: Comparison, choices: list[Choice], measure: str) -> None:
         f"**They disagree on {len(differ):,} of {comparison.rows.judged_on}:** the first is right "
         f"on {first:,}, the second on {second:,}."
         + " Each says label → first / second."
-        * data.images
+        * data.visual
     )
     show.figure(examples.examples(comparison.rows, differ, said), "disagreements")
 

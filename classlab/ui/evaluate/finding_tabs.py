@@ -1,8 +1,10 @@
 """Whether the probabilities hold, and which columns the model leans on."""
 
+from functools import partial
+
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
 from classlab.evaluate import importance
-from classlab.evaluate.views import calibration, features
+from classlab.evaluate.views import calibration, features, pictures
 from classlab.ui.common import show
 from classlab.ui.evaluate import choice, work
 from classlab.ui.evaluate.case import Case
@@ -17,6 +19,11 @@ def promises(case: Case) -> None:
 
 
 def matters(case: Case) -> None:
+    if case.judged.inputs.pictured:
+        where = partial(pictures.overall, case.judged)
+        if figure := work.result("importance", "parts", where, "Blanking out parts of pictures…"):
+            show.figure(figure, "importance")
+        return
     titles = {name: measure.title for name, measure in MEASURES.items()}
     hint = MEASURES[choice.current("measure", titles, DEFAULT_MEASURE)].help
     measure = choice.select("Measure", "measure", titles, DEFAULT_MEASURE, width=220, help=hint)

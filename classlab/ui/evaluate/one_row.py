@@ -8,7 +8,7 @@ import streamlit as st
 
 from classlab.evaluate import rewording, what_if
 from classlab.evaluate.judged import Judged
-from classlab.evaluate.views import features
+from classlab.evaluate.views import features, pictures
 from classlab.figures import examples
 from classlab.ui.common import session, show
 from classlab.ui.evaluate import choice, work
@@ -56,13 +56,17 @@ def open_row(judged: Judged, row: int) -> None:
 def tab(judged: Judged, k: int) -> None:
     row, data = chosen_row(judged, k), judged.inputs
     changed, k = changes(judged, row), chosen_class(judged, row, k)
-    picture, side = (st.container(),) * 2 if data.images else st.columns([3, 2], gap="large")
+    picture, side = (st.container(),) * 2 if data.visual else st.columns([3, 2], gap="large")
     with side, st.container(horizontal=True, vertical_alignment="bottom"):
         choice.select("Row", _name(judged), _titles(judged, row), row, width=210)
         if len(judged.names) > 2 and not data.messages:
             choice.select(
                 "Class to explain", _class_name(judged, row), _classes(judged), k, width=130
             )
+        if data.pictured:
+            with picture:
+                show.figure(pictures.one(judged, row, k), "shares")
+            return
         st.button("Undo changes", on_click=changed.clear, disabled=not changed)
         if data.images:
             st.markdown("Click a patch to erase it, or to bring it back.", width="content")

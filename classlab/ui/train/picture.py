@@ -18,16 +18,16 @@ MOST_WORDS, MOST_MESSAGES = 12, 8
 
 def html(run: Run, model: mlcore.Pipeline | None) -> str:
     """A glance at a model of images, or else the decision boundary."""
-    if not model and session.data().images:
+    if not model and session.data().visual:
         title, picture = views.some_examples(session.data())
         return render("runs/picture.html", title=title, figure=picture)
     if not model and actions.running():
         return "Getting ready for the first step…"
-    if model and run.images:
+    if model and (run.images or (run.pictured and actions.has_data(run))):
         title, picture = drawn.once("stage", run.id, model, lambda: _glance(run, model))
         return render("runs/picture.html", title=title, figure=picture)
     if not actions.has_data(run):
-        return "Its data set has been deleted, so there are no rows to draw a boundary over."
+        return "Its data set has been deleted, so there are no rows to draw."
     rows = experiment.prepare(run.settings, session.workspace())
     if rows.train.messages:
         title, picture = _words(run, model, rows)
@@ -54,7 +54,7 @@ def _words(run: Run, model: mlcore.Pipeline | None, rows: experiment.Experiment)
 
 
 def _glance(run: Run, model: mlcore.Pipeline) -> tuple[str, str]:
-    view = run.settings.kind.inside_view()
+    view = None if run.pictured else run.settings.kind.inside_view()
     if view and hasattr(view, "glance_with_rows") and actions.has_data(run):
         rows = experiment.prepare(run.settings, session.workspace())
         return view.glance_with_rows(model, rows.train)

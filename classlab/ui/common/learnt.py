@@ -1,0 +1,34 @@
+"""The switch between pixels and learnt features, or the way to get the features first."""
+
+import streamlit as st
+
+import mlcore
+from classlab.ui.common import controls, session, show
+from mlcore.pictures.rows import has_learnt
+
+
+def switch(data: mlcore.Dataset) -> None:
+    """Only photos and doodles have it."""
+    if not data.pictured:
+        return
+    if session.settings().kind.images_only:
+        st.caption("This model learns filters of its own, so it sees the pixels.")
+    elif has_learnt(data.X):
+        controls.control("learnt_features")
+    else:
+        with show.sentences():
+            _offer(data)
+
+
+def _offer(data: mlcore.Dataset) -> None:
+    from classlab.pictures import examples, network  # Their decoders are slow to import.
+
+    st.caption("The model sees only pixels. With learnt features, it needs far fewer examples.")
+    fetch = f"Download the picture network ({network.MEGABYTES} MB)"
+    label = "Add learnt features" if network.present() else fetch
+    if st.button(label, help=f"This makes a copy of the data set. The network is {network.CREDIT}"):
+        bar, workspace = st.progress(0.0, "Finding the learnt features…"), session.workspace()
+        whole = examples.completed(data, network.download(), bar.progress)
+        name = workspace.data_titles()[session.settings().data]
+        controls.change("data", workspace.add_dataset(f"{name}, with learnt features", whole))
+        st.rerun()
