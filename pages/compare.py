@@ -4,7 +4,7 @@ import streamlit as st
 
 from classlab.compare.comparison import warm_up
 from classlab.compare.entries import IRIS_TABLE
-from classlab.ui.common import controls, session, show
+from classlab.ui.common import controls, learnt, session, show
 from classlab.ui.compare import choices, findings
 from mlcore.data.datasets import ASSETS
 
@@ -15,6 +15,7 @@ lesson = comparison.is_lesson
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     controls.data_control(width=180)
     measure = choices.measure(lesson)
+    learnt.switch(data)
     with st.popover("Split and features"), st.container(horizontal=True, width=620):
         controls.row_controls(data)
     with st.popover("Models and their settings", disabled=lesson):

@@ -33,7 +33,7 @@ with bench.container(key="choice", horizontal=True, gap="xsmall"):
 with bench.container(key="settings", gap="xsmall"):
     with st.container(horizontal=True, gap="xsmall"):
         controls.model_controls(main=True, width=130)
-    learnt.switch(data)
+    learnt.switch(data, settings.kind.images_only)
     with st.container(horizontal=True, gap="xsmall"):
         with st.popover("More settings", width="stretch"), st.container(horizontal=True, width=620):
             controls.model_controls(main=False, width=170)

@@ -11,8 +11,8 @@ from classlab.runtime import failures
 COMMANDS = {
     "open": "open the dashboard (the default)",
     "serve": "open the whole lab to a class, and print the link to join",
-    "predict": "read pictures of digits, or classify the rows of tables",
-    "train": "train a model on a table",
+    "predict": "read pictures of digits, or classify new examples with your own model",
+    "train": "train a model on a table, pictures or doodles",
     "check": "check a student's exercise",
     "load": "add a downloaded workspace to this computer's",
     "download": "fetch the picture network, once",

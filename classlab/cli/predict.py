@@ -9,10 +9,14 @@ from typing import Any
 from classlab import catalog, pictures, tables
 from classlab.cli import table_options
 from classlab.cli.output import say
+from classlab.pictures.answers import answers as picture_answers
+from classlab.pictures.answers import source_for
+from classlab.pictures.network import network_for
 from classlab.tables.table import quoted
 from mlcore import handwriting, word_pushes
+from mlcore.data.datasets import PICTURED
 from mlcore.data.images import PIXELS
-from mlcore.data.pipeline import as_pipeline, core_of, features_of
+from mlcore.data.pipeline import as_pipeline, core_of, features_of, holds_of
 from mlcore.io.model_files import PRETRAINED
 from mlcore.refusal import Refusal
 
@@ -20,7 +24,7 @@ Answer = dict[str, Any]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="pictures of digits, or tables")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="pictures, doodles or tables")
     parser.add_argument(
         "--model",
         default="reader",
@@ -38,11 +42,16 @@ def run(args: Namespace) -> int:
     if not (args.files or args.text):
         raise Refusal("Name a file to predict for, or give a message with --text.")
     model, status = _model(args.model), 0
+    if holds_of(model) in PICTURED:
+        network_for(model)  # If it is missing, say so once.
     for message in args.text:
         answer = _message(model, message)
         say(json.dumps(answer) if args.json else _message_line(answer))
     for file in args.files:
         try:
+            if holds_of(model) in PICTURED:
+                status |= _pictured(model, file, args.json)
+                continue
             with Path(file).open("rb") as opened:
                 start = opened.read(pictures.SIGNATURE)
             if pictures.is_picture(start):
@@ -63,6 +72,23 @@ def _model(name: str) -> Any:
     if name not in PRETRAINED:
         raise Refusal(f"The model {name} is no file, and none of {', '.join(PRETRAINED)}.")
     return catalog.pretrained(name)
+
+
+def _pictured(model: Any, file: str, as_json: bool) -> int:
+    """Print each answer as it comes. The status is 1 if a picture or a doodle was damaged."""
+    source = source_for(model, Path(file), file)
+    strays = len(source.skipped) if model.holds == "pictures" else 0
+    for found in picture_answers(model, source):
+        name = found.item.name
+        answer: Answer = {"file": file}
+        if model.holds == "doodles":
+            answer["line"] = found.item.line
+        elif name != file:
+            answer["file"] = str(Path(file, name))
+        answer |= {"prediction": found.prediction, "probability": found.probability}
+        say(json.dumps(answer) if as_json else _line(answer))
+    say(*(f"{file}: {note}" for note in source.notes()), aside=True)
+    return int(len(source.skipped) > strays)
 
 
 def _picture(model: Any, file: str) -> Answer:
@@ -105,6 +131,7 @@ def _rows(model: Any, file: str, args: Namespace) -> Iterator[Answer]:
 
 def _line(answer: Answer) -> str:
     place = f"{answer['file']}, row {answer['file_row']}" if "row" in answer else answer["file"]
+    place += f", line {answer['line']}" if "line" in answer else ""
     if answer["prediction"] is None:
         return f"{place}: nothing drawn"
     doubt = "not sure, perhaps " if answer.get("verdict") == "not sure" else ""

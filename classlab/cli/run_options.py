@@ -9,7 +9,15 @@ from classlab.experiment.settings import COMMON, Settings
 from mlcore.refusal import Refusal
 
 USUAL_MODEL = "softmax"
-ROW_SETTINGS = ("standardize", "tame", "fill", "degree", "group_copies", "augment")
+ROW_SETTINGS = (
+    "standardize",
+    "tame",
+    "fill",
+    "degree",
+    "group_copies",
+    "augment",
+    "learnt_features",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

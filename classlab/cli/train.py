@@ -1,24 +1,20 @@
-"""`classlab train`: train a model on a table, and say how well it does on held-out rows."""
+"""`classlab train`: train a model, and say how well it does on held-out rows."""
 
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import numpy as np
-from msgspec import structs
 
 import mlcore
-from classlab import experiment, export, tables
-from classlab.cli import run_options, table_options, train_warnings
+from classlab import experiment, export
+from classlab.cli import run_options, train_sources, train_warnings
 from classlab.cli.output import say
 from classlab.experiment import waiting
 from classlab.experiment.imbalance import always
 from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.runtime import memory
-from classlab.tables import dates, remarks
-from classlab.tables.decisions import LEAVE_OUT, TEXT, WORDS, named, use_of, why_no_label
-from classlab.tables.rereading import overruled
 from classlab.tables.table import counted, quoted
 from mlcore.io import matlab
 from mlcore.io.archive import write_bytes
@@ -26,29 +22,15 @@ from mlcore.io.model_files import MOST_BYTES
 from mlcore.refusal import Refusal
 
 LARGE = 1_000_000  # Cells.
-MARKS = {"point": ".", "comma": ","}
-COLUMN_OPTIONS = {
-    "--leave-out": "not to use",
-    "--keep": "to use after all",
-    "--words": "of free text, whose words are counted",
-    "--category": "whose every value is a category",
-}
 EXPORTS = {".mat": export.to_mat, ".onnx": export.to_onnx}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, Excel, ARFF, .mat, …")
-    parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
+    kinds = "a table (CSV, Excel, …), a folder or zip of pictures, or a .jsonl of doodles"
+    parser.add_argument("file", type=Path, metavar="SOURCE", help=kinds)
     run_options.add_arguments(parser)
     parser.add_argument("--out", type=Path, metavar="M", help="save it; .mat and .onnx export")
-    table_options.add_source(parser)
-    parser.add_argument("--decimal", choices=MARKS, help="the decimal mark in the likes of 1.234")
-    parser.add_argument("--dates", choices=dates.ORDERS, help="the order in the likes of 1/2/2024")
-    for option, what in COLUMN_OPTIONS.items():
-        parser.add_argument(
-            option, action="append", default=[], metavar="COLUMN", help=f"a column {what}"
-        )
-    parser.add_argument("--na-is-class", action="store_true", help="the label NA is not missing")
+    train_sources.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -56,18 +38,16 @@ def run(args: Namespace) -> int:
     typed = run_options.typed(args)
     if args.out:
         _check_destination(args.out, args.file)
-    table = tables.read(args.file, part=args.sheet, encoding=args.encoding)
-    table = overruled(table, MARKS.get(args.decimal), args.dates)
-    decisions = _decisions(table, args)
-    data, notes = tables.build(table, decisions)
-    notes += table_options.source_advice(table) + _advice(table, decisions)
+    read = train_sources.read(args, typed)
+    data, notes, typed = read.data, read.notes, typed | read.settings
     suffix = args.out.suffix.lower() if args.out else ""
     if args.model == "network" and suffix == ".mat" and "activation" not in typed:
         typed["activation"] = "tanh"
         notes.append("The network has tanh units, since the course's Thetas cannot hold ReLU.")
     settings = run_options.settings_for(data, str(args.file.absolute()), typed)
-    of_table = train_warnings.of_table(table, decisions, data, settings) if args.json else []
-    del table  # As text, its cells take twice the memory that the data set does.
+    of_source = read.cautions(settings) if args.json else []
+    label, features, about_features = read.label, read.features, read.about_features
+    del read  # It holds a table's cells as text, in twice the memory that the data set takes.
     if data.X.size > LARGE:
         memory.tidy_now()
     rows = experiment.split_and_prepare(data, settings)
@@ -76,7 +56,7 @@ def run(args: Namespace) -> int:
     if wait := waiting.warning(waiting.seconds(settings, *rows.workload(settings.kind.defaults))):
         say(f"Training {wait}. Ctrl+C stops it.", aside=True)
     model = settings.make_model()
-    if suffix in EXPORTS and data.messages:
+    if (suffix in EXPORTS and data.messages) or (suffix == ".mat" and data.pictured):
         EXPORTS[suffix](rows.pipeline(model))  # It refuses, so do not train first.
     if suffix == ".mat":
         check_kind(model)
@@ -101,15 +81,15 @@ def run(args: Namespace) -> int:
         notes.append(f"The training accuracy is from a sample of {scored:,} rows, to save time.")
     if args.json:
         report = {
-            "label": decisions.label,
+            "label": label,
             "rows": len(data.y),
-            "features": decisions.features,
+            "features": features,
             "class_counts": classes,
             "train_accuracy": on_training,
             "test_accuracy": on_held_out,
             "baseline_accuracy": rows.baseline,
             "balanced_accuracy": balanced,
-            "warnings": of_table + cautions,
+            "warnings": of_source + cautions,
         }
         print(json.dumps(report))
         say(*notes, aside=True)
@@ -121,8 +101,8 @@ def run(args: Namespace) -> int:
     else:
         held = f"{on_held_out:.2%} on {len(held_out.y):,} held out"
     say(
-        f"{counted(len(data.y), 'row')}, labelled by {quoted([str(decisions.label)])}: {sizes}",
-        f"{counted(len(decisions.features), 'feature')}: {quoted(decisions.features, 12)}",
+        f"{counted(len(data.y), 'row')}, labelled by {quoted([label])}: {sizes}",
+        about_features,
         *notes,
         f"Accuracy of {settings.model}: {trained}, {held}",
         f"On the {rows.judged_on}, {always(training)} gets {rows.baseline:.2%}, "
@@ -131,28 +111,6 @@ def run(args: Namespace) -> int:
     if args.out:
         say(f"Saved to {args.out}")
     return 0
-
-
-def _decisions(table: tables.Table, args: Namespace) -> tables.Decisions:
-    proposed = tables.propose(table, args.label)
-    if proposed.label is None:
-        raise Refusal(f"{why_no_label(table, proposed)}: name one with --label.")
-    changes = {(name := named(table, typed)): use_of(table[name]) for typed in args.keep}
-    for use, columns in ((WORDS, args.words), (TEXT, args.category), (LEAVE_OUT, args.leave_out)):
-        changes |= {named(table, typed): use for typed in columns}
-    if labels := [name for name in changes if name not in proposed.uses]:
-        raise Refusal(f"{quoted(labels)} is the label, so it is no feature to keep or leave out.")
-    return structs.replace(proposed, uses=proposed.uses | changes, na_is_class=args.na_is_class)
-
-
-def _advice(table: tables.Table, decisions: tables.Decisions) -> list[str]:
-    """The options that answer what the notes leave open."""
-    advice = []
-    if question := remarks.doubtful_class(decisions.label_column(table)):
-        advice.append(f"{question} If so, add --na-is-class.")
-    for name in decisions.warnings:
-        advice.append(f"Warning: to train without {quoted([name])}, name it with --leave-out.")
-    return advice
 
 
 def _check_destination(out: Path, source: Path) -> None:

@@ -16,6 +16,8 @@ Kind = Literal[
     "leak",
     "leak_left_out",
     "copies",
+    "skipped",
+    "no_network",
     "wild_cells",
     "doubtful_class",
     "rare_class",
@@ -46,6 +48,13 @@ def of_table(
         *_each("wild_cells", *wild),
         *_each("doubtful_class", remarks.doubtful_class(decisions.label_column(table))),
     ]
+
+
+def of_pictures(
+    skipped: list[str], no_network: list[str], data: mlcore.Dataset, settings: Settings
+) -> list[Caution]:
+    copies = _each("copies", experiment.copies_note(data, settings))
+    return [*_each("skipped", *skipped), *_each("no_network", *no_network), *copies]
 
 
 def of_model(

@@ -101,11 +101,15 @@ def entries() -> dict[str, Entry]:
 
 
 def _entries_of(id: str, kind: Kind) -> Iterator[Entry]:
+    def suits(data: mlcore.Dataset) -> bool:
+        """Every model gets the same rows, and filters cannot slide over learnt features."""
+        return kind.suits(data) and not (kind.images_only and data.pictured)
+
     pairing = PAIRINGS.get(id, Pairing())
     for form, (title, keywords) in (pairing.forms or {id: (kind.title, {})}).items():
         fixed = {**pairing.fixed, **keywords}
         knobs, sides = tuple(_knobs(kind, fixed)), _sides(kind, fixed, pairing.slower)
-        yield Entry(form, title, knobs, sides, kind.suits, pairing.why_they_differ, kind.by_area)
+        yield Entry(form, title, knobs, sides, suits, pairing.why_they_differ, kind.by_area)
 
 
 def _knobs(kind: Kind, fixed: Keywords) -> Iterator[Setting]:

@@ -40,6 +40,7 @@ def summary(survey: Survey, note: str = "") -> Markup:
         folded="" if listed else text.bars(names, counts / counts.max(), labels),
         note=note,
         rows=len(survey.rows),
+        pictured=survey.data.pictured and survey.data.holds,
         features=len(survey.data.feature_names),
         classes=len(survey.classes),
         commonest=names[counts.argmax()],

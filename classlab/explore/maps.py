@@ -17,6 +17,7 @@ from classlab.figures.templates import render
 from classlab.figures.text import chance
 from mlcore.arrays import Array, dense
 from mlcore.data.wild_cells import tame_range
+from mlcore.pictures.rows import has_learnt
 
 MOST_POINTS = 1000
 # Rows that the axes are measured on. PCA's time grows with the cube of rows or of columns,
@@ -55,7 +56,8 @@ def principal_components(survey: Survey) -> Layout:
     width = len(data.feature_names) + sum(map(len, data.categories.values()))
     fitted = survey.sample(survey.classes, WIDE if width > WIDE else MOST_FITTED)
     some = data.take(fitted)
-    features = None if data.images else mlcore.Features().fit(some)
+    learnt = data.pictured and has_learnt(data.X)
+    features = None if data.images else mlcore.Features(learnt=learnt).fit(some)
 
     def prepare(X: Array) -> Array:
         return dense(features.transform(X)) if features else X
@@ -66,6 +68,8 @@ def principal_components(survey: Survey) -> Layout:
         _axis(f"Component {i + 1}: {chance(shares[i])} of the spread", Z[:, i]) for i in range(2)
     )
     what = f"{len(data.feature_names):,} {'pixels' if data.images else 'standardised features'}"
+    if data.pictured:
+        what = f"{X.shape[1]:,} {'learnt features' if learnt else 'pixel values'}"
     caption = f"PCA flattens the {what} to the two directions of greatest spread."
     if len(data.feature_names) <= 2:
         caption = "PCA turns the standardised data so that its greatest spread runs across."
@@ -125,7 +129,7 @@ class Points:
         # Images have ten classes or so, too many to tell by colour, so each is named at its middle.
         middles = np.array([np.median(spots, axis=0) for _, spots in groups]).reshape(-1, 2)
         names = [key.name for key, _ in groups]
-        named = len(groups) <= MOST_KEYS and survey.data.images
+        named = len(groups) <= MOST_KEYS and survey.data.visual
         order = np.argsort(self.spots[:, 0], kind="stable")  # As the arrow keys go through them.
         self.targets = render(
             "explore/targets.html",

@@ -10,6 +10,7 @@ import numpy as np
 from classlab.export.mat_text import cell_of_texts
 from mlcore import Model, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.arrays import Array
+from mlcore.data.datasets import PICTURED
 from mlcore.data.pipeline import core_of, features_of, threshold_of
 from mlcore.data.steps import Fill, Standardizer, Tame
 from mlcore.io.course import course_order, to_thetas
@@ -36,6 +37,8 @@ def to_mat(model: Model | Pipeline) -> bytes:
     core, features = core_of(model), features_of(model)
     if features and features.messages:
         raise Refusal("The course's Thetas cannot split text into words: save the model as .npz.")
+    if isinstance(model, Pipeline) and model.holds in PICTURED:
+        raise Refusal(f"The course's Thetas cannot read {model.holds}: export the model to ONNX.")
     check_kind(core)
     core.require_trained()
     if features and (features.categories or features.degree > 1):

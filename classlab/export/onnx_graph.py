@@ -41,12 +41,14 @@ class Graph:
         self.constants.append(numpy_helper.from_array(array.astype(kind), name))
         return name
 
-    def finished(self, title: str, n: int, scores: str, P: str, facts: dict[str, Any]) -> bytes:
-        """The file, with "X" of n columns going in, and "label" and "probabilities" coming out."""
+    def finished(
+        self, title: str, shape: tuple[int, ...], scores: str, P: str, facts: dict[str, Any]
+    ) -> bytes:
+        """The file, from "X", whose rows have this shape, to "label" and "probabilities"."""
         classes, tensor = facts["class_names"], helper.make_tensor_value_info
         self("Gather", classes, self("ArgMax", scores, axis=1, keepdims=0), out="label")
         self("Cast", P, to=TensorProto.FLOAT, out="probabilities")
-        inputs = [tensor("X", TensorProto.FLOAT, ["rows", n])]
+        inputs = [tensor("X", TensorProto.FLOAT, ["rows", *shape])]
         outputs = [
             tensor("label", TensorProto.STRING, ["rows"]),
             tensor("probabilities", TensorProto.FLOAT, ["rows", len(classes)]),

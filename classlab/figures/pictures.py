@@ -25,11 +25,12 @@ def sources(data: mlcore.Dataset, rows: Rows, side: int = THUMBNAIL) -> list[str
         return [*map(tiles.ink, mlcore.as_images(data.X[rows]))]
     if data.pictures is None:
         return [tiles.png(coarse_picture(row, data.holds)) for row in data.X[rows]]
-    return [_thumbnail(picture, side) for picture in data.pictures[rows]]
+    return [thumbnail(picture, side) for picture in data.pictures[rows]]
 
 
 @lru_cache(500)
-def _thumbnail(picture: bytes, side: int) -> str:
+def thumbnail(picture: bytes, side: int = THUMBNAIL) -> str:
+    """A picture's file, as a data address."""
     from classlab.pictures.examples import square  # Its decoders are slow to import.
 
     return jpeg(square(picture), side)

@@ -7,7 +7,7 @@ from classlab.inside.subject import Focus, Panel
 from mlcore.refusal import Refusal
 
 HOW = (
-    "Random halves of the picture were blanked out, hundreds of times. A part counts by how much "
+    "Random parts of the picture were blanked out, hundreds of times. A part counts by how much "
     "the answer depends on its being there."
 )
 

@@ -35,7 +35,7 @@ def in_folder(folder: Path) -> list[File]:
     paths = list(islice(_walk(folder), MOST_FILES + 1))
     _check_count(len(paths))
     names = _decoded([os.fsencode(path.relative_to(folder).as_posix()) for path in paths])
-    return _tidy([File(n, partial(p.open, "rb")) for n, p in zip(names, paths, strict=True)])
+    return tidy([File(n, partial(p.open, "rb")) for n, p in zip(names, paths, strict=True)])
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -66,7 +66,7 @@ def in_zip(source: Path | bytes) -> list[File]:
     unsaid = [member for member in members if not member.flag_bits & UTF_8]
     raw = [member.orig_filename.encode("cp437") for member in unsaid]  # As Python read them.
     names = dict(zip(unsaid, _decoded(raw), strict=True))
-    return _tidy([File(names.get(m, m.filename), partial(archive.open, m)) for m in members])
+    return tidy([File(names.get(m, m.filename), partial(archive.open, m)) for m in members])
 
 
 def _check_count(count: int) -> None:
@@ -86,7 +86,7 @@ def _decoded(names: Sequence[bytes]) -> list[str]:
     return [name.decode(encoding, "backslashreplace") for name in names]
 
 
-def _tidy(files: list[File]) -> list[File]:
+def tidy(files: list[File]) -> list[File]:
     """In order, without what operating systems add. A Mac writes é as an e and an accent."""
     names = (unicodedata.normalize("NFC", file.name).replace("\\", "/") for file in files)
     parts = ([part for part in name.split("/") if part not in ("", ".", "..")] for name in names)

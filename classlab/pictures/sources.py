@@ -38,6 +38,7 @@ class Item(NamedTuple):
     name: str
     label: str | None
     example: Callable[[MobileNet | None], Example]
+    line: int = 0  # A doodle's, in its file.
 
 
 class Skipped(NamedTuple):
@@ -125,7 +126,7 @@ def find(given: Path | bytes, name: str = "") -> Source | None:
     with file.open() as opened:
         start = opened.read(START)
     if pictures.is_picture(start):
-        return of_files([file])
+        return Source("pictures", [Item(name, None, partial(_picture, file))])
     if STROKES.match(start.removeprefix(BOM)):
         return of_doodles(_content(file))
     if start.startswith(archive.ZIP) and _zips_pictures(file):
@@ -168,13 +169,13 @@ def _picture(file: File, network: MobileNet | None) -> Example:
 def of_doodles(content: bytes) -> Source:
     """Lines of JSON, each with `strokes` and perhaps a `label`."""
     lines = content.removeprefix(BOM).splitlines()
-    written = ((f"line {i}", line) for i, line in enumerate(lines, 1) if line.strip())
+    written = ((i, f"line {i}", line) for i, line in enumerate(lines, 1) if line.strip())
     items, skipped = [], []
-    for name, line in written:
+    for number, name, line in written:
         try:
             label = _parsed(line).label
             text = "" if label is None else str(label).strip()
-            items.append(Item(name, text or None, partial(_doodle, line)))
+            items.append(Item(name, text or None, partial(_doodle, line), number))
         except Refusal as refusal:
             skipped.append(Skipped(name, str(refusal)))
         if len(items) + len(skipped) > MOST_EXAMPLES:

@@ -1,6 +1,9 @@
 """A data set as bytes, for the workspace and for downloads. docs/formats.md describes them."""
 
+from io import BytesIO
+from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
@@ -61,14 +64,26 @@ def unpack(content: bytes) -> Dataset:
         categories |= {name: Messages(categories[name]) for name in header.messages}
         require(holds not in ("images", "digits") or (len(names) == PIXELS and not categories))
         require(holds not in PICTURED or (names == picture_rows.names(holds) and not categories))
+        require(holds not in PICTURED or picture_rows.has_pixels(X, holds))
         groups = arrays.get("groups")
         require(groups is None or (groups.shape == y.shape and groups.dtype.kind in "iu"))
+        require(holds in PICTURED or "pictures" not in arrays)
         pictures = _pictures(arrays) if "pictures" in arrays else None
         require(holds != "digits" or classes == DIGIT_NAMES)
         for name, known in categories.items():
             codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
             require(np.isin(codes, np.arange(-1, len(known))).all())
         return Dataset(X, y, classes, names, categories, holds, groups, header.notes, pictures)
+
+
+def saved_pictures(file: Path | bytes) -> Dataset | None:
+    """A data set of pictures or doodles that was downloaded, or None for any other file."""
+    try:
+        with ZipFile(BytesIO(file) if isinstance(file, bytes) else file) as zipped:
+            pictured = "pictures.npy" in zipped.namelist() and "header.npy" in zipped.namelist()
+    except (BadZipFile, ValueError, NotImplementedError):
+        return None
+    return unpack(archive.read_bytes(file, MOST_UNPACKED)) if pictured else None
 
 
 def _pictures(arrays: dict[str, Array]) -> Array:
@@ -95,6 +110,8 @@ def as_table(data: Dataset) -> Table:
         places = np.nan_to_num(codes, nan=-1).astype(int) % (len(known) + 1)
         return read_column(name, pa.array([*known, ""]).take(places))
 
+    if data.pictured:
+        raise Refusal(f"The file holds {data.holds}, not a table.")
     if not data.X.size:
         raise Refusal("The file is empty.")
     *names, label = unique_names([*data.feature_names, "label"])

@@ -21,8 +21,9 @@ from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
 from mlcore.data.cells import Cells
 from mlcore.data.columns import finder
+from mlcore.data.datasets import PICTURED
 from mlcore.data.images import PIXELS
-from mlcore.data.pipeline import as_pipeline, core_of, features_of, threshold_of
+from mlcore.data.pipeline import as_pipeline, core_of, features_of, holds_of, threshold_of
 from mlcore.io import archive, matlab, model_files
 from mlcore.io.course import from_thetas
 from mlcore.refusal import Refusal
@@ -58,6 +59,8 @@ def read_for(
     model: Classifier | Pipeline, content: bytes, encoding: str | None, part: str | None
 ) -> Table:
     """A few rows say little about their encoding and header, but the model knows its own."""
+    if (holds := holds_of(model)) in PICTURED:
+        raise Refusal(f"This model was trained on {holds}, so it cannot read a table.")
     if (features := features_of(model)) and _reads_only_a_message(features):
         classes = list(as_pipeline(model).class_names)
         return read_messages(content, features.names[0], classes, encoding, part)

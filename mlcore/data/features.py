@@ -141,7 +141,10 @@ class Features:
 
     def _require_learnt(self, X: Array) -> None:
         if self.needs_network and not picture_rows.has_learnt(X):
-            raise Refusal(picture_rows.NO_NETWORK)
+            raise Refusal(
+                "These pictures have no learnt features, because they were read without the "
+                "picture network: add the features on the Train page, or use the pixels."
+            )
 
     @property
     def number_columns(self) -> list[int]:

@@ -33,18 +33,20 @@ class Pool(NamedTuple):
     """
 
     layer: int  # Its place among `MobileNet.maps`.
+    side: int  # Of its maps.
     channels: int
     grid: int  # Points a side.
     spread: float  # Of the bell curve, as a share of the picture's side.
     power: float  # A power below 1 keeps a few large values from drowning out the rest.
     length: float  # Of its part of the row, which is how much it counts beside the others.
 
-    def bells(self, side: int) -> Array:
+    @property
+    def bells(self) -> Array:
         """grid × side: the weight of each place along a line, for each point."""
-        return _bells(side, self.grid, self.spread)
+        return _bells(self.side, self.grid, self.spread)
 
     def features(self, maps: Array) -> Array:
-        values = averaged(maps, self.bells(len(maps))).ravel()
+        values = averaged(maps, self.bells).ravel()
         values = np.sign(values) * np.abs(values) ** self.power
         return self.length * values / np.linalg.norm(values)
 
@@ -52,9 +54,9 @@ class Pool(NamedTuple):
 # What is there counts most, since that holds wherever a thing stands. Its layout tells apart what
 # ImageNet has no names for, such as a hand with three fingers up from one with four.
 POOLS = (
-    Pool(5, 576, 1, 0.35, 0.5, 1.6),
-    Pool(4, 96, 4, 0.09, 1, 1.0),
-    Pool(3, 48, 4, 0.08, 1, 0.7),
+    Pool(5, 7, 576, 1, 0.35, 0.5, 1.6),
+    Pool(4, 7, 96, 4, 0.09, 1, 1.0),
+    Pool(3, 14, 48, 4, 0.08, 1, 0.7),
 )
 GRID_SPAN = 0.7  # The points cover this share of the side, since people aim at their subject.
 
@@ -133,6 +135,10 @@ def columns(holds: Holds, learnt: bool) -> list[int]:
     """The columns of the learnt features, or else those of the pixels."""
     every, first = range(len(names(holds))), pixel_count(holds)
     return list(every[first:] if learnt else every[:first])
+
+
+def has_pixels(X: Array, holds: Holds) -> bool:
+    return not np.isnan(X[:, : pixel_count(holds)]).any()
 
 
 def has_learnt(X: Array) -> bool:

@@ -18,28 +18,34 @@ FURTHER = 1.2  # Times the examples' own reach, beyond which a picture is unlike
 def parts_that_counted(model: Pipeline, view: View, k: int) -> Array:
     """7 × 7: how much each part of the picture speaks for column k of the model's scores.
 
-    Each trial keeps a random half of the parts, and makes the others like the picture's average. A
-    part counts by how much higher the class stands in the trials that keep it. That asks nothing of
-    the model but its answers, and the network does not run again, since its maps are masked.
+    Each trial keeps some of the parts at random, and blanks out the others. A part counts by how
+    much higher the class stands in the trials that keep it, as a least-squares fit tells. That asks
+    nothing of the model but its answers, and the network does not run again: its maps are blanked.
     """
-    kept = np.random.default_rng(0).random((TRIALS // 2, GRID, GRID)) < 0.5
-    kept = np.concatenate([kept, ~kept])  # Each part is then kept in exactly half of the trials.
+    rng = np.random.default_rng(0)
+    # Trials keep from a few parts to nearly all, since it may take a lot to change a vote.
+    kept = rng.random((TRIALS // 2, GRID, GRID)) < rng.uniform(0.05, 0.5, (TRIALS // 2, 1, 1))
+    kept = kept[kept.any(axis=(1, 2))]
+    kept = np.concatenate([kept, ~kept]).astype(np.float32)
     Z = model.model.class_scores(model.prepare(np.array([_keeping(view, m).row for m in kept])))
     if has_smooth_scores(model.model):  # A score still moves where its probability is all but 1.
         standing = Z[:, k] - Z.mean(axis=1)
     else:
         standing = model.model.probabilities(Z.astype(np.float64))[:, k]
-    signs = np.c_[kept.reshape(TRIALS, -1) - 0.5, np.ones(TRIALS)]
-    return np.linalg.lstsq(signs, standing)[0][:-1].reshape(GRID, GRID)
+    flags = kept.reshape(len(kept), -1) - 0.5
+    return np.linalg.lstsq(flags, standing - standing.mean())[0].reshape(GRID, GRID).round(9)
 
 
 def _keeping(view: View, kept: Array) -> View:
-    def masked(A: Array) -> Array:
-        R = averaging(GRID, len(A))
-        share = (R @ kept @ R.T)[..., None]
-        return share * A + (1 - share) * A.mean(axis=(0, 1))
+    """Outside the kept parts, no neuron fires, and the pixels have the picture's mean colour."""
 
-    return view._replace(colours=masked(view.colours), maps=[*map(masked, view.maps)])
+    def share(A: Array) -> Array:
+        R = averaging(GRID, len(A))
+        return (R @ kept @ R.T)[..., None]
+
+    mean = view.colours.mean(axis=(0, 1))
+    colours = mean + share(view.colours) * (view.colours - mean)
+    return view._replace(colours=colours, maps=[share(A) * A for A in view.maps])
 
 
 class Likeness(NamedTuple):

@@ -7,14 +7,17 @@ from classlab.ui.common import controls, session, show
 from mlcore.pictures.rows import has_learnt
 
 
-def switch(data: mlcore.Dataset) -> None:
+def switch(data: mlcore.Dataset, own_filters: bool = False) -> None:
     """Only photos and doodles have it."""
     if not data.pictured:
         return
-    if session.settings().kind.images_only:
+    if own_filters:
         st.caption("This model learns filters of its own, so it sees the pixels.")
     elif has_learnt(data.X):
-        controls.control("learnt_features")
+        controls.control("learnt_features", disabled=False)
+    elif session.settings().learnt_features:  # A link or a saved run may have asked for them.
+        controls.change("learnt_features", False)
+        st.rerun()
     else:
         with show.sentences():
             _offer(data)
@@ -24,6 +27,9 @@ def _offer(data: mlcore.Dataset) -> None:
     from classlab.pictures import examples, network  # Their decoders are slow to import.
 
     st.caption("The model sees only pixels. With learnt features, it needs far fewer examples.")
+    if not (network.present() or session.is_owner()):
+        st.caption("For those, the lab's owner has to download the picture network.")
+        return
     fetch = f"Download the picture network ({network.MEGABYTES} MB)"
     label = "Add learnt features" if network.present() else fetch
     if st.button(label, help=f"This makes a copy of the data set. The network is {network.CREDIT}"):

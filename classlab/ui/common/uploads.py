@@ -12,17 +12,18 @@ LARGE = 5_000_000  # Bytes. A smaller file is not worth the collector's tenth of
 
 
 class _Held(NamedTuple):
-    id: str
+    ids: frozenset[str]
     size: int
     shown: bool  # In the run that is under way.
 
 
-def hold(store: str, file: Any) -> None:
-    """Note that this run shows the file, whose results are kept in the session under `store`."""
+def hold(store: str, *files: Any) -> None:
+    """Note that this run shows the files, whose results are kept in the session under `store`."""
     held = st.session_state.setdefault(HELD, {})
-    if store in held and held[store].id != file.file_id:
+    ids = frozenset(file.file_id for file in files)
+    if store in held and held[store].ids.isdisjoint(ids):  # A folder's files come a few at a time.
         release(store)
-    held[store] = _Held(file.file_id, file.size, shown=True)
+    held[store] = _Held(ids, sum(file.size for file in files), shown=True)
 
 
 def release_unshown() -> None:
@@ -39,6 +40,7 @@ def release(store: str) -> None:
     file = st.session_state[HELD].pop(store)
     st.session_state.pop(store, None)
     if run := get_script_run_ctx():
-        run.uploaded_file_mgr.remove_file(run.session_id, file.id)  # type: ignore[attr-defined]
+        for id in file.ids:
+            run.uploaded_file_mgr.remove_file(run.session_id, id)  # type: ignore[attr-defined]
     if file.size > LARGE:
         memory.tidy_now()

@@ -22,7 +22,7 @@ BEFORE_LESSON = "before_lesson"
 
 def comparison() -> Comparison:
     """The results for the present split. Work on an earlier one ends, unless another tab has it."""
-    settings, earlier = session.settings().for_data(), st.session_state.get("comparison")
+    settings, earlier = _rows(), st.session_state.get("comparison")
     if earlier and earlier.settings == settings:
         return earlier
     if earlier:
@@ -31,6 +31,11 @@ def comparison() -> Comparison:
         settings, session.workspace(), session.Presence(), session.visitor()
     )
     return st.session_state.comparison
+
+
+def _rows() -> Settings:
+    """The settings of the rows, whichever model is chosen on Train."""
+    return session.settings().but(model=Settings.model).for_data()
 
 
 def _chosen() -> dict[str, str]:

@@ -10,10 +10,17 @@ from classlab.experiment import Settings
 from classlab.explore.survey import Survey
 from classlab.figures.boundary import MOST_KEYS
 from classlab.ui.common import session, show
-from classlab.ui.data import images, messages, table
+from classlab.ui.data import images, messages, pictures, table
 from classlab.ui.data.visit import Visit
 
 MOST_LETTERS = 50  # In all the names of the classes, if each is to have a button.
+VIEWS = {
+    "text": messages,
+    "images": images,
+    "digits": images,
+    "pictures": pictures,
+    "doodles": pictures,
+}
 
 
 @lru_cache(2)
@@ -60,5 +67,4 @@ def views(survey: Survey, classes: tuple[int, ...]) -> None:
     """A click in here reruns only this."""
     visit = Visit(survey, classes)
     with show.sentences():
-        data = survey.data
-        (messages if data.messages else images if data.images else table).views(visit)
+        VIEWS.get(survey.data.holds, table).views(visit)

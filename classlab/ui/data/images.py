@@ -8,7 +8,7 @@ import streamlit as st
 import mlcore
 from classlab.explore import maps
 from classlab.explore.survey import Survey
-from classlab.figures import matrix, tiles
+from classlab.figures import matrix, pictures, tiles
 from classlab.ui.common import show
 from classlab.ui.data.visit import Visit
 from mlcore.arrays import Array
@@ -17,14 +17,13 @@ GRID = 100
 
 
 def views(visit: Visit) -> None:
-    rows = np.random.default_rng(visit.at.get("shuffle", 0)).permutation(visit.rows)[:GRID]
-    opened = visit.at["row"] if visit.at.get("row", -1) in visit.rows else int(rows[0])
+    rows, opened = drawn(visit, GRID)
     left, right = st.columns(2, gap="medium")
     with left:
         name, pane = show.tabs(["Images", "Map"], "view_of_images")
         with pane:
             if name == "Images":
-                _grid(visit, rows, opened)
+                grid(visit, rows, opened)
             else:
                 visit.points(maps.principal_components(visit.survey), opened)
     with right:
@@ -40,20 +39,27 @@ def views(visit: Visit) -> None:
             visit.distributions(tuple(order.tolist()))
 
 
-def _grid(visit: Visit, rows: Array, opened: int) -> None:
+def drawn(visit: Visit, count: int) -> tuple[Array, int]:
+    """Some rows at random, and the one that is open."""
+    rows = np.random.default_rng(visit.at.get("shuffle", 0)).permutation(visit.rows)[:count]
+    return rows, visit.at["row"] if visit.at.get("row", -1) in visit.rows else int(rows[0])
+
+
+def grid(visit: Visit, rows: Array, opened: int, columns: int = 10, size: int = 41) -> None:
     data = visit.data
-    grid = tiles.tiles(
-        map(tiles.ink, mlcore.as_images(data.X[rows])),
-        columns=10,
-        size=41,
+    figure = tiles.tiles(
+        pictures.sources(data, rows),
+        columns=columns,
+        size=size,
         picks=rows.tolist(),
         alts=[f"Row {row + 1}, class {data.class_names[data.y[row]]}" for row in rows],
         marked=(rows == opened).tolist(),
     )
     left, right = st.columns([3, 1])
     with left:
-        show.figure(grid, "grid", on_pick=lambda row: visit.pick(f"row={row}"))
-    right.write(f"**{len(rows)} of {len(visit.rows):,} images**, at random. Click one to open it.")
+        show.figure(figure, "grid", on_pick=lambda row: visit.pick(f"row={row}"))
+    what = data.holds if data.pictured else "images"
+    right.write(f"**{len(rows)} of {len(visit.rows):,} {what}**, at random. Click one to open it.")
     right.button("Reshuffle", on_click=_reshuffle, args=(visit,))
 
 

@@ -13,7 +13,7 @@ from mlcore.pictures import rows as picture_rows
 
 
 def views(visit: Visit) -> None:
-    rows, opened = images.drawn(visit, 60)
+    rows, opened = images.drawn(visit, 36)
     left, right = st.columns(2, gap="medium")
     with left:
         name, pane = show.tabs(
@@ -23,7 +23,7 @@ def views(visit: Visit) -> None:
             if name == "Map":
                 visit.points(maps.principal_components(visit.survey), opened)
             else:
-                images.grid(visit, rows, opened, size=64)
+                images.grid(visit, rows, opened, columns=6, size=72)
     with right:
         _as_seen(visit, opened)
 

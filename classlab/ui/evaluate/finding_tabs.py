@@ -1,7 +1,5 @@
 """Whether the probabilities hold, and which columns the model leans on."""
 
-from functools import partial
-
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
 from classlab.evaluate import importance
 from classlab.evaluate.views import calibration, features, pictures
@@ -20,8 +18,12 @@ def promises(case: Case) -> None:
 
 def matters(case: Case) -> None:
     if case.judged.inputs.pictured:
-        where = partial(pictures.overall, case.judged)
-        if figure := work.result("importance", "parts", where, "Blanking out parts of pictures…"):
+        if figure := work.result(
+            "importance",
+            "parts",
+            lambda task: task.compute(pictures.overall, case.judged),
+            "Blanking out parts of pictures…",
+        ):
             show.figure(figure, "importance")
         return
     titles = {name: measure.title for name, measure in MEASURES.items()}

@@ -36,6 +36,12 @@ class Task(Generic[T]):
         """`function(*arguments, progress)`, in the pool."""
         return remote.compute(self.job, self._note, function, *arguments)
 
+    def progress(self, share: float) -> None:
+        """For work in the job's own thread, which this ends once it is not wanted."""
+        if self.job.cancelled:
+            raise Refusal("The work was stopped.")
+        self._note(share)
+
     def _note(self, share: float) -> None:
         self.share = min(share, 1.0)
 

@@ -10,6 +10,8 @@ from classlab.runs import record
 from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions, new_file
 from classlab.workspace.items import model_bytes
+from mlcore.data.datasets import PICTURED
+from mlcore.data.pipeline import holds_of
 
 
 def tab() -> None:
@@ -56,7 +58,12 @@ def tab() -> None:
         with row:
             show.download("Download model", lambda: model_bytes(model), "model.npz")
             _exports(id, model)
-    new_file.panel(model)
+    if holds_of(model) in PICTURED:
+        from classlab.ui.train import new_pictures  # Its decoders are slow to import.
+
+        new_pictures.panel(model)
+    else:
+        new_file.panel(model)
 
 
 def _add(file: Any) -> None:

@@ -1,4 +1,4 @@
-"""Upload a table, see what was decided about it, and change any of that."""
+"""Upload a table or pictures, see what was decided about them, and change any of that."""
 
 from functools import partial
 from pathlib import PurePath
@@ -10,7 +10,7 @@ from classlab import tables
 from classlab.tables.decisions import why_no_label
 from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
-from classlab.ui.data.upload import controls
+from classlab.ui.data.upload import controls, pictures
 from classlab.ui.data.upload.preview import account, first_rows
 from mlcore import Dataset
 
@@ -22,32 +22,52 @@ class Upload(NamedTuple):
 
     name: str
     data: Dataset
-    standardize: bool
-    fill: str
+    standardize: bool = True
+    fill: str = "median"
 
 
 def upload_panel() -> Upload | None:
     """The upload, on the run in which the user accepts it."""
     turn = st.session_state.setdefault("upload_turn", 0)
-    file = st.file_uploader(
-        "A table with one example in each row: CSV, Excel, JSON, Parquet, ARFF, .mat and more",
-        key=f"upload_file_{turn}",
-        help="One column holds the class. Rows of 400 or 784 pixels are read as images.",
-    )
-    if file is None:
+    files = _files(turn)
+    if not files:
         return None
-    uploads.hold("upload_kept", file)
+    uploads.hold("upload_kept", *(files if isinstance(files, list) else [files]))
     upload = None
     with show.sentences():
-        upload = _review(file)
+        upload = _review_folder(files) if isinstance(files, list) else _review(files)
     if upload:
         st.session_state.upload_turn += 1  # A new key empties the uploader.
         uploads.release("upload_kept")
     return upload
 
 
+def _files(turn: int) -> Any:
+    """One file, or the list of a folder's files."""
+    place = st.container()
+    if st.toggle("Choose a whole folder of pictures", key="upload_folder"):
+        label = "A folder with a sub-folder of pictures for each class"
+        key = f"upload_folder_{turn}"
+        return place.file_uploader(label, accept_multiple_files="directory", key=key)
+    return place.file_uploader(
+        "A table with one example in each row: CSV, Excel, JSON, Parquet, ARFF, .mat and more. "
+        "Or a zip with a folder of pictures for each class, or a .jsonl of doodles.",
+        key=f"upload_file_{turn}",
+        help="A table has a column for the class. Rows of 400 or 784 pixels are images.",
+    )
+
+
+def _review_folder(files: list[Any]) -> Upload | None:
+    key = tuple(file.file_id for file in files)
+    data = pictures.review(_kept("pictures", key, lambda: pictures.folder_of(files)), key)
+    return data and Upload(PurePath(files[0].name).parts[0], data)
+
+
 def _review(file: Any) -> Upload | None:
     key = f"upload_{file.file_id}"
+    if found := _kept("pictures", key, lambda: pictures.found_in(file)):
+        data = pictures.review(found, key)
+        return data and Upload(PurePath(file.name).stem, data)
     top = st.container(horizontal=True, vertical_alignment="bottom")
     origin, preview = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     more = st.expander("Change how it is read", key=f"{key}_more")
