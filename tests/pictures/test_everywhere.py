@@ -1,0 +1,53 @@
+"""Pictures through runs, reports, scripts, Inside and Evaluate, none of which runs the network."""
+
+from dataclasses import replace
+
+import pytest
+
+import mlcore
+from classlab import catalog, experiment, tables
+from classlab.evaluate import matching
+from classlab.experiment import Settings
+from classlab.export import report, script
+from classlab.inside import page
+from classlab.inside.subject import Focus, Subject
+from classlab.runs.live import Training
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import FolderStore
+
+SMALL = {"hidden": (4,), "epochs": 2.0}
+QUICK = {"forest": {"n_estimators": 3}, "network": SMALL, "convnet": SMALL}
+
+
+@pytest.mark.parametrize("model", [n for n, kind in catalog.MODELS.items() if not kind.text_only])
+def test_inside_every_model_examples_are_pictures(shapes, model):
+    settings = Settings("data.npz").but(model=model, **QUICK.get(model, {}))
+    rows = experiment.split_and_prepare(shapes, settings)
+    pipeline = rows.pipeline(settings.make_model().fit(rows.X, rows.y))
+    focus = Focus(Subject(pipeline, rows), 0)
+    html = page.figure(focus, page.panels_of(page.family(pipeline), focus))
+    assert "Green speaks for" in html and "On the plane" not in html and "standardis" not in html
+    assert ("inputs are learnt features" in html) == (model != "convnet")
+
+
+def test_a_run_has_a_report_and_a_script_even_without_the_network(
+    shapes, no_network, home, capsys, monkeypatch
+):
+    workspace = Workspace(FolderStore(home))
+    settings = Settings(workspace.add_dataset("shapes", shapes), model="softmax")
+    training = Training(settings, workspace, paced=False, wanted=lambda: True)
+    training.job.wait()
+    run, rows = training.run, experiment.prepare(settings, workspace)
+    html = report.of_run("t", "d", run, workspace.model(run.id), rows)
+    assert run.holds == "pictures" and "data:image/jpeg" in html and "classlab download" in html
+    monkeypatch.chdir(home)
+    (home / script.DATA_FILE).write_bytes(tables.pack(shapes))
+    exec(script.python(run), {})
+    assert f"held-out accuracy: {run.history[-1].held_accuracy:.2%}" in capsys.readouterr().out
+
+
+def test_a_saved_model_is_judged_only_on_its_own_kind(shapes, iris):
+    model = mlcore.Pipeline(None, mlcore.Softmax()).fit(shapes)
+    assert matching.as_inputs(shapes, model).pictured
+    with pytest.raises(mlcore.Refusal, match="kind of example"):
+        matching.as_inputs(replace(iris, class_names=shapes.class_names), model)
