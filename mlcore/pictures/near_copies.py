@@ -1,22 +1,38 @@
-"""Find pictures that are one picture over again: copied, resized, brightened or saved anew."""
+"""Find pictures that are one picture over again: resized, brightened, trimmed or saved anew."""
 
 import numpy as np
 
 from mlcore.arrays import Array, pieces
 from mlcore.data.datasets import Dataset
+from mlcore.data.images import PIXELS
 from mlcore.pictures.rows import pixel_count
 
-ALIKE = 0.995  # The correlation of two pictures' coarse pixels from which they are near copies.
+# Correlations of two pictures' coarse pixels. Saving or resizing leaves one above 0.995, trimming a
+# twentieth leaves about 0.95, and different photos in one setting usually have about 0.87.
+SAME, RESAVED, TRIMMED = 0.9995, 0.992, 0.93
+SAME_THINGS = 0.96  # The cosine of the learnt features that a trimmed copy must reach as well.
 
 
 def near_copies(data: Dataset) -> Array | None:
-    """For each row, a number that it shares with its near copies. None if there are none."""
+    """For each row, a number that it shares with its near copies. None if there are none.
+
+    Pictures of different classes must be all but the same, since a small thing in front of one
+    wall may be all that tells them apart.
+    """
     from scipy.sparse import csr_array, vstack  # Slow to import.
     from scipy.sparse.csgraph import connected_components
 
-    pixels = data.X[:, : pixel_count(data.holds)]
-    U = pixels - pixels.mean(axis=1, keepdims=True)
-    U /= np.linalg.norm(U, axis=1, keepdims=True).clip(1e-3)
-    alike = vstack([csr_array(U[rows] @ U.T > ALIKE) for rows in pieces(len(U), 500)])
-    count, groups = connected_components(alike, directed=False)
+    colours, learnt = np.split(data.X, [pixel_count(data.holds)], axis=1)
+    colours = colours.reshape(len(colours), -1, PIXELS)
+    U = _unit((colours - colours.mean(axis=2, keepdims=True)).reshape(len(colours), -1))
+    V, links = _unit(learnt), []
+    for rows in pieces(len(U), 500):
+        pixels, things = U[rows] @ U.T, V[rows] @ V.T
+        near = (pixels > RESAVED) | ((pixels > TRIMMED) & (things > SAME_THINGS))
+        links.append(csr_array((pixels > SAME) | (near & (data.y[rows, None] == data.y))))
+    count, groups = connected_components(vstack(links), directed=False)
     return groups if count < len(U) else None
+
+
+def _unit(X: Array) -> Array:
+    return X / np.linalg.norm(X, axis=1, keepdims=True).clip(1e-3)
