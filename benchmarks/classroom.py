@@ -292,7 +292,7 @@ def doodling(people: int = 30, classes: int = 5) -> Iterator[Row]:
         assert live and live.job
         live.job.wait()
         for entrant in live.entrants.values():
-            scores[entrant.title].append(live.folds.accuracy(entrant))
+            scores[entrant.title].append(live.folds.accuracy(entrant) or 0)
         suspects = live.suspects()
         for one in teacher.room.drawings():
             flags["Right" if one.id.endswith("x0") else "Wrong"].append(one.id in suspects)

@@ -110,7 +110,7 @@ class Folds:
         folds = np.array([*map(self._fold, drawings)], int)
         for fold in set(folds):
             own = np.flatnonzero(folds == fold)
-            X = np.array([self.doodles.row(drawings[i]) for i in own])
+            X = np.array([self.doodles.row(drawings[i]) for i in own.tolist()])
             P[own] = self._models[fold][entrant].predict_proba(X)
         return P
 
