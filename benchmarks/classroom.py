@@ -268,7 +268,7 @@ def suspect_labels(classes: int = 10) -> Iterator[Row]:
         yield Row(f"{kind} labels flagged as suspect, of {len(drawings):,}", f"{flagged:.1%}")
 
 
-def doodling(people: int = 30, classes: int = 5) -> Iterator[Row]:
+def doodling(people: int = 30, classes: int = 3) -> Iterator[Row]:
     """Separate classes, in which everyone draws each of eight things once."""
     if not SHARED.is_dir():
         return

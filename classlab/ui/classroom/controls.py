@@ -64,7 +64,7 @@ def _controls(teacher: Teacher) -> None:
             teacher.reader_titles(),
             teacher.reader()[0],
             teacher.choose_reader,
-            width=330,
+            width=315,
             help="The model that answers each drawing, and whose mistakes the wall marks.",
         )
 
@@ -112,7 +112,7 @@ def _prompts_box(teacher: Teacher) -> Callable[[], bool]:
         on_change=session.attempt,
         args=(take_up,),
         placeholder="Digits, or type: cat, house, fish",
-        width=270,
+        width=245,
         help="Leave it empty for the digits 0 to 9. Or type things to draw, or the letters of any "
         "alphabet, with commas between them: the class then teaches a new model.",
     )
@@ -139,7 +139,7 @@ def _start(teacher: Teacher, has_typed_prompts: Callable[[], bool]) -> None:
         format_func=lambda address: f"{address} ({addresses[address]})",
         key="class_host",
         persist_state="session",
-        width=280,
+        width=220,
         help="This computer's address on the network that the phones are on.",
     )
 
