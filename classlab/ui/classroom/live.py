@@ -32,7 +32,7 @@ def model(teacher: Teacher) -> None:
         "joins your saved models.",
     )
     if teacher.live_model_is_kept:
-        st.caption("It is on Evaluate, and on Train under Models and new files.")
+        st.caption("Try it on new doodles on Train, under Models and new files.")
     if (folds := live.folds).tested:
         st.html(figures.guesser(folds, live.chosen))
     _how_it_is_scored(teacher, live)
