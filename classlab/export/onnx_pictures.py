@@ -6,10 +6,10 @@ ONNX keeps maps as rows × channels × height × width, where mlcore has the cha
 from classlab.export.onnx_graph import Graph
 from classlab.pictures.network import CREDIT, network_for
 from mlcore import Pipeline
-from mlcore.arrays import Array
 from mlcore.data import images
-from mlcore.pictures import mobilenet, rows
+from mlcore.pictures import mobilenet
 from mlcore.pictures.mobilenet import SIDE, Block, Layer, MobileNet
+from mlcore.pictures.pooling import DETAILS, POOLS, Pool, averaging, places
 
 SHAPE = (SIDE, SIDE, 3)
 INPUT = {
@@ -36,23 +36,36 @@ def _seen(add: Graph, model: Pipeline, X: str) -> str:
     if network := network_for(model):
         scaled = add("Div", add("Sub", X, mobilenet.MEAN), mobilenet.SPREAD)
         maps = _maps(add, network, add("Transpose", scaled, perm=[0, 3, 1, 2]))
-        return add("Concat", *(_pooled(add, pool, maps[pool.layer]) for pool in rows.POOLS), axis=1)
+        subject = _subject(add, maps[DETAILS.layer])
+        pooled = [_pooled(add, pool, maps[pool.layer], subject) for pool in POOLS]
+        return add("Concat", *pooled, *(add("Flatten", place) for place in subject), axis=1)
     A = add("Div", add("Transpose", X, perm=[0, 3, 2, 1]), 255.0)  # Column by column.
-    A = _averaged(add, A, rows.averaging(SIDE, images.SIDE))
+    R = averaging(SIDE, images.SIDE)
+    A = add("MatMul", add("MatMul", R, A), R.T)
     if model.holds == "doodles":
         A = add("Sub", 1.0, add("ReduceMean", A, axes=[1]))
     return add("Flatten", A)
 
 
-def _averaged(add: Graph, A: str, R: Array) -> str:
-    return add("MatMul", add("MatMul", R, A), R.T)
+def _subject(add: Graph, details: str) -> list[str]:
+    """Its place down and its place across, each as rows × 1 × 1 × 1."""
+    offsets = add("Sub", details, add("GlobalAveragePool", details))
+    standing_out = add("Pow", add("ReduceSumSquare", offsets, axes=[1]), 2.0)
+    shares = add("Div", standing_out, add("ReduceSum", standing_out, [2, 3]))
+    line = places(DETAILS.side)
+    return [add("ReduceSum", add("Mul", shares, way), [2, 3]) for way in (line[:, None], line)]
 
 
-def _pooled(add: Graph, pool: rows.Pool, maps: str) -> str:
-    cells = _averaged(add, maps, pool.bells)
+def _pooled(add: Graph, pool: Pool, maps: str, subject: list[str]) -> str:
+    def bells(place: str) -> str:
+        offsets = add("Sub", pool.offsets, add("Mul", place, float(pool.grid > 1)))
+        return add("Softmax", add("Div", add("Mul", offsets, offsets), -2 * pool.spread**2))
+
+    down, across = map(bells, subject)
+    cells = add("MatMul", add("MatMul", down, maps), add("Transpose", across, perm=[0, 1, 3, 2]))
     values = add("Flatten", add("Transpose", cells, perm=[0, 2, 3, 1]))
     values = add("Mul", add("Sign", values), add("Pow", add("Abs", values), float(pool.power)))
-    return add("Mul", add("LpNormalization", values, axis=1), pool.length)
+    return add("Mul", add("LpNormalization", values, axis=1), float(pool.length))
 
 
 def _maps(add: Graph, network: MobileNet, A: str) -> list[str]:

@@ -19,19 +19,22 @@ def near_copies(data: Dataset) -> Array | None:
     Pictures of different classes must be all but the same, since a small thing in front of one
     wall may be all that tells them apart.
     """
-    from scipy.sparse import csr_array, vstack  # Slow to import.
+    from scipy.sparse import coo_array  # Slow to import.
     from scipy.sparse.csgraph import connected_components
 
     colours, learnt = np.split(data.X, [pixel_count(data.holds)], axis=1)
     colours = colours.reshape(len(colours), -1, PIXELS)
     U = _unit((colours - colours.mean(axis=2, keepdims=True)).reshape(len(colours), -1))
-    V, links = _unit(learnt), []
-    for rows in pieces(len(U), 500):
+    V, m = _unit(learnt), len(U)
+    groups = np.arange(m)
+    for rows in pieces(m, 250):
         pixels, things = U[rows] @ U.T, V[rows] @ V.T
         near = (pixels > RESAVED) | ((pixels > TRIMMED) & (things > SAME_THINGS))
-        links.append(csr_array((pixels > SAME) | (near & (data.y[rows, None] == data.y))))
-    count, groups = connected_components(vstack(links), directed=False)
-    return groups if count < len(U) else None
+        i, j = np.nonzero((pixels > SAME) | (near & (data.y[rows, None] == data.y)))
+        # Groups are joined piece by piece, since all the links at once could fill the memory.
+        links = coo_array((np.ones(len(i), bool), (groups[rows][i], groups[j])), shape=(m, m))
+        groups = connected_components(links, directed=False)[1][groups]
+    return groups if len(np.unique(groups)) < m else None
 
 
 def _unit(X: Array) -> Array:

@@ -8,7 +8,8 @@ from mlcore.arrays import Array, pieces
 from mlcore.data.datasets import Dataset
 from mlcore.data.pipeline import Pipeline
 from mlcore.explain import has_smooth_scores
-from mlcore.pictures.rows import View, averaging
+from mlcore.pictures.pooling import averaging
+from mlcore.pictures.rows import View
 
 GRID = 7  # Parts a side, as in the network's last maps.
 TRIALS = 300

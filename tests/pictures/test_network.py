@@ -11,7 +11,7 @@ from classlab.cli import main
 from classlab.pictures import examples
 from classlab.pictures import network as network_file
 from mlcore.data.copies import group_copies
-from mlcore.pictures import rows, why
+from mlcore.pictures import pooling, rows, why
 from mlcore.pictures.doodles import draw
 
 # Every 48th pooled feature of timm's mobilenetv3_small_100.lamb_in1k, for the picture below.
@@ -40,13 +40,21 @@ def test_the_features_are_timms(network):
     picture = np.dstack([x, x * y % 256, 255 * (np.hypot(x - 90, y - 130) < 60)]).astype(np.uint8)
     maps = network.maps(picture)
     assert maps[-1].mean(axis=(0, 1))[::48] == pytest.approx(TIMM, abs=0.001)
-    assert all(maps[p.layer].shape == (p.side, p.side, p.channels) for p in rows.POOLS)
+    assert all(maps[p.layer].shape == (p.side, p.side, p.channels) for p in pooling.POOLS)
 
 
 def test_learnt_features_need_fewer_examples_than_pixels(shapes):
     few, rest = shapes.take(np.arange(30) % 10 < 3), shapes.take(np.arange(30) % 10 >= 3)
     learnt, pixels = (fitted(few, learnt=on).score(rest.X, rest.y) for on in (True, False))
     assert learnt == 1 > pixels
+
+
+def test_a_model_can_learn_where_a_thing_is(network, photo):
+    left_or_right = [photo("ring", i, at=(10 + 90 * (i % 2), 10 + 5 * i)) for i in range(10)]
+    found = [examples.from_file(one, network) for one in left_or_right]
+    data = examples.dataset(found, np.arange(10) % 2, ("left", "right"), "pictures")
+    assert np.sign(data.X[:, -1]).tolist() == [-1, 1] * 5
+    assert fitted(data.take(slice(4))).score(data.X[4:], data.y[4:]) == 1
 
 
 def test_files_keep_everything_and_need_no_network(shapes, no_network):
