@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 import mlcore
-from classlab.figures import text, tiles
+from classlab.figures import text, tiles, words
 from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.make.learner import Trained
@@ -35,9 +35,9 @@ def content_of(given: bytes, kind: Kind) -> bytes:
         with or_else("The drawing is damaged."):
             strokes = msgspec.json.decode(given, type=list[list[tuple[float, float]]])
         return examples.from_strokes(strokes, None).picture
-    if len(words := given.decode(errors="replace").strip()) > LONGEST_TEXT:
+    if len(typed := given.decode(errors="replace").strip()) > LONGEST_TEXT:
         raise Refusal(f"A text can have up to {LONGEST_TEXT:,} characters.")
-    return words.encode()
+    return typed.encode()
 
 
 class _Seen(NamedTuple):
@@ -131,8 +131,10 @@ class Tryout:
         shared = dense(X @ trained.model.prepare(message).T).ravel()
         cosines = shared / np.sqrt((X * X).sum(axis=1)).clip(1)  # But for the message's length.
         nearest = np.argsort(-cosines, kind="stable")[:NEAREST_TEXTS]
-        details = {"pushes": pushes, "unlike": len(pushes.unknown) > 2 * len(pushes.words)}
-        details["unlike"] = details["unlike"] or not pushes.words
+        details = {
+            "pushes": words.pushes(pushes, list(trained.lesson.project.classes.values())),
+            "unlike": not pushes.words or len(pushes.unknown) > 2 * len(pushes.words),
+        }
         return trained.model.predict_proba(message)[0], nearest[shared[nearest] > 0], details
 
     def counted(self, live: bool) -> str:

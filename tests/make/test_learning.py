@@ -76,7 +76,7 @@ def test_words_push_each_way_and_strange_ones_are_warned_of(open_tab):
     tab.do(m.Sample())
     tab.settle().do(probe=b"Click to claim cash tomorrow")
     marks = [piece.split("</mark>")[0] for piece in tab.slots["answer"].split("<mark")[1:]]
-    pushes = {mark.rpartition(">")[2]: '"true"' in mark for mark in marks}
+    pushes = {mark.rpartition(">")[2]: "cl-for" in mark for mark in marks}
     assert ">spam</b>" in tab.slots["answer"]
     assert (pushes["cash"], pushes["tomorrow"]) == (True, False)
     tab.do(probe=b"Wie geht es dir")
