@@ -21,7 +21,9 @@ from classlab.workspace.items import Workspace, model_bytes
 from mlcore.pictures.mobilenet import SIDE
 from mlcore.refusal import Refusal
 
-QUICK = 0.03  # Seconds that a reply waits for the model, which spares a small project a second one.
+# Seconds that a reply waits for a new model: briefly if it has an action to show, and else longer,
+# which leaves the processor to the model and brings it the moment that it is ready.
+QUICK, PATIENCE = 0.02, 0.2
 
 
 class Desk:
@@ -187,8 +189,8 @@ class Desk:
         if self.bench.address != request.project and not self._slots:
             view = m.View()
         learner.follow(project, finish=not (request.recording or (intake and intake.running)))
-        if request.probe is None and not request.recording:
-            learner.wait(QUICK)
+        if not (request.recording or learner.unseen > 1):
+            learner.wait(QUICK if request.actions else PATIENCE, lambda: learner.is_current)
         busy, trained, marks = learner.busy, learner.trained, learner.marks
         fetching, slots = bool(self._fetching), dict(self._slots)
 

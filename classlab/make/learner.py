@@ -39,9 +39,14 @@ class Lesson:
             return Settings(model=TEXT_MODEL)
         return Settings(model="softmax", learnt_features=self.learnt_features)
 
-    def fit(self, data: mlcore.Dataset) -> mlcore.Pipeline:
-        features = mlcore.Features(learnt=self.learnt_features)
-        return mlcore.Pipeline(features, self.settings.make_model()).fit(data)
+    def fit(self, data: mlcore.Dataset, near: mlcore.Pipeline | None = None) -> mlcore.Pipeline:
+        """The cost is a single bowl, so starting `near` the end changes only the time taken."""
+        features, model = mlcore.Features(learnt=self.learnt_features), self.settings.make_model()
+        X, start = features.fit(data).transform(data), None
+        if near and data.pictured and near.model.coef_.shape == (len(set(data.y)), X.shape[1]):
+            start = near.model.theta_
+        model.fit(X, data.y, start=start)
+        return mlcore.Pipeline(features, model, data.class_names, holds=data.holds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,10 +143,11 @@ class Learner:
         if not (wanted() and finish and len(lesson.project.taught) > 1):
             return
         data = self._data(lesson.project)
-        model = lesson.fit(data)
+        model = lesson.fit(data, self.trained.model if self.trained else None)
         trained = Trained(lesson, data, model, Likeness.of(model, data) if data.pictured else None)
         self._publish(lesson, trained=trained)
         marks = Marks(trained, np.flatnonzero(score.group_counts(data) < 2).tolist())
+        # Each fold starts from zero, since this model has seen the examples that it holds out.
         validate = partial(score.cross_validate, fit=lesson.fit, wanted=wanted)
         if not marks.lacking:
             marks = replace(marks, honest=validate(data))

@@ -122,8 +122,9 @@ class Tryout:
         if self._seen and self._seen.answer != P.argmax():  # Those parts were another answer's.
             self._parts = None
         self._seen = _Seen(trained, view, int(P.argmax()))
-        nearest = trained.likeness.nearest(row, NEAREST_PICTURES)
-        return P, nearest, {"unlike": trained.likeness.is_unlike(row)}
+        distances = trained.likeness.distances(row)
+        nearest = np.argsort(distances, kind="stable")[:NEAREST_PICTURES]
+        return P, nearest, {"unlike": distances.min() > trained.likeness.reach}
 
     def _of_text(self, trained: Trained) -> tuple[Array, Array, dict[str, object]]:
         message = [self.content.decode()]

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.data.columns import by_name, positions
-from mlcore.data.datasets import Dataset
+from mlcore.data.datasets import Dataset, message_columns
 from mlcore.refusal import Refusal
 from mlcore.text.messages import Messages, encode
 
@@ -23,7 +23,7 @@ def as_cells(rows: Any, names: Sequence[str], known: Mapping[str, Sequence[str]]
     """From an array, a `Dataset`, columns by name or, for a model of text alone, messages."""
     if isinstance(rows, Cells):
         return rows
-    messages = [name for name in names if isinstance(known.get(name), Messages)]
+    messages = list(message_columns(names, known))
     if isinstance(rows, Dataset):
         same = all(rows.categories.get(n) == known.get(n) for n in names if n not in messages)
         if same and rows.feature_names == tuple(names) and list(rows.messages) == messages:
