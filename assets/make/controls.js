@@ -86,6 +86,7 @@ function listenToControls(make) {
     sample: () => act("Sample"),
     stop: () => act("Stop"),
     fetch: () => act("Fetch"),
+    why: ({ checked }) => look({ why: (root.dataset.why = checked) }),
     dismiss: () => {},
   };
   // After a first click, something else may have slid under the pointer, so a second does nothing.

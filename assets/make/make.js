@@ -3,13 +3,11 @@
 const PATIENCE = 3000, POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000; // Milliseconds.
 const LINK = "#project=";
 const randomName = () => Math.random().toString(36).slice(2);
-const emptyView = () => ({ open: null, camera: false, selected: [], pages: {} });
+const emptyView = () => ({ open: null, camera: false, why: true, selected: [], pages: {} });
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function ({ parentElement }) {
   const root = parentElement.querySelector(".cl-make");
-  root.send = (request) => setStateValue("request", JSON.stringify(request));
-  root.receive ??= start(root);
-  root.receive(JSON.parse(new TextDecoder().decode(data)));
+  if (!root.started) (root.started = true), start(root);
 }
 
 function start(root) {
@@ -34,8 +32,9 @@ function start(root) {
     [actions, probe, wanted, sentAt] = [[], null, false, performance.now()];
     const send = (attempt) => {
       if (!isHere()) return;
-      const hush = leftAt + PATIENCE - performance.now();
-      if (hush <= 0) root.send({ ...request, attempt });
+      const line = document.querySelector(".cl-make-line");
+      const hush = line?.send ? leftAt + PATIENCE - performance.now() : SHORTEST_FRAME; // It may still be loading.
+      if (hush <= 0) line.send({ ...request, attempt });
       retry = setTimeout(send, hush > 0 ? hush : PATIENCE, attempt + 1);
     };
     send(0);
@@ -62,8 +61,10 @@ function start(root) {
     if (request.live) root.dispatchEvent(new CustomEvent("answered", { detail: performance.now() - sentAt }));
     if (wanted || (reply.wants_files && delivery?.hasPieces())) return ask();
     root.dataset.settled = !reply.busy && !reply.taking;
-    if (isLive()) beat = setTimeout(ask, sentAt + SHORTEST_FRAME - performance.now());
-    else if (reply.busy) beat = setTimeout(ask, sentAt + POLL - performance.now());
+    if (!isLive() && !reply.busy) return;
+    const wait = sentAt + (isLive() ? SHORTEST_FRAME : POLL) - performance.now();
+    if (wait > 0) beat = setTimeout(ask, wait);
+    else ask();
   }
   function turnTo(reply, request) {
     if (isHere()) history.replaceState(history.state, "", LINK + reply.project);
@@ -71,6 +72,7 @@ function start(root) {
     thumbnails.clear();
     all(root, "[data-slot]").forEach((slot) => slot.dataset.slot === "bar" || slot.replaceChildren());
     make.view = emptyView();
+    root.dataset.why = true;
   }
   function act(name, more) {
     actions.push({ do: name, ...more });
@@ -126,6 +128,7 @@ function start(root) {
     const listener = (event) => (root.isConnected ? respond(event) : target.removeEventListener(type, listener));
     target.addEventListener(type, listener);
   };
+  watch(document, "classlab-make-reply", ({ detail }) => receive(detail));
   watch(document, "visibilitychange", () => (recorder.end(), runCamera(), document.hidden || ask()));
   watch(window, "focus", ask); // Another window may have changed the project.
   watch(window, "hashchange", open);
@@ -139,5 +142,4 @@ function start(root) {
   // This also fires when the component leaves the page, by whatever way.
   new ResizeObserver(() => isHere() || (recorder.end(), runCamera(), delivery?.stop())).observe(root);
   open();
-  return receive;
 }

@@ -206,7 +206,7 @@ class Desk:
             slots["answer"] = self.tryout.answer(trained, project, self._thumbnails)
         damaged = len(self.bench.saved.damaged)
         slots |= {
-            "counted": self.tryout.counted(view.camera),
+            "counted": self.tryout.counted(view.camera) if view.why else "",
             "model": views.model(project, learner, self.is_owner, fetching),
             "intake": render("make/intake.html", intake=intake, most=MOST_NAMED, damaged=damaged),
             "stage": render(
@@ -218,7 +218,9 @@ class Desk:
         reply.thumbnails, self._slots = self._thumbnails.take_new(), slots
         if intake:
             reply.taking, reply.wants_files = intake.running, intake.wants_files
-        reply.busy = busy or fetching or self.tryout.busy or bool(intake and intake.has_work)
+        reply.busy = (
+            busy or fetching or (view.why and self.tryout.busy) or bool(intake and intake.has_work)
+        )
 
 
 def _fetch(job: Job[None]) -> None:

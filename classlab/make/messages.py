@@ -125,6 +125,7 @@ class View(Struct, frozen=True):
 
     open: int | None = None  # The class whose camera or canvas is showing.
     camera: bool = False
+    why: bool = True  # Whether the parts that counted are shown.
     selected: list[int] = []
     pages: dict[int, int] = {}  # How many times each class was asked to show more examples.
 

@@ -24,7 +24,7 @@ from mlcore.refusal import Refusal
 
 LONGEST_TEXT = 5_000  # Characters.
 NEAREST_PICTURES, NEAREST_TEXTS, MOST_BARS = 5, 3, 5
-WHY_SHARE = 0.2  # Of the time, at most, goes on the parts that counted while the camera is on.
+WHY_SHARE = 0.12  # Of the time, at most, goes on the parts that counted while the camera is on.
 
 
 def content_of(given: bytes, kind: Kind) -> bytes:
@@ -173,4 +173,4 @@ class Tryout:
 def _spotlight(parts: Array) -> str:
     """A veil with holes where the picture counted. Colours would be lost on a coloured photo."""
     light = (parts / max(float(parts.max()), 1e-9) * 1.5).clip(0, 1)
-    return tiles.png(np.dstack([np.zeros((*parts.shape, 3)), 255 * (1 - light)]))
+    return tiles.png(np.dstack([np.zeros((*parts.shape, 3)), 200 * (1 - light)]))

@@ -1,4 +1,6 @@
-"""The component that Make consists of, and the way from its result to the other pages."""
+"""The components that Make consists of, and the way from its result to the other pages."""
+
+from functools import partial
 
 import msgspec
 import streamlit as st
@@ -10,24 +12,22 @@ from classlab.make.messages import Request
 from classlab.ui.common import controls, session
 from mlcore.data.datasets import ASSETS
 
-KEY = "make_surface"
+KEY = "make_line"
 _PARTS = ("slots", "camera", "pad", "files", "controls", "make")
 _SCRIPT = "".join((ASSETS / f"make/{part}.js").read_text("utf-8") for part in _PARTS)
+_LINE = (ASSETS / "make/line.js").read_text("utf-8")
 _STYLE = (ASSETS / "make/make.css").read_text("utf-8")
 
 
 def show() -> None:
-    """Mount the component. Its requests rerun nothing but itself."""
+    """Mount the page, and the line for its requests, which rerun nothing but that line."""
     if "make_desk" not in st.session_state:
         st.session_state.make_desk = Desk(session.workspace(), session.is_owner())
     desk = st.session_state.make_desk
-    mount = st.components.v2.component(
-        "classlab_make",
-        html=str(render("make/shell.html")),
-        css=_STYLE,
-        js=_SCRIPT,
-        isolate_styles=False,
-    )
+    component = partial(st.components.v2.component, isolate_styles=False)
+    shell = str(render("make/shell.html"))
+    component("classlab_make", html=shell, css=_STYLE, js=_SCRIPT)(key="make_surface")
+    line = component("classlab_make_line", html='<i class="cl-make-line"></i>', js=_LINE)
 
     @st.fragment
     def answer() -> None:
@@ -38,7 +38,7 @@ def show() -> None:
             session.attempt(lambda: _leave(*leaving))
             st.rerun()  # Reached only after a refusal, which the whole page shows.
         # Anything but bytes would make Streamlit import pandas.
-        mount(key=KEY, data=msgspec.json.encode(desk.reply), on_request_change=lambda: None)
+        line(key=KEY, data=msgspec.json.encode(desk.reply), on_request_change=lambda: None)
 
     answer()
 
