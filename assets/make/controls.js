@@ -81,7 +81,12 @@ function listenToControls(make) {
     trySelected: () => (make.view.camera && film(false), act("Try", { id: takeSelected()[0] })),
     page: (button) => look({ pages: { ...make.view.pages, [labelAt(button)]: Number(button.value) } }),
     see: ({ value }) => act("See", { pixels: value === "pixels" }),
-    take: ({ value }) => (make.view.camera && !["model", "onnx"].includes(value) && film(false), act("Take", { to: value })),
+    take({ value }) {
+      if (make.view.camera && !["model", "onnx"].includes(value)) film(false);
+      say("Getting it ready…");
+      make.afterReply.push(({ refused }) => refused || say(""));
+      act("Take", { to: value });
+    },
     undo: () => act("Undo"),
     sample: () => act("Sample"),
     stop: () => act("Stop"),

@@ -5,6 +5,7 @@ from threading import Lock
 
 from classlab.experiment.settings import Settings
 from classlab.export.onnx import to_onnx
+from classlab.figures.pictures import thumbnail
 from classlab.figures.templates import render
 from classlab.figures.text import count
 from classlab.make import messages as m
@@ -58,7 +59,9 @@ class Desk:
 
     def answer(self, request: m.Request) -> m.Reply:
         with self._lock:
-            if request.id != self.reply.id:  # Else the page was rerun, or the browser asked again.
+            # After a restart, Streamlit hands in the browser's last request, which is long done.
+            is_replayed = request.shown and not self.reply.id and not request.attempt
+            if request.id != self.reply.id and not is_replayed:
                 reply = m.Reply(request.id)
                 if request.shown != self.reply.id:
                     self._forget_browser()
@@ -169,7 +172,7 @@ class Desk:
     def _try(self, content: bytes, reply: m.Reply) -> None:
         self.tryout.take(content)
         is_text = self.project.kind == "text"
-        reply.tried = content.decode() if is_text else thumbnails.address(content, SIDE)
+        reply.tried = content.decode() if is_text else thumbnail(content, SIDE)
 
     def _take(self, to: str, reply: m.Reply) -> None:
         learner = self.bench.learner

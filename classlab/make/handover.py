@@ -7,36 +7,45 @@ from classlab.experiment.settings import Settings
 from classlab.make.learner import Trained
 from classlab.make.project import Project
 from classlab.runs import record
+from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 
 
 def hand_over(workspace: Workspace, project: str, trained: Trained) -> tuple[Settings, str]:
-    """The settings that choose the data set, and the model's id.
+    """The settings that choose the data set, and the model's id. Neither is ever saved twice.
 
-    The model is trained without the held-out rows, so that Evaluate can judge it on them. Both take
-    the place of the project's earlier ones, unless a run has used those.
+    The model is trained without the held-out rows, so that Evaluate can judge it on them.
     """
-    settings, name = trained.lesson.settings, trained.lesson.project.name
-    sets = [i.id for i in workspace.items("data") if i.details.get("project") == project]
-    models = [i for i in workspace.items("models") if i.details.get("project") == project]
-    state = trained.lesson.project.fingerprint + str(bool(trained.lesson.network))
-    same = (i.id for i in workspace.items("data") if i.id in sets and i.details["state"] == state)
-    data = next(same, "") or workspace.add_dataset(name, trained.data, project=project, state=state)
-    settings = settings.but(data=data)
+    lesson = trained.lesson
+    name, state = lesson.project.name, f"{lesson.project.fingerprint} {bool(lesson.network)}"
+    same = (i.id for i in _made(workspace, "data", project) if i.details["state"] == state)
+    data = next(same, "") or workspace.add_dataset(
+        name, trained.data, project=project, state=state, first_name=name
+    )
+    settings = lesson.settings.but(data=data)
     texts = settings.as_text()
-    model = next((item.id for item in models if item.details["settings"] == texts), "")
-    if not model:
+    same = (i.id for i in _made(workspace, "models", project) if i.details["settings"] == texts)
+    if not (model := next(same, "")):
         rows = experiment.prepare(settings, workspace)
         fitted = rows.pipeline(settings.make_model().fit(rows.X, rows.y))
-        on_pixels = trained.data.pictured and not settings.learnt_features
-        title = f"{name}, on pixels" if on_pixels else name
-        model = workspace.add_model(title, fitted, project=project, settings=texts)
-    for outdated in set(sets) - {data} - record.data_in_use(workspace):
-        for item in models:
-            if item.details["settings"]["data"] == outdated:
-                workspace.delete(item.id)
-        workspace.delete(outdated)
+        name += ", on pixels" * (trained.data.pictured and not settings.learnt_features)
+        model = workspace.add_model(name, fitted, project=project, settings=texts, first_name=name)
+    _delete_outdated(workspace, project, data)
     return settings, model
+
+
+def _made(workspace: Workspace, group: str, project: str) -> list[Item]:
+    return [item for item in workspace.items(group) if item.details.get("project") == project]
+
+
+def _delete_outdated(workspace: Workspace, project: str, latest: str) -> None:
+    """A project's earlier data sets and models go, unless they were trained on or renamed."""
+    wanted, models = {latest, *record.data_in_use(workspace)}, _made(workspace, "models", project)
+    for data in _made(workspace, "data", project):
+        items = [*(model for model in models if model.details["settings"]["data"] == data.id), data]
+        if data.id not in wanted and all(i.name == i.details["first_name"] for i in items):
+            for item in items:
+                workspace.delete(item.id)
 
 
 def file_name(project: Project, suffix: str) -> str:

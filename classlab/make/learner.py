@@ -188,4 +188,7 @@ class Learner:
             y = [project.taught.index(example.label) for example in given]
             seen = [examples.Example(self._rows[e.content], e.content) for e in given]
             data = examples.dataset(seen, y, names, project.kind)
+            self._rows = {
+                e.content: row for e, row in zip(given, data.X, strict=True)
+            }  # No copies.
         return score.grouped(data, [example.recording for example in given])

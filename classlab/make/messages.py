@@ -143,6 +143,7 @@ class Request(Struct):
     ] = []  # fmt: skip
     probe: bytes | None = None  # A new input to answer for, which is never kept. Empty clears it.
     recording: bool = False  # Whether more frames are on their way.
+    attempt: int = 0  # A request that gets no reply is sent again.
 
 
 class Reply(Struct):

@@ -53,6 +53,7 @@ def bench_at(workspace: Workspace, address: str) -> Bench:
             bench = Bench(storage.Saved(workspace, new_id(storage.GROUP), Project(address, name)))
         elif any(item.id == address for item, _ in saved):
             bench = benches.get(address) or Bench(storage.Saved(workspace, address))
+            bench.saved.refresh()
         else:
             raise Refusal(storage.GONE)
         benches[bench.saved.id] = bench

@@ -138,3 +138,14 @@ def test_real_messages_score_as_they_should(open_tab, shared):
     tab = open_tab("text").upload({"sms.tsv": (shared / "more-tables/sms.tsv").read_bytes()})
     assert tab.counts == {"ham": 4827, "spam": 747}
     assert tab.desk.bench.learner.marks.honest.accuracy > 0.98
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(["a", "b"], ["a", "b"]), (["..."], ["--"]), (["a", "b", "..."], ["c", "d"]), (["a"], ["b"])],
+)
+def test_odd_texts_meet_no_bug(open_tab, first, second):
+    tab = open_tab("text")
+    tab.do(*(m.Add(k, [*map(str.encode, texts)]) for k, texts in enumerate([first, second])))
+    reply = tab.settle().do(m.Take("data"), probe=b"a ...")
+    assert reply.ready != reply.refused

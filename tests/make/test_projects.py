@@ -3,8 +3,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from classlab.make import messages as m
+from classlab.make.desk import Desk
 from classlab.make.project import MOST_EXAMPLES, Example, Project
 from classlab.make.storage import Saved
 from classlab.make.undo import Editor
@@ -90,6 +92,11 @@ def test_a_request_that_comes_twice_counts_once(open_tab):
     request = m.Request("again", "text", actions=[m.Add(0, [b"hello"])])
     assert tab.desk.answer(request) is tab.desk.answer(request)
     assert len(tab.project.examples) == 1
+
+    restarted = Desk(tab.desk.workspace, True)
+    last = m.Request("last", tab.desk.reply.project, "again", actions=request.actions)
+    assert not restarted.answer(last).id
+    assert restarted.answer(replace(last, attempt=1)).id == "last"  # So it had never been answered.
 
 
 def test_a_full_workspace_refuses_more_but_lets_examples_go(open_tab, photos):

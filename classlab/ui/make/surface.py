@@ -9,7 +9,7 @@ from classlab.experiment.settings import Settings
 from classlab.figures.templates import render
 from classlab.make.desk import Desk
 from classlab.make.messages import Request
-from classlab.ui.common import controls, session
+from classlab.ui.common import session
 from mlcore.data.datasets import ASSETS
 
 KEY = "make_line"
@@ -31,6 +31,7 @@ def show() -> None:
 
     @st.fragment
     def answer() -> None:
+        session.workspace()  # Which notes that it is in use.
         if request := st.session_state.get(KEY, {}).get("request"):
             desk.answer(msgspec.json.decode(request, type=Request))
         if leaving := desk.leaving:  # It gets no reply, so no further request disturbs the switch.
@@ -47,6 +48,5 @@ def _leave(page: str, settings: Settings, model: str) -> None:
     from classlab.ui.evaluate import choice  # Only now, so that Make opens sooner.
 
     session.use(settings, set())
-    controls.change("data", settings.data)
     choice.judge(model)
     session.open_page(page)
