@@ -17,6 +17,7 @@ from benchmarks import browser
 from benchmarks.measure import Row, duration
 from classlab.make.samples import SHAPES, shape_picture
 from classlab.pictures import network
+from mlcore.io.archive import write_bytes
 
 CAMERA, PHOTO = (640, 480), (4000, 3000)
 EXAMPLES, SECONDS = 300, 5
@@ -46,11 +47,11 @@ def picture(shape: str, seed: int) -> Image.Image:
 
 def camera_playing(video: Path, pictures: Sequence[Image.Image], frames_each: int) -> list[str]:
     """Chromium's options for a camera that plays these over and over, at 30 frames a second."""
-    with video.open("wb") as motion_jpeg:
-        for each in pictures:
-            frame = BytesIO()
-            each.resize(CAMERA).save(frame, "jpeg")
-            motion_jpeg.write(frame.getvalue() * frames_each)
+    motion_jpeg = BytesIO()
+    for each in pictures:
+        for _ in range(frames_each):
+            each.resize(CAMERA).save(motion_jpeg, "jpeg")
+    write_bytes(video, motion_jpeg.getvalue())  # A new file, since Chromium may still hold the old.
     fake = "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"
     return [*fake, f"--use-file-for-fake-video-capture={video}"]
 

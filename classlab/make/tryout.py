@@ -122,9 +122,9 @@ class Tryout:
         if self._seen and self._seen.answer != P.argmax():  # Those parts were another answer's.
             self._parts = None
         self._seen = _Seen(trained, view, int(P.argmax()))
-        distances = trained.likeness.distances(row)
-        nearest = np.argsort(distances, kind="stable")[:NEAREST_PICTURES]
-        return P, nearest, {"unlike": distances.min() > trained.likeness.reach}
+        nearest = trained.likeness.nearest(row, NEAREST_PICTURES)
+        closest = trained.likeness._replace(X=trained.likeness.X[nearest])  # Only these can matter.
+        return P, nearest, {"unlike": closest.is_unlike(row)}
 
     def _of_text(self, trained: Trained) -> tuple[Array, Array, dict[str, object]]:
         message = [self.content.decode()]

@@ -9,7 +9,7 @@ from mlcore.arrays import Array
 from mlcore.data.columns import by_name, positions
 from mlcore.data.datasets import Dataset, message_columns
 from mlcore.refusal import Refusal
-from mlcore.text.messages import Messages, encode
+from mlcore.text.messages import encode
 
 
 class Cells(NamedTuple):
