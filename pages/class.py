@@ -18,6 +18,7 @@ elif role == "student":
 elif not SITE.has_class:
     entrance.closed(ours)
 else:
+    entrance.take_key()
     watch.keep_up(ours)
     entrance.controls(ours)
     left, right = st.columns([2, 3], gap="large")

@@ -54,7 +54,8 @@ with st.container(key="doors"):
             st.html(render("home/sentence.html", sentence=sentence))
 with st.container(key="other_doors", horizontal=True, horizontal_alignment="center"):
     for name, title in OTHER_DOORS.items():
-        st.page_link(pages[name], label=title)
+        if pages[name].visibility == "visible":
+            st.page_link(pages[name], label=title)
 
 if (settings := session.settings()).changed():  # By a link, or on another page.
     data = show.plain(session.workspace().data_titles().get(settings.data, "deleted data"))

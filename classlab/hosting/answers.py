@@ -41,6 +41,11 @@ def refusal_as_script(sentence: str) -> Response:
     return Response(script, headers=HEADERS, media_type="text/javascript")
 
 
+def opening(link: str) -> Response:
+    """A redirection by a page, since Play's links are longer than nginx lets a header be."""
+    return HTMLResponse(render("hosting/opening.html", link=link), headers=HEADERS)
+
+
 def onward_to(link: str, *cookies: str) -> Response:
     response = RedirectResponse(link, 303, HEADERS)
     for cookie in cookies:

@@ -1,5 +1,6 @@
 """A challenge: students train on the rows that they are given, and are scored on hidden ones."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
 from secrets import randbits
@@ -11,10 +12,15 @@ import numpy as np
 
 import mlcore
 from classlab import catalog, tables
+from classlab.catalog.measures import Answers
+from classlab.evaluate import remote
+from classlab.evaluate.judged import ask, unwatched
 from classlab.evaluate.matching import as_inputs
 from classlab.hosting import handouts, records
 from classlab.hosting.lab import Lab
+from classlab.runtime.jobs import Job
 from mlcore import metrics
+from mlcore.arrays import Array
 from mlcore.data.copies import group_copies
 from mlcore.data.pipeline import as_pipeline
 from mlcore.data.toys import SHAPES
@@ -143,10 +149,9 @@ def enter(lab: Lab, student: str, id: str, title: str) -> Entry:
     model, hidden = as_pipeline(workspace.model(id)), tables.unpack(lab.store.read(HIDDEN))
     try:
         rows = as_inputs(hidden, model)
-        answers = model.predict(rows)
     except Refusal:  # Its own sentence might quote a hidden value.
         raise Refusal("This model does not fit the challenge: train it on that data.") from None
-    score = float(MEASURES[before.measure](np.array(rows.class_names)[rows.y], answers))
+    score = float(MEASURES[before.measure](rows.y, _answers(model, rows, student)))
     entry = Entry(student, digest, title, score, time())
     with records.changing(lab.store):
         if (challenge := _open_to(lab, student, digest)).began != before.began:
@@ -154,6 +159,19 @@ def enter(lab: Lab, student: str, id: str, title: str) -> Entry:
         entries = (*challenge.entries, entry)
         records.write(lab.store, FILE, msgspec.structs.replace(challenge, entries=entries))
     return entry
+
+
+def _answers(model: mlcore.Pipeline, rows: mlcore.Dataset, student: str) -> Array:
+    """Worked out in the pool, on this student's share."""
+
+    def work(job: Job[Answers]) -> Iterator[Answers]:
+        yield remote.compute(job, unwatched, ask, model, rows, len(rows.class_names))
+
+    job = Job(work, owner=student)
+    job.wait()
+    if not job.results:
+        raise Refusal(job.error or "The model could not be scored just now: enter it again.")
+    return job.results[0].predicted
 
 
 def _open_to(lab: Lab, student: str, model: str) -> Challenge:

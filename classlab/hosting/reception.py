@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from secrets import compare_digest
 from urllib.parse import parse_qsl
 
@@ -14,10 +13,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from classlab.hosting import answers, challenges, codes, cookies, lab, starts
 from classlab.hosting.people import OWNER, Person
 from classlab.hosting.site import Site
-from classlab.workspace.store import MEGABYTE
 from mlcore.refusal import Refusal
 
-MOST_FORM_BYTES = 32 * 1024
+MOST_FORM_BYTES, MOST_LINK_BYTES = 16_000, 1_000_000
+MEBIBYTE = 2**20  # What the upload box calls a megabyte.
 OTHER_ORIGIN = (
     "Classifier Lab refused this, because it came from a page at another address than its own. "
     "If a proxy stands in front, it must pass on the Host header, as docs/serving.md shows."
@@ -86,7 +85,7 @@ class Reception:
         if path.startswith("_stcore/metrics"):
             raise Refusal("Only the teacher can see this.")
         megabytes = self.lab.roster_of(person).limits().megabytes
-        if int(request.headers.get("content-length", 0)) > (megabytes + 1) * MEGABYTE:
+        if int(request.headers.get("content-length", 0)) > (megabytes + 1) * MEBIBYTE:
             return answers.refusal(request, f"An upload may take up to {megabytes:,} MB.", 413)
         if not person.key and answers.wants_page(request):
             key = codes.new(codes.KEY_LENGTH)
@@ -100,7 +99,7 @@ class Reception:
         """By the link, by the class's code, or by a student's own key."""
         if not self.site.has_class:
             raise Refusal(CLOSED)
-        given = await _form(request) if request.method == "POST" else request.query_params
+        given = dict(parse_qsl(await _text(request, MOST_FORM_BYTES) or request.url.query))
         typed = given.get("code") or request.url.path.partition("/join")[2].strip("/")
         onward = given.get("onward", "")
         onward = onward if re.fullmatch(r"[a-z]*(\?[!-~]*)?", onward) else ""
@@ -112,9 +111,8 @@ class Reception:
             student, new = await self._student_for(request, typed)
         except Refusal as refusal:
             return self._join_page(onward, str(refusal), 403)
-        if new and not onward:
-            with suppress(Refusal):  # They are in all the same, and are offered it again.
-                onward = await run_in_threadpool(starts.take, self.lab, student)
+        if new and not onward and starts.current(self.lab):
+            onward = "start"
         cookie = cookies.setting(self.lab, request, "student", student.key)
         return answers.onward_to(self.site.base + onward, cookie)
 
@@ -132,9 +130,9 @@ class Reception:
         return await run_in_threadpool(self.lab.enrol), True
 
     async def _teacher(self, request: Request, person: Person | None) -> ASGIApp:
-        """Give the key to a browser that has the teacher's link, or that is the owner's already."""
+        """Keep the key of the teacher's link in a cookie."""
         given = request.query_params.get("key", "")
-        if person != OWNER and not (self.lab.exists and self.lab.is_teacher_key(given)):
+        if not (self.lab.exists and self.lab.is_teacher_key(given)):
             raise Refusal("This is not the teacher's link, which is printed where the lab started.")
         cookie = cookies.setting(self.lab, request, "owner", self.lab.teacher_key())
         return answers.onward_to(self.site.base + "class" * self.site.has_class, cookie)
@@ -147,13 +145,14 @@ class Reception:
         link = ""
         if self.site.has_class and person and person.role == "student":
             link = await run_in_threadpool(starts.take, self.lab, person)
-        return answers.onward_to(self.site.base + link)
+        return answers.opening(self.site.base + link)
 
     async def _send(self, request: Request, person: Person | None) -> ASGIApp:
-        if person != OWNER:
-            raise Refusal("Only the teacher can send a starting point.")
-        page, query = request.query_params.get("page", ""), await _form(request)
-        start = await run_in_threadpool(starts.send, self.lab, page, query)
+        if person != OWNER or not self.site.has_class:
+            raise Refusal("Only the teacher of an open lab can send a starting point.")
+        query, _, fragment = (await _text(request, MOST_LINK_BYTES)).partition("#")
+        link = request.query_params.get("page", ""), dict(parse_qsl(query)), fragment
+        start = await run_in_threadpool(starts.send, self.lab, *link)
         return PlainTextResponse(f"Sent to everyone: {start.title}.")
 
     async def _pulse(self, request: Request, person: Person | None) -> ASGIApp:
@@ -168,9 +167,9 @@ class Reception:
         return JSONResponse(pulse, headers=answers.HEADERS)
 
 
-async def _form(request: Request) -> dict[str, str]:
+async def _text(request: Request, most: int) -> str:
     body = b""
     async for piece in request.stream():
-        if len(body := body + piece) > MOST_FORM_BYTES:
-            raise Refusal("That is too long.")
-    return dict(parse_qsl(body.decode(errors="replace")))
+        if len(body := body + piece) > most:
+            raise Refusal("That is too long to send.")
+    return body.decode(errors="replace")

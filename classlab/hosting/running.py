@@ -17,10 +17,14 @@ def join_link(site: Site) -> str:
     return f"{site.public_link}join/{lab.current().invitation()}"
 
 
-def teachers_link(site: Site) -> str:
+def teachers_path() -> str:
     lab.current().terms()  # A key opens nothing until the lab exists.
+    return f"teacher?key={lab.current().teacher_key()}"
+
+
+def teachers_link(site: Site) -> str:
     start = site.public_link if site.url and not site.listener else site.local_link
-    return f"{start}teacher?key={lab.current().teacher_key()}"
+    return start + teachers_path()
 
 
 def announcement(site: Site) -> list[str]:

@@ -16,7 +16,6 @@ from mlcore.refusal import Refusal
 
 FILE = "start.json"
 NOT_FOR_SENDING = ("classroom", "class", "workspace")  # The teacher's versions are not students'.
-MOST_LETTERS = 7000  # nginx refuses a request's first line beyond 8,192.
 
 
 class Start(msgspec.Struct, frozen=True):
@@ -33,20 +32,19 @@ def current(lab: Lab) -> Start | None:
     return records.read(lab.store, FILE, Start)
 
 
-def send(lab: Lab, page: str, query: Mapping[str, str]) -> Start:
+def send(lab: Lab, page: str, query: Mapping[str, str], fragment: str = "") -> Start:
     """Make a page and its link's values the class's starting point. The home page is ""."""
     if page in NOT_FOR_SENDING or not re.fullmatch("[a-z]*", page):
         raise Refusal("Students do not have this page: go to the one that they should start on.")
     values = {name: value for name, value in query.items() if name != "run"}  # Runs stay private.
-    if len(urlencode(values)) > MOST_LETTERS:
-        raise Refusal("This page holds too much for a link: keep it as a data set, and send that.")
     data, handout = values.get("data", ""), ""
     name = catalog.DATA.get(data, "")
     if data and not name:
         handout = values["data"] = _hand_out(lab, data)
         name = lab.handouts.card(handout).name
     title = (page or "home").title() + (f", with {name}" if name else "")
-    start = Start(1, time(), f"{page}?{urlencode(values)}".rstrip("?"), title, handout)
+    link = f"{page}?{urlencode(values)}".rstrip("?") + (f"#{fragment}" if fragment else "")
+    start = Start(1, time(), link, title, handout)
     with records.changing(lab.store):
         records.write(lab.store, FILE, start)
     return start

@@ -126,7 +126,8 @@ def _by_id(names: Iterable[str]) -> dict[str, dict[str, str]]:
 def _unpack(content: bytes, limit: int) -> dict[str, bytes]:
     with archive.or_else("The file is damaged, or is not a Classifier Lab workspace."):
         zipped = archive.open_zip(content, limit=2**63)
-        names = zipped.namelist()
+        # PowerShell 5 writes its folders with backslashes.
+        names = {name.replace("\\", "/"): name for name in zipped.namelist()}
         # Safari unpacks a download, and zipping it again puts it inside a folder.
         (manifest,) = (name for name in names if name.rpartition("/")[2] == MANIFEST)
         top = manifest.removesuffix(MANIFEST)
@@ -134,11 +135,11 @@ def _unpack(content: bytes, limit: int) -> dict[str, bytes]:
             raise Refusal(f"The file holds more than {MOST_FILES:,} files.")
         if sum(member.file_size for member in zipped.infolist()) > limit + MEGABYTE:
             raise Refusal(f"The file holds more than this workspace's {limit / MEGABYTE:,g} MB.")
-        if msgspec.json.decode(zipped.read(manifest), type=Manifest).version > VERSION:
+        if msgspec.json.decode(zipped.read(names[manifest]), type=Manifest).version > VERSION:
             raise Refusal("The file comes from a newer Classifier Lab: upgrade to open it.")
         archive.require(not any(".." in name or name.startswith("/") for name in names))
         inside = (name.removeprefix(top) for name in names if name.startswith(top))
-        files = {name: zipped.read(top + name) for name in filter(_NAME.fullmatch, inside)}
+        files = {name: zipped.read(names[top + name]) for name in filter(_NAME.fullmatch, inside)}
         archive.require(len({name.lower() for name in files}) == len(files))
         for part in files.values():
             if part.startswith(archive.ZIP):

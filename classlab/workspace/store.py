@@ -12,7 +12,6 @@ from mlcore.io.held import patiently
 
 T = TypeVar("T")
 MEGABYTE = 10**6
-MEMORY_LIMIT = 300 * MEGABYTE
 
 
 def _check_room(quota: int, used: int, more: int) -> None:
@@ -92,9 +91,9 @@ class FolderStore:
 class MemoryStore:
     """Files that end with the visit, for a browser that cannot be known again."""
 
-    def __init__(self) -> None:
+    def __init__(self, quota: int = 300 * MEGABYTE) -> None:
         self.files: dict[str, bytes] = {}
-        self.quota = MEMORY_LIMIT
+        self.quota = quota
         self._lock = Lock()
 
     def groups(self) -> list[str]:

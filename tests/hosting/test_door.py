@@ -1,10 +1,13 @@
 """Who gets through the door, and as whom."""
 
 import asyncio
+import socket
 import tomllib
 from pathlib import Path
 
+import httpx
 import pytest
+from starlette.responses import PlainTextResponse
 from starlette.websockets import WebSocketDisconnect
 from streamlit import config, net_util
 from streamlit.web import bootstrap
@@ -23,8 +26,8 @@ def who(browser, **headers):
     url = str(browser.base_url).replace("http", "ws", 1)
     own = {"origin": str(browser.base_url)}
     try:
-        with browser.websocket_connect(f"{url}/_stcore/stream", headers=own | headers) as socket:
-            return socket.receive_text()
+        with browser.websocket_connect(f"{url}/_stcore/stream", headers=own | headers) as stream:
+            return stream.receive_text()
     except WebSocketDisconnect:
         return "refused"
 
@@ -87,10 +90,11 @@ def test_once_served_only_the_key_makes_a_teacher(browser, site, serving, lab):
     assert who(teacher) == "refused"
 
 
-def test_the_buttons_browser_keeps_its_place_when_the_lab_opens(browser, site):
+def test_looking_like_this_computer_never_earns_the_key(browser, site):
     teacher, other = browser(), browser()
-    teacher.get("/teacher")
-    site.listener = object()
+    teacher.get(running.teachers_link(site))
+    assert other.get("/teacher").status_code == other.post("/send?page=train").status_code == 403
+    site.listener = object()  # As when the button has opened the lab.
     assert (who(teacher), who(other)) == ("owner:", "refused")
 
 
@@ -176,12 +180,13 @@ def test_a_starting_point_reaches_those_here_and_those_to_come(browser, site, se
     teacher.get(running.teachers_link(site))
     early.get(running.join_link(site))
     id = lab.teachers.add_dataset("Flowers", iris)
-    sent = teacher.post("/send?page=train", data={"data": id, "lam": "3", "run": "runs/mine"})
+    sent = teacher.post("/send?page=train", content=f"data={id}&lam=3&run=runs/mine#points")
     assert sent.text == "Sent to everyone: Train, with Flowers."
     lab.teachers.delete(id)
     assert early.get("/pulse").json()["start"]["title"] == "Train, with Flowers"
     for answer in (early.get("/start"), late.get(running.join_link(site))):
-        assert dict(answer.url.params) == {"data": starts.current(lab).handout, "lam": "3"}
+        copy = starts.current(lab).handout.replace("/", "%2F")
+        assert f'href="/train?data={copy}&amp;lam=3#points"' in answer.text
     assert "start" not in early.get("/pulse").json()
     for member in lab.students.members():
         assert len(lab.students.workspace(member.id).dataset(starts.current(lab).handout).y) == 150
@@ -207,3 +212,22 @@ def test_streamlit_prints_no_welcome_and_looks_up_no_address(monkeypatch, capsys
 def test_the_command_refuses_bad_options(flags, capsys):
     assert main(["serve", "--address", "127.0.0.1", *flags]) == 1
     assert capsys.readouterr().err.startswith(f"{flags[0]} must")
+
+
+def test_the_button_opens_an_address_closes_it_and_finds_it_again(site, lab):
+    async def open_and_close():
+        site.app, site.loop = PlainTextResponse("the lab"), asyncio.get_running_loop()
+        for _ in range(2):  # A double click.
+            running.open_to_class(site, "127.0.0.1")
+        link = running.join_link(site)
+        async with httpx.AsyncClient(trust_env=False, verify=False, timeout=60) as client:
+            assert (await client.get(link)).text == "the lab" and not site.private
+            await asyncio.to_thread(running.close_to_class, site)
+            with pytest.raises(httpx.TransportError):
+                await client.get(link)
+        return link
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        lab.change(port=(port := free.getsockname()[1]))
+    first, second = (asyncio.run(open_and_close()) for _ in range(2))
+    assert first == second and f":{port}/" in first and site.private

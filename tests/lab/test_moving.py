@@ -82,9 +82,11 @@ def test_two_classes_drawings_do_not_merge(workspace):
     assert list(contents(workspace)) == ["drawings/a-1.json"]
 
 
-def test_a_folder_zipped_again_on_a_mac_loads(workspace):
+@pytest.mark.parametrize("slash", "/\\")
+def test_a_folder_that_was_zipped_again_loads(workspace, slash):
     files = {f"work/{name}": content for name, content in (MARK | {"data/a.json": CARD}).items()}
     files |= {"__MACOSX/work/data/._a.json": b"x", "work/.DS_Store": b"x", "work/lab/a.json": CARD}
+    files = {name.replace("/", slash): content for name, content in files.items()}
     assert moving.load(workspace, zipped(files)).added == 1
     assert list(contents(workspace)) == ["data/a.json"]
 

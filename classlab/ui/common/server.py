@@ -40,3 +40,9 @@ def announce() -> None:
     print(*lines, "Press Ctrl+C to stop it.", sep="\n", flush=True)
     if not st.get_option("server.headless"):
         Thread(target=webbrowser.open, args=(link.rstrip("/"),), daemon=True).start()
+
+
+async def end() -> None:
+    """As the server stops, close the address that the button opened."""
+    if SITE.listener:
+        await asyncio.to_thread(SITE.listener.close)

@@ -19,7 +19,7 @@ from classlab.hosting.people import HEADER, OWNER, Person
 from classlab.hosting.site import LOOPBACK
 from classlab.ui.common.server import SITE
 from classlab.workspace.items import Workspace
-from classlab.workspace.store import MemoryStore
+from classlab.workspace.store import MEGABYTE, MemoryStore
 from mlcore.refusal import Refusal
 
 GRACE = 10  # Seconds that work goes on without its tab, which is time enough for a reload.
@@ -75,7 +75,13 @@ def _workspace_of(who: Person) -> Workspace:
             roster.admit(who.id)
             return roster.workspace(who.id)
     st.session_state.notice = NOT_KEPT
-    return Workspace(MemoryStore())
+    return Workspace(MemoryStore(roster.limits().megabytes * MEGABYTE))
+
+
+def upload_megabytes() -> int:
+    """The largest file that this person may upload. The door refuses one beyond their quota."""
+    most, quota = st.get_option("server.maxUploadSize"), workspace().store.quota
+    return min(most, max(1, quota // MEGABYTE)) if quota else most
 
 
 class Presence:

@@ -39,3 +39,4 @@ async def start_up(app: object) -> AsyncIterator[None]:
     server.announce()
     Thread(target=_load_and_keep_tidy, daemon=True).start()
     yield
+    await server.end()

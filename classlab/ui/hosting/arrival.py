@@ -1,6 +1,6 @@
 """What the frame does on every page, according to who is there."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -18,9 +18,8 @@ def check() -> None:
         return
     if not (seat := lab.current().students.seat(person.id)):
         load_afresh()
-    elif (
-        "pages" not in st.session_state
-    ):  # On a shared computer, the last student may not have left.
+    lab.current().students.workspace(person.id)  # Which takes up any change to the quota.
+    if "pages" not in st.session_state:  # On a shared computer, the last student may not have left.
         st.toast(f"You are **{seat.name}**. If you are someone else, leave under My work.")
 
 
@@ -35,14 +34,14 @@ def listing(name: str, title: str) -> dict[str, Any]:
 def listen() -> None:
     """Have the browser watch for the teacher's news, or offer the teacher to send this page."""
     if SITE.has_class:
-        script("pulse", who=session.person().id, unsendable=starts.NOT_FOR_SENDING)
+        _script("pulse", who=session.person().id, unsendable=starts.NOT_FOR_SENDING)
 
 
-def load_afresh(route: str = "") -> None:
-    """End this page, and load the dashboard again after a visit to one of the door's routes."""
-    script("go", route=route)
+def load_afresh(link: str = "", after_posting: str = "") -> NoReturn:
+    """End this page and load another, after a POST to one of the door's routes if one is named."""
+    _script("go", link=link, route=after_posting)
     st.stop()
 
 
-def script(name: str, **values: object) -> None:
+def _script(name: str, **values: object) -> None:
     st.html(render(f"hosting/{name}.html", base=SITE.base, **values), unsafe_allow_javascript=True)

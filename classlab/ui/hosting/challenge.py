@@ -100,7 +100,8 @@ def _take_part(lab: Lab, challenge: Challenge, left: int) -> None:
 
     def enter() -> None:
         if id := st.session_state.get(key):
-            challenges.enter(lab, session.person().id, id, titles[id])
+            with st.spinner("Scoring your model…"):
+                challenges.enter(lab, session.person().id, id, titles[id])
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Your model", titles, format_func=titles.__getitem__, key=key)

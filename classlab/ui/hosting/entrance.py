@@ -39,7 +39,6 @@ def closed(lab: Lab) -> None:
     if SITE.address not in LOOPBACK:
         st.info("Other computers already reach this dashboard: restart it with `classlab serve`.")
         return
-    arrival.script("keep_key")
     addresses = network.addresses()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
@@ -57,6 +56,13 @@ def closed(lab: Lab) -> None:
 def _open() -> None:
     running.open_to_class(SITE, st.session_state.lab_address)
     print(*running.announcement(SITE), sep="\n", flush=True)
+    st.session_state.needs_key = True
+
+
+def take_key() -> None:
+    """In an open lab, being at this computer is not enough, so whoever opened it gets the key."""
+    if st.session_state.get("needs_key"):
+        arrival.load_afresh(running.teachers_path())
 
 
 @lru_cache(2)

@@ -63,8 +63,7 @@ def load() -> None:
 
     st.subheader("Load a workspace", anchor=False)
     st.write("Its work is added to yours. Nothing that you have is changed.")
-    quota = workspace.store.quota
-    most = min(quota // MEGABYTE, st.get_option("server.maxUploadSize")) if quota else None
+    most = session.upload_megabytes()
     st.file_uploader("A downloaded workspace", "zip", key=key, on_change=add, max_upload_size=most)
     if refused := state.pop("workspace_refused", ""):
         st.error(show.plain(refused))
@@ -76,7 +75,7 @@ def leave() -> None:
     person = session.person()
     if session.is_owner():
         if SITE.mode and st.button("Sign out", help="Your own link signs you in again."):
-            arrival.load_afresh("leave")
+            arrival.load_afresh(after_posting="leave")
         return
     st.subheader("On a shared computer", anchor=False)
     if person.role == "student":
@@ -94,7 +93,7 @@ def leave() -> None:
                 st.button("I have my key: leave", on_click=_go, args=("leave",), type="primary")
         with_care("Start afresh", "This deletes all your saved work.", _erase, "start_afresh")
     if (route := st.session_state.pop("going", None)) is not None:
-        arrival.load_afresh(route)
+        arrival.load_afresh(after_posting=route)
 
 
 def _key(key: str) -> None:

@@ -24,6 +24,7 @@ def tab() -> None:
             key=key,
             on_change=session.when_changed(key, None, _add),
             help="It is kept in the workspace. A digit model also appears on Draw.",
+            max_upload_size=session.upload_megabytes(),
         )
     items = {item.id: item.name for item in workspace.items("models")}
     titles = record.names(record.saved(workspace), workspace.data_titles())

@@ -7,7 +7,7 @@ import streamlit as st
 from classlab.figures import text
 from classlab.tables import Predictions, predictions
 from classlab.tables.table import counted, shortened
-from classlab.ui.common import show, uploads
+from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
 
 SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_WARNINGS = 100, 12, 3
@@ -19,6 +19,7 @@ def panel(model: Any) -> None:
         "Classify a new table with it",
         key="new_rows",
         help="Columns are matched by name, in any order, and are read as in the training file.",
+        max_upload_size=session.upload_megabytes(),
     )
     if file is None:
         return
