@@ -85,8 +85,8 @@ def _as_taken(call: Call, given: Arrays) -> Arrays:
         return given
     if (cells := prod(given.X.shape)) > MOST_WRITTEN_OUT:
         raise Refusal(
-            f"It needs all {cells:,} cells written out, nearly all of them 0, and the limit is "
-            f"{MOST_WRITTEN_OUT:,}."
+            f"It cannot take a sparse table, and these rows have {cells:,} cells, above the limit "
+            f"of {MOST_WRITTEN_OUT:,} for writing out all the zeros."
         )
     return Arrays(*map(dense, given))
 

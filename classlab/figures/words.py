@@ -66,7 +66,8 @@ def how_pushes_are_found(model: mlcore.Model) -> str:
 
 
 def _clipped(pieces: list[tuple[str, float]]) -> list[tuple[str, float]]:
-    kept, room = [], MOST_CHARACTERS
+    kept: list[tuple[str, float]] = []
+    room = MOST_CHARACTERS
     for text, push in pieces:
         if len(text) > room:
             return [*kept, (f"{text[:room]}…", push)]

@@ -15,9 +15,10 @@ from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
 from mlcore.refusal import Refusal
-from mlcore.text.messages import encode
+from mlcore.text.messages import check_size, encode
 
 ENORMOUS = 1e100  # Its square still fits a float.
+OFFSET_BYTES = 4  # That Arrow keeps beside each text.
 
 
 def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
@@ -59,6 +60,8 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     notes += remarks.as_read(numbers) + remarks.wild_cells(numbers, table.row_numbers)
 
     if free := [name for name in decisions.features if decisions.uses[name] == WORDS]:
+        cells = (table[name].cells for name in free if table[name].cells is not None)
+        check_size(sum(texts.nbytes - OFFSET_BYTES * len(texts) for texts in cells))
         notes.append(f"The text in {quoted(free)} is split into words, which are counted.")
 
     X = np.empty((len(columns), len(y)))

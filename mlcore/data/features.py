@@ -184,4 +184,5 @@ def side_by_side(parts: list[Any]) -> Any:
     """Tables of the same rows, as one sparse table."""
     from scipy import sparse  # Slow to import.
 
-    return sparse.hstack([sparse.csr_array(part, dtype=float) for part in parts], format="csr")
+    tables = [sparse.csr_array(part, dtype=float) for part in parts]
+    return sparse.hstack(tables, format="csr") if tables[1:] else tables[0]

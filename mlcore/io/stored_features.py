@@ -13,7 +13,7 @@ from mlcore.io.archive import plain, require, texts, under
 from mlcore.text.messages import Messages
 from mlcore.text.word_counts import WordCounts
 
-KINDS = STEPS | {"words": WordCounts}
+KINDS: dict[str, type[Any]] = STEPS | {"words": WordCounts}
 
 
 def store(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:

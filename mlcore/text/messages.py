@@ -14,7 +14,7 @@ from mlcore.refusal import Refusal
 from mlcore.text.words import words_of
 
 MOST_CHARACTERS = 100_000  # Of one message.
-MOST_BYTES = 75 * 2**20  # Of all the different messages in a column, as UTF-8.
+MOST_BYTES = 64 * 2**20  # Of all the messages together, as UTF-8.
 MOST_DIFFERENT = 3_000_000  # Words.
 
 
@@ -61,7 +61,9 @@ def _tally(lists: Iterable[list[str]]) -> Bags:
         found.extend(map(column_of, words))
         ends.append(len(found))
         if len(column) > MOST_DIFFERENT:
-            raise Refusal(f"The messages hold over {MOST_DIFFERENT:,} different words.")
+            raise Refusal(
+                f"The messages hold over the limit of {MOST_DIFFERENT:,} different words."
+            )
     cells = np.ones(len(found), np.float32), np.asarray(found), np.asarray(ends)
     return Bags(list(column), csr_array(cells, shape=(len(ends) - 1, len(column))))
 
@@ -73,13 +75,17 @@ def text_at(texts: Sequence[str], code: float) -> str:
 def encode(texts: Iterable[Any]) -> tuple[Array, Messages]:
     """Each text's position among the different ones, or NaN where it is missing, and those."""
     place: dict[str, int] = {}
-    written = (text if isinstance(text, str) else _spelt(text) for text in texts)
+    written = [text if isinstance(text, str) else _spelt(text) for text in texts]
+    check_size(sum(len(text.encode(errors="replace")) for text in written))
     codes = [place.setdefault(text, len(place)) if text.strip() else np.nan for text in written]
     if max(map(len, place), default=0) > MOST_CHARACTERS:
         raise Refusal(f"A message is longer than the limit of {MOST_CHARACTERS:,} characters.")
-    if sum(len(text.encode(errors="replace")) for text in place) > MOST_BYTES:
-        raise Refusal(f"The messages are larger than the limit of {MOST_BYTES // 2**20} MB.")
     return np.array(codes, float), Messages(place)
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Refusal(f"The messages are larger than the limit of {MOST_BYTES // 2**20} MB.")
 
 
 def _spelt(value: Any) -> str:

@@ -73,8 +73,8 @@ def places_of_words(text: str) -> Iterator[tuple[str, int, int]]:
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """One for words, and one for overlapping pairs. Python's \\w leaves out marks such as ि."""
     marks, symbols = _ranges(("Mn", "Mc"), ("So", "Sc"))
-    foreign = "(?=[^\\0-\\x7f])"  # It spares most characters the search through a long list.
-    mark, letter = f"{foreign}[{marks}]", f"[^\\W_{UNSPACED}{RARE_CHINESE}]"
+    foreign = "(?=[^\\0-\\x7f])"  # Such guards spare most characters a search through long lists.
+    mark, letter = f"(?=[^\\w\\0-\\x7f])[{marks}]", f"[^\\W_{UNSPACED}{RARE_CHINESE}]"
     ending = f"'{letter}{{1,2}}(?!{letter})"  # As in don't and we'll, but not l'hôtel.
     spaced = f"{letter}++(?:{mark}{letter}*+)*+(?:{ending})?"
     character = f"(?=\\w)[{UNSPACED}{RARE_CHINESE}](?:{mark})*+"

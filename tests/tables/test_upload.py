@@ -91,3 +91,15 @@ def test_one_click_answers_each_question(upload):
     assert not app.warning
     data = control(app.button, "Use this data").click().run().session_state.result.data
     assert (data.feature_names, data.class_names) == (("a",), ("n", "NA", "y"))
+
+
+def test_a_column_can_be_switched_to_words_and_back(upload):
+    rows = (b"Ada %c%c,%d.5,%c\n" % (65 + i, 97 + i, i % 7, b"ab"[i % 2]) for i in range(24))
+    app = upload(b"name,size,label\n" + b"".join(rows))
+    assert "Left out “name”" in app.markdown[0].value
+    control(app.multiselect, "Count the words in").set_value(["name"]).run()
+    assert "is split into words" in app.markdown[0].value
+    control(app.multiselect, "Count the words in").set_value([]).run()
+    data = app.button[0].click().run().session_state.result.data
+    assert (data.holds, list(data.categories)) == ("table", ["name"])
+    assert "upload_kept" not in app.session_state

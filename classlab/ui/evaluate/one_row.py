@@ -141,7 +141,8 @@ def _control(judged: Judged, row: int, j: int) -> None:
     if name in data.messages:
         message = changed.get(j, text_at(data.categories[name], own))
         hint = "Change the words, then click outside the box."
-        st.text_area(label, message, 140, help=hint, **common(message, str) | {"width": "stretch"})
+        box: dict[str, Any] = {**common(message, str), "width": "stretch"}
+        st.text_area(label, message, 140, help=hint, **box)
     elif texts := data.categories.get(name):
         titles = dict(enumerate(texts)) | {-1: "(missing)"}
         code = -1 if np.isnan(value) else int(value)
