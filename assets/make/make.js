@@ -1,6 +1,7 @@
 // Make. One request is in flight at a time, and the next carries all that has been done meanwhile,
 // with the camera's newest frame. So the answer is never more than one request behind.
 const PATIENCE = 3000, POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000; // Milliseconds.
+const SLOW = ["Deliver", "Take"], LONG_PATIENCE = 30_000; // Asking again too soon would only hold these up.
 const LINK = "#project=";
 const randomName = () => Math.random().toString(36).slice(2);
 const emptyView = () => ({ open: null, camera: false, why: true, selected: [], pages: {} });
@@ -30,12 +31,13 @@ function start(root) {
     };
     asked = { ...request, live: Boolean(frame), afterReply: make.afterReply.splice(0) };
     [actions, probe, wanted, sentAt] = [[], null, false, performance.now()];
+    const patience = request.actions.some((action) => SLOW.includes(action.do)) ? LONG_PATIENCE : PATIENCE;
     const send = (attempt) => {
       if (!isHere()) return;
       const line = document.querySelector(".cl-make-line");
       const hush = line?.send ? leftAt + PATIENCE - performance.now() : SHORTEST_FRAME; // It may still be loading.
       if (hush <= 0) line.send({ ...request, attempt });
-      retry = setTimeout(send, hush > 0 ? hush : PATIENCE, attempt + 1);
+      retry = setTimeout(send, hush > 0 ? hush : patience, attempt + 1);
     };
     send(0);
   }

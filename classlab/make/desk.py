@@ -1,19 +1,22 @@
 """The server's side of one tab of Make: it does what each request asks, and draws the result."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 
 from classlab.experiment.settings import Settings
 from classlab.export.onnx import to_onnx
 from classlab.figures.pictures import thumbnail
-from classlab.figures.templates import render
 from classlab.figures.text import count
 from classlab.make import messages as m
-from classlab.make import samples, studio, thumbnails, views
+from classlab.make import samples, studio, views
 from classlab.make.handover import file_name, hand_over
-from classlab.make.intake import MOST_NAMED, Intake
+from classlab.make.intake import Intake
 from classlab.make.project import Example, Project, tidy
-from classlab.make.tryout import LONGEST_TEXT, Tryout, content_of
+from classlab.make.screen import Screen
+from classlab.make.tryout import Tryout, content_of
 from classlab.make.undo import Editor
 from classlab.pictures import network
 from classlab.runtime import failures
@@ -34,24 +37,13 @@ class Desk:
         self.workspace, self.is_owner, self.reply = workspace, is_owner, m.Reply()
         self.leaving: tuple[str, Settings, str] | None = None  # A page, its settings and a model.
         self._fetching: Job[None] | None = None
-        self._slots: dict[str, str] = {}
-        self._drawn: dict[
-            str, tuple[object, ...]
-        ] = {}  # What each of the slow slots was made from.
         self._lock = Lock()  # A rerun of the whole page can begin before an answer has ended.
         self._turn_to(studio.bench_at(workspace, "pictures"))
 
     def _turn_to(self, bench: studio.Bench) -> None:
-        self.bench, self.editor, self.tryout = (
-            bench,
-            Editor(bench.saved),
-            Tryout(bench.saved.project.kind),
-        )
+        self.bench, self.editor, self.screen = bench, Editor(bench.saved), Screen()
+        self.tryout = Tryout(self.project.kind)
         self.intake: Intake | None = None
-        self._forget_browser()
-
-    def _forget_browser(self) -> None:
-        self._slots, self._drawn, self._thumbnails = {}, {}, thumbnails.Thumbnails()
 
     @property
     def project(self) -> Project:
@@ -64,11 +56,9 @@ class Desk:
             if request.id != self.reply.id and not is_replayed:
                 reply = m.Reply(request.id)
                 if request.shown != self.reply.id:
-                    self._forget_browser()
-                try:
+                    self.screen = Screen()
+                with _noted(reply):
                     self._grant(request, reply)
-                except Exception as error:  # Even after a bug, the browser needs its reply.
-                    reply.notice, reply.refused = failures.report(error), True
                 self._draw(request, reply)
                 self.reply = reply
             return self.reply
@@ -89,10 +79,13 @@ class Desk:
         elif self.reply.id:  # The page is new, after a visit to another.
             self.intake, self.tryout = None, Tryout(self.project.kind)
         if request.probe is not None:
-            self.tryout.probe(request.probe)
+            with _noted(reply):
+                self.tryout.probe(request.probe)
         for action in request.actions:
-            reply.notice = self._edit(action) or reply.notice
-            self._act(action, reply)
+            with _noted(reply):  # One that is refused costs no other.
+                if (notice := self._edit(action)) and not reply.refused:
+                    reply.notice = notice
+                self._act(action, reply)
         if self.intake:
             self.intake.work(self.editor)
         if self._fetching and not self._fetching.running:
@@ -162,7 +155,7 @@ class Desk:
                 self.intake.answer(action)
             case m.Stop() if self.intake and self.intake.running:
                 self.intake.stop()
-            case m.Stop():
+            case m.Stop() | m.Undo() if self.intake and not self.intake.running:
                 self.intake = None
             case m.Fetch() if self.is_owner and not self._fetching:
                 self._fetching = Job(_fetch)
@@ -189,41 +182,38 @@ class Desk:
 
     def _draw(self, request: m.Request, reply: m.Reply) -> None:
         project, view, learner, intake = self.project, request.view, self.bench.learner, self.intake
-        if self.bench.address != request.project and not self._slots:
+        if self.bench.address != request.project and self.screen.is_blank:
             view = m.View()
         learner.follow(project, finish=not (request.recording or (intake and intake.running)))
         if not (request.recording or learner.unseen > 1):
             learner.wait(QUICK if request.actions else PATIENCE, lambda: learner.is_current)
         busy, trained, marks = learner.busy, learner.trained, learner.marks
-        fetching, slots = bool(self._fetching), dict(self._slots)
-
-        def is_stale(slot: str, *sources: object) -> bool:
-            stale, self._drawn[slot] = self._drawn.get(slot) != sources, sources
-            return stale
-
-        if is_stale("bar", project, self.editor.undoable) or request.probe is None:
-            slots["bar"] = views.bar(self.workspace, self.bench, self.editor.undoable)
-        if is_stale("classes", project, view, marks):
-            slots["classes"] = views.classes(project, view, marks, self._thumbnails)
-        if is_stale("answer", project, trained, self.tryout.content):
-            slots["answer"] = self.tryout.answer(trained, project, self._thumbnails)
-        damaged = len(self.bench.saved.damaged)
-        slots |= {
-            "counted": self.tryout.counted(view.camera) if view.why else "",
-            "model": views.model(project, learner, self.is_owner, fetching),
-            "intake": render("make/intake.html", intake=intake, most=MOST_NAMED, damaged=damaged),
-            "stage": render(
-                "make/stage.html", kind=project.kind, camera=view.camera, longest=LONGEST_TEXT
-            ),
-        }
-        reply.slots = {n: str(html) for n, html in slots.items() if html != self._slots.get(n)}
+        screen, tryout, fetching = self.screen, self.tryout, bool(self._fetching)
+        if request.probe is None or request.actions or screen.is_blank:  # Not for every frame.
+            screen.show("bar", views.bar(self.workspace, self.bench, self.editor.undoable))
+        cards = partial(views.classes, project, view, marks, screen.thumbnails)
+        screen.redraw("classes", cards, project, view, marks)
+        answer = partial(tryout.answer, trained, project, screen.thumbnails)
+        screen.redraw("answer", answer, project, trained, tryout.content)
+        screen.show("counted", tryout.counted(view.camera) if view.why else "")
+        screen.show("model", views.model(project, learner, self.is_owner, fetching))
+        screen.show("intake", views.intake(intake, len(self.bench.saved.damaged)))
+        screen.show("stage", views.stage(project.kind, view))
+        reply.slots, reply.thumbnails = screen.take_changes(), screen.thumbnails.take_new()
         reply.project, reply.kind, reply.ready = self.bench.address, project.kind, bool(trained)
-        reply.thumbnails, self._slots = self._thumbnails.take_new(), slots
+        reply.busy = busy or fetching or (view.why and tryout.busy)
         if intake:
             reply.taking, reply.wants_files = intake.running, intake.wants_files
-        reply.busy = (
-            busy or fetching or (view.why and self.tryout.busy) or bool(intake and intake.has_work)
-        )
+            reply.busy |= intake.has_work
+
+
+@contextmanager
+def _noted(reply: m.Reply) -> Iterator[None]:
+    """Put a failure's sentence into the reply, which the browser needs even after a bug."""
+    try:
+        yield
+    except Exception as error:
+        reply.notice, reply.refused = failures.report(error), True
 
 
 def _fetch(job: Job[None]) -> None:

@@ -20,7 +20,6 @@ from mlcore.refusal import Refusal
 MOST_BYTES, MOST_ZIPPED = 100 * 2**20, 500 * 2**20  # Of one file, and of a zip of pictures.
 TURN = 0.3  # Seconds of work in one request, so that the page stays alive.
 JOURNEY = 0.25  # The share of a file's stretch of the progress bar that stands for sending it.
-MOST_NAMED = 200  # Skipped files.
 
 
 class Intake:

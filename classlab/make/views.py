@@ -10,10 +10,13 @@ from classlab.figures import text
 from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.make import storage, studio
+from classlab.make.intake import Intake
 from classlab.make.learner import Learner, Marks
 from classlab.make.messages import View
 from classlab.make.project import LONGEST_NAME, MOST_CLASSES, MOST_EXAMPLES, Kind, Project
+from classlab.make.score import group_counts
 from classlab.make.thumbnails import Thumbnails
+from classlab.make.tryout import LONGEST_TEXT
 from classlab.pictures import network
 from classlab.workspace.items import Workspace
 
@@ -21,6 +24,7 @@ KINDS: dict[Kind, str] = {"pictures": "Pictures", "doodles": "Doodles", "text": 
 # What a class shows at first: its newest recordings, a few frames of each, and its newest others.
 RECORDINGS, FRAMES, OTHERS = 4, 4, {"pictures": 18, "doodles": 18, "text": 4}
 PAGE = 100  # The examples that "Show more" adds.
+MOST_NAMED = 200  # Skipped files.
 FEW = 30  # A score on fewer independent examples than this is called rough.
 
 
@@ -40,7 +44,7 @@ class Card(NamedTuple):
     label: int
     name: str
     colour: str
-    count: str
+    size: str
     groups: list[Group]
     hidden: int
     page: int
@@ -60,6 +64,15 @@ def bar(workspace: Workspace, bench: studio.Bench, undo: str) -> str:
         undo=undo,
         longest=LONGEST_NAME,
     )
+
+
+def intake(intake: Intake | None, damaged: int) -> str:
+    return render("make/intake.html", intake=intake, most=MOST_NAMED, damaged=damaged)
+
+
+def stage(kind: Kind, view: View) -> str:
+    """Where a new input is given."""
+    return render("make/stage.html", kind=kind, camera=view.camera, longest=LONGEST_TEXT)
 
 
 def classes(project: Project, view: View, marks: Marks | None, thumbnails: Thumbnails) -> str:
@@ -160,7 +173,7 @@ def _score(marks: Marks) -> str:
             ),
             "bars": render("figures/class_bars.html", bars=rows, best=-1),
             "recorded": bool(recorded),
-            "rough": len(np.unique(data.groups)) < FEW,
+            "rough": group_counts(data).sum() < FEW,
             "missed": score.accuracy < 1,
             "shuffled": percent(marks.shuffled.accuracy) if flattered and marks.shuffled else "",
         }

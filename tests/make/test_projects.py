@@ -131,7 +131,8 @@ def test_limits_and_clashing_names_are_refused(open_tab):
     assert "already called" in tab.do(m.RenameClass(0, "Class 2")).notice
     assert "50,000" in tab.do(m.Add(0, [b"x"] * (MOST_EXAMPLES["text"] + 1))).notice
     assert "5,000 characters" in tab.do(m.Add(0, [b"x" * 5001])).notice
-    assert tab.counts == {"Class 1": 0, "Class 2": 0}
+    assert tab.do(m.RenameClass(0, "Class 2"), m.Add(1, [b"kept all the same"])).refused
+    assert tab.counts == {"Class 1": 0, "Class 2": 1}
 
 
 def test_names_and_texts_stay_text(open_tab):
