@@ -17,3 +17,4 @@ else:
     navigation.top_bar(here)
     exercise.show()
 navigation.write_address(here)
+navigation.start_at_top(here)

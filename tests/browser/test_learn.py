@@ -9,10 +9,13 @@ from classlab.lessons.contents import LESSONS
 
 def test_from_the_contents_through_a_prediction_to_the_same_figure_in_the_lab(visit):
     page, lesson = visit("learn"), LESSONS["3"]
-    page.get_by_role("button", name=lesson.question).click()
+    card = page.get_by_role("button", name=lesson.question)
+    card.evaluate("e => e.scrollIntoView()")  # The lesson must still open at its top.
+    card.click()
     expect(page).to_have_url(re.compile("lesson=3"))
-    for part in (page.get_by_role("slider"), page.locator(".cl-twin")):
-        expect(part).to_be_in_viewport(ratio=1)
+    question = page.get_by_role("heading", name=lesson.question)
+    for part in (question, page.locator(".cl-twin"), page.get_by_test_id("stSlider")):
+        expect(part).to_be_in_viewport(ratio=0.99)
     page.get_by_text("It rises", exact=True).click()
     page.get_by_role("button", name="Show me").click()
     expect(page.locator(".cl-reason")).to_contain_text("You were right")

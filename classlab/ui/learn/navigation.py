@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from classlab.figures.templates import render
 from classlab.lessons import contents
 from classlab.lessons.contents import CONTENTS, TITLES
 from classlab.ui.common import address, show
@@ -20,6 +21,11 @@ def where() -> str:
 def go(id: str) -> None:
     """Open a lesson as a new entry in the browser's history, so that its Back button returns."""
     st.query_params[NAME] = id
+
+
+def start_at_top(id: str) -> None:
+    """Streamlit does this for a new page, but all the lessons are one page."""
+    st.html(render("lessons/to_top.html", id=id), unsafe_allow_javascript=True)
 
 
 def write_address(id: str) -> None:

@@ -25,6 +25,6 @@ def show_scene(scene: Scene, key: str, on_pick: Callable[[str], None]) -> None:
 
 def _plot(plot: Plot) -> None:
     config = {"displayModeBar": False, "scrollZoom": False}
-    st.plotly_chart(dict(plot.figure), key="learn_plot", height=420, config=config, alt=plot.alt)
+    st.plotly_chart(dict(plot.figure), key="learn_plot", height=360, config=config, alt=plot.alt)
     mount = st.components.v2.component("classlab_plot", js=_SCRIPT, isolate_styles=False)
     mount(key="learn_plot_moves", data=json.dumps(plot.moves).encode())
