@@ -52,7 +52,6 @@ class Challenge(msgspec.Struct, frozen=True):
     version: Literal[1]
     began: float
     name: str
-    source: str  # The id that the whole data set would have as a handout.
     handout: str
     training_rows: int
     hidden_rows: int
@@ -80,6 +79,10 @@ def current(lab: Lab) -> Challenge | None:
     return records.read(lab.store, FILE, Challenge)
 
 
+def hidden_rows(lab: Lab) -> mlcore.Dataset:
+    return tables.unpack(lab.store.read(HIDDEN))
+
+
 def offered(lab: Lab) -> dict[str, str]:
     """The data that can have hidden rows. Every student has the built-in sets whole."""
     return lab.teachers.titles("data") | {shape: catalog.DATA[shape] for shape in SHAPES}
@@ -88,40 +91,40 @@ def offered(lab: Lab) -> dict[str, str]:
 def begin(lab: Lab, data: str, measure: Measure, most_entries: int) -> None:
     if data not in (titles := offered(lab)):
         raise Refusal("A challenge needs one of your own data sets, or a shape.")
-    training, hidden, source = (
-        _shape(data) if data in SHAPES else _own(lab, lab.teachers.dataset(data))
-    )
+    training, hidden = _shape(data) if data in SHAPES else _own(lab, lab.teachers.dataset(data))
     commonest = np.full(len(hidden.y), metrics.commonest(training.y))
     baseline = float(MEASURES[measure](hidden.y, commonest))
-    handout = handouts.publish(lab, f"Challenge: {titles[data]}", _alone(training), {})
+    handout = handouts.publish(lab, f"Challenge: {titles[data]}", training, {})
     with records.changing(lab.store):
         if (running := current(lab)) and not running.ended:
             raise Refusal("A challenge is running: end it before you set another.")
         lab.store.write(HIDDEN, tables.pack(hidden))
         rows = len(training.y), len(hidden.y)
         challenge = Challenge(
-            1, time(), titles[data], source, handout, *rows, measure, baseline, most_entries
+            1, time(), titles[data], handout, *rows, measure, baseline, most_entries
         )
         records.write(lab.store, FILE, challenge)
 
 
-def _shape(name: str) -> tuple[mlcore.Dataset, mlcore.Dataset, str]:
+def _shape(name: str) -> tuple[mlcore.Dataset, mlcore.Dataset]:
     """New points, from seeds that are kept nowhere."""
     training, hidden = (mlcore.make_toy(name, n, SHAPE_NOISE, randbits(128)) for n in SHAPE_POINTS)
-    return training, hidden, ""
+    return training, hidden
 
 
-def _own(lab: Lab, data: mlcore.Dataset) -> tuple[mlcore.Dataset, mlcore.Dataset, str]:
-    if handouts.was_published(lab, source := handouts.id_for(data)):
-        raise Refusal("Students have been sent this whole data set, so none of it can be hidden.")
-    seed = int(lab.seal(source), 16)
+def _own(lab: Lab, data: mlcore.Dataset) -> tuple[mlcore.Dataset, mlcore.Dataset]:
+    seed = int(lab.seal(handouts.id_for(data)), 16)
     inner, outer = mlcore.split(data.y, HIDDEN_SHARE, seed, group_copies(data).groups)
     if len(outer) < FEWEST_HIDDEN or len(set(data.y[outer])) < 2:
         raise Refusal(
             f"This data set is too small: a quarter of it must be at least {FEWEST_HIDDEN} rows, "
             "of two classes or more."
         )
-    return data.take(inner), data.take(outer[:MOST_HIDDEN]), source
+    training, hidden = _alone(data.take(inner)), data.take(outer[:MOST_HIDDEN])
+    for id in lab.handouts.titles("data").keys() - {handouts.id_for(training)}:
+        if handouts.gives_away(lab.handouts.dataset(id), hidden):
+            raise Refusal("Students have already been sent these rows, so they cannot be hidden.")
+    return training, hidden
 
 
 def _alone(rows: mlcore.Dataset) -> mlcore.Dataset:
@@ -146,7 +149,7 @@ def enter(lab: Lab, student: str, id: str, title: str) -> Entry:
     workspace = lab.students.workspace(student)
     digest = sha256(workspace.part(id, "model")).hexdigest()[:16]
     before = _open_to(lab, student, digest)
-    model, hidden = as_pipeline(workspace.model(id)), tables.unpack(lab.store.read(HIDDEN))
+    model, hidden = as_pipeline(workspace.model(id)), hidden_rows(lab)
     try:
         rows = as_inputs(hidden, model)
     except Refusal:  # Its own sentence might quote a hidden value.

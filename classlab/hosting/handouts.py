@@ -35,8 +35,23 @@ def publish(lab: Lab, name: str, data: mlcore.Dataset, details: dict[str, Any]) 
     return item.id
 
 
-def was_published(lab: Lab, id: str) -> bool:
-    return id in lab.handouts.titles("data")
+def gives_away(data: mlcore.Dataset, secret: mlcore.Dataset) -> bool:
+    """Whether `data` has most of the secret rows, even with other rows or a column more or less."""
+    names = sorted(set(data.feature_names) & set(secret.feature_names))
+    if 2 * len(names) < len(secret.feature_names):
+        return False
+    known = set(_signatures(data, names))
+    return 2 * sum(row in known for row in _signatures(secret, names)) > len(secret.y)
+
+
+def _signatures(data: mlcore.Dataset, names: list[str]) -> list[int]:
+    """A hash of each row. Texts count by their letters, since files number them differently."""
+    places = {name: place for place, name in enumerate(data.feature_names)}
+    X = np.nan_to_num(data.X[:, [places[name] for name in names]].astype(np.float32))
+    for column, name in enumerate(names):
+        if name in data.categories:
+            X[:, column] = list(map(hash, data.values(name)))
+    return [hash(row.tobytes()) for row in X]
 
 
 def deliver(lab: Lab, id: str, workspace: Workspace) -> None:

@@ -68,7 +68,7 @@ def take(lab: Lab, student: Person) -> str:
 def _hand_out(lab: Lab, id: str) -> str:
     """Of the data set behind a running challenge, only the training rows go out."""
     data, challenge = lab.teachers.dataset(id), challenges.current(lab)
-    if challenge and not challenge.ended and challenge.source == handouts.id_for(data):
+    if challenge and not challenge.ended and handouts.gives_away(data, challenges.hidden_rows(lab)):
         return challenge.handout
     card = lab.teachers.card(id)
     return handouts.publish(lab, card.name, data, card.details)

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 import mlcore
-from classlab import tables
 from classlab.hosting import challenges, handouts, starts
 from classlab.hosting.lab import Lab
 from classlab.hosting.roster import Limits
+from classlab.make.samples import shape_picture
+from classlab.pictures import examples
 from classlab.workspace import moving
 from mlcore.data.datasets import text_set
 from mlcore.refusal import Refusal
@@ -21,7 +22,7 @@ def begin(lab, data, entries=3, measure="accuracy"):
     id = data if isinstance(data, str) else lab.teachers.add_dataset("Ours", data)
     challenges.begin(lab, id, measure, entries)
     handout = challenges.current(lab).handout
-    return id, lab.handouts.dataset(handout), tables.unpack(lab.store.read(challenges.HIDDEN))
+    return id, lab.handouts.dataset(handout), challenges.hidden_rows(lab)
 
 
 def trained(lab, student, data, k=1):
@@ -66,6 +67,20 @@ def test_no_hidden_text_or_note_is_in_what_students_get(lab):
     assert challenges.enter(lab, student.id, id, "mine").score == 1
 
 
+def test_a_challenge_on_pictures(lab):
+    rng = np.random.default_rng(0)
+    files = [shape_picture(shape, rng) for shape in ("circle", "star") for _ in range(20)]
+    made = [examples.from_file(file, None) for file in files]
+    _, given, hidden = begin(
+        lab, examples.dataset(made, [0] * 20 + [1] * 20, ("circle", "star"), "pictures")
+    )
+    assert len(given.pictures) == 30 and not set(given.pictures) & set(hidden.pictures)
+    student, prepared = lab.enrol(), mlcore.Features(learnt=False)
+    model = mlcore.Pipeline(prepared, mlcore.Softmax()).fit(given)
+    id = lab.students.workspace(student.id).add_model("mine", model)
+    assert challenges.enter(lab, student.id, id, "mine").score == model.score(hidden.X, hidden.y)
+
+
 def test_copies_of_a_hidden_row_are_hidden_too(lab, wine):
     _, given, hidden = begin(lab, wine.take(np.tile(np.arange(178), 3)))
     assert not rows(given) & rows(hidden)
@@ -75,7 +90,8 @@ def test_the_hidden_rows_cannot_be_had_another_way(lab, wine, iris):
     id, given, hidden = begin(lab, wine)
     student = lab.enrol()
     workspace = lab.students.workspace(student.id)
-    starts.send(lab, "data", {"data": lab.teachers.add_dataset("The same again", wine)})
+    altered = wine.take(slice(5, None)).select(range(1, 13))
+    starts.send(lab, "data", {"data": lab.teachers.add_dataset("Nearly the same", altered)})
     starts.take(lab, student)
     assert [rows(workspace.dataset(item.id)) for item in workspace.items("data")] == [rows(given)]
     for name in (id, "../../hidden-rows", f"../../../{id}"):
@@ -87,7 +103,8 @@ def test_the_hidden_rows_cannot_be_had_another_way(lab, wine, iris):
     challenges.end(lab)
     starts.send(lab, "data", {"data": id})
     for data, words in [
-        (id, "sent this whole"),
+        (id, "already been sent"),
+        (altered, "already been sent"),
         ("iris", "your own"),
         (iris.take([0, 60]), "small"),
     ]:

@@ -54,6 +54,7 @@ def _files(turn: int) -> Any:
         "Or a zip with a folder of pictures for each class, or a .jsonl of doodles.",
         key=f"upload_file_{turn}",
         help="A table has a column for the class. Rows of 400 or 784 pixels are images.",
+        max_upload_size=session.upload_megabytes(),
     )
 
 
