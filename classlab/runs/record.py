@@ -187,8 +187,10 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
     value, setting = settings.value(name), settings.offered[name]
     if name == "data":
         return data_titles.get(value, "deleted data")
-    if name in ("model", "optimizer"):
-        return OPTIMIZERS.get(value, value) if name == "optimizer" else MODELS[value].title
+    if name == "model":
+        return MODELS[value].title
+    if name == "optimizer":
+        return "the automatic optimiser" if value == "lbfgs" else OPTIMIZERS.get(value, value)
     if name in ("epochs", "last_step"):
         return steps(value, settings.kind.model.step_name)
     if name == "rare_class":

@@ -17,7 +17,8 @@ BAR = [[(120, 160), (170, 160), (220, 160)]]
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+    """While a script is slow, Streamlit's header has a Stop button too."""
+    return page.get_by_role("button", name=name, exact=True).and_(page.locator(":not(header *)"))
 
 
 def answer(page):
@@ -25,7 +26,14 @@ def answer(page):
 
 
 def epoch(page):
-    return float(page.locator(".cl-headline b").first.inner_text().replace("–", "0"))
+    return float(page.locator(".cl-headline b").first.inner_text().replace(",", ""))
+
+
+def set_epochs(page, epochs):
+    box = page.get_by_role("spinbutton", name="Epochs").first
+    box.fill(str(epochs))
+    box.press("Enter")
+    expect(page).to_have_url(re.compile(rf"epochs={epochs}\b"))
 
 
 def test_browse_train_stop_draw_compare(visit):
@@ -37,14 +45,15 @@ def test_browse_train_stop_draw_compare(visit):
 
     go(page, "Train")
     choose(page, "Optimiser", "Gradient descent")
+    set_epochs(page, 5000)  # So that it cannot end before Stop is pressed.
     button(page, "Train").click()
     expect(page.locator(".cl-headline b").first).to_have_text(re.compile(r"\d\d"))
     expect(page.locator(".st-key-picture img")).to_have_count(10)
     button(page, "Stop").click()
     expect(page.get_by_text("Stopped.")).to_be_visible()
-    assert epoch(page) < 200
+    set_epochs(page, end := int(epoch(page)) + 3)
     button(page, "Continue").click()
-    expect(page.locator(".cl-headline b").first).to_have_text("200")
+    expect(page.locator(".cl-headline b").first).to_have_text(f"{end:,}")
     button(page, "Evaluate").click()
     page.get_by_role("tab", name="Confusion").click()
     page.locator('.st-key-confusion [data-pick="7,7"]').click()

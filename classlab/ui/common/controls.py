@@ -61,7 +61,8 @@ def control(name: str, titles: Mapping[Any, str] | None = None, **more: Any) -> 
         at = list(titles).index(value)
         st.selectbox(label, list(titles), at, titles.__getitem__, filter_mode=None, **common)
     elif isinstance(value, bool):
-        st.toggle(label, value, **common | {"width": "content"})
+        common["width"] = "content"  # Its label is on one line, which a set width would cut short.
+        st.toggle(label, value, **common)
     elif isinstance(value, str):
         st.text_input(label, value, **common)
     elif name in SLIDER_STEPS and setting.range:
