@@ -47,6 +47,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
     page = st.navigation(list(st.session_state.pages.values()), position="top")
     st.set_page_config(page_title=f"{page.title} · Classifier Lab")
     session.settings()
+    show.company()
     if notice := st.session_state.pop("notice", ""):
         st.toast(show.plain(notice), duration="long")
     with show.sentences():

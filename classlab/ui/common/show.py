@@ -9,14 +9,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from classlab.figures.charts import Option
-from classlab.runtime.audience import Audience
+from classlab.runtime.audience import Audience, Company
 from classlab.ui.common import session
 from mlcore.data.datasets import ASSETS
 from mlcore.refusal import Refusal
 
 _SCRIPT = (ASSETS / "figure.js").read_text(encoding="utf-8")
 FRAME = 0.1  # Seconds between paints of anything that moves, for someone who is alone.
-_audience = Audience()
+_audience, _company = Audience(), Company(seconds=30)
 
 
 def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) -> None:
@@ -63,6 +63,11 @@ def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
     at = next((i for i, pane in enumerate(panes) if pane.open), 0)
     st.session_state[f"{key}_kept"] = names[at]
     return names[at], panes[at]
+
+
+def company() -> int:
+    """How many people have lately been using the dashboard, and so share its time."""
+    return _company.count(session.visitor())
 
 
 def live(

@@ -1,10 +1,13 @@
 """As the server starts: open a browser, and load the first page's code while that gets ready."""
 
+import gc
 import inspect
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from pkgutil import walk_packages
 from threading import Thread
 
 from classlab.runtime import memory
@@ -12,11 +15,25 @@ from classlab.runtime.threads import ONE_THREAD, later
 from classlab.ui.common import server
 
 FOR_WORKERS = [f"classlab.{name}" for name in ("runs.live", "diagnosis.causes", "evaluate.remote")]
+FOR_A_CLASS = [f"classlab.ui.{name}" for name in ("play", "train", "evaluate", "compare", "learn")]
+FOR_A_CLASS += ["classlab.inside", "classlab.lessons", "classlab.explore"]
+SLOW_IMPORTS = [f"scipy.{name}" for name in ("linalg", "ndimage", "sparse", "spatial")]
+# Seconds. The thread that sends the answers gives up Python's lock at every message, and would
+# otherwise wait 5 ms each time to get it back from a page that is being made.
+SWITCH_INTERVAL = 0.0005
 SETTLING = 2.5  # Seconds that the first page has the processor to itself.
 
 
-def _start_a_worker() -> None:
+def _get_ready() -> None:
     import_module("classlab.runtime.pool").shared().warm_up("shared", *FOR_WORKERS)
+    if server.SITE.has_class:  # One student's first visit to a page would hold up everyone else.
+        import_module("classlab.compare.comparison").warm_up()
+        for package in map(import_module, FOR_A_CLASS):
+            for module in walk_packages(package.__path__, f"{package.__name__}."):
+                import_module(module.name)
+        for name in SLOW_IMPORTS:
+            import_module(name)
+        gc.freeze()
 
 
 def _load() -> None:
@@ -34,7 +51,8 @@ def _load_and_keep_tidy() -> None:
 async def start_up(app: object) -> AsyncIterator[None]:
     memory.share_one_heap()
     os.environ.update(ONE_THREAD)  # Before NumPy is loaded.
-    later(SETTLING, _start_a_worker)
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    later(SETTLING, _get_ready)
     server.begin(app)
     server.announce()
     Thread(target=_load_and_keep_tidy, daemon=True).start()

@@ -8,9 +8,10 @@ from weakref import ref
 import streamlit as st
 
 import mlcore
+from classlab.ui.common import show
 from classlab.ui.train import actions
 
-DRAWING_SHARE = 0.25  # Of the time, while a model trains.
+DRAWING_SHARE = 0.25  # Of the time, while a model trains. Everyone present divides it.
 T = TypeVar("T")
 
 
@@ -31,6 +32,6 @@ def once(place: str, what: object, model: mlcore.Pipeline, draw: Callable[[], T]
         if kept.model() is model or too_soon:
             return kept.picture
     began, picture = monotonic(), draw()
-    fresh_until = began + (monotonic() - began) / DRAWING_SHARE
+    fresh_until = began + (monotonic() - began) * show.company() / DRAWING_SHARE
     st.session_state[key] = Drawn(what, ref(model), picture, fresh_until)
     return picture

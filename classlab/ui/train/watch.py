@@ -74,7 +74,10 @@ def _stage() -> None:
         _, point, model = actions.view(run)
     run = record.with_baseline(run or Run("", 0, 0, session.settings()), session.workspace())
     with st.container(key="portrait"):
-        show.figure(picture.html(run, model), "picture")
+        if latest and latest.job.waiting:
+            st.info(latest.job.waiting)
+        else:
+            show.figure(picture.html(run, model), "picture")
     st.container(key="numbers").html(views.headline(run, point))
 
     figures, axis = views.charted(run), views.step_axis(run)
@@ -98,8 +101,6 @@ def _stage() -> None:
         with beside:
             show.chart(option, figure, f"{title} by {run.step_name}", HEIGHT)
     if latest and actions.running():
-        if latest.job.waiting:
-            curves.info(latest.job.waiting)
         if latest.scoring and not latest.job.cancelled:
             curves.caption("Measuring the last step, and saving the run…")
         recent = run.history[-LIVE_ROWS:]
