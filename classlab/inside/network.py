@@ -6,7 +6,7 @@ from markupsafe import Markup
 import mlcore
 from classlab.figures import tiles
 from classlab.figures.colours import GREY
-from classlab.inside import layers, on_plane, parts
+from classlab.inside import layers, on_plane, parts, weight_pictures
 from classlab.inside.subject import Focus, Panel
 from mlcore.explain import activity
 
@@ -26,8 +26,9 @@ def view(focus: Focus) -> list[Panel]:
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     W = pipeline.model.unpack(pipeline.model.theta_)[0][:, 1:]
-    grid = tiles.tiles(map(parts.weight_image, W[:MOST_IMAGES]), columns=5, size=84)
-    return f"{min(len(W), MOST_IMAGES)} of {len(W)} neurons: green +, pink −", grid
+    grid = tiles.tiles(weight_pictures.pictures(W[:MOST_IMAGES]), columns=5, size=84)
+    some = f"{min(len(W), MOST_IMAGES)} of {len(W)} neurons"
+    return f"The weights of {some}, slightly blurred: green +, pink −", grid
 
 
 def _first_layer(focus: Focus, most: int) -> tuple[list[int], str]:

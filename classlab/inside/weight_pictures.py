@@ -1,4 +1,4 @@
-"""A linear model's weights as pictures that can be read: blurred, and under each class's outline.
+"""Weights as pictures that can be read: blurred, and under each class's outline.
 
 Neighbouring pixels nearly always carry ink together, so training shares a weight among them almost
 at random. A stroke is wider than a pixel, and so meets their average, which is what a blur shows.
