@@ -27,6 +27,7 @@ WORDS_LEGEND = (
     "<span>Each list has the common words that push that model hardest towards a class.</span>"
 )
 HARD_EXAMPLES = 10
+HARD_PICTURES = 6  # Photos and doodles need more room, and so do the names of their classes.
 SECONDS = "Seconds to fit and predict"
 
 
@@ -118,22 +119,25 @@ def pictures(
 def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choice, str]:
     """The same hard images for every model, each above what that model read."""
     data, drawn = rows.judged[0], {}
-    hard = dividing_rows(data.y, np.array([score.answers.predicted for score in scores.values()]))
+    count = HARD_PICTURES if data.pictured else HARD_EXAMPLES
+    hard = dividing_rows(data.y, np.array([s.answers.predicted for s in scores.values()]), count)
     images, names = sources(data, hard), data.class_names
     for choice, score in scores.items():
         labels, said = data.y[hard], score.answers.predicted[hard]
         pairs = zip(labels, said, strict=True)
         captions = [names[k] if k == j else f"{names[k]}→{names[j]}" for k, j in pairs]
-        drawn[choice] = tiles.tiles(images, captions, columns=5, marked=list(labels != said))
+        drawn[choice] = tiles.tiles(
+            images, captions, columns=count // 2, marked=list(labels != said)
+        )
     return drawn
 
 
-def dividing_rows(y: Array, predictions: Array) -> Array:
+def dividing_rows(y: Array, predictions: Array, count: int = HARD_EXAMPLES) -> Array:
     """The rows that split the models most evenly into right and wrong, spread over the classes."""
     missed = (predictions != y).mean(axis=0)
     order = np.argsort(np.abs(missed - 0.501), kind="stable")  # Missed by all beats missed by none.
     turn = np.empty(len(y), int)  # Each row's place within its own class.
     for k in np.unique(y):
         turn[y[order] == k] = np.arange(np.sum(y == k))
-    chosen = order[np.argsort(turn, kind="stable")[:HARD_EXAMPLES]]
+    chosen = order[np.argsort(turn, kind="stable")[:count]]
     return chosen[np.argsort(y[chosen], kind="stable")]

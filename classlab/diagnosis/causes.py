@@ -26,6 +26,7 @@ Cause = Literal[
     "rate_too_low",
     "too_much_penalty",
     "unscaled",
+    "pixels",
     "too_few_epochs",
     "too_simple",
     "overfitting",
@@ -112,8 +113,9 @@ class _Inquiry:
     ) -> None:
         self.run, self.train, self.bench, self.stop = run, train, bench, stop
         self.own = bench.trial(run.settings, stop)
+        self.learnt = remedies.learnt_features(run.settings, train)
         self.quick = remedies.quick_models(run.settings)
-        self.ceiling = max(map(self._trial, self.quick), key=lambda trial: trial.score)
+        self.ceiling = max(map(self._trial, self.quick + self.learnt), key=lambda one: one.score)
         self.gap = self.ceiling.score - self.own.score
 
     def finding(self) -> Finding:
@@ -168,6 +170,7 @@ class _Inquiry:
         if settings.learning_rate < (remedies.usual_rate(settings, run.rows) or 0) / FAR:
             yield "rate_too_low", remedies.higher_rates(settings, run.rows)
         yield "too_much_penalty", remedies.lower_penalties(settings)
+        yield "pixels", self.learnt
         yield "unscaled", remedies.standardising(settings, run.holds)
         longer = remedies.more_epochs(settings, run.rows) if signs.falling(run) else []
         brief = settings.epochs < settings.recommended(run.rows, settings.optimizer).epochs / FAR
@@ -207,7 +210,8 @@ class _Inquiry:
             return False
         if self.run.settings.balanced or accuracy < trial.accuracy:
             return True  # It does better on new rows than the run does on its own.
-        if (cause or self._direction(remedy)) in ("overfitting", "other_model", "unscaled"):
+        cause = cause or self._direction(remedy)
+        if cause in ("overfitting", "other_model", "unscaled", "pixels"):
             return self.bench.share >= SMALL_SAMPLE or trial.score > self.own.score + LARGE_GAIN
         # A trial has fewer rows and steps, so it may have fallen short where the run did not.
         return self.bench.share >= SMALL_SAMPLE and accuracy < trial.training_accuracy

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from classlab.catalog.gradient import LEARNING_RATE, MOST_EPOCHS, PENALTY
 from classlab.experiment.settings import MOST_UNITS, Settings
 from classlab.runs import sweeps
+from mlcore import Dataset
 from mlcore.data.datasets import Holds
+from mlcore.pictures.rows import has_learnt
 from mlcore.refusal import Refusal
 
 # Quick models that fail in different ways, so that the best of them is near what the data allows.
@@ -77,6 +79,11 @@ def lower_penalties(settings: Settings) -> list[Remedy]:
 
 def standardising(settings: Settings, holds: Holds) -> list[Remedy]:
     return _each(settings, "standardize", True) if holds == "table" else []
+
+
+def learnt_features(settings: Settings, data: Dataset) -> list[Remedy]:
+    offered = data.pictured and has_learnt(data.X) and not settings.kind.images_only
+    return _each(settings, "learnt_features", True) if offered else []
 
 
 def more_epochs(settings: Settings, m: int) -> list[Remedy]:

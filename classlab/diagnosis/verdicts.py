@@ -24,6 +24,7 @@ TITLES: dict[Cause, str] = {
     "rate_too_low": "The learning rate is too low",
     "too_much_penalty": "The regularisation (λ) is too strong",
     "unscaled": "The features need standardising",
+    "pixels": "Learnt features do better than pixels",
     "too_few_epochs": "Too few epochs",
     "too_simple": "Underfitting",
     "overfitting": "Overfitting",
@@ -43,6 +44,7 @@ EXPLANATIONS: dict[Cause, str] = {
     "rate_too_low": "Its steps are too small to get far.",
     "too_much_penalty": "The penalty keeps the weights too small to fit the data.",
     "unscaled": "Their scales differ too much for this model.",
+    "pixels": "Every pixel changes when a thing moves or the light does.",
     "too_simple": "The model is too simple for this data.",
     "overfitting": "Part of what it has learnt holds only for its own examples.",
     "noise": "As far as these models can tell, the classes overlap.",
@@ -150,6 +152,8 @@ def _evidence(finding: Finding, label: str) -> str:
         besides = _besides(finding.cause, own, better)
         return f"{start}, and “{label}” got {percent(better.score, 1)}{besides}."
     best = f"the best of four quick models ({ceiling.settings.kind.title})"
+    if ceiling.settings.sees_learnt and not own.settings.sees_learnt:
+        best = "the same model on learnt features"
     curve = (
         f" With half those rows, the better one got {percent(halved.score, 1)}." if halved else ""
     )

@@ -120,9 +120,7 @@ def find(given: Path | bytes, name: str = "") -> Source | None:
     """The pictures or doodles in a folder or a file, or None if it is some other kind of file."""
     if isinstance(given, Path) and given.is_dir():
         return of_files(folders.in_folder(given))
-    file = File(
-        name, partial(BytesIO, given) if isinstance(given, bytes) else partial(given.open, "rb")
-    )
+    file = File(name, lambda: BytesIO(given) if isinstance(given, bytes) else given.open("rb"))
     with file.open() as opened:
         start = opened.read(START)
     if pictures.is_picture(start):

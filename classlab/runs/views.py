@@ -160,9 +160,10 @@ def some_answers(pipeline: mlcore.Pipeline, rows: Experiment) -> tuple[str, str]
     data, X = rows.judged
     some = sample(len(data.y), MOST_TILES - 1)
     said = pipeline.model.predict(X[some])
-    names, wrong = [data.class_names[k] for k in said], (said != data.y[some]).tolist()
-    grid = tiles.tiles(pictures.sources(data, some), names, columns=6, size=110, marked=wrong)
-    return "Its answers for a few examples. Mistakes have a ring.", grid
+    names, pairs = data.class_names, zip(data.y[some], said, strict=True)
+    captions = [f"{names[k]} ✓" if k == j else f"{names[k]} → {names[j]}" for k, j in pairs]
+    grid = tiles.tiles(pictures.sources(data, some), captions, columns=6, size=110)
+    return "Its answers for a few examples. A mistake says label → answer.", grid
 
 
 def summary(runs: Mapping[str, Run]) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 import mlcore
 from classlab import catalog, experiment, tables
+from classlab.diagnosis import remedies
 from classlab.evaluate import matching
 from classlab.experiment import Settings
 from classlab.export import report, script
@@ -44,6 +45,13 @@ def test_a_run_has_a_report_and_a_script_even_without_the_network(
     (home / script.DATA_FILE).write_bytes(tables.pack(shapes))
     exec(script.python(run), {})
     assert f"held-out accuracy: {run.history[-1].held_accuracy:.2%}" in capsys.readouterr().out
+
+
+def test_learnt_features_are_a_remedy_only_where_they_can_be_had(shapes):
+    pixels = Settings("data.npz", learnt_features=False)
+    assert [r.settings.learnt_features for r in remedies.learnt_features(pixels, shapes)] == [True]
+    assert not remedies.learnt_features(pixels.but(model="convnet"), shapes)
+    assert not remedies.learnt_features(pixels, replace(shapes, X=shapes.X * float("nan")))
 
 
 def test_a_saved_model_is_judged_only_on_its_own_kind(shapes, iris):

@@ -43,4 +43,4 @@ def overall(judged: Judged, progress: Progress = unwatched) -> Markup:
     picture, parts = (np.mean(each, axis=0) for each in zip(*found, strict=True))
     captions = "The mean picture", "Green speaks for the answers, and pink against"
     figure = pictures.counted(picture, parts, captions)
-    return render("evaluate/counted.html", figure=figure, number=0, count=len(rows), on=judged.on)
+    return render("evaluate/counted.html", figure=figure, number=0, count=len(rows))

@@ -61,14 +61,14 @@ def _files(turn: int) -> Any:
 def _review_folder(files: list[Any]) -> Upload | None:
     key = tuple(file.file_id for file in files)
     data = pictures.review(_kept("pictures", key, lambda: pictures.folder_of(files)), key)
-    return data and Upload(PurePath(files[0].name).parts[0], data)
+    return Upload(PurePath(files[0].name).parts[0], data) if data else None
 
 
 def _review(file: Any) -> Upload | None:
     key = f"upload_{file.file_id}"
     if found := _kept("pictures", key, lambda: pictures.found_in(file)):
         data = pictures.review(found, key)
-        return data and Upload(PurePath(file.name).stem, data)
+        return Upload(PurePath(file.name).stem, data) if data else None
     top = st.container(horizontal=True, vertical_alignment="bottom")
     origin, preview = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     more = st.expander("Change how it is read", key=f"{key}_more")
