@@ -63,17 +63,17 @@ def pieces(m: int, size: int) -> Iterator[slice]:
 def as_rows(X: Any, keep_sparse: bool = False, lone_row: bool = False) -> Array:
     """X as an m × n array of finite floats, without a copy where it already is one.
 
-    With `keep_sparse`, a SciPy sparse X becomes a CSR array. With `lone_row`, a vector is one row.
+    With `keep_sparse`, a SciPy sparse X that is mostly zeros becomes a CSR array. Any other is
+    quicker written out. With `lone_row`, a vector is one row.
     """
-    sparse = is_sparse(X)
-    rows = _from_sparse(X, keep_sparse) if sparse else _as_floats(X)
+    rows = _from_sparse(X, keep_sparse) if is_sparse(X) else _as_floats(X)
     if lone_row and rows.ndim == 1:
         rows = rows[None]
     if rows.ndim != 2 or rows.shape[0] == 0:
         raise Refusal(f"X needs rows of examples and columns of features, not shape {rows.shape}.")
     if rows.shape[1] == 0:
         raise Refusal(f"X has 0 feature(s) (shape={rows.shape}) while a minimum of 1 is required.")
-    flat = rows.data if sparse and keep_sparse else rows.ravel(order="K")
+    flat = rows.data if is_sparse(rows) else rows.ravel(order="K")
     if not np.isfinite(np.vdot(flat, flat)):  # One pass finds NaN, infinity and overflow alike.
         raise Refusal("X holds a missing (NaN), infinite or enormous value: fill or remove it.")
     return rows
@@ -98,8 +98,9 @@ def _from_sparse(X: Any, keep_sparse: bool) -> Any:
 
     rows = csr_array(X)
     rows.data = _as_floats(rows.data)
-    if keep_sparse:
+    cells = np.prod(rows.shape, dtype=float)
+    if keep_sparse and (rows.nnz <= cells / 2 or cells > MOST_DENSE_CELLS):
         return rows
-    if np.prod(rows.shape, dtype=float) > MOST_DENSE_CELLS:
+    if cells > MOST_DENSE_CELLS:
         raise Refusal(f"A sparse X of shape {rows.shape} is too large for this model.")
     return rows.toarray()
