@@ -13,7 +13,7 @@ import psutil
 from playwright.sync_api import Browser, Locator, Page
 
 import mlcore
-from benchmarks import browser, stopwatch
+from benchmarks import browser, crowd, stopwatch
 from benchmarks.measure import Row, best, duration
 from benchmarks.stopwatch import timed_click
 from classlab.experiment.settings import Settings
@@ -187,8 +187,8 @@ def full_speed(page: Page, server: browser.Server) -> Iterator[Row]:
     def watch_memory() -> None:
         with suppress(psutil.Error):
             while process.is_running():
-                peak[0] = max(peak[0], process.memory_info().rss)
-                sleep(0.05)
+                peak[0] = max(peak[0], crowd.memory(process))
+                sleep(0.25)
 
     Thread(target=watch_memory, daemon=True).start()
     for settings in (
@@ -211,7 +211,10 @@ def full_speed(page: Page, server: browser.Server) -> Iterator[Row]:
             f"Full speed on the page, {settings.model} on MNIST", measured, "0.67", share >= 2 / 3
         )
     yield Row(
-        "Server memory over those three runs", f"{peak[0] / 1e6:.0f} MB", "1,000 MB", peak[0] < 1e9
+        "Memory of all processes over those runs",
+        f"{peak[0] / 1e6:.0f} MB",
+        "1,000 MB",
+        peak[0] < 1e9,
     )
 
 

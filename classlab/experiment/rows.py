@@ -1,7 +1,7 @@
 """From settings to rows: load the data, split it, and prepare it from the training rows alone."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ import mlcore
 from classlab import catalog
 from classlab.experiment.room import check_room
 from classlab.experiment.settings import Settings
+from classlab.runtime import pool
 from classlab.runtime.caches import kept_in
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
@@ -146,7 +147,12 @@ def _kept_of(
     return inner[np.isin(inner, kept)], outer[np.isin(outer, kept)]
 
 
-_prepared = kept_in(PREPARED_BYTES)(split_and_prepare)
+@kept_in(PREPARED_BYTES)
+def _prepared(data: mlcore.Dataset, settings: Settings) -> Experiment:
+    rows = split_and_prepare(data, settings)
+    if len(rows.y) > len(rows.train.y):  # MNIST widens to 220 MB, which only workers read.
+        return replace(rows, X=pool.shared().post.moved(rows.X))
+    return rows
 
 
 def copies_note(data: mlcore.Dataset, settings: Settings) -> str:

@@ -84,6 +84,10 @@ class Stepper:
             self._job.cancel()
         self._give_up_at = min(self._give_up_at, monotonic() + PATIENCE)
 
+    def close(self) -> None:
+        """Let go of the training's arrays now, and not when Python next looks for cycles."""
+        self._steps = None
+
     def wait(self, seconds: float | None = None) -> None:
         if self._job:
             self._job.wait(seconds)
@@ -95,7 +99,7 @@ class Stepper:
         return monotonic() > self._give_up_at
 
     def _train(self, job: Job[None], target: float) -> None:
-        while self._steps and self.reached < target and not self.ended:
+        while (steps := self._steps) and self.reached < target and not self.ended:
             self._turn.stop()
             if job.cancelled and self.reached >= 0:
                 return
@@ -104,7 +108,7 @@ class Stepper:
                     job.sleep(0.01)
                 continue
             try:
-                step = next(self._steps, None)
+                step = next(steps, None)
             except Stopped:
                 self._steps = None
                 return

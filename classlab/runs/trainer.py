@@ -73,8 +73,11 @@ def train(
     if not (trainer and trainer.stepper.can_go_on) or 0 < run.settings.end % 1 < 1:
         trainer = Trainer(run, rows)
     ending = trainer.go_on(turn, run, saved_step)
-    if ending.frames and ending.outcome in ("stopped", "finished"):
+    has_more = ending.outcome == "finished" and run.settings.kind.by_gradient
+    if ending.frames and (has_more or ending.outcome == "stopped"):
         _paused.put(run.id, trainer, size + trainer.stepper.bytes_ahead + ending.frames.size)
+    else:
+        trainer.stepper.close()
     return ending
 
 

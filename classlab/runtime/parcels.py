@@ -152,6 +152,15 @@ class Post:
         unpickler.borrow = borrow
         return unpickler.load()
 
+    def moved(self, array: Array) -> Array:
+        """An equal array in a file of its own, so that lending it later takes no more memory."""
+        try:
+            path = self._written(array.ravel())
+        except OSError:
+            return array
+        finalize(whole := self._mapped(path.name), _delete, path)
+        return np.ndarray(array.shape, array.dtype, whole)
+
     def _loan(self, array: Array) -> Loan | None:
         whole = _whole(array)
         if self._lends and whole.flags.forc:
@@ -168,10 +177,17 @@ class Post:
         with self._lock:
             file = self._files.get(id(whole))
             if not (file and (self.folder / file).exists()):  # Systems clear old temporary files.
-                self.folder.mkdir(0o700, exist_ok=True)
-                finalize(whole, _delete, path := self.folder / token_hex(8))
-                path.write_bytes(whole.ravel("K").view(np.uint8).data)
+                finalize(whole, _delete, path := self._written(whole.ravel("K")))
                 self._note(path.name, whole)
+
+    def _written(self, numbers: Array) -> Path:
+        self.folder.mkdir(0o700, exist_ok=True)
+        try:
+            (path := self.folder / token_hex(8)).write_bytes(numbers.view(np.uint8).data)
+        except OSError:
+            _delete(path)
+            raise
+        return path
 
     def _mapped(self, file: str) -> Array:
         if (whole := self._arrays.get(file)) is None:

@@ -61,7 +61,7 @@ class Pool:
     """Runs `function(turn, *arguments)` in a worker, for a job that waits for the result."""
 
     def __init__(self, launch: Callable[[Path], Process] = Process) -> None:
-        self._post = post = Post(Path(mkdtemp(prefix="classlab-")), lends=True)
+        self.post = post = Post(Path(mkdtemp(prefix="classlab-")), lends=True)
         size, start = min(max(2, os.cpu_count() or 2), 4), partial(launch, post.folder)
         self.lanes: dict[LaneName, Lane] = {
             "shared": Lane(size, SEATS, post, start),
@@ -77,7 +77,7 @@ class Pool:
         for other, lane in self.lanes.items():
             lane.rest(keep=other in (name, "shared"))
         if self.lanes[name].warm_up():
-            self.lanes[name].submit(Task("", self._post.pack((_load, modules)), lambda *_: None))
+            self.lanes[name].submit(Task("", self.post.pack((_load, modules)), lambda *_: None))
 
     def run(
         self,
@@ -147,14 +147,14 @@ class Pool:
     def close(self) -> None:
         for lane in self.lanes.values():
             lane.close()
-        shutil.rmtree(self._post.folder, ignore_errors=True)
+        shutil.rmtree(self.post.folder, ignore_errors=True)
 
     def _submit(
         self, work: Work, job: Job[Any], lane: LaneName, call: object, orders: object = None
     ) -> None:
         lent: list[Any] = []
         try:
-            parcel = self._post.pack(call, lent)
+            parcel = self.post.pack(call, lent)
         except Exception as error:
             self._hear(work, Kind.ERROR, error, 0)
             return

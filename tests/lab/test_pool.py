@@ -213,7 +213,10 @@ def test_an_array_has_one_file_which_goes_with_it(tmp_path):
         assert len(parcel := here.pack(view)) < 1000
         assert np.array_equal(there.unpack(parcel), view)
     assert len(list(tmp_path.iterdir())) == 1
-    del rows, view
+    moved = here.moved(rows)
+    assert np.array_equal(there.unpack(here.pack(moved)), rows)
+    assert len(list(tmp_path.iterdir())) == 2
+    del rows, view, moved
     gc.collect()
     assert not list(tmp_path.iterdir())
 
