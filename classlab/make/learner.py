@@ -19,6 +19,7 @@ from classlab.runtime.jobs import Job
 from mlcore.arrays import Array
 from mlcore.pictures.mobilenet import MobileNet
 from mlcore.pictures.why import Likeness
+from mlcore.schedule import Schedule, Stopped
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +40,17 @@ class Lesson:
             return Settings(model=TEXT_MODEL)
         return Settings(model="softmax", learnt_features=self.learnt_features)
 
-    def fit(self, data: mlcore.Dataset, near: mlcore.Pipeline | None = None) -> mlcore.Pipeline:
+    def fit(
+        self, data: mlcore.Dataset, stop: Callable[[], bool], near: mlcore.Pipeline | None = None
+    ) -> mlcore.Pipeline:
         """The cost is a single bowl, so starting `near` the end changes only the time taken."""
         features, model = mlcore.Features(learnt=self.learnt_features), self.settings.make_model()
         X, start = features.fit(data).transform(data), None
         if near and data.pictured and near.model.coef_.shape == (len(set(data.y)), X.shape[1]):
             start = near.model.theta_
-        model.fit(X, data.y, start=start)
+        schedule = Schedule(start, watched=False, stop=stop)
+        schedule.check_stop()
+        *_, model.epochs_ = model.learn(model.begin(X, data.y, None), schedule)
         return mlcore.Pipeline(features, model, data.class_names, holds=data.holds)
 
 
@@ -131,24 +136,26 @@ class Learner:
                     return
             try:
                 self._learn(done := lesson, finish)
+            except Stopped:  # There is a newer lesson.
+                continue
             except Exception as error:
                 self._publish(lesson, error=failures.report(error), trained=None, marks=None)
 
     def _learn(self, lesson: Lesson, finish: bool) -> None:
-        def wanted() -> bool:
-            return self.lesson is lesson
+        def stop() -> bool:
+            return self.lesson is not lesson
 
         if lesson.project.kind != "text":
-            self._look(lesson, wanted)
-        if not (wanted() and finish and len(lesson.project.taught) > 1):
+            self._look(lesson, stop)
+        if not finish or len(lesson.project.taught) < 2:
             return
         data = self._data(lesson.project)
-        model = lesson.fit(data, self.trained.model if self.trained else None)
+        model = lesson.fit(data, stop, self.trained.model if self.trained else None)
         trained = Trained(lesson, data, model, Likeness.of(model, data) if data.pictured else None)
         self._publish(lesson, trained=trained)
         marks = Marks(trained, np.flatnonzero(score.group_counts(data) < 2).tolist())
         # Each fold starts from zero, since this model has seen the examples that it holds out.
-        validate = partial(score.cross_validate, fit=lesson.fit, wanted=wanted)
+        validate = partial(score.cross_validate, fit=partial(lesson.fit, stop=stop))
         if not marks.lacking:
             marks = replace(marks, honest=validate(data))
         self._publish(lesson, marks=marks)
@@ -162,7 +169,7 @@ class Learner:
                 vars(self).update(results)
                 self._news.notify_all()
 
-    def _look(self, lesson: Lesson, wanted: Callable[[], bool]) -> None:
+    def _look(self, lesson: Lesson, stop: Callable[[], bool]) -> None:
         """Make the rows that are missing, and forget those of removed examples."""
         known = self._rows if self._rows_network is lesson.network else {}
         pictures = dict.fromkeys(example.content for example in lesson.project.examples.values())
@@ -170,8 +177,8 @@ class Learner:
         self._rows_network = lesson.network
         for picture in pictures:
             self.unseen = len(pictures) - len(self._rows)
-            if not wanted():
-                return
+            if stop():
+                raise Stopped
             if picture not in self._rows:
                 self._rows[picture] = examples.view(
                     picture, lesson.project.kind, lesson.network

@@ -48,13 +48,11 @@ def group_counts(data: mlcore.Dataset) -> Array:
     return np.bincount(np.unique(np.c_[data.y, data.groups], axis=0)[:, 0])
 
 
-def cross_validate(data: mlcore.Dataset, fit: Fit, wanted: Callable[[], bool]) -> Score | None:
-    """Hold each of the data's groups out in turn. It gives up once it is no longer `wanted`."""
+def cross_validate(data: mlcore.Dataset, fit: Fit) -> Score:
+    """Hold each of the data's groups out in turn."""
     folds = FOLDS if data.groups is None else min(FOLDS, int(group_counts(data).max()))
     answers = np.empty_like(data.y)
     for inner, outer in mlcore.folds(data.y, min(folds, len(data.y)), groups=data.groups):
-        if not wanted():
-            return None
         known = np.unique(data.y[inner])
         if len(known) == 1:  # The held-out groups hold all of every other class.
             answers[outer] = known[0]

@@ -24,11 +24,11 @@ def test_recordings_are_held_out_whole_where_shuffled_frames_would_flatter():
         return mlcore.Pipeline(mlcore.Features(standardize=False), mlcore.KNeighbors(1)).fit(rows)
 
     grouped = score.grouped(data, [f"r{n}" for n in recording])
-    honest = score.cross_validate(grouped, fit, lambda: True)
+    honest = score.cross_validate(grouped, fit)
     folds = mlcore.folds(data.y, 5, groups=grouped.groups)
     assert all(not set(recording[a]) & set(recording[b]) for a, b in folds)
     assert (honest.answers == cross_val_predict(KNeighborsClassifier(1), X, data.y, cv=folds)).all()
-    assert honest.accuracy < 0.8 < score.cross_validate(data, fit, lambda: True).accuracy
+    assert honest.accuracy < 0.8 < score.cross_validate(data, fit).accuracy
     assert honest.baseline == 0.5
 
 
