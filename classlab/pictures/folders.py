@@ -31,11 +31,15 @@ class File(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
+def opened(source: Path | bytes) -> IO[bytes]:
+    return BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+
+
 def in_folder(folder: Path) -> list[File]:
     paths = list(islice(_walk(folder), MOST_FILES + 1))
     _check_count(len(paths))
     names = _decoded([os.fsencode(path.relative_to(folder).as_posix()) for path in paths])
-    return tidy([File(n, partial(p.open, "rb")) for n, p in zip(names, paths, strict=True)])
+    return tidy([File(n, partial(opened, p)) for n, p in zip(names, paths, strict=True)])
 
 
 def _walk(folder: Path) -> Iterator[Path]:

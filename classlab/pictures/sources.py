@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -120,7 +119,7 @@ def find(given: Path | bytes, name: str = "") -> Source | None:
     """The pictures or doodles in a folder or a file, or None if it is some other kind of file."""
     if isinstance(given, Path) and given.is_dir():
         return of_files(folders.in_folder(given))
-    file = File(name, lambda: BytesIO(given) if isinstance(given, bytes) else given.open("rb"))
+    file = File(name, partial(folders.opened, given))
     with file.open() as opened:
         start = opened.read(START)
     if pictures.is_picture(start):

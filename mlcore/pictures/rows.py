@@ -1,8 +1,8 @@
 """A picture as a row of numbers: first a few coarse pixels, and then its learnt features.
 
-Both are averages over a grid. The pixels are those of the picture's own colours, and the learnt
-features are those of a network's maps. A row is worked out once, and a model then takes the one
-part or the other. Where there was no network, the learnt features are missing (NaN).
+The pixels are averages of the picture's own colours, and the learnt features are averages of a
+network's maps (pooling.py). A row is worked out once, and a model then takes the one part or the
+other. Where there was no network, the learnt features are missing (NaN).
 """
 
 from collections.abc import Iterable, Sequence
