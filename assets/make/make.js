@@ -24,7 +24,7 @@ function start(root) {
     root.dataset.settled = false;
     if (asked || !isHere()) return;
     clearTimeout(beat);
-    const frame = isLive() ? camera.frame() : null, pieces = (last.wants_files && delivery?.take()) || [];
+    const frame = isLive() && !actions.length ? camera.frame() : null, pieces = (last.wants_files && delivery?.take()) || [];
     const request = {
       id: `${tab}-${++number}`, project: last.project, shown: last.id, view: structuredClone(make.view),
       actions: [...pieces, ...actions], probe: frame ?? probe, recording: recorder.isHeld(),

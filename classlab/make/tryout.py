@@ -53,6 +53,7 @@ class Tryout:
         self.kind, self.content = kind, b""
         self.strokes: Array | None = None  # Where the input is on the canvas: its points.
         self._picture: Array | None = None
+        self._view: rows.View | None = None  # It outlasts a change of model.
         self._seen: _Seen | None = None
         self._explained: _Seen | None = None  # The last that a job was started for.
         self._job: Job[Array] | None = None
@@ -79,7 +80,7 @@ class Tryout:
 
     def _show(self, content: bytes) -> None:
         self._picture = examples.square(content) if content and self.kind != "text" else None
-        self.content = content
+        self.content, self._view = content, None
 
     @property
     def busy(self) -> bool:
@@ -117,7 +118,9 @@ class Tryout:
     def _of_picture(self, trained: Trained) -> tuple[Array, Array, dict[str, object]]:
         assert trained.likeness and self._picture is not None
         network = trained.lesson.network if trained.lesson.learnt_features else None
-        view = rows.view(self._picture, trained.data.holds, network)
+        if not self._view or bool(self._view.maps) != bool(network):
+            self._view = rows.view(self._picture, trained.data.holds, network)
+        view = self._view
         P = trained.model.predict_proba((row := view.row)[None])[0]
         if self._seen and self._seen.answer != P.argmax():  # Those parts were another answer's.
             self._parts = None
