@@ -1,7 +1,7 @@
 """Learn from this class: train on some students' drawings, and test on the other students'."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,10 +10,13 @@ from classlab import catalog
 from classlab.classroom.models import Reader
 from classlab.classroom.submission import Submission, arrays
 from classlab.classroom.wall import Wall
+from classlab.runtime import pool
 from classlab.runtime.jobs import Job
+from classlab.runtime.turns import Turn
 from classlab.tables.table import counted
 from mlcore.finetune import finetune
 from mlcore.refusal import Refusal
+from mlcore.training import Stopped
 
 FEWEST_TRAINING, FEWEST_HELD = 7, 3
 FEWEST = FEWEST_TRAINING + FEWEST_HELD
@@ -70,6 +73,16 @@ class Performance(NamedTuple):
     mnist: float
 
 
+def _finetuned(turn: Turn, pupil: mlcore.Classifier, *given: Any) -> mlcore.Classifier:
+    """The model that `finetune` ends with. On the way it says how much of the lesson is done."""
+    for share, model in finetune(pupil, *given):
+        if turn.stop():
+            raise Stopped
+        pupil = model
+        turn.say(0.9 * share)
+    return pupil
+
+
 class Learning:
     """One lesson, in the background. `model`, `before` and `after` are there once it is done."""
 
@@ -96,11 +109,8 @@ class Learning:
 
     def _learn(self, job: Job[float]) -> Iterator[float]:
         old, (X, y) = catalog.built_in("digits"), arrays(self.split.train)
-        for share, model in finetune(self.pupil.model, X, y, old.X, old.y, self.seed):
-            if job.cancelled:
-                return
-            self.model = model
-            yield 0.9 * share
+        given = self.pupil.model, X, y, old.X, old.y, self.seed
+        self.model = pool.shared().run(job, "shared", _finetuned, *given, hear=job.results.append)
         self.before, self.after = self._test(self.pupil), self._test(Reader(self.model))
         yield 1.0
 
