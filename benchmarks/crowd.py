@@ -146,7 +146,8 @@ class Lesson:
     def __init__(self) -> None:
         self.clicks: dict[str, list[float]] = defaultdict(list)
         self.failures: list[str] = []
-        self.peak, self.busy = 0, 0.0
+        self.peak = 0
+        self.demand = 0.0  # The share of the dashboard's core that one student takes.
 
     def percentile(self, percent: float) -> float:
         return float(np.percentile(np.concatenate([*self.clicks.values()]), percent))
@@ -168,7 +169,9 @@ class Lesson:
                 self.peak = max(self.peak, await asyncio.to_thread(memory, server))
             for task in tasks:
                 task.cancel()
-        self.busy = (sum(server.cpu_times()[:2]) - used) / (perf_counter() - began)
+        # A student who waits for an answer asks for nothing, so that time is left out.
+        active = students * (perf_counter() - began) - sum(map(sum, self.clicks.values()))
+        self.demand = (sum(server.cpu_times()[:2]) - used) / active
 
 
 async def lesson(students: int, seconds: float, heaviest: bool) -> Lesson:
@@ -193,7 +196,7 @@ def cases(students: int = STUDENTS, seconds: float = SECONDS) -> Iterator[Row]:
     yield Row(f"{case}: a click at p95", duration(slow), duration(SLOW), slow <= SLOW)
     peak = f"{usual.peak / 1e6:,.0f} MB"
     yield Row(f"{case}: peak memory of all processes", peak, "1,500 MB", usual.peak < MOST_BYTES)
-    serves = f"{students * FULL / usual.busy:.0f} (these keep it {usual.busy:.0%} busy)"
+    serves = f"{FULL / usual.demand:.0f} (each takes {usual.demand:.1%} of it)"
     yield Row("Students who keep the dashboard's core half busy", serves)
     beside = asyncio.run(lesson(students, seconds, heaviest=True))
     for percent in (50, 95):

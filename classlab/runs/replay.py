@@ -1,7 +1,6 @@
 """What is kept of a run beside its card: its model, its earlier steps, and its last answers."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +8,14 @@ import numpy as np
 import mlcore
 from classlab import experiment
 from classlab.runs.record import Point, Run
+from classlab.runtime.caches import Cache
 from classlab.workspace.cards import VERSION
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array
 from mlcore.io import archive
 
 REPLAY_BYTES, REPLAY_FRAMES = 12_000_000, 256
+OPEN_BYTES = 4 * REPLAY_BYTES  # Of the replays that are kept open, for everyone together.
 EXACT_BYTES = 100_000  # A larger frame is kept in single precision.
 
 
@@ -58,9 +59,17 @@ def save(
     workspace.put_model(run.item(), model, replay=archive.pack(header, arrays, compress=False))
 
 
-@lru_cache(2)
+_opened: Cache[Replay] = Cache(OPEN_BYTES)
+
+
 def of(workspace: Workspace, run: Run) -> Replay:
-    content = workspace.part(run.id, "replay")
+    if not (replay := _opened.get(run)):
+        replay = _read(content := workspace.part(run.id, "replay"), run)
+        _opened.put(run, replay, len(content))
+    return replay
+
+
+def _read(content: bytes, run: Run) -> Replay:
     with archive.or_else("This run's replay is damaged."):
         header, arrays = archive.unpack(content, 20 * REPLAY_BYTES, VERSION)
         frames = zip(header["epochs"], arrays["thetas"], strict=True)
