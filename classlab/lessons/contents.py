@@ -7,10 +7,16 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from classlab.figures.templates import render
-from classlab.lessons import descent, first_ideas, networks
+from classlab.lessons import descent, families, first_ideas, judging, networks
 from classlab.lessons.lesson import Lesson
 
-CHAPTERS = (first_ideas.CHAPTER, descent.CHAPTER, networks.CHAPTER)
+CHAPTERS = (
+    first_ideas.CHAPTER,
+    descent.CHAPTER,
+    judging.CHAPTER,
+    families.CHAPTER,
+    networks.CHAPTER,
+)
 LESSONS = {lesson.id: lesson for chapter in CHAPTERS for lesson in chapter.lessons}
 CONTENTS, EXERCISE = "contents", "exercise"  # The two addresses that are no lesson's.
 TITLES = {CONTENTS: "Contents", **{id: each.title for id, each in LESSONS.items()}}
@@ -34,10 +40,10 @@ def neighbours(id: str) -> tuple[str, str]:
 
 
 def place(id: str) -> str:
-    """Such as "First ideas, lesson 2 of 6"."""
+    """Such as "First ideas · Lesson 2 of 6"."""
     for title, _, lessons in CHAPTERS:
         if LESSONS.get(id) in lessons:
-            return f"{title}, lesson {lessons.index(LESSONS[id]) + 1} of {len(lessons)}"
+            return f"{title} · Lesson {lessons.index(LESSONS[id]) + 1} of {len(lessons)}"
     return TITLES[id]
 
 

@@ -13,10 +13,13 @@ from classlab.figures import tiles
 from classlab.lessons import figures
 from classlab.lessons.lesson import Control
 from mlcore.arrays import Array
-from mlcore.data.images import PIXELS
+from mlcore.data.datasets import digit_set, mnist_images
+from mlcore.data.images import PIXELS, shrink
 from mlcore.refusal import Refusal
 
 MOST_UNITS = 100
+UNSEEN = 500
+WHITE = 255  # The grey level of full ink.
 HARDER = 10  # Among the samples, the harder example of a digit comes this much later.
 CONTROL = Control("Digit", range(2 * HARDER), 3, kind="clicks")
 
@@ -30,6 +33,14 @@ def samples() -> list[int]:
     groups = [np.flatnonzero(digits.y == k) for k in range(10)]
     typical = [rows[np.argsort(doubt[rows])[len(rows) // 2]] for rows in groups]
     return [int(row) for row in typical + [rows[doubt[rows].argmin()] for rows in groups]]
+
+
+@cache
+def unseen() -> mlcore.Dataset:
+    """The first of MNIST's test digits, which no bundled model has learnt, in whole grey levels."""
+    images, labels = mnist_images("test")
+    X = shrink(images[:UNSEEN] / WHITE).clip(0, 1)
+    return digit_set(np.round(X * WHITE) / WHITE, labels[:UNSEEN])
 
 
 @cache

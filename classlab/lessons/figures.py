@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 from markupsafe import Markup, escape
 
-from classlab.figures import axes
+from classlab.figures import axes, tiles
 from classlab.figures.templates import render
 from classlab.lessons.lesson import Prediction
 from mlcore.arrays import Array
 
 INK = "currentColor"  # For a line that stands for no class and neither side of the split.
 RING = "m-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0"
+BLANK = tiles.signed(np.zeros((1, 1)))  # A tile that keeps the place of one to come.
 
 
 def minus(text: str) -> str:

@@ -10,6 +10,8 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 import mlcore
 from classlab.experiment.settings import Settings
 
+OWN = "lesson"  # Stands in settings for the id that a lesson's `OwnData` has yet to be given.
+
 
 class Control(NamedTuple):
     """Something to move. Its positions are few enough for a test to try them all."""
@@ -59,6 +61,13 @@ def closest(value: float, guesses: Mapping[str, float]) -> dict[str, bool]:
     return {answer: answer == best for answer in guesses}
 
 
+class OwnData(NamedTuple):
+    """A data set that a lesson makes, and adds to the workspace on the way to the lab."""
+
+    name: str
+    data: mlcore.Dataset
+
+
 class Lab(NamedTuple):
     """Where a scene leads: a page with the same data and settings, which shows the same figure."""
 
@@ -68,8 +77,10 @@ class Lab(NamedTuple):
     meaning: str  # The words that follow it, such as "on the held-out rows".
     page: str = "train"  # Train starts the run, and Compare cross-validates the settings' model.
     # Evaluate judges this name and model or, without one, its own example on the settings' data.
-    judged: tuple[str, mlcore.Model] | None = None
+    # A pipeline is one that the settings train, with a threshold, so its held-out rows are known.
+    judged: tuple[str, mlcore.Model | mlcore.Pipeline] | None = None
     choices: tuple[tuple[str, str], ...] = ()  # Evaluate's own, such as "view", as in its address.
+    own: OwnData | None = None  # It takes the place of the settings' data, which is `OWN`.
 
 
 class Plot(NamedTuple):

@@ -9,18 +9,20 @@ from classlab import experiment
 from classlab.experiment.settings import Settings
 from classlab.figures import text
 from classlab.figures.boundary import Plane
-from classlab.lessons.lesson import Lab
+from classlab.lessons.lesson import Lab, OwnData
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import MemoryStore
 
 
 @cache
-def rows_of(settings: Settings) -> experiment.Experiment:
-    """The split and prepared rows of built-in data."""
-    if settings != (shared := settings.for_data()):
-        return rows_of(shared)
-    data = experiment.load(settings, Workspace(MemoryStore()))
+def _prepared(settings: Settings, own: OwnData | None) -> experiment.Experiment:
+    data = own.data if own else experiment.load(settings, Workspace(MemoryStore()))
     return experiment.split_and_prepare(data, settings)
+
+
+def rows_of(settings: Settings, own: OwnData | None = None) -> experiment.Experiment:
+    """The split and prepared rows of built-in data, or of a lesson's own."""
+    return _prepared(settings.for_data(), own)
 
 
 @cache
@@ -31,8 +33,8 @@ def plane_of(rows: experiment.Experiment, axes: tuple[int, int] = (0, 1)) -> Pla
 class Trained:
     """The rows, the model and the figures that follow from some settings."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.rows = settings, rows_of(settings)
+    def __init__(self, settings: Settings, own: OwnData | None = None) -> None:
+        self.settings, self.own, self.rows = settings, own, rows_of(settings, own)
         self.model = settings.make_model().fit(self.rows.X, self.rows.y)
         self.pipeline: mlcore.Pipeline = self.rows.pipeline(self.model)
         self.figures = experiment.measure(self.model, self.rows)
@@ -55,7 +57,8 @@ class Trained:
         )
 
     def lab(self, button: str) -> Lab:
-        return Lab(button, self.settings, text.percent(self.held_out), "on the held-out rows")
+        figure = text.percent(self.held_out)
+        return Lab(button, self.settings, figure, "on the held-out rows", own=self.own)
 
 
 trained = cache(Trained)

@@ -8,6 +8,7 @@ import pytest
 
 from classlab.lessons import contents, figures
 from classlab.lessons.contents import LESSONS
+from classlab.lessons.handover import settings_in
 from classlab.lessons.lesson import Control, closest, trend
 from classlab.runs import views
 from classlab.runs.live import Training
@@ -30,6 +31,17 @@ ADDRESSES = {
     "cross-validation": "Cross-validation",
     "bias-and-variance": "Bias and variance",
     "descent": "The cost surface",
+    "thresholds": "Thresholds and ROC",
+    "leak": "A leak",
+    "groups": "Unequal errors",
+    "naive-bayes": "Naive Bayes",
+    "split": "A tree's split",
+    "forest": "Random forests",
+    "kernels": "Margins and kernels",
+    "neurons": "Hidden neurons",
+    "filters": "A sliding filter",
+    "fooling": "Fooling a network",
+    "borrowed-features": "Borrowed features",
 }
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 
@@ -81,7 +93,8 @@ def test_train_shows_the_figure_that_the_lesson_promises(lesson):
     lab = lesson.scene(lesson.prediction().at, *(c.start for c in lesson.controls[1:])).lab
     if lab.page != "train":
         return  # tests/pages/test_learn.py follows the button to any other page.
-    training = Training(lab.settings, Workspace(MemoryStore()), False, lambda: True)
+    workspace = Workspace(MemoryStore())
+    training = Training(settings_in(workspace, lab), workspace, False, lambda: True)
     training.job.wait(120)
     assert not training.job.error
     assert lab.figure in views.headline(training.run, training.run.history[-1])

@@ -65,6 +65,7 @@ def test_a_lesson_that_ends_on_another_page_finds_its_figure_there(visit, id):
     page.switch_page(str(APP.parent / "pages" / f"{lab.page}.py"))
     for _ in range(4):  # Each of the page's jobs may start the next.
         said = words(page) + " ".join(each.value for each in [*page.markdown, *page.caption])
+        said += " ".join(str(figure.proto) for figure in page.get("bidi_component"))
         if lab.figure in said:
             break
         shelves = state.evaluate_tasks.values() if "evaluate_tasks" in state else []
