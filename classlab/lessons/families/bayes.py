@@ -99,7 +99,7 @@ def scene(read: int) -> Scene:
     known = model.counts_.shape[1]
     answer = text.headline(
         (text.chance(p), "probability of spam"),
-        (text.percent(fit().held_out), f"right, of {len(fit().rows.held.y)} held out"),
+        (text.percent(fit().held_out), f"on {len(fit().rows.held.y)} held-out messages"),
     )
     return Scene(
         figures.group(

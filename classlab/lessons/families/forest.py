@@ -86,14 +86,17 @@ def scene(trees: int) -> Scene:
         figures.pair(_trees(trees), _map(trees), scores),
         f"The ringed point is held out, and is of class {name}. The vote gets it "
         f"**{'right' if 2 * own > trees else 'wrong'}**. Where the trees disagree, the map is "
-        "paler.",
+        "fainter.",
         [
             (f"p({name}) = votes for {name} / trees", f"= {own} / {trees} = **{own / trees:.3f}**"),
             (
                 "The vote's accuracy",
                 f"= {round(together * len(y))} / {len(y)} = **{text.percent(together)}**",
             ),
-            ("Single trees range from", f"{each.min():.1%} to {each.max():.1%}"),
+            (
+                "The average tree's",
+                f"= {each.sum() * len(y):,.0f} / ({trees} × {len(y)}) = **{each.mean():.2%}**",
+            ),
         ],
         Lab(
             "Grow this forest",
@@ -121,7 +124,7 @@ LESSON = Lesson(
     id="forest",
     title="Random forests",
     question="Can a crowd of poor trees make a good model?",
-    setting="Each tree learns from its own random sample of the training points, and each of its "
+    setting="Each tree learns from its own random sample of these made-up points, and each of its "
     "questions is about a random feature. In a **random forest**, they all vote.",
     controls=(Control("Trees", TREES, 1, f"How many vote. The newest {SHOWN} are drawn."),),
     scene=scene,

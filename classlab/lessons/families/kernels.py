@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.experiment.settings import Settings
-from classlab.figures import contours, text
+from classlab.figures import axes, contours, text
 from classlab.figures.axes import Axis
 from classlab.figures.boundary import Plane
 from classlab.figures.charts import Line
@@ -105,23 +105,32 @@ def scene(gamma: float) -> Scene:
 
 def prediction() -> Prediction:
     last = fit(GAMMAS[-1])
+    best = max(GAMMAS, key=lambda gamma: fit(gamma).held_out)
     m, rings = len(last.rows.y), len(last.model.support_)
     return Prediction(
         f"A larger γ shortens each point's reach. At γ = {GAMMAS[-1]:g}, how many points will be "
         "support vectors?",
         closest(rings / m, {"A handful": 0.05, "About half": 0.5, "Nearly all": 1}),
         GAMMAS[-1],
-        f"{rings} of {m} are. Few points reach a neighbour, so most must hold up their own island. "
-        "That is overfitting. A middling γ bends the margin just enough to follow the gap.",
+        f"{rings} of {m} are. With so short a reach, the boundary hugs single points, and "
+        f"overfits. γ = {best:g} bends just enough to follow the gap, and gets "
+        f"{fit(best).held_out:.0%}.",
     )
+
+
+def _cover() -> Markup:
+    """A sketch of a margin, since the solver takes a moment to load."""
+    low, middle, high = (axes.line(np.array([[0, up], [1, up + 0.7]])) for up in (0.05, 0.17, 0.29))
+    road = render("lessons/borders.html", lines=[low, high], hue=figures.INK, truth=middle)
+    return _training_plane().draw(over=road)
 
 
 LESSON = Lesson(
     id="kernels",
     title="Margins and kernels",
     question="How do you draw the widest road between two classes?",
-    setting="An SVM wants a wide **margin**, between the thin lines, with few points in it. Only "
-    "the ringed **support vectors** place it. A **kernel**, k, says how alike two points are.",
+    setting="An SVM wants a wide **margin** between these made-up classes. Only the ringed "
+    "**support vectors** place its thin lines. A **kernel**, k, says how alike two points are.",
     controls=(
         Control(
             "Kernel",
@@ -134,5 +143,5 @@ LESSON = Lesson(
     scene=scene,
     prediction=prediction,
     source=(kernel, terms),
-    cover=lambda: _map(1.0),
+    cover=_cover,
 )

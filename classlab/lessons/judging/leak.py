@@ -99,8 +99,8 @@ def prediction() -> Prediction:
         closest(fit(most).held_out, {"About 50%": 0.5, "About 75%": 0.75, "About 100%": 1}),
         most,
         "The tree is tested on rows that it has memorised. That is a **leak**: on new patients it "
-        f"still gets {on_new_patients(most):.0%}. In the lab, switch **Keep copies of a row "
-        "together** back on, and the score collapses.",
+        f"still gets {on_new_patients(most):.0%}. On Train, under More settings, switch **Keep "
+        "copies of a row together** back on, and the score collapses.",
     )
 
 

@@ -108,13 +108,13 @@ def scene(layers: int) -> Scene:
     lent = sum(units * width for units, width in catalog.pretrained("reader").shapes_[:layers])
     accuracy = text.percent(now.held_out)
     scores = text.headline(
-        (text.percent(fit(0).held_out), f"from the pixels, on {m} held-out letters"),
-        (accuracy, f"with {text.count(layers, 'borrowed layer')}"),
+        (f"{n:,}", "borrowed features" if layers else "pixels, and nothing borrowed"),
+        (accuracy, f"on {m} held-out letters"),
     )
     return Scene(
         figures.pair(figures.group(_training_letters(), _as_seen(layers)), _graph(layers), scores),
-        "Make can do this for your own photos. Its download is a network that learnt from a "
-        "million photos, and lends its features in the same way.",
+        "This needs no download. For photos, Make can download a network that has learnt from a "
+        "million of them, and borrow from that.",
         [
             ("Weights borrowed, and left as they are:", f"**{lent:,}**"),
             (

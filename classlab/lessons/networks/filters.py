@@ -106,7 +106,7 @@ def scene(stop: int) -> Scene:
         "in one place is known everywhere.",
         [
             ("w·x = the green terms − the pink terms", f"= {plus:.2f} − {minus:.2f}"),
-            ("z = w·x + b", f"= {figures.score(np.r_[b, W.ravel()], window.ravel())} = {z:.2f}"),
+            ("z = w·x + b", f"= {figures.score(np.r_[b, W.ravel()], window.ravel())} = {z:z.2f}"),
             ("The map gets max(0, z)", f"= **{whole[row, column]:.2f}**"),
         ],
         _lab(),

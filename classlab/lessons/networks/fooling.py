@@ -153,7 +153,7 @@ LESSON = Lesson(
     question="How small a change can fool a network?",
     setting="Backpropagation can also give each **pixel's** slope: whether more ink there helps a "
     "wrong answer. Nudge every pixel that way, and you have an **adversarial example**.",
-    controls=(Control("Change, in grey levels", LEVELS, 0, f"Black is 0, and white is {WHITE}."),),
+    controls=(Control("Change, in grey levels", LEVELS, 1, f"Black is 0, and white is {WHITE}."),),
     scene=scene,
     prediction=prediction,
     source=(slopes, nudge),

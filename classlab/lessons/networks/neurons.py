@@ -75,9 +75,9 @@ def scene(neurons: int) -> Scene:
 
 
 def prediction() -> Prediction:
-    fewest = next(n for n in NEURONS if fit(n).training > ENCLOSED)
+    fewest = min(n for n in NEURONS if fit(n).training > ENCLOSED)
     return Prediction(
-        "How few neurons can fence in the inner ring?",
+        "How few neurons can fence in the inner of these made-up rings?",
         {str(n): n == fewest for n in NEURONS[1:]},
         fewest,
         "One line makes a half-plane, and two make a wedge or a strip, which is still open. Three "
