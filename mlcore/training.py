@@ -24,7 +24,7 @@ class Step:
     epoch: float  # Steps made so far: epochs, or whatever else the model's `step_name` says.
     seconds: float  # Spent training so far, without the time spent by whoever is watching.
     model: Model = field(repr=False)  # A copy, which later steps leave as it is.
-    _examples: Examples = field(repr=False)
+    examples: Examples = field(repr=False)  # The training rows, which every step shares.
 
     @property
     def theta(self) -> Array:
@@ -34,12 +34,12 @@ class Step:
     @cached_property
     def loss(self) -> float:
         """The cost J on all training rows or, for a model without one, their log loss."""
-        return self.model.training_cost(self._examples)
+        return self.model.training_cost(self.examples)
 
     @cached_property
     def accuracy(self) -> float:
         """The share of training rows that the model gets right at this step."""
-        X, y, _ = self._examples
+        X, y, _ = self.examples
         return float(np.mean(self.model.scores(X).argmax(axis=1) == y))
 
 

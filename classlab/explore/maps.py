@@ -134,6 +134,9 @@ class Points:
         self.targets = render(
             "explore/targets.html",
             targets=zip(self.rows[order].tolist(), _on_screen(self.spots[order]), strict=True),
+        )
+        self.names = render(
+            "explore/names.html",
             names=zip(names, _on_screen(_apart(middles)), strict=True) if named else (),
             letters=MOST_LETTERS,
         )
@@ -143,12 +146,19 @@ class Points:
         spot = drawn if len(drawn) else self._spots(np.array([opened]))
         ring = _on_screen(spot[np.isfinite(spot).all(axis=1)])
         (key,) = keys(self.survey, [self.survey.data.y[opened]])
-        over = render("explore/ring.html", spots=ring, key=key) + self.targets
+        over = render("explore/ring.html", spots=ring, key=key) + self.names + self.targets
+        return self._map(over, clickable=True, ringed=bool(ring))
+
+    def still(self) -> Markup:
+        """The map with no row open, and nothing to click."""
+        return self._map(self.names, clickable=False)
+
+    def _map(self, over: Markup, **state: bool) -> Markup:
         axes = {"across": self.layout.across, "up": self.layout.up}
         plane = render(
             "figures/plane.html", shading="", title="", points=self.marks, over=over, **axes
         )
-        return render("explore/map.html", plane=plane, points=self, ringed=bool(ring))
+        return render("explore/map.html", plane=plane, points=self, **state)
 
 
 def _apart(spots: Array) -> Array:

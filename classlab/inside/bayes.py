@@ -10,6 +10,7 @@ from classlab.figures import text
 from classlab.figures.axes import Axis, line
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import colour
+from classlab.figures.text import table
 from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke, signed
 from classlab.inside.subject import Choice, Focus, Panel
@@ -48,6 +49,20 @@ def view(focus: Focus) -> list[Panel]:
             "They are never tilted, because the model takes features to be independent."
         )
     return [_bells(focus, terms), *sums, on_plane.panel(focus, "On the plane", sentence, ovals)]
+
+
+def learnt(focus: Focus) -> Panel:
+    subject, inputs = focus.subject, focus.subject.inputs
+    shown, note = parts.first_classes(subject, MOST_CLASSES)
+    means = subject.model.means_[shown, : parts.MOST_COLUMNS].T
+    rows = (
+        [inputs.names[j], *(f"{inputs.own(j, mean):.4g}" for mean in row)]
+        for j, row in enumerate(means)
+    )
+    n = len(inputs.names)
+    note += f"These are the first {len(means)} of {n:,} features." * (len(means) < n)
+    figure = table(["Feature", *(subject.names[k] for k in shown)], rows)
+    return Panel("Each class's means", "Its bell curves are centred here.", figure, note)
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:

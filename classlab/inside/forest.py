@@ -13,6 +13,7 @@ from classlab.figures.boundary import Plane
 from classlab.figures.colours import GREY, HELD_OUT
 from classlab.figures.text import percent
 from classlab.inside import on_plane, parts, questions
+from classlab.inside import tree as tree_view
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array
@@ -45,6 +46,13 @@ def view(focus: Focus) -> list[Panel]:
     if focus.subject.text or focus.subject.pictured:
         return [ballot, _growth(focus.subject), path]
     return [_side_by_side(focus, *_answers(focus)), ballot, _growth(focus.subject), path]
+
+
+def learnt(focus: Focus) -> Panel:
+    subject, forest = focus.subject, focus.subject.model
+    first = Subject(replace(subject.pipeline, model=forest.tree(0)), subject.rows)
+    title = f"The first of its {count(len(forest.roots_), 'tree')}"
+    return tree_view.learnt(replace(focus, subject=first))._replace(title=title)
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:

@@ -33,6 +33,10 @@ def glance_with_rows(pipeline: mlcore.Pipeline, train: mlcore.Dataset) -> tuple[
     return f"{GLANCE_TITLE} The outline is its average example.", _grid(pipeline, outlines)
 
 
+def learnt(focus: Focus) -> Panel:
+    return _named(focus, *parts.first_classes(focus.subject, layers.MOST_UNITS))
+
+
 def _grid(pipeline: mlcore.Pipeline, outlines: Sequence[str] = ()) -> Markup:
     images = weight_pictures.pictures(pipeline.model.coef_[:MOST_IMAGES])
     columns = min(len(images), 4 if len(images) <= 12 else 5)
@@ -60,7 +64,13 @@ def _weights(focus: Focus) -> Panel:
         )
         menu = Choice("exact", "Weights", ("Blurred", "Exact"), exact)
         return Panel("Each class's weights", sentence, figure, note, wide=True, choices=[menu])
-    figure, scale = layers.by_name(focus, Theta, names, [subject.colours[k] for k in shown])
+    return _named(focus, shown, note)
+
+
+def _named(focus: Focus, shown: list[int], note: str) -> Panel:
+    subject, (Theta,) = focus.subject, focus.subject.model.unpack(focus.subject.model.theta_)
+    names, hues = [subject.names[k] for k in shown], [subject.colours[k] for k in shown]
+    figure, scale = layers.by_name(focus, Theta[shown], names, hues)
     sentence = "A bar to the right means that more of the feature raises the class's score."
     return Panel("Each class's weights", sentence, figure, note + scale, wide=len(shown) > 3)
 

@@ -53,6 +53,13 @@ def view(focus: Focus) -> list[Panel]:
 reasons = view  # All of it is about the example.
 
 
+def learnt(focus: Focus) -> Panel:
+    y = focus.subject.model.y_
+    sentence = "It has no weights: the examples themselves are all that it knows."
+    title = f"It remembers {count(len(y), 'example')}"
+    return Panel(title, sentence, parts.tally(focus.subject, y, "example"))
+
+
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     X = pipeline.model.X_
     return f"It remembers {count(len(X), 'example')}", parts.ink_tiles(

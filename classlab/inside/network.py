@@ -19,9 +19,9 @@ def view(focus: Focus) -> list[Panel]:
     if focus.subject.images:
         return [*panels, _images(focus)]
     if not focus.subject.has_plane:
-        return [*panels, _named(focus)]
+        return [*panels, learnt(focus)]
     sentence = "Hidden neurons let the network bend its boundary."
-    return [*panels, on_plane.panel(focus, "On the plane", sentence), _named(focus)]
+    return [*panels, on_plane.panel(focus, "On the plane", sentence), learnt(focus)]
 
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
@@ -51,7 +51,7 @@ def _images(focus: Focus) -> Panel:
     )
 
 
-def _named(focus: Focus) -> Panel:
+def learnt(focus: Focus) -> Panel:
     model, (shown, note) = focus.subject.model, _first_layer(focus, layers.MOST_UNITS)
     Theta, names = model.unpack(model.theta_)[0][shown], [f"neuron {i + 1}" for i in shown]
     figure, scale = layers.by_name(focus, Theta, names, [GREY] * len(shown))

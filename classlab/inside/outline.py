@@ -29,6 +29,9 @@ class Outline:
         self.asks = np.zeros(len(tree.nodes_), bool)
         leaves = tree.node_of(subject.rows.X, tree.depth_)
         self.size = np.bincount(leaves, minlength=len(tree.nodes_))
+        if not len(leaves):  # Without the rows, the tree's own tallies say how many there were.
+            counts = tree.nodes_.counts(self.nodes, len(tree.classes_))
+            self.size[self.nodes] = counts.sum(axis=1).round()
         self.below, self.start = np.zeros((2, len(tree.nodes_)), int)  # `below` counts nodes.
         askers = [level[tree.nodes_.feature[level] != LEAF] for level in by_level[:-1]]
         for inner in reversed(askers):

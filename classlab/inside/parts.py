@@ -56,6 +56,18 @@ def leading_classes(focus: Focus, most: int) -> tuple[list[int], str]:
     return sorted(focus.ranking[:most]), note
 
 
+def first_classes(subject: Subject, most: int) -> tuple[list[int], str]:
+    """The classes to draw where there is no example, and a note if they are not all."""
+    K = len(subject.names)
+    return [*range(min(most, K))], f"These are the first {most} of {K:,} classes. " * (most < K)
+
+
+def tally(subject: Subject, classes: Array, noun: str) -> Markup:
+    """A bar for how often each class is among these."""
+    counts = np.bincount(classes, minlength=len(subject.names))
+    return class_bars(subject, counts / len(classes), [count(n, noun) for n in counts])
+
+
 def class_bars(subject: Subject, shares: Array, labels: Sequence[str] = ()) -> Markup:
     """A bar for each of the classes with the largest shares, and one for all the rest."""
     order = [k for k in np.argsort(-shares, kind="stable").tolist() if shares[k] > 0]

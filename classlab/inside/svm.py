@@ -34,6 +34,13 @@ def reasons(focus: Focus) -> list[Panel]:
     return [_scores(focus, *pair_of(focus)), _duels(focus)]
 
 
+def learnt(focus: Focus) -> Panel:
+    classes = focus.subject.model.support_classes_
+    sentence = "These training rows alone decide where the boundary lies."
+    title = f"It has {count(len(classes), 'support vector')}"
+    return Panel(title, sentence, parts.tally(focus.subject, classes, "row"))
+
+
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     svm = pipeline.model
     strongest = np.sort(np.argsort(-svm.alphas_.sum(axis=1), kind="stable")[:20])

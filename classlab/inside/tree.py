@@ -16,6 +16,7 @@ from classlab.inside.inputs import pixel_place
 from classlab.inside.outline import Outline
 from classlab.inside.parts import Stroke, count
 from classlab.inside.subject import Focus, Panel, Subject
+from mlcore.models.growing.nodes import LEAF
 
 WORKINGS_TITLE = "Lines are the borders between leaves"
 MOST_ROWS, MOST_PICTURES, MOST_AVERAGED = 30, 24, 300
@@ -70,6 +71,12 @@ def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     return f"It asks about {count(int(np.count_nonzero(asked)), 'pixel')}", picture
 
 
+def learnt(focus: Focus) -> Panel:
+    outline = focus.subject.kept(Outline)
+    sentence = "Every row starts at the top and follows its answers down."
+    return _diagram(focus, outline, LEAF, [])._replace(sentence=sentence)
+
+
 def workings(pipeline: mlcore.Pipeline, plane: Plane) -> Markup:
     """The borders between its leaves."""
     leaves = pipeline.model.node_of(pipeline.prepare(plane.grid), pipeline.model.depth_)
@@ -117,7 +124,7 @@ def _branches(subject: Subject, top: int) -> dict[str, Any]:
 
 
 def _diagram(focus: Focus, outline: Outline, node: int, path: list[int]) -> Panel:
-    subject, top = focus.subject, outline.top_for(node)
+    subject, top = focus.subject, outline.top_for(outline.standing(node))
     above = outline.path_to(top)
     trail = [
         (step, _question(subject, step), following == outline.children[step, 1])

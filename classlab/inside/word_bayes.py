@@ -4,6 +4,8 @@ import numpy as np
 
 from classlab.figures import text
 from classlab.figures.text import signed
+from classlab.figures.words import MOST_LISTS
+from classlab.inside import parts
 from classlab.inside.subject import Focus, Panel
 
 MOST_WORDS = 12
@@ -11,6 +13,15 @@ MOST_WORDS = 12
 
 def view(focus: Focus) -> list[Panel]:
     return [_counts(focus)]
+
+
+def learnt(focus: Focus) -> Panel:
+    subject, (shown, note) = focus.subject, parts.first_classes(focus.subject, MOST_LISTS)
+    counts = subject.model.counts_[shown]
+    common = np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_WORDS]
+    rows = ([subject.inputs.names[j], *(f"{n:,.6g}" for n in counts[:, j])] for j in common)
+    figure = text.table(["Word", *(f"Times in {subject.names[k]}" for k in shown)], rows)
+    return Panel("Its commonest words", "Training only counts words.", figure, note)
 
 
 def _counts(focus: Focus) -> Panel:
