@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -112,7 +112,7 @@ def _columns(pipeline: mlcore.Pipeline, X: Any) -> mlcore.Dataset:
     """X under the names that the pipeline knows, and as yet without classes."""
     if features := pipeline.features:
         cells, names = features.cells_of(X), features.names
-        X, categories = cells.X, cells.categories
+        X, categories = cells.X, cast(Any, cells.categories)
     else:
         X, categories = as_rows(pipeline.prepare(X), False), {}
         names = _names(None, X.shape[1]) if pipeline.holds == "table" else PIXEL_NAMES

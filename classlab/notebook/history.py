@@ -44,7 +44,7 @@ def draw_history(steps: Iterable[mlcore.Step], held: Rows | None = None) -> Figu
         of = f"a sample of {len(some.y):,} of the " * (m > MOST_SCORED)
         scores.append((text.percent(accuracy[-1]), f"on {of}{m:,} {name} rows"))
     unit = model.step_name
-    shown = [Panel("Accuracy", "", _chart(accuracies, unit, "Accuracy", ".1%"))]
+    shown = [Panel("Accuracy", "", _chart(accuracies, unit, "Accuracy", ".0%", 0.01))]
     if isinstance(model, mlcore.Classifier):  # Only a gradient lowers a loss.
         note = "It leaves out the penalty, so that both sides compare fairly."
         shown.insert(0, Panel("Loss", "", _loss_chart(losses, unit), note))
@@ -103,9 +103,9 @@ def _loss_chart(lines: Sequence[Line], unit: str) -> Markup:
     return _chart(powers, unit, "log₁₀ of the loss", ".4g")
 
 
-def _chart(lines: Sequence[Line], unit: str, name: str, form: str) -> Markup:
+def _chart(lines: Sequence[Line], unit: str, name: str, form: str, step: float = 0) -> Markup:
     across = _axis(f"{unit.capitalize()}s", np.array(lines[0].x), ",.12g")._replace(least_step=1)
-    up = _axis(name, np.concatenate([line.y for line in lines]), form)
+    up = _axis(name, np.concatenate([line.y for line in lines]), form)._replace(least_step=step)
     strokes = []
     for line in lines:
         spots = np.column_stack([across.share(np.array(line.x)), up.share(np.array(line.y))])

@@ -20,7 +20,7 @@ from classlab.runs.views import BASELINE
 from mlcore.arrays import Array, dense
 from mlcore.refusal import Refusal, choice
 
-MOST_SCORED = 2000  # Rows of each side.
+MOST_SCORED = 5000  # Rows of each side.
 CHECKED = 20  # Of the rows that a model keeps, to tell whether it was fitted to those given.
 HINT = "For its score and its workings, give it rows: draw(model, train, held)."
 UNTRAINED = "It is not trained yet: call fit first."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import Experiment, sample
@@ -146,7 +147,7 @@ def history_csv(run: Run) -> bytes:
     return to_csv([run.step_name, *(column.csv_name for column in columns.values())], rows)
 
 
-def some_examples(data: mlcore.Dataset) -> tuple[str, str]:
+def some_examples(data: mlcore.Dataset) -> tuple[str, Markup]:
     """A title and a picture for before any training: a few images, with their labels."""
     some = data.take(sample(len(data.y), MOST_TILES - 1))
     names, images = [data.class_names[k] for k in some.y], pictures.sources(some, slice(None))

@@ -117,7 +117,7 @@ def test_a_bare_model_takes_its_names_from_the_data():
 def test_large_data_is_sampled_and_says_so():
     data = mlcore.make_toy("moons", 2000).take(np.arange(50_000) % 2000)
     model = mlcore.Softmax().fit(data.X, data.y)
-    assert "a sample of 2,000 of the 50,000" in words(figure := draw(model, data))
+    assert "a sample of 5,000 of the 50,000" in words(figure := draw(model, data))
     assert max(len(figure.html), len(draw(data).html)) < 150_000
 
 
