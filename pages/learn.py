@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from classlab.lessons import plans
 from classlab.lessons.contents import CONTENTS, LESSONS
 from classlab.ui.learn import exercise, navigation
 from classlab.ui.learn.lesson import show_lesson
+from classlab.ui.learn.plan import show_plan
 from mlcore.data.datasets import ASSETS
 
 st.html(ASSETS / "learn.css")
@@ -13,6 +15,8 @@ if here == CONTENTS:
     navigation.show_contents()
 elif here in LESSONS:
     show_lesson(LESSONS[here])
+elif here in plans.NAMES:
+    show_plan(here)
 else:
     navigation.top_bar(here)
     exercise.show()

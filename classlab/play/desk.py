@@ -3,6 +3,7 @@
 The browser holds the scene and sends all of it, so a request that is lost does no harm.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from threading import Lock
 from typing import Annotated, Literal
@@ -21,7 +22,7 @@ from classlab.play.network import Learner
 from classlab.play.scene import ALL, CLASSES, MOST_POINTS, Points, Scene, from_link, to_link
 from classlab.workspace.items import Workspace
 from mlcore.data.toys import SHAPES
-from mlcore.refusal import Refusal
+from mlcore.refusal import Refusal, choice
 
 FIRST_SHAPE = "moons"
 PICTURE_SETS = ("digits", "mnist")  # Named, since it would be slow to load them only to find out.
@@ -70,6 +71,19 @@ class Desk:
         self._picture = pictures.Picture()
         self._slots: dict[str, str] = {}
         self._lock = Lock()  # A rerun of the whole page can begin before an answer has ended.
+
+    def begin_at(self, link: Mapping[str, str]) -> None:
+        """Take up a short link: the points to `start` from, a model to `show`, its settings."""
+        model = choice("The model", link.get("show", self.scene.model), [*knobs.kinds(), ALL])
+        offered = knobs.knobs(catalog.MODELS[model]) if model != ALL else []
+        chosen = {
+            s.keyword: choice(s.title, link[s.keyword], knobs.stops(s))
+            for s in offered
+            if s.keyword in link
+        }
+        start = link.get("start", FIRST_SHAPE)
+        scene, _ = self._act(Action("start", "" if start == "blank" else start), self.scene)
+        self.scene = replace(scene, model=model, settings={model: chosen} if chosen else {})
 
     def answer(self, request: Request) -> Reply:
         with self._lock:

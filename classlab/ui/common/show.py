@@ -56,9 +56,13 @@ def sentences() -> Iterator[None]:
 
 
 def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
-    """The open tab's name and container, so that only its content is computed."""
-    if key not in st.session_state and st.session_state.get(f"{key}_kept") in names:
-        st.session_state[key] = st.session_state[f"{key}_kept"]
+    """The open tab's name and container, so that only its content is computed.
+
+    At first it is the one that the address names as `tab`.
+    """
+    wanted = st.session_state.get(f"{key}_kept", st.query_params.get("tab"))
+    if key not in st.session_state and wanted in names:
+        st.session_state[key] = wanted
     panes = st.tabs(names, key=key, on_change="rerun")
     at = next((i for i, pane in enumerate(panes) if pane.open), 0)
     st.session_state[f"{key}_kept"] = names[at]

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from classlab.figures.templates import render
-from classlab.lessons import contents
+from classlab.lessons import contents, plans
 from classlab.lessons.contents import CONTENTS, TITLES
 from classlab.ui.common import address, show
 
@@ -14,7 +14,7 @@ def where() -> str:
     """The lesson in the address or, on coming back from another page, the one that was left."""
     state = st.session_state
     asked = st.query_params.get(NAME, state.get("lesson_shown"))
-    state.lesson_shown = asked if asked in TITLES else CONTENTS
+    state.lesson_shown = asked if asked in (*TITLES, *plans.NAMES) else CONTENTS
     return state.lesson_shown
 
 
@@ -43,6 +43,10 @@ def show_contents() -> None:
         "In each lesson you make a prediction, move one thing to test it, and read the code. "
         "Then you carry on in the lab, with the same data."
     )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown("Plans for teachers:", width="content")
+        for name in plans.NAMES:
+            st.button(plans.plan(name).title, on_click=go, args=(name,), key=f"plan_{name}")
     show.figure(contents.page(done()), "contents", on_pick=go)
 
 

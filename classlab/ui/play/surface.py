@@ -6,7 +6,9 @@ import streamlit as st
 from classlab.play.desk import Desk, Request, shell
 from classlab.play.scene import ALL, Points
 from classlab.ui.common import controls, session
+from classlab.ui.common.show import plain
 from mlcore.data.datasets import ASSETS
+from mlcore.refusal import Refusal
 
 KEY = "play_surface"
 _FOLDER = ASSETS / "play"
@@ -18,6 +20,10 @@ def show() -> None:
     """Mount the component. Its requests rerun nothing but itself."""
     if "play_desk" not in st.session_state:
         st.session_state.play_desk = Desk(session.workspace())
+        try:
+            st.session_state.play_desk.begin_at(st.query_params.to_dict())
+        except Refusal as error:
+            st.toast(plain(f"The link was not used: {error}"), duration="long")
     desk = st.session_state.play_desk
     mount = st.components.v2.component(
         "classlab_play", html=shell(), css=_STYLE, js=_SCRIPT, isolate_styles=False
