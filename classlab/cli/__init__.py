@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from classlab.cli.output import say
+from classlab.cli.output import allow_any_letter, say
 from classlab.runtime import failures
 
 COMMANDS = {
@@ -23,6 +23,7 @@ BUG_STATUS = 70  # EX_SOFTWARE in sysexits.h, so that a script can tell a bug fr
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand. Whatever goes wrong ends in one sentence on standard error."""
+    allow_any_letter()
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "open")

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from classlab.cli.output import say
+from classlab.cli.patterns import expanded
 from classlab.exercise import Report, report_on
 from mlcore.refusal import Refusal
 
@@ -17,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    passed = True
-    for path in args.paths:
+    passed, paths = True, expanded(args.paths)
+    for path in paths:
         try:
             report = report_on(Path(path))
         except (Refusal, OSError) as error:
@@ -28,7 +29,7 @@ def run(args: Namespace) -> int:
         if args.json:
             say(json.dumps(_summary(path, report)))
         else:
-            heading = [f"== {path}"] if len(args.paths) > 1 else []
+            heading = [f"== {path}"] if len(paths) > 1 else []
             say(*heading, *str(report).split("\n"))
         passed &= report.passed
     return 0 if passed else 1

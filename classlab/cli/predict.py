@@ -9,6 +9,7 @@ from typing import Any
 from classlab import catalog, pictures, tables
 from classlab.cli import table_options
 from classlab.cli.output import say
+from classlab.cli.patterns import expanded
 from classlab.pictures.answers import answers as picture_answers
 from classlab.pictures.answers import source_for
 from classlab.pictures.network import network_for
@@ -47,7 +48,7 @@ def run(args: Namespace) -> int:
     for message in args.text:
         answer = _message(model, message)
         say(json.dumps(answer) if args.json else _message_line(answer))
-    for file in args.files:
+    for file in expanded(args.files):
         try:
             if holds_of(model) in PICTURED:
                 status |= _pictured(model, file, args.json)

@@ -30,7 +30,8 @@ def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = No
         report = mark(EX3, Work([vars(work) if isinstance(work, ModuleType) else dict(work)]))
     else:
         raise Refusal("Give check a path, a module, a dict of functions, or nothing.")
-    print(report)
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # On Windows, a pipe's has no θ.
+    print(str(report).encode(encoding, "backslashreplace").decode(encoding))
     return report
 
 
