@@ -6,9 +6,9 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-import pillow_heif
 from PIL import Image, ImageOps
 
+from classlab.pictures import heic
 from mlcore.arrays import Array
 from mlcore.handwriting.photo.grey import MOST_PIXELS, TOO_LARGE
 from mlcore.refusal import Refusal
@@ -19,7 +19,7 @@ NO_PICTURE = f"This file is damaged, or is not a {KINDS} picture."
 SIGNATURE = 16  # A file's first bytes, this many, say what it is.
 ENOUGH = 1500  # A large JPEG is decoded at a fraction of its size, with both sides at least this.
 
-pillow_heif.register_heif_opener(thumbnails=False)
+heic.register()
 
 
 def is_picture(content: bytes) -> bool:
@@ -52,6 +52,8 @@ def read(source: Path | bytes, enough: int, pixels: Callable[[Image.Image], Arra
                 return pixels(image)
     except Image.DecompressionBombError:
         pass
+    except Refusal:
+        raise
     except Exception:  # Each decoder has errors of its own for a damaged file.
         raise Refusal(NO_PICTURE) from None
     raise Refusal(TOO_LARGE)

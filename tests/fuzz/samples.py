@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -92,6 +93,8 @@ def octave():
 
 
 def picture(kind):
+    if kind == "heif":  # We have no encoder.
+        return (Path(__file__).parents[1] / "files/seven-turned.heic").read_bytes()
     image, exif = Image.new("RGB", (40, 48), "white"), Image.Exif()
     ImageDraw.Draw(image).line([8, 8, 30, 8, 16, 40], "navy", 3)
     exif[ExifTags.Base.Orientation] = 6

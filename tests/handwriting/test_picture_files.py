@@ -1,4 +1,5 @@
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ from PIL import ExifTags, Image, ImageDraw
 
 from classlab.pictures import FORMATS, is_picture, open_picture
 from mlcore.handwriting import from_picture, from_strokes
+
+FILES = Path(__file__).parents[1] / "files"
 
 
 @pytest.fixture
@@ -22,6 +25,8 @@ def is_seven(drawn):
 
 
 def saved(image, kind, **options):
+    if kind == "HEIF":  # We have no encoder. These hold the same seven, written by pillow-heif.
+        return (FILES / ("seven-turned.heic" if "exif" in options else "seven.heic")).read_bytes()
     file = BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()

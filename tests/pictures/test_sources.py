@@ -1,6 +1,7 @@
 import json
 import zipfile
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -32,7 +33,6 @@ def test_a_picture_is_the_same_however_it_was_saved(photo):
     files = {
         "on its side": saved(grey.rotate(90, expand=True), "jpeg", exif=turned),
         "transparent": saved(clear, "png"),
-        "HEIC": saved(grey.convert("RGB"), "heif"),
         "CMYK": saved(grey.convert("CMYK"), "jpeg"),
         "16 bits": saved(Image.fromarray(np.asarray(grey).astype(np.uint16) * 257), "png"),
         "animated": saved(grey, "gif", save_all=True, append_images=[Image.new("L", grey.size)]),
@@ -41,6 +41,12 @@ def test_a_picture_is_the_same_however_it_was_saved(photo):
     plain = examples.square(saved(grey, "png")).astype(float)
     errors = {name: np.abs(examples.square(file) - plain).mean() for name, file in files.items()}
     assert {name for name, error in errors.items() if error > 3} == set()
+
+
+def test_an_iphones_picture_is_the_same_on_its_side():
+    files = (Path(__file__).parents[1] / "files").glob("*.heic")
+    one, other = (examples.square(file.read_bytes()).astype(float) for file in files)
+    assert one.std() > 10 and np.abs(one - other).mean() < 3
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from importlib.util import find_spec
 from io import BytesIO
 from typing import Any
 
@@ -15,6 +16,10 @@ from mlcore.io import archive, matlab
 from mlcore.io.archive import or_else
 from mlcore.refusal import Refusal
 
+NO_HDF5 = (
+    "This Python lacks the library h5py, which reads MATLAB 7.3 and HDF5 files: "
+    "save the data with -v7, or as CSV."
+)
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 PARQUET = re.compile(rb"PAR1[\0-\x08\x15]")
@@ -154,6 +159,8 @@ def _read_matrices(variables: dict[str, Any], part: str | None) -> Table:
 
 def mat_variables(content: bytes) -> dict[str, Any]:
     if matlab.is_hdf5(content):
+        if not find_spec("h5py"):
+            raise Refusal(NO_HDF5)
         from classlab.tables.readers import hdf5
 
         return hdf5.variables(content)
