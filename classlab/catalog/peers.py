@@ -5,6 +5,8 @@ Each function takes a model's keywords and the rows to be fitted, and gives a co
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -21,10 +23,17 @@ LAYERS = ((3,), (25,), (100,), (300,), (25, 50, 25))  # The sizes of network tha
 _MLP = "sklearn.neural_network.MLPClassifier"
 
 
+@cache
+def _has_alpha() -> bool:
+    """From 1.10 on, scikit-learn takes λ itself, as alpha, and deprecates C."""
+    return tuple(map(int, version("scikit-learn").split(".")[:2])) >= (1, 10)
+
+
 def _logistic(lam: float) -> Call:
     C = 1 / lam if lam else Call("builtins.float", "inf")
+    penalty = {"alpha": lam} if _has_alpha() else {"C": C}
     # The default solver stops short of the optimum on digits.
-    return Call("sklearn.linear_model.LogisticRegression", C=C, solver="newton-cg")
+    return Call("sklearn.linear_model.LogisticRegression", **penalty, solver="newton-cg")
 
 
 def one_vs_all(ours: Keywords, X: Array, y: Array) -> Call:
