@@ -18,6 +18,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from classlab.classroom.models import Guesser
 from classlab.classroom.room import Room
 from classlab.classroom.routes import application
+from classlab.runtime.hang_ups import QuietListener
 from mlcore.refusal import Refusal
 
 PORTS = range(8600, 8620)
@@ -130,7 +131,7 @@ def _listen(host: str, ports: list[int]) -> socket.socket:
         with suppress(OSError):
             listener = socket.create_server((host, port), backlog=BACKLOG)
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or answers lag 40 ms.
-            return listener
+            return QuietListener(fileno=listener.detach())
     raise Refusal(f"No port from {PORTS[0]} to {PORTS[-1]} can be opened on {host}.")
 
 

@@ -10,6 +10,7 @@ from starlette.middleware import Middleware
 
 from classlab.hosting.door import Door
 from classlab.hosting.site import MODE, URL, Site
+from classlab.runtime.hang_ups import keep_listening
 
 SITE = Site()
 DOOR = Middleware(Door, site=SITE)
@@ -25,6 +26,7 @@ def begin(app: object) -> None:
     SITE.other_origins = tuple(st.get_option("server.corsAllowedOrigins"))
     SITE.any_origin = not st.get_option("server.enableCORS")
     SITE.app, SITE.loop = app, asyncio.get_running_loop()
+    keep_listening(SITE.loop)
 
 
 def announce() -> None:
