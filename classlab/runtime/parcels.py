@@ -127,6 +127,7 @@ class Post:
         self.folder, self._lends, self._lock = folder, lends, RLock()
         self._arrays: WeakValueDictionary[str, Array] = WeakValueDictionary()  # By file.
         self._files: dict[int, str] = {}  # By the array's id.
+        self._unwanted: set[Path] = set()
 
     def pack(self, value: object, lent: list[Array] | None = None) -> bytes:
         """A file lasts only as long as its array, so hold on to those that are added to `lent`."""
@@ -158,7 +159,7 @@ class Post:
             path = self._written(array.ravel())
         except OSError:
             return array
-        finalize(whole := self._mapped(path.name), _delete, path)
+        finalize(whole := self._mapped(path.name), self._delete, path)
         return np.ndarray(array.shape, array.dtype, whole)
 
     def _loan(self, array: Array) -> Loan | None:
@@ -177,15 +178,16 @@ class Post:
         with self._lock:
             file = self._files.get(id(whole))
             if not (file and (self.folder / file).exists()):  # Systems clear old temporary files.
-                finalize(whole, _delete, path := self._written(whole.ravel("K")))
+                finalize(whole, self._delete, path := self._written(whole.ravel("K")))
                 self._note(path.name, whole)
 
     def _written(self, numbers: Array) -> Path:
+        self._delete()
         self.folder.mkdir(0o700, exist_ok=True)
         try:
             (path := self.folder / token_hex(8)).write_bytes(numbers.view(np.uint8).data)
         except OSError:
-            _delete(path)
+            self._delete(path)
             raise
         return path
 
@@ -199,7 +201,10 @@ class Post:
         self._arrays[file], self._files[id(whole)] = whole, file
         finalize(whole, self._files.pop, id(whole), None)
 
-
-def _delete(path: Path) -> None:
-    with suppress(OSError):  # Windows keeps a file that is mapped. It goes with the folder.
-        path.unlink()
+    def _delete(self, *paths: Path) -> None:
+        """Windows keeps a file while any process maps it, so those are tried again next time."""
+        self._unwanted.update(paths)
+        for path in self._unwanted.copy():
+            with suppress(OSError):
+                path.unlink(missing_ok=True)
+                self._unwanted.discard(path)
