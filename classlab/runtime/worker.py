@@ -126,7 +126,8 @@ def _log_each_warning_once() -> None:
             logging.getLogger("classlab").warning("%s in %s: %s", category.__name__, file, message)
 
     warnings.showwarning = log  # type: ignore[assignment]
-    warnings.filterwarnings("default", category=DeprecationWarning)
+    if not sys.warnoptions:  # PYTHONWARNINGS may ask for something else.
+        warnings.filterwarnings("default", category=DeprecationWarning)
 
 
 def main(folder: Path) -> None:

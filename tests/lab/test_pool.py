@@ -77,7 +77,8 @@ def about_the_worker(rows):
     return psutil.Process().nice(), os.environ["VECLIB_MAXIMUM_THREADS"], rows.sum(), rows[::2]
 
 
-def test_a_worker_is_modest_shares_the_rows_and_shows_warnings(capfd):
+def test_a_worker_is_modest_shares_the_rows_and_shows_warnings(capfd, monkeypatch):
+    monkeypatch.delenv("PYTHONWARNINGS", raising=False)
     real, rows = pool.Pool(), np.arange(400_000.0).reshape(-1, 4)[::-1, 1:]
     ((priority, threads, total, half),) = ended(fitting(real, about_the_worker, rows)).results
     real.close()
@@ -218,6 +219,8 @@ def test_an_array_has_one_file_which_goes_with_it(tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
     del rows, view, moved
     gc.collect()
+    assert os.name == "nt" or not list(tmp_path.iterdir())
+    here.pack(np.zeros(parcels.LARGE))  # By the next loan, even Windows has let go of them.
     assert not list(tmp_path.iterdir())
 
 
