@@ -14,7 +14,10 @@ from classlab.ui.common import address, session, show, uploads
 from classlab.ui.hosting import arrival
 from mlcore.data.datasets import ASSETS
 
-_SCRIPT = f"<script>{(ASSETS / 'frame.js').read_text(encoding='utf-8')}</script>"
+_SCRIPT = "".join(
+    f"<script>{(ASSETS / name).read_text(encoding='utf-8')}</script>"
+    for name in ("frame.js", "canvas-fonts.js")
+)
 
 
 @cache
