@@ -71,7 +71,10 @@ def read(project: Project, path: str, content: bytes, to: To) -> Iterator[Found 
         raise Refusal(NOT_OF_KIND[project.kind])
     project.check_room(len(source.items) - len(project.examples))  # Some may be there already.
     yield from source.skipped
-    classes = _classes(project, [item.label for item in source.items], to)
+    own = [item.label for item in source.items]
+    if to is None and not any(own) and path.lower().endswith(".zip"):
+        to = folders.zip_title(PurePosixPath(path).name)  # A zip without folders is one class.
+    classes = _classes(project, own, to)
     for done, (item, its_class) in enumerate(zip(source.items, classes, strict=True), 1):
         try:
             if its_class is None:

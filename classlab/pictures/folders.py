@@ -3,10 +3,11 @@
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -20,8 +21,11 @@ MOST_GROWTH, HARMLESS_BYTES = 100, 2**30
 UTF_8, ENCRYPTED = 0x800, 0x1  # Flags of a zip's member.
 # What Windows writes a zip's names in, in Europe, the Americas and East Asia.
 NAME_ENCODINGS = ("cp850", "cp866", "cp932", "gb18030", "cp949", "big5")
-CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|(Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
-SPLIT = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?", re.IGNORECASE)
+CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|(Thumbs\.db|desktop\.ini|Icon\r)$)", re.IGNORECASE)
+# A word in the name of a data set's part, as in "training_set", "seg_test" or "TestData".
+SPLIT = re.compile(r"(?<![a-z])(train|test|val|eval|pred)(ing|id|idation)?(set|data)?(?![a-z])")
+# Teachable Machine saves a class as "rock-samples.zip", and in a project as "rock-!-7.jpg".
+ZIP_ENDING, CLASS_MARK = re.compile(r"(-samples)?( \(\d+\))?\.zip$", re.IGNORECASE), "-!-"
 
 
 class File(NamedTuple):
@@ -40,6 +44,19 @@ def in_folder(folder: Path) -> list[File]:
     _check_count(len(paths))
     names = _decoded([os.fsencode(path.relative_to(folder).as_posix()) for path in paths])
     return tidy([File(n, partial(opened, p)) for n, p in zip(names, paths, strict=True)])
+
+
+def in_zips(folder: Path) -> list[File]:
+    """The files in a folder's zips, as if each had been unpacked into a folder of its name."""
+    files: list[File] = []
+    for path in sorted(folder.glob("[!.]*.[zZ][iI][pP]")):
+        files += [File(f"{zip_title(path.name)}/{file.name}", file.open) for file in in_zip(path)]
+        _check_count(len(files))
+    return tidy(files)
+
+
+def zip_title(name: str) -> str:
+    return ZIP_ENDING.sub("", name)
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -103,12 +120,41 @@ def classes_of(names: Sequence[str]) -> list[str | None]:
 
     A folder that only wraps the classes is passed over, and so are the likes of train and test.
     """
-    folders, depth = [name.split("/")[:-1] for name in names], 0
-    while deeper := [path for path in folders if len(path) > depth + 1]:
-        level = {path[depth] for path in folders if len(path) > depth}
-        if len(level) > 1 and not all(map(SPLIT.fullmatch, level)):
-            break
-        if len(level) > 1 and len({path[depth + 1] for path in deeper}) < 2:
-            break  # Then "train" and "test" must be the classes themselves.
+    folders, depth = [_folders_of(name) for name in names], 0
+    while any(len(path) > depth + 1 for path in folders) and _holds_no_classes(folders, depth):
         depth += 1
-    return [path[depth] if len(path) > depth else None for path in folders]
+    spellings = _usual_spellings({path[: depth + 1] for path in folders if len(path) > depth})
+    return [spellings[path[depth]] if len(path) > depth else None for path in folders]
+
+
+def _folders_of(name: str) -> tuple[str, ...]:
+    """Unpacking often puts a folder inside one of the same name, which adds nothing to a split."""
+    *folders, file = name.split("/")
+    steps = pairwise(["", *folders])
+    kept = [folder for outer, folder in steps if folder != outer or not _split_word(folder)]
+    return (*kept, *file.split(CLASS_MARK)[:-1][:1])
+
+
+def _split_word(folder: str) -> str:
+    return found[1] if (found := SPLIT.search(folder.lower())) else ""
+
+
+def _holds_no_classes(folders: Sequence[tuple[str, ...]], depth: int) -> bool:
+    """Whether the folders at this depth are one wrapper, or the splits of a data set."""
+    level = {path[depth] for path in folders if len(path) > depth}
+    deeper = {path[depth : depth + 2] for path in folders if len(path) > depth + 1}
+    return len(level) == 1 or (
+        len(set(map(_split_word, level)) - {""}) > 1
+        and all(_split_word(outer) for outer, _ in deeper)
+        and len({inner for _, inner in deeper}) > 1  # Or "train" and "test" are the classes.
+    )
+
+
+def _usual_spellings(places: set[tuple[str, ...]]) -> dict[str, str]:
+    """Names that differ only in case are one class, unless they stand side by side."""
+    siblings = Counter((*path[:-1], path[-1].casefold()) for path in places)
+    apart = {path[-1] for path, count in siblings.items() if count > 1}
+    usual = {name.casefold(): name for *_, name in sorted(places)}
+    return {
+        name: name if name.casefold() in apart else usual[name.casefold()] for *_, name in places
+    }

@@ -24,7 +24,7 @@ from mlcore.refusal import Refusal
 MOST_EXAMPLES, MOST_CLASSES = 10_000, 200
 MOST_BYTES = 200 * 2**20  # Of one picture, or of a file of doodles.
 MOST_NAMED = 20  # Of the files that are skipped for one reason.
-STROKES = re.compile(rb'\s*\{.*?"strokes"\s*:\s*\[', re.DOTALL)
+STROKES = re.compile(rb'\s*\{.*?"(strokes|drawing)"\s*:\s*\[', re.DOTALL)
 PICTURE_NAME = re.compile(r"\.(jpe?g|jfif|png|webp|gif|tiff?|bmp|avif|hei[cf])$", re.IGNORECASE)
 OFFICE = {"[Content_Types].xml", "mimetype"}  # A workbook is a zip too, and may hold pictures.
 BOM, START = b"\xef\xbb\xbf", 2**16
@@ -48,10 +48,17 @@ class Skipped(NamedTuple):
 
 
 class Doodle(msgspec.Struct):
-    """One line of a file of doodles."""
+    """One line of a file of doodles, in our layout or in that of Quick, Draw!"""
 
-    strokes: list[Any]
+    strokes: list[list[list[float]]] = []  # Each is a list of [x, y], or of [x, y, time].
     label: str | int | None = None
+    drawing: list[list[list[float]]] = []  # Each stroke is [all x, all y], and perhaps the times.
+    word: str | None = None
+
+    @property
+    def points(self) -> list[Any]:
+        strokes = self.strokes or [list(zip(*stroke, strict=False)) for stroke in self.drawing]
+        return [[point[:2] if len(point) == 3 else point for point in each] for each in strokes]
 
 
 @dataclass
@@ -96,29 +103,30 @@ class Source:
             raise Refusal(f"There are more than the limit of {MOST_CLASSES} classes.")
         if len(names) < 2:
             how = "a label on each line" if self.holds == "doodles" else "a folder for each class"
-            found = f"only “{min(names)}” has any" if names else "none has any"
-            raise Refusal(
-                f"Learning needs two classes of {self.holds} that can be read, with {how}, "
-                f"but {found}."
-            )
+            found = f"only “{min(names)}” has any" if names else "there are none"
+            need = f"Learning needs two classes of {self.holds} that can be read, with {how}"
+            raise Refusal(" ".join([f"{need}, but {found}.", *self.notes(most=1)]))
         return sorted(names, key=lambda name: (name.isdecimal() and len(name), name))
 
-    def notes(self) -> list[str]:
+    def notes(self, most: int = MOST_NAMED) -> list[str]:
         """A sentence for each reason to skip, which names the files."""
         by_reason: dict[str, list[str]] = {}
         for name, why in self.skipped:
             by_reason.setdefault(why, []).append(name)
         notes = []
         for why, names in by_reason.items():
-            more = f" and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
-            notes.append(f"Skipped {', '.join(names[:MOST_NAMED])}{more}. {why}")
+            more = f" and {len(names) - most:,} more" * (len(names) > most)
+            notes.append(f"Skipped {', '.join(names[:most])}{more}. {why}")
         return notes
 
 
 def find(given: Path | bytes, name: str = "") -> Source | None:
     """The pictures or doodles in a folder or a file, or None if it is some other kind of file."""
     if isinstance(given, Path) and given.is_dir():
-        return of_files(folders.in_folder(given))
+        source = of_files(folders.in_folder(given))
+        return (
+            of_files(zipped) if not source.items and (zipped := folders.in_zips(given)) else source
+        )
     file = File(name, partial(folders.opened, given))
     with file.open() as opened:
         start = opened.read(START)
@@ -170,7 +178,8 @@ def of_doodles(content: bytes) -> Source:
     items, skipped = [], []
     for number, name, line in written:
         try:
-            label = _parsed(line).label
+            doodle = _parsed(line)
+            label = doodle.word if doodle.label is None else doodle.label
             text = "" if label is None else str(label).strip()
             items.append(Item(name, text or None, partial(_doodle, line), number))
         except Refusal as refusal:
@@ -186,4 +195,4 @@ def _parsed(line: bytes) -> Doodle:
 
 
 def _doodle(line: bytes, network: MobileNet | None) -> Example:
-    return examples.from_strokes(_parsed(line).strokes, network)
+    return examples.from_strokes(_parsed(line).points, network)

@@ -59,6 +59,14 @@ def test_an_iphones_picture_is_the_same_on_its_side():
         ("train/1 test/1", ["train", "test"]),
         ("car/1 train/1", ["car", "train"]),
         ("top/a/1 top/a/2", ["a", "a"]),
+        ("training_set/a/1 training_set/b/1 TestData/a/1 single/1", ["a", "b", "a", None]),
+        ("x_train/x_train/a/1 x_test/x_test/b/1 x_pred/x_pred/1", ["a", "b", None]),
+        ("toy_train/mon/1 steam_train/tue/1", ["toy_train", "steam_train"]),
+        ("car/1 train/mon/1 train/tue/1", ["car", "train", "train"]),
+        ("cats/cats/1 cats/dogs/1", ["cats", "dogs"]),
+        ("train/cat/1 train/dog/1 test/Cat/1", ["cat", "dog", "cat"]),
+        ("train/a/1 train/A/1 test/a/1", ["a", "A", "a"]),
+        ("rock-!-0.jpg paper-!-0.jpg", ["rock", "paper"]),
     ],
 )
 def test_a_class_is_a_folder(paths, classes):
@@ -148,3 +156,26 @@ def test_the_command_on_doodles_without_the_network(no_network, doodle, tmp_path
     status, found, _ = run(capsys, "predict", file, "--model", model)
     assert (status, found[5]["line"], found[5]["prediction"]) == (1, 6, "cross")
     assert run(capsys, "train", file, "--set", "learnt_features=on")[0] == 1
+
+
+def test_a_folder_of_zips_has_a_class_in_each(photo, tmp_path):
+    for name in ("ring-samples.zip", "ring-samples (1).zip", "Other.ZIP"):
+        (tmp_path / name).write_bytes(zipped({"0.jpg": photo("ring")}))
+    assert [item.label for item in sources.find(tmp_path).items] == ["Other", "ring", "ring"]
+
+
+def test_a_doodle_is_the_same_in_each_layout():
+    lines = b"""{"word": "tick", "drawing": [[[0, 3, 9], [6, 10, 0]]]}
+    {"word": "tick", "drawing": [[[0, 3, 9], [6, 10, 0], [0, 40, 95]]]}
+    {"label": "tick", "strokes": [[[0, 6, 0], [3, 10, 40], [9, 0, 95]]]}"""
+    plain = examples.from_strokes([[[0, 6], [3, 10], [9, 0]]], None).picture
+    found = [(item.label, example.picture) for item, example in sources.find(lines).opened(None)]
+    assert found == [("tick", plain)] * 3
+
+
+def test_a_refusal_says_why_nothing_could_be_used(photo):
+    with pytest.raises(Refusal, match=r"1\.png and 1 more\. It is in no class's folder"):
+        sources.find(zipped({"1.png": photo("ring"), "2.png": photo("ring")})).dataset(None)
+    lines = b"".join(b'{"label": %d, "strokes": [[[1, 2, 3, 4]]]}\n' % k for k in (0, 1))
+    with pytest.raises(Refusal, match=r"line 1 and 1 more\. Strokes must be lists of"):
+        sources.find(lines).dataset(None)
