@@ -3,7 +3,7 @@
 import streamlit as st
 
 from classlab.compare.comparison import warm_up
-from classlab.compare.entries import IRIS_TABLE
+from classlab.compare.entries import IRIS_TABLE, left_out
 from classlab.ui.common import controls, learnt, session, show
 from classlab.ui.compare import choices, findings
 from mlcore.data.datasets import ASSETS
@@ -47,6 +47,8 @@ with st.container(key="summary"):
         findings.REPAINT,
     )
 findings.details(comparison, wanted, measure, running)
+if missing := left_out(data):
+    st.caption(missing)
 controls.split_notes(data)
 choices.write_address()
 if not running:

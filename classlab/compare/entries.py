@@ -84,6 +84,17 @@ def spell(knob: Setting, value: Any) -> str:
     return knob.none if value is None else write(value)
 
 
+def left_out(data: mlcore.Dataset) -> str:
+    """Why a model that one would look for with this kind of data is not compared."""
+    if data.pictured:
+        return (
+            "The convolutional network is left out, since it cannot take the same inputs as the "
+            "others. You can train it on Train."
+        )
+    titles = [peer.title for peer in PEERS.values() if not peer.suits(data)]
+    return " ".join(f"{title} is left out, since it takes no sparse table." for title in titles)
+
+
 def entries() -> dict[str, Entry]:
     """Everything in the catalog, by id."""
     ours = {entry.id: entry for id, kind in MODELS.items() for entry in _entries_of(id, kind)}

@@ -122,10 +122,11 @@ def _readings(rows: Experiment, scores: Mapping[Choice, Score]) -> Mapping[Choic
     count = HARD_PICTURES if data.pictured else HARD_EXAMPLES
     hard = dividing_rows(data.y, np.array([s.answers.predicted for s in scores.values()]), count)
     images, names = sources(data, hard), data.class_names
+    arrow = "→" if data.holds == "digits" else " → "  # Words need a place for the line to break.
     for choice, score in scores.items():
         labels, said = data.y[hard], score.answers.predicted[hard]
         pairs = zip(labels, said, strict=True)
-        captions = [names[k] if k == j else f"{names[k]}→{names[j]}" for k, j in pairs]
+        captions = [names[k] if k == j else f"{names[k]}{arrow}{names[j]}" for k, j in pairs]
         drawn[choice] = tiles.tiles(
             images, captions, columns=count // 2, marked=list(labels != said)
         )

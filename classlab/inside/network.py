@@ -6,7 +6,7 @@ from markupsafe import Markup
 import mlcore
 from classlab.figures import tiles
 from classlab.figures.colours import GREY
-from classlab.inside import layers, on_plane, parts, weight_pictures
+from classlab.inside import layers, on_plane, weight_pictures
 from classlab.inside.subject import Focus, Panel
 from mlcore.explain import activity
 
@@ -16,7 +16,7 @@ MOST_IMAGES = 25
 def view(focus: Focus) -> list[Panel]:
     model = focus.subject.model
     panels = [layers.diagram(focus, model.unpack(model.theta_), activity(model, focus.x))]
-    if focus.subject.images:
+    if focus.subject.pixels:
         return [*panels, _images(focus)]
     if not focus.subject.has_plane:
         return [*panels, learnt(focus)]
@@ -42,10 +42,14 @@ def _first_layer(focus: Focus, most: int) -> tuple[list[int], str]:
 def _images(focus: Focus) -> Panel:
     model, (shown, note) = focus.subject.model, _first_layer(focus, MOST_IMAGES - 1)
     W, outputs = model.unpack(model.theta_)[0][:, 1:], [*activity(model, focus.x), focus.scores][0]
-    images, alts = map(parts.weight_image, W[shown]), [f"Neuron {i + 1}" for i in shown]
+    images = weight_pictures.pictures(W[shown], blur=False)
+    alts = [f"Neuron {i + 1}" for i in shown]
+    key = "ink on green excites it, and ink on pink calms it"
+    if weight_pictures.in_colour(focus.subject):
+        key = "the colours shown excite it, their opposites calm it, and mid-grey does neither"
     return Panel(
         "What the first layer looks for",
-        "Each picture is a neuron's weights: ink on green excites it, and ink on pink calms it.",
+        f"Each picture is a neuron's weights: {key}.",
         tiles.tiles(images, [f"{outputs[i]:.2f}" for i in shown], alts=alts, size=68),
         f"{note}Under each is its output for the example.",
     )

@@ -56,6 +56,8 @@ class Subject:
         self.answers = answers
         self.pipeline, self.model, self.rows = pipeline, pipeline.model, rows
         self.images, self.pictured = rows.train.images, rows.train.pictured
+        learnt = pipeline.features and pipeline.features.needs_network
+        self.pixels = self.images or (self.pictured and not learnt)  # Its weights make a picture.
         self.text = bool(rows.train.messages)
         self.has_plane = rows.train.holds == "table"  # Two of its columns can be the axes.
         self.names: list[str] = pipeline.classes_.tolist()

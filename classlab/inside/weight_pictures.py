@@ -11,9 +11,11 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import sample
-from classlab.figures import contours
+from classlab.figures import contours, tiles
 from classlab.inside import parts
+from classlab.inside.subject import Subject
 from mlcore.arrays import Array
+from mlcore.data.images import PIXELS
 
 BLUR = 1.0  # Pixels: the standard deviation, which is about half the width of a pen stroke.
 OUTLINE_LEVEL = 0.45  # Of the brightest pixel of a class's mean image.
@@ -29,7 +31,20 @@ def blurred(w: Array) -> Array:
 
 
 def pictures(W: Array, blur: bool = True) -> list[str]:
-    return [parts.weight_image(blurred(w) if blur else w) for w in W]
+    """A picture of each row of weights, which has one or three (colours) for each pixel."""
+    planes = W.reshape(len(W), -1, PIXELS)
+    planes = np.apply_along_axis(blurred, 2, planes) if blur else planes
+    return [_in_colour(w) if len(w) > 1 else parts.weight_image(w[0]) for w in planes]
+
+
+def _in_colour(w: Array) -> str:
+    """Red, green and blue weights as those colours, around a grey that stands for 0."""
+    reach = float(np.quantile(np.abs(w), parts.BRIGHTEST)) or 1
+    return tiles.png(127.5 * (1 + np.dstack([*mlcore.as_images(w / reach)]).clip(-1, 1)))
+
+
+def in_colour(subject: Subject) -> bool:
+    return subject.rows.train.holds == "pictures"
 
 
 def outlines(train: mlcore.Dataset, classes: Sequence[int]) -> list[str]:

@@ -57,7 +57,7 @@ class Doodle(msgspec.Struct):
 
     @property
     def points(self) -> list[Any]:
-        strokes = self.strokes or [list(zip(*stroke, strict=False)) for stroke in self.drawing]
+        strokes: list[Any] = self.strokes or [zip(*each, strict=False) for each in self.drawing]
         return [[point[:2] if len(point) == 3 else point for point in each] for each in strokes]
 
 

@@ -1,20 +1,27 @@
 """Pictures through runs, reports, scripts, Inside and Evaluate, none of which runs the network."""
 
+from base64 import b64decode
 from dataclasses import replace
+from io import BytesIO
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import mlcore
 from classlab import catalog, experiment, tables
+from classlab.compare.entries import left_out
 from classlab.diagnosis import remedies
 from classlab.evaluate import matching
 from classlab.experiment import Settings
 from classlab.export import report, script
-from classlab.inside import page
+from classlab.inside import page, weight_pictures
 from classlab.inside.subject import Focus, Subject
+from classlab.pictures import examples
 from classlab.runs.live import Training
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore
+from mlcore.pictures.rows import view
 
 SMALL = {"hidden": (4,), "epochs": 2.0}
 QUICK = {"forest": {"n_estimators": 3}, "network": SMALL, "convnet": SMALL}
@@ -59,3 +66,32 @@ def test_a_saved_model_is_judged_only_on_its_own_kind(shapes, iris):
     assert matching.as_inputs(shapes, model).pictured
     with pytest.raises(mlcore.Refusal, match="kind of example"):
         matching.as_inputs(replace(iris, class_names=shapes.class_names), model)
+
+
+@pytest.mark.parametrize("model", ["softmax", "network"])
+@pytest.mark.parametrize("holds", ["pictures", "doodles"])
+def test_weights_of_pixels_are_shown_as_pictures(photo, doodle, holds, model):
+    found = [
+        examples.from_file(photo(shape, i), None)
+        if holds == "pictures"
+        else examples.from_strokes(doodle(shape, i), None)
+        for shape in ("ring", "square")
+        for i in range(5)
+    ]
+    data = examples.dataset(found, np.arange(10) // 5, ["ring", "square"], holds)
+    settings = Settings("data.npz").but(model=model, learnt_features=False, **QUICK.get(model, {}))
+    rows = experiment.split_and_prepare(data, settings)
+    pipeline = rows.pipeline(settings.make_model().fit(rows.X, rows.y))
+    panels = page.panels_of(page.family(pipeline), Focus(Subject(pipeline, rows), 0))
+    (weights,) = (p for p in panels if p.title.endswith(("weights", "looks for")))
+    assert weights.figure.count("data:image/png") == {"softmax": 2, "network": 4}[model]
+    assert "convolutional network is left out" in left_out(data)
+
+
+def test_a_colour_weight_is_drawn_at_its_own_pixel():
+    photo = np.full((224, 224, 3), 128.0)
+    photo[:56, 168:] = 255, 128, 0  # Orange, at the top right.
+    weights = view(photo, "pictures", None).row[:1200] - 128 / 255
+    (source,) = weight_pictures.pictures(weights[None], blur=False)
+    drawn = np.asarray(Image.open(BytesIO(b64decode(source.partition(",")[2]))))
+    assert np.allclose(drawn[[1, 18], [18, 1]], [(255, 128, 0), (128, 128, 128)], atol=3)
