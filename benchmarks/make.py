@@ -113,11 +113,12 @@ def many_photos(page: Page, folder: Path, server: psutil.Process) -> Row:
         shares.add(page.evaluate("document.querySelector('progress')?.value"))
         others = psutil.Process().children(recursive=True)
         tabs = [p for p in others if "--type=renderer" in " ".join(p.cmdline())]
-        sizes = server.memory_info().rss, max(tab.memory_info().rss for tab in tabs)
+        ours = sum(process.memory_info().rss for process in (server, *server.children()))
+        sizes = ours, max(tab.memory_info().rss for tab in tabs)
         peaks = np.maximum(peaks, np.array(sizes) / 1e6)
         page.wait_for_timeout(500)
     measured = f"{duration(perf_counter() - start)}, in {len(shares)} steps of the bar; at most "
-    measured += f"{peaks[0]:.0f} MB in the server and {peaks[1]:.0f} MB in the tab"
+    measured += f"{peaks[0]:.0f} MB in the server and its workers, and {peaks[1]:.0f} MB in the tab"
     met = bool(peaks.max() < 1000) and len(shares) > 2
     return Row(f"{PHOTOS:,} photos of 12 megapixels", measured, "A bar, and 1 GB", met)
 

@@ -33,7 +33,8 @@ QUICK, PATIENCE = 0.02, 0.2
 class Desk:
     """What is worth keeping between requests: the open project, and what the browser has of it."""
 
-    def __init__(self, workspace: Workspace, is_owner: bool) -> None:
+    def __init__(self, workspace: Workspace, is_owner: bool, visitor: str = "") -> None:
+        self.visitor = visitor  # On whose share of the pool the work is done.
         self.workspace, self.is_owner, self.reply = workspace, is_owner, m.Reply()
         self.leaving: tuple[str, Settings, str] | None = None  # A page, its settings and a model.
         self._fetching: Job[None] | None = None
@@ -169,7 +170,7 @@ class Desk:
 
     def _take(self, to: str, reply: m.Reply) -> None:
         learner = self.bench.learner
-        learner.follow(self.project)
+        learner.follow(self.project, self.visitor)
         learner.wait(until=lambda: learner.is_current)
         if not (trained := learner.trained):
             raise Refusal(learner.error or "Give examples to at least two classes first.")
@@ -178,14 +179,18 @@ class Desk:
         elif to == "onnx":
             reply.download = file_name(self.project, "onnx"), to_onnx(trained.model)
         else:
-            self.leaving = to, *hand_over(self.workspace, self.bench.saved.id, trained)
+            self.leaving = (
+                to,
+                *hand_over(self.workspace, self.bench.saved.id, trained, self.visitor),
+            )
 
     def _draw(self, request: m.Request, reply: m.Reply) -> None:
         project, view, learner, intake = self.project, request.view, self.bench.learner, self.intake
         if self.bench.address != request.project and self.screen.is_blank:
             view = m.View()
-        learner.follow(project, finish=not (request.recording or (intake and intake.running)))
-        if not (request.recording or learner.unseen > 1):
+        more_to_come = request.recording or (intake and intake.running)
+        learner.follow(project, self.visitor, finish=not more_to_come)
+        if not (request.recording or learner.rows.unseen > 1):
             learner.wait(QUICK if request.actions else PATIENCE, lambda: learner.is_current)
         busy, trained, marks = learner.busy, learner.trained, learner.marks
         screen, tryout, fetching = self.screen, self.tryout, bool(self._fetching)

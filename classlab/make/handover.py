@@ -2,16 +2,22 @@
 
 import re
 
+import mlcore
 from classlab import experiment
 from classlab.experiment.settings import Settings
+from classlab.make import fitting
 from classlab.make.learner import Trained
 from classlab.make.project import Project
 from classlab.runs import record
+from classlab.runtime.jobs import Job
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
+from mlcore.refusal import Refusal
 
 
-def hand_over(workspace: Workspace, project: str, trained: Trained) -> tuple[Settings, str]:
+def hand_over(
+    workspace: Workspace, project: str, trained: Trained, owner: str
+) -> tuple[Settings, str]:
     """The settings that choose the data set, and the model's id. Neither is ever saved twice.
 
     The model is trained without the held-out rows, so that Evaluate can judge it on them.
@@ -26,12 +32,19 @@ def hand_over(workspace: Workspace, project: str, trained: Trained) -> tuple[Set
     texts = settings.as_text()
     same = (i.id for i in _made(workspace, "models", project) if i.details["settings"] == texts)
     if not (model := next(same, "")):
-        rows = experiment.prepare(settings, workspace)
-        fitted = rows.pipeline(settings.make_model().fit(rows.X, rows.y))
+        fitted = _fitted(experiment.prepare(settings, workspace).train, lesson.settings, owner)
         name += ", on pixels" * (trained.data.pictured and not settings.learnt_features)
         model = workspace.add_model(name, fitted, project=project, settings=texts, first_name=name)
     _delete_outdated(workspace, project, data)
     return settings, model
+
+
+def _fitted(train: mlcore.Dataset, settings: Settings, owner: str) -> mlcore.Pipeline:
+    job = Job(lambda job: [fitting.run(job, fitting.fit, train, settings)], owner=owner)
+    job.wait()
+    if job.error:
+        raise Refusal(job.error)
+    return job.results[0]
 
 
 def _made(workspace: Workspace, group: str, project: str) -> list[Item]:

@@ -11,15 +11,17 @@ import numpy as np
 import mlcore
 from classlab.catalog import TEXT_MODEL
 from classlab.experiment.settings import Settings
-from classlab.make import score
+from classlab.make import fitting, score
 from classlab.make.project import Project
+from classlab.make.rows import Rows
+from classlab.make.storage import Saved
 from classlab.pictures import examples, network
 from classlab.runtime import failures
 from classlab.runtime.jobs import Job
-from mlcore.arrays import Array
 from mlcore.pictures.mobilenet import MobileNet
 from mlcore.pictures.why import Likeness
-from mlcore.schedule import Schedule, Stopped
+from mlcore.refusal import Refusal
+from mlcore.schedule import Stopped
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +42,6 @@ class Lesson:
             return Settings(model=TEXT_MODEL)
         return Settings(model="softmax", learnt_features=self.learnt_features)
 
-    def fit(
-        self, data: mlcore.Dataset, stop: Callable[[], bool], near: mlcore.Pipeline | None = None
-    ) -> mlcore.Pipeline:
-        """The cost is a single bowl, so starting `near` the end changes only the time taken."""
-        features, model = mlcore.Features(learnt=self.learnt_features), self.settings.make_model()
-        X, start = features.fit(data).transform(data), None
-        if near and data.pictured and near.model.coef_.shape == (len(set(data.y)), X.shape[1]):
-            start = near.model.theta_
-        schedule = Schedule(start, watched=False, stop=stop)
-        schedule.check_stop()
-        *_, model.epochs_ = model.learn(model.begin(X, data.y, None), schedule)
-        return mlcore.Pipeline(features, model, data.class_names, holds=data.holds)
-
 
 @dataclass(frozen=True, eq=False)
 class Trained:
@@ -62,14 +51,11 @@ class Trained:
     data: mlcore.Dataset
     model: mlcore.Pipeline
     likeness: Likeness | None  # Of pictures and doodles.
+    counts: Any  # Of the words in texts.
 
     @cached_property
     def ids(self) -> list[int]:
         return list(self.lesson.project.examples)
-
-    @cached_property
-    def prepared(self) -> Any:
-        return self.model.prepare(self.data)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,22 +71,21 @@ class Marks:
 class Learner:
     """One thread works towards the latest lesson: first its rows, then its model, then its marks.
 
-    The last model goes on answering until the next is ready.
+    It hands what is heavy to the pool. The last model goes on answering until the next is ready.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, saved: Saved) -> None:
         self.lesson: Lesson | None = None
         self.trained: Trained | None = None
         self.marks: Marks | None = None
         self.error = ""
         self.busy = False
-        self.unseen = 0  # The examples that have no row yet.
-        self._rows: dict[bytes, Array] = {}
-        self._rows_network: MobileNet | None = None
+        self.rows = Rows(saved)
+        self._job: Job[None] | None = None  # The one that may be waiting for the pool.
         self._finish = False
         self._news = Condition()
 
-    def follow(self, project: Project, finish: bool = True) -> None:
+    def follow(self, project: Project, owner: str, finish: bool = True) -> None:
         """While more examples are on their way, it need not `finish`, and only makes their rows."""
         found = None if project.kind == "text" else network.find()
         with self._news:
@@ -114,7 +99,13 @@ class Learner:
                     self.trained = self.marks = None
                 if not self.busy:
                     self.busy = True
-                    Job(self._work)
+                    Job(self._work, owner=owner)
+                elif self._job:
+                    self._job.wake()
+
+    @property
+    def waiting(self) -> str:
+        return self._job.waiting if self._job else ""
 
     @property
     def is_current(self) -> bool:
@@ -135,32 +126,45 @@ class Learner:
                     self._news.notify_all()
                     return
             try:
-                self._learn(done := lesson, finish)
+                self._learn(job, done := lesson, finish)
             except Stopped:  # There is a newer lesson.
                 continue
             except Exception as error:
                 self._publish(lesson, error=failures.report(error), trained=None, marks=None)
 
-    def _learn(self, lesson: Lesson, finish: bool) -> None:
+    def _learn(self, job: Job[None], lesson: Lesson, finish: bool) -> None:
         def stop() -> bool:
             return self.lesson is not lesson
 
+        self._job = job
         if lesson.project.kind != "text":
-            self._look(lesson, stop)
-        if not finish or len(lesson.project.taught) < 2:
-            return
-        data = self._data(lesson.project)
-        model = lesson.fit(data, stop, self.trained.model if self.trained else None)
-        trained = Trained(lesson, data, model, Likeness.of(model, data) if data.pictured else None)
-        self._publish(lesson, trained=trained)
+            self.rows.look(job, lesson.project, bool(lesson.network), finish, stop)
+        if finish and len(lesson.project.taught) > 1:
+            # A newer lesson cancels this job, but never a look at pictures, which it needs too.
+            self._job = training = Job(partial(self._train, lesson), lambda: not stop(), job.owner)
+            training.wait()
+            if training.error:
+                raise Refusal(training.error)
+        if finish:
+            self.rows.keep(stop)
+
+    def _train(self, lesson: Lesson, job: Job[None]) -> None:
+        data, settings, last = self._data(lesson.project), lesson.settings, self.trained
+        recordings = [example.recording for example in lesson.project.examples.values()]
+        near = last.model if last and data.pictured else None
+        groups, model, reach, counts = fitting.run(
+            job, fitting.fit_all, data, recordings, settings, near
+        )
+        data = replace(data, groups=groups)
+        likeness = None if reach is None else Likeness(model, model.prepare(data.X), reach)
+        self._publish(lesson, trained=(trained := Trained(lesson, data, model, likeness, counts)))
         marks = Marks(trained, np.flatnonzero(score.group_counts(data) < 2).tolist())
-        # Each fold starts from zero, since this model has seen the examples that it holds out.
-        validate = partial(score.cross_validate, fit=partial(lesson.fit, stop=stop))
+        validate = partial(fitting.in_pool, job, fitting.validate)
         if not marks.lacking:
-            marks = replace(marks, honest=validate(data))
+            marks = replace(marks, honest=validate(data, settings))
         self._publish(lesson, marks=marks)
         if marks.honest and marks.honest.accuracy < 1 and lesson.project.has_recordings:
-            shuffled = validate(replace(data, groups=None))
+            shuffled = validate(replace(data, groups=None), settings)
             self._publish(lesson, marks=replace(marks, shuffled=shuffled))
 
     def _publish(self, lesson: Lesson, **results: object) -> None:
@@ -169,33 +173,14 @@ class Learner:
                 vars(self).update(results)
                 self._news.notify_all()
 
-    def _look(self, lesson: Lesson, stop: Callable[[], bool]) -> None:
-        """Make the rows that are missing, and forget those of removed examples."""
-        known = self._rows if self._rows_network is lesson.network else {}
-        pictures = dict.fromkeys(example.content for example in lesson.project.examples.values())
-        self._rows = {picture: known[picture] for picture in pictures if picture in known}
-        self._rows_network = lesson.network
-        for picture in pictures:
-            self.unseen = len(pictures) - len(self._rows)
-            if stop():
-                raise Stopped
-            if picture not in self._rows:
-                self._rows[picture] = examples.view(
-                    picture, lesson.project.kind, lesson.network
-                ).row
-        self.unseen = 0
-
     def _data(self, project: Project) -> mlcore.Dataset:
         given = project.examples.values()
         names = [project.classes[label] for label in project.taught]
         if project.kind == "text":
             labels = (project.classes[example.label] for example in given)
-            data = mlcore.text_set((example.content.decode() for example in given), labels, names)
-        else:
-            y = [project.taught.index(example.label) for example in given]
-            seen = [examples.Example(self._rows[e.content], e.content) for e in given]
-            data = examples.dataset(seen, y, names, project.kind)
-            self._rows = {
-                e.content: row for e, row in zip(given, data.X, strict=True)
-            }  # No copies.
-        return score.grouped(data, [example.recording for example in given])
+            return mlcore.text_set((example.content.decode() for example in given), labels, names)
+        y = [project.taught.index(example.label) for example in given]
+        seen = [examples.Example(self.rows.of[e.content], e.content) for e in given]
+        data = examples.dataset(seen, y, names, project.kind)
+        self.rows.of = {e.content: row for e, row in zip(given, data.X, strict=True)}  # No copies.
+        return data

@@ -1,6 +1,6 @@
 """An honest score: every example is answered by a model that has never seen its recording."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,7 +33,7 @@ class Score:
         return np.bincount(self.y, self.y == self.answers) / np.bincount(self.y)
 
 
-def grouped(data: mlcore.Dataset, recordings: list[str]) -> mlcore.Dataset:
+def grouped(data: mlcore.Dataset, recordings: Sequence[str]) -> mlcore.Dataset:
     """The data with a group for each recording, and for each set of copies among the rest."""
     groups = np.unique(recordings, return_inverse=True)[1]
     if len(loose := np.flatnonzero([not name for name in recordings])):

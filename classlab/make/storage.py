@@ -19,6 +19,7 @@ from classlab.tables.limits import MOST_UNPACKED
 from classlab.workspace import cards
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
+from classlab.workspace.shelf import CACHE
 from mlcore.io import archive
 from mlcore.refusal import Refusal
 
@@ -100,13 +101,34 @@ class Saved:
                 self._write_card(before, {})
             old, new = _by_file(before), _by_file(after)
             files = {n: stamp for n, stamp in self._files.items() if n in new or n in self.damaged}
-            for n in (n for n in new if new[n] != old.get(n)):
+            changed = [n for n in sorted({*old, *new}) if new.get(n) != old.get(n)]
+            for n in changed:
+                self.workspace.store.delete(f"{self.id}.{n}{CACHE}")
+            for n in (n for n in changed if n in new):
                 self.workspace.store.write(f"{self.id}.{n}.npz", _pack(new[n]))
                 files[n] = token_hex(4)
             self._write_card(after, files)
             for n in old.keys() - new.keys():
                 self.workspace.store.delete(f"{self.id}.{n}.npz")
         return before, after
+
+    def files(self) -> dict[int, tuple[str, list[bytes]]]:
+        """Each file's stamp, and the contents of its examples."""
+        with self._lock:
+            found = _by_file(self.project).items()
+            return {n: (self._files[n], [e.content for e in some.values()]) for n, some in found}
+
+    def read_cache(self, n: int) -> bytes:
+        return self.workspace.store.read(f"{self.id}.{n}{CACHE}")
+
+    def write_cache(self, n: int, stamp: str, content: bytes) -> None:
+        """Keep what was worked out from a file, unless that has changed or room is short."""
+        store = self.workspace.store
+        with self._lock, self.workspace.changing("saved"):
+            self.refresh()
+            roomy = not store.quota or sum(store.sizes().values()) < store.quota / 2
+            if roomy and self._files.get(n) == stamp:
+                store.write(f"{self.id}.{n}{CACHE}", content)
 
     def _write_card(self, project: Project, files: dict[int, str]) -> None:
         numbers = project.next_class, project.next_example

@@ -1,7 +1,6 @@
 """The projects that a workspace has open. Its tabs share each one's files and model."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import count
 from threading import Lock
 from typing import get_args
@@ -15,12 +14,11 @@ from classlab.workspace.items import Workspace
 from mlcore.refusal import Refusal
 
 
-@dataclass(eq=False)
 class Bench:
     """One open project."""
 
-    saved: storage.Saved
-    learner: Learner = field(default_factory=Learner)
+    def __init__(self, saved: storage.Saved) -> None:
+        self.saved, self.learner = saved, Learner(saved)
 
     @property
     def address(self) -> str:

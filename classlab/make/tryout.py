@@ -131,7 +131,7 @@ class Tryout:
 
     def _of_text(self, trained: Trained) -> tuple[Array, Array, dict[str, object]]:
         message = [self.content.decode()]
-        pushes, X = mlcore.word_pushes(trained.model, message), trained.prepared
+        pushes, X = mlcore.word_pushes(trained.model, message), trained.counts
         shared = dense(X @ trained.model.prepare(message).T).ravel()
         cosines = shared / np.sqrt((X * X).sum(axis=1)).clip(1)  # But for the message's length.
         nearest = np.argsort(-cosines, kind="stable")[:NEAREST_TEXTS]

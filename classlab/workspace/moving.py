@@ -17,7 +17,7 @@ import msgspec
 from classlab.tables.table import counted
 from classlab.workspace import cards
 from classlab.workspace.cards import Item
-from classlab.workspace.shelf import DAMAGE, Shelf
+from classlab.workspace.shelf import CACHE, DAMAGE, Shelf
 from classlab.workspace.store import MEGABYTE, Store
 from mlcore.io import archive
 from mlcore.refusal import Refusal
@@ -118,7 +118,7 @@ def _by_id(names: Iterable[str]) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for name in filter(_NAME.fullmatch, names):
         id, _, ending = name.partition(".")
-        if _group(id) not in OTHER_PEOPLES and ending != "changing":
+        if _group(id) not in OTHER_PEOPLES and ending != "changing" and not name.endswith(CACHE):
             found[id][f".{ending}"] = name
     return {id: files for id, files in found.items() if ".json" in files}
 

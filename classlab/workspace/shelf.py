@@ -19,6 +19,7 @@ from classlab.workspace.store import Store
 from mlcore.refusal import Refusal
 
 GROUPS = ("runs", "models", "data", "projects")
+CACHE = ".cache"  # Ends the name of an item's file that can be made again, and so never travels.
 LAST_RUN_NUMBER = "runs/last-number"
 PATIENCE = 60  # Seconds to wait for another save, which a large data set on a slow disk may need.
 _DRAFT = re.compile(r"\w+/\.[0-9a-f]{16}\.part")  # As `mlcore.io.archive.write_bytes` names them.

@@ -86,3 +86,10 @@ def test_a_table_on_a_class_is_asked_about_and_a_list_is_not(open_tab):
     tab.do(m.Columns("body", ""))
     tab.upload({"list.txt": b"Hello, how are you\nFine thanks\n\nWell, well, well\n"}, label=1)
     assert tab.counts == {"Class 1": 7, "Class 2": 3}
+
+
+def test_a_zip_without_folders_is_a_class_of_its_name(open_tab, photos):
+    zips = {
+        f"{k}-samples.zip": zipped({"0.jpg": photos[n]})["pets.zip"] for n, k in enumerate("ab")
+    }
+    assert open_tab().upload(zips).counts == {"a": 1, "b": 1}

@@ -9,10 +9,12 @@ from sklearn.neighbors import KNeighborsClassifier
 import mlcore
 from classlab import experiment
 from classlab.evaluate import subjects
+from classlab.make import fitting, score
 from classlab.make import messages as m
-from classlab.make import score
-from classlab.pictures import network
+from classlab.pictures import examples, network
 from classlab.runs import record
+from classlab.runtime.lanes import Lane
+from classlab.workspace import moving
 
 
 def test_recordings_are_held_out_whole_where_shuffled_frames_would_flatter():
@@ -149,3 +151,50 @@ def test_odd_texts_meet_no_bug(open_tab, first, second):
     tab.do(*(m.Add(k, [*map(str.encode, texts)]) for k, texts in enumerate([first, second])))
     reply = tab.settle().do(m.Take("data"), probe=b"a ...")
     assert reply.ready != reply.refused
+
+
+@pytest.mark.parametrize("kind", ["pictures", "text"])
+def test_a_large_project_is_fitted_in_the_pool_to_the_same_model(open_tab, monkeypatch, kind):
+    submit, owners, found = Lane.submit, [], []
+    monkeypatch.setattr(
+        Lane, "submit", lambda lane, task: (owners.append(task.owner), submit(lane, task))
+    )
+    for visitor in ("small", "large"):
+        tab = open_tab(kind)
+        tab.desk.visitor = visitor
+        tab.do(m.Sample())
+        learner = tab.settle().desk.bench.learner
+        found.append(learner.trained.model.predict_proba(learner.trained.data))
+        tab.do(m.Take("evaluate"))
+        (_, settings, model), workspace = tab.desk.leaving, tab.desk.workspace
+        rows = experiment.prepare(settings, workspace)
+        on_train = rows.pipeline(settings.make_model().fit(rows.X, rows.y)).predict_proba(rows.held)
+        assert np.allclose(workspace.model(model).predict_proba(rows.held), on_train, atol=1e-4)
+        monkeypatch.setattr(fitting, "FEW_PICTURES", 0)
+        monkeypatch.setattr(fitting, "FEW_LETTERS", 0)
+    assert np.allclose(*found)
+    # Two more fits, less the score, which is the same for both and so is worked out once.
+    assert owners.count("large") == owners.count("small") + 1 and "" not in owners
+
+
+def test_learnt_features_outlast_a_restart_but_not_their_example(open_tab, photos, monkeypatch):
+    monkeypatch.delenv("CLASSLAB_NETWORK")
+    if not network.present():
+        pytest.skip("needs the picture network: run classlab download")
+    tab = open_tab()
+    tab.do(m.Add(0, photos[:3]), m.Add(1, photos[4:7]))
+    X, store = tab.settle().desk.bench.learner.trained.data.X, tab.desk.workspace.store
+    (cache,) = store.names("projects", ".cache")
+    assert b".cache" not in moving.pack(store)
+
+    def rows_after_restart():
+        return open_tab(restart=True).settle().desk.bench.learner.trained.data.X
+
+    with monkeypatch.context() as patch:
+        patch.delattr(examples, "view")
+        assert (rows_after_restart() == X).all()
+    store.write(cache, b"damaged")
+    assert np.allclose(rows_after_restart(), X)
+    tab.do(m.Remove([0]))
+    tab.settle()
+    assert X[1].tobytes() in store.read(cache) and X[0].tobytes() not in store.read(cache)

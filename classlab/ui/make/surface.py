@@ -22,7 +22,9 @@ _STYLE = (ASSETS / "make/make.css").read_text("utf-8")
 def show() -> None:
     """Mount the page, and the line for its requests, which rerun nothing but that line."""
     if "make_desk" not in st.session_state:
-        st.session_state.make_desk = Desk(session.workspace(), session.is_owner())
+        st.session_state.make_desk = Desk(
+            session.workspace(), session.is_owner(), session.visitor()
+        )
     desk = st.session_state.make_desk
     component = partial(st.components.v2.component, isolate_styles=False)
     shell = str(render("make/shell.html"))
