@@ -8,7 +8,7 @@ import numpy as np
 
 import mlcore
 from classlab.experiment import Experiment
-from mlcore.arrays import Array, as_rows
+from mlcore.arrays import Array, as_rows, is_sparse
 from mlcore.data.columns import column_names, in_order
 from mlcore.data.datasets import PIXEL_NAMES
 from mlcore.data.pipeline import as_pipeline, core_of, presumed_holds
@@ -41,6 +41,8 @@ def as_dataset(rows: Rows) -> mlcore.Dataset:
             raise Refusal("This data set has no rows.")
         return rows
     given, labels = pair(rows)
+    if is_sparse(given):  # Written out in full, word counts could fill the memory.
+        raise Refusal("Sparse rows are not drawn: give the Pipeline and the data behind them.")
     X, (classes, y) = as_rows(given, False), np.unique(labels, return_inverse=True)
     are_pixels = PIXEL_RANGE[0] <= X.min() and X.max() <= PIXEL_RANGE[1]
     holds = presumed_holds(X.shape[1], classes) if are_pixels else "table"
@@ -79,7 +81,8 @@ def _around(model: mlcore.Model, rows: Rows) -> mlcore.Pipeline:
     model.class_scores(data.X[:1])  # Refused if it takes other columns.
     pipeline = replace(as_pipeline(model), features=_as_they_are(data), holds=data.holds)
     if named and np.isin(model.classes_, range(len(data.class_names))).all():
-        return replace(pipeline, model=model, class_names=data.class_names)  # It learnt data.y.
+        pipeline.model.classes_ = model.classes_.astype(np.intp)  # It learnt data.y.
+        pipeline.class_names = data.class_names
     return pipeline
 
 

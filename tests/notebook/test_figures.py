@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score
 
@@ -104,7 +105,7 @@ def test_arrays_and_data_frames_with_labels_of_any_type():
 
 
 def test_a_bare_model_takes_its_names_from_the_data():
-    model = mlcore.Softmax().fit(IRIS.X[50:], IRIS.y[50:])
+    model = mlcore.Softmax().fit(IRIS.X[50:], IRIS.y[50:].astype(float))
     train, held = IRIS.take(slice(50, None)), (IRIS.X[140:], IRIS.y[140:])
     shown = words(draw(model, train, held))
     assert f"{model.score(*held):.2%} on 10 held-out rows" in shown
@@ -137,6 +138,7 @@ def test_mistakes_are_named():
         (lambda: draw(svm, IRIS.take(slice(None, None, 2))), "keeps its training rows"),
         (lambda: draw(svm, mlcore.load_wine()), "13 features"),
         (lambda: draw(svm, mlcore.load_penguins()), "need preparing"),
+        (lambda: draw(svm, (csr_array(IRIS.X), IRIS.y)), "Sparse rows"),
         (lambda: draw(IRIS, svm), "model first"),
         (lambda: draw(other), "LogisticRegression"),
         (lambda: draw_boundary(mlcore.SVM(), IRIS), "not trained"),
