@@ -4,17 +4,23 @@ import ast
 import re
 import subprocess
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 
 
+@cache
+def parsed(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
+
+
 def imported(folder, leaving_out=""):
     names = set()
     for path in (ROOT / folder).rglob("*.py"):
         if leaving_out not in path.relative_to(ROOT).parts:
-            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            for node in ast.walk(parsed(path)):
                 if isinstance(node, ast.Import):
                     names |= {alias.name for alias in node.names}
                 elif isinstance(node, ast.ImportFrom):
@@ -53,7 +59,7 @@ def test_importing_mlcore_loads_nothing_heavy():
 def sources():
     paths = [path for top in ("mlcore", "classlab") for path in (ROOT / top).rglob("*.py")]
     names = (".".join(p.relative_to(ROOT).with_suffix("").parts) for p in paths)
-    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in paths)
+    trees = map(parsed, paths)
     return {n.removesuffix(".__init__"): tree for n, tree in zip(names, trees, strict=True)}
 
 

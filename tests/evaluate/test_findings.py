@@ -145,7 +145,8 @@ def test_an_added_model_is_never_said_to_be_held_out(
     assert groups.ways_to_split(judged)[3] == "sex (not used by the model)"
     assert groups.ways_to_split(judged)[2] == "Ward"
     assert len(costs.validate(judged).y) + len(costs.validate(judged).reported) == 600
-    assert "held-out" not in report.of_evaluation("", {"": judged}, Choices(), unwatched)
+    page = report.of_evaluation("", {"": judged}, Choices(), unwatched)
+    assert "held-out" not in page.replace("--cl-held-out", "")  # That is the name of a colour.
 
 
 def test_a_bare_model_and_a_class_that_it_does_not_know(workspace, judge, iris):

@@ -54,7 +54,7 @@ def test_another_sheet_can_be_chosen(xlsx, flowers):
 
 
 @pytest.mark.parametrize(
-    ("cell", "sentence"), [("XFD1048576", "limit"), ("CZ900000", "stray cell")]
+    ("cell", "sentence"), [("XFD1048576", "limit"), ("AZ900000", "stray cell")]
 )
 def test_a_far_cell_is_refused_before_memory_is_set_aside(cell, sentence):
     book, file = openpyxl.Workbook(), BytesIO()
