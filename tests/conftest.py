@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 from threading import Thread
 
@@ -12,6 +13,7 @@ from classlab.runtime import pool, worker
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 threadpool_limits(1)  # Tests run side by side, and beside a browser.
+os.environ["OMP_NUM_THREADS"] = "1"  # For scikit-learn, which is loaded later.
 
 
 @pytest.fixture(scope="session")
@@ -57,6 +59,13 @@ class WorkerThread:
 
     def why_it_ended(self):
         return ChildProcessError()
+
+
+@pytest.fixture(autouse=True)
+def no_search_for_components(monkeypatch):
+    """Every `AppTest` would read the details of every installed package. Ours are inline."""
+    if scanner := sys.modules.get("streamlit.components.v2.manifest_scanner"):
+        monkeypatch.setattr(scanner, "scan_component_manifests", list)
 
 
 @pytest.fixture(autouse=True)
