@@ -4,8 +4,6 @@ import os
 from argparse import ArgumentParser, Namespace
 from urllib.parse import urlsplit
 
-from msgspec.structs import replace
-
 from classlab.cli import open as dashboard
 from classlab.hosting import lab
 from classlab.hosting.roster import MOST, Limits
@@ -34,6 +32,6 @@ def run(args: Namespace) -> int:
     for name, value in given.items():
         if not 1 <= value <= MOST[name]:
             raise Refusal(f"{LIMITS[name][0]} must be from 1 to {MOST[name]:,}, not {value}.")
-    lab.current().change(limits=replace(lab.current().terms().limits, **given))
+    lab.current().change_limits(**given)
     os.environ.update({MODE: CLASS} | ({URL: args.url} if args.url else {}))
     return dashboard.run(args)

@@ -4,9 +4,11 @@ import hmac
 from functools import cache
 from pathlib import Path
 from secrets import compare_digest, token_hex, token_urlsafe
+from time import time
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from classlab.hosting import codes, records
 from classlab.hosting.people import Person
@@ -58,9 +60,13 @@ class Lab:
     def change(self, **changes: Any) -> None:
         self.terms()
         with records.changing(self.store):
-            records.write(
-                self.store, "terms.json", msgspec.structs.replace(self.terms(), **changes)
-            )
+            records.write(self.store, "terms.json", replace(self.terms(), **changes))
+
+    def change_limits(self, **changes: int) -> None:
+        """A shorter lifetime counts from now, so that a slip of the finger deletes nothing."""
+        old = self.terms().limits
+        new = replace(old, **changes)
+        self.change(limits=replace(new, shortened=time()) if new.days < old.days else new)
 
     def change_code(self) -> None:
         self.change(code=codes.new(codes.CODE_LENGTH))

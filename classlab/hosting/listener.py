@@ -22,10 +22,10 @@ class _SecondServer(uvicorn.Server):
 class Listener:
     """Serves the app on the dashboard's own event loop, to which Streamlit's sessions belong."""
 
-    def __init__(self, app: Any, loop: asyncio.AbstractEventLoop, address: str, port: int) -> None:
-        """Listen on `port`, or else on one of the usual ones."""
-        listening = _listen(address, [port or PORTS[0], *PORTS])
-        self.address, self.port = address, listening.getsockname()[1]
+    def __init__(self, app: Any, address: str, port: int) -> None:
+        """Take `port`, or else one of the usual ones. Nobody is answered until `start`."""
+        self._socket = _listen(address, [port or PORTS[0], *PORTS])
+        self.address, self.port = address, self._socket.getsockname()[1]
         config = uvicorn.Config(
             app,
             lifespan="off",
@@ -35,7 +35,9 @@ class Listener:
             timeout_graceful_shutdown=1,
         )
         self._server = _SecondServer(config)
-        self._serving = asyncio.run_coroutine_threadsafe(self._server.serve([listening]), loop)
+
+    def start(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._serving = asyncio.run_coroutine_threadsafe(self._server.serve([self._socket]), loop)
 
     def close(self) -> None:
         """Stop listening, and wait until every connection has ended. Not for the event loop."""

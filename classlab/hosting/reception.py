@@ -108,7 +108,7 @@ class Reception:
         if not typed.strip():
             return self._join_page(onward)
         try:
-            student, new = await self._student_for(request, typed)
+            student, new = await self._student_for(request, typed, person)
         except Refusal as refusal:
             return self._join_page(onward, str(refusal), 403)
         if new and not onward and starts.current(self.lab):
@@ -116,8 +116,10 @@ class Reception:
         cookie = cookies.setting(self.lab, request, "student", student.key)
         return answers.onward_to(self.site.base + onward, cookie)
 
-    async def _student_for(self, request: Request, typed: str) -> tuple[Person, bool]:
-        """Whom this text lets in, and whether they are new."""
+    async def _student_for(
+        self, request: Request, typed: str, known: Person | None
+    ) -> tuple[Person, bool]:
+        """Whom this text lets in, and whether they are new. The browser may be `known` already."""
         if not compare_digest(typed.encode(), self.lab.invitation().encode()):
             await self._guesses.take_turn(request.client.host if request.client else "")
             returning = Person("student", code := codes.tidy(typed))
@@ -127,6 +129,8 @@ class Reception:
                 raise Refusal("No workspace has that key. It may have expired, or been removed.")
             if not compare_digest(code.encode(), self.lab.terms().code.encode()):
                 raise Refusal("That is not this class's code. Check the one on the screen.")
+        if known and known.role == "student":  # A new key would take the place of their only one.
+            return known, False
         return await run_in_threadpool(self.lab.enrol), True
 
     async def _teacher(self, request: Request, person: Person | None) -> ASGIApp:

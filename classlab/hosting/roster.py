@@ -29,6 +29,7 @@ class Limits(msgspec.Struct, frozen=True):
     megabytes: Annotated[int, msgspec.Meta(ge=1, le=MOST["megabytes"])] = 100
     days: Annotated[int, msgspec.Meta(ge=1, le=MOST["days"])] = 60
     people: Annotated[int, msgspec.Meta(ge=1, le=MOST["people"])] = 200
+    shortened: float = 0.0  # When `days` was last lowered. Absence before then does not count.
 
 
 class Seat(msgspec.Struct, frozen=True):
@@ -131,7 +132,8 @@ class Roster:
                 self._sweep()
 
     def _expired(self, seen: float) -> bool:
-        return time() - seen > self.limits().days * DAY
+        limits = self.limits()
+        return time() - max(seen, limits.shortened) > limits.days * DAY
 
     def _sweep(self) -> None:
         for id in self._store.groups():

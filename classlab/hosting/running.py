@@ -48,7 +48,8 @@ def open_to_class(site: Site, address: str) -> None:
         raise Refusal("This dashboard cannot be opened from here: run classlab serve instead.")
     with _switching:
         if not site.has_class:
-            site.listener = Listener(site.app, site.loop, address, lab.current().terms().port)
+            site.listener = Listener(site.app, address, lab.current().terms().port)
+            site.listener.start(site.loop)  # Only now has the door stopped trusting this computer.
             lab.current().change(address=address, port=site.listener.port)
 
 

@@ -231,3 +231,25 @@ def test_the_button_opens_an_address_closes_it_and_finds_it_again(site, lab):
         lab.change(port=(port := free.getsockname()[1]))
     first, second = (asyncio.run(open_and_close()) for _ in range(2))
     assert first == second and f":{port}/" in first and site.private
+
+
+def test_typing_the_code_again_in_an_old_tab_keeps_the_workspace(browser, serving, lab):
+    student, form = browser(), {"code": lab.terms().code}
+    student.post("/join", data=form)
+    first = who(student)
+    student.post("/join", data=form)
+    assert who(student) == first and len(lab.students.members()) == 1
+
+
+def test_the_button_answers_nobody_while_the_dashboard_is_still_private(site, monkeypatch):
+    private = []
+
+    def serve(serving, loop):
+        private.append(site.private)
+        serving.close()
+
+    monkeypatch.setattr(asyncio, "run_coroutine_threadsafe", serve)
+    site.app, site.loop = PlainTextResponse("the lab"), object()
+    running.open_to_class(site, "127.0.0.1")
+    site.listener._socket.close()
+    assert private == [False]

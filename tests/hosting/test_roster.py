@@ -7,7 +7,7 @@ from weakref import ref
 
 import pytest
 
-from classlab.hosting import names
+from classlab.hosting import names, roster
 from classlab.hosting.lab import Lab
 from classlab.hosting.roster import DAY, MOST, Limits
 from classlab.workspace import items
@@ -81,3 +81,15 @@ def test_an_idle_students_data_leaves_memory(lab, iris, monkeypatch):
     monkeypatch.setattr(items, "IDLE", -1)
     lab.students.tidy()
     assert not opened() and len(workspace.dataset(id).y) == 77
+
+
+def test_a_slip_in_the_lifetime_deletes_nobodys_work(lab, monkeypatch):
+    student = lab.enrol()
+    last_seen(lab, student, 7)
+    lab.change_limits(days=6)
+    lab.students.tidy()
+    assert len(lab.students.members()) == 1
+    lab.change_limits(megabytes=5)
+    monkeypatch.setattr(roster, "time", lambda: time() + 6.1 * DAY)
+    lab.students.tidy()
+    assert not lab.students.members()

@@ -5,7 +5,6 @@ from time import localtime, strftime
 
 import segno
 import streamlit as st
-from msgspec.structs import replace
 
 from classlab.classroom import network
 from classlab.figures import text
@@ -112,12 +111,9 @@ def controls(lab: Lab) -> None:
 
 
 def _limit(lab: Lab, name: str) -> None:
-    def change(value: int) -> None:
-        lab.change(limits=replace(lab.terms().limits, **{name: value}))
-
     now = getattr(lab.terms().limits, name)
     key = session.key_showing(f"lab_{name}", now)
-    changed = session.when_changed(key, now, change)
+    changed = session.when_changed(key, now, lambda value: lab.change_limits(**{name: value}))
     st.number_input(LIMIT_TITLES[name], 1, MOST[name], now, key=key, on_change=changed)
 
 
