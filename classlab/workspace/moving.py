@@ -5,7 +5,7 @@ Nothing here knows the kinds of item: whatever has a card travels, with the file
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -28,6 +28,7 @@ MOST_FILES = 100_000
 MOST_BYTES = 2_000 * MEGABYTE  # Of a file for a workspace that has no quota.
 MOST_SHRINKAGE = 4  # An item's arrays may unpack to this many times the workspace's limit.
 _NAME = re.compile(r"[a-z][a-z_-]{0,30}/[\w-]{1,80}(\.[\w-]{1,40}){1,3}", re.ASCII)
+Whole = tuple[Item, dict[str, bytes]]  # An item, with its other files by their endings.
 
 
 class Manifest(msgspec.Struct):
@@ -80,7 +81,7 @@ def load(shelf: Shelf, content: bytes) -> Outcome:
     drawings never merge.
     """
     files, outcome = _unpack(content, shelf.store.quota or MOST_BYTES), Outcome()
-    items: dict[str, tuple[Item, dict[str, bytes]]] = {}
+    items: dict[str, Whole] = {}
     others: dict[str, bytes] = {}
     for id, names in _by_id(files).items():
         try:
@@ -90,23 +91,31 @@ def load(shelf: Shelf, content: bytes) -> Outcome:
             others |= {name: files[name] for name in names.values()}
     with shelf.changing("loaded"):
         here = _by_id(shelf.store.sizes())
-        new_ids = {
-            id: f"{_group(id)}/{_digest(*found)}"
-            for id, found in items.items()
-            if id in here and _digest(*found) != _stored_digest(shelf.store, id, here[id])
-        }
-        fresh = [found for id, found in items.items() if new_ids.get(id, id) not in here]
+        fresh = [found for found in _placed(shelf.store, items, here) if found[0].id not in here]
         outcome.added, outcome.already_here = len(fresh), len(items) - len(fresh)
         new_files = _other_files(shelf.store, others, set(map(_group, items)), here, outcome)
         numbers = _run_numbers(shelf, [item for item, _ in fresh])
         for item, parts in fresh:
-            id, details = new_ids.get(item.id, item.id), item.details | numbers.get(item.id, {})
-            card = cards.encode(replace(item, details=details))
-            for old, new in new_ids.items():  # A run's card names its data set by id.
-                card = card.replace(f'"{old}"'.encode(), f'"{new}"'.encode())
-            new_files |= {id + end: part for end, part in parts.items()} | {f"{id}.json": card}
+            card = cards.encode(replace(item, details=item.details | numbers.get(item.id, {})))
+            new_files |= {item.id + end: part for end, part in (parts | {".json": card}).items()}
         shelf.write_all(new_files)
     return outcome
+
+
+def _placed(
+    store: Store, items: Mapping[str, Whole], here: Mapping[str, Mapping[str, str]]
+) -> Iterator[Whole]:
+    """The items under the ids that they get here. Data sets go first, since runs name them."""
+    new_ids: dict[str, str] = {}
+    for id in sorted(items, key=lambda id: _group(id) != "data"):
+        item, parts = items[id]
+        card = cards.encode(item)
+        for old, new in new_ids.items():
+            card = card.replace(f'"{old}"'.encode(), f'"{new}"'.encode())
+        item = cards.decode(id, card)
+        if id in here and (digest := _digest(item, parts)) != _stored_digest(store, id, here[id]):
+            new_ids[id] = f"{_group(id)}/{digest}"
+        yield replace(item, id=new_ids.get(id, id)), parts
 
 
 def _group(name: str) -> str:
@@ -148,9 +157,9 @@ def _unpack(content: bytes, limit: int) -> dict[str, bytes]:
 
 
 def _digest(item: Item, parts: Mapping[str, bytes]) -> str:
-    """The same for two copies of an item, even after one was renamed or renumbered."""
+    """The same for two copies of an item, even after one was renamed, renumbered or sent again."""
     digest = sha256(item.id.encode())
-    digest.update(cards.encode(replace(item, name="", details=item.details | {"number": 0})))
+    digest.update(cards.encode(Item(item.id, "", 0, item.details | {"number": 0})))
     for ending in sorted(parts):
         digest.update(parts[ending])
     return digest.hexdigest()[:12]

@@ -91,13 +91,11 @@ class Shelf:
 
     def write_all(self, files: Mapping[str, bytes]) -> None:
         """While `changing`: write these new files in their order, or else leave none of them."""
-        written = []
+        ids = {name.partition(".")[0] for name in files if name.partition("/")[0] in GROUPS}
         try:
-            for name, content in files.items():
-                self.store.write(name, content)
-                written.append(name)
+            self.store.write_all({id + _MARK: b"" for id in ids} | dict(files))
         except OSError:
-            for name in reversed(written):
+            for name in reversed(list(files)):
                 self.store.delete(name)
             raise
 

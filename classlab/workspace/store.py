@@ -1,7 +1,7 @@
 """Named bytes, kept in a folder or in memory. A write is whole or absent, even after a kill."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
@@ -14,8 +14,9 @@ T = TypeVar("T")
 MEGABYTE = 10**6
 
 
-def _check_room(quota: int, used: int, more: int) -> None:
-    if more > 0 and used + more > quota:
+def _check_room(quota: int, sizes: Mapping[str, int], files: Mapping[str, bytes]) -> None:
+    more = sum(len(content) - sizes.get(name, 0) for name, content in files.items())
+    if more > 0 and sum(sizes.values()) + more > quota:
         raise OSError(
             f"your workspace is too full for it. It may hold {quota / MEGABYTE:,g} MB, "
             "so delete some runs, models or data sets first"
@@ -55,12 +56,15 @@ class FolderStore:
         return self._when_free(name, (self.folder / name).read_bytes)
 
     def write(self, name: str, content: bytes) -> None:
-        if self.quota is not None and content:
-            sizes = self.sizes()
-            _check_room(self.quota, sum(sizes.values()), len(content) - sizes.get(name, 0))
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(path, content)
+        self.write_all({name: content})
+
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        """Write the files in their order, if there is room for them all."""
+        if self.quota is not None and any(files.values()):
+            _check_room(self.quota, self.sizes(), files)
+        for name, content in files.items():
+            (path := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write_bytes(path, content)
 
     def delete(self, name: str) -> None:
         self._when_free(name, lambda: (self.folder / name).unlink(missing_ok=True))
@@ -112,9 +116,11 @@ class MemoryStore:
         return self.files[name]
 
     def write(self, name: str, content: bytes) -> None:
-        sizes = self.sizes()
-        _check_room(self.quota, sum(sizes.values()), len(content) - sizes.get(name, 0))
-        self.files[name] = content
+        self.write_all({name: content})
+
+    def write_all(self, files: Mapping[str, bytes]) -> None:
+        _check_room(self.quota, self.sizes(), files)
+        self.files.update(files)
 
     def delete(self, name: str) -> None:
         self.files.pop(name, None)

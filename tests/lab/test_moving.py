@@ -9,10 +9,11 @@ import pytest
 
 from classlab.experiment.settings import Settings
 from classlab.runs import record
-from classlab.workspace import moving
+from classlab.workspace import moving, store
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore, MemoryStore
+from mlcore.io.archive import write_bytes
 from mlcore.refusal import Refusal
 
 MARK = {moving.MANIFEST: b'{"version": 1}'}
@@ -20,8 +21,8 @@ CARD = b'{"version": 1, "name": "x", "created": 1, "details": {}}'
 
 
 def contents(workspace):
-    store = workspace.store
-    return {name: store.read(name) for name in store.sizes() if name != "runs/last-number"}
+    files = workspace.store
+    return {name: files.read(name) for name in files.sizes() if name != "runs/last-number"}
 
 
 def zipped(files):
@@ -73,6 +74,35 @@ def test_a_run_follows_its_data_set_to_a_new_id(workspace, trained, iris):
     moving.load(other, moving.pack(workspace.store))
     (run,) = record.saved(other)
     assert other.data_titles()[run.settings.data] == "theirs"
+    assert moving.load(other, moving.pack(workspace.store)) == moving.Outcome(already_here=2)
+
+
+def test_a_data_set_that_was_handed_out_twice_is_one(workspace):
+    other = Workspace(MemoryStore())
+    for shelf, sent in (workspace, 1.0), (other, 2.0):
+        shelf.put(Item("data/a", "Challenge", sent, {}), data=b"the same rows")
+    assert moving.load(other, moving.pack(workspace.store)) == moving.Outcome(already_here=1)
+
+
+def test_the_folder_is_not_measured_again_for_each_file(tmp_path, monkeypatch):
+    workspace, looks = Workspace(FolderStore(tmp_path, quota=10**6)), []
+    sizes = workspace.store.sizes
+    monkeypatch.setattr(workspace.store, "sizes", lambda: looks.append(1) or sizes())
+    file = zipped(MARK | {f"data/{n}.json": CARD for n in range(20)})
+    assert moving.load(workspace, file).added == 20 and len(looks) < 5
+
+
+def test_a_kill_while_loading_leaves_no_arrays_without_a_card(workspace, monkeypatch):
+    def die_at_the_card(path, content):
+        if path.suffix == ".json":
+            shutil.copytree(workspace.store.folder, left)
+        write_bytes(path, content)
+
+    left = workspace.store.folder.with_name("left")
+    monkeypatch.setattr(store, "write_bytes", die_at_the_card)
+    moving.load(workspace, zipped(MARK | {"data/a.json": CARD, "data/a.data.npz": b"rows"}))
+    assert not contents(Workspace(FolderStore(left)))
+    assert set(contents(workspace)) == {"data/a.json", "data/a.data.npz"}
 
 
 def test_two_classes_drawings_do_not_merge(workspace):
