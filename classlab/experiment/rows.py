@@ -116,7 +116,7 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
 
 def prepare(settings: Settings, workspace: Workspace) -> Experiment:
     """`split_and_prepare` for the settings' own data. Everyone shares the latest."""
-    return _prepared(load(settings, workspace), settings.for_data())
+    return _prepared(load(settings, workspace), settings.for_data(), holder=id(workspace))
 
 
 def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:

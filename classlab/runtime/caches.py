@@ -3,38 +3,40 @@
 from collections.abc import Callable, Hashable
 from functools import wraps
 from threading import Lock
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from classlab.runtime.parcels import weight
 
 T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
 MOST_ENTRIES = 2000  # However small they are.
+MOST_HOLDERS = 3  # Of a large value each. A whole class's would not fit in memory.
 
 
 class Cache(Generic[T]):
     """Values by key. Those used longest ago make room.
 
-    One value of over half the budget is kept besides, so that it pushes no small ones out.
+    A value of over half the budget is kept besides, so that it pushes no small ones out. It takes
+    the place only of its own holder's last, so that two people do not push each other's out.
     """
 
     def __init__(self, most_bytes: int) -> None:
         self._most, self._lock = most_bytes, Lock()
         self._small: dict[Hashable, tuple[T, int]] = {}  # With their bytes, the latest last.
-        self._large: dict[Hashable, T] = {}
+        self._large: dict[Hashable, tuple[Hashable, T]] = {}  # By holder, with their keys.
 
     def get(self, key: Hashable) -> T | None:
         with self._lock:
             if (found := self._small.pop(key, None)) is None:
-                return self._large.get(key)
+                return dict(self._large.values()).get(key)
             self._small[key] = found
             return found[0]
 
-    def put(self, key: Hashable, value: T, size: int) -> None:
+    def put(self, key: Hashable, value: T, size: int, holder: Hashable = None) -> None:
         with self._lock:
             if size > self._most / 2:
-                self._large = {key: value}
+                others = [entry for entry in self._large.items() if entry[0] != holder]
+                self._large = dict([*others, (holder, (key, value))][-MOST_HOLDERS:])
                 return
             self._small[key] = value, size
             total = sum(size for _, size in self._small.values())
@@ -43,26 +45,29 @@ class Cache(Generic[T]):
 
     def pop(self, key: Hashable) -> T | None:
         with self._lock:
-            found = self._small.pop(key, None)
-            return found[0] if found else self._large.pop(key, None)
+            if found := self._small.pop(key, None):
+                return found[0]
+            holders = [holder for holder, (its_key, _) in self._large.items() if its_key == key]
+            return self._large.pop(holders[0])[1] if holders else None
 
     def drop_large(self) -> None:
         self._large = {}
 
 
-def kept_in(most_bytes: int) -> Callable[[F], F]:
+def kept_in(most_bytes: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
     """Like `lru_cache`, but bounded in bytes, and callers who come together share one call.
 
-    An entry weighs as much as its result, without the arrays that its arguments hold too.
+    An entry weighs as much as its result, without the arrays that its arguments hold too. The
+    keyword `holder` says who is asking, for a `Cache` to keep a large result by.
     """
 
-    def decorate(function: F) -> F:
-        cache: Cache[tuple[Any]] = Cache(most_bytes)
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        cache: Cache[tuple[T]] = Cache(most_bytes)
         making: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         lock = Lock()
 
         @wraps(function)
-        def recall(*arguments: Hashable) -> Any:
+        def recall(*arguments: Hashable, holder: Hashable = None) -> T:
             if found := cache.get(arguments):
                 return found[0]
             with lock:
@@ -70,9 +75,9 @@ def kept_in(most_bytes: int) -> Callable[[F], F]:
             with only_one:
                 if not (found := cache.get(arguments)):
                     found = (function(*arguments),)
-                    cache.put(arguments, found, weight(found, without=arguments))
+                    cache.put(arguments, found, weight(found, without=arguments), holder)
             return found[0]
 
-        return cast(F, recall)
+        return recall
 
     return decorate

@@ -242,6 +242,17 @@ def test_a_cache_is_bounded_and_a_large_value_pushes_nothing_out():
     assert [cache.get(key) for key in ("a", "b", "c", "huge")] == ["a", None, "c", "huge"]
 
 
+def test_a_few_people_each_keep_a_large_value_of_their_own():
+    calls = []
+    large = kept_in(10)(lambda name: calls.append(name) or bytes(100))
+    for name, person in ("a", 1), ("b", 2), ("a", 1), ("b", 2), ("a", 3), ("c", 1), ("b", 2):
+        large(name, holder=person)
+    assert calls == ["a", "b", "c"]
+    for person in range(10, 20):
+        large(person, holder=person)
+    assert large("b", holder=2) and calls[-1] == "b"
+
+
 def test_callers_who_come_together_share_one_call():
     slow = kept_in(1000)(held_up)
     with ThreadPoolExecutor(8) as threads:
