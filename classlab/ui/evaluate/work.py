@@ -1,49 +1,20 @@
 """Findings that may take a while. Each is worked out in the background, and then remembered."""
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from classlab.evaluate import remote
 from classlab.evaluate.judged import Judged, judge
 from classlab.evaluate.subjects import Subject
 from classlab.evaluate.views.threshold import MOST_OVERLAID
-from classlab.runtime.jobs import Job
-from classlab.ui.common import session, show
+from classlab.ui.common import session
+from classlab.ui.common.task import Task
 from mlcore.refusal import Refusal
 
 T = TypeVar("T")
-R = TypeVar("R")
 GLANCE = 0.4  # Seconds that the page waits for a result before it shows progress instead.
 MOST_KEPT = MOST_OVERLAID + 2  # Results of one kind.
-
-
-class Task(Generic[T]):
-    """A job with one result, and the share of it that is done."""
-
-    def __init__(self, work: Callable[["Task[T]"], T]) -> None:
-        self.share = 0.0
-        self.job: Job[T] = Job(
-            lambda job: self._run(job, work), session.Presence(), session.visitor()
-        )
-
-    def _run(self, job: Job[T], work: Callable[["Task[T]"], T]) -> Iterator[T]:
-        self.job = job  # The work may begin before `__init__` has ended.
-        yield work(self)
-
-    def compute(self, function: Callable[..., R], *arguments: Any) -> R:
-        """`function(*arguments, progress)`, in the pool."""
-        return remote.compute(self.job, self._note, function, *arguments)
-
-    def progress(self, share: float) -> None:
-        """For work in the job's own thread, which this ends once it is not wanted."""
-        if self.job.cancelled:
-            raise Refusal("The work was stopped.")
-        self._note(share)
-
-    def _note(self, share: float) -> None:
-        self.share = min(share, 1.0)
 
 
 def _shelves() -> dict[str, dict[Hashable, Task[Any]]]:
@@ -68,12 +39,7 @@ def result(kind: str, key: Hashable, work: Callable[[Task[T]], T], doing: str) -
         del tasks[next(iter(tasks))]
     if task.job.results:
         return task.job.results[0]
-    show.live(
-        lambda: st.progress(task.share, task.job.waiting or doing),
-        lambda: task.job.running,
-        running,
-        0.2,
-    )
+    task.show_progress(doing, running)
     return None
 
 

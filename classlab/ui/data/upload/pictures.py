@@ -14,8 +14,8 @@ from classlab.pictures.examples import Progress
 from classlab.tables.dataset_files import saved_pictures
 from classlab.tables.table import shortened
 from classlab.ui.common import show
+from classlab.ui.common.task import Task
 from classlab.ui.data.source import kept
-from classlab.ui.evaluate.work import Task
 from mlcore import Dataset, Refusal
 from mlcore.pictures.rows import has_learnt
 
@@ -44,7 +44,7 @@ def in_background(store: str, key: object, work: Callable[[Progress], T], doing:
 
     task = kept(store, "task", key, start)
     if task.job.running:
-        show.live(lambda: st.progress(task.share, doing), lambda: task.job.running, True, 0.2)
+        task.show_progress(doing, was_running=True)
         return None
     if not task.job.results:
         raise Refusal(task.job.error)
