@@ -72,6 +72,7 @@ class Worker:
         self._outbox.put(None)
         self._lane.lose(self)
         error = self._process.why_it_ended()
+        error = Stopped() if self._lane.closed else error
         for task in list(self.tasks.values()):
             task.hear(Kind.ERROR, error, 0)
 
@@ -92,18 +93,20 @@ class Lane:
         self.size, self.seats, self.post, self.launch = size, seats, post, launch
         self.workers: list[Worker] = []
         self._queue: list[Task] = []
-        self._lock = RLock()
+        self._lock, self.closed = RLock(), False
 
     def warm_up(self) -> bool:
         """Start a worker if there is none, and say whether that was so."""
         with self._lock:
-            if cold := not self.workers:
+            if cold := not (self.workers or self.closed):
                 self.workers.append(Worker(self))
             return cold
 
     def submit(self, task: Task) -> None:
         with self._lock:
             self._queue.append(task)
+            if self.closed:
+                self.cancel(task)
             self._seat()
 
     def place(self, task: Task) -> int:
@@ -166,8 +169,11 @@ class Lane:
                     self._end(worker)
 
     def close(self) -> None:
+        """End all work for good. A job that is still going starts no further worker."""
         with self._lock:
-            self._queue.clear()
+            self.closed = True
+            for task in list(self._queue):
+                self.cancel(task)
             for worker in list(self.workers):
                 self._end(worker)
 

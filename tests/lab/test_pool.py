@@ -234,6 +234,13 @@ def test_a_fingerprint_follows_the_content(place):
         assert same != parcels.fingerprint(("fit", changed))
 
 
+def test_a_closed_pool_starts_no_further_worker():
+    (closed := pool.shared()).close()
+    job = Job(lambda job: [closed.fit(job, 0, abs, -1)])
+    job.wait()
+    assert not (job.results or job.error or closed.lanes["brief"].workers)
+
+
 def test_a_cache_is_bounded_and_a_large_value_pushes_nothing_out():
     cache = Cache(100)
     for key, size in ("a", 40), ("b", 40), ("huge", 500):
