@@ -1,5 +1,8 @@
 """How one browser tab finds the class, and keeps up with it."""
 
+from functools import cache
+from threading import Lock
+
 import streamlit as st
 
 from classlab.classroom import datasets
@@ -9,9 +12,10 @@ from classlab.ui.common import session
 from classlab.workspace.items import home
 
 LIVE, IDLE = 0.25, 2  # Seconds between looks. When idle, no phone can change anything.
+_opening = Lock()  # Two tabs must not open two classes.
 
 
-@st.cache_resource(show_spinner="Opening the class…")
+@cache  # Not Streamlit's, which any visitor's browser can ask it to clear.
 def _owners_teacher(folder: str) -> Teacher:
     return Teacher(session.workspace())
 
@@ -24,7 +28,8 @@ def teacher() -> Teacher | None:
     state = st.session_state
     if "teacher" not in state:
         own = session.is_owner()
-        state.teacher = _owners_teacher(str(home())) if own else Teacher(session.workspace())
+        with st.spinner("Opening the class…"), _opening:
+            state.teacher = _owners_teacher(str(home())) if own else Teacher(session.workspace())
     outline = state.class_outline = _outline(state.teacher)
     if isinstance(outline, str):
         st.info(outline)
