@@ -16,12 +16,10 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     controls.data_control(width=180)
     measure = choices.measure(lesson)
     learnt.switch(data)
-    with st.popover("Split and features"), st.container(horizontal=True, width=620):
-        controls.row_controls(data)
-    with st.popover("Models and their settings", disabled=lesson):
-        folds = choices.folds() or lesson
-        picked = choices.models(data)
-    wanted = list(IRIS_TABLE) if lesson else picked
+    show.menu("Split and features", lambda: controls.row_controls(data))
+    show.menu("Models and their settings", lambda: choices.model_controls(data), disabled=lesson)
+    folds = choices.folds() or lesson
+    wanted = list(IRIS_TABLE) if lesson else choices.models(data)
     is_new = choices.have_changed(comparison, wanted)
     if st.session_state.get("compare") or (lesson and is_new):
         comparison.start(wanted, folds)

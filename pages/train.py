@@ -35,10 +35,7 @@ with bench.container(key="settings", gap="xsmall"):
         controls.model_controls(main=True, width=130)
     learnt.switch(data, settings.kind.images_only)
     with st.container(horizontal=True, gap="xsmall"):
-        with st.popover("More settings", width="stretch"), st.container(horizontal=True, width=620):
-            controls.model_controls(main=False, width=170)
-            controls.row_controls(data)
-            control("balanced")
+        show.menu("More settings", lambda: controls.further_controls(data), width="stretch")
         results.evaluate_button()
     full_speed = st.toggle(
         "Full speed",

@@ -66,3 +66,11 @@ def test_a_guests_work_survives_a_reload_until_they_start_afresh(visit, iris):
     press(again, "Yes, start afresh")
     assert again.session_state.workspace.items("data") == []
     assert "ends when you reload" in visit("workspace", Person("guest")).warning[0].value
+
+
+def test_a_closed_menu_costs_a_class_nothing_and_its_choices_hold(visit, ours):
+    page = visit("compare", ours.enrol(), data="iris", with_tree="off")
+    assert not [box for box in page.selectbox if box.key.startswith("knob_")]
+    wanted = {choice.entry.title for choice in page.session_state.compared[1]}
+    assert "Nearest neighbours" in wanted and "Decision tree" not in wanted
+    page.session_state.comparison.cancel()

@@ -167,6 +167,13 @@ def row_controls(data: mlcore.Dataset) -> None:
         control("iris_lesson")
 
 
+def further_controls(data: mlcore.Dataset) -> None:
+    """Every setting of a run but the model's main ones."""
+    model_controls(main=False, width=170)
+    row_controls(data)
+    control("balanced")
+
+
 def axes(settings: Settings, rows: experiment.Experiment) -> tuple[int, int]:
     """The two of these rows' features that a boundary is drawn over."""
     chosen = None if settings.columns else st.session_state.get(f"axes_{settings.data}")

@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from classlab.figures.charts import Option
 from classlab.runtime.audience import Audience, Company
 from classlab.ui.common import session
+from classlab.ui.common.server import SITE
 from mlcore.data.datasets import ASSETS
 from mlcore.refusal import Refusal
 
@@ -67,6 +68,18 @@ def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
     at = next((i for i, pane in enumerate(panes) if pane.open), 0)
     st.session_state[f"{key}_kept"] = names[at]
     return names[at], panes[at]
+
+
+def menu(label: str, draw: Callable[[], object], **more: Any) -> None:
+    """A popover with many controls, which must report their changes through callbacks.
+
+    Streamlit copies the tab's whole state for each control. So for a class, whose clicks share one
+    core, they are drawn only while it is open. Alone, it opens without asking the server.
+    """
+    popover = st.popover(label, on_change="rerun" if SITE.has_class else "ignore", **more)
+    if popover.open is not False:
+        with popover, st.container(horizontal=True, width=620):
+            draw()
 
 
 def company() -> int:

@@ -3,6 +3,7 @@
 The choices are also kept in the page's address, so that a reload or a copy of it restores them.
 """
 
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -12,7 +13,7 @@ import mlcore
 from classlab.catalog import Setting
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
 from classlab.compare.comparison import Comparison
-from classlab.compare.entries import Choice, entries, spell
+from classlab.compare.entries import Choice, Entry, entries, spell
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings, write
 from classlab.ui.common import address, session
@@ -40,55 +41,82 @@ def _rows() -> Settings:
 
 def _chosen() -> dict[str, str]:
     """Every choice on this page as text, by its name in the address, from which it begins."""
-    return st.session_state.setdefault("compare_choices", st.query_params.to_dict())
+    if "compare_choices" not in (state := st.session_state):
+        state.compare_choices = st.query_params.to_dict()
+    return state.compare_choices
 
 
-def _kept(name: str, options: list[str], default: str) -> str:
-    return _chosen()[name] if _chosen().get(name) in options else default
+def _kept(name: str, options: Collection[str], default: str) -> str:
+    """A choice as it stands. One that is the default, or not on offer, leaves the address."""
+    chosen = _chosen()
+    if chosen.get(name) == default or chosen.get(name) not in options:
+        chosen[name] = ""
+    return chosen[name] or default
 
 
-def _keep(name: str, text: str, default: str) -> None:
-    """Note a choice. One at its default is left out of the address."""
-    _chosen()[name] = "" if text == default else text
+def _keep(name: str) -> None:
+    """A widget's callback."""
+    _chosen()[name] = write(st.session_state[name])
+
+
+def _is_on(name: str, default: bool) -> bool:
+    return _kept(name, (write(True), write(False)), write(default)) == write(True)
 
 
 def _switch(widget: Any, label: str, name: str, default: bool, **more: Any) -> bool:
-    kept = _kept(name, [write(True), write(False)], write(default)) == write(True)
-    on = widget(label, kept, name, **more)
-    _keep(name, write(on), write(default))
-    return on
+    return widget(label, _is_on(name, default), name, on_change=_keep, args=(name,), **more)
+
+
+def _menu(label: str, name: str, texts: list[str], default: str, **more: Any) -> str:
+    first = texts.index(_kept(name, texts, default))
+    more |= {"key": name, "on_change": _keep, "args": (name,), "filter_mode": None}
+    return st.selectbox(label, texts, first, **more)
+
+
+def _suiting(data: mlcore.Dataset) -> dict[str, Entry]:
+    return {id: entry for id, entry in entries().items() if entry.suits(data)}
 
 
 def models(data: mlcore.Dataset) -> list[Choice]:
+    """Both sides of each algorithm that is ticked."""
+    return [
+        choice
+        for id, entry in _suiting(data).items()
+        if _is_on(f"with_{id}", True)
+        for choice in entry.choices(**{knob.keyword: _value(id, knob) for knob in entry.knobs})
+    ]
+
+
+def folds() -> bool:
+    return _is_on("folds", False)
+
+
+def model_controls(data: mlcore.Dataset) -> None:
     """A tick box and the main settings for each algorithm, which hold for both of its sides."""
-    st.caption("Ours and its twin in scikit-learn get the same settings.")
-    chosen = []
-    for id, entry in entries().items():
-        if not entry.suits(data):
-            continue
-        with st.container(horizontal=True, vertical_alignment="bottom", width=620):
-            on = _switch(st.checkbox, entry.title, f"with_{id}", True, width=190)
-            values = {knob.keyword: _knob(_knob_name(id, knob), knob, on) for knob in entry.knobs}
-        if on:
-            chosen += entry.choices(**values)
-    return chosen
+    hint = "Also score each model on five different splits of the training rows, in the table."
+    with st.container():
+        _switch(st.toggle, "5-fold cross-validation", "folds", False, help=hint)
+        st.caption("Ours and its twin in scikit-learn get the same settings.")
+        for id, entry in _suiting(data).items():
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                on = _switch(st.checkbox, entry.title, f"with_{id}", True, width=190)
+                for knob in entry.knobs:
+                    texts, default = list(_options(knob)), spell(knob, knob.default)
+                    more = {"help": knob.help, "width": 140, "disabled": not on}
+                    _menu(knob.title, _knob_name(id, knob), texts, default, **more)
 
 
 def _knob_name(id: str, knob: Setting) -> str:
     return f"knob_{id}_{knob.keyword}"
 
 
-def _knob(name: str, knob: Setting, on: bool) -> Any:
-    options = {spell(knob, option): option for option in knob.usual}
-    more = {"help": knob.help, "width": 140, "disabled": not on}
-    return options[_menu(knob.title, name, list(options), spell(knob, knob.default), **more)]
+def _options(knob: Setting) -> dict[str, Any]:
+    return {spell(knob, option): option for option in knob.usual}
 
 
-def _menu(label: str, name: str, texts: list[str], default: str, **more: Any) -> str:
-    first = texts.index(_kept(name, texts, default))
-    text = st.selectbox(label, texts, first, key=name, filter_mode=None, **more)
-    _keep(name, text, default)
-    return text
+def _value(id: str, knob: Setting) -> Any:
+    options = _options(knob)
+    return options[_kept(_knob_name(id, knob), options, spell(knob, knob.default))]
 
 
 def measure(lesson: bool) -> str:
@@ -98,11 +126,6 @@ def measure(lesson: bool) -> str:
     hint = "\n\n".join(f"**{each.title}.** {each.help}" for each in MEASURES.values())
     more = {"format_func": lambda id: MEASURES[id].title, "help": hint, "width": 172}
     return _menu("Rank by", "measure", list(MEASURES), DEFAULT_MEASURE, **more)
-
-
-def folds() -> bool:
-    hint = "Also score each model on five different splits of the training rows, in the table."
-    return _switch(st.toggle, "5-fold cross-validation", "folds", False, help=hint)
 
 
 def have_changed(comparison: Comparison, wanted: list[Choice]) -> bool:
@@ -135,7 +158,7 @@ def cross_validate(id: str) -> None:
 
 
 def write_address() -> None:
-    offered = entries()
+    offered, chosen = entries(), _chosen()
     knobs = (_knob_name(id, knob) for id, entry in offered.items() for knob in entry.knobs)
     names = [*(f"with_{id}" for id in offered), *knobs, "measure", "folds", BEFORE_LESSON]
-    address.write(names, {name: text for name in names if (text := _chosen().get(name))})
+    address.write(names, {name: text for name in names if (text := chosen.get(name))})
