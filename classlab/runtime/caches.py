@@ -10,7 +10,7 @@ from classlab.runtime.parcels import weight
 
 T = TypeVar("T")
 MOST_ENTRIES = 2000  # However small they are.
-MOST_HOLDERS = 3  # Of a large value each. A whole class's would not fit in memory.
+LARGE_BUDGETS = 4  # Several holders' large values may take this many times the budget.
 
 
 class Cache(Generic[T]):
@@ -23,20 +23,23 @@ class Cache(Generic[T]):
     def __init__(self, most_bytes: int) -> None:
         self._most, self._lock = most_bytes, Lock()
         self._small: dict[Hashable, tuple[T, int]] = {}  # With their bytes, the latest last.
-        self._large: dict[Hashable, tuple[Hashable, T]] = {}  # By holder, with their keys.
+        self._large: dict[Hashable, tuple[Hashable, T, int]] = {}  # Key, value, bytes, by holder.
 
     def get(self, key: Hashable) -> T | None:
         with self._lock:
             if (found := self._small.pop(key, None)) is None:
-                return dict(self._large.values()).get(key)
+                return next((value for its, value, _ in self._large.values() if its == key), None)
             self._small[key] = found
             return found[0]
 
     def put(self, key: Hashable, value: T, size: int, holder: Hashable = None) -> None:
         with self._lock:
             if size > self._most / 2:
-                others = [entry for entry in self._large.items() if entry[0] != holder]
-                self._large = dict([*others, (holder, (key, value))][-MOST_HOLDERS:])
+                self._large.pop(holder, None)
+                room = LARGE_BUDGETS * self._most - size
+                while self._large and sum(size for *_, size in self._large.values()) > room:
+                    del self._large[next(iter(self._large))]
+                self._large[holder] = key, value, size
                 return
             self._small[key] = value, size
             total = sum(size for _, size in self._small.values())
@@ -47,7 +50,7 @@ class Cache(Generic[T]):
         with self._lock:
             if found := self._small.pop(key, None):
                 return found[0]
-            holders = [holder for holder, (its_key, _) in self._large.items() if its_key == key]
+            holders = [holder for holder, (its, *_) in self._large.items() if its == key]
             return self._large.pop(holders[0])[1] if holders else None
 
     def drop_large(self) -> None:

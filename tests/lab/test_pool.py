@@ -251,7 +251,7 @@ def test_a_cache_is_bounded_and_a_large_value_pushes_nothing_out():
 
 def test_a_few_people_each_keep_a_large_value_of_their_own():
     calls = []
-    large = kept_in(10)(lambda name: calls.append(name) or bytes(100))
+    large = kept_in(1000)(lambda name: calls.append(name) or bytes(1000))
     for name, person in ("a", 1), ("b", 2), ("a", 1), ("b", 2), ("a", 3), ("c", 1), ("b", 2):
         large(name, holder=person)
     assert calls == ["a", "b", "c"]
