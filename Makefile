@@ -1,29 +1,30 @@
+# For GNU Make 3.81, which a Mac has, or later. start.py does the installing, and needs no make.
 PYTHON ?= python3
-BIN := .venv/bin
+RUN := .venv/bin/python -m
 
-.PHONY: run test lint bench
+.PHONY: run test test-windows test-newest lint bench install-dev install-bench
+.NOTPARALLEL:
 
-run: .venv/run.stamp
-	$(BIN)/python -m classlab $(ARGS)
+run:
+	@$(PYTHON) start.py $(ARGS)
 
-test: .venv/dev.stamp
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+test: install-dev
+	$(RUN) pytest -n 2 --dist loadfile $(ARGS)
 
-lint: .venv/dev.stamp
-	$(BIN)/ruff check
-	$(BIN)/ruff format --check
-	$(BIN)/mypy
+test-windows: install-dev
+	.ci/windows $(ARGS)
 
-bench: .venv/dev.stamp .venv/bench.stamp
-	$(BIN)/python -m benchmarks $(ARGS)
+test-newest: install-dev
+	.ci/newest install
+	.ci/newest test $(ARGS)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+lint: install-dev
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
 
-.venv/run.stamp: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable .
-	touch $@
+bench: install-dev install-bench
+	$(RUN) benchmarks $(ARGS)
 
-.venv/%.stamp: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --editable ".[$*]"
-	touch $@ .venv/run.stamp
+install-dev install-bench:
+	@$(PYTHON) start.py --install $(@:install-%=%)

@@ -30,7 +30,10 @@ def show() -> None:
                 download(name, make, name, help=help)
         st.write("**2. Fill in a function, and check it** in your own shell:")
         st.code("classlab check my_ex3.py", "bash")
-        st.caption("After `make run`, the command is `.venv/bin/classlab` in the project's folder.")
+        st.caption(
+            "In the project's folder, the command is `.venv/bin/classlab`, "
+            r"or on Windows `.\.venv\Scripts\classlab`."
+        )
         st.write("or in your own notebook:")
         st.code("from classlab.exercise import check\ncheck()")
         st.write(
