@@ -10,7 +10,7 @@ from benchmarks import students
 from benchmarks.measure import Row
 from classlab.exercise import Report, report_on
 
-BATCHES = ("first", "second")
+BATCHES = ("first", "second", "ex4")
 
 
 def report(files: students.Files) -> Report:
@@ -37,7 +37,8 @@ def cases(count: int = 10, seed: int = 0) -> Iterator[Row]:
         yield Row(
             f"Right solutions passed, {batch} batch", measured, "all", passed == len(solutions)
         )
-        results = [trial for files in solutions.values() for trial in trials(files, count, seed)]
+        scripts = [files for files in solutions.values() if students.has_script(files)]
+        results = [trial for files in scripts for trial in trials(files, count, seed)]
         missed = [change for change, caught in results if not caught]
         print(*(f"Missed: {change}" for change in missed), sep="\n", file=sys.stderr)
         measured = f"{len(results) - len(missed)} of {len(results)}"

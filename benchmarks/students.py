@@ -1,4 +1,4 @@
-"""Model-written solutions to exercise 3, small changes to them, and what each one really answers.
+"""Model-written solutions to the exercises, small changes to them, and what each really answers.
 
 A batch in `solutions/` holds files under `=== path` lines, with `# %%` between a notebook's cells.
 Each solution's own script leaves its results in `answers`. Running that script is the oracle: it
@@ -104,6 +104,10 @@ def _data() -> tuple[dict[str, Any], dict[str, Any]]:
     X_t = np.column_stack([np.ones(5), np.arange(1, 16).reshape(3, 5).T / 10])
     case = {"theta_t": np.array([-2.0, -1, 1, 2]), "X_t": X_t, "y_t": np.array([1, 0, 1, 0, 1])}
     return {"X": X, "y": y[:, None] + 1, "Theta1": Theta1, "Theta2": Theta2}, case
+
+
+def has_script(files: Files) -> bool:
+    return any("answers = " in code for code in files.values())
 
 
 def answers(files: Files) -> list[Any] | None:

@@ -13,7 +13,9 @@ COMMANDS = {
     "serve": "open the whole lab to a class, and print the link to join",
     "predict": "read pictures of digits, or classify new examples with your own model",
     "train": "train a model on a table, pictures or doodles",
+    "starter": "write an exercise's starter file and data into a folder",
     "check": "check a student's exercise",
+    "mark": "mark a class's homework, by running each student's code",
     "load": "add a downloaded workspace to this computer's",
     "download": "fetch the picture network, once",
 }

@@ -1,33 +1,45 @@
 """Check a student's exercise, and name each mistake. docs/checker.md describes it."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 from unittest.mock import patch
 
-from classlab.exercise import definitions, folders, older
-from classlab.exercise.ex3 import EX3
-from classlab.exercise.marking import mark
+from classlab.exercise import definitions, folders, older, starters
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Report, Status, Verdict
-from classlab.exercise.work import Work
+from classlab.exercise.running import Guard, unwatched
+from classlab.exercise.verdicts import mark
+from classlab.exercise.work import Work, home
 from mlcore.refusal import Refusal
 
 __all__ = ["Mistake", "Report", "Status", "Verdict", "check", "report_on"]
 
 
-def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = None) -> Report:
-    """Print a report on a file, notebook, folder, module or dict, or on the caller's functions."""
+def check(
+    work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = None,
+    exercise: int | None = None,
+) -> Report:
+    """Print a report on a file, notebook, folder, module or dict, or on the caller's functions.
+
+    It finds out which starter the work answers, unless `exercise` is 3 or 4.
+    """
     if work is None:
         caller = sys._getframe(1)
         work = {**caller.f_globals, **caller.f_locals}
+    if exercise not in (None, *starters.EXERCISES):
+        raise Refusal("The checker knows exercises 3 and 4.")
     if isinstance(work, str | PathLike):
-        report = report_on(Path(work))
+        report = report_on(Path(work), exercise)
     elif isinstance(work, ModuleType | Mapping):
-        report = mark(EX3, Work([vars(work) if isinstance(work, ModuleType) else dict(work)]))
+        running = Work([vars(work) if isinstance(work, ModuleType) else dict(work)])
+        names = [name for name, function in running.functions() if home(function)]
+        numbers = [exercise] if exercise else starters.for_names(names)
+        report = _best_answered(numbers, lambda n: mark(starters.EXERCISES[n], running))
     else:
         raise Refusal("Give check a path, a module, a dict of functions, or nothing.")
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # On Windows, a pipe's has no θ.
@@ -35,8 +47,24 @@ def check(work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = No
     return report
 
 
-def report_on(path: Path) -> Report:
+def report_on(path: Path, exercise: int | None = None, guard: Guard = unwatched) -> Report:
     """Check a file, a notebook, or one student's folder or zip, and print nothing."""
     no_windows = patch.dict("os.environ", MPLBACKEND="Agg")
     with no_windows, older.libraries(), folders.opened(path) as unzipped:
-        return mark(EX3, definitions.load(unzipped, EX3.number))
+
+        def against(number: int) -> Report:
+            chosen = replace(starters.EXERCISES[number], guard=guard)
+            return mark(chosen, definitions.load(unzipped, chosen))
+
+        return _best_answered([exercise] if exercise else starters.for_path(unzipped), against)
+
+
+def _best_answered(numbers: list[int], against: Callable[[int], Report]) -> Report:
+    """The report for the first of these exercises that is half written, or else for the fullest."""
+    reports = []
+    for number in numbers:
+        reports.append(report := against(number))
+        report.alternatives = [other for other in numbers if other != number]
+        if report.written >= len(report.verdicts) / 2:
+            return report
+    return max(reports, key=lambda report: report.written)

@@ -31,7 +31,7 @@ def same(task: Task, theirs: Array | None, ours: Array | None) -> bool:
     if task.labels:
         theirs = np.where((theirs == 0) & (ours == task.labels), task.labels, theirs)
     with np.errstate(invalid="ignore"):
-        close = np.abs(theirs - ours) <= 1e-3 * np.abs(ours) + 1e-5
+        close = np.abs(theirs - ours) <= 1e-3 * np.abs(ours) + task.leeway
     identical = (theirs == ours) | (np.isnan(theirs) & np.isnan(ours))
     return bool(np.all(np.where(np.isfinite(ours), close, identical)))
 

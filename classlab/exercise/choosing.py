@@ -1,28 +1,17 @@
 """Choose, by their names and then by their answers, the functions that count for each task."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
-from classlab.exercise import answers, finding, top_level, trials
-from classlab.exercise.adapters import ForEachLabel
+from classlab.exercise import answers, finding, trials
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.examiner import Examiner
 from classlab.exercise.mistakes import Mistake
-from classlab.exercise.parameters import spelling
-from classlab.exercise.report import WORKING, Status, Verdict
+from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Task
 from classlab.exercise.trials import Finding
 from classlab.exercise.work import home
-
-# Any helper might give the answers that these mistakes give.
-UNTELLING = {
-    Mistake.NO_RETURN, Mistake.NO_SIGMOID, Mistake.MAX_NOT_ARGMAX, Mistake.NO_OUTPUT_SIGMOID,
-}  # fmt: skip
-TRAINS = re.compile(r".*(fit|train|learn|descent|optimi[sz]e|regression).*")
-SIGMOID = re.compile(r".*(sigmoid|expit)|exp", re.IGNORECASE)
-SOFTMAX = re.compile(r".*softmax.*", re.IGNORECASE)
 
 
 def examine_all(examiner: Examiner) -> None:
@@ -35,10 +24,7 @@ def examine_all(examiner: Examiner) -> None:
         _require_penalty(examiner.of(task.name), task)
     for task in tasks:
         _by_likely_name(examiner, task)
-    if not examiner.of("one_vs_all"):
-        _top_level_loop(examiner)
-        _one_classifier(examiner)
-    examiner.findings = [_reread(examiner, found) for found in examiner.findings]
+    examiner.examine_the_rest()
 
 
 def _by_name(examiner: Examiner, task: Task) -> None:
@@ -59,22 +45,7 @@ def _by_answers(examiner: Examiner, task: Task) -> None:
     others = [c for c in examiner.candidates[task.name] if not c.certain and c.bindings]
     findings = [examiner.examine(c) for c in others if id(c.function) not in taken]
     right = [found for found in findings if found.verdict.status == Status.RIGHT]
-    examiner.findings += right or filter(_is_telling, findings)
-
-
-def _is_telling(found: Finding) -> bool:
-    candidate = found.candidate
-    lifted = candidate.name == top_level.NAME and (candidate.task.labels or candidate.task.judge)
-    if lifted or (candidate.task.judge and _trains(candidate)):
-        return not any(trials.misfit(found.attempt))
-    made = found.verdict.mistakes
-    return len(made) == 1 and made[0] not in UNTELLING and not found.attempt.first.crash
-
-
-def _trains(candidate: Candidate) -> bool:
-    """Whether its name and its calls are those of logistic regression's training."""
-    logistic = candidate.reach.mentions(SIGMOID) and not candidate.reach.mentions(SOFTMAX)
-    return logistic and bool(TRAINS.fullmatch(spelling(candidate.name)))
+    examiner.findings += right or filter(examiner.is_telling, findings)
 
 
 def _require_penalty(findings: list[Finding], task: Task) -> None:
@@ -105,44 +76,7 @@ def _is_meant(examiner: Examiner, candidate: Candidate) -> bool:
             other.function is candidate.function and other.bindings and other.task.labels
             for other in examiner.all_candidates()
         )
-    for_all = "all" in " ".join([candidate.name, *candidate.bindings[0]]).lower()
-    needs_training = candidate.task.name == "predict_one_vs_all" and not for_all
-    return finding.is_likely(candidate) and (not needs_training or bool(examiner.of("one_vs_all")))
-
-
-def _top_level_loop(examiner: Examiner) -> None:
-    """Where the loop over the labels is in no function, check it as the script has it."""
-    task = next(task for task in examiner.exercise.tasks if task.name == "one_vs_all")
-    loops = [(top_level.NAME, loop) for loop in examiner.work.loops]
-    found = map(examiner.examine, finding.candidates(examiner.exercise, task, loops))
-    examiner.findings += filter(_is_telling, found)
-
-
-def _one_classifier(examiner: Examiner) -> None:
-    """Where the loop over the labels is in no function, check the training that it calls."""
-    trainers = [c for c in examiner.candidates["one_vs_all"] if c.bindings and _trains(c)]
-    penalised = [candidate for candidate in trainers if candidate.takes("lam")]
-    for candidate in penalised or trainers:
-        names = {role: name for name, role in candidate.bindings[0].items()}
-        if {"X", "y"} <= set(names):
-            looped = ForEachLabel(candidate.function, names["X"], names["y"])
-            found = examiner.examine(replace(candidate, function=looped))
-            examiner.findings += [found] * _is_telling(found)
-
-
-def _reread(examiner: Examiner, found: Finding) -> Finding:
-    """A `forward` that returns labels is a right predict, not a wrong feed_forward."""
-    candidate = found.candidate
-    if found.verdict.status != Status.WRONG or candidate.as_in_starter:
-        return found
-    for task in examiner.exercise.tasks:
-        if task.parameters == candidate.task.parameters and task.labels != candidate.task.labels:
-            sites = examiner.evidence(candidate).sites
-            if task.labels or any("argmax" in site.script for site in sites):
-                other = examiner.examine(replace(candidate, task=task, certain=False))
-                if other.verdict.status in WORKING:
-                    return other
-    return found
+    return finding.is_likely(candidate) and examiner.is_plausible(candidate)
 
 
 def _returns_both(candidate: Candidate) -> bool:

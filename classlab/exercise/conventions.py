@@ -13,12 +13,13 @@ import numpy as np
 
 from classlab.exercise import accuracies, answers
 from classlab.exercise.parameters import Binding, parameters, role_of
-from classlab.exercise.running import Crash, guarded
+from classlab.exercise.running import Crash
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
 from classlab.exercise.work import LEFT_OUT, LOADED, Function, Reach, assigned
 from mlcore.arrays import Array
 
-SECONDS = 20  # For each call. Training in pure Python loops needs a few.
+SECONDS = 15  # Of processor time, for a call that trains. Pure Python loops need a few.
+BRIEF = 1 / 3  # The share of that for any other call on small inputs.
 
 
 @dataclass(eq=False)
@@ -118,8 +119,8 @@ class Attempt:
     def first(self) -> Outcome:
         return next(self.outcomes())
 
-    def call(self, case: Values) -> Outcome:
-        return self._read(self._call(case))
+    def call(self, case: Values, briefly: bool = False) -> Outcome:
+        return self._read(self._call(case, briefly))
 
     def _read(self, outcome: Outcome) -> Outcome:
         answer = outcome.answer
@@ -128,20 +129,26 @@ class Attempt:
                 answer = habit.take(answer)
         return outcome if answer is outcome.answer else replace(outcome, answer=answer)
 
-    def _call(self, case: Values) -> Outcome:
+    def _call(self, case: Values, briefly: bool = False) -> Outcome:
         values = dict(case)
         for habit in self.habits:
             values |= habit.give(values)
         given, each = deepcopy(values), next((h.each for h in self.habits if h.each), "")
         task, extras = self.candidate.task, self.candidate.exercise.extras(case | given)
+        lengthy = (task.judge or self.course_sized) and not briefly
+        guard = self.candidate.exercise.guard(
+            self.candidate.name, SECONDS * (1 if lengthy else BRIEF)
+        )
         try:
-            with guarded(SECONDS) as remarks, assigned(self._globals(extras | given)):
+            with guard as remarks, assigned(self._globals(extras | given)):
                 if each:
                     results = [self._invoke(extras | given | {each: row}) for row in given[each]]
                     result, answer = results[0], answers.stacked(task, case, results)
                 else:
                     result = self._invoke(extras | given)
-                    answer = answers.among(task, case, result)
+                    answer = (
+                        task.read(result, given) if task.read else answers.among(task, case, result)
+                    )
                     if self.candidate.scores and (answer is None or not answer.ndim):
                         answer = self._labels_scored(case, values)
         except Crash as crash:

@@ -7,15 +7,17 @@ import builtins
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from classlab.exercise import folders, older, sources, top_level
+from classlab.exercise import folders, older, sources
 from classlab.exercise.call_sites import called, calls_to
 from classlab.exercise.imports import Importer
-from classlab.exercise.running import Crash, TooSlow, guarded
-from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Work
+from classlab.exercise.running import Crash, TooSlow
+from classlab.exercise.tasks import Exercise
+from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
 # Calls that a constant or a wrapped function may be made with. None reads a file or trains.
@@ -25,12 +27,12 @@ HARMLESS = re.compile(
 )
 
 
-def load(path: Path, exercise: int) -> Work:
+def load(path: Path, exercise: Exercise) -> Work:
     """The work in a file or folder. A module that a file imports is read in the same way."""
     found = folders.files(path)
-    others = folders.of_other_exercises(found, path, exercise) if path.is_dir() else []
+    others = folders.of_other_exercises(found, path, exercise.number) if path.is_dir() else []
     chosen = [file for file in found if file not in others]
-    loader = _Loader([*chosen, *others] if path.is_dir() else [])
+    loader = _Loader(exercise, [*chosen, *others] if path.is_dir() else [])
     for file in chosen:
         loader.module(file)
     if unread := dict.fromkeys(file.name for file in others if file not in loader.modules):
@@ -39,7 +41,8 @@ def load(path: Path, exercise: int) -> Work:
 
 
 class _Loader:
-    def __init__(self, folder: Sequence[Path]) -> None:
+    def __init__(self, exercise: Exercise, folder: Sequence[Path]) -> None:
+        self.exercise = exercise
         self.modules: dict[Path, ModuleType] = {}
         self.work, self.importer = Work(), Importer(folder, self.module)
         own = {"__import__": self.importer, "__as_number__": older.as_number}
@@ -59,14 +62,22 @@ class _Loader:
             self.importer.follow_sys_path(script, path.parent)
             for file, statement in source.statements:
                 self._define(statement, file, names)
-            if (lifted := top_level.prediction(script)) and _run(lifted, str(path), names):
-                names[top_level.NAME] = names.pop(lifted.name)
-            if (lifted := top_level.training(script)) and _run(lifted, str(path), names):
-                self.work.loops.append(names.pop(lifted.name))
             self.work.namespaces.append(names)
+            self.exercise.lift(script, partial(self._lifted, str(path), names), self.work)
             self.work.scripts.append(script)
             self.work.errors += source.errors
         return self.modules[path]
+
+    def _run(self, statement: ast.stmt, file: str, names: dict[str, Any]) -> bool:
+        lazy_annotations = __future__.annotations.compiler_flag
+        place = f"{Path(file).name}, line {statement.lineno}"
+        with suppress(Crash, TooSlow), self.exercise.guard(place, SECONDS):
+            exec(compile(older.tolerant(statement), file, "exec", lazy_annotations, True), names)
+            return True
+        return False
+
+    def _lifted(self, file: str, names: dict[str, Any], node: ast.FunctionDef) -> Function | None:
+        return names.pop(node.name) if self._run(node, file, names) else None
 
     def _define(self, statement: ast.stmt, file: str, names: dict[str, Any]) -> bool:
         """Run the statement if it only defines something. False if an import was missing."""
@@ -80,7 +91,7 @@ class _Loader:
         elif isinstance(statement, ast.FunctionDef):
             self._function(statement, file, names)
         elif isinstance(statement, ast.ClassDef):
-            _run(statement, file, names)
+            self._run(statement, file, names)
         else:
             stored = {
                 node.id
@@ -88,7 +99,7 @@ class _Loader:
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
             }
             functions = {name: names[name] for name in stored if callable(names.get(name))}
-            if not (_is_constant(statement) and _run(statement, file, names)):
+            if not (_is_constant(statement) and self._run(statement, file, names)):
                 names[LEFT_OUT] |= stored
                 if getattr(statement, "value", None) in calls_to("loadmat", statement):
                     names[LOADED] |= stored
@@ -98,9 +109,11 @@ class _Loader:
 
     def _function(self, node: ast.FunctionDef, file: str, names: dict[str, Any]) -> None:
         earlier = names.get(node.name)
-        if not _run(node, file, names):  # A default value comes from the code that was left out.
+        if not self._run(
+            node, file, names
+        ):  # A default value comes from the code that was left out.
             node.args.defaults = [ast.Constant(None) for _ in node.args.defaults]
-            if not _run(ast.fix_missing_locations(node), file, names):
+            if not self._run(ast.fix_missing_locations(node), file, names):
                 self.work.errors.append(f"{Path(file).name}: {node.name} could not be defined.")
         for inner in ast.walk(node):  # What it will import from their own modules is part of it.
             if isinstance(inner, ast.ImportFrom) and self.importer.own(inner.module or "", names):
@@ -117,7 +130,7 @@ class _Loader:
             if isinstance(node, ast.Import)
             else ast.ImportFrom(module, [alias], node.level)
         )
-        if _run(ast.copy_location(one, node), file, names):
+        if self._run(ast.copy_location(one, node), file, names):
             return True
         name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
         names.setdefault(alias.asname or name.split(".")[0], Absent(module or name, name))
@@ -140,11 +153,3 @@ def _calls(node: ast.AST) -> Iterator[ast.Call]:
     if not isinstance(node, ast.Lambda):
         for child in ast.iter_child_nodes(node):
             yield from _calls(child)
-
-
-def _run(statement: ast.stmt, file: str, names: dict[str, Any]) -> bool:
-    lazy_annotations = __future__.annotations.compiler_flag
-    with suppress(Crash, TooSlow), guarded(SECONDS):
-        exec(compile(older.tolerant(statement), file, "exec", lazy_annotations, True), names)
-        return True
-    return False

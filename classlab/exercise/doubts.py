@@ -6,12 +6,12 @@ function is meant to be called. Such a function is skipped, and the work does no
 
 import re
 
-from classlab.exercise import top_level
-from classlab.exercise.agreement import TURNS, Evidence
+from classlab.exercise.evidence import TURNS, Evidence
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import Crash
 from classlab.exercise.trials import Finding, misfit
+from classlab.exercise.work import TOP_LEVEL
 
 # Failures that no choice of arguments would avoid. The checker passes no arrays of booleans.
 THEIR_ERRORS = (NameError, RecursionError, SystemExit)
@@ -48,7 +48,7 @@ def _doubt(found: Finding, evidence: Evidence, unknown: list[Finding]) -> str:
         return NO_READING
     if attempt.filled_in:
         return f"The checker could not tell what to pass as {attempt.filled_in[0]}."
-    if candidate.name == top_level.NAME:
+    if candidate.name == TOP_LEVEL:
         return "These lines did not give the right answer when they were run on their own."
     return ""
 

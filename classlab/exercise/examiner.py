@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator
 
-from classlab.exercise import agreement, doubts, finding, layouts, stand_ins, trials
-from classlab.exercise.adapters import ForEachLabel, adapted
+from classlab.exercise import adapters, doubts, finding, stand_ins, trials
 from classlab.exercise.call_sites import call_sites
-from classlab.exercise.conventions import Candidate
+from classlab.exercise.conventions import Attempt, Candidate
+from classlab.exercise.evidence import Evidence
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import WORKING, Status, Verdict
-from classlab.exercise.tasks import Exercise
+from classlab.exercise.tasks import Exercise, Habit
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work
+from classlab.exercise.work import Function, Work
+
+# Any helper might give the answers that these mistakes give.
+UNTELLING = {
+    Mistake.NO_RETURN, Mistake.NO_SIGMOID, Mistake.MAX_NOT_ARGMAX, Mistake.NO_OUTPUT_SIGMOID,
+}  # fmt: skip
 
 
 class Examiner:
-    """One student's work, the functions that may answer each task, and the findings so far."""
+    """One student's work, the functions that may answer each task, and the findings so far.
+
+    Each exercise has a subclass, for the rules that hold only there.
+    """
 
     def __init__(self, exercise: Exercise, work: Work) -> None:
         self.exercise, self.work = exercise, work
-        self.functions = list(adapted(work, exercise.vocabulary))
+        theirs = [*work.functions(), *adapters.methods(work, exercise.vocabulary)]
+        self.functions = [(name, self.adapted(function)) for name, function in theirs]
         self.candidates = {
             task.name: list(finding.candidates(exercise, task, self.functions))
             for task in exercise.tasks
@@ -34,6 +43,37 @@ class Examiner:
     def named(self) -> list[Candidate]:
         return [candidate for candidate in self.all_candidates() if candidate.certain]
 
+    def meant(self) -> list[Candidate]:
+        bound = [other for other in self.all_candidates() if other.bindings]
+        return [other for other in bound if other.certain or finding.is_likely(other)]
+
+    def adapted(self, function: Function) -> Function:
+        """Their function, ready to be called by its parameters."""
+        return function
+
+    def objections(self, attempt: Attempt, evidence: Evidence) -> list[Habit]:
+        """The habits that count as mistakes here. The starter's functions were told its rules."""
+        return list(attempt.habits) if attempt.candidate.as_in_starter else []
+
+    def is_telling(self, found: Finding) -> bool:
+        """Whether a function with another name is wrong in a way that shows what it is for."""
+        made = found.verdict.mistakes
+        return len(made) == 1 and made[0] not in UNTELLING and not found.attempt.first.crash
+
+    def is_plausible(self, candidate: Candidate) -> bool:
+        """Whether a function with a likely name fits the rest of the work."""
+        return True
+
+    def relies_on(self, candidate: Candidate, other: Candidate) -> bool:
+        return candidate.reach.calls(other.function)
+
+    def examine_the_rest(self) -> None:
+        """Look for work on the open tasks that is in no function of its own."""
+
+    def unchecked_work(self) -> dict[str, str]:
+        """For tasks that the work seems to do where it could not be checked, the reason."""
+        return {}
+
     def examine(self, candidate: Candidate) -> Finding:
         faulty = [found for found in self.findings if found.verdict.status not in WORKING]
         return self._with_stand_ins(candidate, faulty) or self._alone(candidate)
@@ -46,42 +86,33 @@ class Examiner:
             if found.verdict.status == Status.WRONG and later and not found.stuck:
                 self.findings[i] = self.examine(found.candidate)
         self._blame_scalar_code()
-        trainers, readers = self.of("one_vs_all"), self.of("predict_one_vs_all")
-        if trainers and readers and not isinstance(trainers[0].candidate.function, ForEachLabel):
-            pair = trainers[0], readers[0]
-            layouts.reconcile(*pair, *(self.evidence(found.candidate) for found in pair))
 
     def withdraw_guesses(self) -> None:
         """Skip each function that only seems wrong because it was not understood."""
         for found in self.findings:
             candidate = found.candidate
-            reads = self.of("one_vs_all") if candidate.task.name == "predict_one_vs_all" else []
             unknown = [
                 other
                 for other in self.findings
                 if other.verdict.blocked and other.candidate.function is not candidate.function
-                if other in reads or candidate.reach.calls(other.candidate.function)
+                if self.relies_on(candidate, other.candidate)
             ]
             if found.verdict.status == Status.WRONG:
                 found.verdict = doubts.reviewed(found, self.evidence(candidate), unknown)
 
-    def evidence(self, candidate: Candidate) -> agreement.Evidence:
+    def evidence(self, candidate: Candidate) -> Evidence:
         if not candidate.bindings:
-            return agreement.Evidence([], {}, set(), [])
+            return Evidence([], {}, set())
         working = [found.attempt for found in self.findings if found.verdict.works]
-        bound = [other for other in self.all_candidates() if other.bindings]
-        meant = [other for other in bound if other.certain or finding.is_likely(other)]
-        trainers = [other for other in meant if other.task.judge and candidate.task.paired_with]
-        return agreement.Evidence(
+        return Evidence(
             call_sites(self.work, candidate, {other.name for other in self.named()}),
             {attempt.candidate.task.name: attempt for attempt in working},
-            {other.task.name for other in meant},
-            [s for other in trainers for s in layouts.shapes_passed(self.work, other, candidate)],
+            {other.task.name for other in self.meant()},
         )
 
     def _alone(self, candidate: Candidate) -> Finding:
         evidence = self.evidence(candidate)
-        return trials.examine(candidate, lambda attempt: agreement.objections(attempt, evidence))
+        return trials.examine(candidate, lambda attempt: self.objections(attempt, evidence))
 
     def _with_stand_ins(self, candidate: Candidate, faulty: list[Finding]) -> Finding | None:
         chosen = stand_ins.for_calls_of(candidate, faulty, self.findings)
@@ -91,7 +122,8 @@ class Examiner:
         """A sigmoid for one number is right only until their other functions pass it an array."""
         scalar = [found for found in self.of("sigmoid") if found.attempt.habits]
         for i, found in enumerate(self.findings):
-            if scalar and found.verdict.status == Status.WRONG and found not in scalar:
+            wrong = found.verdict.status == Status.WRONG and not found.stuck
+            if scalar and wrong and found not in scalar:
                 crashed = found.attempt.first.crash
                 again = crashed and self._with_stand_ins(found.candidate, scalar)
                 if again and not again.attempt.first.crash:

@@ -54,7 +54,7 @@ def files(path: Path) -> list[Path]:
 
 def of_other_exercises(found: list[Path], folder: Path, number: int) -> list[Path]:
     """The files that belong to another exercise, if any belongs to this one."""
-    own = {file: _numbers(file, folder) for file in found}
+    own = {file: numbers_of(file, folder) for file in found}
     if not any(number in numbers for numbers in own.values()):
         return []
     beside: dict[Path, set[int]] = {file.parent: set() for file in found}
@@ -63,7 +63,8 @@ def of_other_exercises(found: list[Path], folder: Path, number: int) -> list[Pat
     return [file for file in found if number not in (own[file] or beside[file.parent] or {number})]
 
 
-def _numbers(file: Path, folder: Path) -> set[int]:
+def numbers_of(file: Path, folder: Path) -> set[int]:
+    """The exercises that its path in the folder names, or else those whose data it loads."""
     named = IN_PATH.findall(str(file.relative_to(folder.resolve())))[-1:]
     return set(map(int, named or IN_CODE.findall(file.read_text("utf-8", "replace"))))
 

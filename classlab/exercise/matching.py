@@ -14,7 +14,6 @@ from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
 from mlcore.arrays import Array
 
-MOST_AT_ONCE = 3
 # The two sizes in NumPy's complaints about a product or an assignment that does not fit.
 SIZES = re.compile(
     r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)"
@@ -37,10 +36,7 @@ def judge(attempt: Attempt, most: int) -> Verdict:
             return Verdict(
                 Status.WRONG, verdict.mistakes or unanswered.mistakes, unanswered.details
             )
-        if task.huge:
-            _try_huge(attempt, verdict)
-    if verdict.status == Status.RIGHT and "theta" in first.changed and task.references:
-        return Verdict(Status.WRONG, (Mistake.CHANGES_THETA,), nearly_right=True)
+        task.review(attempt, verdict)
     if verdict.status == Status.RIGHT and first.changed and task.references:
         verdict.details.append("It changes an array that it is given. Working on a copy is safer.")
     return verdict
@@ -52,9 +48,8 @@ def _without_answer(task: Task, outcome: Outcome) -> Verdict:
         return Verdict(Status.WRONG, (), [f"It returns a {kind}, not an array of numbers."])
     sizes = SIZES.search(str(outcome.crash.error))
     one_apart = sizes and np.ptp([int(n) for n in sizes.groups() if n]) == 1
-    added = "broadcast" in str(outcome.crash.error) and "lam" in task.parameters and task.references
-    mistake = Mistake.PENALTY_MISALIGNED if added else task.misfit
-    return Verdict(Status.WRONG, (mistake,) if one_apart else (), [str(outcome.crash)])
+    mistake = task.misfit(str(outcome.crash.error))
+    return Verdict(Status.WRONG, (mistake,) if one_apart and mistake else (), [str(outcome.crash)])
 
 
 def _compare(attempt: Attempt, most: int) -> Verdict:
@@ -66,8 +61,8 @@ def _compare(attempt: Attempt, most: int) -> Verdict:
     agree = [same(task, a, expected(task, case)) for a, case in zip(theirs, cases, strict=True)]
     i = agree.index(False)
     details = [] if (answer := theirs[i]) is None else [contrast(task, cases[i], answer)]
-    if made is None and any(ok and c.get("lam") == 0 for ok, c in zip(agree, cases, strict=True)):
-        details.append("It is right when lam is 0, so look at the penalty.")
+    right = [case for ok, case in zip(agree, cases, strict=True) if ok]
+    details += filter(None, [task.hint(right)] if made is None else [])
     return Verdict(Status.WRONG, made or (), details)
 
 
@@ -85,28 +80,13 @@ def _explain(
     return None
 
 
-def _try_huge(attempt: Attempt, verdict: Verdict) -> None:
-    task = attempt.candidate.task
-    outcome = attempt.call(task.huge)
-    theirs = outcome.answer
-    if verdict.status == Status.RIGHT and not same(task, theirs, expected(task, task.huge)):
-        detail = str(outcome.crash) if theirs is None else contrast(task, task.huge, theirs)
-        some_rows = theirs is not None and same(task, theirs[0], expected(task, task.huge)[0])
-        shifted = some_rows and Mistake.SHIFT_AXIS in task.mistakes
-        verdict.status, verdict.details, verdict.nearly_right = Status.WRONG, [detail], True
-        verdict.mistakes = (Mistake.SHIFT_WHOLE if shifted else Mistake.OVERFLOW,)
-    elif (
-        verdict.mistakes and theirs is not None and theirs.ndim and np.isnan(theirs[:2].T[0]).all()
-    ):
-        verdict.mistakes += (Mistake.OVERFLOW,)
-
-
 def contrast(task: Task, case: Values, theirs: Array) -> str:
     """The inputs, their answer and the right one. Large inputs are given by their shapes."""
     ours = expected(task, case)
     inputs = ", ".join(
         f"{name} = {brief(value)}" if np.size(value) <= 10 else f"{name} of shape {value.shape}"
         for name, value in case.items()
+        if name in task.parameters
     )
     if theirs.shape != ours.shape:
         return f"With {inputs}\n  yours has shape {theirs.shape}\n  it should have {ours.shape}"

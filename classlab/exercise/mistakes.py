@@ -100,11 +100,91 @@ class Mistake(Enum):
     UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
     SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
 
+    # Backpropagation
+    SLOPE_OF_Z = "It is z * (1 - z). The slope is g * (1 - g), where g = sigmoid(z)."
+    SLOPE_PLUS = "It is g * (1 + g). The slope is g * (1 - g)."
+    SLOPE_IS_SIGMOID = "It is the sigmoid itself. Its slope is g * (1 - g)."
+    SLOPE_BRACKETS = "The brackets are missing. g * 1 - g is not g * (1 - g)."
+    SLOPE_NEGATED_Z = "It uses sigmoid(1 - z). The second factor is 1 - sigmoid(z)."
+    BIASES_PENALISED = "The biases are regularised. Leave each Theta's first column out."
+    FIRST_ROW_SPARED = (
+        "The penalty leaves out the first row. The biases are a column: Theta[:, 1:]."
+    )
+    THETA1_UNPENALISED = "Theta1 is missing from the penalty. Both layers are regularised."
+    THETA2_UNPENALISED = "Theta2 is missing from the penalty. Both layers are regularised."
+    BIASES_ERASED = (
+        "The biases are set to 0 in the weights themselves. Assignment does not copy an array: "
+        "use Theta.copy()."
+    )
+    MEAN_OVER_OUTPUTS = "It averages over the outputs too. Sum over them, and divide by m alone."
+    LABELS_NOT_ENCODED = (
+        "The outputs are compared with y itself. Make each label a row of 0s and a 1."
+    )
+    NO_HIDDEN_SLOPE = "The hidden layer's error is not multiplied by the sigmoid's slope at z2."
+    SLOPE_OF_ACTIVATION = "The slope is taken at a2, which has been through the sigmoid. Use z2."
+    SIGMOID_FOR_SLOPE = "The hidden layer's error is multiplied by the sigmoid, not by its slope."
+    WRONG_COLUMN_DROPPED = "The error goes back through Theta2[:, :-1]. Drop the first column."
+    LAST_EXAMPLE_ONLY = "Only the last example counts. Add each one's part with +=."
+    BIAS_SLOPES_ZERO = "The biases' slopes are 0. Only their penalty is left out."
+    MIXED_ORDER = "The gradient is unrolled in another order than the weights. Use one for both."
+    LAYERS_SWAPPED = "The two gradients have changed places. Theta1's comes first."
+    SAME_START = "The weights all start alike, so the hidden units can never differ. Draw each one."
+    ONE_SIDED_START = "The weights all have one sign. Draw them between -epsilon and epsilon."
+    LARGE_START = "The weights start so large that the sigmoids are flat. Keep them near 0."
+    NO_BIAS_COLUMN = "The bias's column is missing. The shape is (outputs, inputs + 1)."
+
+    # Nearest neighbours
+    FARTHEST = "It takes the farthest rows. argsort puts the nearest first."
+    MANHATTAN = "It adds up absolute differences. The Euclidean distance squares them."
+    SIGNED_DIFFERENCES = "The differences are not squared, so they cancel. Square each, then add."
+    SQUARED_TOTAL = "The differences are added before they are squared. Square each, then add."
+    K_IGNORED = "Only the nearest row votes: k makes no difference."
+    ONE_TOO_MANY = "k + 1 rows vote. Take [:k]."
+    ONE_TOO_FEW = "k - 1 rows vote. [:k] already stops before position k."
+    NEAREST_SKIPPED = "The nearest row is skipped. A new row is not its own neighbour: take [:k]."
+    LABELS_AVERAGED = "The labels are averaged. They are names, so take the commonest."
+    LARGEST_LABEL = "It takes the largest label among the neighbours, not the commonest."
+    VOTES_RETURNED = "It returns the number of votes, rather than the label that got them."
+    PLACE_RETURNED = "It returns the winner's place among the labels, rather than the label."
+    ONE_ROW_ONLY = "It works for one new row. Give a label for each row of X_new."
+
+    # Impurity and the best split
+    PURITY = "It is the sum of the squared shares. The impurity is 1 minus that."
+    SHARES_NOT_SQUARED = "The shares are not squared, so they always add up to 1."
+    COUNTS_NOT_SHARES = "It uses the labels' counts. Divide them by the number of rows."
+    ERROR_RATE = "It is 1 minus the largest share. Gini's impurity uses every share, squared."
+    ENTROPY_SIGN = "The sign is flipped. The log of a share is negative, so negate the sum."
+    SIDES_UNWEIGHTED = "The two sides count equally. Weight each by its share of the rows."
+    WEIGHTS_SWAPPED = "Each side is weighted by the other side's size."
+    ONE_SIDE_ONLY = "Only one side's impurity counts. Add both, each weighted by its size."
+    WORST_SPLIT = "It picks the highest impurity. The best split has the lowest."
+    FIRST_FEATURE_ONLY = "Only the first feature is tried. Is the return inside the loop?"
+    LAST_FEATURE_ONLY = "Only the last feature counts. Keep the best so far outside the loop."
+    LAST_FEATURE_SKIPPED = "The last feature is never tried."
+    FIRST_FEATURE_SKIPPED = "The first feature is never tried. X has no column of ones here."
+    BEST_NOT_KEPT = "It returns the last split tried. Remember the lowest impurity so far."
+    MEAN_THRESHOLD = "Only each feature's mean is tried. Try every gap between its values."
+    FEATURE_FROM_1 = "The feature is counted from 1. Return its column, counted from 0."
+    SPLIT_ORDER = "Return the feature first, and then the threshold."
+
+    # Precision and recall
+    IS_RECALL = "This is the recall. Precision divides by the rows that were predicted to be 1."
+    IS_PRECISION = "This is the precision. Recall divides by the rows that really are 1."
+    IS_ACCURACY = "This is the accuracy. Rows that are rightly called 0 do not count here."
+    NEGATIVE_CLASS = "It is measured for the class 0. The positive class is 1."
+    ALL_AGREEMENTS = "Every agreement counts as a true positive. Both labels must be 1."
+    OVER_ALL_ROWS = "The true positives are divided by the number of all rows."
+    HITS_NOT_IN_TOTAL = "The denominator lacks the true positives."
+    RATIO_BRACKETS = "The denominator's brackets are missing. tp / tp + fp divides only by tp."
+    PERCENTAGE = "It is a percentage. Return a share between 0 and 1."
+    DIVIDES_BY_ZERO = "With nothing to divide by, it must return 0."
+
     # Anywhere
     BROADCAST = (
         "A column is broadcast against a row: shapes (m, 1) and (m,) combine into (m, m). "
         "Vectors arrive flat, so keep them all flat or reshape them all."
     )
+    ELEMENTWISE_NEEDED = "@ is the matrix product. Use * to multiply element by element."
     ELEMENTWISE = "* multiplies arrays element by element. Use @ for a matrix product."
     PENALTY_MISALIGNED = (
         "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."

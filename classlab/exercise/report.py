@@ -37,6 +37,11 @@ class Verdict:
         """Whether it was seen to be right in itself, so that its convention is known."""
         return self.status in WORKING and not self.blocked
 
+    def refute(self, mistake: Mistake, *details: str) -> None:
+        """Its ordinary answers are right, but it has this fault."""
+        self.status, self.mistakes, self.nearly_right = Status.WRONG, (mistake,), True
+        self.details = list(details)
+
 
 @dataclass(repr=False)
 class Report:
@@ -46,9 +51,16 @@ class Report:
     trouble: str = ""  # Why some of the code could not be read.
     unchecked: list[str] = field(default_factory=list)  # Their functions that are for no task.
     notes: list[str] = field(default_factory=list)  # On how the work was read.
+    exercise: int = 3  # The number of the starter that it was checked against.
+    alternatives: list[int] = field(default_factory=list)  # Others that it may answer as well.
 
     def count(self, status: Status) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())
+
+    @property
+    def written(self) -> int:
+        """How many of the exercise's functions are written."""
+        return sum(v.blocked or v.status != Status.SKIPPED for v in self.verdicts.values())
 
     @property
     def passed(self) -> bool:

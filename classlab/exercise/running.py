@@ -9,8 +9,8 @@ import threading
 import time
 import warnings
 from _thread import interrupt_main, start_new_thread
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from traceback import walk_tb
 from typing import Any
@@ -18,7 +18,11 @@ from typing import Any
 import numpy as np
 
 LIBRARIES = {"classlab", "mlcore", "numpy", "scipy", *sys.stdlib_module_names} - {"__main__"}
-PATIENCE = 10  # On a busy computer, code may take this many times as long as its limit.
+PATIENCE = 40  # Limits are in processor time. By the clock, code may take this many times as long.
+GLANCE = 0.1  # Seconds between looks at the time.
+
+# From the name of some code and its limit in seconds, to a block like `guarded`'s.
+Guard = Callable[[str, float], AbstractContextManager[list[warnings.WarningMessage]]]
 
 
 class Crash(Exception):
@@ -41,7 +45,7 @@ class Crash(Exception):
 
 
 class TooSlow(Exception):
-    """Their code is still running, and is not worth trying again."""
+    """Their code is still running, or had to be stopped, and is not worth trying again."""
 
 
 class Remark(Warning):
@@ -102,10 +106,10 @@ def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
     started, keyboard = time.process_time(), sys.stdin
 
     def watch() -> None:
-        for _ in range(PATIENCE):
-            if done.wait(seconds):
+        for _ in range(int(PATIENCE * seconds / GLANCE)):
+            if done.wait(GLANCE):
                 return
-            if time.process_time() - started > seconds / 2:
+            if time.process_time() - started > seconds:
                 break
         late.set()
         interrupt_main()
@@ -121,9 +125,14 @@ def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
     except KeyboardInterrupt as error:
         if not late.is_set():
             raise
-        raise TooSlow(Crash(error, f"It was still running after {seconds:g} seconds.")) from None
+        raise TooSlow(Crash(error, f"It was still running after {seconds:.3g} seconds.")) from None
     except (Exception, SystemExit) as error:
         raise Crash(error) from None
     finally:
         done.set()
         sys.stdin = keyboard
+
+
+def unwatched(name: str, seconds: float) -> AbstractContextManager[list[warnings.WarningMessage]]:
+    """The guard where no other process needs to know what is running."""
+    return guarded(seconds)

@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from classlab.exercise import answers
-from classlab.exercise.adapters import Method, WithBias
+from classlab.exercise.adapters import Adapter
 from classlab.exercise.conventions import Attempt, Candidate
 from classlab.exercise.report import Status, Verdict
-from classlab.exercise.tasks import Task, Values
+from classlab.exercise.tasks import Task
 from classlab.exercise.trials import Finding
 from classlab.exercise.work import Work, plain
-
-ADAPTERS = (Method, WithBias)
 
 
 class StandInError(Exception):
@@ -33,8 +31,9 @@ class StandIn:
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         self.used = True
         try:
-            values = {"lam": 0.0} | self.attempt.values_of(arguments, named)
-            right = [_right(task, values) for task in self.tasks]
+            values = self.attempt.values_of(arguments, named)
+            answer = self.attempt.candidate.exercise.stand_in
+            right = [answer(self.attempt, task, values) for task in self.tasks]
             return _in_form(self._their_result(arguments, named), right)
         except Exception as error:
             raise StandInError from error
@@ -72,7 +71,7 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
     with work.swapped(chosen):
         found = trial()
     # Their code calls what is inside an adapter, so no stand-in can take its place.
-    fixed = [s for s in chosen.values() if isinstance(s.attempt.candidate.function, ADAPTERS)]
+    fixed = [s for s in chosen.values() if isinstance(s.attempt.candidate.function, Adapter)]
     used = [stand_in for stand_in in chosen.values() if stand_in.used] or fixed
     names = " and ".join(stand_in.attempt.candidate.name for stand_in in used)
     crash = next((o.crash for o in found.attempt.calls.values() if o.crash), None)
@@ -82,20 +81,6 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
         detail = f"It cannot be checked until {names} is right."
         found.verdict = Verdict(Status.WAITING, (), [detail], blocked=True)
     return found if used else None
-
-
-def _right(task: Task, values: Values) -> Any:
-    """The right answer, whether or not X has its ones, and for one example or many."""
-    if "Thetas" in values:
-        values["Theta1"], values["Theta2"] = values["Thetas"]
-    if "X" in values and "X" in task.parameters:
-        X = np.atleast_2d(np.asarray(values["X"]).squeeze())
-        takes_ones = task.parameters[0] == "theta"
-        weights = values[task.parameters[0]]
-        width = np.size(weights) if takes_ones else np.shape(weights)[1] - 1
-        X = np.insert(X, 0, 1, axis=1) if X.shape[1] == width - 1 else X
-        values = values | {"X": X[:, 1:] if X.shape[1] == width + 1 else X}
-    return task.references[0](*(values[role] for role in task.parameters))
 
 
 def _in_form(theirs: Any, right: list[Any]) -> Any:

@@ -1,10 +1,11 @@
 """What an exercise is made of: a list of tasks, each one function to write."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from classlab.exercise.mistakes import Mistake
+from classlab.exercise.running import Guard, unwatched
 
 Values = dict[str, Any]  # Arguments by role, such as "X" or "lam".
 
@@ -40,8 +41,17 @@ class Task:
     paired_with: str = ""  # The task whose function may return this answer beside its own.
     part_of: str = ""  # For a helper that the starter lacks, the task that it is reported under.
     course_sized: Callable[[], Sequence[Values]] | None = None  # For code with fixed sizes.
-    huge: Values = field(default_factory=dict)  # Scores that overflow a careless exponential.
-    misfit: Mistake = Mistake.NO_ONES  # What it means when a product's sizes differ by one.
+    # What NumPy's message means when it says that two sizes differ by one.
+    misfit: Callable[[str], Mistake | None] = lambda message: Mistake.NO_ONES
+    # Given an Attempt and its Verdict, looks for faults that ordinary answers do not show.
+    review: Callable[[Any, Any], None] = lambda attempt, verdict: None
+    hint: Callable[[Sequence[Values]], str] = lambda right: ""  # From the cases that it gets right.
+    read: Callable[[Any, Values], Any] | None = None  # The answer in a result, given the arguments.
+    leeway: float = 1e-5  # An answer may be out by this much, and by 0.1%.
+    # The task as a Candidate chooses to do it, where the starter leaves a choice.
+    as_stated: Callable[[Any], "Task | None"] = lambda candidate: None
+    most_at_once: int = 3  # Mistakes that are looked for together.
+    readings: tuple[int, int] = (3, 1)  # Conventions to search for one mistake, and for several.
     labels: int = 0  # If it answers with labels, how many there are. The last may be called 0.
     # For a task with no one right answer: the shape of an answer, and the judge of an Attempt.
     shape: Callable[[Values], tuple[int, ...]] | None = None
@@ -50,11 +60,18 @@ class Task:
 
 @dataclass(frozen=True)
 class Exercise:
-    """Tasks in the starter's order, and what students call their arguments."""
+    """Tasks in the starter's order, what students call their arguments, and its own rules."""
 
     number: int  # In the course.
     tasks: Sequence[Task]
     vocabulary: Mapping[str, str]  # For each role, a pattern for the spellings that mean it.
-    loose: Mapping[str, str]  # Spellings that may stand for a role, though they suggest another.
     extras: Callable[[Values], Values]  # Values for other parameters and globals, such as m.
+    bind: Callable[[Any], list[dict[str, str]]]  # What a Candidate's parameters may stand for.
+    examiner: Callable[..., Any]  # Its kind of Examiner.
+    stand_in: Callable[[Any, Task, Values], Any]  # The right answer to a call of a faulty Attempt.
+    is_ambiguous: Callable[[Any], bool] = lambda candidate: False  # Despite one of a task's names.
+    is_unlikely: Callable[[Any], bool] = lambda candidate: False  # Despite a likely name.
+    lift: Callable[..., None] = lambda script, define, work: None  # Makes top-level code callable.
+    distinctive: bool = False  # Whether its functions' names mean nothing in another exercise.
     course_sizes: frozenset[int] = frozenset()
+    guard: Guard = unwatched  # What each piece of the student's code runs under.

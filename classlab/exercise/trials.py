@@ -7,17 +7,16 @@ from itertools import product
 
 import numpy as np
 
-from classlab.exercise import answers, matching, top_level
+from classlab.exercise import answers, matching
 from classlab.exercise.broadcasting import broadcasts
 from classlab.exercise.conventions import Attempt, Candidate, Outcome
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit
-from classlab.exercise.work import LEFT_OUT, Absent, is_empty
+from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, Absent, is_empty
 
 Objections = Callable[[Attempt], list[Habit]]
-MOST_DIAGNOSES = 3  # Naming mistakes is slow, so it is tried on this many different answers.
 FOR_THE_SIGMOID = ("utils", "sigmoid")  # Modules that are not missed, since `Absent` has one.
 
 
@@ -52,7 +51,7 @@ def _may_have(candidate: Candidate, habit: Habit) -> bool:
     shown = not habit.shown_by or candidate.reach.mentions(habit.shown_by)
     if habit.parameter:
         shown &= any(re.fullmatch(habit.parameter, n) for n in candidate.parameters)
-    if candidate.name == top_level.NAME:  # It gets the course's data as the file has it.
+    if candidate.name == TOP_LEVEL:  # It gets the course's data as the file has it.
         shown &= bool(habit.take) or not candidate.task.judge
     return shown and (not habit.needs or candidate.takes(habit.needs))
 
@@ -76,7 +75,7 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
         if (
             finding.verdict.status == Status.WRONG
             and has_course_sizes(candidate)
-            and (misfits or task.references)
+            and (misfits or (task.references and not finding.verdict.mistakes))
         ):
             large = _search(list(attempts(candidate, course_sized=True)), objections)
             if large.verdict.status == Status.RIGHT or _rank(large) < _rank(finding):
@@ -131,8 +130,10 @@ def _diagnosis(allowed: list[Attempt]) -> Finding:
         distinct.setdefault(b"" if answer is None else np.round(answer, 9).tobytes(), attempt)
     answered = [attempt for key, attempt in distinct.items() if key] or list(distinct.values())
     candidate = allowed[0].candidate
-    deep = candidate.certain and candidate.task.references
-    for most, count in [(1, MOST_DIAGNOSES), (matching.MOST_AT_ONCE, 1)][: 2 if deep else 1]:
+    task = candidate.task
+    deep = candidate.certain and task.references
+    searches = [(1, task.readings[0]), (task.most_at_once, task.readings[1])]
+    for most, count in searches[: 2 if deep else 1]:
         findings = [Finding(a, matching.judge(a, most)) for a in answered[:count]]
         if (best := min(findings, key=_rank)).verdict.mistakes:
             break

@@ -10,10 +10,13 @@ from itertools import chain
 from types import CodeType, ModuleType
 from typing import Any
 
-from classlab.exercise import reference
+import numpy as np
+
 from classlab.exercise.running import is_theirs, remark
+from mlcore.activations import sigmoid
 
 Function = Callable[..., Any]
+TOP_LEVEL = "top-level code"  # The name of a function that is made of a script's own lines.
 LOOPED = (range, list)  # What a progress bar wraps.
 LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
 LOADED = "__loaded__"  # Those of them that would have held a whole .mat file.
@@ -36,7 +39,7 @@ class Absent:
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         if self.__member == "sigmoid":
             remark(f"{self.__name__} could not be imported, so a right sigmoid was used.")
-            return reference.sigmoid(*arguments)
+            return sigmoid(np.asanyarray(arguments[0]))
         wraps = len(arguments) == 1 and (callable(arguments[0]) or type(arguments[0]) in LOOPED)
         return arguments[0] if wraps else self
 

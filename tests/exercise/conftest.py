@@ -59,11 +59,11 @@ def solution():
 def hand_in(tmp_path):
     """Checks a right solution after some (old, new) edits, and with more code at its end."""
 
-    def hand_in(*edits, more="", source=SOLUTION):
+    def hand_in(*edits, more="", source=SOLUTION, name="my_ex3.py"):
         for old, new in edits:
             assert old in source
             source = source.replace(old, new)
-        (tmp_path / "my_ex3.py").write_text(source + more, encoding="utf-8")
-        return check(tmp_path / "my_ex3.py")
+        (tmp_path / name).write_text(source + more, encoding="utf-8")
+        return check(tmp_path / name)
 
     return hand_in

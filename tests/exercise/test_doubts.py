@@ -42,3 +42,17 @@ def test_an_unforeseen_style_is_skipped_with_the_reason(hand_in, style):
 def test_a_crash_that_no_arguments_would_avoid_is_wrong(hand_in, fault):
     report = hand_in(source=f"{START}def costReg(theta, X, y, reg):\n    return np.sum({fault})")
     assert report.verdicts["cost"].status == Status.WRONG and fault in str(report)
+
+
+@pytest.mark.parametrize(
+    ("task", "lines"),
+    [
+        ("predict_one_vs_all", "p = np.argmax(X @ all_theta.T, axis=0)"),
+        ("one_vs_all", "for _ in range(99):\n    theta += 0.1 * gradient(theta, X, y, 1)"),
+        ("one_vs_all", "for k in range(9):\n    w[k] = w[k] + gradient(w[k], X, y == k, 1)"),
+    ],
+)
+def test_work_outside_any_function_is_not_passed_unchecked(hand_in, solution, task, lines):
+    report = hand_in(source=solution[: solution.index("def ones")], more=lines)
+    assert report.verdicts[task].blocked and not report.passed
+    assert report.count(Status.RIGHT) == 3 and f"def {task}(" in str(report)

@@ -1,5 +1,8 @@
 """Each mistake is made in a student's code, and is named against the function that holds it."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from classlab.exercise import Mistake as M
@@ -167,7 +170,9 @@ def test_a_mistake_is_named_and_only_its_own_function_is_blamed(
 
 
 def test_every_mistake_has_a_test():
-    assert {made for _, made, _ in SINGLE} == set(M)
+    second = Path(__file__).with_name("test_second_starter.py").read_text(encoding="utf-8")
+    named = {M[name] for name in re.findall(r"\bM\.(\w+)", second)}
+    assert {made for _, made, _ in SINGLE} | named == set(M)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlcore
-from classlab.exercise import Status, reference
+from classlab.exercise import Status
+from classlab.exercise.ex3 import reference
 
 WAYS = {
     "the usual way": "",

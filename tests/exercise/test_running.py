@@ -12,7 +12,7 @@ from scipy.io import loadmat
 from classlab import catalog, export
 from classlab.cli import main
 from classlab.exercise import Mistake, Status, check, conventions, materials
-from classlab.exercise.ex3 import TASKS
+from classlab.exercise.ex3.exercise import TASKS
 
 
 def test_the_starter_has_every_signature_and_is_all_skipped(hand_in):

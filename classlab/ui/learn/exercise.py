@@ -1,35 +1,33 @@
-"""The exercise's files, and how to check it. A student's code never runs in the dashboard."""
-
-from collections.abc import Callable
+"""The exercises' files, and how to check them. A student's code never runs in the dashboard."""
 
 import streamlit as st
 
-from classlab import catalog, export
 from classlab.exercise import materials
+from classlab.export import homework
 from classlab.ui.common.show import download
+
+TITLES = {3: "One-vs-all and feed-forward", 4: "Backpropagation, neighbours, splits and measures"}
 
 
 def show() -> None:
     st.subheader("Write it yourself, and have your mistakes named", anchor=False)
+    number = st.radio(
+        "Starter",
+        list(TITLES),
+        format_func=lambda number: f"Exercise {number}: {TITLES[number]}",
+        key="learn_starter",
+        horizontal=True,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
     steps, starter = st.columns([2, 3], gap="large")
-    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "my_ex3.py": ("The starter: eight functions to fill in.", materials.starter),
-        "ex3data1.mat": (
-            "The 5,000 digits as X and y, with the digit 0 labelled 10.",
-            lambda: materials.data_file(catalog.built_in("digits")),
-        ),
-        "ex3weights.mat": (
-            "Our 400-25-10 network as Theta1 and Theta2, with the digit 0 last.",
-            lambda: export.to_mat(catalog.pretrained("network")),
-        ),
-    }
     with steps:
-        st.write("**1. Download these into one folder.**")
+        st.write("**1. Download the script or the notebook, and the data, into one folder.**")
         with st.container(horizontal=True):
-            for name, (help, make) in files.items():
-                download(name, make, name, help=help)
+            for name, summary, content in homework.files(number):
+                download(name, content, name, help=summary)
         st.write("**2. Fill in a function, and check it** in your own shell:")
-        st.code("classlab check my_ex3.py", "bash")
+        st.code(f"classlab check my_ex{number}.py", "bash")
         st.caption(
             "In the project's folder, the command is `.venv/bin/classlab`, "
             r"or on Windows `.\.venv\Scripts\classlab`."
@@ -41,4 +39,8 @@ def show() -> None:
             "regularised bias or labels off by one, and shows your line if your code crashes. "
             "It also takes a notebook or a folder, and the course's own function names."
         )
-    starter.code(materials.starter(), height=480)
+        st.write(
+            "**For a teacher:** this runs and marks a whole class's files, or a platform's zip."
+        )
+        st.code("classlab mark FOLDER --out marks.csv", "bash")
+    starter.code(materials.starter(number), height=480)

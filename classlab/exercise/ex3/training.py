@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 import mlcore
-from classlab.exercise import descent, reference
 from classlab.exercise.conventions import Attempt
+from classlab.exercise.ex3 import descent, reference
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values

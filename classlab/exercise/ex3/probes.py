@@ -6,8 +6,8 @@ that sizes which differ by one can only mean a column of ones.
 
 import numpy as np
 
-from classlab.exercise import reference
-from classlab.exercise.habits import K
+from classlab.exercise.ex3 import reference
+from classlab.exercise.ex3.habits import K
 from classlab.exercise.tasks import Values
 
 

@@ -1,49 +1,24 @@
 """Tell a habit from a mistake: it is a habit where the rest of the student's code shares it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
-from classlab.exercise import habits as H
-from classlab.exercise.call_sites import CallSite
 from classlab.exercise.conventions import Attempt
+from classlab.exercise.evidence import RELABELS, TURNS, Evidence
+from classlab.exercise.ex3 import habits as H
 from classlab.exercise.tasks import Habit
 
 # What a script's own lines, as `ast.unparse` writes them, do to the course's data.
-LOADS = r"loadmat\("
 OTHER_DATA = r"(?<!ex[34]data1)(?<!weights)\.mat'"  # Its labels may already run from 0.
 ADDS_ONES = (
     r"ones(_like)?\(|insert\(|add_constant|add_dummy|PolynomialF|(?<![\w\])])\[1\.?0?[\],]|pad\("
 )
-RELABELS = r"== 10\b|% 10\b|mod\(|:500\]|replace\(|[>=] 9\b|[yY].* -=? 1\b"
 REORDERS = r"roll\(|\[-1\b|\[9\b"
 RESHAPES = r"ravel|flat|squeeze|reshape|\.T\b|\[:, 0\]|\[0\]|for |\.shape =|concat|transpose"
-TURNS = r"\.T\b|transpose"
 ENCODES = r"dummies|eye\(|identity\(|zeros\(|Encoder|inariz|categorical|=="
 LOWERS_LABELS = r"(?m)^(y|Y|labels)\w* (-=|=.* -) 1\b"
 # Each way for one_vs_all to lay out all_theta, and the matching way to read it.
 LAYOUTS = {H.WRITES_ZERO_FIRST: H.READS_ZERO_FIRST, H.WRITES_COLUMNS: H.READS_COLUMNS}
 LAYOUTS |= H.SPARE_ROWS
-
-
-@dataclass
-class Evidence:
-    """What the rest of the work shows about how one function is meant to be called."""
-
-    sites: Sequence[CallSite]
-    right: Mapping[str, Attempt]  # The convention of each task that is right so far.
-    written: set[str]  # The tasks that have a function.
-    passed: list[set[Habit]]  # The shapes that their one_vs_all passes to it.
-
-    def script(self, role: str, pattern: str) -> bool | None:
-        """Whether the script does this to the argument. None if its making cannot be seen."""
-        origins = [site.origins.get(role, "") for site in self.sites]
-        if any(re.search(pattern, origin) for origin in origins):
-            return True
-        return False if origins and all(re.search(LOADS, o) for o in origins) else None
-
-    def has(self, task: str, habit: Habit) -> bool | None:
-        return habit in self.right[task].habits if task in self.right else None
 
 
 def objections(attempt: Attempt, evidence: Evidence) -> list[Habit]:

@@ -1,48 +1,20 @@
-"""The course's exercise 3: its eight tasks, and the names that students give them."""
+"""The course's exercise 3: its eight tasks."""
 
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from classlab.exercise import habits as H
-from classlab.exercise import probes, reference, training
-from classlab.exercise.finding import LAYERS
-from classlab.exercise.habits import K
+from classlab.exercise.conventions import Attempt
+from classlab.exercise.ex3 import habits as H
+from classlab.exercise.ex3 import names, probes, reference, reviews, top_level, training
+from classlab.exercise.ex3.examiner import Ex3Examiner
+from classlab.exercise.ex3.habits import K
+from classlab.exercise.ex3.names import LAYERS
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Exercise, Task, Values
 
 COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN = 5000, 400, 25
-
-_OWN = "(my|the|train|training|input|init|initial|nn)?"
-_OF = "(train|training|data|mat|matrix|vec|vector|arr|array|in|input|test|true|vals?|s)?"
-VOCABULARY = {
-    "Theta1": _OWN + "(theta|t|th|w|weights?)(1|one|hidden)",
-    "Theta2": _OWN + "(theta|t|th|w|weights?)(2|two|out|output)",
-    "num_labels": "k|(n|num|no|nb|number)(of)?(labels?|class|classes|k)|(label|class)(count|num)",
-    "m": "m|(n|num|number)(of)?(samples|examples|rows)",
-    "n": "n|(n|num|number)(of)?features|inputlayersize",
-    "hidden": "(n|num)?hidden(layer)?(size|units)?",
-    "theta": f"{_OWN}(all)?(thetas?|θ|w|weights?|param(eter)?s|beta|coefs?)(all|list|opt)?{_OF}",
-    "X": f"{_OWN}(x|features|inputs?|rows?|images?|examples?|samples?){_OF}(ones|bias)?",
-    "y": f"{_OWN}(y|labels|targets?|answers){_OF}",
-    "lam": "(my|the|init.*)?(la?m.*|λ|l|ld|lbd.?|l2|penalty|reg"
-    "|reg(ulari[sz].*|la?m.*|param.*|coef.*|strength))",
-    "rate": "(my)?(alpha|α|lr|eta|(learn|learning)?rate|stepsize)",
-    "steps": "(n|num|no|max|number|my)?(of)?(iters?|iterations?|epochs?|steps)",
-    "tolerance": "tol|tolerance|eps|epsilon",
-    "method": "method|solver",
-    "wants_gradient": "(return|with|compute|get)grad(ient)?",
-    "quiet": "verbose|debug|disp|show.*|plot.*|print.*",
-}
-LOOSE = {
-    "lam": VOCABULARY["rate"],  # One much-copied port calls the penalty `learningRate`.
-    "all_theta": VOCABULARY["theta"],
-    "Thetas": VOCABULARY["theta"],
-    "num_labels": "n|labels",
-    "z": ".+",
-    "Z": ".+",
-}
 
 
 class _Layers(list[Any]):
@@ -70,6 +42,21 @@ def _extras(values: Values) -> Values:
     if "Theta1" in values:
         extras["Thetas"] = _Layers([values["Theta1"], values["Theta2"]])
     return extras
+
+
+def _stand_in(attempt: Attempt, task: Task, values: Values) -> Any:
+    """The right answer, whether or not X has its ones, and for one example or many."""
+    values = {"lam": 0.0} | values
+    if "Thetas" in values:
+        values["Theta1"], values["Theta2"] = values["Thetas"]
+    if "X" in values and "X" in task.parameters:
+        X = np.atleast_2d(np.asarray(values["X"]).squeeze())
+        takes_ones = task.parameters[0] == "theta"
+        weights = values[task.parameters[0]]
+        width = np.size(weights) if takes_ones else np.shape(weights)[1] - 1
+        X = np.insert(X, 0, 1, axis=1) if X.shape[1] == width - 1 else X
+        values = values | {"X": X[:, 1:] if X.shape[1] == width + 1 else X}
+    return task.references[0](*(values[role] for role in task.parameters))
 
 
 _FIT = ("theta", "X", "y", "lam")
@@ -116,7 +103,9 @@ _regression_task = partial(
     habits=_SHAPES,
     optional=("lam",),
     course_sized=cache(lambda: [probes.logistic(COURSE_ROWS, COURSE_PIXELS, 300.0)]),
-    misfit=M.EXTRA_ONES,
+    misfit=reviews.penalty_misfit,
+    review=reviews.keeps_theta,
+    hint=reviews.penalty_hint,
 )
 _network_task = partial(
     Task,
@@ -125,18 +114,19 @@ _network_task = partial(
     optional=("Theta1", "Theta2"),
     course_sized=cache(lambda: probes.network(COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN)),
 )
+SIGMOID = Task(
+    "sigmoid",
+    ("z",),
+    [reference.sigmoid],
+    [{"z": np.array([[-2.0, 0.0, 0.5], [1.0, 3.0, -6.0]])}],
+    names="(my|compute|calc)?sigmoid(f|fn|func|function)?",
+    likely_names="g|sig|sigm|logistic(function)?",
+    mistakes=_OF_SIGMOID,
+    habits=[[H.VECTORS_ONLY, H.NUMBERS_ONLY]],
+    review=partial(reviews.try_huge, {"z": np.array([[-700.0, 1000.0], [-50.0, 50.0]])}),
+)
 TASKS = [
-    Task(
-        "sigmoid",
-        ("z",),
-        [reference.sigmoid],
-        [{"z": np.array([[-2.0, 0.0, 0.5], [1.0, 3.0, -6.0]])}],
-        names="(my|compute|calc)?sigmoid(f|fn|func|function)?",
-        likely_names="g|sig|sigm|logistic(function)?",
-        mistakes=_OF_SIGMOID,
-        habits=[[H.VECTORS_ONLY, H.NUMBERS_ONLY]],
-        huge={"z": np.array([[-700.0, 1000.0], [-50.0, 50.0]])},
-    ),
+    SIGMOID,
     Task(
         "hypothesis",
         ("theta", "X"),
@@ -146,6 +136,7 @@ TASKS = [
         mistakes=_OF_SIGMOID,
         habits=_SHAPES[:1],
         part_of="sigmoid",
+        review=reviews.keeps_theta,
     ),
     _regression_task(
         name="cost",
@@ -230,14 +221,24 @@ TASKS = [
         [{"Z": np.random.default_rng(7).uniform(-2, 3, s).round(1)} for s in [(3, 3), (2, 5)]],
         names="(my|stable)?softmax(fn|func|function)?",
         mistakes=_OF_SOFTMAX,
-        huge={"Z": np.array([[1000.0, 999, -1000], [997, 1000, 998], [-998, -1000, -997]])},
+        review=partial(
+            reviews.try_huge,
+            {"Z": np.array([[1000.0, 999, -1000], [997, 1000, 998], [-998, -1000, -997]])},
+        ),
     ),
 ]
 EX3 = Exercise(
     3,
     TASKS,
-    VOCABULARY,
-    LOOSE,
+    names.VOCABULARY,
     _extras,
-    frozenset({COURSE_ROWS, COURSE_PIXELS, COURSE_PIXELS + 1, COURSE_HIDDEN, COURSE_HIDDEN + 1}),
+    bind=names.bind,
+    examiner=Ex3Examiner,
+    stand_in=_stand_in,
+    is_ambiguous=names.is_ambiguous,
+    is_unlikely=names.is_unlikely,
+    lift=top_level.lift,
+    course_sizes=frozenset(
+        {COURSE_ROWS, COURSE_PIXELS, COURSE_PIXELS + 1, COURSE_HIDDEN, COURSE_HIDDEN + 1}
+    ),
 )

@@ -16,7 +16,7 @@ from mlcore.arrays import Array
 Made = Collection[M]
 
 
-def _factor(made: Made, factors: dict[M, float]) -> float:
+def factor(made: Made, factors: dict[M, float]) -> float:
     """The product of the factors of those mistakes that are made."""
     return math.prod(factors.get(mistake, 1) for mistake in made)
 
@@ -44,8 +44,8 @@ def _parts(theta: Array, X: Array, lam: float, made: Made) -> tuple[Array, float
         theta[0] = 0
     h = X @ theta if M.NO_SIGMOID in made else sigmoid(_exponent(made) * X @ theta)
     first = 0 if M.BIAS_PENALISED in made else 2 if M.WEIGHT_SKIPPED in made else 1
-    mean = _factor(made, {M.NO_MEAN: m, M.HALVED_MEAN: 0.5, M.COST_SIGN: -1, M.ERROR_SIGN: -1}) / m
-    strength = _factor(
+    mean = factor(made, {M.NO_MEAN: m, M.HALVED_MEAN: 0.5, M.COST_SIGN: -1, M.ERROR_SIGN: -1}) / m
+    strength = factor(
         made,
         {M.NO_PENALTY: 0, M.PENALTY_SIGN: -1, M.NO_HALF: 2, M.EXTRA_HALF: 0.5, M.EXTRA_TWO: 2}
         | {M.PENALTY_NO_MEAN: m, M.PENALTY_TWO_MEANS: 1 / m, M.PENALTY_TIMES_M: m * m},
@@ -61,9 +61,9 @@ def cost(
     y = np.ravel(y).astype(float)
     h = 1 - h if M.TERMS_SWAPPED in made else h
     h = h[:, None] if M.BROADCAST in made else h
-    losses = -y * np.log(h) * _factor(made, {M.FIRST_TERM_SIGN: -1})
-    losses -= (1 - y) * np.log(1 - h) * _factor(made, {M.TERM_SIGN: -1, M.ONE_TERM: 0})
-    losses /= _factor(made, {M.LOG_10: np.log(10), M.LOG_2: np.log(2)})
+    losses = -y * np.log(h) * factor(made, {M.FIRST_TERM_SIGN: -1})
+    losses -= (1 - y) * np.log(1 - h) * factor(made, {M.TERM_SIGN: -1, M.ONE_TERM: 0})
+    losses /= factor(made, {M.LOG_10: np.log(10), M.LOG_2: np.log(2)})
     if M.SQUARED_ERROR in made:
         losses = (h - y) ** 2
     losses *= len(y) / losses.size if by_mean else 1
@@ -102,7 +102,7 @@ def predict_one_vs_all(all_theta: Array, X: Array, made: Made = ()) -> Array:
 def feed_forward(Theta1: Array, Theta2: Array, X: Array, made: Made = ()) -> Array:
     Z = _layer(Theta1, X, M.NO_ONES not in made, M.ONES_LAST in made)
     hidden = Z if M.NO_HIDDEN_SIGMOID in made else sigmoid(_exponent(made) * Z)
-    one = _factor(made, {M.NO_HIDDEN_ONES: 0, M.ONES_SQUASHED: 1 / (1 + 1 / np.e)})
+    one = factor(made, {M.NO_HIDDEN_ONES: 0, M.ONES_SQUASHED: 1 / (1 + 1 / np.e)})
     Z = _layer(Theta2, hidden, one, M.HIDDEN_ONES_LAST in made)
     Z = _exponent(made) * Z
     A = Z if M.NO_OUTPUT_SIGMOID in made else softmax(Z) if M.SOFTMAX_OUTPUT in made else sigmoid(Z)

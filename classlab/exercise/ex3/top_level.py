@@ -2,15 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import Any
 
 from classlab.exercise import call_sites
+from classlab.exercise.work import TOP_LEVEL, Function, Work
 
-NAME = "top-level code"
 ACTS = re.compile(r"open\(|save|dump|input\(|plt\.|random|system\(")
 OPTIMISES = re.compile(r"minimize|fmin")
+WEIGHTS = re.compile("(?i)theta|θ|weights")
+LAYERS = re.compile(r"(?i)(theta|θ|\bw)_?[12]\b|ex3weights")
+DESCENDS = re.compile(r"(?im)^\s*(\w*(theta|θ|weights)\w*|w)(\[.*\])? ([-+]=|= \1(\[.*\])? [-+]) ")
 PICKS_ROWS = re.compile(r":\d{3}|\d{3}:|split")  # It relies on the order or number of examples.
 # A .mat file, whichever it is, holds the checker's own inputs.
 PREDICTION = """
@@ -27,6 +30,16 @@ class _NoFiles(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         loads = call_sites.called(node) == "loadmat"
         return ast.Name("__mat__", ast.Load()) if loads else self.generic_visit(node)
+
+
+def lift(
+    script: ast.Module, define: Callable[[ast.FunctionDef], Function | None], work: Work
+) -> None:
+    """Add the script's prediction and training to the work, which has its names last."""
+    if (lines := prediction(script)) and (function := define(lines)):
+        work.namespaces[-1][TOP_LEVEL] = function
+    if (lines := training(script)) and (function := define(lines)):
+        work.loops.append(function)
 
 
 def prediction(script: ast.Module) -> ast.FunctionDef | None:
@@ -56,6 +69,19 @@ def training(script: ast.Module) -> ast.FunctionDef | None:
             if whole and trains and not ACTS.search(text):
                 return _function(TRAINING, steps, answer)
     return None
+
+
+def unchecked(script: ast.Module) -> set[str]:
+    """The tasks that its own lines seem to do: a descent by hand, or an argmax over classifiers."""
+    found = set()
+    for before, line, _ in _lines(script):
+        if isinstance(line, ast.For | ast.While) and DESCENDS.search(ast.unparse(line)):
+            found.add("one_vs_all")
+        for pick in call_sites.calls_to("argmax", line):
+            text = _making(pick, [*before, line], script)[1]
+            if WEIGHTS.search(text) and not LAYERS.search(text):
+                found.add("predict_one_vs_all")
+    return found
 
 
 def _collected(line: ast.stmt) -> list[str]:

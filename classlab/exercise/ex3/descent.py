@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from classlab.exercise import reference
 from classlab.exercise.conventions import Attempt
+from classlab.exercise.ex3 import reference
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Values

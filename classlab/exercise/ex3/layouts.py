@@ -1,25 +1,27 @@
 """Compare what a student's one_vs_all hands on with what their other functions take."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from classlab.exercise import habits as H
-from classlab.exercise import top_level, trials
-from classlab.exercise.agreement import LAYOUTS, RELABELS, Evidence, objections
+from classlab.exercise import trials
 from classlab.exercise.conventions import Attempt, Candidate
+from classlab.exercise.evidence import RELABELS, Evidence
+from classlab.exercise.ex3 import habits as H
+from classlab.exercise.ex3.agreement import LAYOUTS, objections
 from classlab.exercise.report import Status, Verdict
-from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit, Values
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work
+from classlab.exercise.work import TOP_LEVEL, Work
 
 
 def shapes_passed(work: Work, trainer: Candidate, called: Candidate) -> list[set[Habit]]:
-    """How their training calls the cost or gradient, for each way that data may reach it."""
+    """How their training calls the cost or gradient, for each way that data may reach it.
+
+    Raises TooSlow if it does not get as far as that call.
+    """
     seen: list[set[Habit]] = []
 
     def spy(*arguments: Any, **named: Any) -> None:
@@ -30,11 +32,11 @@ def shapes_passed(work: Work, trainer: Candidate, called: Candidate) -> list[set
         tables = [H.TABLES] * trainer.reach.mentions(H.TABLES.shown_by)
         forms = product([None, H.Y_COLUMN], [None, H.GIVEN_ONES], [None, *tables])
         large = trials.has_course_sizes(trainer)
-        with suppress(TooSlow), work.swapped({id(called.function): spy}):
+        with work.swapped({id(called.function): spy}):
             for form in [()] if trainer.as_in_starter else forms:
                 habits = tuple(filter(None, form))
                 attempt = Attempt(trainer, trainer.bindings[0], habits, large)
-                attempt.call(attempt.cases[0])
+                attempt.call(attempt.cases[0], briefly=True)
     return seen
 
 
@@ -51,7 +53,7 @@ def _shapes_of(values: Values) -> set[Habit]:
 
 def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Evidence) -> None:
     """Training may lay out all_theta in any way that predicting reads. Otherwise one is wrong."""
-    scripted = bool(evidence.sites or readers.sites) or trainer.candidate.name == top_level.NAME
+    scripted = bool(evidence.sites or readers.sites) or trainer.candidate.name == TOP_LEVEL
     faults = _disagreements(trainer.attempt, reader.attempt, scripted)
     working = [found for found in (trainer, reader) if found.verdict.works]
     if not faults or not working or trainer.verdict.blocked or reader.verdict.blocked:

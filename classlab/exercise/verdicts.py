@@ -15,13 +15,16 @@ WORST_FIRST = (Status.WRONG, Status.WAITING, Status.RIGHT, Status.SKIPPED)
 
 
 def mark(exercise: Exercise, work: Work) -> Report:
-    examiner = Examiner(exercise, work)
+    examiner = exercise.examiner(exercise, work)
     with np.errstate(all="ignore"):  # Wrong code gives answers that overflow.
         choosing.examine_all(examiner)
         examiner.settle_blame()
         examiner.withdraw_guesses()
     verdicts = {t.name: _verdict(t, examiner.findings) for t in exercise.tasks if not t.part_of}
-    return Report(verdicts, "\n".join(work.errors), _unchecked(examiner), work.notes)
+    for name, reason in examiner.unchecked_work().items():
+        verdicts[name] = Verdict(Status.SKIPPED, (), [reason], blocked=True)
+    trouble = "\n".join(work.errors)
+    return Report(verdicts, trouble, _unchecked(examiner), work.notes, exercise.number)
 
 
 def _verdict(task: Task, findings: list[Finding]) -> Verdict:

@@ -1,0 +1,58 @@
+"""`classlab mark`: mark a class's homework. This runs the students' code."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from classlab.cli.check import add_exercise_option
+from classlab.cli.output import progress, say
+from classlab.marking import saving, submissions, unpacking
+from classlab.marking.marks import mark_all
+from classlab.marking.supervising import Limits
+from mlcore.refusal import Refusal
+
+MISTAKES_SHOWN = 5
+LEAST_MEGABYTES = 200  # Python, NumPy and SciPy take about half of this.
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "This runs the students' code, which can do whatever you can on this computer."
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="or a learning platform's zip")
+    parser.add_argument("--out", type=Path, default=Path("marks.csv"), help="default: marks.csv")
+    add_exercise_option(parser)
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=Limits.seconds,
+        help="processor time for a call that trains; others get a third (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--memory",
+        type=int,
+        default=Limits.megabytes,
+        metavar="MB",
+        help="for each student (default: %(default)s)",
+    )
+
+
+def run(args: Namespace) -> int:
+    if not (0 < args.seconds < float("inf") and args.memory >= LEAST_MEGABYTES):
+        raise Refusal(f"Give --seconds a number above 0, and --memory at least {LEAST_MEGABYTES}.")
+    saving.require_writable(args.out)
+    found, left_out = submissions.by_student(unpacking.read(args.folder))
+    if not found:
+        raise Refusal(f"There is no student's work in {args.folder}.")
+    with progress("Marking") as advance:
+        marks = mark_all(found, Limits(args.seconds, args.memory), args.exercise, advance)
+    saved = saving.save(marks, args.out)
+
+    marked = sum(mark.score is not None for mark in marks)
+    say(f"Marked {marked} of {len(marks)}. The marks are in {saved.sheet}.")
+    say(f"Each student's feedback is in {saved.feedback}.")
+    say(*(f"What was there before is now {path}." for path in saved.earlier))
+    if left_out:
+        say(f"Left out, as no student's work: {', '.join(left_out)}.")
+    if noted := [f"  {m.submission.student}: {' '.join(m.notes)}" for m in marks if m.notes]:
+        say("", "To look at:", *noted)
+    if mistakes := saving.mistake_lines(marks)[:MISTAKES_SHOWN]:
+        say("", "The commonest mistakes:", *(f"  {line}" for line in mistakes))
+    return 0

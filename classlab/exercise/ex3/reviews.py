@@ -1,0 +1,43 @@
+"""Faults that the answers to ordinary inputs do not show."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from classlab.exercise.answers import expected, same
+from classlab.exercise.conventions import Attempt
+from classlab.exercise.matching import contrast
+from classlab.exercise.mistakes import Mistake
+from classlab.exercise.report import Status, Verdict
+from classlab.exercise.tasks import Values
+
+
+def keeps_theta(attempt: Attempt, verdict: Verdict) -> None:
+    if verdict.status == Status.RIGHT and "theta" in attempt.first.changed:
+        verdict.refute(Mistake.CHANGES_THETA)
+
+
+def penalty_hint(right: Sequence[Values]) -> str:
+    """Where to look for an unknown mistake, given the cases on which it is right."""
+    unpenalised = any(case["lam"] == 0 for case in right)
+    return "It is right when lam is 0, so look at the penalty." * unpenalised
+
+
+def penalty_misfit(message: str) -> Mistake:
+    return Mistake.PENALTY_MISALIGNED if "broadcast" in message else Mistake.EXTRA_ONES
+
+
+def try_huge(huge: Values, attempt: Attempt, verdict: Verdict) -> None:
+    """Try scores that overflow a careless exponential."""
+    task = attempt.candidate.task
+    outcome = attempt.call(huge)
+    theirs = outcome.answer
+    if verdict.status == Status.RIGHT and not same(task, theirs, expected(task, huge)):
+        detail = str(outcome.crash) if theirs is None else contrast(task, huge, theirs)
+        some_rows = theirs is not None and same(task, theirs[0], expected(task, huge)[0])
+        shifted = some_rows and Mistake.SHIFT_AXIS in task.mistakes
+        verdict.refute(Mistake.SHIFT_WHOLE if shifted else Mistake.OVERFLOW, detail)
+    elif (
+        verdict.mistakes and theirs is not None and theirs.ndim and np.isnan(theirs[:2].T[0]).all()
+    ):
+        verdict.mistakes += (Mistake.OVERFLOW,)

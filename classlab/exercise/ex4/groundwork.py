@@ -1,0 +1,72 @@
+"""What backpropagation needs first: the sigmoid's slope, and random weights to start from."""
+
+import numpy as np
+
+from classlab.exercise.conventions import Attempt
+from classlab.exercise.ex3 import habits as H
+from classlab.exercise.ex3.exercise import SIGMOID
+from classlab.exercise.ex3.reference import Made, sigmoid
+from classlab.exercise.mistakes import Mistake as M
+from classlab.exercise.report import Status, Verdict
+from classlab.exercise.tasks import Habit, Task, Values
+from mlcore.arrays import Array
+
+WIDEST_START = (
+    0.5  # A standard deviation. The course's is 0.07, and the usual rules give up to 0.2.
+)
+
+
+def sigmoid_gradient(z: Array, made: Made = ()) -> Array:
+    g = z if M.SLOPE_OF_Z in made else sigmoid(z)
+    rest = {M.SLOPE_PLUS: 1 + g, M.SLOPE_IS_SIGMOID: 1, M.SLOPE_BRACKETS: 0}
+    rest[M.SLOPE_NEGATED_Z] = sigmoid(1 - z)
+    return g * next((rest[mistake] for mistake in made if mistake in rest), 1 - g)
+
+
+def _shape(case: Values) -> tuple[int, int]:
+    return case["outputs"], case["inputs"] + 1
+
+
+def _judge_start(attempt: Attempt) -> Verdict:
+    """Any small random numbers on both sides of 0 will do, and the biases may start at 0."""
+    Theta, shape = attempt.first.answer, _shape(attempt.cases[0])
+    assert Theta is not None
+    if Theta.shape != shape:
+        known = {shape[::-1]: (M.TRANSPOSED,), (shape[0], shape[1] - 1): (M.NO_BIAS_COLUMN,)}
+        detail = f"For {shape[1] - 1} inputs and {shape[0]} outputs, the shape is {Theta.shape}"
+        return Verdict(Status.WRONG, known.get(Theta.shape, ()), [f"{detail}, not {shape}."])
+    weights = Theta[:, 1:]
+    faults = {
+        M.SAME_START: len(np.unique(weights, axis=0)) < len(weights),
+        M.ONE_SIDED_START: weights.min() >= 0 or weights.max() <= 0,
+        M.LARGE_START: not weights.std() < WIDEST_START,
+    }
+    made = tuple(mistake for mistake, found in faults.items() if found)[:1]
+    return Verdict(Status.WRONG if made else Status.RIGHT, made)
+
+
+TAKES_ACTIVATION = Habit(
+    "It takes the sigmoid's output, not z.",
+    M.SLOPE_OF_Z,
+    lambda v: {"z": sigmoid(v["z"])},
+    parameter="[^zZ].*",
+)
+SLOPE = Task(
+    "sigmoid_gradient",
+    ("z",),
+    [sigmoid_gradient],
+    SIGMOID.cases,
+    names="sigmoid(grad|gradient|prime|deriv|derivative|slope)|(d|grad|deriv|derivative)sigmoid",
+    mistakes=[M.SLOPE_OF_Z, M.SLOPE_PLUS, M.SLOPE_IS_SIGMOID, M.SLOPE_BRACKETS, M.SLOPE_NEGATED_Z],
+    habits=[[TAKES_ACTIVATION], [H.VECTORS_ONLY]],
+    misfit=lambda message: M.ELEMENTWISE_NEEDED,
+)
+START = Task(
+    "random_weights",
+    ("inputs", "outputs"),
+    [],
+    [{"inputs": 60, "outputs": 17}],
+    names="rand(om)?(init|initiali[sz]e)?weights",
+    shape=_shape,
+    judge=_judge_start,
+)

@@ -1,0 +1,71 @@
+"""Nearest neighbours: a right version in which mistakes can be switched on, and its probes."""
+
+import numpy as np
+
+from classlab.exercise.ex3.reference import Made
+from classlab.exercise.mistakes import Mistake as M
+from classlab.exercise.tasks import Habit, Task, Values
+from mlcore.arrays import Array
+
+LABELS = np.arange(1, 4)
+CLEAR_GAP = 0.01  # Between the last voter's squared distance and the next, far beyond rounding.
+
+
+def _distances(X_train: Array, X_new: Array, made: Made = ()) -> Array:
+    differences = X_new[:, None] - X_train
+    if M.SIGNED_DIFFERENCES in made or M.SQUARED_TOTAL in made:
+        return differences.sum(axis=2) ** (2 if M.SQUARED_TOTAL in made else 1)
+    return (np.abs(differences) if M.MANHATTAN in made else differences**2).sum(axis=2)
+
+
+def _voters(X_train: Array, y_train: Array, X_new: Array, k: int, made: Made = ()) -> Array:
+    order = _distances(X_train, X_new, made).argsort(axis=1)
+    order = order[:, ::-1] if M.FARTHEST in made else order
+    k = 1 if M.K_IGNORED in made else k + (M.ONE_TOO_MANY in made) - (M.ONE_TOO_FEW in made)
+    first = int(M.NEAREST_SKIPPED in made)
+    return y_train[order[:, first : first + k]]
+
+
+def _votes(voters: Array) -> Array:
+    return (voters[..., None] == LABELS).sum(axis=1)
+
+
+def predict(X_train: Array, y_train: Array, X_new: Array, k: int, made: Made = ()) -> Array:
+    voters = _voters(X_train, y_train, X_new, k, made)
+    votes = _votes(voters)
+    if M.LABELS_AVERAGED in made:
+        return voters.mean(axis=1).round()
+    if M.LARGEST_LABEL in made or M.VOTES_RETURNED in made:
+        return (voters if M.LARGEST_LABEL in made else votes).max(axis=1)
+    if M.PLACE_RETURNED in made:
+        return (votes > 0).cumsum(axis=1)[np.arange(len(votes)), votes.argmax(axis=1)] - 1
+    return LABELS[votes.argmax(axis=1)]
+
+
+def _probe(k: int) -> Values:
+    """Labels at random, so that every voter matters, and only new rows at which nothing is tied."""
+    rng = np.random.default_rng(k)
+    X_train, y_train = rng.normal(0.4, (1, 1.6, 0.7), (37, 3)), rng.choice(LABELS, 37)
+    X_new = rng.normal(0.4, 1, (120, 3))
+    nearest = np.sort(_distances(X_train, X_new))
+    votes = np.sort(_votes(_voters(X_train, y_train, X_new, k)))
+    clear = (nearest[:, k] - nearest[:, k - 1] > CLEAR_GAP) & (votes[:, -1] > votes[:, -2])
+    return {"X_train": X_train, "y_train": y_train, "X_new": X_new[clear][:60], "k": k}
+
+
+NEIGHBOURS = Task(
+    "nearest_neighbours",
+    ("X_train", "y_train", "X_new", "k"),
+    [predict],
+    [_probe(5), _probe(8)],
+    names="(predict|classify|my)?(knn|k?nearestneighbou?rs?)(predict|classify|classifier)?",
+    likely_names="(?!.*(prob|plot|show)).*(predict|classify).*",
+    mistakes=[
+        M.FARTHEST, M.MANHATTAN, M.SIGNED_DIFFERENCES, M.SQUARED_TOTAL, M.K_IGNORED,
+        M.ONE_TOO_MANY, M.ONE_TOO_FEW, M.NEAREST_SKIPPED, M.LABELS_AVERAGED, M.LARGEST_LABEL,
+        M.VOTES_RETURNED, M.PLACE_RETURNED,
+    ],
+    habits=[[Habit("It takes one new row at a time.", M.ONE_ROW_ONLY, each="X_new")]],
+    misfit=lambda message: None,
+    most_at_once=2,
+)  # fmt: skip

@@ -1,0 +1,178 @@
+"""Impurity and the best split: right versions in which mistakes can be switched on, and probes."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from classlab.exercise import answers
+from classlab.exercise.conventions import Candidate
+from classlab.exercise.ex3.reference import Made
+from classlab.exercise.mistakes import Mistake as M
+from classlab.exercise.tasks import Habit, Task, Values
+from mlcore.arrays import Array
+
+FEATURES = 4
+# The probes' values lie on a grid, so that a threshold is right within half a step of the middle
+# of its gap. None is whole or small, so that it cannot be taken for a feature or an impurity.
+LOWEST, STEP, VALUES = 10.25, 0.5, 9
+# With these, one split is clearly best by Gini and by entropy, and each feature and each end wins.
+SEEDS = (1, 2, 3, 5, 9, 10, 11, 12, 21, 31)
+NOT_LABELS = "(?![yY]$|labels$).*"
+LOGARITHM = re.compile(r"log(2|10)?|entropy|entr|xlogy")
+
+Measure = Callable[..., float]
+
+
+def _shares(y: Array, made: Made) -> Array:
+    counts = np.unique(y, return_counts=True)[1]
+    return counts if M.COUNTS_NOT_SHARES in made else counts / max(1, counts.sum())
+
+
+def gini(y: Array, made: Made = ()) -> float:
+    p = _shares(y, made)
+    purity = (
+        p.max() if M.ERROR_RATE in made else np.sum(p if M.SHARES_NOT_SQUARED in made else p**2)
+    )
+    return float(purity if M.PURITY in made else 1 - purity)
+
+
+def entropy(y: Array, made: Made = (), base: float = 2) -> float:
+    p = _shares(y, made)
+    return float((1 if M.ENTROPY_SIGN in made else -1) * p @ np.log(p) / np.log(base))
+
+
+@lru_cache(maxsize=4096)  # The search for mistakes measures the same sides again and again.
+def _measured(measure: Measure, labels: bytes) -> float:
+    return measure(np.frombuffer(labels, np.int64))
+
+
+def splits(X: Array, y: Array, measure: Measure, made: Made = ()) -> list[tuple[float, int, float]]:
+    """The impurity that each split leaves, with its feature and threshold."""
+    found, y = [], y.astype(np.int64)
+    tried = {
+        M.FIRST_FEATURE_ONLY: np.s_[:1], M.LAST_FEATURE_ONLY: np.s_[-1:],
+        M.LAST_FEATURE_SKIPPED: np.s_[:-1], M.FIRST_FEATURE_SKIPPED: np.s_[1:],
+    }  # fmt: skip
+    for feature in range(X.shape[1])[next((tried[m] for m in made if m in tried), np.s_[:])]:
+        x = X[:, feature]
+        values = np.unique(x)
+        for threshold in [x.mean()] if M.MEAN_THRESHOLD in made else (values[:-1] + values[1:]) / 2:
+            left = x <= threshold
+            share = 0.5 if M.SIDES_UNWEIGHTED in made else np.count_nonzero(left) / len(x)
+            share = 1 - share if M.WEIGHTS_SWAPPED in made else share
+            below, above = (_measured(measure, y[side].tobytes()) for side in (left, ~left))
+            score = below if M.ONE_SIDE_ONLY in made else share * below + (1 - share) * above
+            found.append((score, feature, threshold))
+    return found
+
+
+def best_split(X: Array, y: Array, made: Made = (), measure: Measure = gini) -> tuple[int, float]:
+    found = splits(X, y, measure, made)
+    pick = max if M.WORST_SPLIT in made else min
+    _, feature, threshold = (
+        found[-1] if M.BEST_NOT_KEPT in made else pick(found, key=lambda s: s[0])
+    )
+    return feature + (M.FEATURE_FROM_1 in made), threshold
+
+
+def probe(seed: int) -> Values:
+    """Labels at random, and every value of the grid in each feature, most of them repeated."""
+    rng = np.random.default_rng(seed)
+    columns = [np.r_[np.arange(VALUES), rng.integers(VALUES, size=14)] for _ in range(FEATURES)]
+    X = LOWEST + STEP * rng.permuted(np.transpose(columns), axis=0)
+    return {"X": X, "y": rng.choice([1, 2, 3], len(X), p=[0.45, 0.35, 0.2])}
+
+
+def _split_in(result: Any, given: Values) -> Array | None:
+    """The feature and the threshold, which may come with the impurity or the two sides."""
+    several = isinstance(result, tuple | list | Mapping | np.ndarray)
+    items = (result.values() if isinstance(result, Mapping) else result) if several else [result]
+    numbers = [float(n) for n in map(answers.numbers, items) if n is not None and not n.ndim]
+    if given.get("any_order") or isinstance(result, Mapping):
+        features = [n for n in numbers if n.is_integer() and n <= FEATURES]
+        numbers = features[:1] + [n for n in numbers if n >= LOWEST - STEP]
+    return np.array(numbers[:2]) if numbers else None
+
+
+def _impurity_as_stated(candidate: Candidate) -> Task | None:
+    """A logarithm says that it is the entropy, to either base, unless its name says Gini."""
+    name = candidate.name.lower()
+    if "gini" in name or not ("entropy" in name or candidate.reach.mentions(LOGARITHM)):
+        return None
+    references: list[Measure] = [entropy, partial(entropy, base=np.e)]
+    references += [gini] * ("entropy" not in name)  # A parameter may choose between the two.
+    return replace(IMPURITY, references=references, mistakes=[M.ENTROPY_SIGN, M.COUNTS_NOT_SHARES])
+
+
+def _split_as_stated(candidate: Candidate) -> Task | None:
+    if not candidate.reach.mentions(LOGARITHM):
+        return None
+    return replace(SPLIT, references=[partial(best_split, measure=entropy), best_split])
+
+
+def _counted(values: Values) -> Array:
+    return np.unique(values["y"], return_counts=True)[1]
+
+
+IMPURITY = Task(
+    "impurity",
+    ("y",),
+    [gini],
+    [
+        {"y": np.array(y)}
+        for y in ([1, 3, 1, 2, 1, 3, 1], [3, 1, 3, 3, 3], [2, 2, 2], [4, 2, 1, 3, 4])
+    ],
+    names="(compute|calc|calculate|get|node)?(gini(impurity|index)?|impurity|entropy)",
+    mistakes=[M.PURITY, M.SHARES_NOT_SQUARED, M.COUNTS_NOT_SHARES, M.ERROR_RATE],
+    habits=[
+        [
+            Habit(
+                "It takes each label's count.",
+                M.SIGNATURE,
+                lambda v: {"y": _counted(v)},
+                parameter=NOT_LABELS,
+            ),
+            Habit(
+                "It takes each label's share.",
+                M.SIGNATURE,
+                lambda v: {"y": _counted(v) / len(v["y"])},
+                parameter=NOT_LABELS,
+            ),
+        ]
+    ],
+    misfit=lambda message: None,
+    as_stated=_impurity_as_stated,
+    most_at_once=2,
+)
+SPLIT = Task(
+    "best_split",
+    ("X", "y"),
+    [best_split],
+    [probe(seed) for seed in SEEDS],
+    names="(find|get|choose|compute)?(the)?bestsplit|(find|choose)split",
+    mistakes=[
+        M.SIDES_UNWEIGHTED,
+        M.WEIGHTS_SWAPPED,
+        M.ONE_SIDE_ONLY,
+        M.WORST_SPLIT,
+        M.FIRST_FEATURE_ONLY,
+        M.LAST_FEATURE_ONLY,
+        M.LAST_FEATURE_SKIPPED,
+        M.FIRST_FEATURE_SKIPPED,
+        M.BEST_NOT_KEPT,
+        M.MEAN_THRESHOLD,
+        M.FEATURE_FROM_1,
+    ],
+    habits=[
+        [Habit("Its results are in another order.", M.SPLIT_ORDER, lambda v: {"any_order": 1})]
+    ],
+    misfit=lambda message: None,
+    read=_split_in,
+    leeway=STEP / 2,
+    as_stated=_split_as_stated,
+    most_at_once=2,
+)

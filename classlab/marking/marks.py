@@ -1,0 +1,104 @@
+"""A class's marks: a row and a page of feedback for each student, and the commonest mistakes."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from classlab.exercise import Mistake, Report, Status, Verdict
+from classlab.marking.submissions import Submission
+from classlab.marking.supervising import Limits, results
+from classlab.marking.worker import Result
+
+MOST_NAMED = 5  # Files, in a note.
+
+
+@dataclass
+class Mark:
+    """One student's outcome. There is no report where nothing could be checked."""
+
+    submission: Submission
+    report: Report | None
+    notes: list[str]
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        return {} if self.report is None else self.report.verdicts
+
+    @property
+    def score(self) -> int | None:
+        """The functions that are right in themselves, so that one fault costs one mark."""
+        if self.report is None or (self.report.trouble and not self.report.written):
+            return None
+        return sum(verdict.works for verdict in self.verdicts.values())
+
+    def feedback(self) -> str:
+        total = (
+            "Not marked." if self.score is None else f"Mark: {self.score} of {len(self.verdicts)}"
+        )
+        report = "" if self.report is None else str(self.report)
+        parts = [f"{self.submission.student}\n{total}", "\n".join(self.notes), report]
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def mark_all(
+    submissions: Sequence[Submission],
+    limits: Limits,
+    exercise: int | None = None,
+    progress: Callable[[float], object] = lambda share: None,
+) -> list[Mark]:
+    """Work that could answer either starter is held to the one that most of the class answers."""
+    runnable, found = [submission for submission in submissions if submission.code], {}
+    for submission, result in results(runnable, limits, exercise):
+        found[submission] = result
+        progress(len(found) / len(runnable))
+    reports = {s: result.report for s, result in found.items() if result.report is not None}
+    clear = Counter(report.exercise for report in reports.values() if not report.alternatives)
+    usual = clear.most_common(1)[0][0] if clear else None
+    found |= results(
+        [s for s, report in reports.items() if usual in report.alternatives], limits, usual
+    )
+    return [_mark(submission, found.get(submission), usual) for submission in submissions]
+
+
+def _mark(submission: Submission, result: Result | None, usual: int | None) -> Mark:
+    if result is None:
+        names = [file.path[-1] for file in submission.files]
+        listed = ", ".join(names[:MOST_NAMED]) + " and more" * (len(names) > MOST_NAMED)
+        notes = ["There is no Python file or notebook" + (f", only {listed}." if names else ".")]
+    elif (report := result.report) is None:
+        notes = [result.failure]
+    else:
+        notes = _remarks(report, usual)
+    return Mark(submission, result.report if result else None, notes + submission.notes)
+
+
+def _remarks(report: Report, usual: int | None) -> list[str]:
+    """What the teacher should know before trusting the mark."""
+    blocked = [name for name, verdict in report.verdicts.items() if verdict.blocked]
+    remarks = {
+        "Some of its code has a syntax error, and could not be read.": report.trouble,
+        "None of the starter's functions is written.": not report.written and not report.trouble,
+        f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
+        f"It answers exercise {report.exercise}, unlike most.": usual
+        not in (None, report.exercise),
+    }
+    return [remark for remark, holds in remarks.items() if holds]
+
+
+def commonest_mistakes(marks: Sequence[Mark]) -> list[tuple[int, list[str], Mistake]]:
+    """Each mistake's number of students and the functions that have it, the commonest first."""
+    students, functions = Counter[Mistake](), dict[Mistake, dict[str, None]]()
+    for mark in marks:
+        made = [(m, name) for name, verdict in mark.verdicts.items() for m in verdict.mistakes]
+        students.update(list(dict.fromkeys(mistake for mistake, _ in made)))
+        for mistake, name in made:
+            functions.setdefault(mistake, {})[name] = None
+    return [(count, list(functions[mistake]), mistake) for mistake, count in students.most_common()]
+
+
+def fault(verdict: Verdict) -> str:
+    """What is wrong, in a line."""
+    if verdict.status != Status.WRONG:
+        return ""
+    named = " ".join(mistake.value for mistake in verdict.mistakes)
+    return named or " ".join(" ".join(verdict.details).split())
