@@ -45,7 +45,8 @@ def results(
     """Each result as it comes. As many run at once as there are cores, and memory for."""
     room = psutil.virtual_memory().available // (limits.megabytes * 10**6)
     most = max(1, min(psutil.cpu_count() or 1, room))
-    waiting, running = deque(submissions), {}
+    waiting = deque(submissions)
+    running: dict[Submission, Generator[Result | None, None, None]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < most:

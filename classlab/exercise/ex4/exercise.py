@@ -88,7 +88,8 @@ class Ex4Examiner(Examiner):
         taken = {id(found.candidate.function) for found in self.findings}
         for candidate in self.meant():
             free = id(candidate.function) not in taken and not candidate.paired
-            if free and candidate.task is network.COST and candidate.takes("lam"):
+            layered = candidate.takes("hidden") or candidate.takes("Theta1")
+            if free and layered and candidate.task is network.COST and candidate.takes("lam"):
                 self.findings.append(self.examine(replace(candidate, certain=True)))
 
     def is_telling(self, found: Finding) -> bool:
