@@ -10,7 +10,7 @@ from benchmarks import students
 from benchmarks.measure import Row
 from classlab.exercise import Report, report_on
 
-BATCHES = ("first", "second", "ex4")
+BATCHES = ("first", "second")  # For exercise 3.
 
 
 def report(files: students.Files) -> Report:
@@ -30,7 +30,7 @@ def trials(files: students.Files, count: int, seed: int) -> Iterator[tuple[str, 
 
 
 def cases(count: int = 10, seed: int = 0) -> Iterator[Row]:
-    for batch in BATCHES:
+    for batch in (*BATCHES, "ex4"):
         solutions = students.solutions(batch)
         passed = sum(report(files).passed for files in solutions.values())
         measured = f"{passed} of {len(solutions)}"
