@@ -31,7 +31,9 @@ class Family:
         self._worker = context.Process(target=worker.main, args=(order, theirs))
         # A student's random.py in the current folder must not be taken for Python's.
         paths = {"PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
-        with theirs, patch.dict(os.environ, ONE_THREAD | paths):
+        # A progress bar in a worker that is killed leaves a lock, which Python clears up loudly.
+        quiet = {"PYTHONWARNINGS": "ignore:resource_tracker"}
+        with theirs, patch.dict(os.environ, ONE_THREAD | paths | quiet):
             self._worker.start()
         self._seconds: dict[psutil.Process, float] = {}  # Each member that was ever seen.
         self._looks = 0
