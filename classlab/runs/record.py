@@ -32,8 +32,8 @@ class Point(NamedTuple):
     held_accuracy: float | None
 
 
-# A model that ends by itself has reached the "optimum" only if it has shown that. It has "settled"
-# if it can go no lower from where it is, and "stalled" if it could not show even that.
+# A convex model that ends by itself has reached the "optimum" if it has shown that, and otherwise
+# has "stalled". A network has "settled" when its cost stops falling.
 Outcome = Literal["running", "finished", "optimum", "settled", "stalled", "stopped", "diverged"]
 
 

@@ -225,6 +225,7 @@ class Trainer:
             return "diverged"
         if not hasattr(stepper.model, "converged_"):
             return "finished"
-        if not stepper.model.converged_:
-            return "stalled"
-        return "optimum" if kind.one_minimum else "settled"
+        if not kind.one_minimum:
+            # ReLU gives the cost corners, so even at a minimum its gradient need not be small.
+            return "settled"
+        return "optimum" if stepper.model.converged_ else "stalled"

@@ -149,8 +149,8 @@ def test_only_a_convex_model_that_has_converged_is_at_the_optimum(trained, monke
     iris = Settings("iris", epochs=5000)
     run = trained(iris).run
     assert "at the optimum" in views.headline(run, run.history[-1])
-    network = trained(iris.but(model="network", hidden=(3,), activation="tanh")).run
-    assert network.outcome in ("settled", "stalled")
+    network = trained(Settings("moons", model="network", hidden=(8,), epochs=5000)).run
+    assert (network.outcome, at_once(network).cause) == ("settled", "untried")
     assert "optimum" not in views.headline(network, network.history[-1])
 
     def gives_up(problem, tol):
