@@ -13,7 +13,10 @@ SIDE = 360  # Of the square that a figure's SVG is drawn in, whatever its size o
 
 
 class Axis(NamedTuple):
-    """From `low` to `high`. With `labels`, the values 0, 1, 2, … stand for those texts."""
+    """From `low` to `high`. With `labels`, the values 0, 1, 2, … stand for those texts.
+
+    It may run backwards.
+    """
 
     name: str
     low: float
@@ -37,8 +40,8 @@ class Axis(NamedTuple):
         return self._round_ticks(MOST_TICKS / 2) if crowded else ticks
 
     def _round_ticks(self, most: float) -> list[tuple[float, str]]:
-        low, high = sorted([self.low, self.high])  # An axis may run backwards.
-        least = max((high - low) / most, self.least_step)
+        low, high = sorted([float(self.low), float(self.high)])  # 0.1 is not round in float32.
+        least = max((high - low) / most, float(self.least_step))
         steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
         step = steps[steps >= least * (1 - 1e-9)][0]
         values = np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step

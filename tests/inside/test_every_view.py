@@ -103,8 +103,9 @@ def test_a_model_without_a_view(subject_of, iris, monkeypatch):
     ("low", "high", "texts"),
     [(-0.13, 0.71, "0 0.2 0.4 0.6"), (2650, 6400, "3,000 4,000 5,000 6,000"), (9, -1, "0 2 4 6 8")],
 )
-def test_ticks_are_round(low, high, texts):
-    ticks = Axis("", low, high).ticks
+@pytest.mark.parametrize("number", [float, np.float32])
+def test_ticks_are_round(low, high, texts, number):
+    ticks = Axis("", number(low), number(high)).ticks
     assert [text for _, text in ticks] == texts.split()
     for share, text in ticks:
-        assert low + share * (high - low) == pytest.approx(float(text.replace(",", "")))
+        assert low + share * (high - low) == pytest.approx(float(text.replace(",", "")), abs=1e-3)
