@@ -53,7 +53,7 @@ def rows(judged: Judged, chosen: Array, clickable: bool = False) -> Markup:
         return tiles.tiles(
             pictures.sources(data, chosen),
             [f"{label} → {name} ({p})" for label, (name, p) in zip(labels, answers, strict=True)],
-            size=76,
+            size=90,
             picks=chosen.tolist() if clickable else (),
         )
     names = data.feature_names[: examples.MOST_COLUMNS]

@@ -33,7 +33,7 @@ def confusion(case: Case) -> None:
         title = show.plain(f"Labelled {judged.names[true]} and called {judged.names[answer]}")
     more = f" Here are {examples.MOST_EXAMPLES}." * (len(found) > examples.MOST_EXAMPLES)
     with right:
-        legend = " Each says label → answer." * judged.data.visual
+        legend = " Each says label → answer (its probability)." * judged.data.visual
         st.write(f"**{title}: {len(found):,}.**{more}{legend}")
         rows = overview.rows(judged, found[: examples.MOST_EXAMPLES], clickable=True)
         show.figure(rows, "examples", lambda row: one_row.open_row(judged, int(row)))

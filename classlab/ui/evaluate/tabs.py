@@ -28,7 +28,9 @@ VIEWS = {
 
 def show_tabs(case: Case) -> None:
     ids, state = {title: id for id, (title, _) in VIEWS.items()}, st.session_state
-    if state.get("evaluate_view") != chosen().get("view") and chosen().get("view") in VIEWS:
+    # A threshold sets one class against the rest, so it is not how a model of many answers.
+    chosen().setdefault("view", "confusion" if len(case.judged.names) > 2 else "threshold")
+    if state.get("evaluate_view") != chosen()["view"] and chosen()["view"] in VIEWS:
         state.evaluate_tab = VIEWS[chosen()["view"]][0]  # An address or a click on a row asked.
     title, pane = show.tabs(list(ids), "evaluate_tab")
     state.evaluate_view = chosen()["view"] = ids[title]
