@@ -18,8 +18,8 @@ EPOCHS_TO_OPTIMUM = 100  # A linear model's work until its optimum, as passes th
 LAYERS = (
     Setting(
         "hidden",
-        "Hidden layers",
-        "The number of neurons in each hidden layer, such as 25 or 25-50-25.",
+        "Hidden neurons",
+        "How many neurons each hidden layer has: 25 makes one layer, and 25-50-25 makes three.",
         (128,),
         main=True,
     ),

@@ -178,13 +178,13 @@ PEERS = {
         takes_sparse=False,
     ),
     "mlp": Peer(
-        "MLP",
+        "Multi-layer perceptron",
         _mlp,
         (
             Setting(
                 "hidden",
-                "Hidden layers",
-                "The layers of scikit-learn's network, trained in its own usual way.",
+                "Hidden neurons",
+                "The neurons in each layer of scikit-learn's network, trained in its usual way.",
                 (100,),
                 usual=LAYERS,
                 main=True,

@@ -68,7 +68,8 @@ def judge(
         heading = f"{leader.name} {'leads so far' if unfitted else 'wins'}."
         return Verdict(leader, [leader], heading, f"{reason}, {_p(max(p.values()))}).")
     level = np.isclose(scores[close[0]].measures[measure], best.measures[measure], 0, 1e-12)
-    heading = f"Too close to call: {leader.name} {'shares the lead' if level else 'leads'}."
+    lead = "shares the lead" if level else "may be ahead by luck"
+    heading = f"Too close to call: {leader.name} {lead}."
     reason = f"These rows cannot tell it from {_listed([choice.name for choice in close])}"
     return Verdict(leader, [leader, *close], heading, f"{reason} ({by.test}, p ≥ {LEVEL}).")
 

@@ -161,9 +161,7 @@ class Plane:
         keys = [(name, MARKS[symbol(k)], colour(k)) for k, name in enumerate(names[:MOST_KEYS])]
         notes = [f"and {len(names) - MOST_KEYS:,} more classes"] * (len(names) > MOST_KEYS)
         notes += ["hollow: held out"] * self.has_held
-        notes += ["shading: with typical values for the features not shown"] * (
-            self.is_slice and with_slice
-        )
+        notes += ["shading: the other features at typical values"] * (self.is_slice and with_slice)
         return render("figures/legend.html", keys=keys, notes=notes)
 
 

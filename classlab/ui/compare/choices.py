@@ -124,7 +124,7 @@ def measure(lesson: bool) -> str:
     if lesson:
         return "accuracy"
     hint = "\n\n".join(f"**{each.title}.** {each.help}" for each in MEASURES.values())
-    more = {"format_func": lambda id: MEASURES[id].title, "help": hint, "width": 172}
+    more = {"format_func": lambda id: MEASURES[id].title, "help": hint, "width": 175}
     return _menu("Rank by", "measure", list(MEASURES), DEFAULT_MEASURE, **more)
 
 

@@ -26,7 +26,7 @@ def summary(comparison: Comparison, choices: list[Choice], folds: bool, measure:
         st.write(
             "The lesson scores each model on **the rows that it was fitted to**, so a tree that "
             "learns them by heart gets 100%. The 5-fold column scores it on rows it has not seen. "
-            "With only 3 hidden units, the MLP's score is mostly the luck of its seed."
+            "With only 3 hidden neurons, the perceptron's score is mostly the luck of its seed."
         )
     elif done:
         st.html(views.winner(comparison.rows, done, measure, len(choices) - len(done)))
