@@ -72,7 +72,7 @@ def lines(
     """Lines against labelled axes. `share` shows y as a percentage; `mark` is an x to point out.
 
     With `may_soar`, as for a loss, y turns logarithmic once a line rises far above its start.
-    A `compact` chart is narrow: y is named above it, and it shares one key with its neighbour.
+    A `compact` chart is narrow, so y is named above it.
     """
     drawn: list[Option] = [
         {
@@ -107,8 +107,6 @@ def lines(
         limits["splitNumber"] = 3
         bounds |= {"nameLocation": "end", "nameGap": 12, "nameTextStyle": FONT | {"align": "left"}}
         bounds["splitNumber"] = 4
-        keys |= {"type": "plain", "itemWidth": 20, "itemGap": 8, "padding": 2}
-        keys["data"] = [line.name for line in series if line.dotted == share]
     return {
         "animation": False,
         "grid": {"top": "15%" if legend else 12, "bottom": 8, "left": 8, "right": 16},

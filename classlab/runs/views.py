@@ -76,8 +76,8 @@ def overlay(runs: Sequence[Run], figure: str, held: bool) -> list[Line]:
     return lines
 
 
-def overlay_legend(lines: Sequence[Line], names: Sequence[str]) -> str:
-    """Every run's whole name, which a chart's own legend has no room for."""
+def legend(lines: Sequence[Line], names: Sequence[str]) -> str:
+    """A key that charts can share. Unlike a chart's own, it wraps, and follows the text's size."""
     return render("runs/legend.html", keys=zip(names, lines, strict=True))
 
 
@@ -91,10 +91,10 @@ def headline(run: Run, point: Point | None) -> str:
     scope = run.scope_of(point)
 
     def on(m: float, most: float, side: str) -> str:
-        return f"on {f'a sample of {most:,.0f}' if m > most else f'{m:,.0f}'} {side} rows"
+        return f"right on {f'a sample of {most:,.0f}' if m > most else f'{m:,.0f}'} {side} rows"
 
     held = on(run.held_rows, scope.most_held, "held-out") if run.held_rows else "no rows held out"
-    optimum = ", at the optimum" * (run.outcome == "optimum" and point is run.history[-1])
+    optimum = " to arrive at the optimum" * (run.outcome == "optimum" and point is run.history[-1])
     count, _, unit = steps(point.epoch, unit).partition(" ")
     return text.headline(
         (count, unit + optimum),

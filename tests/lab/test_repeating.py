@@ -224,7 +224,7 @@ def test_overlaid_runs_never_look_alike(trained):
     lines = views.overlay([replace(run, number=4 + 10 * i) for i in range(8)], "loss", True)
     assert len({line.colour for line in lines}) == 8
     assert lines[0].stroke != lines[1].stroke != lines[2].stroke
-    assert "&lt;b&gt;" in views.overlay_legend(lines[:1], ["<b>"])
+    assert "&lt;b&gt;" in views.legend(lines[:1], ["<b>"])
 
 
 def test_a_charts_scale_does_not_depend_on_its_words():

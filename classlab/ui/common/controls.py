@@ -82,7 +82,7 @@ def model_controls(main: bool, width: int) -> None:
     for setting in shown:
         control(setting.keyword, OPTIMIZERS if setting is OPTIMIZER else None, width=width)
     if off := [setting for setting in shown if setting.keyword in settings.ignored()]:
-        st.container().caption(_why_off(off, settings))
+        st.container(key=f"why_off_{main}").caption(_why_off(off, settings))
 
 
 def _why_off(off: list[Setting], settings: Settings) -> str:

@@ -83,7 +83,7 @@ def _overlay(runs: list[Run], names: dict[str, str]) -> None:
     figures = [f for f in views.charted(runs[0]) if all(f in views.charted(run) for run in runs)]
     lines, axis = {f: views.overlay(runs, f, held) for f in figures}, views.step_axis(*runs)
     baseline = runs[0].baseline if len({run.baseline for run in runs}) == 1 else None
-    st.html(views.overlay_legend(lines["accuracy"], [names[run.id] for run in runs]))
+    st.html(views.legend(lines["accuracy"], [names[run.id] for run in runs]))
     for column, figure in zip(st.columns(len(figures)), figures, strict=True):
         title, share = f"{'Held-out' if held else 'Training'} {figure}", figure == "accuracy"
         steps = [x for line in lines[figure] for x in line.x]

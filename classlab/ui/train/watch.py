@@ -82,6 +82,8 @@ def _stage() -> None:
 
     figures, axis = views.charted(run), views.step_axis(run)
     curves = st.container(key="curves", gap="xsmall")
+    keys = views.curves(run, "accuracy")
+    curves.html(views.legend(keys, [line.name for line in keys]))
     beside = curves.container(horizontal=True, gap="xsmall")
     mark = point.epoch if point and point is not run.history[-1] else None
     empty = (1, 1000) if axis.log else (0, run.settings.epochs if len(figures) > 1 else 10)
@@ -91,6 +93,7 @@ def _stage() -> None:
             views.curves(run, figure),
             axis.title,
             title,
+            legend=False,
             compact=len(figures) > 1,
             log_x=axis.log,
             share=share,
