@@ -183,6 +183,7 @@ function start(root) {
     if (link && link.pathname !== path) leftAt = performance.now();
   });
   new ResizeObserver(redraw).observe(root);
+  root.ontransitionend = redraw; // A new theme fades the text, and hollow points take its ground.
   listenToPlanes(play);
   open();
   return receive;

@@ -25,9 +25,12 @@ def strongest(strength: Array, most: int) -> Array:
 
 
 def by_name(
-    focus: Focus, Theta: Array, units: Sequence[str], hues: Sequence[str]
+    focus: Focus, Theta: Array, units: Sequence[str], hues: Sequence[str] = ()
 ) -> tuple[Markup, str]:
-    """Some units' weights as bars, with the most heavily weighted features first, and a note."""
+    """Some units' weights as bars, with the most heavily weighted features first, and a note.
+
+    Units that are classes have `hues` of their own. Other bars take the colour of their sign.
+    """
     inputs, W = focus.subject.inputs, Theta[:, 1:]
     reach = np.abs(W).max() or 1
     order = np.argsort(-np.abs(W).max(axis=0), kind="stable")[:MOST_FEATURES]
@@ -38,7 +41,8 @@ def by_name(
     )
     if inputs.standardised:
         scale = "Numbers are standardised, so each weight is for one standard deviation."
-    heads = list(zip(units, hues, strict=True))
+    pairs = [(hue, hue) for hue in hues] or [(NEGATIVE, POSITIVE)] * len(units)
+    heads = list(zip(units, pairs, strict=True))
     figure = focus.render(
         "weights",
         heads=heads,

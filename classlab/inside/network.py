@@ -5,7 +5,6 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.figures import tiles
-from classlab.figures.colours import GREY
 from classlab.inside import layers, on_plane, weight_pictures
 from classlab.inside.subject import Focus, Panel
 from mlcore.explain import activity
@@ -58,6 +57,6 @@ def _images(focus: Focus) -> Panel:
 def learnt(focus: Focus) -> Panel:
     model, (shown, note) = focus.subject.model, _first_layer(focus, layers.MOST_UNITS)
     Theta, names = model.unpack(model.theta_)[0][shown], [f"neuron {i + 1}" for i in shown]
-    figure, scale = layers.by_name(focus, Theta, names, [GREY] * len(shown))
+    figure, scale = layers.by_name(focus, Theta, names)
     sentence = "Each neuron has its own mix of the features. A bar to the right excites it."
     return Panel("The first layer's weights", sentence, figure, note + scale, wide=True)
