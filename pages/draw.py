@@ -55,9 +55,12 @@ with st.container(key="board"):
             written = picture(source, switches)
     number = handwriting.read_number(model, written)
     doubted = model is not reader and handwriting.read_number(reader, written).verdict != "digit"
-    with st.container(key="prediction", gap="xsmall"):
-        place = answer.number_read(number, written, doubted)
-    with st.container():
+    with st.container(gap=None):
+        st.markdown("**The model's answer**", text_alignment="center")
+        with st.container(key="prediction", gap="xsmall"):
+            place = answer.number_read(number, written, doubted)
+    with st.container(gap=None):
+        st.markdown("**Its probability for each digit**", text_alignment="center")
         answer.probabilities(number.readings[place])
     with st.container():
         which = f" in place {place + 1} of {len(written)}" if len(written) > 1 else ""
