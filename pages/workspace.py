@@ -11,3 +11,4 @@ with left:
     own_work.leave()
 with right:
     own_work.load()
+own_work.contents()

@@ -39,6 +39,18 @@ def test_every_tab_works_with_nothing_trained(visit, data):
     assert record.saved(test.session_state.workspace) == []
 
 
+@pytest.mark.parametrize(("data", "tab"), [("iris", "Confusion"), ("moons", "Threshold")])
+def test_only_two_classes_open_on_the_threshold(visit, data, tab):
+    assert visit("evaluate", data=data).session_state.evaluate_tab == tab
+
+
+def test_my_work_lists_what_is_saved(visit, iris):
+    trained(visit, data="moons", model="tree")
+    test = visit("workspace")
+    test.session_state.workspace.add_dataset("<b>Marks", iris)
+    assert "Decision tree" in words(test.run()) and "&lt;b&gt;Marks" in words(test)
+
+
 def test_the_address_names_the_run_whatever_it_is_called(visit):
     first, second = trained(visit, data="iris"), trained(visit, data="iris", lam="300")
     assert menu(visit("evaluate", data="iris", lam="300"), "Model to judge").value == second.id
