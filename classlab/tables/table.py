@@ -16,7 +16,9 @@ from mlcore.data.columns import as_text, loosely
 from mlcore.data.wild_cells import CODES, tame_range
 
 # In a column of text, "None" and "-" are values like any other.
-BLANKS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N")
+FAILED_FORMULAS = ("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+UNKNOWNS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
+BLANKS = UNKNOWNS + FAILED_FORMULAS
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 

@@ -166,6 +166,13 @@ def test_numbers_as_countries_write_them(separator, cells, values):
     np.testing.assert_array_equal(tables.read(content)["a"].numbers, values * 2)
 
 
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#REF!", "#N/A"])
+def test_a_failed_formula_is_no_class_or_category(error):
+    table = tables.read(f"x,label\n1,cat\n2,dog\n3,{error}\n4,cat\n".encode())
+    codes, names, _ = table["label"].categories()
+    assert names == ("cat", "dog") and np.isnan(codes[2])
+
+
 def test_mixed_decimal_marks_are_pointed_out():
     table = tables.read(b"a;b;c\n1,5;2.5;1.234\n2;3.5;7\n")
     assert [column.numbers[0] for column in table.columns] == [1.5, 2.5, 1.234]
