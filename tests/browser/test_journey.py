@@ -116,6 +116,8 @@ def test_a_finger_taps_the_grid_and_draws(visit):
         expect(
             page.get_by_text(f"Row {int(tile.get_attribute('data-pick')) + 1:,} is")
         ).to_be_visible()
+        expect(tile).to_contain_class("cl-marked")  # The grid is replaced later than the words.
+        settle(page)
     page = visit("draw", "phone", "dark")
     box, touch = (
         page.locator("canvas.upper-canvas").bounding_box(),
