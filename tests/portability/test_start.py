@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="conda's venv fails under Wine")
 
 
 class Clone:
@@ -80,8 +79,9 @@ def test_an_interrupted_install_begins_afresh(clone, capsys):
 
 def test_an_environment_whose_python_has_gone_is_replaced(clone):
     clone.start()
-    (python := clone.folder / ".venv/bin/python").unlink()
-    python.symlink_to("uninstalled")
+    (
+        python := next(clone.folder.glob(".venv/*/python.exe"), clone.folder / ".venv/bin/python")
+    ).unlink()
     clone.start()
     assert len(clone.installs) == 2 and python.exists()
 
