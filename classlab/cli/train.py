@@ -72,7 +72,7 @@ def run(args: Namespace) -> int:
     figures, said = examine(pipeline.model, rows, scope := Scope(scored))
     y = rows.judged[0].y[scope.judged_rows(rows)]
     balanced = mlcore.metrics.balanced_accuracy(y, said)
-    cautions = train_warnings.of_model(pipeline.model, rows, y, said)
+    cautions = train_warnings.of_model(pipeline.model, settings.kind, rows, y, said)
     notes += [f"Warning: {caution['text']}" for caution in cautions]
     if not settings.balanced and any(caution["kind"] == "rare_class" for caution in cautions):
         notes.append("To make a rare class count as much as the others, add --balanced.")

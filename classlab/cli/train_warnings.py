@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 import mlcore
-from classlab import experiment, tables
+from classlab import catalog, experiment, tables
 from classlab.diagnosis.causes import FEW_HELD_ROWS
 from classlab.experiment.imbalance import against_baseline, always, misses
 from classlab.experiment.settings import Settings
@@ -58,7 +58,7 @@ def of_pictures(
 
 
 def of_model(
-    model: mlcore.Model, rows: experiment.Experiment, y: Array, said: Array
+    model: mlcore.Model, kind: catalog.Kind, rows: experiment.Experiment, y: Array, said: Array
 ) -> list[Caution]:
     """`said` are its answers for the judged rows, whose classes are y."""
     held = len(rows.held.y)
@@ -66,15 +66,22 @@ def of_model(
     score, baseline = against_baseline(rows.train, y, said, model.class_weight is not None)
     guessing = score <= baseline
     few = f"With only {counted(held, 'row')} held out, the accuracy is largely luck."
-    # Plain descent runs for its epochs, and never claims to have converged.
-    descends = isinstance(model, mlcore.Classifier) and model.plan(len(rows.y)).optimizer != "lbfgs"
-    unfinished = not (descends or getattr(model, "converged_", True))
+    unfinished = _ended_early(model, kind, len(rows.y))
     return [
         *_each("rare_class", misses(rows.train, y, said, side)),
         *_each("baseline", f"It is no better on {side} rows than {always(rows.train)}." * guessing),
         *_each("too_few_rows", few * (0 < held < FEW_HELD_ROWS)),
         *_each("not_converged", "The solver ended before it had converged." * unfinished),
     ]
+
+
+def _ended_early(model: mlcore.Model, kind: catalog.Kind, m: int) -> bool:
+    if isinstance(model, mlcore.Classifier):
+        plan = model.plan(m)
+        # Plain descent runs for its epochs, and a network has settled once its cost stops falling.
+        if plan.optimizer != "lbfgs" or (not kind.one_minimum and model.epochs_ < plan.epochs):
+            return False
+    return not getattr(model, "converged_", True)
 
 
 def _each(kind: Kind, *texts: str) -> list[Caution]:

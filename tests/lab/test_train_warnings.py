@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from classlab.cli import main
+from mlcore.data.datasets import ASSETS
 
 
 @pytest.fixture
@@ -41,6 +42,12 @@ def test_a_rare_class(run, tmp_path):
     weighted = run(file, "--json", "--balanced")
     assert weighted["balanced_accuracy"] > report["balanced_accuracy"] + 0.05
     assert "baseline" not in kinds(weighted)
+
+
+def test_a_network_whose_cost_has_stopped_falling_is_not_warned_of(run):
+    network = ASSETS / "data/wine.csv", "--json", "--model", "network", "--set", "optimizer=lbfgs"
+    assert "not_converged" not in kinds(run(*network))
+    assert "not_converged" in kinds(run(*network, "--set", "epochs=2"))
 
 
 def test_faults_of_the_table_and_of_the_solver(run, tmp_path):
