@@ -15,6 +15,7 @@ from mlcore.refusal import Refusal
 Array = NDArray[Any]
 Rows = Array | slice  # A choice of examples, by their numbers.
 MOST_DENSE_CELLS = 200_000_000  # Of a sparse table that is to be made dense.
+CACHE_CELLS = 2**15  # Rows × features in one of the `pieces` that stays in the processor's cache.
 
 # Linux's allocator hands freed memory back to the system, unless it has seen a block this large
 # come and go. Fetching it again for every batch would halve a ConvNet's speed.

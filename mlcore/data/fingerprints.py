@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Array, is_sparse, pieces
+from mlcore.arrays import CACHE_CELLS, Array, is_sparse, pieces
 
-CACHE_CELLS = 2**15  # Taken at a time, which stay in the processor's cache.
 GOLDEN = 0x9E3779B97F4A7C15  # 2⁶⁴ over the golden ratio: multiplying by it stirs a number's bits.
 
 

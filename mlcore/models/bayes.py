@@ -13,7 +13,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from mlcore.arrays import Array, dense, is_sparse, pieces
+from mlcore.arrays import CACHE_CELLS, Array, dense, is_sparse, pieces
 from mlcore.data.examples import Examples, growing_samples
 from mlcore.model import Model
 from mlcore.refusal import number
@@ -23,7 +23,6 @@ SLIGHT = 1e-9  # scikit-learn's smoothing, which only keeps a variance from bein
 GENEROUS = 0.05  # Enough that a feature which never varied in a class cannot decide everything.
 FAR_FROM_ZERO = 100  # Standard deviations. Out there, Σ share·x² − μ² loses 4 of its 16 digits.
 SAME_UNITS = 100  # Features whose variances are within this factor may well share their units.
-CACHE_CELLS = 2**15  # Cells that are dealt with at a time, which stay in the processor's cache.
 
 
 @dataclass(eq=False)

@@ -19,7 +19,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.activations import softmax
-from mlcore.arrays import Array, as_rows, is_sparse, pieces, squared_lengths, stored_like
+from mlcore.arrays import (
+    CACHE_CELLS,
+    Array,
+    as_rows,
+    is_sparse,
+    pieces,
+    squared_lengths,
+    stored_like,
+)
 from mlcore.data.examples import Examples
 from mlcore.data.fingerprints import distinct_rows
 from mlcore.model import Model
@@ -283,7 +291,7 @@ def _spread(X: Array, rows: Array, counts: Array) -> tuple[Array, float]:
         return np.zeros(n), shares @ squared_lengths(X) / n - (shares @ X).mean() ** 2
     shares, origin = counts / counts.sum(), X[rows[0]].astype(float)
     mean, square = np.zeros(X.shape[1]), 0.0
-    for piece in pieces(len(rows), 2**15 // X.shape[1]):
+    for piece in pieces(len(rows), CACHE_CELLS // X.shape[1]):
         D = X[rows[piece]] - origin
         mean += shares[piece] @ D
         square += shares[piece] @ np.vecdot(D, D)

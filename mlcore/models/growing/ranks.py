@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import CACHE_CELLS, Array, pieces
 from mlcore.models.growing.members import Members
 
-CELLS_AT_A_TIME = 2**15  # Rows × features, which stay in the processor's cache.
 FEWEST_FEATURES = 8  # At a time: the processor fetches this many from a row in any case.
 NOT_QUITE_ZERO = 1e-300  # A processor may be set to ignore the last bits of a true 0.
 COPY_SPEED = 10  # Bytes of a feature that can be copied in the time it takes to address one cell.
@@ -34,7 +33,7 @@ class Ranks:
         m, n = X.shape
         self.table = np.empty((n, m), np.min_scalar_type(2 * m - 1))
         self.lowest, distinct = np.empty(n), np.empty(n, int)
-        for features in pieces(n, max(FEWEST_FEATURES, CELLS_AT_A_TIME // m)):
+        for features in pieces(n, max(FEWEST_FEATURES, CACHE_CELLS // m)):
             check_stop()
             order, values = _sorted(np.ascontiguousarray(X[:, features].T, float))
             ranks, distinct[features] = _ranks_with_side_last(values)

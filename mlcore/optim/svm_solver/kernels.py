@@ -11,10 +11,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import CACHE_CELLS, Array, pieces
 
 FEW_ROWS = 200  # Up to this many, float32 would save no time worth having.
-CACHE_CELLS = 2**16  # Of the rows, copied at a time, so that they stay in the processor's cache.
+COPIED_CELLS = 2 * CACHE_CELLS  # Of the rows, at a time.
 PIECE_CELLS = 2**18  # Of the kernel, worked out at a time.
 KEPT_BYTES = 96 * 2**20  # Of the kernel's values, kept for later passes.
 LEAST_EXPONENT = -50  # exp gives nothing that matters below this, and is slow where it underflows.
@@ -35,7 +35,7 @@ class Kernel(ABC):
     def among(self, rows: Array) -> Array:
         """k between every two of q rows, as q × q, for each of several stacked sets of rows."""
         Q: Array = np.empty((*rows.shape, rows.shape[1]), self.dtype)
-        for piece in pieces(len(rows), 2 * CACHE_CELLS // (rows.shape[1] * self.points.shape[1])):
+        for piece in pieces(len(rows), 2 * COPIED_CELLS // (rows.shape[1] * self.points.shape[1])):
             self._among(self.points.take(rows[piece], 0).astype(self.dtype, copy=False), Q[piece])
         return Q
 
@@ -57,7 +57,7 @@ class Linear(Kernel):
     def __init__(self, X: Array, rows: Array, y: Array, K: int, centre: Array, slack: float):
         super().__init__(y, K)
         self.points = np.empty((len(rows), X.shape[1]))
-        for piece in pieces(len(rows), CACHE_CELLS // X.shape[1]):
+        for piece in pieces(len(rows), COPIED_CELLS // X.shape[1]):
             np.subtract(X[rows[piece]], centre, out=self.points[piece])
         lengths = np.vecdot(self.points, self.points)
         self.largest, self.dtype = lengths.max(initial=0) or 1.0, _precision(lengths, slack)
@@ -97,7 +97,7 @@ class Radial(Kernel):
         self.gamma = gamma
         for dtype in (np.float32, np.float64):
             self.dtype, self.points = dtype, np.empty((len(rows), X.shape[1] + 2), dtype)
-            for piece in pieces(len(rows), CACHE_CELLS // X.shape[1]):
+            for piece in pieces(len(rows), COPIED_CELLS // X.shape[1]):
                 self.points[piece] = self._extended(X[rows[piece]] - centre)
             if _precision(1 - 2 * self.points[:, -1], slack) is dtype:
                 break
