@@ -12,7 +12,7 @@ from classlab.marking.platforms import COPY, Label
 from classlab.marking.unpacking import DISGUISED, Handed
 
 # Beside the students' work, these are the teacher's: data, earlier marks and their feedback.
-NOBODYS = re.compile(r".*\.(csv|mat)|.*-feedback( \(earlier \d+\))?", re.IGNORECASE)
+NOBODYS = re.compile(r".*\.(csv|mat)|.*-feedback( \((earlier )?\d+\))?", re.IGNORECASE)
 SUFFIX = re.compile(r"\.[A-Za-z]\w{1,4}$")
 
 

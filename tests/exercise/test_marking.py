@@ -136,6 +136,13 @@ def test_the_sheet_the_feedback_and_what_was_there_before(tmp_path, solution, ca
     )
 
 
+@pytest.mark.parametrize("ending", ["", " (earlier 1)", " (1)"])
+def test_earlier_feedback_is_no_student(tmp_path, ending):
+    write(tmp_path, {"ana.py": CODE, "ben.py": CODE, f"marks-feedback{ending}/ana.txt": "Mark: 7"})
+    found, _ = submissions.by_student(unpacking.read(tmp_path))
+    assert [submission.student for submission in found] == ["ana", "ben"]
+
+
 def test_the_marks_never_replace_a_students_file(tmp_path):
     write(tmp_path, {"ana.py": CODE})
     assert main(["mark", str(tmp_path), "--out", str(tmp_path / "ana.py")]) == 1
