@@ -89,10 +89,8 @@ class Learner:
         """While more examples are on their way, it need not `finish`, and only makes their rows."""
         found = None if project.kind == "text" else network.find()
         with self._news:
-            is_new = not self.lesson or (self.lesson.project, self.lesson.network) != (
-                project,
-                found,
-            )
+            last = self.lesson
+            is_new = not last or (last.project, last.network) != (project, found)
             if is_new or (finish and not self._finish):
                 self.lesson, self._finish, self.error = Lesson(project, found), finish, ""
                 if len(project.taught) < 2:

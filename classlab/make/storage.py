@@ -37,9 +37,8 @@ class Details(msgspec.Struct, frozen=True):
     pixels: bool
     next_class: int
     next_example: int
-    files: dict[
-        int, str
-    ]  # For each run of `PER_FILE` example numbers, a stamp of its last writing.
+    # For each run of `PER_FILE` example numbers, a stamp of its last writing.
+    files: dict[int, str]
 
 
 class Contents(msgspec.Struct):

@@ -15,9 +15,8 @@ class Step:
     """What the classes and examples that a change touched were before it. None means absent."""
 
     title: str
-    gesture: str = (
-        ""  # The changes of one gesture, such as the frames of a recording, are one step.
-    )
+    # The changes of one gesture, such as the frames of a recording, are one step.
+    gesture: str = ""
     examples: dict[int, Example | None] = field(default_factory=dict)
     classes: dict[int, str | None] = field(default_factory=dict)
     names: dict[int, str] = field(default_factory=dict)  # Of the classes that the examples were in.

@@ -10,9 +10,8 @@ from classlab.marking.marks import Mark, commonest_mistakes, fault
 from classlab.tables import to_csv
 from mlcore.refusal import Refusal
 
-SUMMARY = (
-    "_commonest mistakes.txt"  # It sorts first, and the teacher can see that it is no student.
-)
+# It sorts first, and the teacher can see that it is no student.
+SUMMARY = "_commonest mistakes.txt"
 
 
 @dataclass

@@ -11,9 +11,8 @@ from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Habit, Task, Values
 from mlcore.arrays import Array
 
-WIDEST_START = (
-    0.5  # A standard deviation. The course's is 0.07, and the usual rules give up to 0.2.
-)
+# A standard deviation. The course's is 0.07, and the usual rules give up to 0.2.
+WIDEST_START = 0.5
 
 
 def sigmoid_gradient(z: Array, made: Made = ()) -> Array:
