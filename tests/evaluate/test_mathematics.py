@@ -56,6 +56,18 @@ def test_no_threshold_is_cheaper_than_the_cheapest(forecast, miss):
     assert best in (0, np.inf) or best not in p
 
 
+def test_of_two_cheapest_thresholds_the_one_nearer_to_the_theorys_is_taken():
+    positive, p = np.array([0, 1, 0, 0, 1], bool), np.array([0.05, 0.4, 0.5, 0.6, 0.95])
+    assert 0.05 < thresholds.cheapest(positive, p, 2, 1) < 0.4  # Above 0.6, the cost is 2 as well.
+
+
+def test_a_probability_that_falls_short_only_by_rounding_reaches_the_threshold():
+    p = np.array([0.7 - 0.4, 0.2999])
+    P = np.c_[1 - p, p]
+    assert p[0] < 0.3
+    assert mlcore.Threshold("yes", 0.3).choose(np.log(P), P, 1).tolist() == [1, 0]
+
+
 def test_true_probabilities_give_the_threshold_of_decision_theory():
     rng = np.random.default_rng(0)
     p = rng.random(100_000)

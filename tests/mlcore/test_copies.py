@@ -93,6 +93,11 @@ def test_grouped_splits_keep_the_classes_in_proportion():
     assert set(mlcore.split(y, seed=1, groups=groups)[1]) != set(parts[0][1])
 
 
+def test_a_class_that_lies_only_in_another_classs_group_is_still_trained_on():
+    y, groups = np.array([0, 0, 1, 1, 1]), [0, 1, 1, 1, 1]
+    assert all(set(y[mlcore.split(y, 0.9, seed, groups)[0]]) == {0, 1} for seed in range(8))
+
+
 def test_groups_that_cannot_work_are_refused():
     with pytest.raises(mlcore.Refusal, match="each of the 4 rows"):
         mlcore.split([0, 0, 1, 1], groups=[1, 2])

@@ -11,17 +11,28 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import mlcore
+from mlcore.optim.descent import batches
 
 KINDS = [mlcore.OneVsAll, mlcore.Softmax, mlcore.NeuralNet]
 
 
-def test_gradient_descent_is_the_textbook_update(iris):
+@pytest.mark.parametrize("decay", [None, 0.3])
+def test_gradient_descent_is_the_textbook_update(iris, decay):
     X, Y, Theta = np.column_stack([np.ones(150), iris.X]), np.eye(3)[iris.y], np.zeros((3, 5))
-    for _ in range(25):
+    for t in range(25):
+        rate = 0.05 / (1 + (decay or 0) * t)
         errors = 1 / (1 + np.exp(-X @ Theta.T)) - Y
-        Theta -= 0.05 * (errors.T @ X + 2 * Theta * [0, 1, 1, 1, 1]) / 150
-    model = mlcore.OneVsAll(2, optimizer="gd", learning_rate=0.05, epochs=25).fit(iris.X, iris.y)
-    assert model.theta_ == approx(Theta.ravel(), abs=1e-12)
+        Theta -= rate * (errors.T @ X + 2 * Theta * [0, 1, 1, 1, 1]) / 150
+    model = mlcore.OneVsAll(2, optimizer="gd", learning_rate=0.05, decay=decay, epochs=25)
+    assert model.fit(iris.X, iris.y).theta_ == approx(Theta.ravel(), abs=1e-12)
+
+
+def test_each_pass_deals_all_the_rows_into_new_batches():
+    dealt = list(islice(batches(10, 4, np.random.default_rng(0)), 6))
+    first, second = np.concatenate(dealt).reshape(2, 10).tolist()
+    assert [len(batch) for batch in dealt] == [4, 4, 2] * 2
+    assert sorted(first) == sorted(second) == list(range(10))
+    assert first != second
 
 
 @pytest.mark.parametrize("optimizer", [None, "gd", "momentum", "adam", "lbfgs"])
@@ -31,9 +42,13 @@ def test_every_optimiser_trains_every_model(iris, kind, optimizer):
     assert kind(optimizer=optimizer).fit(X, iris.y).score(X, iris.y) > 0.85
 
 
-def test_a_convnet_beats_any_linear_model(digits, mnist_test):
-    model = mlcore.ConvNet(epochs=3).fit(digits.X, digits.y)
-    assert model.score(mnist_test.X[:2000], mnist_test.y[:2000]) > 0.95
+def test_a_convnet_beats_both_linear_models(digits, mnist_test):
+    convnet, *linear = (
+        model.fit(digits.X, digits.y).score(mnist_test.X[:2000], mnist_test.y[:2000])
+        for model in (mlcore.ConvNet(epochs=3), mlcore.OneVsAll(lam=1), mlcore.Softmax(lam=1))
+    )
+    assert convnet > 0.95
+    assert all(0.85 < accuracy < convnet - 0.04 for accuracy in linear)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -91,6 +106,11 @@ def test_scores_of_a_thousand(kind):
     losses = kind.loss.value(Z, np.array([[1, 0], [1, 0], [1, 0]]))
     assert losses[:2] == approx([0, 2000])
     assert kind.loss.probabilities(Z)[2] == approx([0.7311, 0.2689], abs=1e-4)
+
+
+def test_one_vs_alls_probabilities_are_its_sigmoids_as_shares_of_one():
+    Z = np.log([[1, 3, 1 / 3]])  # The odds of 1/2, 3/4 and 1/4.
+    assert mlcore.OneVsAll.loss.probabilities(Z)[0] == approx([2 / 6, 3 / 6, 1 / 6])
 
 
 @pytest.mark.parametrize(

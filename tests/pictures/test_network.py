@@ -13,6 +13,7 @@ from classlab.pictures import network as network_file
 from mlcore.data.copies import group_copies
 from mlcore.pictures import pooling, rows, why
 from mlcore.pictures.doodles import draw
+from mlcore.pictures.near_copies import near_copies
 
 # Every 48th pooled feature of timm's mobilenetv3_small_100.lamb_in1k, for the picture below.
 TIMM = [
@@ -55,6 +56,14 @@ def test_a_model_can_learn_where_a_thing_is(network, photo):
     data = examples.dataset(found, np.arange(10) % 2, ("left", "right"), "pictures")
     assert np.sign(data.X[:, -1]).tolist() == [-1, 1] * 5
     assert fitted(data.take(slice(4))).score(data.X[4:], data.y[4:]) == 1
+
+
+def test_the_grid_follows_the_subject():
+    pool = pooling.DETAILS
+    maps = np.zeros((pool.side, pool.side, pool.channels))
+    maps[4:8, 4:8] = np.random.default_rng(0).normal(size=(4, 4, pool.channels))
+    here, there = (pool.features(A, pooling.subject_of(A)) for A in (maps, np.roll(maps, 2, 1)))
+    assert here @ there / pool.length**2 > 0.99
 
 
 def test_files_keep_everything_and_need_no_network(shapes, no_network):
@@ -135,6 +144,14 @@ def test_near_copies_stay_on_one_side(photo):
     X = [rows.view(one, "pictures", None).row for one in (*originals, darker, resaved)]
     groups = group_copies(rows.picture_set(X, np.arange(8) % 2, "ab")).groups
     assert groups.tolist() == [0, 1, 2, 3, 4, 5, 0, 1]
+
+
+def test_pictures_that_differ_a_little_are_copies_only_within_a_class():
+    rng = np.random.default_rng(0)
+    X = np.full((2, len(rows.names("pictures"))), np.nan)
+    X[:, :1200] = rng.random(1200) + rng.normal(0, 0.018, (2, 1200))  # They correlate by 0.996.
+    assert near_copies(rows.picture_set(X, [0, 0], "ab")).tolist() == [0, 0]
+    assert near_copies(rows.picture_set(X, [0, 1], "ab")) is None
 
 
 def test_the_network_comes_from_a_folder_and_is_checked(network, tmp_path, monkeypatch, capsys):

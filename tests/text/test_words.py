@@ -3,9 +3,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.naive_bayes import MultinomialNB
+from scipy.special import softmax
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
 import mlcore
+from mlcore.models.bayes import GENEROUS
+from mlcore.text.messages import encode
+from mlcore.text.word_counts import WordCounts
 from mlcore.text.words import places_of_words
 
 
@@ -53,6 +57,21 @@ def test_word_bayes_is_multinomial_naive_bayes(alpha):
     ours, theirs = mlcore.WordBayes(alpha), MultinomialNB(alpha=alpha)
     P = theirs.fit(X, y, weights).predict_proba(X)
     assert ours.fit(X, y, weights).predict_proba(X) == pytest.approx(P, abs=1e-12)
+
+
+def test_a_measurement_beside_the_words_adds_a_bell_curves_evidence():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=90)
+    counts, ages = rng.poisson(0.4, (90, 25)), rng.normal(y - 1)[:, None]
+    words = MultinomialNB().fit(counts, y).predict_joint_log_proba(counts)
+    bells = GaussianNB(priors=np.ones(3) / 3, var_smoothing=GENEROUS).fit(ages, y)
+    P, X = softmax(words + bells.predict_joint_log_proba(ages), axis=1), np.c_[ages, counts]
+    assert mlcore.WordBayes().fit(X, y).predict_proba(X) == pytest.approx(P, abs=1e-9)
+
+
+def test_a_full_vocabulary_keeps_the_words_that_most_messages_have():
+    codes, messages = encode(["a a a a d", "b d c", "d c"])
+    assert WordCounts(most=2).fit(messages.bags(codes)).words == ["c", "d"]
 
 
 def test_an_earlier_step_can_be_had_again(texts):
