@@ -1,4 +1,4 @@
-"""Rebuild docs/tour.gif by using the real dashboard in Chromium.
+"""Rebuild docs/tour.gif and the manual's pictures by using the real dashboard in Chromium.
 
 python -m scripts.record_tour
 """
@@ -12,9 +12,15 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import Page
 
-from benchmarks import browser
+from benchmarks import browser, play
 
+DOCS = browser.ROOT / "docs"
 SIZE = (1024, 576)
+SEVEN = [(80, 70), (150, 64), (215, 60), (170, 150), (130, 250)], [(110, 160), (215, 152)]
+SPIRALS = (
+    "data=spirals&model=network&hidden=32-32&optimizer=adam&lam=0&learning_rate=0.01"
+    "&size=500&noise=0.15"
+)
 
 
 class Film:
@@ -23,8 +29,10 @@ class Film:
         self.frames: list[Image.Image] = []
         self.milliseconds: list[int] = []
 
-    def still(self, seconds: float) -> None:
+    def still(self, seconds: float, keep_as: str = "") -> None:
         frame = Image.open(BytesIO(self.page.screenshot())).convert("RGB")
+        if keep_as:
+            frame.save(DOCS / f"screens/{keep_as}.webp", quality=85)
         self.frames.append(frame.resize(SIZE, Image.Resampling.LANCZOS))
         self.milliseconds.append(round(1000 * seconds))
 
@@ -34,9 +42,8 @@ class Film:
         while monotonic() < end:
             self.still(0.16)
             self.page.wait_for_timeout(120)
-        self.page.get_by_text("Choose an example").wait_for()
-        browser.settle(self.page)
-        self.still(1.5)
+        self.page.locator(".st-key-verdict [data-testid=stAlert]").first.wait_for()
+        self.page.wait_for_timeout(2000)
 
     def save(self, path: Path) -> None:
         """With one palette for all frames, the file stores only what changes between them."""
@@ -46,32 +53,56 @@ class Film:
         first.save(path, save_all=True, append_images=rest, duration=self.milliseconds, loop=0)
 
 
+def paint(film: Film) -> None:
+    """Spray a third class across the plane, and look at it through several models."""
+    page = film.page
+    play.settle(page)
+    film.still(0.8)
+    play.press(page, "Spray")
+    page.locator("[data-plane]").focus()
+    page.keyboard.press("3")
+    page.mouse.move(*play.spot(page, 0.62, 0.88))
+    page.mouse.down()
+    for step in range(10):
+        page.mouse.move(*play.spot(page, 0.62 + 0.03 * step, 0.88 - 0.02 * step), steps=3)
+        play.settle(page)
+        film.still(0.12)
+    page.mouse.up()
+    for model in ("Decision tree", "Support vector machine", "All models"):
+        play.press(page, model)
+        play.settle(page)
+        film.still(1.2)
+    play.press(page, "Support vector machine")
+    play.settle(page)
+
+
 def tour(page: Page, url: str) -> Film:
     film = Film(page)
-    for place in (13, 46):
-        page.locator(".st-key-grid button").nth(place).click()
-        browser.settle(page)
-        film.still(1.1)
-    browser.go(page, "Train")
-    browser.choose(page, "Optimiser", "Gradient descent")
-    film.train()
+    page.locator(".st-key-door_learn img").wait_for()
+    film.still(1.5, keep_as="home")
+
+    browser.go(page, "Play")
+    paint(film)
+    film.still(0.1, keep_as="play")
 
     browser.go(page, "Draw")
     page.wait_for_timeout(500)
     film.still(0.5)
-    for stroke in (
-        [(80, 70), (150, 64), (215, 60), (170, 150), (130, 250)],
-        [(110, 160), (215, 152)],
-    ):
+    for stroke in SEVEN:
         browser.draw(page, [stroke])
         page.wait_for_timeout(600)
-        film.still(1.1)
+        film.still(1.1, keep_as="draw")
 
-    page.goto(
-        f"{url}/train?data=spirals&model=network&hidden=32-32&optimizer=adam&lam=0&learning_rate=0.01&size=500&noise=0.15"
-    )
+    page.goto(f"{url}/train?{SPIRALS}")
     page.locator(".st-key-loss canvas").wait_for()
     film.train()
+    film.still(1.5, keep_as="train")
+
+    for name, path in (("evaluate", "evaluate?data=breast-cancer"), ("learn", "learn")):
+        page.goto(f"{url}/{path}")
+        browser.settle(page)
+        page.wait_for_timeout(2500)
+        film.still(1.8, keep_as=name)
     return film
 
 
@@ -81,9 +112,7 @@ def main() -> None:
         browser.serve(Path(home)) as server,
         browser.chromium() as chromium,
     ):
-        tour(browser.open_page(chromium, f"{server.url}/data"), server.url).save(
-            browser.ROOT / "docs/tour.gif"
-        )
+        tour(browser.open_page(chromium, server.url), server.url).save(DOCS / "tour.gif")
 
 
 if __name__ == "__main__":
