@@ -6,16 +6,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from os.path import commonprefix
 
-# Ana Ruiz_4021_assignsubmission_file_ as a folder, or with the file's name after it.
+# First Last_4021_assignsubmission_file_ as a folder, or with the file's name after it.
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-# Homework 3_aruiz_attempt_2026-10-05-14-03-22_ex3.py, where "attempt" is in the site's language.
+# Homework 3_flast_attempt_2026-10-05-14-03-22_ex3.py, where "attempt" is in the site's language.
 # The receipt has no file's name, and ends in .txt.
 BLACKBOARD = re.compile(
     r"(?P<id>.+?)_[^\W\d_]+_(?P<attempt>\d{4}(-\d\d){5})(_(?P<file>.+)|\.txt)",
 )
-RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+) \((?P<id>[^()\n]+)\)")  # Name: Ana Ruiz (aruiz)
-# ruizana_LATE_4021_998877_ex3-1.py, ruizana_4021_text.html, or from a quiz,
-# ruizana4021_question_55_998877_ex3.py. A name in another script may be left out.
+RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+) \((?P<id>[^()\n]+)\)")  # Name: First Last (flast)
+# lastfirst_LATE_4021_998877_ex3-1.py, lastfirst_4021_text.html, or from a quiz,
+# lastfirst4021_question_55_998877_ex3.py. A name in another script may be left out.
 CANVAS = re.compile(
     r"(?P<name>[^\d]*?)[-_]?(?P<late>(?<=[-_])(LATE|late)_)?(?P<id>\d{2,})(_question_\d+)?"
     r"_(\d{3,}_|(?=(text|link)\.html))(?P<file>.+)"
