@@ -1,4 +1,4 @@
-"""Check a student's exercise, and name each mistake. docs/checker.md describes it."""
+"""Check a student's exercise, and name each mistake. docs/reference/checker.md describes it."""
 
 import sys
 from collections.abc import Callable, Mapping

@@ -19,7 +19,8 @@ MOST_FORM_BYTES, MOST_LINK_BYTES = 16_000, 1_000_000
 MEBIBYTE = 2**20  # What the upload box calls a megabyte.
 OTHER_ORIGIN = (
     "Classifier Lab refused this, because it came from a page at another address than its own. "
-    "If a proxy stands in front, it must pass on the Host header, as docs/serving.md shows."
+    "If a proxy stands in front, it must pass on the Host header, "
+    "as docs/reference/school-server.md shows."
 )
 CLOSED = "The lab is closed just now. Your work is kept, and will be here when it opens again."
 Route = Callable[[Request, Person | None], Awaitable[ASGIApp]]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from classlab.hosting.listener import Listener
 
-MODE, URL = "CLASSLAB_SERVE", "CLASSLAB_URL"  # The environment variables of docs/serving.md.
+MODE, URL = "CLASSLAB_SERVE", "CLASSLAB_URL"  # Environment variables.
 CLASS = "class"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 EVERYWHERE = ("0.0.0.0", "::")

@@ -2,7 +2,7 @@
 
 A change rewrites only the files whose examples it touches, and then the card. A new example counts
 once the card says so. Removing one needs no free space, and takes it off the disk.
-docs/formats.md describes the files.
+docs/reference/formats.md describes the files.
 """
 
 from collections import defaultdict

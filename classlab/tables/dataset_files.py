@@ -1,4 +1,4 @@
-"""A data set as bytes, for the workspace and for downloads. docs/formats.md describes them."""
+"""A data set as bytes, for the workspace and for downloads. See docs/reference/formats.md."""
 
 from io import BytesIO
 from pathlib import Path

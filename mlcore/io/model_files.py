@@ -1,4 +1,4 @@
-"""Model files: a classifier's state and its preparation's steps. docs/formats.md describes them."""
+"""Model files: a classifier's state and its preparation's steps. See docs/reference/formats.md."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -58,7 +58,7 @@ def listening(command, port, log, stop, **options):
 
 def nginx(folder, http, https, first, second):
     """The guide's configuration, with only its ports and the certificate's folder changed."""
-    guide = (ROOT / "docs/serving.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/reference/school-server.md").read_text(encoding="utf-8")
     (text,) = re.findall(r"```nginx\n(.*?)```", guide, re.DOTALL)
     ours = {"listen 80": f"listen 127.0.0.1:{http}", "listen 443": f"listen 127.0.0.1:{https}"}
     ours |= {":8501": f":{first}", ":8502": f":{second}", "/etc/ssl/classlab": str(folder)}
