@@ -19,30 +19,27 @@ MOST_WORDS, MOST_MESSAGES = 12, 8
 def html(run: Run, model: mlcore.Pipeline | None) -> str:
     """A glance at a model of images, or else the decision boundary."""
     if not model and session.data().visual:
-        title, picture = views.some_examples(session.data())
-        return render("runs/picture.html", title=title, figure=picture)
+        return _titled(*views.some_examples(session.data()))
     if not model and actions.running():
         return "Getting ready for the first step…"
     if model and (run.images or (run.pictured and actions.has_data(run))):
-        title, picture = drawn.once("stage", run.id, model, lambda: _glance(run, model))
-        return render("runs/picture.html", title=title, figure=picture)
+        return _titled(*drawn.once("stage", run.id, model, lambda: _glance(run, model)))
     if not actions.has_data(run):
         return "Its data set has been deleted, so there are no rows to draw."
     rows = experiment.prepare(run.settings, session.workspace())
     if rows.train.messages:
-        title, picture = _words(run, model, rows)
-        return render("runs/picture.html", title=title, figure=picture)
+        return _titled(*_words(run, model, rows))
     area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
     figure = (
         drawn.once("stage", (run.id, area), model, lambda: boundary(model, area))
         if model
         else area.figure()
     )
-    return render(
-        "runs/picture.html",
-        title="",
-        figure=figure + area.legend(with_slice=bool(model)),
-    )
+    return _titled("", figure + area.legend(with_slice=bool(model)))
+
+
+def _titled(title: str, figure: str) -> str:
+    return render("runs/picture.html", title=title, figure=figure)
 
 
 def _words(run: Run, model: mlcore.Pipeline | None, rows: experiment.Experiment) -> tuple[str, str]:
