@@ -46,6 +46,8 @@ def ending(run: Run) -> str:
         return ""
     if not _descends(run):
         return f"The optimiser had not converged when its {after} ran out."
+    if bounces(run):
+        return f"The cost jumped up and down, and ended at {cost}."
     return f"The cost was still falling at the end, at {cost}." * falling(run)
 
 

@@ -101,6 +101,7 @@ def test_a_network_killed_by_its_rate(judge, some_digits, rate):
 def test_a_rate_that_only_makes_the_cost_bounce(judge, some_digits):
     run, found = judge(Settings(some_digits, optimizer="gd", learning_rate=10.0, epochs=40.0))
     assert found.id == "rate_too_high"
+    assert "jumped up and down" in found.sentence and "still falling" not in found.sentence
     assert judge(found.remedy)[0].history[-1].cost < 0.7 * run.history[-1].cost
 
 
