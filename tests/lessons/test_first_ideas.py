@@ -103,7 +103,7 @@ def test_each_round_is_scikit_learns_cross_validation():
         for figure in (f"{score:.0%}", f"{scores[:number].mean():.2%}", round(20 - 20 * score)):
             assert f"**{figure}**" in said(scene)
         assert scene.lab.figure == f"{scores.mean():.2%}"
-    assert np.ptp(scores) > 0.099 and cross_validation.prediction().right == "10% or more"
+    assert np.ptp(scores) > 0.099 and cross_validation.prediction().right == "10 or more"
 
 
 def test_the_truth_is_what_a_great_many_points_show():

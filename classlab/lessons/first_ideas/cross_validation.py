@@ -88,8 +88,8 @@ def prediction() -> Prediction:
     low, high, tested = scores().min(), scores().max(), len(rounds()[0].right)
     points = round(100 * (high - low))
     return Prediction(
-        "Each round tests another fold. How far apart will the best and the worst score be?",
-        {"Under 3%": points < 3, "3% to 9%": 3 <= points < 10, "10% or more": points >= 10},
+        "Each round tests another fold. How many percentage points will separate best and worst?",
+        {"Under 3": points < 3, "3 to 9": 3 <= points < 10, "10 or more": points >= 10},
         FOLDS,
         f"They run from {low:.0%} to {high:.0%}. With {tested} points in a test, each one "
         f"is worth {1 / tested:.0%}, so a single split is partly luck. The mean tests all "
