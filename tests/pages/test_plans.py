@@ -90,6 +90,8 @@ def test_a_link_is_understood(visit, link, monkeypatch):
         understood = state.settings.as_text()
         kept = {"lesson": "lesson_shown", "read_by": "draw_model", "tab": "train_tab"}
         understood |= {word: state[key] for word, key in kept.items() if key in state}
+        if "starter" in asked:
+            understood["starter"] = str(page.radio(key="learn_starter").value)
     if name == "evaluate":
         assert asked["view"] in VIEWS
         understood |= {k: v for k, v in state.evaluate_chosen.items() if k not in every_name()}

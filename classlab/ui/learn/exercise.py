@@ -4,13 +4,17 @@ import streamlit as st
 
 from classlab.exercise import materials
 from classlab.export import homework
+from classlab.ui.common import address
 from classlab.ui.common.show import download
 
+NAME = "starter"  # In the address.
 TITLES = {3: "One-vs-all and feed-forward", 4: "Backpropagation, neighbours, splits and measures"}
 
 
 def show() -> None:
     st.subheader("Write it yourself, and have your mistakes named", anchor=False)
+    linked = {str(number): number for number in TITLES}.get(st.query_params.get(NAME, ""))
+    st.session_state.setdefault("learn_starter", linked or min(TITLES))
     number = st.radio(
         "Starter",
         list(TITLES),
@@ -44,3 +48,4 @@ def show() -> None:
         )
         st.code("classlab mark FOLDER --out marks.csv", "bash")
     starter.code(materials.starter(number), height=480)
+    address.write([NAME], {NAME: str(number)})
