@@ -69,6 +69,12 @@ def no_search_for_components(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """`AppTest` leaves its script as `__main__`, which a process started later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+@pytest.fixture(autouse=True)
 def workers(monkeypatch):
     """Each test has a pool of its own, so none is served another's results."""
     made = []
