@@ -62,7 +62,8 @@ class Reader:
         return [self.said[one] for one in drawings]
 
     def guess(self, one: Submission) -> Guess:
-        (label,), reading = self.read([one]), handwriting.read(self.model, one.row)
+        reading = handwriting.read(self.model, one.row)
+        label = self.said.setdefault(one, reading.digit or 0)
         return Guess(label, float(reading.probabilities[label]))
 
     @cached_property
