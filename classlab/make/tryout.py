@@ -24,7 +24,7 @@ from mlcore.refusal import Refusal
 
 LONGEST_TEXT = 5_000  # Characters.
 NEAREST_PICTURES, NEAREST_TEXTS, MOST_BARS = 5, 3, 5
-WHY_SHARE = 0.12  # Of the time, at most, goes on the parts that counted while the camera is on.
+WHY_SHARE = 0.06  # Of the time, at most, goes on the parts that counted while the camera is on.
 
 
 def content_of(given: bytes, kind: Kind) -> bytes:
