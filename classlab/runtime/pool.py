@@ -18,7 +18,7 @@ from classlab.runtime.lanes import Lane, Task
 from classlab.runtime.parcels import Post, fingerprint, weight
 from classlab.runtime.processes import Process
 from classlab.runtime.turns import Turn
-from classlab.runtime.worker import Kind
+from classlab.runtime.worker import CLASS_NICENESS, NICENESS, Kind
 from mlcore.refusal import Refusal
 from mlcore.training import Stopped
 
@@ -60,9 +60,14 @@ class Work:
 class Pool:
     """Runs `function(turn, *arguments)` in a worker, for a job that waits for the result."""
 
-    def __init__(self, launch: Callable[[Path], Process] = Process) -> None:
+    def __init__(self, launch: Callable[[Path, int], Process] = Process) -> None:
         self.post = post = Post(Path(mkdtemp(prefix="classlab-")), lends=True)
-        size, start = min(max(2, os.cpu_count() or 2), 4), partial(launch, post.folder)
+        self.niceness = NICENESS  # Of the workers that are started from now on.
+        size = min(max(2, os.cpu_count() or 2), 4)
+
+        def start() -> Process:
+            return launch(post.folder, self.niceness)
+
         self.lanes: dict[LaneName, Lane] = {
             "shared": Lane(size, SEATS, post, start),
             "brief": Lane(size, 1, post, start),
@@ -71,6 +76,10 @@ class Pool:
         self._lock = RLock()
         self._under_way: dict[bytes, Work] = {}
         self._done: Cache[Work] = Cache(RESULTS_BYTES)
+
+    def put_clicks_first(self) -> None:
+        """For a class: new workers get little but the time that the dashboard does not want."""
+        self.niceness = CLASS_NICENESS
 
     def warm_up(self, name: LaneName, *modules: str) -> None:
         """Have a worker ready in this lane, with these modules imported."""

@@ -24,6 +24,7 @@ from classlab.runtime.parcels import Post
 from classlab.runtime.turns import Turn, Turns
 
 NICENESS = 5  # A third of a click's claim on a core. Much less would starve beside a busy browser.
+CLASS_NICENESS = 15  # A thirtieth. A class's browsers are elsewhere, and its clicks many.
 OUT_OF_MEMORY = 75  # The exit code of a worker that took more than its share.
 MODEST_BYTES = 1_000_000_000
 _HEADER = struct.Struct("<QBQ")  # The task's number, the kind of message, and its length.
@@ -130,14 +131,14 @@ def _log_each_warning_once() -> None:
         warnings.filterwarnings("default", category=DeprecationWarning)
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, niceness: int) -> None:
     pipe = Pipe(sys.stdin.buffer, os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # Whatever a library prints must stay out of the pipe.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the dashboard.
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(NICENESS)
+        os.nice(niceness)
     memory.share_one_heap()
     _log_each_warning_once()
     Thread(target=_watch_memory, daemon=True).start()

@@ -88,6 +88,15 @@ def test_a_worker_is_modest_shares_the_rows_and_shows_warnings(capfd, monkeypatc
     assert "This will go." in capfd.readouterr().err
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has one low priority for all workers")
+def test_a_class_s_workers_give_way_even_more(monkeypatch):
+    monkeypatch.delenv("PYTHONWARNINGS", raising=False)
+    (real := pool.Pool()).put_clicks_first()
+    ((priority, *_),) = ended(fitting(real, about_the_worker, np.zeros(2))).results
+    real.close()
+    assert priority >= 15
+
+
 def test_a_worker_tells_a_bug_from_a_refusal(processes, caplog):
     refused = ended(fitting(processes, whole, "Epochs", 0))
     assert refused.error.startswith("Epochs must be") and not caplog.text

@@ -25,7 +25,10 @@ SETTLING = 2.5  # Seconds that the first page has the processor to itself.
 
 
 def _get_ready() -> None:
-    import_module("classlab.runtime.pool").shared().warm_up("shared", *FOR_WORKERS)
+    pool = import_module("classlab.runtime.pool").shared()
+    if server.SITE.has_class:
+        pool.put_clicks_first()
+    pool.warm_up("shared", *FOR_WORKERS)
     if server.SITE.has_class:  # One student's first visit to a page would hold up everyone else.
         import_module("classlab.compare.comparison").warm_up()
         for package in map(import_module, FOR_A_CLASS):
