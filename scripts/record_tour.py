@@ -65,7 +65,6 @@ def paint(film: Film) -> None:
     page.mouse.down()
     for step in range(10):
         page.mouse.move(*play.spot(page, 0.62 + 0.03 * step, 0.88 - 0.02 * step), steps=3)
-        play.settle(page)
         film.still(0.12)
     page.mouse.up()
     for model in ("Decision tree", "Support vector machine", "All models"):
