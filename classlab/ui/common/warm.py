@@ -12,7 +12,7 @@ from threading import Thread
 
 from classlab.runtime import memory
 from classlab.runtime.threads import ONE_THREAD, later
-from classlab.ui.common import server
+from classlab.ui.common import downloads, server
 
 FOR_WORKERS = [f"classlab.{name}" for name in ("runs.live", "diagnosis.causes", "evaluate.remote")]
 FOR_A_CLASS = [f"classlab.ui.{name}" for name in ("play", "train", "evaluate", "compare", "learn")]
@@ -56,6 +56,7 @@ async def start_up(app: object) -> AsyncIterator[None]:
     os.environ.update(ONE_THREAD)  # Before NumPy is loaded.
     sys.setswitchinterval(SWITCH_INTERVAL)
     later(SETTLING, _get_ready)
+    downloads.install()
     server.begin(app)
     server.announce()
     Thread(target=_load_and_keep_tidy, daemon=True).start()
