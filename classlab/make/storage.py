@@ -68,23 +68,29 @@ class Saved:
             if not self.is_draft:
                 with archive.or_else(GONE):
                     item = self.workspace.card(self.id)
-                    if item != self._item or item.details != self._item.details:
+                    is_new = item != self._item or item.details != self._item.details
+                    # A file may only have been held by another program, or not yet synchronised.
+                    if is_new or any(self._read(n) is not None for n in self.damaged):
                         self._adopt(item)
             return self.project
 
+    def _read(self, n: int) -> dict[int, Example] | None:
+        try:
+            return _unpack(self.workspace.part(self.id, str(n)))
+        except Refusal:
+            return None
+
     def _adopt(self, item: Item) -> None:
-        new = msgspec.convert(item.details, Details, str_keys=True)
-        same = {n for n, stamp in new.files.items() if self._files.get(n) == stamp}
-        examples = {n: found for n, found in _by_file(self.project).items() if n in same}
-        for n in new.files.keys() - same:
-            try:
-                examples[n] = _unpack(self.workspace.part(self.id, str(n)))
-            except Refusal:
-                self.damaged.add(n)
+        new, known = msgspec.convert(item.details, Details, str_keys=True), _by_file(self.project)
+        files = {
+            n: known[n] if n in known and self._files.get(n) == stamp else self._read(n)
+            for n, stamp in sorted(new.files.items())
+        }
+        self.damaged = {n for n, examples in files.items() if examples is None}
         kept = {
             id: example
-            for n in sorted(examples)
-            for id, example in examples[n].items()
+            for examples in filter(None, files.values())
+            for id, example in examples.items()
             if example.label in new.classes and id < new.next_example
         }
         past_damage = (max(self.damaged, default=-1) + 1) * PER_FILE[new.kind]

@@ -119,6 +119,18 @@ def test_a_damaged_file_costs_only_its_own_examples_and_is_left_alone(open_tab, 
     assert (len(tab.project.examples), damaged.read_bytes()) == (1025, b"rubbish")
 
 
+def test_examples_come_back_when_their_file_can_be_read_again(open_tab, home):
+    open_tab("text").do(m.Add(0, [b"x"] * 1030))
+    (file,) = home.glob("projects/*.1.npz")
+    away = file.rename(home / "not yet synchronised")
+    tab = open_tab(restart=True)
+    tab.do(m.Add(1, [b"y"]))
+    away.rename(file)
+    tab.do()
+    assert "cannot be read" not in tab.slots["intake"]
+    assert tab.counts == open_tab(restart=True).counts == {"Class 1": 1030, "Class 2": 1}
+
+
 def test_projects_travel_with_their_workspace(open_tab):
     tab, elsewhere = open_tab("text"), Workspace(MemoryStore())
     tab.do(m.Sample())
