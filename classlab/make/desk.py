@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from threading import Lock
 
 from classlab.experiment.settings import Settings
 from classlab.export.onnx import to_onnx
 from classlab.figures.pictures import thumbnail
-from classlab.figures.text import count
+from classlab.make import edits, samples, studio, views
 from classlab.make import messages as m
-from classlab.make import samples, studio, views
 from classlab.make.handover import file_name, hand_over
 from classlab.make.intake import Intake
-from classlab.make.project import Example, Project, tidy
+from classlab.make.project import Project
 from classlab.make.screen import Screen
 from classlab.make.tryout import Tryout, content_of
 from classlab.make.undo import Editor
@@ -84,7 +82,7 @@ class Desk:
                 self.tryout.probe(request.probe)
         for action in request.actions:
             with _noted(reply):  # One that is refused costs no other.
-                if (notice := self._edit(action)) and not reply.refused:
+                if (notice := edits.apply(self.editor, action)) and not reply.refused:
                     reply.notice = notice
                 self._act(action, reply)
         if self.intake:
@@ -93,37 +91,6 @@ class Desk:
             error, self._fetching = self._fetching.error, None
             if error:
                 raise Refusal(error)
-
-    def _edit(self, action: m.Action) -> str:
-        """Make an action's change to the project, if it is one, and give what to say of it."""
-        change, project = self.editor.change, self.project
-        match action:
-            case m.RenameProject(name):
-                change("", lambda p: replace(p, name=tidy(name, p.name)))
-            case m.See(pixels):
-                change("", lambda p: replace(p, pixels=pixels))
-            case m.AddClass():
-                change("the new class", Project.with_class)
-            case m.RenameClass(label, name):
-                change("the renaming", lambda p: p.with_class_name(label, name))
-            case m.DeleteClass(label):
-                change("the deletion", lambda p: p.without_class(label))
-                return f"“{project.classes.get(label)}” is deleted. Undo brings it back."
-            case m.Add(label, contents, recording):
-                project.check_room(len(contents))
-                new = [Example(label, content_of(c, project.kind), recording) for c in contents]
-                title = "the recording" if recording else "the addition"
-                change(title, lambda p: p.with_examples(new), recording)
-            case m.Remove(ids):
-                change("the removal", lambda p: p.without(ids))
-                return f"Removed {count(len(ids), 'example')}. Undo puts back what was removed."
-            case m.Move(ids, label):
-                name = change("the move", lambda p: p.moved(ids, label)).classes[label]
-                return f"Moved {count(len(ids), 'example')} to “{name}”."
-            case m.Undo() if title := self.editor.undoable:
-                self.editor.undo()
-                return f"Took back {title}."
-        return ""
 
     def _act(self, action: m.Action, reply: m.Reply) -> None:
         kind = self.project.kind
@@ -179,10 +146,8 @@ class Desk:
         elif to == "onnx":
             reply.download = file_name(self.project, "onnx"), to_onnx(trained.model)
         else:
-            self.leaving = (
-                to,
-                *hand_over(self.workspace, self.bench.saved.id, trained, self.visitor),
-            )
+            settings, model = hand_over(self.workspace, self.bench.saved.id, trained, self.visitor)
+            self.leaving = to, settings, model
 
     def _draw(self, request: m.Request, reply: m.Reply) -> None:
         project, view, learner, intake = self.project, request.view, self.bench.learner, self.intake
