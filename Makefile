@@ -1,6 +1,8 @@
 # For GNU Make 3.81, which a Mac has, or later. start.py does the installing, and needs no make.
 PYTHON ?= python3
 RUN := .venv/bin/python -m
+# Tests start many processes, each of which would compile all of our source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-windows test-newest lint bench install-dev install-bench
 .NOTPARALLEL:

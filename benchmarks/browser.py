@@ -11,7 +11,7 @@ from pathlib import Path
 from time import sleep
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Page, TimeoutError, sync_playwright
+from playwright.sync_api import Browser, BrowserType, Page, TimeoutError, sync_playwright
 
 from classlab.draw.sketch import SIDE
 
@@ -19,6 +19,10 @@ ROOT = Path(__file__).parents[1]
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+# For tests, which open many tabs and time nothing: the build with no windows or toolbars, and no
+# optimising compiler for JavaScript. A tab then costs about three fifths of the processor time.
+LEAN_CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or CHROMIUM
+LEAN_OPTIONS = ("--js-flags=--max-opt=1",)
 SCREENS: dict[str, dict[str, Any]] = {
     "laptop": {"viewport": {"width": 1366, "height": 768}},
     "projector": {"viewport": {"width": 1920, "height": 1080}},
@@ -61,9 +65,14 @@ def serve(home: Path, script: Path = ROOT / "app.py", *more: str) -> Iterator[Se
 
 
 @contextmanager
-def chromium(*options: str) -> Iterator[Browser]:
+def chromium(*options: str, lean: bool = False) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *options])
+        yield launch(playwright.chromium, *options, lean=lean)
+
+
+def launch(kind: BrowserType, *options: str, lean: bool) -> Browser:
+    program, more = (LEAN_CHROMIUM, LEAN_OPTIONS) if lean else (CHROMIUM, ())
+    return kind.launch(executable_path=program, args=["--disable-gpu", *more, *options])
 
 
 def open_page(browser: Browser, url: str, screen: str = "laptop", theme: Any = "light") -> Page:

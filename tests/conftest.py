@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -14,6 +15,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 threadpool_limits(1)  # Tests run side by side, and beside a browser.
 os.environ["OMP_NUM_THREADS"] = "1"  # For scikit-learn, which is loaded later.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries and the tests themselves stay, so no collection need look at them.
 
 
 @pytest.fixture(scope="session")

@@ -22,9 +22,9 @@ print("Watching sockets", file=sys.stderr)
 
 @pytest.fixture(scope="module")
 def browser():
-    if not driver.CHROMIUM and not os.environ.get("CI"):
+    if not driver.LEAN_CHROMIUM and not os.environ.get("CI"):
         pytest.skip("needs Chromium: install it, or set CHROMIUM to a browser's path")
-    with driver.chromium() as browser:
+    with driver.chromium(lean=True) as browser:
         yield browser
 
 

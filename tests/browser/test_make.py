@@ -19,9 +19,7 @@ def browser(browser, tmp_path_factory):
     """Its camera plays a video, which is read anew each time that the camera is turned on."""
     video = tmp_path_factory.mktemp("camera") / "video.mjpeg"
     options = camera_playing(video, [picture("star", 0)], 1)
-    filming = browser.browser_type.launch(
-        executable_path=driver.CHROMIUM, args=["--disable-gpu", *options]
-    )
+    filming = driver.launch(browser.browser_type, *options, lean=True)
     filming.video = video
     yield filming
     filming.close()
