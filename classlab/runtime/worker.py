@@ -19,7 +19,7 @@ from typing import IO, Any
 
 import psutil
 
-from classlab.runtime import memory
+from classlab.runtime import imports, memory
 from classlab.runtime.parcels import Post
 from classlab.runtime.turns import Turn, Turns
 
@@ -140,6 +140,7 @@ def main(folder: Path, niceness: int) -> None:
     else:
         os.nice(niceness)
     memory.share_one_heap()
+    imports.take_turns()
     _log_each_warning_once()
     Thread(target=_watch_memory, daemon=True).start()
     serve(pipe, folder)

@@ -10,7 +10,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 from threading import Thread
 
-from classlab.runtime import memory
+from classlab.runtime import imports, memory
 from classlab.runtime.threads import ONE_THREAD, later
 from classlab.ui.common import downloads, server
 
@@ -53,6 +53,7 @@ def _load_and_keep_tidy() -> None:
 @asynccontextmanager
 async def start_up(app: object) -> AsyncIterator[None]:
     memory.share_one_heap()
+    imports.take_turns()
     os.environ.update(ONE_THREAD)  # Before NumPy is loaded.
     sys.setswitchinterval(SWITCH_INTERVAL)
     later(SETTLING, _get_ready)
