@@ -4,7 +4,12 @@ import sys
 
 import pytest
 
+NO_KERNEL = "test_kernel.py"  # Notebooks are checked with rpds, whose DLL does not load.
 NO_CALAMINE = "python_calamine, which does not load"
+
+
+def pytest_ignore_collect(collection_path):
+    return collection_path.name == NO_KERNEL or None
 
 
 @pytest.hookimpl(wrapper=True)
