@@ -52,6 +52,7 @@ def records(
                 **{f"cross_validation_{id}": folds and _over_folds(folds[id])[0] for id in others},
                 "agreement_with_twin": twins and float(twins.same.mean()),
                 "twin_seconds_over_ours": twins and twins.speed,
+                "stopped_before_converging": score.cut_short,
             }
         )
     return found

@@ -1,10 +1,7 @@
 """Fit one model and measure it. This runs in a worker."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import prod
-from traceback import walk_tb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +12,7 @@ from classlab.catalog.calls import Call
 from classlab.catalog.measures import MEASURES, Answers
 from classlab.compare import timing
 from classlab.compare.calibration import with_probabilities
+from classlab.compare.complaints import noting_convergence, rows_may_be_refused
 from classlab.experiment import Experiment
 from classlab.experiment.settings import Settings
 from classlab.runtime.parcels import Sealed
@@ -39,6 +37,7 @@ class Score:
     training_accuracy: float
     fit_seconds: float
     predict_seconds: float
+    cut_short: bool  # Whether its solver used up its steps before it had converged.
     model: Sealed  # For drawing its picture, so None for images.
     pictures: dict[object, str] = field(default_factory=dict)  # The last drawn, by axes.
     p_values: dict[tuple[str, object], float] = field(default_factory=dict)  # By measure and rival.
@@ -108,22 +107,6 @@ class _OnDense(NamedTuple):
         return self.model.predict_proba(dense(X))
 
 
-@contextmanager
-def _rows_may_be_refused() -> Iterator[None]:
-    """scikit-learn refuses rows, such as numbers too large for it, with a plain ValueError.
-
-    One that is raised anywhere else, or a subclass such as that for a wrong keyword, is our bug.
-    """
-    try:
-        yield
-    except ValueError as error:
-        *_, (frame, _) = walk_tb(error.__traceback__)
-        if type(error) is ValueError and frame.f_globals["__name__"].startswith("sklearn."):
-            reason = str(error).strip().partition("\n")[0]
-            raise Refusal(f"scikit-learn refuses these rows: {reason}") from error
-        raise
-
-
 def measures(y: Array, answers: Answers) -> dict[str, float]:
     return {id: measure.of(y, answers) for id, measure in MEASURES.items()}
 
@@ -138,17 +121,20 @@ def _probabilities(model: Any, given: Arrays, rows: Experiment, X: Array) -> Arr
     return P
 
 
-@_rows_may_be_refused()
+@rows_may_be_refused()
 def score(call: Call, rows: Experiment) -> Score:
     given, data = _as_taken(call, arrays(rows)), rows.judged[0]
     X = given.X_held if len(rows.held.y) else _like(rows.X_train, given.X)
-    model, predicted, *seconds = timing.fit_and_predict(call, given.X, given.y, X)
+    (model, predicted, *seconds), warned = noting_convergence(
+        lambda: timing.fit_and_predict(call, given.X, given.y, X)
+    )
+    cut_short = warned and "n_iter_no_change" not in call.keywords  # That twin uses every epoch.
     answers = Answers(predicted, _probabilities(model, given, rows, X))
     training = mlcore.accuracy(given.y_training, model.predict(given.X_training))
     figures = measures(data.y, answers), mlcore.log_loss(data.y, answers.P), training
     drawn = None if data.visual else _for_boundaries(model, call, given)
     drawn = _OnDense(drawn) if is_sparse(rows.X) and needs_dense(call) else drawn
-    return Score(data.y, answers, *figures, seconds[0], seconds[1], Sealed(drawn))
+    return Score(data.y, answers, *figures, seconds[0], seconds[1], cut_short, Sealed(drawn))
 
 
 def _for_boundaries(model: Any, call: Call, given: Arrays) -> Any:
@@ -160,7 +146,7 @@ def _for_boundaries(model: Any, call: Call, given: Arrays) -> Any:
     return with_probabilities(model, X, y)
 
 
-@_rows_may_be_refused()
+@rows_may_be_refused()
 def cross_validate(call: Call, data: mlcore.Dataset, settings: Settings) -> dict[str, list[float]]:
     """Each measure on each fold of the training rows, with the preparation fitted afresh."""
     found = []

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from classlab.catalog.measures import MEASURES
 from classlab.compare import drawing, results, verdict
 from classlab.compare.comparison import Comparison
+from classlab.compare.complaints import CUT_SHORT
 from classlab.compare.entries import Choice, entries
 from classlab.compare.scoring import BOUNDARY_ROWS, Score
 from classlab.experiment import Experiment
@@ -47,8 +48,13 @@ def winner(
 def table(comparison: Comparison, choices: Sequence[Choice], measure: str) -> Markup:
     """Each model's figures, above the constructor call that gives them."""
     header, lines, baseline = results.table(comparison, choices, measure)
-    rows = [(cells, comparison.call(choice)) for choice, cells in lines.items()]
+    done = comparison.done(choices)
+    rows = [(cells, comparison.call(c), _caution([c], done)) for c, cells in lines.items()]
     return render("compare/table.html", header=header, rows=rows, baseline=baseline)
+
+
+def _caution(choices: Iterable[Choice], scores: Mapping[Choice, Score]) -> str:
+    return CUT_SHORT * any(scores[choice].cut_short for choice in choices if choice in scores)
 
 
 def against_time(scores: Mapping[Choice, Score], measure: str) -> list[Line]:
@@ -78,6 +84,7 @@ class Card(NamedTuple):
     is_leading: bool
     sides: list[tuple[str, str, str]]
     twins: verdict.Twins | None
+    caution: str
 
 
 def pictures(
@@ -101,6 +108,7 @@ def pictures(
             any(choice in leaders for choice in pair),
             [(c.side, percent(scores[c].measures[measure], 1), drawn[c]) for c in pair],
             verdict.Twins.of(pair[0], scores),
+            _caution(pair, scores),
         )
         for pair in _pairs(verdict.ranked(scores, measure))
     ]

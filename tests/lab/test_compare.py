@@ -66,6 +66,20 @@ def test_the_iris_lessons_table_and_what_it_hides(workspace, iris):
     assert np.mean(folds["accuracy"]) < 0.97
 
 
+def test_a_solver_that_was_cut_short_is_named_and_a_planned_end_is_not(workspace):
+    hasty, patient = Choice.of("mlp", hidden=(3,)), Choice.of("softmax")
+    choices = [hasty, patient, Choice.of("network", hidden=(3,))]
+    comparison = Comparison(Settings("iris"), workspace, lambda: True)
+    comparison.call(hasty).keywords["max_iter"] = 3
+    comparison.call(choices[2]).keywords.update(max_iter=3, n_iter_no_change=3)
+    comparison.start(choices, False)
+    comparison.progress.job.wait()
+    done = comparison.done(choices)
+    assert [score.cut_short for score in done.values()] == [True, False, False]
+    assert views.table(comparison, choices, "accuracy").count("before it had converged") == 1
+    assert views.pictures(comparison.rows, done, "accuracy", (0, 1)).count("had converged") == 1
+
+
 @pytest.mark.parametrize("held_out", [0.2, 0])
 def test_a_mistake_is_listed_under_its_row_in_the_whole_data(workspace, iris, held_out):
     rows = experiment.prepare(Settings("iris", held_out=held_out), workspace)
