@@ -1,6 +1,7 @@
 """A run's figures, for the page and for the report."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -147,6 +148,7 @@ def history_csv(run: Run) -> bytes:
     return to_csv([run.step_name, *(column.csv_name for column in columns.values())], rows)
 
 
+@lru_cache(2)  # It is painted again and again while a run gets ready.
 def some_examples(data: mlcore.Dataset) -> tuple[str, Markup]:
     """A title and a picture for before any training: a few images, with their labels."""
     some = data.take(sample(len(data.y), MOST_TILES - 1))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from classlab.figures.charts import Option
-from classlab.runtime.audience import Audience, Company
+from classlab.runtime.audience import Audience
 from classlab.ui.common import session
 from classlab.ui.common.server import SITE
 from mlcore.data.datasets import ASSETS
@@ -17,7 +17,7 @@ from mlcore.refusal import Refusal
 
 _SCRIPT = (ASSETS / "figure.js").read_text(encoding="utf-8")
 FRAME = 0.1  # Seconds between paints of anything that moves, for someone who is alone.
-_audience, _company = Audience(), Company(seconds=30)
+_audience = Audience()
 
 
 def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) -> None:
@@ -84,7 +84,12 @@ def menu(label: str, draw: Callable[[], object], **more: Any) -> None:
 
 def company() -> int:
     """How many people have lately been using the dashboard, and so share its time."""
-    return _company.count(session.visitor())
+    return _audience.present.count(session.visitor())
+
+
+def fair_share() -> AbstractContextManager[None]:
+    """Around an answer that the page follows with another request. The teacher never waits."""
+    return nullcontext() if session.is_owner() else _audience.share(session.visitor())
 
 
 def live(
