@@ -11,12 +11,14 @@ from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from classlab.hosting import answers, challenges, codes, cookies, lab, starts
+from classlab.hosting.arriving import Uploads
 from classlab.hosting.people import OWNER, Person
 from classlab.hosting.site import Site
 from mlcore.refusal import Refusal
 
 MOST_FORM_BYTES, MOST_LINK_BYTES = 16_000, 1_000_000
 MEBIBYTE = 2**20  # What the upload box calls a megabyte.
+UPLOAD = re.compile(r"_stcore/upload_file/(?P<tab>[^/]+)/")
 OTHER_ORIGIN = (
     "Classifier Lab refused this, because it came from a page at another address than its own. "
     "If a proxy stands in front, it must pass on the Host header, "
@@ -31,6 +33,7 @@ class Reception:
 
     def __init__(self, site: Site) -> None:
         self.site, self.lab, self._guesses = site, lab.current(), codes.Guesses()
+        self._uploads = Uploads(site.uploaded)
         self._routes: dict[tuple[str, str], Route] = {
             ("GET", "join"): self._join,
             ("POST", "join"): self._join,
@@ -88,10 +91,28 @@ class Reception:
         megabytes = self.lab.roster_of(person).limits().megabytes
         if int(request.headers.get("content-length", 0)) > (megabytes + 1) * MEBIBYTE:
             return answers.refusal(request, f"An upload may take up to {megabytes:,} MB.", 413)
+        if request.scope.get("method") == "PUT" and (upload := UPLOAD.match(path)):
+            return self._counted(request, passing(person), person, upload["tab"], megabytes)
         if not person.key and answers.wants_page(request):
             key = codes.new(codes.KEY_LENGTH)
             return passing(person, cookies.setting(self.lab, request, "guest", key))
         return passing(person)
+
+    def _counted(
+        self, request: HTTPConnection, app: ASGIApp, person: Person, tab: str, megabytes: int
+    ) -> ASGIApp:
+        """An upload, which counts towards all that this person holds."""
+        quota = (megabytes + 1) * MEBIBYTE
+        size = int(request.headers.get("content-length", quota))
+
+        async def counted(scope: Scope, receive: Receive, send: Send) -> None:
+            try:
+                with self._uploads.arriving(person.id if person.key else tab, tab, size, quota):
+                    await app(scope, receive, send)
+            except Refusal as refusal:
+                await answers.refusal(request, str(refusal), 413)(scope, receive, send)
+
+        return counted
 
     def _join_page(self, onward: str, problem: str = "", status: int = 200) -> ASGIApp:
         return answers.join_page(self.site.base, self.lab.terms().limits, onward, problem, status)

@@ -1,6 +1,7 @@
 """How this process is being reached: by its owner alone, by a class, or by guests."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ class Site:
     other_origins: tuple[str, ...] = ()  # Those that its operator has declared to be its own.
     any_origin: bool = False  # Whether its operator lets any page connect, as a guest.
     app: Any = None
+    uploaded: Callable[[str], int] = lambda tab: 0  # The bytes of the files that a tab holds.
     loop: asyncio.AbstractEventLoop | None = None
     listener: "Listener | None" = None  # Present while the button has the lab open.
 

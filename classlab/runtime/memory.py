@@ -7,10 +7,13 @@ import sys
 from functools import lru_cache
 from time import monotonic
 
+import psutil
+
 from classlab.runtime.threads import later
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
+LOW = 0.1  # Of the computer's memory.
 
 
 def share_one_heap() -> None:
@@ -21,6 +24,12 @@ def share_one_heap() -> None:
     """
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def would_run_low(more: int) -> bool:
+    """Whether the computer would be short of memory with so many more bytes in use."""
+    computer = psutil.virtual_memory()
+    return computer.available - more < LOW * computer.total
 
 
 def tidy_soon() -> None:

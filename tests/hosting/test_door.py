@@ -14,10 +14,11 @@ from streamlit.web import bootstrap
 
 from classlab.cli import main
 from classlab.cli.open import APP
-from classlab.hosting import codes, running, starts
+from classlab.hosting import arriving, codes, running, starts
 from classlab.hosting.people import HEADER
 from classlab.hosting.roster import Limits
 from classlab.hosting.site import CLASS
+from classlab.runtime import memory
 from mlcore.refusal import Refusal
 
 
@@ -173,6 +174,28 @@ def test_an_upload_over_the_quota_is_refused_unread(browser, site, serving, lab)
     (student := browser()).get(running.join_link(site))
     answer = student.put("/_stcore/upload_file/a/b", content=bytes(2_100_000))
     assert answer.status_code == 413 and "up to 1 MB" in answer.text
+
+
+def test_a_students_uploads_are_bounded_over_all_their_tabs(
+    browser, site, serving, lab, monkeypatch
+):
+    lab.change(limits=Limits(megabytes=1))
+    held, student, other = {}, browser(), browser()
+    site.uploaded = lambda tab: held.get(tab, 0)
+
+    def upload(who, tab):
+        answer = who.put(f"/_stcore/upload_file/{tab}/file", content=bytes(2_000_000))
+        held[tab] = held.get(tab, 0) + 2_000_000 * answer.is_success
+        return answer.status_code
+
+    student.get(running.join_link(site)), other.get(running.join_link(site))
+    assert [upload(student, tab) for tab in "abbc"] == [200, 200, 200, 413]
+    assert upload(other, "d") == 200
+    del held["a"]
+    assert upload(student, "c") == 200
+    monkeypatch.setattr(arriving, "SMALL_BYTES", 0)
+    monkeypatch.setattr(memory, "LOW", 1)
+    assert upload(other, "d") == 413
 
 
 def test_a_starting_point_reaches_those_here_and_those_to_come(browser, site, serving, lab, iris):

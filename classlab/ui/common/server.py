@@ -7,6 +7,7 @@ from threading import Thread
 
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit import runtime
 
 from classlab.hosting.door import Door
 from classlab.hosting.site import MODE, URL, Site
@@ -26,7 +27,13 @@ def begin(app: object) -> None:
     SITE.other_origins = tuple(st.get_option("server.corsAllowedOrigins"))
     SITE.any_origin = not st.get_option("server.enableCORS")
     SITE.app, SITE.loop = app, asyncio.get_running_loop()
+    SITE.uploaded = _uploaded
     keep_listening(SITE.loop)
+
+
+def _uploaded(tab: str) -> int:
+    by_tab = runtime.get_instance().uploaded_file_mgr.file_storage  # type: ignore[attr-defined]
+    return sum(len(file.data) for file in list(by_tab.get(tab, {}).values()))
 
 
 def announce() -> None:
