@@ -54,7 +54,7 @@ def home(tmp_path, monkeypatch):
 class WorkerThread:
     """A worker in this process, behind real pipes. It starts at once, and sees what tests patch."""
 
-    def __init__(self, folder, niceness):
+    def __init__(self, folder):
         there, back = ([*map(os.fdopen, os.pipe(), ("rb", "wb"))] for _ in range(2))
         self.pipe, self._far = worker.Pipe(back[0], there[1]), worker.Pipe(there[0], back[1])
         Thread(target=worker.serve, args=(self._far, folder), daemon=True).start()

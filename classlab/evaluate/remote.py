@@ -14,10 +14,16 @@ T = TypeVar("T")
 NOTICEABLE = 0.02  # Of the progress bar.
 
 
-def compute(job: Job[Any], progress: Progress, function: Callable[..., T], *arguments: Any) -> T:
+def compute(
+    job: Job[Any],
+    progress: Progress,
+    function: Callable[..., T],
+    *arguments: Any,
+    private: bool = False,
+) -> T:
     """`function(*arguments, progress)`. It may need about as much memory again as it is given."""
-    lane = pool.lane_for(weight(arguments))
-    return pool.shared().run(job, lane, _in_turns, function, *arguments, hear=progress)
+    lane, call = pool.lane_for(weight(arguments)), (function, *arguments)
+    return pool.shared().run(job, lane, _in_turns, *call, hear=progress, private=private)
 
 
 def _in_turns(turn: Turn, function: Callable[..., T], *arguments: Any) -> T:

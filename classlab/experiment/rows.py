@@ -1,8 +1,9 @@
 """From settings to rows: load the data, split it, and prepare it from the training rows alone."""
 
 from collections.abc import Container
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ import mlcore
 from classlab import catalog
 from classlab.experiment.room import check_room
 from classlab.experiment.settings import Settings
-from classlab.runtime import pool
-from classlab.runtime.caches import kept_in
+from classlab.runtime import aside
+from classlab.runtime.caches import Made
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows, is_sparse
@@ -24,15 +25,18 @@ from mlcore.pictures import rows as picture_rows
 
 SPARSE_COST = 20  # Dense cells that take about as long as one cell of a sparse table.
 PREPARED_BYTES = 200_000_000  # A dozen splits of the digits. Widened MNIST is kept besides.
+SLOW_CELLS, SLOW_LETTERS = 1_000_000, 1_000_000  # So many take a tenth of a second to prepare.
 
-_toy = kept_in(PREPARED_BYTES // 20)(mlcore.make_toy)
+_toys: Made[mlcore.Dataset] = Made(PREPARED_BYTES // 20)
+_prepared: Made["Experiment"] = Made(PREPARED_BYTES)
 _grouped = lru_cache(4)(group_copies)
 
 
 def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
     """All the rows and columns of the settings' data set."""
     if settings.data in SHAPES:
-        return _toy(settings.data, settings.size, settings.noise, settings.seed)
+        toy = settings.data, settings.size, settings.noise, settings.seed
+        return _toys.get(toy, partial(mlcore.make_toy, *toy))
     if settings.data in catalog.DATA:
         return catalog.built_in(settings.data)
     return workspace.dataset(settings.data)
@@ -116,7 +120,18 @@ def between(data: mlcore.Dataset, inner: Rows, outer: Rows, settings: Settings) 
 
 def prepare(settings: Settings, workspace: Workspace) -> Experiment:
     """`split_and_prepare` for the settings' own data. Everyone shares the latest."""
-    return _prepared(load(settings, workspace), settings.for_data(), holder=id(workspace))
+    key, holder = (load(settings, workspace), settings.for_data()), workspace.holder
+    return _prepared.get(key, partial(_prepare_for, holder, *key), holder)
+
+
+def _prepare_for(holder: str, data: mlcore.Dataset, settings: Settings) -> Experiment:
+    if settings.augment and data.holds == "digits":  # MNIST widens to 220 MB, for workers to read.
+        return aside.in_worker(holder, split_and_prepare, data, settings)
+    terms = comb(data.X.shape[1] + settings.degree, settings.degree)
+    letters = sum(sum(map(len, data.categories[name])) for name in data.messages)
+    if not data.visual and (len(data.y) * terms > SLOW_CELLS or letters > SLOW_LETTERS):
+        return aside.unless_alone(holder, split_and_prepare, data, settings)
+    return split_and_prepare(data, settings)
 
 
 def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:
@@ -145,14 +160,6 @@ def _kept_of(
         return sides
     inner, outer = (np.arange(len(data.y))[side] for side in sides)
     return inner[np.isin(inner, kept)], outer[np.isin(outer, kept)]
-
-
-@kept_in(PREPARED_BYTES)
-def _prepared(data: mlcore.Dataset, settings: Settings) -> Experiment:
-    rows = split_and_prepare(data, settings)
-    if len(rows.y) > len(rows.train.y):  # MNIST widens to 220 MB, which only workers read.
-        return replace(rows, X=pool.shared().post.moved(rows.X))
-    return rows
 
 
 def copies_note(data: mlcore.Dataset, settings: Settings) -> str:

@@ -1,6 +1,5 @@
 """A challenge: students train on the rows that they are given, and are scored on hidden ones."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
 from secrets import randbits
@@ -18,7 +17,7 @@ from classlab.evaluate.judged import ask, unwatched
 from classlab.evaluate.matching import as_inputs
 from classlab.hosting import handouts, records
 from classlab.hosting.lab import Lab
-from classlab.runtime.jobs import Job
+from classlab.runtime.jobs import Job, result_of
 from mlcore import metrics
 from mlcore.arrays import Array
 from mlcore.data.copies import group_copies
@@ -167,14 +166,10 @@ def enter(lab: Lab, student: str, id: str, title: str) -> Entry:
 def _answers(model: mlcore.Pipeline, rows: mlcore.Dataset, student: str) -> Array:
     """Worked out in the pool, on this student's share."""
 
-    def work(job: Job[Answers]) -> Iterator[Answers]:
-        yield remote.compute(job, unwatched, ask, model, rows, len(rows.class_names))
+    def work(job: Job[Answers]) -> Answers:
+        return remote.compute(job, unwatched, ask, model, rows, len(rows.class_names))
 
-    job = Job(work, owner=student)
-    job.wait()
-    if not job.results:
-        raise Refusal(job.error or "The model could not be scored just now: enter it again.")
-    return job.results[0].predicted
+    return result_of(work, student).predicted
 
 
 def _open_to(lab: Lab, student: str, model: str) -> Challenge:

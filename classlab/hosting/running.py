@@ -7,7 +7,6 @@ from time import sleep
 from classlab.hosting import codes, lab
 from classlab.hosting.listener import Listener
 from classlab.hosting.site import Site
-from classlab.runtime import pool
 from mlcore.refusal import Refusal
 
 TIDY_EVERY = 60  # Seconds.
@@ -52,7 +51,6 @@ def open_to_class(site: Site, address: str) -> None:
             site.listener = Listener(site.app, address, lab.current().terms().port)
             site.listener.start(site.loop)  # Only now has the door stopped trusting this computer.
             lab.current().change(address=address, port=site.listener.port)
-            pool.shared().put_clicks_first()
 
 
 def close_to_class(site: Site) -> None:

@@ -45,3 +45,11 @@ def answers(model: Pipeline, source: Source, progress: Progress = bool) -> Itera
         if not np.isfinite(P).all():
             raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
         yield Answer(item, str(model.classes_[k]), float(P[k]), P, example.picture)
+
+
+def with_notes(
+    model: Pipeline, content: bytes, name: str, progress: Progress
+) -> tuple[list[Answer], list[str]]:
+    """Every answer for an uploaded file, and what was skipped."""
+    source = source_for(model, content, name)
+    return list(answers(model, source, progress)), source.notes()

@@ -35,6 +35,17 @@ class File(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
+class _Zip(ZipFile):
+    """An open zip, whose files a worker can be sent."""
+
+    def __init__(self, source: Path | bytes) -> None:
+        self._source = source
+        super().__init__(BytesIO(source) if isinstance(source, bytes) else source)
+
+    def __reduce__(self) -> tuple[type, tuple[Path | bytes]]:
+        return _Zip, (self._source,)
+
+
 def opened(source: Path | bytes) -> IO[bytes]:
     return BytesIO(source) if isinstance(source, bytes) else source.open("rb")
 
@@ -74,7 +85,7 @@ def _walk(folder: Path) -> Iterator[Path]:
 def in_zip(source: Path | bytes) -> list[File]:
     """Nothing is unpacked until it is read, and nothing is ever written to disk."""
     with or_else("The zip file is damaged."):
-        archive = ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
+        archive = _Zip(source)
     members = [member for member in archive.infolist() if not member.is_dir()]
     _check_count(len(members))
     size = len(source) if isinstance(source, bytes) else source.stat().st_size

@@ -15,6 +15,7 @@ from classlab import pictures
 from classlab.pictures import examples, folders
 from classlab.pictures.examples import Example, Progress
 from classlab.pictures.folders import File
+from classlab.pictures.network import find as find_network
 from mlcore import Dataset
 from mlcore.data.datasets import Holds
 from mlcore.io import archive
@@ -96,6 +97,10 @@ class Source:
         names = self._classes([item for item, _ in found])
         y = [names.index(str(item.label)) for item, _ in found]
         return examples.dataset([example for _, example in found], y, names, self.holds)
+
+    def with_notes(self, progress: Progress) -> tuple[Dataset, list[str]]:
+        """The data set, with learnt features if there is a network, and what was skipped."""
+        return self.dataset(find_network(), progress), self.notes()
 
     def _classes(self, items: Sequence[Item]) -> list[str]:
         names = {str(item.label) for item in items}

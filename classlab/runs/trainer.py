@@ -30,7 +30,7 @@ FEW_STEPS, USUAL_STEPS = 8, 40  # Fewer take less of that time. Until it is know
 EVERY_STEP, GROWTH = 25, 1.1  # Beyond so many steps, only those that add a tenth must be scored.
 SCORING_SHARE = 0.5  # Of the time, at most, for steps that need not be scored.
 LAST_LOOK = 0.4  # Seconds that scoring may go on after Stop.
-NEWS_EVERY, NEWS_RATE = 0.04, 50_000_000  # Seconds, and bytes a second, which the dashboard reads.
+NEWS_EVERY, NEWS_RATE = 0.04, 10_000_000  # Seconds, and bytes a second, which the dashboard reads.
 
 
 class News(NamedTuple):

@@ -1,7 +1,6 @@
 """Results that everyone shares, kept for as long as they fit in a budget of memory."""
 
 from collections.abc import Callable, Hashable
-from functools import wraps
 from threading import Lock
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -57,30 +56,20 @@ class Cache(Generic[T]):
         self._large = {}
 
 
-def kept_in(most_bytes: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
-    """Like `lru_cache`, but bounded in bytes, and callers who come together share one call.
+class Made(Generic[T]):
+    """Values that are made when first asked for. Callers who come together share the making."""
 
-    An entry weighs as much as its result, without the arrays that its arguments hold too. The
-    keyword `holder` says who is asking, for a `Cache` to keep a large result by.
-    """
+    def __init__(self, most_bytes: int) -> None:
+        self._cache: Cache[tuple[T]] = Cache(most_bytes)
+        self._making: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()  # Locks, by key.
+        self._lock = Lock()
 
-    def decorate(function: Callable[..., T]) -> Callable[..., T]:
-        cache: Cache[tuple[T]] = Cache(most_bytes)
-        making: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
-        lock = Lock()
-
-        @wraps(function)
-        def recall(*arguments: Hashable, holder: Hashable = None) -> T:
-            if found := cache.get(arguments):
-                return found[0]
-            with lock:
-                only_one = making.setdefault(arguments, Lock())
-            with only_one:
-                if not (found := cache.get(arguments)):
-                    found = (function(*arguments),)
-                    cache.put(arguments, found, weight(found, without=arguments), holder)
-            return found[0]
-
-        return recall
-
-    return decorate
+    def get(self, key: Hashable, make: Callable[[], T], holder: Hashable = None) -> T:
+        """A value weighs as much as it holds, without the arrays that its key holds too."""
+        with self._lock:
+            only_one = self._making.setdefault(key, Lock())
+        with only_one:
+            if not (found := self._cache.get(key)):
+                found = (make(),)
+                self._cache.put(key, found, weight(found, without=key), holder)
+        return found[0]

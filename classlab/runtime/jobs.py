@@ -5,6 +5,7 @@ from threading import Event, Thread
 from typing import Generic, TypeVar
 
 from classlab.runtime import failures
+from mlcore.refusal import Refusal
 from mlcore.training import Stopped
 
 T = TypeVar("T")
@@ -76,3 +77,15 @@ class Job(Generic[T]):
 
     def wait(self, seconds: float | None = None) -> None:
         self._thread.join(seconds)
+
+    def result(self) -> T:
+        """Wait for the last thing that it yields. However it has failed, that is a Refusal."""
+        self.wait()
+        if self.error or not self.results:
+            raise Refusal(self.error or "The work was cut short: try it again.")
+        return self.results[-1]
+
+
+def result_of(work: Callable[[Job[T]], T], owner: str) -> T:
+    """Wait for work that needs a job, as the pool's does."""
+    return Job[T](lambda job: [work(job)], owner=owner).result()

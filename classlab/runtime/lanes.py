@@ -31,6 +31,7 @@ class Task:
     owner: str
     call: bytes
     hear: Callable[[Kind, Any, int], None]  # The kind of message, its value and its bytes.
+    gives_way: bool = False  # Whether it runs only when no click wants the processor.
     orders: object = None
     lent: object = None  # The arrays that the call needs, which it keeps alive.
     worker: "Worker | None" = None
@@ -208,7 +209,7 @@ class Lane:
             self._queue.remove(task)
             task.worker, task.began, worker.tasks[task.number] = worker, monotonic(), task
             worker.last_owners[task.owner] = task.began
-            worker.send(task, Kind.START, (task.owner, task.orders, task.call))
+            worker.send(task, Kind.START, (task.owner, task.orders, task.call, task.gives_way))
 
     def _worker_for(self, owner: str) -> Worker | None:
         """The least busy one, and among equals the one that may still have this person's work."""

@@ -2,11 +2,12 @@
 
 They are pickled, which no stored or uploaded data ever is. A large array does not go down the pipe:
 it is written to a file once, and every worker maps that, so thirty runs share one copy of the rows.
-Such an array must not change afterwards.
+Such an array must not change afterwards. A large result comes back in a file too, which the
+dashboard maps, so that it spends no time on copying.
 """
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
@@ -22,6 +23,8 @@ import numpy as np
 from mlcore.arrays import Array
 
 LARGE = 500_000  # Bytes.
+BULKY = 4_000_000  # Bytes of a result. Each mapped file stays open, so smaller ones take the pipe.
+ALIGNMENT = 64  # Bytes. Arrow asks for this, and it suits NumPy.
 
 
 class Loan(NamedTuple):
@@ -32,6 +35,14 @@ class Loan(NamedTuple):
     shape: tuple[int, ...]
     strides: tuple[int, ...]
     dtype: np.dtype[Any]
+
+
+class _Bulk(NamedTuple):
+    """A result whose numbers lie in a file."""
+
+    rest: bytes
+    file: str
+    places: list[slice]
 
 
 class _Pickler(pickle.Pickler):
@@ -65,9 +76,11 @@ class _Unpickler(pickle.Unpickler):
         return self.borrow(loan)
 
 
-def _pickled(value: object, stand_in: Callable[[Array], object], canonical: bool = False) -> bytes:
+def _pickled(
+    value: object, stand_in: Callable[[Array], object], canonical: bool = False, **options: Any
+) -> bytes:
     """`stand_in` gives what to write in place of an array of numbers, or None for the array."""
-    pickler = _Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler = _Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL, **options)
     pickler.stand_in = stand_in
     pickler.fast = canonical  # It then takes no note of which equal parts are one object.
     pickler.dump(value)
@@ -129,7 +142,7 @@ class Post:
         self._files: dict[int, str] = {}  # By the array's id.
         self._unwanted: set[Path] = set()
 
-    def pack(self, value: object, lent: list[Array] | None = None) -> bytes:
+    def pack(self, value: object, lent: list[Array] | None = None, **options: Any) -> bytes:
         """A file lasts only as long as its array, so hold on to those that are added to `lent`."""
 
         def loan(array: Array) -> Loan | None:
@@ -139,9 +152,20 @@ class Post:
                 lent.append(array)
             return self._loan(array)
 
-        return _pickled(value, loan)
+        return _pickled(value, loan, **options)
 
-    def unpack(self, parcel: bytes) -> Any:
+    def hand_over(self, result: object) -> bytes:
+        """Pack a result. If that takes a file, the file belongs to whoever unpacks it."""
+        buffers: list[pickle.PickleBuffer] = []
+        rest = self.pack(result, buffer_callback=buffers.append)
+        parts = [buffer.raw() for buffer in buffers]
+        if sum(map(len, parts)) >= BULKY:
+            with suppress(OSError):  # With no room for a file, it takes the pipe.
+                path, places = self._written(parts)
+                return self.pack(_Bulk(rest, path.name, places))
+        return self.pack(result) if parts else rest
+
+    def unpack(self, parcel: bytes, buffers: Sequence[Array] = ()) -> Any:
         arrays: dict[Loan, Array] = {}  # What was one array stays one.
 
         def borrow(loan: Loan) -> Array:
@@ -149,18 +173,12 @@ class Post:
             array = np.ndarray(loan.shape, loan.dtype, memory, loan.offset, loan.strides)
             return arrays.setdefault(loan, array)
 
-        unpickler = _Unpickler(BytesIO(parcel))
+        unpickler = _Unpickler(BytesIO(parcel), buffers=buffers)
         unpickler.borrow = borrow
-        return unpickler.load()
-
-    def moved(self, array: Array) -> Array:
-        """An equal array in a file of its own, so that lending it later takes no more memory."""
-        try:
-            path = self._written(array.ravel())
-        except OSError:
-            return array
-        finalize(whole := self._mapped(path.name), self._delete, path)
-        return np.ndarray(array.shape, array.dtype, whole)
+        if not isinstance(value := unpickler.load(), _Bulk):
+            return value
+        finalize(whole := self._mapped(value.file), self._delete, self.folder / value.file)
+        return self.unpack(value.rest, [np.asarray(whole)[place] for place in value.places])
 
     def _loan(self, array: Array) -> Loan | None:
         whole = _whole(array)
@@ -178,18 +196,24 @@ class Post:
         with self._lock:
             file = self._files.get(id(whole))
             if not (file and (self.folder / file).exists()):  # Systems clear old temporary files.
-                finalize(whole, self._delete, path := self._written(whole.ravel("K")))
+                path, _ = self._written([whole.ravel("K").view(np.uint8).data])
+                finalize(whole, self._delete, path)
                 self._note(path.name, whole)
 
-    def _written(self, numbers: Array) -> Path:
+    def _written(self, parts: Sequence[memoryview]) -> tuple[Path, list[slice]]:
+        """A new file, and where in it each part lies."""
         self._delete()
         self.folder.mkdir(0o700, exist_ok=True)
+        path, places = self.folder / token_hex(8), []
         try:
-            (path := self.folder / token_hex(8)).write_bytes(numbers.view(np.uint8).data)
+            with path.open("wb") as file:
+                for part in parts:
+                    file.write(bytes(-file.tell() % ALIGNMENT))
+                    places.append(slice(start := file.tell(), start + file.write(part)))
         except OSError:
             self._delete(path)
             raise
-        return path
+        return path, places
 
     def _mapped(self, file: str) -> Array:
         if (whole := self._arrays.get(file)) is None:

@@ -18,7 +18,7 @@ from classlab.runtime.lanes import Lane, Task
 from classlab.runtime.parcels import Post, fingerprint, weight
 from classlab.runtime.processes import Process
 from classlab.runtime.turns import Turn
-from classlab.runtime.worker import CLASS_NICENESS, NICENESS, Kind
+from classlab.runtime.worker import Kind
 from mlcore.refusal import Refusal
 from mlcore.training import Stopped
 
@@ -60,26 +60,18 @@ class Work:
 class Pool:
     """Runs `function(turn, *arguments)` in a worker, for a job that waits for the result."""
 
-    def __init__(self, launch: Callable[[Path, int], Process] = Process) -> None:
+    def __init__(self, launch: Callable[[Path], Process] = Process) -> None:
         self.post = post = Post(Path(mkdtemp(prefix="classlab-")), lends=True)
-        self.niceness = NICENESS  # Of the workers that are started from now on.
-        size = min(max(2, os.cpu_count() or 2), 4)
-
-        def start() -> Process:
-            return launch(post.folder, self.niceness)
-
+        self.serves_many: Callable[[], bool] = bool  # If so, new tasks give way to all clicks.
+        size, start = min(max(2, os.cpu_count() or 2), 4), partial(launch, post.folder)
         self.lanes: dict[LaneName, Lane] = {
             "shared": Lane(size, SEATS, post, start),
             "brief": Lane(size, 1, post, start),
             "large": Lane(2, 1, post, start),
         }
         self._lock = RLock()
-        self._under_way: dict[bytes, Work] = {}
+        self._under_way: dict[bytes | None, Work] = {}
         self._done: Cache[Work] = Cache(RESULTS_BYTES)
-
-    def put_clicks_first(self) -> None:
-        """For a class: new workers get little but the time that the dashboard does not want."""
-        self.niceness = CLASS_NICENESS
 
     def warm_up(self, name: LaneName, *modules: str) -> None:
         """Have a worker ready in this lane, with these modules imported."""
@@ -95,15 +87,19 @@ class Pool:
         function: Callable[..., T],
         *arguments: Any,
         hear: Callable[[Any], object] = id,
+        private: bool = False,
     ) -> T:
         """The result, shared with everyone who asks for the same. A cancel raises `Stopped`.
 
-        `hear` is given whatever the function says with `turn.say`.
+        `hear` is given whatever the function says with `turn.say`. Work that is `private` is
+        neither shared nor kept.
         """
-        key = fingerprint((function, arguments))
+        key = None if private else fingerprint((function, arguments))
         with self._lock:
             known = self._done.get(key) or self._under_way.get(key)
-            work = known or self._under_way.setdefault(key, Work(key))
+            work = known or Work(key)
+            if key and not known:
+                self._under_way[key] = work
             work.followers[job] = hear
             for news in work.news:
                 hear(news)
@@ -122,7 +118,7 @@ class Pool:
     def fit(self, job: Job[Any], seconds: float, function: Callable[..., T], *arguments: Any) -> T:
         """As `run`, for `function(*arguments)`, which takes about so long and never pauses."""
         lane: LaneName = "brief" if seconds < BRIEF_SECONDS else "large"
-        return self.run(job, lane, _without_pause, function, *arguments)
+        return self.run(job, lane, without_pause, function, *arguments)
 
     def steer(
         self,
@@ -167,7 +163,8 @@ class Pool:
         except Exception as error:
             self._hear(work, Kind.ERROR, error, 0)
             return
-        work.task = Task(job.owner, parcel, partial(self._hear, work), orders, lent)
+        hear = partial(self._hear, work)
+        work.task = Task(job.owner, parcel, hear, self.serves_many(), orders, lent)
         self.lanes[lane].submit(work.task)
 
     def _look(self, work: Work, job: Job[Any], lane: LaneName) -> bool:
@@ -203,8 +200,8 @@ class Pool:
 
     def _forget(self, work: Work) -> bool:
         """Let nobody else join it, and say whether anyone still could."""
-        if open_to_all := bool(work.key and self._under_way.get(work.key) is work):
-            del self._under_way[work.key or b""]
+        if open_to_all := self._under_way.get(work.key) is work:
+            del self._under_way[work.key]
         return open_to_all
 
 
@@ -214,7 +211,7 @@ def _result(outcome: Outcome) -> Any:
     return outcome.result
 
 
-def _without_pause(turn: Turn, function: Callable[..., T], *arguments: Any) -> T:
+def without_pause(turn: Turn, function: Callable[..., T], *arguments: Any) -> T:
     return function(*arguments)
 
 

@@ -10,19 +10,16 @@ from classlab.runtime.threads import ONE_THREAD
 from classlab.runtime.worker import OUT_OF_MEMORY, Pipe
 from mlcore.refusal import Refusal
 
-_PROGRAM = (
-    "import sys; from classlab.runtime import worker; "
-    "worker.main(worker.Path(sys.argv[1]), int(sys.argv[2]))"
-)
+_PROGRAM = "import sys; from classlab.runtime import worker; worker.main(worker.Path(sys.argv[1]))"
 _KILLED = (-9, -15, 15)  # SIGKILL and SIGTERM, and the latter as Windows reports it.
 
 
 class Process:
     """A fresh Python, which shares nothing with the dashboard but a pipe and a folder of arrays."""
 
-    def __init__(self, folder: Path, niceness: int) -> None:
+    def __init__(self, folder: Path) -> None:
         self._popen = popen = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM, str(folder), str(niceness)],
+            [sys.executable, "-P", "-c", _PROGRAM, str(folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},

@@ -19,12 +19,10 @@ from typing import IO, Any
 
 import psutil
 
-from classlab.runtime import imports, memory
+from classlab.runtime import imports, memory, priority
 from classlab.runtime.parcels import Post
 from classlab.runtime.turns import Turn, Turns
 
-NICENESS = 5  # A third of a click's claim on a core. Much less would starve beside a busy browser.
-CLASS_NICENESS = 15  # A thirtieth. A class's browsers are elsewhere, and its clicks many.
 OUT_OF_MEMORY = 75  # The exit code of a worker that took more than its share.
 MODEST_BYTES = 1_000_000_000
 _HEADER = struct.Struct("<QBQ")  # The task's number, the kind of message, and its length.
@@ -65,28 +63,30 @@ def serve(pipe: Pipe, folder: Path) -> None:
     post, turns = Post(folder, lends=False), Turns()
     tasks: dict[int, Turn] = {}
 
-    def send(number: int, kind: Kind, value: object) -> int:
-        pipe.send(number, kind, parcel := post.pack(value))
+    def say(number: int, news: object) -> int:
+        pipe.send(number, Kind.NEWS, parcel := post.pack(news))
         return len(parcel)
 
-    def run(number: int, turn: Turn, call: bytes) -> None:
+    def run(number: int, turn: Turn, call: bytes, gives_way: bool) -> None:
         try:
+            if gives_way:
+                priority.give_way()
             function, arguments = post.unpack(call)
             with turn:
                 result = function(turn, *arguments)
-            send(number, Kind.RESULT, result)
+            pipe.send(number, Kind.RESULT, post.hand_over(result))
         except BaseException as error:
             with suppress(OSError, ValueError):  # The pipe has closed.
-                send(number, Kind.ERROR, _portable(error, post))
+                pipe.send(number, Kind.ERROR, post.pack(_portable(error, post)))
         del tasks[number]
         memory.tidy_soon()
 
     for number, kind, parcel in pipe:
         if kind == Kind.START:
-            owner, orders, call = post.unpack(parcel)
-            tasks[number] = new = Turn(turns, owner, partial(send, number, Kind.NEWS))
+            owner, orders, call, gives_way = post.unpack(parcel)
+            tasks[number] = new = Turn(turns, owner, partial(say, number))
             new.orders = orders
-            Thread(target=run, args=(number, new, call), daemon=True).start()
+            Thread(target=run, args=(number, new, call, gives_way), daemon=True).start()
         elif (turn := tasks.get(number)) and kind == Kind.ORDERS:
             turn.orders = post.unpack(parcel)
         elif turn:
@@ -106,7 +106,7 @@ def _portable(error: BaseException, post: Post) -> Exception:
 
 def takes_too_much(used: int, available: int, total: int) -> bool:
     """A worker may have half of the computer's memory, and only a modest part if that runs low."""
-    return used > total / 2 or (used > MODEST_BYTES and available < total / 10)
+    return used > total / 2 or (used > MODEST_BYTES and available < memory.LOW * total)
 
 
 def _watch_memory() -> None:
@@ -118,7 +118,8 @@ def _watch_memory() -> None:
         sleep(0.2)
 
 
-def _log_each_warning_once() -> None:
+def _log_only_deprecations() -> None:
+    """Each once. Other warnings are about somebody's rows, whom the console would never reach."""
     seen = set()
 
     def log(message: object, category: type[Warning], file: str, line: int, *_: Any) -> None:
@@ -128,20 +129,19 @@ def _log_each_warning_once() -> None:
 
     warnings.showwarning = log  # type: ignore[assignment]
     if not sys.warnoptions:  # PYTHONWARNINGS may ask for something else.
-        warnings.filterwarnings("default", category=DeprecationWarning)
+        warnings.simplefilter("ignore")
+        for category in (DeprecationWarning, FutureWarning):
+            warnings.simplefilter("default", category)
 
 
-def main(folder: Path, niceness: int) -> None:
+def main(folder: Path) -> None:
     pipe = Pipe(sys.stdin.buffer, os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # Whatever a library prints must stay out of the pipe.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the dashboard.
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        os.nice(niceness)
+    priority.lower_process()
     memory.share_one_heap()
     imports.take_turns()
-    _log_each_warning_once()
+    _log_only_deprecations()
     Thread(target=_watch_memory, daemon=True).start()
     serve(pipe, folder)
     shutil.rmtree(folder, ignore_errors=True)  # The dashboard has gone, and may have been killed.

@@ -7,6 +7,7 @@ from hashlib import sha256
 from io import BytesIO
 from itertools import count
 from pathlib import Path
+from threading import RLock
 from time import monotonic, time
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -39,6 +40,8 @@ class Workspace(Shelf):
         self.model = OpenModels(self._model, shared=store.quota is not None)
         self.dataset = lru_cache(2)(self._dataset)
         self.last_used = monotonic()
+        self.holder = f"workspace {id(self)}"  # Its name in the caches and the pool.
+        self.reading = RLock()  # Its tabs work on uploads one at a time.
         self._unsaved: dict[Callable[[], Any], Any] = {}
 
     def in_memory(self, kind: Callable[[], T]) -> T:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 
@@ -62,12 +62,17 @@ def pack(store: Store) -> bytes:
     """Every item, and the JSON files of other folders, such as the classroom's."""
     file = BytesIO()
     try:
-        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
-            zipped.writestr(MANIFEST, msgspec.json.encode(Manifest(VERSION)))
+        with ZipFile(file, "w") as zipped:
+
+            def add(name: str, content: bytes) -> None:
+                """Undated, so that a second click gives the same file, which is held only once."""
+                zipped.writestr(ZipInfo(name), content, ZIP_DEFLATED, compresslevel=1)
+
+            add(MANIFEST, msgspec.json.encode(Manifest(VERSION)))
             for files in _by_id(store.sizes()).values():
                 with suppress(FileNotFoundError):  # It has just been deleted.
                     for name, content in [(name, store.read(name)) for name in files.values()]:
-                        zipped.writestr(name, content)
+                        add(name, content)
     except OSError as error:
         raise Refusal(f"The workspace could not be read: {error.strerror or error}.") from None
     return file.getvalue()

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from operator import getitem
@@ -19,8 +20,8 @@ from classlab.experiment import waiting
 from classlab.experiment.settings import Settings
 from classlab.runs import record, trainer
 from classlab.runs.live import Training
-from classlab.runtime import audience, lanes, parcels, pool, turns, worker
-from classlab.runtime.caches import Cache, kept_in
+from classlab.runtime import lanes, parcels, pool, turns, worker
+from classlab.runtime.caches import Cache, Made
 from classlab.runtime.jobs import Job
 from mlcore.refusal import whole
 
@@ -73,11 +74,12 @@ def spin(turn, name):
 
 def about_the_worker(rows):
     warnings.warn("This will go.", DeprecationWarning, stacklevel=1)
+    warnings.warn("Your rows are odd.", UserWarning, stacklevel=1)
     print("Chatter, which must not reach the pipe.")
     return psutil.Process().nice(), os.environ["VECLIB_MAXIMUM_THREADS"], rows.sum(), rows[::2]
 
 
-def test_a_worker_is_modest_shares_the_rows_and_shows_warnings(capfd, monkeypatch):
+def test_a_worker_is_modest_shares_the_rows_and_shows_only_deprecations(capfd, monkeypatch):
     monkeypatch.delenv("PYTHONWARNINGS", raising=False)
     real, rows = pool.Pool(), np.arange(400_000.0).reshape(-1, 4)[::-1, 1:]
     ((priority, threads, total, half),) = ended(fitting(real, about_the_worker, rows)).results
@@ -85,16 +87,19 @@ def test_a_worker_is_modest_shares_the_rows_and_shows_warnings(capfd, monkeypatc
     assert priority != psutil.Process().nice() or priority == 19
     assert (threads, total) == ("1", rows.sum())
     assert np.array_equal(half, rows[::2]) and np.shares_memory(half, rows)
-    assert "This will go." in capfd.readouterr().err
+    assert "This will go." in (console := capfd.readouterr().err) and "odd" not in console
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has one low priority for all workers")
-def test_a_class_s_workers_give_way_even_more(monkeypatch):
-    monkeypatch.delenv("PYTHONWARNINGS", raising=False)
-    (real := pool.Pool()).put_clicks_first()
-    ((priority, *_),) = ended(fitting(real, about_the_worker, np.zeros(2))).results
-    real.close()
-    assert priority >= 15
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, all tasks have one low priority")
+def test_tasks_give_way_for_just_as_long_as_many_are_served(processes, monkeypatch):
+    monkeypatch.setattr(processes, "_done", Cache(0))
+    found = []
+    for many in (False, True, False):
+        monkeypatch.setattr(processes, "serves_many", lambda many=many: many)
+        processes._done.drop_large()
+        found += ended(fitting(processes, os.sched_getscheduler, 0)).results
+    usual = os.sched_getscheduler(0)
+    assert found == [usual, os.SCHED_IDLE, usual]
 
 
 def test_a_worker_tells_a_bug_from_a_refusal(processes, caplog):
@@ -216,17 +221,22 @@ def test_only_large_runs_have_a_worker_to_themselves():
     assert list(map(pool.lane_for, sizes)) == ["shared", "large", "large"]
 
 
-def test_an_array_has_one_file_which_goes_with_it(tmp_path):
+def test_an_array_or_a_result_has_one_file_which_goes_with_it(tmp_path):
     here, there = parcels.Post(tmp_path, lends=True), parcels.Post(tmp_path, lends=False)
     rows = np.asfortranarray(np.random.default_rng(0).random((1000, 400)))
     for view in (rows, rows[100:900], rows.T[::-1]):
         assert len(parcel := here.pack(view)) < 1000
         assert np.array_equal(there.unpack(parcel), view)
     assert len(list(tmp_path.iterdir())) == 1
-    moved = here.moved(rows)
-    assert np.array_equal(there.unpack(here.pack(moved)), rows)
+    made = {"sums": np.tile(rows, 2), "odd": np.arange(3, dtype=np.uint8), "same": rows}
+    parcel = there.hand_over(made | {"same": there.unpack(here.pack(rows))})
+    assert len(parcel) < 1000
+    moved = here.unpack(parcel)
+    assert all(np.array_equal(moved[name], made[name]) for name in made)
+    assert np.shares_memory(moved["same"], rows) and moved["sums"].flags.aligned
+    assert np.array_equal(there.unpack(here.pack(moved["sums"][5:])), made["sums"][5:])
     assert len(list(tmp_path.iterdir())) == 2
-    del rows, view, moved
+    del rows, view, moved, made
     gc.collect()
     assert os.name == "nt" or not list(tmp_path.iterdir())
     here.pack(np.zeros(parcels.LARGE))  # By the next loan, even Windows has let go of them.
@@ -260,7 +270,11 @@ def test_a_cache_is_bounded_and_a_large_value_pushes_nothing_out():
 
 def test_a_few_people_each_keep_a_large_value_of_their_own():
     calls = []
-    large = kept_in(1000)(lambda name: calls.append(name) or bytes(1000))
+    made = Made(1000)
+
+    def large(name, holder):
+        return made.get(name, lambda: calls.append(name) or bytes(1000), holder)
+
     for name, person in ("a", 1), ("b", 2), ("a", 1), ("b", 2), ("a", 3), ("c", 1), ("b", 2):
         large(name, holder=person)
     assert calls == ["a", "b", "c"]
@@ -270,9 +284,9 @@ def test_a_few_people_each_keep_a_large_value_of_their_own():
 
 
 def test_callers_who_come_together_share_one_call():
-    slow = kept_in(1000)(held_up)
+    made = Made(1000)
     with ThreadPoolExecutor(8) as threads:
-        answers = threads.map(slow, ["x"] * 8)
+        answers = threads.map(lambda key: made.get(key, lambda: held_up(key)), ["x"] * 8)
         gate.set()
     assert (list(answers), calls) == (["x"] * 8, ["x"])
 
@@ -281,14 +295,3 @@ def test_a_class_does_not_evict_its_own_prepared_rows(workspace):
     each = [Settings("moons", seed=seed) for seed in range(30)]
     first = [experiment.prepare(settings, workspace) for settings in each]
     assert [experiment.prepare(settings, workspace) for settings in each] == first
-
-
-def test_a_crowd_shares_the_paints_that_one_person_would_get(monkeypatch):
-    now, watchers = [0.0], audience.Audience()
-    monkeypatch.setattr(audience, "monotonic", lambda: now[0])
-    assert watchers.period("first", 0.1) == watchers.period("first", 0.1) == 0.1
-    periods = [watchers.period(str(i), 0.1) for i in range(29)]
-    assert (periods[8], periods[-1]) == (1, audience.SLOWEST)
-    assert watchers.outgrew("first", 0.1, 0.1) and not watchers.outgrew("first", 0.1, 2)
-    now[0] += 60
-    assert watchers.outgrew("first", 0.1, 2) and watchers.period("first", 0.1) == 0.1

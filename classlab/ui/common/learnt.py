@@ -4,6 +4,7 @@ import streamlit as st
 
 import mlcore
 from classlab.ui.common import controls, session, show
+from classlab.ui.common.task import Task
 from mlcore.pictures.rows import has_learnt
 
 
@@ -33,8 +34,9 @@ def _offer(data: mlcore.Dataset) -> None:
     fetch = f"Download the picture network ({network.MEGABYTES} MB)"
     label = "Add learnt features" if network.present() else fetch
     if st.button(label, help=f"This makes a copy of the data set. The network is {network.CREDIT}"):
-        bar, workspace = st.progress(0.0, "Finding the learnt features…"), session.workspace()
-        whole = examples.completed(data, network.download(), bar.progress)
+        found, workspace = network.download(), session.workspace()
+        task = Task[mlcore.Dataset](lambda task: task.unless_alone(examples.completed, data, found))
+        whole = task.result("Finding the learnt features…")
         name = workspace.data_titles()[session.settings().data]
         controls.change("data", workspace.add_dataset(f"{name}, with learnt features", whole))
         st.rerun()

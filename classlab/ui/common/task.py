@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from classlab.evaluate import remote
+from classlab.runtime import pool
 from classlab.runtime.jobs import Job
 from classlab.ui.common import session, show
 from mlcore.refusal import Refusal
@@ -32,11 +33,27 @@ class Task(Generic[T]):
         """`function(*arguments, progress)`, in the pool."""
         return remote.compute(self.job, self._note, function, *arguments)
 
-    def progress(self, share: float) -> None:
-        """For work in the job's own thread, which this ends once it is not wanted."""
+    def unless_alone(self, function: Callable[..., R], *arguments: Any) -> R:
+        """The same for someone's own files, or in the job's thread if nobody else is served."""
+        if pool.shared().serves_many():
+            return remote.compute(self.job, self._note, function, *arguments, private=True)
+        return function(*arguments, self._progress)
+
+    def _progress(self, share: float) -> None:
         if self.job.cancelled:
             raise Refusal("The work was stopped.")
         self._note(share)
+
+    def result(self, doing: str) -> T:
+        """Wait for it under a bar. A click elsewhere cancels it."""
+        bar = st.progress(0.0, doing)
+        try:
+            while self.job.running:
+                self.job.wait(REPAINT)
+                bar.progress(self.share, self.job.waiting or doing)
+        finally:
+            self.job.cancel()
+        return self.job.result()
 
     def show_progress(self, doing: str, was_running: bool) -> None:
         """A bar that says `doing`, or its place in the queue. The page reruns when it ends."""

@@ -26,8 +26,7 @@ SETTLING = 2.5  # Seconds that the first page has the processor to itself.
 
 def _get_ready() -> None:
     pool = import_module("classlab.runtime.pool").shared()
-    if server.SITE.has_class:
-        pool.put_clicks_first()
+    pool.serves_many = lambda: not server.SITE.private
     pool.warm_up("shared", *FOR_WORKERS)
     if server.SITE.has_class:  # One student's first visit to a page would hold up everyone else.
         import_module("classlab.compare.comparison").warm_up()

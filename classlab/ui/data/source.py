@@ -7,7 +7,7 @@ import streamlit as st
 
 from classlab.tables import Table, remarks
 from classlab.tables.readers.encodings import ENCODINGS
-from classlab.ui.common import show
+from classlab.ui.common import session, show
 
 T = TypeVar("T")
 HEADERS = {"Work it out": None, "Has column names": True, "Has no column names": False}
@@ -25,8 +25,9 @@ def kept(store: str, name: str, key: object, work: Callable[[], T]) -> T:
     """This tab's last result, for as long as its key stays the same."""
     results = st.session_state.setdefault(store, {})
     if name not in results or results[name][0] != key:
-        with st.spinner("Reading the file…"):
-            results[name] = key, work()
+        with st.spinner("Reading the file…"), session.workspace().reading:
+            if name not in results or results[name][0] != key:  # An earlier click may have done it.
+                results[name] = key, work()
     return results[name][1]
 
 

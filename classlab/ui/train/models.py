@@ -10,6 +10,7 @@ from classlab.runs import record
 from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions, new_file
 from classlab.workspace.items import model_bytes
+from classlab.workspace.reading import read
 from mlcore.data.datasets import PICTURED
 from mlcore.data.pipeline import holds_of
 
@@ -69,7 +70,10 @@ def tab() -> None:
 
 def _add(file: Any) -> None:
     if file.file_id != st.session_state.get("model_added"):
-        state, model = st.session_state, tables.load_model(file.getvalue())
+        state, model = (
+            st.session_state,
+            read(session.workspace(), tables.load_model, file.getvalue()),
+        )
         state.model_added = file.file_id
         state.model_choice = session.workspace().add_model(PurePath(file.name).stem, model)
         state.model_turn = state.get("model_turn", 0) + 1

@@ -1,5 +1,6 @@
 """A model's answers for an uploaded table."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from classlab.tables import Predictions, predictions
 from classlab.tables.table import counted, shortened
 from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
+from classlab.workspace.reading import read
 
 SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_WARNINGS = 100, 12, 3
 STORE = "new_rows_kept"
@@ -26,13 +28,9 @@ def panel(model: Any) -> None:
     uploads.hold(STORE, file)
     key = f"new_rows_{file.file_id}"
     row, choice = st.container(horizontal=True, vertical_alignment="bottom"), source.chosen(key)
+    given = partial(predictions.read_for, model), file.getvalue(), choice.encoding, choice.part
     try:
-        table = source.kept(
-            STORE,
-            key,
-            (model, choice),
-            lambda: predictions.read_for(model, file.getvalue(), choice.encoding, choice.part),
-        )
+        table = source.kept(STORE, key, (model, choice), partial(read, session.workspace(), *given))
     finally:  # Even after a refusal, so that a choice that caused it can be undone.
         st.session_state[STORE] = {k: v for k, v in st.session_state[STORE].items() if key in k}
         source.controls(row, key, st.session_state[STORE].get(key, (None, None))[1])

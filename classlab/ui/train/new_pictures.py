@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from classlab.figures import pictures, text, tiles
-from classlab.pictures.answers import Answer, answers, source_for
-from classlab.pictures.examples import Progress
+from classlab.pictures.answers import Answer, with_notes
 from classlab.tables import to_csv
 from classlab.tables.table import counted, shortened
 from classlab.ui.common import show, uploads
@@ -23,12 +22,8 @@ def panel(model: Pipeline) -> None:
     if file is None:
         return
     uploads.hold(STORE, file)
-
-    def work(progress: Progress) -> tuple[list[Answer], list[str]]:
-        source = source_for(model, file.getvalue(), file.name)
-        return list(answers(model, source, progress)), source.notes()
-
-    if not (result := in_background(STORE, (file.file_id, model), work, "Getting the answers…")):
+    call = with_notes, model, file.getvalue(), file.name
+    if not (result := in_background(STORE, (file.file_id, model), "Getting the answers…", *call)):
         return
     found, notes = result
     if found:

@@ -8,6 +8,7 @@ import streamlit as st
 from classlab import catalog, experiment, tables
 from classlab.export import report, script
 from classlab.runs import record, views
+from classlab.runtime import aside
 from classlab.ui.common import session, show
 from classlab.ui.train import actions
 from classlab.workspace.items import model_bytes
@@ -30,7 +31,8 @@ def tab() -> None:
             return
         rows = experiment.prepare(run.settings, workspace)
         title, data = record.names([run], titles)[run.id], titles[run.settings.data]
-        write = partial(report.of_run, title, data, run, model, rows, actions.kept_answers(run))
+        about = title, data, run, model, rows, actions.kept_answers(run)
+        write = partial(aside.unless_alone, session.visitor(), report.of_run, *about)
         show.download("Report as HTML", write, f"{name}.html")
         if own_data:
             whole = workspace.dataset(run.settings.data)

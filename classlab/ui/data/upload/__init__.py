@@ -12,6 +12,7 @@ from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
 from classlab.ui.data.upload import controls, pictures
 from classlab.ui.data.upload.preview import account, first_rows
+from classlab.workspace.reading import read
 from mlcore import Dataset
 
 _kept = partial(source.kept, "upload_kept")
@@ -103,7 +104,8 @@ def _table(file: Any, key: str, origin: Any, more: Any) -> tuple[tables.Table, o
 
     choice = source.chosen(key)
     try:
-        table = _kept("table", (key, choice), lambda: tables.read(file.getvalue(), *choice))
+        reader = partial(read, session.workspace(), tables.read, file.getvalue(), *choice)
+        table = _kept("table", (key, choice), reader)
     finally:  # Even after a refusal, so that a choice that caused it can be undone.
         (read_for, _), last = st.session_state.upload_kept.get("table", (("", ""), None))
         source.header_control(more, key, last if read_for == key else None)

@@ -1,27 +1,25 @@
 """Pictures and doodles that are uploaded: read under a progress bar, and shown before use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from classlab.figures import pictures, tiles
-from classlab.pictures import folders, network, sources
-from classlab.pictures.examples import Progress
+from classlab.pictures import folders, sources
 from classlab.tables.dataset_files import saved_pictures
 from classlab.tables.table import shortened
 from classlab.ui.common import show
 from classlab.ui.common.task import Task
 from classlab.ui.data.source import kept
-from mlcore import Dataset, Refusal
+from mlcore import Dataset
 from mlcore.pictures.rows import has_learnt
 
 MOST_CLASSES = 20  # That are shown.
 GLANCE = 0.4  # Seconds that the page waits for a result before it shows progress instead.
-T = TypeVar("T")
 
 
 def found_in(file: Any) -> sources.Source | Dataset | None:
@@ -34,11 +32,11 @@ def folder_of(files: Sequence[Any]) -> sources.Source:
     return sources.of_files(folders.tidy(given))
 
 
-def in_background(store: str, key: object, work: Callable[[Progress], T], doing: str) -> T | None:
-    """The result or, until there is one, a progress bar. A click elsewhere does not restart it."""
+def in_background(store: str, key: object, doing: str, *call: Any) -> Any:
+    """A call's result or, until then, a progress bar. A click elsewhere does not restart it."""
 
-    def start() -> Task[T]:
-        task = Task[T](lambda task: work(task.progress))
+    def start() -> Task[Any]:
+        task = Task[Any](lambda task: task.unless_alone(*call))
         task.job.wait(GLANCE)
         return task
 
@@ -46,9 +44,7 @@ def in_background(store: str, key: object, work: Callable[[Progress], T], doing:
     if task.job.running:
         task.show_progress(doing, was_running=True)
         return None
-    if not task.job.results:
-        raise Refusal(task.job.error)
-    return task.job.results[0]
+    return task.job.result()
 
 
 def review(source: sources.Source | Dataset, key: object) -> Dataset | None:
@@ -57,10 +53,9 @@ def review(source: sources.Source | Dataset, key: object) -> Dataset | None:
         data, notes = source, []
     else:
         doing = f"Reading {len(source.items):,} {source.holds}…"
-        read = in_background("upload_kept", key, partial(source.dataset, network.find()), doing)
-        if not read:
+        if not (read := in_background("upload_kept", key, doing, source.with_notes)):
             return None
-        data, notes = read, source.notes()
+        data, notes = read[0], [*read[1]]
     accepted = st.button("Use this data", type="primary")
     classes, firsts, counts = np.unique(data.y, return_index=True, return_counts=True)
     st.write(f"**{len(data.y):,} {data.holds}, in {len(classes)} classes.**")
