@@ -16,8 +16,10 @@ VALUES = [None, True, -1, 0.5, 1e308, np.nan, 10**400, "", "x", "\ud800", [], {}
 def damaged(content, rng):
     if content.startswith(b"PK") and rng.random() < 0.8:  # A checksum stops most other damage.
         return _in_a_member(content, rng)
-    if content.startswith((b"{", b"[")) and b"\n" not in content and rng.random() < 0.8:
-        return _in_json(content, rng)
+    if content.startswith((b"{", b"[")) and rng.random() < 0.7:
+        lines = content.splitlines()
+        at = rng.randrange(len(lines))
+        return b"\n".join([*lines[:at], _in_json(lines[at], rng), *lines[at + 1 :]])
     copy = bytearray(content)
     for _ in range(rng.choice([1, 1, 2, 8])):
         rng.choice([_overwrite, _overwrite, _respell_a_number, _set_a_field, _repeat])(copy, rng)

@@ -2,6 +2,7 @@
 
 from datetime import date
 from io import BytesIO
+from zipfile import ZipFile, ZipInfo
 
 import openpyxl
 import xlwt
@@ -11,6 +12,13 @@ from odf import opendocument, table, text
 def written(write):
     file = BytesIO()
     write(file)
+    return file.getvalue()
+
+
+def zipped(files):
+    with ZipFile(file := BytesIO(), "w") as opened:
+        for name, content in files.items():
+            opened.writestr(ZipInfo(name), content)
     return file.getvalue()
 
 
