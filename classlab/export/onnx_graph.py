@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
+from mlcore.refusal import Refusal
+
 OPSET, IR_VERSION = 17, 8  # Old enough for any runtime in use.
 
 
@@ -38,6 +40,8 @@ class Graph:
     def _constant(self, value: Any, floats: type = np.float32) -> str:
         array, name = np.asarray(value), f"constant_{len(self.constants)}"
         kind = {"f": floats, "i": np.int64, "U": object}[array.dtype.kind]
+        if kind is np.float32 and (abs(array[np.isfinite(array)]) > np.finfo(kind).max).any():
+            raise Refusal("The model holds numbers that are too large for ONNX's 32 bits.")
         self.constants.append(numpy_helper.from_array(array.astype(kind), name))
         return name
 

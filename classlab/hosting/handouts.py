@@ -12,6 +12,7 @@ from classlab.hosting.lab import Lab
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import MEGABYTE
+from mlcore.io.archive import or_else
 from mlcore.refusal import Refusal
 
 
@@ -58,4 +59,6 @@ def deliver(lab: Lab, id: str, workspace: Workspace) -> None:
     """Put a handout into a workspace that does not have it yet."""
     if id not in workspace.titles("data"):
         content = lab.handouts.part(id, "data")
-        workspace.put(lab.handouts.card(id), data=content)
+        with or_else("Your teacher's data set is damaged: ask for it to be sent again."):
+            card = lab.handouts.card(id)
+        workspace.put(card, data=content)

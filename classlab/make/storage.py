@@ -70,20 +70,20 @@ class Saved:
                     item = self.workspace.card(self.id)
                     is_new = item != self._item or item.details != self._item.details
                     # A file may only have been held by another program, or not yet synchronised.
-                    if is_new or any(self._read(n) is not None for n in self.damaged):
+                    if is_new or any(self._read(n, self.project.kind) for n in self.damaged):
                         self._adopt(item)
             return self.project
 
-    def _read(self, n: int) -> dict[int, Example] | None:
+    def _read(self, n: int, kind: Kind) -> dict[int, Example] | None:
         try:
-            return _unpack(self.workspace.part(self.id, str(n)))
+            return _unpack(self.workspace.part(self.id, str(n)), kind)
         except Refusal:
             return None
 
     def _adopt(self, item: Item) -> None:
         new, known = msgspec.convert(item.details, Details, str_keys=True), _by_file(self.project)
         files = {
-            n: known[n] if n in known and self._files.get(n) == stamp else self._read(n)
+            n: known[n] if n in known and self._files.get(n) == stamp else self._read(n, new.kind)
             for n, stamp in sorted(new.files.items())
         }
         self.damaged = {n for n, examples in files.items() if examples is None}
@@ -94,7 +94,8 @@ class Saved:
             if example.label in new.classes and id < new.next_example
         }
         past_damage = (max(self.damaged, default=-1) + 1) * PER_FILE[new.kind]
-        numbers = new.next_class, max(new.next_example, past_damage)
+        next_class = max([new.next_class, *(label + 1 for label in new.classes)])
+        numbers = next_class, max(new.next_example, past_damage)
         self.project = Project(new.kind, item.name, new.classes, kept, new.pixels, *numbers)
         self._item, self._files = item, new.files
 
@@ -159,12 +160,14 @@ def _pack(examples: Mapping[int, Example]) -> bytes:
     return archive.pack(header, {"content": content}, compress=False)
 
 
-def _unpack(file: bytes) -> dict[int, Example]:
+def _unpack(file: bytes, kind: Kind) -> dict[int, Example]:
     with archive.or_else("The file is damaged."):
         header, arrays = archive.unpack(file, MOST_UNPACKED, VERSION)
         content, examples, start = arrays["content"].tobytes(), {}, 0
         for id, label, recording, length in msgspec.convert(header, Contents).examples:
             examples[id] = Example(label, content[start : start + length], recording)
             start += length
+            if kind == "text":
+                examples[id].content.decode()  # It must be UTF-8.
         archive.require(start == len(content))
         return examples

@@ -1,10 +1,13 @@
 """Examples as the page shows them. The browser is sent each small picture only once."""
 
+from contextlib import suppress
+
 from markupsafe import Markup
 
 from classlab.figures.pictures import thumbnail
 from classlab.figures.templates import render
 from classlab.make.project import Project
+from mlcore.refusal import Refusal
 
 
 class Thumbnails:
@@ -19,7 +22,8 @@ class Thumbnails:
         text = example.content.decode() if project.kind == "text" else None
         if text is None and id not in self._known:
             self._known.add(id)
-            self._new[id] = thumbnail(example.content)
+            with suppress(Refusal):  # A damaged one stays blank, and can still be removed.
+                self._new[id] = thumbnail(example.content)
         return render("make/example.html", id=id, text=text, name=project.classes[example.label])
 
     def take_new(self) -> dict[int, str]:

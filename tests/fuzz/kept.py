@@ -65,7 +65,11 @@ def look_through(content):
 
 def ask(desk, *actions):
     last = desk.reply
-    reply = desk.answer(messages.Request(f"{last.id}.", last.project, last.id, actions=[*actions]))
+    request = messages.Request(f"{last.id}.", last.project, last.id, actions=[*actions])
+    try:
+        reply = desk.answer(request)
+    except Refusal as refusal:
+        raise AssertionError("Without a reply, nobody could even delete the project.") from refusal
     desk.bench.learner.wait()
     "".join(reply.slots.values()).encode()
 
