@@ -89,7 +89,7 @@ def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
     if len(column.words) and not len(column.present):
         example = quoted([column.words[0].as_py()])
         raise Refusal(f"{quoted([column.name])} must hold numbers, not text like {example}.")
-    if max(column.present.max(initial=0), -column.present.min(initial=0)) > ENORMOUS:
+    if max(map(abs, column.extent)) > ENORMOUS:
         raise Refusal(f"{quoted([column.name])} holds an enormous number: remove it first.")
     return column.without(missing_code)
 

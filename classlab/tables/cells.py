@@ -45,14 +45,12 @@ def _pattern(point: str, group: str) -> str:
 
 STYLES = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
 _STYLES = {mark: re.compile(pattern) for mark, pattern in STYLES.items()}
-_PLAIN = re.compile(r"-?[0-9]+(\.([0-9]{1,2}|[0-9]{4,}))?")
+_LIMIT, _PLAIN = re.compile(LIMIT), re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def marks(cell: str) -> list[str]:
     """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
-    if _PLAIN.fullmatch(cell):
-        return ["."] if "." in cell else [".", ","]
-    text = _bare(cell)
+    text = cell if _PLAIN.fullmatch(cell) else _bare(cell)
     return [mark for mark, style in _STYLES.items() if style.match(text)]
 
 
@@ -66,7 +64,7 @@ def _bare(cell: str) -> str:
 
 def is_word(cell: str) -> bool:
     """Whether a cell is text, and no gap, number, limit or number with a unit."""
-    return cell.strip().lower() not in GAPS and not marks(re.sub(LIMIT, "", cell))
+    return cell.strip().lower() not in GAPS and not marks(_LIMIT.sub("", cell))
 
 
 def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str]]:

@@ -53,14 +53,13 @@ def as_read(columns: list[Column]) -> list[str]:
 def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
     notes = []
     for column in columns:
-        (low, high), numbers = column.tame_range, column.without(code := column.missing_code)
-        if code is not None:
+        if (code := column.missing_code) is not None:
             notes.append(
                 f"{quoted([column.name])} is {shown(code)} in "
                 f"{counted(int(np.sum(column.numbers == code)), 'cell')}, far from all the rest, "
                 "so that counts as missing."
             )
-        if len(rows := np.flatnonzero((numbers < low) | (numbers > high))):
+        if len(rows := column.wild_rows[column.numbers[column.wild_rows] != code]):
             cells = ", ".join(
                 f"{shown(column.numbers[i], bool(column.date_order))} in row {row_numbers[i]}"
                 for i in rows[:3]

@@ -79,9 +79,8 @@ def reading_of(model: Classifier | Pipeline) -> Reading:
 
 
 def _notation(column: Column) -> Notation:
-    low, high = column.tame_range
-    tame = column.present[(column.present >= low) & (column.present <= high)]
-    low, high = (float(np.min(tame)), float(np.max(tame))) if len(tame) else (0.0, 0.0)
+    wild = column.wild_rows
+    low, high = (Column("", np.delete(column.numbers, wild)) if len(wild) else column).extent
     unit = column.units[0] if column.units and not column.mixed_units else ""
     unit = unit or split_name(column.name)[1]
     shares = "%" in column.units and any("%" in cell for cell in column.texts(200))

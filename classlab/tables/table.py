@@ -57,12 +57,23 @@ class Column:
         return tame_range(self.present)
 
     @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and the highest number, or two zeros."""
+        present = self.present if len(self.present) else np.zeros(1)
+        return float(present.min()), float(present.max())
+
+    @cached_property
+    def wild_rows(self) -> Array:
+        low, high = self.tame_range
+        if low <= self.extent[0] and self.extent[1] <= high:
+            return np.empty(0, int)
+        return np.flatnonzero((self.numbers < low) | (self.numbers > high))
+
+    @cached_property
     def missing_code(self) -> float | None:
         """A wild number such as -999 that fills so many cells that it must mean "unknown"."""
-        low, high = self.tame_range
-        if np.isinf(low) and np.isinf(high):
+        if not len(wild := self.numbers[self.wild_rows]):
             return None
-        wild = self.present[(self.present < low) | (self.present > high)]
         common = (code for code in CODES if np.sum(wild == code) > max(4, len(self.present) / 40))
         return next(common, None)
 

@@ -34,6 +34,8 @@ def tame_range(values: Array) -> tuple[float, float]:
     if len(distances) < 5:
         return -np.inf, np.inf
     reach = distances[int(TAME_SHARE * (len(distances) - 1))]
+    if not ((values < middle - WILD_CODE * reach) | (values > middle + WILD_CODE * reach)).any():
+        return -np.inf, np.inf
     return -_upper_limit(-values, -middle, reach), _upper_limit(values, middle, reach)
 
 
