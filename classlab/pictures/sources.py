@@ -6,13 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-import msgspec
-
 from classlab import pictures
-from classlab.pictures import examples, folders
+from classlab.pictures import doodle_files, examples, folders
 from classlab.pictures.examples import Example, Progress
 from classlab.pictures.folders import File
 from classlab.pictures.network import find as find_network
@@ -25,10 +23,9 @@ from mlcore.refusal import Refusal
 MOST_EXAMPLES, MOST_CLASSES = 10_000, 200
 MOST_BYTES = 200 * 2**20  # Of one picture, or of a file of doodles.
 MOST_NAMED = 20  # Of the files that are skipped for one reason.
-STROKES = re.compile(rb'\s*\{.*?"(strokes|drawing)"\s*:\s*\[', re.DOTALL)
 PICTURE_NAME = re.compile(r"\.(jpe?g|jfif|png|webp|gif|tiff?|bmp|avif|hei[cf])$", re.IGNORECASE)
 OFFICE = {"[Content_Types].xml", "mimetype"}  # A workbook is a zip too, and may hold pictures.
-BOM, START = b"\xef\xbb\xbf", 2**16
+START = 2**16  # Bytes that are enough to tell what a file is.
 UNREADABLE = "This file cannot be read."
 
 
@@ -46,20 +43,6 @@ class Skipped(NamedTuple):
 
     name: str
     why: str
-
-
-class Doodle(msgspec.Struct):
-    """One line of a file of doodles, in our layout or in that of Quick, Draw!"""
-
-    strokes: list[list[list[float]]] = []  # Each is a list of [x, y], or of [x, y, time].
-    label: str | int | None = None
-    drawing: list[list[list[float]]] = []  # Each stroke is [all x, all y], and perhaps the times.
-    word: str | None = None
-
-    @property
-    def points(self) -> list[Any]:
-        strokes: list[Any] = self.strokes or [zip(*each, strict=False) for each in self.drawing]
-        return [[point[:2] if len(point) == 3 else point for point in each] for each in strokes]
 
 
 @dataclass
@@ -137,7 +120,7 @@ def find(given: Path | bytes, name: str = "") -> Source | None:
         start = opened.read(START)
     if pictures.is_picture(start):
         return Source("pictures", [Item(name, None, partial(_picture, file))])
-    if STROKES.match(start.removeprefix(BOM)):
+    if doodle_files.begins(start):
         return of_doodles(_content(file))
     if start.startswith(archive.ZIP) and _zips_pictures(file):
         return of_files(folders.in_zip(given))
@@ -177,27 +160,19 @@ def _picture(file: File, network: MobileNet | None) -> Example:
 
 
 def of_doodles(content: bytes) -> Source:
-    """Lines of JSON, each with `strokes` and perhaps a `label`."""
-    lines = content.removeprefix(BOM).splitlines()
-    written = ((i, f"line {i}", line) for i, line in enumerate(lines, 1) if line.strip())
     items, skipped = [], []
-    for number, name, line in written:
+    for number, name, record in doodle_files.records(content):
         try:
-            doodle = _parsed(line)
-            label = doodle.word if doodle.label is None else doodle.label
-            text = "" if label is None else str(label).strip()
-            items.append(Item(name, text or None, partial(_doodle, line), number))
+            label = doodle_files.parsed(record).class_name
+            items.append(Item(name, label, partial(_doodle, record), number))
         except Refusal as refusal:
             skipped.append(Skipped(name, str(refusal)))
         if len(items) + len(skipped) > MOST_EXAMPLES:
             raise Refusal(f"There are more than the limit of {MOST_EXAMPLES:,} doodles.")
+    labels = doodle_files.usual_spellings([item.label or "" for item in items])
+    items = [item._replace(label=label or None) for item, label in zip(items, labels, strict=True)]
     return Source("doodles", items, skipped)
 
 
-def _parsed(line: bytes) -> Doodle:
-    with archive.or_else("A line must be JSON, with a label and a list of strokes."):
-        return msgspec.json.decode(line, type=Doodle)
-
-
-def _doodle(line: bytes, network: MobileNet | None) -> Example:
-    return examples.from_strokes(_parsed(line).points, network)
+def _doodle(record: bytes, network: MobileNet | None) -> Example:
+    return examples.from_strokes(doodle_files.parsed(record).points, network)

@@ -179,3 +179,21 @@ def test_a_refusal_says_why_nothing_could_be_used(photo):
     lines = b"".join(b'{"label": %d, "strokes": [[[1, 2, 3, 4]]]}\n' % k for k in (0, 1))
     with pytest.raises(Refusal, match=r"line 1 and 1 more\. Strokes must be lists of"):
         sources.find(lines).dataset(None)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda records: json.dumps(records, indent=1),
+        lambda records: "\n".join(["```json", "// Ours", *map(json.dumps, records), "```"]),
+        lambda records: "\n".join(map(json.dumps, records)).replace("7", '"7"'),
+    ],
+)
+def test_doodles_and_their_labels_as_people_write_them(written):
+    labels = ["café", "café", "CAFÉ", "cafe\u0301", " café. ", "A", "a"]
+    records = [{"label": label, "strokes": [[[0, 0], [7, 3]]]} for label in labels]
+    source = sources.find(written(records).encode())
+    data = source.dataset(None)
+    assert (data.class_names, data.y.tolist()) == (("A", "a", "café"), [2, 2, 2, 2, 2, 0, 1])
+    assert (examples.from_strokes(records[0]["strokes"], None).row[:400] == data.X[:, :400]).all()
+    assert not source.skipped

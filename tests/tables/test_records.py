@@ -89,6 +89,8 @@ def test_records_that_differ():
     assert table["b"].texts() == ["", "x", ""]
     assert tables.read(b'{"a": 1, "b": "x"}').rows == 1
     assert tables.read(b'```json\n// pets\n{"a": 1}\n{"a": 2}\n```\n').names == ["a"]
+    fenced = tables.read(b"```csv\nsize,kind\n1,cat\n2,dog\n```\n")
+    assert (fenced.row_numbers.tolist(), fenced.footer) == ([3, 4], {})
     assert tables.read(b"[1, 2]\n[3, 4]\n[5, 6]").rows == 3
     assert tables.read(b"[a],[b]\n1,2\n3,4\n").names == ["[a]", "[b]"]
 

@@ -133,7 +133,7 @@ def _read_text(content: bytes, header: bool | None) -> Table:
         return read_libsvm(bare)
     from classlab.tables.readers.text import read_text
 
-    return read_text(content, header)
+    return read_text(bare if content.startswith(b"```") else content, header)
 
 
 def _without_frame(content: bytes) -> bytes:
