@@ -121,6 +121,15 @@ class Kind:
             return not (self.images_only or self.on_text)
         return not self.text_only and (data.visual or not self.images_only)
 
+    def ending(self, model: mlcore.Model) -> Literal["finished", "settled", "optimum", "stalled"]:
+        """Where a fit has got to, given that it ended by itself, with steps to spare."""
+        if not hasattr(model, "converged_"):
+            return "finished"
+        if not self.one_minimum:
+            # ReLU gives the cost corners, so even at a minimum its gradient need not be small.
+            return "settled"
+        return "optimum" if model.converged_ else "stalled"
+
     def inside_view(self) -> ModuleType | None:
         """The module that shows its workings, which is imported only now."""
         return import_module(self.inside) if self.inside else None

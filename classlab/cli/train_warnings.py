@@ -78,10 +78,11 @@ def of_model(
 def _ended_early(model: mlcore.Model, kind: catalog.Kind, m: int) -> bool:
     if isinstance(model, mlcore.Classifier):
         plan = model.plan(m)
-        # Plain descent runs for its epochs, and a network has settled once its cost stops falling.
-        if plan.optimizer != "lbfgs" or (not kind.one_minimum and model.epochs_ < plan.epochs):
+        if plan.optimizer != "lbfgs":  # Plain descent is meant to run for its epochs.
             return False
-    return not getattr(model, "converged_", True)
+        if model.epochs_ >= plan.epochs:
+            return not model.converged_
+    return kind.ending(model) == "stalled"
 
 
 def _each(kind: Kind, *texts: str) -> list[Caution]:

@@ -221,11 +221,4 @@ class Trainer:
             return "finished" if kind.by_gradient else "stopped"
         if stepper.waiting or not stepper.ended:
             return "stopped"
-        if stepper.failure:
-            return "diverged"
-        if not hasattr(stepper.model, "converged_"):
-            return "finished"
-        if not kind.one_minimum:
-            # ReLU gives the cost corners, so even at a minimum its gradient need not be small.
-            return "settled"
-        return "optimum" if stepper.model.converged_ else "stalled"
+        return "diverged" if stepper.failure else kind.ending(stepper.model)
