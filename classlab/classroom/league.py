@@ -20,6 +20,7 @@ from classlab.runtime.jobs import Job
 from mlcore.refusal import Refusal
 
 SLOW, REST = 0.2, 10  # A model that takes over SLOW seconds then rests REST times as long.
+REST_IN_A_RUSH, MOST_IN_A_RUSH = 300, 300  # The same for every model, and its drawings in a turn.
 
 
 class Standing(NamedTuple):
@@ -30,7 +31,7 @@ class Standing(NamedTuple):
     mnist: float | None  # None until it has been measured.
     taught: bool  # Whether it was trained on any of this class's drawings.
     waiting: int = 0  # Drawings that it has yet to read.
-    slow: bool = False
+    slow: bool = False  # Whether those will take a while.
 
     @property
     def accuracy(self) -> float | None:
@@ -59,9 +60,14 @@ class Progress:
     """How far the league has got with one model."""
 
     mnist: float | None = None
-    due: float = 0  # When a slow model may read again.
+    finished: float = 0  # When its last turn at reading ended.
+    seconds: float = 0  # The processor time of that turn.
     damaged: bool = False
     tally: Tally | None = None
+
+    def is_resting(self, in_a_rush: bool) -> bool:
+        rest = REST_IN_A_RUSH if in_a_rush else REST if self.seconds > SLOW else 0
+        return monotonic() < self.finished + rest * self.seconds
 
     def tally_of(self, wall: Wall, learnt: list[str] | None) -> Tally:
         if not (self.tally and self.tally.backlog.wall is wall and self.tally.learnt == learnt):
@@ -76,7 +82,7 @@ class Progress:
             self.damaged = True
 
 
-Entrant = tuple[Reader, Progress, list[Submission]]  # With the drawings that it has yet to read.
+Turn = tuple[Reader, Progress, list[Submission]]  # With the drawings that the model is to read.
 
 
 def taught(room: Room) -> dict[str, list[str] | None]:
@@ -104,20 +110,22 @@ class League:
     def standings(self) -> list[tuple[str, Standing]]:
         """The names and rows so far, best first. Whatever is still to be scored is started."""
         ours, wall, lessons = self.models.readers(), self.room.wall, taught(self.room)
-        rows, entrants = [], []
+        rows, turns, rush = [], [], wall.in_a_rush
         with self._lock:
             for id, reader in (ours | self._fitted_peers(bool(wall.drawings))).items():
                 if (progress := self._progress.setdefault(reader, Progress())).damaged:
                     continue
                 tally = progress.tally_of(wall, lessons.get(id, []))
                 tally.count(reader)
-                unread, slow = tally.backlog.waiting, progress.due > 0
-                entrants.append((reader, progress, unread))
+                unread, resting = tally.backlog.waiting, progress.is_resting(rush)
+                most = 0 if resting else MOST_IN_A_RUSH if rush else len(unread)
+                turns.append((reader, progress, unread[:most]))
+                slow = most < len(unread) or progress.seconds > SLOW
                 row = Standing(
                     tally.right, tally.tried, progress.mnist, id in lessons, len(unread), slow
                 )
                 rows.append((self.models.name(id) if id in ours else id, row))
-            self._start_work(entrants)
+            self._start_work(turns)
         return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -(row[1].mnist or 0)))
 
     def _fitted_peers(self, any_drawings: bool) -> dict[str, Reader]:
@@ -129,15 +137,11 @@ class League:
                 self._progress[self._peers[title]] = Progress(mnist)
         return self._peers
 
-    def _start_work(self, entrants: list[Entrant]) -> None:
-        behind = [
-            (reader, progress, unread)
-            for reader, progress, unread in entrants
-            if unread and monotonic() >= progress.due
-        ]
+    def _start_work(self, turns: list[Turn]) -> None:
+        behind = [turn for turn in turns if turn[2]]
         if behind and _is_free(self.job):
-            self.job = Job(partial(_read, sorted(behind, key=lambda one: one[1].due)))
-        untested = [entrant for entrant in entrants if entrant[1].mnist is None]
+            self.job = Job(partial(_read, sorted(behind, key=lambda turn: turn[1].finished)))
+        untested = [turn for turn in turns if turn[1].mnist is None]
         if untested and _is_free(self.testing):
             self.testing = Job(partial(_test, untested))
 
@@ -151,18 +155,17 @@ def _is_free(job: Job[None] | None) -> bool:
     return not (job and (job.running or job.error))
 
 
-def _read(entrants: list[Entrant], job: Job[None]) -> None:
-    for reader, progress, unread in entrants:
+def _read(turns: list[Turn], job: Job[None]) -> None:
+    for reader, progress, unread in turns:
         began = thread_time()
         with progress.unless_damaged():
             reader.read(unread)
-        if (seconds := thread_time() - began) > SLOW:
-            progress.due = monotonic() + REST * seconds
+        progress.finished, progress.seconds = monotonic(), thread_time() - began
+        if progress.seconds > SLOW:
             return  # The quick ones get their next turn before another slow one does.
-        progress.due = 0
 
 
-def _test(entrants: list[Entrant], job: Job[None]) -> None:
-    for reader, progress, _ in entrants:
+def _test(turns: list[Turn], job: Job[None]) -> None:
+    for reader, progress, _ in turns:
         with progress.unless_damaged():
             progress.mnist = reader.mnist_accuracy

@@ -67,17 +67,15 @@ class LiveModels:
         """What the `final_model` depends on."""
         return self.chosen, self.room.wall, len(self.room.wall.drawings)
 
-    def guess(self, one: Submission) -> Guess | None:
-        """The answer for a phone. In a rush, some are answered from their pixels."""
-        with self._lock:
-            has_time = self.chosen.learnt and not self._network.spent
-        if has_time:
-            began = perf_counter()
-            self.doodles.example(one)
-            with self._lock:
+    def guess(self, drawings: Sequence[Submission]) -> list[Guess | None]:
+        """The answers for phones. In a rush, some are answered from their pixels."""
+        for one in drawings:
+            if self.chosen.learnt and not self._network.spent:
+                began = perf_counter()
+                self.doodles.example(one)
                 self._network.charge(1000 * (perf_counter() - began))
         self.keep_up()
-        return self._guesses([one])[0]
+        return self._guesses(drawings)
 
     def read(self, drawings: Sequence[Submission]) -> list[int | None]:
         """The label that the chosen model now gives each drawing, if it can guess yet."""

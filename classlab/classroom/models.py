@@ -15,7 +15,6 @@ from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.workspace.items import Workspace
-from mlcore import handwriting
 from mlcore.refusal import Refusal
 
 BATCH = 1000
@@ -36,7 +35,7 @@ class Guess(NamedTuple):
 class Guesser(Protocol):
     """What answers the phones and marks the wall. None means that it cannot guess yet."""
 
-    def guess(self, one: Submission) -> Guess | None: ...
+    def guess(self, drawings: Sequence[Submission]) -> Sequence[Guess | None]: ...
 
     def read(self, drawings: Sequence[Submission]) -> Sequence[int | None]: ...
 
@@ -61,10 +60,14 @@ class Reader:
             self.said.update(zip(batch, labels, strict=True))
         return [self.said[one] for one in drawings]
 
-    def guess(self, one: Submission) -> Guess:
-        reading = handwriting.read(self.model, one.row)
-        label = self.said.setdefault(one, reading.digit or 0)
-        return Guess(label, float(reading.probabilities[label]))
+    def guess(self, drawings: Sequence[Submission]) -> list[Guess]:
+        """The same labels, with their probabilities."""
+        model = self.model
+        P = model.predict_proba(arrays(drawings)[0])
+        return [
+            Guess(self.said.setdefault(one, int(model.classes_[p.argmax()])), float(p.max()))
+            for one, p in zip(drawings, P, strict=True)
+        ]
 
     @cached_property
     def mnist_accuracy(self) -> float:

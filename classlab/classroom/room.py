@@ -29,7 +29,6 @@ MOST_DEVICES = 30_000  # Each is a file.
 class Device:
     """A phone that has joined, or the canvas."""
 
-    joined: float
     asked: int | None = None
     drawings: list[Submission] = field(default_factory=list)  # Those on the wall.
     turn: Lock = field(default_factory=Lock)  # A resent drawing waits here for its first copy.
@@ -42,7 +41,6 @@ class Room:
         self.workspace, self.store = workspace, workspace.store
         self._lock = RLock()  # Over what is in memory. Phones never wait in it for the disk.
         self._deciding = RLock()  # Over the state and its file.
-        self._joining = Lock()  # Over the order of joining.
         self._stamp: int | None = None  # Of the state's file, when it was last in step.
         self._load()
         if self.state.code:  # Another dashboard may be taking drawings, and saving no state.
@@ -57,7 +55,8 @@ class Room:
                 self.state = msgspec.structs.replace(self.state, prompts=drawings[0].prompts)
             self._sent = {one.id: one for one in drawings}
             joins = files.joins(self.store, drawings)
-            self._devices = {id: Device(joined) for id, joined in ({CANVAS: 0.0} | joins).items()}
+            self._devices = {id: Device() for id in (CANVAS, *joins)}
+            self._last_join = max(joins.values(), default=0.0)
             self._arrange()
 
     def refresh(self) -> None:
@@ -134,14 +133,12 @@ class Room:
             raise Refused(423, "locked")
         if len(self._devices) > MOST_DEVICES:
             raise Refused(409, "full_of_devices")
-        with self._joining, saving():
-            if id not in self._devices:
-                latest = next(reversed(self._devices.values())).joined
-                joined = max(time(), nextafter(latest, inf))  # A clock may stall, or be put back.
-                files.save_join(self.store, id, joined)
-                with self._lock:
-                    self._devices[id] = Device(joined)
-            return self._devices[id]
+        with self._lock:  # A clock may stall, or be put back.
+            joined = self._last_join = max(time(), nextafter(self._last_join, inf))
+        with saving():
+            files.save_join(self.store, id, joined)
+        with self._lock:
+            return self._devices.setdefault(id, Device())
 
     def ask(self, id: str) -> int:
         """The label that this device should draw: its own rarest, and of those the class's."""
@@ -156,22 +153,25 @@ class Room:
             return device.asked
 
     def add(self, id: str, token: str, label: int, strokes: Strokes) -> Submission:
-        """Keep a device's drawing, stored by the time this returns. A token counts once."""
-        device, name = self._device(id), f"{id}-{token}"
+        """Prepare and keep a device's drawing."""
+        return self.keep(*submission.prepare(f"{id}-{token}", label, strokes, self.prompts))
+
+    def keep(self, one: Submission, content: bytes) -> Submission:
+        """Hang a drawing, whose file is stored by the time this returns. An id counts once."""
+        device = self._device(one.device)
         with device.turn:
-            if name in self._removed:
+            if one.id in self._removed:
                 raise Refused(400, "removed_drawing")
-            if name not in self._sent:
-                self._check_room_for(id, device)
-                one, content = submission.prepare(name, label, strokes, self.prompts)
+            if one.id not in self._sent:
+                self._check_room_for(one.device, device)
                 with saving():
-                    self.store.write(file_name(name), content)
+                    self.store.write(file_name(one.id), content)
                 with self._lock:
-                    self._sent[name] = one
+                    self._sent[one.id] = one
                     self._hang(one, self.wall)
                     self._supply[device.asked] -= 1
                     device.asked = None
-            return self._sent[name]
+            return self._sent[one.id]
 
     def _check_room_for(self, id: str, device: Device) -> None:
         if id == CANVAS:

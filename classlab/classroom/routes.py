@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from classlab.classroom import figures, languages
 from classlab.classroom.gate import Gate
-from classlab.classroom.models import Guesser
+from classlab.classroom.intake import Intake
 from classlab.classroom.refusals import Refused
 from classlab.classroom.room import Room
 from classlab.classroom.submission import Stroke
@@ -31,7 +31,6 @@ PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; connect-src 'self'; img-src data:; "
     "script-src 'unsafe-inline'; style-src 'unsafe-inline'; frame-ancestors 'none'",
 }
-HANG_UP = {"Connection": "close"}  # So that a phone holds no connection but the one that watches.
 
 Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8,32}\Z")]
 Reply = dict[str, Any]
@@ -55,20 +54,27 @@ class Sending(Caller):
 Message = TypeVar("Message", bound=Caller)
 
 
-def application(
-    room: Room, reader: Callable[[], Guesser], workers: Executor, ended: asyncio.Event
-) -> Starlette:
+def application(room: Room, intake: Intake, writers: Executor, ended: asyncio.Event) -> Starlette:
     gate = Gate(room, room.state.code)
 
     async def page(request: Request) -> Response:
         return HTMLResponse(figures.phone_page(_language(request)), headers=PAGE_HEADERS)
 
     async def join(device: str, message: Caller) -> Reply:
-        label = await asyncio.wrap_future(workers.submit(room.ask, device))
+        label = await asyncio.wrap_future(writers.submit(room.ask, device))
         return {"ask": label, "prompts": room.prompts or None}
 
     async def draw(device: str, message: Sending) -> Reply:
-        return await asyncio.wrap_future(workers.submit(_answer, room, reader, device, message))
+        sending = intake.submit(f"{device}-{message.id}", message.label, message.strokes)
+        answer = await asyncio.wrap_future(sending)
+        read, probability = answer.guess or (None, 0.0)
+        return {
+            "digit": answer.label,
+            "read": read,
+            "sure": probability >= SURE,
+            "probability": probability,
+            "ask": answer.ask,
+        }
 
     async def watch(device: str, message: Caller) -> Reply:
         with suppress(TimeoutError):
@@ -86,10 +92,8 @@ def application(
 
     async def refuse(request: Request, error: Exception) -> Response:
         if isinstance(error, Refused):
-            return JSONResponse(
-                {"error": error.sentence(_language(request))}, error.status, HANG_UP
-            )
-        return JSONResponse({"error": str(error)}, 400, HANG_UP)
+            return JSONResponse({"error": error.sentence(_language(request))}, error.status)
+        return JSONResponse({"error": str(error)}, 400)
 
     return Starlette(
         routes=[
@@ -112,24 +116,12 @@ async def _serve(work: Callable[[str, bytes], Awaitable[Reply]], request: Reques
     """A request whose phone hangs up leaves every queue, so that no queue can be padded."""
     address = request.client.host if request.client else ""
     answer = asyncio.ensure_future(work(address, await request.body()))
-    hang_up = asyncio.ensure_future(request.receive())
-    await asyncio.wait([answer, hang_up], return_when=asyncio.FIRST_COMPLETED)
-    hang_up.cancel()
-    if answer.cancel():
-        raise ClientDisconnect
-    return JSONResponse(answer.result(), headers=HANG_UP)
-
-
-def _answer(room: Room, current_reader: Callable[[], Guesser], device: str, sent: Sending) -> Reply:
-    one = room.add(device, sent.id, sent.label, sent.strokes)
-    label, probability = current_reader().guess(one) or (None, 0.0)
-    return {
-        "digit": one.label,
-        "read": label,
-        "sure": probability >= SURE,
-        "probability": probability,
-        "ask": room.ask(device),
-    }
+    hang_up = asyncio.ensure_future(request.receive())  # It also ends once the answer is sent.
+    hang_up.add_done_callback(lambda _: answer.cancel())
+    try:
+        return JSONResponse(await answer)
+    except asyncio.CancelledError:
+        raise ClientDisconnect from None
 
 
 def device_id(secret: str) -> str:

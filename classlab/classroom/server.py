@@ -15,6 +15,7 @@ from typing import Any
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from classlab.classroom.intake import Intake
 from classlab.classroom.models import Guesser
 from classlab.classroom.room import Room
 from classlab.classroom.routes import application
@@ -24,9 +25,14 @@ from mlcore.refusal import Refusal
 PORTS = range(8600, 8620)
 # Windows' usual loop closes the listening socket when a phone hangs up as it connects, and never
 # finishes closing a connection that was reset. The selector loop does neither, but there it can
-# watch only 512 sockets. A phone holds one, so the same loop and limit serve on every system.
-LOOP, MOST_CONNECTIONS = "asyncio:SelectorEventLoop", 500
+# watch only 512 sockets.
+ON_WINDOWS, ELSEWHERE = ("asyncio:SelectorEventLoop", 500), ("uvloop", 1000)
+LOOP, MOST_CONNECTIONS = ON_WINDOWS if sys.platform == "win32" else ELSEWHERE
+# A phone needs one connection, to hear of the end. It keeps a second, for its drawings, only while
+# less than this share of the most are open.
+CROWDED = 0.9
 BACKLOG = 512
+WRITERS = 8  # Files that wait for the disk at once.
 FAREWELL = 1  # The most seconds that End spends on telling the phones.
 PATIENCE = 20  # Seconds from the start of a request to its answer.
 
@@ -50,6 +56,11 @@ class Connection(H11Protocol):
             stalest = min(others, key=lambda other: (-held[other.address], other.renewed))
             self.connections.discard(stalest)
             stalest.transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        if len(self.connections) > CROWDED * MOST_CONNECTIONS:
+            self.retire(0)  # It closes after its answer.
+        super().data_received(data)
 
     def on_response_complete(self) -> None:
         self._renew()
@@ -92,10 +103,11 @@ class Server:
         _allow_open_files(4 * (MOST_CONNECTIONS + BACKLOG))
         listener = _listen(host, [port, *PORTS])
         self.code, self.host, self.port = room.state.code, host, listener.getsockname()[1]
-        self._workers = ThreadPoolExecutor(4, "classlab drawing")
+        self._writers = ThreadPoolExecutor(WRITERS, "classlab writer")
+        self._intake = Intake(room, reader, self._writers)
         ended = asyncio.Event()
         config = uvicorn.Config(
-            application(room, reader, self._workers, ended),
+            application(room, self._intake, self._writers, ended),
             http=Connection,
             loop=LOOP,
             ws="none",
@@ -103,6 +115,7 @@ class Server:
             log_config=None,  # The dashboard's own server shares uvicorn's loggers.
             proxy_headers=False,
             server_header=False,
+            date_header=False,
             backlog=BACKLOG,
         )
         self._server = _TellingServer(config, ended)
@@ -123,7 +136,8 @@ class Server:
         """Tell the phones, stop listening, and wait for the drawings that are being stored."""
         self._server.should_exit = True
         self._thread.join()
-        self._workers.shutdown()
+        self._intake.close()
+        self._writers.shutdown()
 
 
 def _listen(host: str, ports: list[int]) -> socket.socket:

@@ -50,7 +50,7 @@ class Suspects:
                 self._backlog = Backlog(self.room.wall, lambda one: one.id not in self.room.checked)
                 self._found = {}
             self._collect(self._backlog)
-            if (new := self._backlog.waiting) and not (self.job and self.job.running):
+            if (new := list(self._backlog.waiting)) and not (self.job and self.job.running):
                 self.job = Job(lambda job: self._referee(new))
                 self.job.wait(MOMENT)
                 self._collect(self._backlog)

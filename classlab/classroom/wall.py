@@ -2,8 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Container
+from itertools import takewhile
+from time import time
 
 from classlab.classroom.submission import Submission
+
+RUSH, LATELY = 200, 4  # So many drawings in so many seconds take hundreds of phones.
 
 
 class Wall:
@@ -24,6 +28,11 @@ class Wall:
         self.drawings.append(one)
 
     @property
+    def in_a_rush(self) -> bool:
+        """Whether drawings arrive so fast that other work should give way to the answers."""
+        return len(self.drawings) >= RUSH and 0 <= time() - self.drawings[-RUSH].time < LATELY
+
+    @property
     def baseline(self) -> float | None:
         """The accuracy of always answering the commonest label."""
         counts = list(self._counts.values())
@@ -31,7 +40,7 @@ class Wall:
 
 
 class Backlog:
-    """The drawings of one wall that still wait for a model's verdict."""
+    """The drawings of one wall that still wait for a model's verdict, which come oldest first."""
 
     def __init__(self, wall: Wall, wanted: Callable[[Submission], bool]) -> None:
         self.wall, self._wanted = wall, wanted
@@ -42,9 +51,7 @@ class Backlog:
         """Those that have been judged since the last call."""
         arrived = self.wall.drawings[self._upto :]
         self._upto += len(arrived)
-        done: list[Submission] = []
-        waiting: list[Submission] = []
-        for one in [*self.waiting, *filter(self._wanted, arrived)]:
-            (done if one in judged else waiting).append(one)
-        self.waiting = waiting
+        self.waiting += filter(self._wanted, arrived)
+        done = list(takewhile(judged.__contains__, self.waiting))
+        del self.waiting[: len(done)]
         return done

@@ -5,7 +5,7 @@ from threading import Event
 from weakref import ref
 
 import mlcore
-from classlab.classroom import figures, league
+from classlab.classroom import figures, league, wall
 from classlab.classroom.models import Reader
 from classlab.draw import digit_models
 from classlab.workspace import open_models
@@ -63,6 +63,21 @@ def test_a_slow_model_rests_and_says_what_it_has_not_read(teacher, add, monkeypa
     assert "1 still to read" in figures.table([("Reader", row)], None)
     teacher.remove(["a-1"])
     assert read(teacher)["Reader"].tried == 0
+
+
+def test_in_a_rush_the_models_fall_behind_and_say_so_and_then_catch_up(teacher, add, monkeypatch):
+    monkeypatch.setattr(Reader, "mnist_accuracy", 0.5)
+    monkeypatch.setattr(league, "MOST_IN_A_RUSH", 2), monkeypatch.setattr(wall, "RUSH", 3)
+    monkeypatch.setattr(league, "thread_time", iter(range(1000)).__next__)
+    last = [add("a", token, digit=(7, 7, 4)[token % 3], looks=7) for token in range(6)][-1]
+    monkeypatch.setattr(wall, "time", lambda: last.time)
+    monkeypatch.setattr(wall, "LATELY", 1000)
+    for _ in range(2):
+        table = read(teacher)
+        assert {(row.right, row.tried, row.waiting) for row in table.values()} == {(2, 2, 4)}
+    assert "4 still to read" in figures.table(list(table.items()), None)
+    monkeypatch.setattr(wall, "time", lambda: last.time + 1000)
+    assert {(row.right, row.tried, row.waiting) for row in read(teacher).values()} == {(4, 6, 0)}
 
 
 def test_a_damaged_model_leaves_the_league_and_stops_no_other(teacher, add, digits, monkeypatch):

@@ -189,5 +189,5 @@ def test_in_a_rush_a_phone_is_answered_from_pixels(teacher, real_network, monkey
     assert teacher.live.chosen == Entrant("softmax", learnt=True)
     monkeypatch.setattr(teacher.live, "keep_up", lambda: None)
     new = [teacher.room.add("c", str(k), k, strokes(k, 99)) for k in range(2)]
-    assert [teacher.live.guess(one).label for one in new] == [0, 1]
+    assert [guess.label for guess in teacher.live.guess(new)] == [0, 1]
     assert [one in teacher.live.doodles for one in new] == [True, False]

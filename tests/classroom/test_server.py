@@ -222,6 +222,16 @@ def test_senders_who_hang_up_leave_no_backlog(teacher, client, send, message, mo
     assert len(teacher.room.drawings()) < 10 and caplog.text == ""
 
 
+def test_a_phone_keeps_its_connection_for_drawings_while_there_is_room(teacher, send, monkeypatch):
+    def port(answer):
+        return answer.extensions["network_stream"].get_extra_info("client_addr")[1]
+
+    assert port(send(number=1)) == port(send(number=2))
+    monkeypatch.setattr(server, "CROWDED", 0)
+    answer = send(number=3)
+    assert (answer.status_code, answer.headers["connection"]) == (200, "close")
+
+
 def test_hoarded_connections_give_way(teacher, client, message, monkeypatch, caplog):
     monkeypatch.setattr(server, "MOST_CONNECTIONS", 10)
     with ExitStack() as stack:
@@ -299,6 +309,8 @@ def test_the_server_keeps_within_what_windows_selector_loop_can_watch(
             super()._run_once()
 
     monkeypatch.setattr(asyncio, "SelectorEventLoop", Loop)
+    for name, value in zip(("LOOP", "MOST_CONNECTIONS"), server.ON_WINDOWS, strict=True):
+        monkeypatch.setattr(server, name, value)
     teacher.start("127.0.0.1", 0)
     with ExitStack() as stack:
         for i in range(600):

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ import pytest
 import mlcore
 from classlab import catalog, experiment, tables
 from classlab.catalog import Kind, Setting
-from classlab.classroom import league, routes
+from classlab.classroom import league
 from classlab.classroom.teacher import Teacher
 from classlab.cli import main
 from classlab.draw import digit_models
@@ -160,10 +159,9 @@ def test_a_digit_model_on_train_on_draw_and_in_the_classroom(visit, home, model)
     standing = dict(teacher.league.standings())[f"#1 {catalog.MODELS[model].title}"]
     assert (standing.tried, standing.mnist > 0.6) == (1, True)
     teacher.choose_reader(run.id)
-    sent = SimpleNamespace(id="2", label=7, strokes=SEVEN)
-    reply = routes._answer(teacher.room, lambda: teacher.reader()[1], "a", sent)
-    assert reply["read"] == int(teacher.workspace.model(run.id).predict(drawing.row[None])[0])
-    assert standing.right == (reply["read"] == 7)
+    (guess,) = teacher.reader()[1].guess([teacher.room.add("a", "2", 7, SEVEN)])
+    assert guess.label == int(teacher.workspace.model(run.id).predict(drawing.row[None])[0])
+    assert standing.right == (guess.label == 7)
     assert run.id not in teacher.pupils()
 
 

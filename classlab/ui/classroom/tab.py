@@ -11,7 +11,10 @@ from classlab.classroom.teacher import Teacher
 from classlab.ui.common import session
 from classlab.workspace.items import home
 
-LIVE, IDLE = 0.25, 2  # Seconds between looks. When idle, no phone can change anything.
+# Seconds between looks. When idle, no phone can change anything. With over MANY phones, the wall
+# changes faster than anyone can follow, and their answers have more use for the time.
+LIVE, CROWDED, IDLE = 0.25, 0.6, 2
+MANY = 100
 _opening = Lock()  # Two tabs must not open two classes.
 
 
@@ -38,6 +41,13 @@ def teacher() -> Teacher | None:
     return state.teacher
 
 
+def period(teacher: Teacher) -> float:
+    """Seconds between the wall's repaints."""
+    if not teacher.server:
+        return IDLE
+    return CROWDED if len(teacher.room.phones()) > MANY else LIVE
+
+
 def keep_up(teacher: Teacher) -> None:
     """From a fragment: run the whole page again if the rest of it is out of date."""
     _follow_data_set(teacher)
@@ -54,7 +64,8 @@ def _outline(teacher: Teacher) -> object:
     lesson = teacher.learning and (teacher.learning, teacher.learning.job.running)
     models = teacher.reader_titles(), teacher.withdrawn()
     publishing = teacher.publishing and teacher.publishing.running
-    return teacher.server, publishing, teacher.room.state, teacher.room.used, lesson, models
+    room = teacher.room.state, teacher.room.used
+    return teacher.server, period(teacher), publishing, room, lesson, models
 
 
 def _follow_data_set(teacher: Teacher) -> None:

@@ -34,7 +34,7 @@ class View:
 
 
 def wall(teacher: Teacher) -> None:
-    st.fragment(_wall, run_every=tab.LIVE if teacher.server else tab.IDLE)(teacher)
+    st.fragment(_wall, run_every=tab.period(teacher))(teacher)
 
 
 def _wall(teacher: Teacher) -> None:
