@@ -1,4 +1,7 @@
-"""Print benchmarks as Markdown tables: all of them, or those named. Run it on an idle machine."""
+"""Print benchmarks as Markdown tables: all of them, or those named. Run it on an idle machine.
+
+Of `pages` and `play`, some groups of cases can be chosen, as in `pages:clicks:pen`.
+"""
 
 import argparse
 from importlib import import_module
@@ -17,9 +20,10 @@ parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
 parser.add_argument("--threads", type=int, default=1, help="for us and for every peer")
 args = parser.parse_args()
 for name in args.names or NAMES:
-    module = import_module(f"benchmarks.{name}")
+    stem, *groups = name.split(":")
+    module = import_module(f"benchmarks.{stem}")
     print(f"\n## {name}\n\n| Case | Measured | Target | Met |\n|---|---|---|---|")
     with threadpool_limits(args.threads):
-        for row in module.cases():
+        for row in module.cases(*groups):
             verdict = "" if row.met is None else "yes" if row.met else "**no**"
             print(f"| {row.case} | {row.measured} | {row.target} | {verdict} |", flush=True)

@@ -88,7 +88,7 @@ def dragging(page: Page) -> Iterator[Row]:
         slider.fill(usual)
 
 
-def all_models(page: Page) -> Row:
+def all_models(page: Page) -> Iterator[Row]:
     press(page, "All models")
     settle(page)
     times = []
@@ -97,7 +97,7 @@ def all_models(page: Page) -> Row:
         page.mouse.click(*spot(page, across, 0.9))
         times.append(page.evaluate("taken"))
     taken = median(times)
-    return Row("A new point, to all models repainted", duration(taken), "400 ms", taken <= 0.4)
+    yield Row("A new point, to all models repainted", duration(taken), "400 ms", taken <= 0.4)
 
 
 def network(page: Page) -> Iterator[Row]:
@@ -112,7 +112,10 @@ def network(page: Page) -> Iterator[Row]:
     yield rate(page, "A network with its neurons", "", 20)
 
 
-def cases() -> Iterator[Row]:
+GROUPS = {"dragging": dragging, "all": all_models, "network": network}
+
+
+def cases(*chosen: str) -> Iterator[Row]:
     with (
         TemporaryDirectory() as home,
         browser.serve(Path(home)) as server,
@@ -120,6 +123,5 @@ def cases() -> Iterator[Row]:
     ):
         page = browser.open_page(chromium, f"{server.url}/play")
         settle(page)
-        yield from dragging(page)
-        yield all_models(page)
-        yield from network(page)
+        for name in chosen or GROUPS:
+            yield from GROUPS[name](page)
