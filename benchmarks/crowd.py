@@ -91,10 +91,10 @@ class Student:
 
     def _ask_play(self, request: dict[str, object]) -> Awaitable[float]:
         state = {"request": json.dumps(request | {"id": str(self.die.random())})}
-        return self.tab.set("bidi_component", "play_surface", json_value=json.dumps(state))
+        return self.tab.set("bidi_component", "play_line", json_value=json.dumps(state))
 
     def _play_reply(self) -> dict[str, Any]:
-        return json.loads(self.tab.find("bidi_component", "play_surface")[0].bytes)
+        return json.loads(self.tab.find("bidi_component", "play_line")[0].bytes)
 
     async def _do(
         self, kind: str, click: Awaitable[float], pause: tuple[float, float] = PAUSE

@@ -1,56 +1,36 @@
 // Make. One request is in flight at a time, and the next carries all that has been done meanwhile,
 // with the camera's newest frame. So the answer is never more than one request behind.
-const PATIENCE = 3000, POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000; // Milliseconds.
+const POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000; // Milliseconds.
 const SLOW = ["Deliver", "Take"], LONG_PATIENCE = 30_000; // Asking again too soon would only hold these up.
 const LINK = "#project=";
 const randomName = () => Math.random().toString(36).slice(2);
 const emptyView = () => ({ open: null, camera: false, why: true, selected: [], pages: {} });
 
-export default function ({ parentElement }) {
-  const root = parentElement.querySelector(".cl-make");
-  if (!root.started) (root.started = true), start(root);
-}
-
 function start(root) {
-  const tab = randomName(), path = location.pathname, thumbnails = new Map();
+  const line = connect(root, compose, receive), { ask, isHere, watch } = line, thumbnails = new Map();
   const make = { root, view: emptyView(), afterReply: [] };
-  let actions = [], asked = null, last = { id: "", project: "" }, probe = null, offered = null, delivery = null;
-  let number = 0, wanted = false, sentAt = 0, leftAt = -Infinity, retry, beat, fading;
-  const isHere = () => root.isConnected && location.pathname === path;
+  let actions = [], last = { project: "" }, probe = null, offered = null, delivery = null;
+  let live = false, afterReply = [], beat, fading; // The first two are about the request in flight.
   const isLive = () => make.view.camera && last.ready && !document.hidden && !recorder.isHeld();
 
-  function ask() {
-    wanted = true;
-    root.dataset.settled = false;
-    if (asked || !isHere()) return;
+  function compose() {
     clearTimeout(beat);
     const frame = isLive() && !actions.length ? camera.frame() : null, pieces = (last.wants_files && delivery?.take()) || [];
     const request = {
-      id: `${tab}-${++number}`, project: last.project, shown: last.id, view: structuredClone(make.view),
+      project: last.project, view: structuredClone(make.view),
       actions: [...pieces, ...actions], probe: frame ?? probe, recording: recorder.isHeld(),
     };
-    asked = { ...request, live: Boolean(frame), afterReply: make.afterReply.splice(0) };
-    [actions, probe, wanted, sentAt] = [[], null, false, performance.now()];
-    const patience = request.actions.some((action) => SLOW.includes(action.do)) ? LONG_PATIENCE : PATIENCE;
-    const send = (attempt) => {
-      if (!isHere()) return;
-      const line = document.querySelector(".cl-make-line");
-      const hush = line?.send ? leftAt + PATIENCE - performance.now() : SHORTEST_FRAME; // It may still be loading.
-      if (hush <= 0) line.send({ ...request, attempt });
-      retry = setTimeout(send, hush > 0 ? hush : patience, attempt + 1);
-    };
-    send(0);
+    [live, afterReply, actions, probe] = [Boolean(frame), make.afterReply.splice(0), [], null];
+    return { ...request, patience: request.actions.some((action) => SLOW.includes(action.do)) ? LONG_PATIENCE : PATIENCE };
   }
-  function receive(reply) {
-    if (reply.id !== asked?.id) return;
-    clearTimeout(retry);
-    const request = asked;
-    [asked, last] = [null, reply];
+  function receive(reply, request) {
+    const [wasLive, steps] = [live, afterReply];
+    last = reply;
     if (reply.project !== request.project) turnTo(reply, request);
     for (const pair of Object.entries(reply.thumbnails)) thumbnails.set(...pair);
     showSlots(root, reply.slots, thumbnails);
     root.dataset.kind = reply.kind;
-    if (make.view.camera && !wanted && !root.querySelector("video")) film(false); // Its class has gone.
+    if (make.view.camera && !line.wanted && !root.querySelector("video")) film(false); // Its class has gone.
     runCamera();
     if (reply.notice) say(reply.notice, reply.refused);
     if (reply.refused) recorder.end(), all(root, "input[data-change]").forEach((input) => (input.value = input.defaultValue));
@@ -59,12 +39,12 @@ function start(root) {
     if (reply.wanted) delivery = makeDelivery(offered, reply.wanted, () => last.wants_files && ask());
     if (!reply.taking) delivery?.stop(), (delivery = null);
     if (request.actions.some((action) => action.do === "Offer")) offered = null;
-    for (const step of request.afterReply) step(reply);
-    if (request.live) root.dispatchEvent(new CustomEvent("answered", { detail: performance.now() - sentAt }));
-    if (wanted || (reply.wants_files && delivery?.hasPieces())) return ask();
+    for (const step of steps) step(reply);
+    if (wasLive) root.dispatchEvent(new CustomEvent("answered", { detail: performance.now() - line.sentAt }));
+    if (line.wanted || (reply.wants_files && delivery?.hasPieces())) return ask();
     root.dataset.settled = !reply.busy && !reply.taking;
     if (!isLive() && !reply.busy) return;
-    const wait = sentAt + (isLive() ? SHORTEST_FRAME : POLL) - performance.now();
+    const wait = line.sentAt + (isLive() ? SHORTEST_FRAME : POLL) - performance.now();
     if (wait > 0) beat = setTimeout(ask, wait);
     else ask();
   }
@@ -126,21 +106,12 @@ function start(root) {
   const recorder = makeRecorder(root, camera, { add: addFrame, onEnd: (sentence) => (sentence && say(sentence), ask()) });
   listenToControls(Object.assign(make, { act, look, say, film, tryOut, offer, camera }));
 
-  const watch = (target, type, respond) => {
-    const listener = (event) => (root.isConnected ? respond(event) : target.removeEventListener(type, listener));
-    target.addEventListener(type, listener);
-  };
-  watch(document, "classlab-make-reply", ({ detail }) => receive(detail));
   watch(document, "visibilitychange", () => (recorder.end(), runCamera(), document.hidden || ask()));
   watch(window, "focus", ask); // Another window may have changed the project.
   watch(window, "hashchange", open);
   watch(window, "beforeunload", (event) => delivery && event.preventDefault());
   watch(document, "keydown", make.shortcut);
-  // A request that follows a click on the navigation would overtake it, and undo the page switch.
-  watch(document, "click", ({ target }) => {
-    const link = target.closest("a[href]");
-    if (link && link.pathname !== path) (leftAt = performance.now()), make.view.camera && film(false);
-  });
+  watch(document, "click", ({ target }) => line.leadsAway(target) && make.view.camera && film(false));
   // This also fires when the component leaves the page, by whatever way.
   new ResizeObserver(() => isHere() || (recorder.end(), runCamera(), delivery?.stop())).observe(root);
   open();

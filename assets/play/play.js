@@ -1,47 +1,26 @@
 // Play. The browser holds the scene, so no gesture waits for the server or is lost. One request is
 // in flight at a time, and the next carries whatever the scene has become by then.
 const EPOCHS_A_FRAME = 10, SHORTEST_FRAME = 30; // While a network plays; in milliseconds.
-const PATIENCE = 3000, LINK_DELAY = 250; // Milliseconds until asking again, and writing the address.
+const LINK_DELAY = 250; // Milliseconds until the address is written.
 const MOST_UNDONE = 100, MOST_EARLIER = 8, NEW_LAYER = 4;
 const LINK = "#points=";
-
-export default function ({ data, parentElement, setStateValue }) {
-  const root = parentElement.querySelector(".cl-play");
-  root.send = (request) => setStateValue("request", JSON.stringify(request));
-  root.receive ??= start(root);
-  root.receive(JSON.parse(new TextDecoder().decode(data)));
-}
 
 function start(root) {
   const play = {
     root, looks: JSON.parse(root.dataset.looks), most: Number(root.dataset.most), scene: null,
     tool: "point", brush: 0, pointer: [0.5, 0.5], plane: null, playing: true, past: [], earlier: {},
   };
-  const tab = Math.random().toString(36).slice(2), actions = [], path = location.pathname;
-  let asked = null, last = { id: "" }, number = 0, wanted = false, epochs = 0, undoable = false;
-  let retry, beat, writing, frame = 0, sentAt = 0, leftAt = -Infinity, showing = Promise.resolve();
-  const isHere = () => root.isConnected && location.pathname === path;
+  const actions = [], line = connect(root, compose, receive), { ask, isHere, watch } = line;
+  let last = {}, epochs = 0, undoable = false, beat, writing, frame = 0, showing = Promise.resolve();
 
-  function ask() {
-    wanted = true;
-    root.dataset.settled = false;
-    if (asked) return;
-    const { scene, pointer } = play;
-    const request = { id: `${tab}-${++number}`, scene, pointer, epochs, action: actions.shift(), shown: last.id };
-    [asked, wanted, epochs, sentAt] = [request, actions.length > 0, 0, performance.now()];
-    const send = (attempt) => {
-      if (!isHere()) return;
-      const hush = leftAt + PATIENCE - performance.now();
-      if (hush <= 0) root.send({ ...request, attempt });
-      retry = setTimeout(send, hush > 0 ? hush : PATIENCE, attempt + 1);
-    };
-    send(0);
+  function compose() {
+    const request = { scene: play.scene, pointer: play.pointer, epochs, action: actions.shift() };
+    epochs = 0;
+    return request;
   }
-  function receive(reply) {
-    if (reply.id !== asked?.id) return;
-    clearTimeout(retry);
-    const { action, scene } = asked, before = last;
-    [asked, last] = [null, reply];
+  function receive(reply, { action, scene }) {
+    const before = last;
+    last = reply;
     if (reply.scene) adopt(reply.scene, action?.name);
     if (action) play.say(reply.notice);
     const model = (reply.scene ?? scene).model;
@@ -50,18 +29,18 @@ function start(root) {
       root.dataset.model = play.modelShown = model;
       draw();
       root.dataset.repaints = Number(root.dataset.repaints ?? 0) + 1;
-      root.dataset.settled = !asked;
+      root.dataset.settled = !line.asked;
     });
     if (reply.link !== before.link || action) {
       clearTimeout(writing);
       writing = setTimeout(writeLink, LINK_DELAY);
     }
     keepTraining();
-    if (wanted) ask();
+    if (line.wanted || actions.length) ask();
   }
   function adopt(scene, reason) {
-    const lines = all(root, ".cl-boundary").map((line) => [line.closest("[data-plane]").dataset.plane, line.getAttribute("d")]);
-    const earlier = lines.map(([plane, line]) => [plane, [...(play.earlier[plane] ?? []), line].slice(-MOST_EARLIER)]);
+    const lines = all(root, ".cl-boundary").map((path) => [path.closest("[data-plane]").dataset.plane, path.getAttribute("d")]);
+    const earlier = lines.map(([plane, path]) => [plane, [...(play.earlier[plane] ?? []), path].slice(-MOST_EARLIER)]);
     play.earlier = reason === "sample" ? Object.fromEntries(earlier) : {};
     if (play.scene) remember();
     play.scene = reason === "open" ? scene : { ...play.scene, points: scene.points };
@@ -70,8 +49,8 @@ function start(root) {
   function keepTraining() {
     clearTimeout(beat);
     if (!play.playing || !last.learns || document.hidden) return;
-    const wait = sentAt + SHORTEST_FRAME - performance.now();
-    if (wait > 0 && !wanted) beat = setTimeout(keepTraining, wait);
+    const wait = line.sentAt + SHORTEST_FRAME - performance.now();
+    if (wait > 0 && !line.wanted) beat = setTimeout(keepTraining, wait);
     else (epochs = EPOCHS_A_FRAME), ask();
   }
   function draw() {
@@ -87,8 +66,8 @@ function start(root) {
     askSoon();
   }
   function askSoon() { // One event may make many changes.
-    wanted = true;
-    queueMicrotask(() => wanted && ask());
+    line.wanted = true;
+    queueMicrotask(() => line.wanted && ask());
   }
   function act(name, more) {
     actions.push({ name, ...more });
@@ -104,7 +83,7 @@ function start(root) {
   const resize = (layer, by) => change({ hidden: play.scene.hidden.map((size, i) => (i === layer ? size + by : size)) });
 
   Object.assign(play, {
-    isWaiting: () => Boolean(asked?.action || actions.length),
+    isWaiting: () => Boolean(line.asked?.action || actions.length),
     say: (sentence) => (root.querySelector(".cl-play-notice").textContent = sentence),
     beginEdit: () => (undoable = true), // The first change of a gesture makes its one undo step.
     edit(rows) {
@@ -171,20 +150,10 @@ function start(root) {
   root.onclick = (event) => use(event.target.closest("button[data-do]"));
   root.oninput = (event) => use(event.target);
 
-  const watch = (target, type, respond) => {
-    const listener = (event) => (root.isConnected ? respond(event) : target.removeEventListener(type, listener));
-    target.addEventListener(type, listener);
-  };
   watch(document, "visibilitychange", keepTraining);
   watch(window, "hashchange", open);
-  // A request that follows a click on the navigation would overtake it, and undo the page switch.
-  watch(document, "click", ({ target }) => {
-    const link = target.closest("a[href]");
-    if (link && link.pathname !== path) leftAt = performance.now();
-  });
   new ResizeObserver(redraw).observe(root);
   root.ontransitionend = redraw; // A new theme fades the text, and hollow points take its ground.
   listenToPlanes(play);
   open();
-  return receive;
 }
