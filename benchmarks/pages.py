@@ -106,7 +106,7 @@ def clicks(page: Page) -> Iterator[Row]:
     mistakes = page.locator('[data-pick^="example="]')
     yield each("Train: an example", mistakes.nth, ".st-key-inside_view .cl-figure")
     tabs = [page.get_by_role("tab", name=name) for name in ("Inside", "Steps")]
-    yield each("Train: a tab", lambda i: tabs[i % 2], "[role=tabpanel]:not([inert]) :is(.cl-table, .cl-tiles)")
+    yield each("Train: a tab", lambda i: tabs[i % 2], ".st-key-details :is(.cl-table, .cl-cards)")
     button(page, "Evaluate").click()
     page.locator(LANDMARKS["Evaluate"]).first.wait_for()
     browser.settle(page)

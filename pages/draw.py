@@ -4,6 +4,7 @@ import streamlit as st
 
 from classlab import catalog
 from classlab.draw import digit_models
+from classlab.draw.sketch import LINE, SIDE
 from classlab.figures import tiles
 from classlab.ui.common import address, canvas, session, show
 from classlab.ui.draw import answer, why
@@ -30,14 +31,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         key="source",
         persist_state="session",
     )
-    key = session.key_showing("draw_model", chosen, titles.values())
-    st.selectbox(
+    show.select(
         "Model",
-        list(titles),
-        list(titles).index(chosen),
-        format_func=titles.__getitem__,
-        key=key,
-        on_change=session.when_changed(key, chosen, lambda id: state.update(draw_model=id)),
+        "draw_model",
+        titles,
+        chosen,
+        lambda id: state.update(draw_model=id),
         width=360,
         help="Digit models that you train appear here too, unless they keep a threshold.",
     )
@@ -49,7 +48,7 @@ with st.container(key="board"):
         if source == "Canvas":
             strokes = canvas.canvas("pad", examples=True)
             written = handwriting.digits_in_strokes(
-                strokes, reader, frame=canvas.SIDE, line=canvas.LINE, **switches
+                strokes, reader, frame=SIDE, line=LINE, **switches
             )
         else:
             written = picture(source, switches)

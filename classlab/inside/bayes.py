@@ -6,13 +6,12 @@ import numpy as np
 from markupsafe import Markup
 
 import mlcore
-from classlab.figures import text
 from classlab.figures.axes import Axis, line
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import colour
-from classlab.figures.text import table
+from classlab.figures.text import chance, signed, table
 from classlab.inside import on_plane, parts
-from classlab.inside.parts import Stroke, signed
+from classlab.inside.parts import Stroke
 from classlab.inside.subject import Choice, Focus, Panel
 from mlcore.arrays import Array
 
@@ -164,13 +163,13 @@ def _scores(focus: Focus, evidence: Array) -> Panel:
     Z, P = focus.scores, focus.probabilities
     _, note = parts.leading_classes(focus, MOST_CLASSES)
     rows = (
-        [subject.names[k], *map(signed, [priors[k], evidence[k].sum(), Z[k]]), parts.chance(P[k])]
+        [subject.names[k], *map(signed, [priors[k], evidence[k].sum(), Z[k]]), chance(P[k])]
         for k in sorted(focus.ranking[:MOST_CLASSES], key=lambda k: -Z[k])
     )
     return Panel(
         "From evidence to probability",
         "A class's score is its prior plus the evidence of every feature, and the highest wins.",
-        Markup(text.table(["Class", "Log prior", "+ Evidence", "= Score", "Probability"], rows)),
+        table(["Class", "Log prior", "+ Evidence", "= Score", "Probability"], rows),
         f"{note}The prior is the class's share of the training rows. "
         "Probabilities are in proportion to e to the power of the score.",
     )

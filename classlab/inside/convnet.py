@@ -5,7 +5,8 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.figures import tiles
-from classlab.inside import layers, parts
+from classlab.figures.text import count
+from classlab.inside import layers
 from classlab.inside.subject import Focus, Panel
 from mlcore.activations import ACTIVATIONS
 from mlcore.arrays import Array
@@ -20,7 +21,7 @@ def view(focus: Focus) -> list[Panel]:
     k, pooled = KERNELS[1], activity(model, focus.x)
     slices = Thetas[1][:, 1:].reshape(len(second), k, k, -1).transpose(0, 3, 1, 2)
     sizes = [
-        f"{parts.count(len(A), 'map')} of {A.shape[1]} × {A.shape[2]}"
+        f"{count(len(A), 'map')} of {A.shape[1]} × {A.shape[2]}"
         for A in (first, second, *pooled[:2])
     ]
     source = f"{pooled[1].size:,} map values", _mosaic(abs(pooled[1]) / (abs(pooled[1]).max() or 1))

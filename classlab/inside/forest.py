@@ -11,10 +11,10 @@ from classlab.figures import tiles
 from classlab.figures.axes import Axis, line, marks
 from classlab.figures.boundary import Plane
 from classlab.figures.colours import GREY, HELD_OUT
-from classlab.figures.text import percent
+from classlab.figures.text import count, percent
 from classlab.inside import on_plane, parts, questions
 from classlab.inside import tree as tree_view
-from classlab.inside.parts import Stroke, count
+from classlab.inside.parts import Stroke
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array
 

@@ -10,18 +10,14 @@ import mlcore
 from classlab.figures import tiles
 from classlab.figures.axes import line
 from classlab.figures.colours import GREY, NEGATIVE, POSITIVE
+from classlab.figures.text import chance, count, signed
 from classlab.inside import parts
-from classlab.inside.parts import Stroke, count
+from classlab.inside.parts import Stroke
 from classlab.inside.subject import Focus, Panel
 from mlcore.arrays import Array
 
 MOST_NEURONS, MOST_FEATURES, MOST_UNITS = 10, 15, 6
 THICKEST = 4  # Pixels, for the largest weight of a layer.
-
-
-def strongest(strength: Array, most: int) -> Array:
-    """The places of the largest values, in their own order."""
-    return np.sort(np.argsort(-strength, kind="stable")[:most])
 
 
 def by_name(
@@ -34,7 +30,7 @@ def by_name(
     inputs, W = focus.subject.inputs, Theta[:, 1:]
     reach = np.abs(W).max() or 1
     order = np.argsort(-np.abs(W).max(axis=0), kind="stable")[:MOST_FEATURES]
-    rows = [(inputs.names[j], [(parts.signed(w), w / reach) for w in W[:, j]]) for j in order]
+    rows = [(inputs.names[j], [(signed(w), w / reach) for w in W[:, j]]) for j in order]
     note = f"These are the {len(order)} of {W.shape[1]:,} features with the largest weights. "
     scale = (
         "Each weight is for one unit of its feature, so weights in different units do not compare."
@@ -47,7 +43,7 @@ def by_name(
         "weights",
         heads=heads,
         rows=rows,
-        biases=map(parts.signed, Theta[:, 0]),
+        biases=map(signed, Theta[:, 0]),
     )
     has_units = bool(inputs.numbers) and not focus.subject.pictured
     return figure, note * (len(order) < W.shape[1]) + scale * has_units
@@ -65,7 +61,7 @@ def diagram(
     """
     subject, Ws = focus.subject, [Theta[:, 1:] for Theta in Thetas]
     as_one = subject.images or source is not None
-    shown = [strongest(np.linalg.norm(W, axis=0), MOST_NEURONS) for W in Ws]
+    shown = [parts.strongest(np.linalg.norm(W, axis=0), MOST_NEURONS) for W in Ws]
     shown.append(np.sort(focus.ranking[:MOST_NEURONS]))
     sizes = [W.shape[1] for W in Ws] + [len(subject.names)]
     links = [W[np.ix_(to, of)] for W, (of, to) in zip(Ws, pairwise(shown), strict=True)]
@@ -82,7 +78,7 @@ def diagram(
         for A, some in zip(hidden, shown[1:], strict=False)
     ]
     P = focus.probabilities
-    outputs = [(subject.names[k], parts.chance(P[k]), P[k], k == focus.answer) for k in shown[-1]]
+    outputs = [(subject.names[k], chance(P[k]), P[k], k == focus.answer) for k in shown[-1]]
     first, picture = count(sizes[0], "input"), ""
     if as_one:
         first, image = source or (count(sizes[0], "pixel"), mlcore.as_images(focus.x))

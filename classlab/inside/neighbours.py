@@ -9,8 +9,9 @@ import mlcore
 from classlab.experiment import sample
 from classlab.figures import pictures, tiles
 from classlab.figures.axes import line
+from classlab.figures.text import count
 from classlab.inside import on_plane, parts
-from classlab.inside.parts import Stroke, count
+from classlab.inside.parts import Stroke
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.arrays import Array, dense
 from mlcore.data.examples import first_examples

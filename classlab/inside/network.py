@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.figures import tiles
-from classlab.inside import layers, on_plane, weight_pictures
+from classlab.inside import layers, on_plane, parts, weight_pictures
 from classlab.inside.subject import Focus, Panel
 from mlcore.explain import activity
 
@@ -35,7 +35,7 @@ def _first_layer(focus: Focus, most: int) -> tuple[list[int], str]:
     first, *later = focus.subject.model.unpack(focus.subject.model.theta_)
     strength = np.linalg.norm(later[0][:, 1:], axis=0) if later else np.ones(len(first))
     note = f"These are the {most} most influential of its {len(first):,} neurons. "
-    return layers.strongest(strength, most).tolist(), note * (len(first) > most)
+    return parts.strongest(strength, most).tolist(), note * (len(first) > most)
 
 
 def _images(focus: Focus) -> Panel:

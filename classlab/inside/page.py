@@ -12,7 +12,8 @@ from classlab import catalog
 from classlab.experiment import Experiment
 from classlab.figures import pictures
 from classlab.figures.boundary import Plane
-from classlab.inside import parts, pictured, text
+from classlab.figures.text import chance
+from classlab.inside import pictured, text
 from classlab.inside.subject import Focus, Panel, Subject, suited
 from mlcore.arrays import Array
 
@@ -80,7 +81,7 @@ def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
         number=focus.subject.rows.origins[focus.row] + 1,
         label=focus.label,
         answer=answer,
-        chance=parts.chance(focus.probabilities[focus.answer]),
+        chance=chance(focus.probabilities[focus.answer]),
     )
 
 

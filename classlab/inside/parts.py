@@ -10,7 +10,7 @@ import mlcore
 from classlab.figures import examples, pictures, text, tiles
 from classlab.figures.axes import Axis
 from classlab.figures.boundary import MARKS
-from classlab.figures.colours import NEGATIVE, POSITIVE
+from classlab.figures.colours import GREY, NEGATIVE, POSITIVE
 from classlab.figures.templates import render
 from classlab.figures.text import chance, count, signed
 from classlab.inside.subject import Focus, Subject
@@ -30,6 +30,11 @@ class Stroke(NamedTuple):
     dashed: bool = False
     fill: str = "none"
     opacity: float = 1
+
+
+def strongest(strength: Array, most: int) -> Array:
+    """The places of the largest values, in their own order."""
+    return np.sort(np.argsort(-strength, kind="stable")[:most])
 
 
 def strokes(paths: Iterable[Stroke]) -> Markup:
@@ -82,7 +87,7 @@ def class_bars(subject: Subject, shares: Array, labels: Sequence[str] = ()) -> M
     ]
     if rest := order[MOST_BARS:]:
         share = shares[rest].sum()
-        bars.append((count(len(rest), "other"), "#888", share, chance(share)))
+        bars.append((count(len(rest), "other"), GREY, share, chance(share)))
     return render("inside/bars.html", bars=bars)
 
 
@@ -114,7 +119,7 @@ def rows_table(
         for row, k, *start in zip(data.X, data.y, *lead.values(), strict=True)
     )
     header = [*lead, "Label", *(data.feature_names[j] for j in shown)]
-    return Markup(text.table(header, lines, height=320))
+    return text.table(header, lines, height=320)
 
 
 def ledger(focus: Focus, start: tuple[str, float], terms: Array) -> Markup:

@@ -8,8 +8,9 @@ from classlab.experiment import sample
 from classlab.figures import contours, text
 from classlab.figures.axes import Axis, line, marks
 from classlab.figures.boundary import Plane
+from classlab.figures.text import count, signed
 from classlab.inside import on_plane, parts
-from classlab.inside.parts import Stroke, count, signed
+from classlab.inside.parts import Stroke
 from classlab.inside.subject import Choice, Focus, Panel, Subject
 from mlcore.arrays import Array
 
@@ -43,7 +44,7 @@ def learnt(focus: Focus) -> Panel:
 
 def glance(pipeline: mlcore.Pipeline) -> tuple[str, Markup]:
     svm = pipeline.model
-    strongest = np.sort(np.argsort(-svm.alphas_.sum(axis=1), kind="stable")[:20])
+    strongest = parts.strongest(svm.alphas_.sum(axis=1), 20)
     title = f"{len(strongest)} of {count(len(svm.support_), 'support vector')}"
     return title, parts.ink_tiles(svm.support_vectors_[strongest], size=70)
 
@@ -188,8 +189,6 @@ def _duels(focus: Focus) -> Panel:
         "The example's duels",
         f"Every pair of classes has its own machine, and {names[answer]} wins "
         f"{np.sum(f[others] > 0):,} of its {len(others):,} duels. No class wins more.",
-        Markup(
-            text.table([f"{names[answer]} against", f"Lead of {names[answer]}", "Winner"], rows)
-        ),
+        text.table([f"{names[answer]} against", f"Lead of {names[answer]}", "Winner"], rows),
         f"These are its {MOST_DUELS} hardest." * (len(others) > MOST_DUELS),
     )

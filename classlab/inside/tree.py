@@ -11,10 +11,11 @@ from classlab.experiment import sample
 from classlab.figures import contours, tiles
 from classlab.figures.axes import SIDE, Axis, line
 from classlab.figures.boundary import Plane
+from classlab.figures.text import count
 from classlab.inside import on_plane, parts, questions
 from classlab.inside.inputs import pixel_place
 from classlab.inside.outline import Outline
-from classlab.inside.parts import Stroke, count
+from classlab.inside.parts import Stroke
 from classlab.inside.subject import Focus, Panel, Subject
 from mlcore.models.growing.nodes import LEAF
 
@@ -100,7 +101,7 @@ def _branches(subject: Subject, top: int) -> dict[str, Any]:
 
     def box(node: int) -> dict[str, Any]:
         counts = nodes.counts(node, len(subject.names))[0]
-        common = np.sort(np.argsort(-counts, kind="stable")[:MOST_STRIPES])
+        common = parts.strongest(counts, MOST_STRIPES)
         picture = ""
         if subject.images:
             rows = outline.rows(node)

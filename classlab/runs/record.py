@@ -12,6 +12,7 @@ from classlab import experiment
 from classlab.catalog import DATA, MODELS, OPTIMIZERS
 from classlab.experiment.measuring import Scope
 from classlab.experiment.settings import Settings
+from classlab.figures.text import count
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from mlcore.data.datasets import Holds
@@ -177,9 +178,9 @@ def next_number(workspace: Workspace) -> int:
     return workspace.claim_run_number(max((run.number for run in saved(workspace)), default=0))
 
 
-def steps(count: float, step_name: str) -> str:
+def steps(number: float, step_name: str) -> str:
     """Such as "1 epoch" or "1,200 examples"."""
-    return f"{round(count, 2):,.10g} {step_name}{'s' * (count != 1)}"
+    return count(round(number, 2), step_name)
 
 
 def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:

@@ -1,29 +1,22 @@
 """The drawing canvas, and its buttons."""
 
-import json
-
+import msgspec
 import numpy as np
 import streamlit as st
 
 from classlab.draw.sketch import LINE, SIDE, Sketch, Strokes
-from mlcore.data.datasets import ASSETS
+from classlab.ui.common import component
 from mlcore.handwriting.styles import example
 
-__all__ = ["LINE", "SIDE", "canvas", "clear"]
-
 _HTML = '<canvas class="cl-canvas upper-canvas" role="img" aria-label="Draw here"></canvas>'
-_SCRIPT, _STYLE = ((ASSETS / f"canvas.{kind}").read_text("utf-8") for kind in ("js", "css"))
+_FILES = ("canvas.css", "canvas.js")
 
 
 def canvas(key: str, examples: bool = False) -> Strokes:
     """Show the canvas, and return its strokes as lists of [x, y]. They survive a page switch."""
     sketch = _sketch(key)
-    mount = st.components.v2.component(
-        "classlab_canvas", html=_HTML, css=_STYLE, js=_SCRIPT, isolate_styles=False
-    )
     data = {"strokes": sketch.strokes, "received": sketch.received, "side": SIDE, "line": LINE}
-    # Anything but bytes would make Streamlit import pandas.
-    mount(key=key, data=json.dumps(data).encode(), on_strokes_change=lambda: None)
+    component.mount(key, _HTML, _FILES, msgspec.json.encode(data), on_strokes_change=lambda: None)
     with st.container(horizontal=True):
         st.button("Clear", key=f"{key}_clear", on_click=lambda: _sketch(key).replace([]))
         st.button("Undo", key=f"{key}_undo", on_click=lambda: _sketch(key).undo())

@@ -10,14 +10,11 @@ from threadpoolctl import threadpool_limits
 from classlab.experiment.settings import every_name
 from classlab.figures.templates import styles
 from classlab.runtime import failures, memory
-from classlab.ui.common import address, session, show, uploads
+from classlab.ui.common import address, component, session, show, uploads
 from classlab.ui.hosting import arrival
 from mlcore.data.datasets import ASSETS
 
-_SCRIPT = "".join(
-    f"<script>{(ASSETS / name).read_text(encoding='utf-8')}</script>"
-    for name in ("frame.js", "canvas-fonts.js")
-)
+_SCRIPT = f"<script>{component.assets('frame.js', 'canvas-fonts.js')}</script>"
 
 
 @cache

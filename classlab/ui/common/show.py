@@ -1,22 +1,22 @@
 """Put figures, charts and messages on the page."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from classlab.figures.charts import Option
 from classlab.runtime.audience import Audience
-from classlab.ui.common import session
+from classlab.ui.common import component, session
 from classlab.ui.common.server import SITE
-from mlcore.data.datasets import ASSETS
 from mlcore.refusal import Refusal
 
-_SCRIPT = (ASSETS / "figure.js").read_text(encoding="utf-8")
+FIGURE = '<div class="cl-figure"></div>'
 FRAME = 0.1  # Seconds between paints of anything that moves, for someone who is alone.
+T = TypeVar("T")
 _audience = Audience()
 
 
@@ -30,10 +30,7 @@ def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) 
         if on_pick and (pick := st.session_state[key].get("pick")) is not None:
             on_pick(pick)
 
-    mount = st.components.v2.component(
-        "classlab_figure", html='<div class="cl-figure"></div>', js=_SCRIPT, isolate_styles=False
-    )
-    mount(key=key, data=html.encode(), on_pick_change=picked)  # A str would make it import pandas.
+    component.mount(key, FIGURE, ("figure.js",), html.encode(), on_pick_change=picked)
 
 
 def chart(option: Option, key: str, alt: str, height: int | Literal["stretch"] = 300) -> None:
@@ -68,6 +65,21 @@ def tabs(names: list[str], key: str) -> tuple[str, DeltaGenerator]:
     at = next((i for i, pane in enumerate(panes) if pane.open), 0)
     st.session_state[f"{key}_kept"] = names[at]
     return names[at], panes[at]
+
+
+def select(
+    label: str,
+    name: str,
+    titles: Mapping[T, str],
+    value: T | None,
+    action: Callable[[T], object],
+    **more: Any,
+) -> None:
+    """A list that shows `value`, whatever happens to the titles, and gives `action` a new one."""
+    key, options = session.key_showing(name, value, titles.values()), list(titles)
+    at = None if value is None else options.index(value)
+    on_change = session.when_changed(key, value, action)
+    st.selectbox(label, options, at, titles.__getitem__, key, on_change=on_change, **more)
 
 
 def menu(label: str, draw: Callable[[], object], **more: Any) -> None:

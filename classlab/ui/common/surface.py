@@ -1,21 +1,15 @@
 """A page that is one component, as Play and Make are, and the line that carries its requests."""
 
 from collections.abc import Callable
-from functools import cache, partial
 from typing import TypeVar
 
 import msgspec
 import streamlit as st
 
-from classlab.ui.common import session
-from mlcore.data.datasets import ASSETS
+from classlab.ui.common import component, session
 
 Request = TypeVar("Request")
-
-
-@cache
-def _joined(*files: str) -> str:
-    return "".join((ASSETS / file).read_text("utf-8") for file in files)
+LINE = '<i class="cl-line"></i>'
 
 
 def show(
@@ -29,18 +23,16 @@ def show(
 
     A request reruns nothing but `answer`, which returns the reply.
     """
-    component, key = partial(st.components.v2.component, isolate_styles=False), f"{name}_line"
-    script = _joined("surface.js", *(f"{name}/{part}.js" for part in scripts))
-    style = _joined("surface.css", f"{name}/{name}.css")
-    component(f"classlab_{name}", html=shell, css=style, js=script)(key=f"{name}_surface")
-    line = component("classlab_line", html='<i class="cl-line"></i>', js=_joined("line.js"))
+    own = (*(f"{name}/{part}.js" for part in scripts), f"{name}/{name}.css")
+    component.mount(f"{name}_surface", shell, ("surface.js", "surface.css", *own))
+    key = f"{name}_line"
 
     @st.fragment
     def carry() -> None:
         session.workspace()  # Which notes that it is in use.
         text = st.session_state.get(key, {}).get("request")
         reply = answer(msgspec.json.decode(text, type=kind) if text else None)
-        # Anything but bytes would make Streamlit import pandas.
-        line(key=key, data=msgspec.json.encode(reply), on_request_change=lambda: None)
+        data = msgspec.json.encode(reply)
+        component.mount(key, LINE, ("line.js",), data, on_request_change=lambda: None)
 
     carry()

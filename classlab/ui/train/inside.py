@@ -80,14 +80,5 @@ def _view() -> None:
 
 def _menu(choice: Choice, pick: Callable[[str], None]) -> None:
     name, label, options, chosen = choice
-    key = session.key_showing(f"inside_{name}", chosen, options)
-    changed = session.when_changed(key, chosen, lambda number: pick(f"{name}={number}"))
-    st.selectbox(
-        label,
-        range(len(options)),
-        chosen,
-        options.__getitem__,
-        key=key,
-        on_change=changed,
-        width=150,
-    )
+    titles = dict(enumerate(options))
+    show.select(label, f"inside_{name}", titles, chosen, lambda at: pick(f"{name}={at}"), width=150)

@@ -42,15 +42,13 @@ def tab() -> None:
             state.model_for = saved
             state.model_choice = run.id if run and run.id in titles else next(iter(titles))
         id = state.model_choice
-        choice = session.key_showing("saved_model", id, titles.values())
-        st.selectbox(
+        show.select(
             "Saved model",
-            list(titles),
-            list(titles).index(id),
-            titles.__getitem__,
-            choice,
-            "Every run's model, and those that you added.",
-            on_change=session.when_changed(choice, id, lambda id: state.update(model_choice=id)),
+            "saved_model",
+            titles,
+            id,
+            lambda id: state.update(model_choice=id),
+            help="Every run's model, and those that you added.",
         )
         row = st.container(horizontal=True)
         if id in items:

@@ -23,14 +23,12 @@ def tab() -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = current.id if current and current.id in runs else None
-        key = session.key_showing("run_choice", shown, names.values())
-        st.selectbox(
+        show.select(
             "Run on show",
-            list(runs),
-            list(runs).index(shown) if shown else None,
-            format_func=names.__getitem__,
-            key=key,
-            on_change=session.when_changed(key, shown, lambda id: state.update(shown=id)),
+            "run_choice",
+            names,
+            shown,
+            lambda id: state.update(shown=id),
             disabled=actions.running(),
             help="Bring back an earlier run, to replay it or take it away.",
         )
