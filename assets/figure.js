@@ -1,5 +1,6 @@
 // Shows one figure's HTML and reports clicks on its [data-pick] parts.
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+const inert = document.implementation.createHTMLDocument(); // In which no image loads.
 
 function centre(part) {
   const box = part.getBoundingClientRect();
@@ -11,6 +12,24 @@ function nearest(parts, { x, y }) {
   return parts[distances.indexOf(Math.min(...distances))];
 }
 
+// Makes `old` like `next`, and leaves what is the same alone, so that it is not laid out again.
+function update(old, next) {
+  if (old.isEqualNode(next)) return;
+  const alike = old.nodeName === next.nodeName && old.childNodes.length === next.childNodes.length;
+  if (!alike) return old.replaceWith(next);
+  if (!old.attributes) return void (old.data = next.data);
+  for (const { name } of [...old.attributes]) if (!next.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  const children = [...next.childNodes];
+  [...old.childNodes].forEach((child, i) => update(child, children[i]));
+}
+
+const sources = (within) => new Set([...within.querySelectorAll("img")].map((image) => image.getAttribute("src")));
+const loaded = (src) => new Promise((done) => {
+  const image = new Image();
+  Object.assign(image, { onload: () => done(image), onerror: done, src });
+});
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".cl-figure");
   const html = new TextDecoder().decode(data);
@@ -20,15 +39,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const parts = (within) => [...within.querySelectorAll("[data-pick]")];
 
   // The old figure stays until the new one's images are ready, so that no frame is blank.
-  const next = document.createElement("div");
+  const next = inert.createElement("div"), shown = sources(root);
   next.innerHTML = html;
-  const images = root.firstChild ? [...next.querySelectorAll("img")] : [];
-  Promise.allSettled([root.pressed, ...images.map((image) => image.decode())]).then(() => {
+  const missing = root.firstChild ? [...sources(next)].filter((source) => !shown.has(source)) : [];
+  Promise.all([root.pressed, ...missing.map(loaded)]).then(() => {
     if (turn < root.drawn) return;
     root.drawn = turn;
     const focused = parts(root).indexOf(document.activeElement);
     parts(next).forEach((part, i) => (part.tabIndex = i === Math.max(focused, 0) ? 0 : -1));
-    root.replaceChildren(next);
+    root.firstChild ? update(root.firstChild, next) : root.append(next);
     parts(root)[focused]?.focus({ preventScroll: true });
   });
 

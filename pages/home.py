@@ -44,6 +44,7 @@ OTHER_DOORS = {
 }
 pages = st.session_state.pages
 
+st.html(ASSETS / "home.css")
 st.html(render("home/welcome.html"))
 with st.container(key="doors"):
     for name, (title, sentence, alt) in DOORS.items():

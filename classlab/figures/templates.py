@@ -26,6 +26,12 @@ def render(name: str, /, **values: object) -> Markup:
     return Markup(_environment().get_template(name).render(values))
 
 
+def compile_all() -> None:
+    """Get every template ready, which each would otherwise be when it is first wanted."""
+    for name in _environment().list_templates(["html"]):
+        _environment().get_template(name)
+
+
 def styles(*more: str) -> str:
     """The CSS that figures need, on a page or in a report, and any further sheets by name."""
     sheets = (

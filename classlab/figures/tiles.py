@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
@@ -12,12 +13,23 @@ from classlab.figures.colours import NEGATIVE, POSITIVE, rgb
 from classlab.figures.templates import render
 from mlcore.arrays import Array
 
+SMALL = 20 * 20 * 4  # Bytes. A page shows up to a hundred such images, again at every click.
+
 
 def png(pixels: Array) -> str:
     """Grey or RGBA bytes as a data address."""
-    file = BytesIO()
-    Image.fromarray(np.ascontiguousarray(pixels, np.uint8)).save(file, "png", compress_level=1)
+    pixels = np.ascontiguousarray(pixels, np.uint8)
+    encode = _remembered if pixels.size <= SMALL else _encoded
+    return encode(pixels.tobytes(), pixels.shape)
+
+
+def _encoded(content: bytes, shape: tuple[int, ...]) -> str:
+    file, pixels = BytesIO(), np.frombuffer(content, np.uint8).reshape(shape)
+    Image.fromarray(pixels).save(file, "png", compress_level=1)
     return "data:image/png;base64," + b64encode(file.getvalue()).decode()
+
+
+_remembered = lru_cache(1000)(_encoded)
 
 
 def ink(image: Array) -> str:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-LONGEST_HOLD = 0.05  # Seconds. A longer run is shown in parts, as it goes.
+LONGEST_HOLD = 0.03  # Seconds. A longer run is shown in parts, as it goes.
 
 
 class Bursts:

@@ -5,16 +5,19 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from markupsafe import Markup
 from threadpoolctl import threadpool_limits
 
 from classlab.experiment.settings import every_name
-from classlab.figures.templates import styles
+from classlab.figures.templates import render, styles
 from classlab.runtime import failures, memory
 from classlab.ui.common import address, component, session, show, uploads
 from classlab.ui.hosting import arrival
 from mlcore.data.datasets import ASSETS
 
-_SCRIPT = f"<script>{component.assets('frame.js', 'canvas-fonts.js')}</script>"
+# The parts of Streamlit that a browser fetches only once a page shows them.
+ELEMENTS = ["BidiComponent", "Button", "ButtonGroup", "Checkbox", "Selectbox", "NumberInput"]
+ELEMENTS += ["Slider", "Multiselect", "TextInput", "FileUploader", "DownloadButton", "EChartsChart"]
 
 
 @cache
@@ -22,7 +25,17 @@ def _set_up_process() -> str:
     # A browser shares the cores, and BLAS threads that wait for each other are then far slower.
     threadpool_limits(1)
     gc.freeze()  # Imported modules never die, so the collector need not walk them.
-    return f"<style>{styles('frame.css', 'hosting.css')}{_growing_widths()}</style>"
+    sheets = styles("frame.css", "hosting.css") + _growing_widths()
+    return "<style>{}</style>".format(sheets.replace("\n", " "))  # Streamlit works line by line.
+
+
+@cache
+def _script(look_ahead: bool) -> str:
+    """With `look_ahead`, which would be a burden on a class's network, it fetches `ELEMENTS`."""
+    folder = Path(st.__file__).parent / "static/static/js"
+    files = [file.name for name in ELEMENTS * look_ahead for file in folder.glob(f"{name}.*.js")]
+    code = Markup(component.assets("frame.js", "canvas-fonts.js"))
+    return render("common/frame.html", code=code, files=files)
 
 
 def _growing_widths() -> str:
@@ -53,7 +66,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
     with show.sentences():
         page.run()
     uploads.release_unshown()
-    st.html(_SCRIPT, unsafe_allow_javascript=True)
+    st.html(_script(session.is_owner()), unsafe_allow_javascript=True)
     arrival.listen()
     address.write(sorted(every_name()), session.settings().changed())
 

@@ -15,8 +15,9 @@ from classlab.runtime.threads import ONE_THREAD, later
 from classlab.ui.common import downloads, server
 
 FOR_WORKERS = [f"classlab.{name}" for name in ("runs.live", "diagnosis.causes", "evaluate.remote")]
-FOR_A_CLASS = [f"classlab.ui.{name}" for name in ("play", "train", "evaluate", "compare", "learn")]
-FOR_A_CLASS += ["classlab.inside", "classlab.lessons", "classlab.explore"]
+FOR_PAGES = [f"classlab.ui.{name}" for name in ("draw", "play", "make", "train", "evaluate")]
+FOR_PAGES += [f"classlab.ui.{name}" for name in ("compare", "learn", "classroom", "hosting")]
+FOR_PAGES += ["classlab.inside", "classlab.lessons", "classlab.explore"]
 SLOW_IMPORTS = [f"scipy.{name}" for name in ("linalg", "ndimage", "sparse", "spatial")]
 # Seconds. The thread that sends the answers gives up Python's lock at every message, and would
 # otherwise wait 5 ms each time to get it back from a page that is being made.
@@ -27,15 +28,23 @@ SETTLING = 2.5  # Seconds that the first page has the processor to itself.
 def _get_ready() -> None:
     pool = import_module("classlab.runtime.pool").shared()
     pool.serves_many = lambda: not server.SITE.private
+    _load_pages()
     pool.warm_up("shared", *FOR_WORKERS)
-    if server.SITE.has_class:  # One student's first visit to a page would hold up everyone else.
+    if server.SITE.has_class:  # One student's wait for these would hold up everyone else.
         import_module("classlab.compare.comparison").warm_up()
-        for package in map(import_module, FOR_A_CLASS):
-            for module in walk_packages(package.__path__, f"{package.__name__}."):
-                import_module(module.name)
         for name in SLOW_IMPORTS:
             import_module(name)
-        gc.freeze()
+    gc.freeze()
+
+
+def _load_pages() -> None:
+    """Do what each page's first visit would have to."""
+    for package in map(import_module, FOR_PAGES):
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    import_module("streamlit.emojis")  # Which the first verdict would wait for.
+    import_module("classlab.catalog").pretrained("reader")
+    import_module("classlab.figures.templates").compile_all()
 
 
 def _load() -> None:

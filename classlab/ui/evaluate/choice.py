@@ -23,8 +23,10 @@ IN_ADDRESS = ("judge", "rows", "positive", "beside", "view", *Prices._fields)
 
 def chosen() -> dict[str, Any]:
     """This tab's choices by name. They begin as those in its address, and outlast a page switch."""
-    linked = {name: st.query_params[name] for name in IN_ADDRESS if name in st.query_params}
-    return st.session_state.setdefault("evaluate_chosen", linked)
+    if "evaluate_chosen" not in st.session_state:
+        linked = st.query_params.to_dict()
+        st.session_state.evaluate_chosen = {n: linked[n] for n in IN_ADDRESS if n in linked}
+    return st.session_state.evaluate_chosen
 
 
 def write_address() -> None:
