@@ -12,39 +12,30 @@ function nearest(parts, { x, y }) {
   return parts[distances.indexOf(Math.min(...distances))];
 }
 
-// Makes `old` like `next`, and leaves what is the same alone, so that it is not laid out again.
+// Makes `old` like `next`. What is the same is left alone, and so is not laid out again. An image
+// that is given a new source keeps its old picture until the new one is ready, so no frame is blank.
 function update(old, next) {
   if (old.isEqualNode(next)) return;
-  const alike = old.nodeName === next.nodeName && old.childNodes.length === next.childNodes.length;
-  if (!alike) return old.replaceWith(next);
+  if (old.nodeName !== next.nodeName) return old.replaceWith(next);
   if (!old.attributes) return void (old.data = next.data);
   for (const { name } of [...old.attributes]) if (!next.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of next.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  const children = [...next.childNodes];
-  [...old.childNodes].forEach((child, i) => update(child, children[i]));
+  const olds = [...old.childNodes], nexts = [...next.childNodes];
+  olds.forEach((child, i) => (nexts[i] ? update(child, nexts[i]) : child.remove()));
+  old.append(...nexts.slice(olds.length));
 }
-
-const sources = (within) => new Set([...within.querySelectorAll("img")].map((image) => image.getAttribute("src")));
-const loaded = (src) => new Promise((done) => {
-  const image = new Image();
-  Object.assign(image, { onload: () => done(image), onerror: done, src });
-});
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".cl-figure");
   const html = new TextDecoder().decode(data);
   if (root.shown === html) return;
   root.shown = html;
-  const turn = (root.asked = (root.asked ?? 0) + 1);
   const parts = (within) => [...within.querySelectorAll("[data-pick]")];
 
-  // The old figure stays until the new one's images are ready, so that no frame is blank.
-  const next = inert.createElement("div"), shown = sources(root);
-  next.innerHTML = html;
-  const missing = root.firstChild ? [...sources(next)].filter((source) => !shown.has(source)) : [];
-  Promise.all([root.pressed, ...missing.map(loaded)]).then(() => {
-    if (turn < root.drawn) return;
-    root.drawn = turn;
+  Promise.resolve(root.pressed).then(() => {
+    if (root.shown !== html) return;
+    const next = inert.createElement("div");
+    next.innerHTML = html;
     const focused = parts(root).indexOf(document.activeElement);
     parts(next).forEach((part, i) => (part.tabIndex = i === Math.max(focused, 0) ? 0 : -1));
     root.firstChild ? update(root.firstChild, next) : root.append(next);

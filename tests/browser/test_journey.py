@@ -22,7 +22,7 @@ def button(page, name):
 
 
 def answer(page):
-    return page.locator(".st-key-prediction")
+    return page.locator(".cl-answer")
 
 
 def epoch(page):

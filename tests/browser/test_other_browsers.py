@@ -67,7 +67,7 @@ def draw(window):
     window.settle()
     assert window.value("innerWidth") >= 1700  # Where the page is scaled up.
     window.draw(".cl-canvas", SEVEN)
-    window.wait("text('.st-key-prediction') === '7'")
+    window.wait("text('.cl-answer') === '7'")
     assert_ink(window, ".cl-canvas")
 
 

@@ -47,7 +47,8 @@ def _growing_widths() -> str:
 def run(folder: Path, titles: dict[str, str]) -> None:
     """Show the navigation and the chosen page. The first page is the one at the root address."""
     logo = str(ASSETS / "logo.svg")
-    st.set_page_config(page_icon=logo, layout="wide")
+    if "has_icon" not in st.session_state:  # The browser would load it again at every click.
+        st.set_page_config(page_icon=logo, layout="wide")
     st.logo(logo, size="large")
     st.html(_set_up_process())
     arrival.check()
@@ -58,7 +59,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
         for i, (name, title) in enumerate(titles.items())
     }
     page = st.navigation(list(st.session_state.pages.values()), position="top")
-    st.set_page_config(page_title=f"{page.title} · Classifier Lab")
+    st.set_page_config(f"{page.title} · Classifier Lab")
     session.settings()
     show.company()
     if notice := st.session_state.pop("notice", ""):
@@ -69,6 +70,7 @@ def run(folder: Path, titles: dict[str, str]) -> None:
     st.html(_script(session.is_owner()), unsafe_allow_javascript=True)
     arrival.listen()
     address.write(sorted(every_name()), session.settings().changed())
+    st.session_state.has_icon = True
 
 
 def show_failure(error: Exception) -> None:

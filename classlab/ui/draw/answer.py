@@ -35,10 +35,11 @@ def number_read(number: Number, written: list[Written], doubted: bool) -> int:
 
 def probabilities(reading: Reading) -> None:
     if reading.digit is None:
-        st.html(text.bars(DIGIT_NAMES, [0] * 10, ["–"] * 10))
+        bars = text.bars(DIGIT_NAMES, [0] * 10, ["–"] * 10)
     else:
         labels = [text.chance(p) for p in reading.probabilities]
-        st.html(text.bars(DIGIT_NAMES, reading.probabilities, labels, best=reading.digit))
+        bars = text.bars(DIGIT_NAMES, reading.probabilities, labels, best=reading.digit)
+    st.html(templates.render("draw/probabilities.html", bars=bars))
 
 
 def _caption(reading: Reading) -> str:

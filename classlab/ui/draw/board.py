@@ -32,18 +32,13 @@ def _board(source: str, id: str, model: mlcore.Classifier) -> None:
                 written = picture(source, switches)
         number = read_number(model, written)
         doubted = model is not reader and read_number(reader, written).verdict != "digit"
-        with st.container(gap=None):
-            st.markdown("**The model's answer**", text_alignment="center")
-            with st.container(key="prediction", gap="xsmall"):
-                place = answer.number_read(number, written, doubted)
-        with st.container(gap=None):
-            st.markdown("**Its probability for each digit**", text_alignment="center")
-            answer.probabilities(number.readings[place])
-        with st.container():
-            which = f" in place {place + 1} of {len(written)}" if len(written) > 1 else ""
-            image = tiles.ink(as_images(written[place].row))
-            caption = f"What the model saw{which}: 20 × 20 pixels"
-            show.figure(tiles.tiles([image], [caption], columns=1, size=220), "seen")
+        with st.container(key="prediction", gap="xsmall"):
+            place = answer.number_read(number, written, doubted)
+        answer.probabilities(number.readings[place])
+        which = f" in place {place + 1} of {len(written)}" if len(written) > 1 else ""
+        image = tiles.ink(as_images(written[place].row))
+        caption = f"What the model saw{which}: 20 × 20 pixels"
+        show.figure(tiles.tiles([image], [caption], columns=1, size=220), "seen")
 
     why.panels(id, model, written, place, number.readings[place])
     if not all(switches.values()):
