@@ -22,8 +22,8 @@ from benchmarks.endurance.trial import Trial
 
 PATHS = ["", "draw", "play", "evaluate", "compare", "learn", "classroom", "workspace"]
 PATHS += ["make", "data", "train"] * 2
-# Shares of the time. Between the second and the last, one life is long enough to judge its memory.
-RESTARTS = [0.12, 0.25]
+# Minutes. One more comes at the end, after a life that is long enough to judge its memory.
+RESTARTS = [2.5, 5]
 RELOADED, LINKED = 0.3, 0.2  # Shares of the visits that end so.
 
 
@@ -58,7 +58,7 @@ def endure(trial: Trial, paths: list[str], minutes: float) -> bool:
         if (minute := (monotonic() - start) / 60) > minutes:
             break
         trial.visit(tab := random.choice(trial.tabs), path)
-        if restart := bool(restarts) and minute > restarts[0] * minutes:
+        if restart := bool(restarts) and minute > restarts[0]:
             del restarts[0]
         if restart or random.random() < RELOADED:
             trial.reload(tab, restart)
@@ -102,7 +102,8 @@ def main() -> int:
     for title, counts in (("Actions", trial.actions), ("Checks", trial.checks)):
         print(f"{title}:", "; ".join(f"{name} {n:,}" for name, n in sorted(counts.items())))
     items = sum(ledger.ever for ledger in trial.ledgers.values())
-    print(f"Saved items: {items}. Downloads: {sum(tab.downloads for tab in tabs)}.")
+    downloads = sum(tab.downloads for tab in tabs)
+    print(f"Saved items: {items}. Downloads: {downloads}. Missed controls: {trial.misses}.")
     if trial.faults or not is_level:
         print(f"Failed, with {len(trial.faults)} kinds of fault. The files are in {folder}.")
         return 1

@@ -10,7 +10,7 @@ from playwright.sync_api import ElementHandle, Error, FloatRect, Locator, Positi
 from benchmarks.endurance.tab import Tab
 
 EXTREMES = ("0", "-1", "1", "3", "0.001", "1e-9", "10", "1000", "5000", "1e9", "x", "25-50-25", "")
-CONTROLS = """:is([data-testid=stMain], [data-testid=stPopoverBody]) :is(
+CONTROLS = """:is(
     button:enabled, input:enabled:not([type=file], [type=checkbox], [type=radio]), select, textarea,
     [role=tab], [data-testid=stCheckbox] label, [data-testid=stRadio] label, [data-testid=stSlider],
     summary, [data-pick], a[data-testid=stPageLink-NavLink], canvas.cl-canvas, [data-pad],
@@ -68,11 +68,15 @@ def _anything(tab: Tab, random: Random) -> str:
         return "reload"
     if roll < 0.2 and uploaders.count():
         return _upload(tab, uploaders.nth(random.randrange(max(uploaders.count(), 1))), random)
-    controls = tab.page.locator(CONTROLS)
+    menu = tab.page.locator("[data-testid=stPopoverBody]:visible, dialog[open]")  # It hides the rest.
+    if (is_open := menu.count()) and roll > 0.75:
+        tab.page.keyboard.press("Escape")
+        return "close the menu"
+    controls = (menu if is_open else tab.page.get_by_test_id("stMain")).locator(CONTROLS)
     names = [name.strip() for name in controls.evaluate_all(NAMES)]
     weights = [_weight(name, names) for name in names]
     if not any(weights):
-        raise Error("The page has no controls yet.")
+        raise Error("There are no controls yet.")
     (at,) = random.choices(range(len(names)), weights)
     # Whatever has taken its place since then has another name, which may be one to avoid.
     control = controls.nth(at).element_handle()

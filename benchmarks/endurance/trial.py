@@ -27,6 +27,7 @@ class Trial:
         self.server, self.tabs, self.random, self.folder = server, tabs, Random(seed), folder
         self.ledgers = {tab.person: saved.Ledger(tab.person) for tab in tabs}
         self.actions, self.checks = Counter[str](), Counter[str]()
+        self.misses = 0  # Attempts whose control had gone, or could not be reached in time.
         self.faults: dict[str, str] = {}  # The first of each kind.
         self.megabytes: list[float] = []  # After each action since the last restart.
 
@@ -37,6 +38,8 @@ class Trial:
             if hands.act(tab, self.random):
                 self.actions[tab.path or "home"] += 1
                 self.megabytes.append(self.server.megabytes()[0])
+            else:
+                self.misses += 1
             tab.page.wait_for_timeout(self.random.choice(PAUSES))
             self.watch(tab)
             if tab.path != path:
