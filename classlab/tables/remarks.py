@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from classlab.tables.dates import as_date
+from classlab.tables.numerals import in_doubt
 from classlab.tables.table import BLANKS, Column, Table, counted, quoted
 from mlcore.arrays import Array
 
@@ -26,8 +27,6 @@ def stray_words(columns: list[Column]) -> list[str]:
 
 def as_read(columns: list[Column]) -> list[str]:
     """An example of each notation that could be taken another way."""
-    from classlab.tables.cells import in_doubt  # Its library is slow to load.
-
     notes: list[str] = []
     doubts: list[str] = []
     for column in columns:

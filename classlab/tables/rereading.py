@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from classlab.tables.cells import OTHER, as_dates, as_numbers, in_doubt, read_column
+from classlab.tables.cells import as_dates, as_numbers, read_column
 from classlab.tables.dates import from_counts
+from classlab.tables.numerals import OTHER, in_doubt
 from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table, quoted
 from classlab.tables.units import standard

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from classlab.tables.labels import CERTAIN, LIKELY, words
 from classlab.tables.limits import check_shape
+from classlab.tables.readers.header import NO_ROWS
 from classlab.tables.readers.lines import Line, written_lines
 from classlab.tables.readers.typed import declared_numbers, typed_table
 from classlab.tables.table import Table, counted, quoted
@@ -64,7 +65,7 @@ def read_arff(content: bytes) -> Table:
         rows.append(line)
         check_shape(len(rows), len(attributes))
     if not rows:
-        raise Refusal("The file has column names but no rows of data.")
+        raise Refusal(NO_ROWS)
     weighted: list[int] = []
     step = BATCH // len(attributes)
     batches = [_cells(rows[i : i + step], attributes, weighted) for i in range(0, len(rows), step)]

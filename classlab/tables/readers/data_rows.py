@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
-from classlab.tables.readers.header import Layout, Row
+from classlab.tables.readers.header import NO_ROWS, Layout, Row
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
 from classlab.tables.table import Column, Table, counted, quoted, unique_names
@@ -70,7 +70,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     footer = footer_rows(cells, np.flatnonzero(~drop), empty)
     drop[list(footer)] = True
     if drop.all():
-        raise Refusal("The file has column names but no rows of data.")
+        raise Refusal(NO_ROWS)
     columns = _read(cells, drop, typed, layout.mark)
     if summaries := np.flatnonzero(~drop)[summary_rows(columns)].tolist():
         footer |= {i: [column[i].as_py().strip() for column in cells] for i in summaries}

@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median_high, multimode
 from typing import NamedTuple
 
-from classlab.tables.cells import decimal_mark, is_word, marks
 from classlab.tables.limits import check_shape
+from classlab.tables.numerals import decimal_mark, is_word, marks
 from classlab.tables.table import quoted
 from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
@@ -15,6 +15,7 @@ from mlcore.refusal import Refusal
 Row = list[str]
 HEAD = 200  # Rows that are enough to judge by.
 WIDE = 40  # And columns, from each end.
+NO_ROWS = "The file has column names but no rows of data."
 
 
 class Layout(NamedTuple):
@@ -37,7 +38,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
         at = head.full[0]
     start = next((i for i in head.rows if head.is_data(i, at)), None)
     if start is None:
-        raise Refusal("The file has column names but no rows of data.")
+        raise Refusal(NO_ROWS)
     names = [] if at is None else head.names(at)
     skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i != at]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
@@ -68,9 +69,9 @@ class Head:
             cells = [row[j] for row in body[-15:] if j < len(row)]
             if _numbers(cells) > _words(cells):
                 self.numeric.append(j)
-        half = median_high(map(_filled, body)) / 2
+        half = median_high(map(filled, body)) / 2
         self.full = [
-            i for i, row in self.rows.items() if _filled(row) > half and not self._is_comment(row)
+            i for i, row in self.rows.items() if filled(row) > half and not self._is_comment(row)
         ] or list(self.rows)
 
     def below(self, i: int) -> list[Row]:
@@ -99,7 +100,7 @@ class Head:
             return next(i for i in wordy if self.rows[i] == self.rows[best])
         if self.numeric:
             return self.full[0] if self._is_numbered(self.full[0]) else None
-        at = max(self.full[:3], key=lambda i: _filled(self.rows[i]) >= _filled(self.body[-1]))
+        at = max(self.full[:3], key=lambda i: filled(self.rows[i]) >= filled(self.body[-1]))
         return at if self._repeats(at) <= len(self.rows[at]) // 5 else None  # All is text.
 
     def names(self, at: int) -> Row:
@@ -170,7 +171,7 @@ def _outer(width: int) -> list[int]:
     return [j for j in range(width) if not WIDE <= j < width - WIDE]
 
 
-def _filled(row: Row) -> int:
+def filled(row: Row) -> int:
     return len(row) - row.count("")
 
 

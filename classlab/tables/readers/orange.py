@@ -7,8 +7,9 @@ import re
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from classlab.tables.cells import finite, marks
-from classlab.tables.readers.header import Row
+from classlab.tables.cells import finite
+from classlab.tables.numerals import marks
+from classlab.tables.readers.header import Row, filled
 from classlab.tables.readers.typed import declared_numbers
 from classlab.tables.table import Column, Table, unique_names
 
@@ -54,7 +55,7 @@ def without_declarations(
         if any(PREFIX.fullmatch(cell.strip()) for cell in head[at]):
             declared = list(map(_prefixed, head[at]))
             return [*head[:at], [column.name for column in declared], *head[at + 1 :]], declared
-        if len(head[at]) - head[at].count("") == max(map(len, head)):
+        if filled(head[at]) == max(map(len, head)):
             break  # A full row, so those below it are no names.
     return head, []
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from classlab.tables.cells import GAPS
 from classlab.tables.limits import MOST_CLASSES
+from classlab.tables.numerals import GAPS
 from classlab.tables.readers.surroundings import LONGEST
 from classlab.tables.table import Column
 from mlcore.arrays import Array

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.cells import is_word
-from classlab.tables.readers.header import Row
+from classlab.tables.numerals import is_word
+from classlab.tables.readers.header import Row, filled
 from mlcore.arrays import Array
 
 TOTAL = re.compile(
@@ -43,8 +43,8 @@ def side_columns(cells: list[Any], used: list[int], names: Row) -> list[int]:
     heights = []
     for block in blocks:
         empty = rows_like([cells[j] for j in block], [""] * len(block))
-        filled = np.setdiff1d(np.arange(len(cells[0])), empty)
-        heights.append(np.ptp(filled) + 1 if len(filled) else 0)
+        rows = np.setdiff1d(np.arange(len(cells[0])), empty)
+        heights.append(np.ptp(rows) + 1 if len(rows) else 0)
     pairs = list(zip(heights, blocks, strict=True))
     main = max(pairs, key=lambda pair: pair[0] * len(pair[1]))[0]
     return [j for height, block in pairs if 0 < height < 0.75 * main for j in block]
@@ -65,9 +65,9 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
     apart = (
         [i for i in last if i > gap] if 0 < np.sum(rows > gap) < min(LONGEST, len(rows) / 3) else []
     )
-    usual = max(map(_filled, taken[: len(rows[:5])]))
+    usual = max(map(filled, taken[: len(rows[:5])]))
     footer: dict[int, Row] = {}
-    if all(_filled(last[i]) <= usual / 2 for i in apart):
+    if all(filled(last[i]) <= usual / 2 for i in apart):
         footer = {i: last.pop(i) for i in reversed(apart)}
     for i, row in reversed(last.items()):
         words = [j for j, text in enumerate(row) if is_word(text)]
@@ -76,16 +76,12 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         if any(len(rows_like([cells[j]], [row[j]])) > 1 for j in words[:5]):
             break
         title, above = row[words[0]], cells[words[0]].take(rows[:50]).to_pylist()
-        short = _filled(row) < usual
+        short = filled(row) < usual
         # Where each row has a name of its own, one more name shows nothing.
         named = len(set(above)) > len(above) / 2 and is_word(above[0])
         set_apart = i in apart and not named and (short or len(apart) > 1)
         statistic = STATISTIC.fullmatch(title) and (i in apart or not named)
-        if not (_filled(row) == 1 < len(cells) or TOTAL.fullmatch(title) or statistic or set_apart):
+        if not (filled(row) == 1 < len(cells) or TOTAL.fullmatch(title) or statistic or set_apart):
             break
         footer[i] = row
     return dict(reversed(footer.items()))
-
-
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")

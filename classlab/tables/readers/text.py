@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.csv
 
-from classlab.tables.cells import is_word
 from classlab.tables.limits import MOST_CELLS, check_cells, check_shape
+from classlab.tables.numerals import is_word
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
 from classlab.tables.readers.header import HEAD, Layout, Row, find_layout

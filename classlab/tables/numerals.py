@@ -1,0 +1,89 @@
+"""Whether one cell is a number, however a country writes it, and with which decimal mark."""
+
+import re
+from collections.abc import Iterable
+from statistics import median
+from unicodedata import normalize
+
+from classlab.tables.table import BLANKS, Column
+from classlab.tables.units import CURRENCY, is_unit
+
+# In a column of numbers, these all mean that there is none.
+GAPS = sorted(
+    {blank.lower() for blank in BLANKS}
+    | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "inf", "-inf", "+inf", "infinity"}
+    | {"-infinity"}
+)
+NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 120.–
+LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
+OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
+MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
+HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
+OTHER = {".": ",", ",": "."}
+
+
+def _pattern(point: str, group: str) -> str:
+    digits = rf"([0-9]+|[1-9][0-9]{{0,2}}({group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
+    return rf"^[+-]?({digits}({point}[0-9]+)?|{point}[0-9]+|[0-9]+\.)([eE][+-]?[0-9]+)?$"
+
+
+STYLES = {".": _pattern(r"\.", ","), ",": _pattern(",", r"\.")}
+_STYLES = {mark: re.compile(pattern) for mark, pattern in STYLES.items()}
+_LIMIT, _PLAIN = re.compile(LIMIT), re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def marks(cell: str) -> list[str]:
+    """The decimal marks with which a cell is a number: both for 12 or 1,234, and none for text."""
+    text = cell if _PLAIN.fullmatch(cell) else _bare(cell)
+    return [mark for mark, style in _STYLES.items() if style.match(text)]
+
+
+def _bare(cell: str) -> str:
+    """A cell without its currency, its unit and the spaces between its thousands."""
+    text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
+    text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text.strip().replace("−", "-")))
+    measure = re.match(MEASURE, text[:50])
+    return measure["number"] if measure and is_unit(measure["unit"]) else text
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell is text, and no gap, number, limit or number with a unit."""
+    return cell.strip().lower() not in GAPS and not marks(_LIMIT.sub("", cell))
+
+
+def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str]]:
+    """The mark that most of these cells need, and the marks that any of them needs.
+
+    Where none needs either, 2.952 beside 454 is in the thousands, and so is 12.500 €.
+    `usual` settles 1,234 alone.
+    """
+    found = [[(cell, marks(cell)) for cell in column] for column in columns]
+    needed = [fits[0] for column in found for _, fits in column if len(fits) == 1]
+    if needed:
+        return max(".,", key=lambda mark: (needed.count(mark), mark == usual)), set(needed)
+    mark = "."
+    for column in found:
+        numbers = [cell for cell, fits in column if fits]
+        plain = [int(text) for text in map(_bare, numbers) if re.fullmatch("[0-9]{1,3}", text)]
+        marked = [m for cell in numbers if (m := re.search(r"(\d+)([.,])\d", cell))]
+        if marked and plain and median(plain) > HALFWAY * median(int(m[1]) for m in marked):
+            return OTHER[marked[0][2]], set()
+        # Only a small price, such as that of petrol, has three decimals.
+        if any(len(m[1]) > 1 and set(re.findall(CURRENCY, m.string)) - {"%"} for m in marked):
+            return OTHER[marked[0][2]], set()
+        if any(m[2] == "," for m in marked):
+            mark = usual
+    return mark, set()
+
+
+def in_doubt(column: Column) -> str:
+    """A cell such as 1.234, if none of the column's first cells shows which mark is decimal."""
+    if column.cells is None or column.date_order:
+        return ""
+    doubtful = ""
+    for cell in column.texts(200):
+        if "." in cell or "," in cell:
+            if len(marks(re.sub(r"(?<=\d) ?[^\d\s.,]+[23.]?$", "", cell))) == 1:
+                return ""
+            doubtful = doubtful or cell * bool(re.search(r"\d[.,]\d{3}", cell))
+    return doubtful
