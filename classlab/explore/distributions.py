@@ -41,20 +41,18 @@ def _card(column: Column) -> Markup:
     if column.texts:
         texts, shares = _commonest_texts(column.texts, column.shares())
         return render("explore/texts.html", texts=texts, shares=shares, notes=notes, **shared)
-    notes += [f"{count(wild, 'wild value lies', 'wild values lie')} far off this axis."] * bool(
-        wild
-    )
-    notes += (
-        [f"The only value here is {column.sound[0]:.6g}."] if _is_constant(column, wild) else []
-    )
+    if wild:
+        notes.append(f"{count(wild, 'wild value lies', 'wild values lie')} far off this axis.")
+    elif _is_constant(column):
+        notes.append(f"The only value here is {column.sound[0]:.6g}.")
     bars = [np.where(h > 0, np.maximum(h, LOWEST_BAR), 0).tolist() for h in column.histograms()]
     return render("explore/histograms.html", bars=bars, scale=column.axis, notes=notes, **shared)
 
 
-def _is_constant(column: Column, wild: int) -> bool:
+def _is_constant(column: Column) -> bool:
     """Whether it has one value, which a sample of its rows cannot show."""
     complete = column.survey.counts[column.classes].max() <= MOST_MEASURED
-    return complete and not wild and len(column.sound) == 1
+    return complete and len(column.sound) == 1
 
 
 def _commonest_texts(texts: Sequence[str], shares: Array) -> tuple[list[str], Array]:

@@ -14,6 +14,7 @@ from classlab.ui.data.visit import Visit
 from mlcore.arrays import Array
 
 GRID = 100
+MEANS = "Each class's mean image"
 
 
 def views(visit: Visit) -> None:
@@ -29,9 +30,9 @@ def views(visit: Visit) -> None:
     with right:
         _pixels(visit.data, opened)
 
-    name, pane = show.tabs(["Each class's mean image", "Each pixel, class by class"], "pixel_view")
+    name, pane = show.tabs([MEANS, "Each pixel, class by class"], "pixel_view")
     with pane:
-        if name == "Each class's mean image":
+        if name == MEANS:
             show.figure(_mean_images(visit.survey), "means")
         else:
             st.caption("The pixels whose means differ most from class to class come first.")

@@ -6,11 +6,11 @@ from dataclasses import replace
 import streamlit as st
 
 from classlab.evaluate import costs, subjects
-from classlab.evaluate.judged import Judged
 from classlab.evaluate.subjects import Subject
 from classlab.evaluate.views import costs as cost_view
 from classlab.ui.common import session, show
 from classlab.ui.evaluate import choice, work
+from classlab.ui.evaluate.case import Case
 from classlab.ui.evaluate.choice import chosen
 
 MOST_PRICE = 1e9
@@ -33,7 +33,8 @@ def _price(label: str, name: str, hint: str) -> None:
     st.number_input(label, 0.0, MOST_PRICE, value, 1.0, "%.10g", key, hint, on_change, width=160)
 
 
-def tab(subject: Subject, judged: Judged, k: int) -> None:
+def tab(case: Case) -> None:
+    subject, judged, k, _ = case
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         _price("A miss costs", "miss", "A positive that is not found, in any unit.")

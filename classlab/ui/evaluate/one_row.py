@@ -12,6 +12,7 @@ from classlab.evaluate.views import features, pictures
 from classlab.figures import examples
 from classlab.ui.common import session, show
 from classlab.ui.evaluate import choice, work
+from classlab.ui.evaluate.case import Case
 from classlab.ui.evaluate.choice import chosen
 from mlcore.text.messages import text_at
 
@@ -53,9 +54,10 @@ def open_row(judged: Judged, row: int) -> None:
     chosen().update({_name(judged): row, "view": "row"})
 
 
-def tab(judged: Judged, k: int) -> None:
-    row, data = chosen_row(judged, k), judged.inputs
-    changed, k = changes(judged, row), chosen_class(judged, row, k)
+def tab(case: Case) -> None:
+    judged = case.judged
+    row, data = chosen_row(judged, case.k), judged.inputs
+    changed, k = changes(judged, row), chosen_class(judged, row, case.k)
     picture, side = (st.container(),) * 2 if data.visual else st.columns([3, 2], gap="large")
     with side, st.container(horizontal=True, vertical_alignment="bottom"):
         choice.select("Row", _name(judged), _titles(judged, row), row, width=210)

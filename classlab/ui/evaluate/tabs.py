@@ -17,10 +17,10 @@ from classlab.ui.evaluate.choice import chosen
 VIEWS = {
     "threshold": ("Threshold", threshold_tab.tab),
     "confusion": ("Confusion", mistake_tabs.confusion),
-    "costs": ("Costs", lambda case: cost_tab.tab(case.subject, case.judged, case.k)),
+    "costs": ("Costs", cost_tab.tab),
     "calibration": ("Calibration", finding_tabs.promises),
     "importance": ("What matters", finding_tabs.matters),
-    "row": ("One row", lambda case: one_row.tab(case.judged, case.k)),
+    "row": ("One row", one_row.tab),
     "failures": ("Where it fails", mistake_tabs.failures),
     "report": ("Report", report_tab.tab),
 }
