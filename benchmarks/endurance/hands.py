@@ -68,7 +68,9 @@ def _anything(tab: Tab, random: Random) -> str:
         return "reload"
     if roll < 0.2 and uploaders.count():
         return _upload(tab, uploaders.nth(random.randrange(max(uploaders.count(), 1))), random)
-    menu = tab.page.locator("[data-testid=stPopoverBody]:visible, dialog[open]")  # It hides the rest.
+    menu = tab.page.locator(
+        "[data-testid=stPopoverBody]:visible, dialog[open]"
+    )  # It hides the rest.
     if (is_open := menu.count()) and roll > 0.75:
         tab.page.keyboard.press("Escape")
         return "close the menu"
