@@ -8,15 +8,17 @@ from mlcore.arrays import Array
 
 def level_line(values: Array, level: float) -> str:
     """Where the values pass a level, by marching squares between the centres of the cells."""
-    down, across = np.mgrid[: len(values), : len(values)] + 0.5
-    points = np.dstack([across, down, values - level])
-    corners = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2)
-    following = np.roll(corners, -1, axis=2)
+    above = values > level
+    corners_above = above[:-1, :-1].astype(int) + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
+    top, left = np.nonzero(corners_above % 4)  # The squares that the line goes through.
+    down, across = top[:, None] + [0, 0, 1, 1], left[:, None] + [0, 1, 1, 0]
+    corners = np.dstack([across + 0.5, down + 0.5, values[down, across] - level])
+    following = np.roll(corners, -1, axis=1)
     crossed = (corners[..., 2] > 0) != (following[..., 2] > 0)  # Two or four edges of a square.
     start, end = corners[crossed], following[crossed]
     crossings = start + (end - start) * start[:, 2:] / (start[:, 2:] - end[:, 2:])
     segments = crossings[:, :2].reshape(-1, 4) * SIDE / len(values)
-    return "".join("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*ends) for ends in segments.tolist())
+    return "M%.1f %.1fL%.1f %.1f" * len(segments) % tuple(segments.ravel().tolist())
 
 
 def borders(regions: Array) -> str:

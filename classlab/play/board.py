@@ -4,7 +4,6 @@ import numpy as np
 
 import mlcore
 from classlab.figures import contours
-from classlab.figures.axes import Axis
 from classlab.figures.boundary import Plane
 from classlab.play.scene import Points
 from mlcore.arrays import Array
@@ -48,7 +47,3 @@ def cell_centres(side: int) -> Array:
     """Shares across and up for a square grid, row by row from the top."""
     across, down = np.meshgrid(*[(np.arange(side) + 0.5) / side] * 2)
     return np.column_stack([across.ravel(), 1 - down.ravel()])
-
-
-def axes(points: Points) -> list[Axis]:
-    return [Axis(span.name, span.low, span.high) for span in points.axes]

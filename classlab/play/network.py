@@ -71,9 +71,9 @@ def responses(network: mlcore.NeuralNet, inputs: Sequence[str]) -> str:
     return tiles.signed(outputs.T.reshape(-1, TILE), 1)
 
 
-def places(scene: Scene, outputs: int) -> list[list[tuple[float, float]]]:
+def places(hidden: Sequence[int], outputs: int) -> list[list[tuple[float, float]]]:
     """Where each input, neuron and output stands in the diagram, as shares across and down."""
-    sizes = [len(INPUTS), *scene.hidden, outputs]
+    sizes = [len(INPUTS), *hidden, outputs]
     return [
         [((i + 0.5) / len(sizes), 0.5 + (j - (size - 1) / 2) / MOST_NEURONS) for j in range(size)]
         for i, size in enumerate(sizes)
@@ -82,7 +82,7 @@ def places(scene: Scene, outputs: int) -> list[list[tuple[float, float]]]:
 
 def wires(network: mlcore.NeuralNet, scene: Scene) -> Markup:
     """A line for each weight, in a unit square. Its width shows size, and its colour sign."""
-    columns = places(scene, len(network.classes_))
+    columns = places(scene.hidden, len(network.classes_))
     columns[0] = [at for at, name in zip(columns[0], INPUTS, strict=True) if name in scene.inputs]
     paths: dict[tuple[float, str], str] = {}
     for (left, right), Theta in zip(pairwise(columns), network.unpack(network.theta_), strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import isqrt
 
 import numpy as np
@@ -9,12 +10,13 @@ from markupsafe import Markup, escape
 
 import mlcore
 from classlab.catalog import MODELS
+from classlab.figures.axes import Axis
 from classlab.figures.colours import NEGATIVE, POSITIVE, colour
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from classlab.play import knobs, network, workings
-from classlab.play.board import Board, axes
-from classlab.play.scene import ALL, INPUTS, MOST_LAYERS, MOST_NEURONS, Scene
+from classlab.play.board import Board
+from classlab.play.scene import ALL, INPUTS, MOST_LAYERS, MOST_NEURONS, Scene, Span
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
@@ -36,10 +38,11 @@ class Picture:
 def paint(scene: Scene, learner: network.Learner, epochs: int = 0) -> Picture:
     """Fit the scene's model, or all of them. A network on its own trains `epochs` further."""
     kind = MODELS.get(scene.model)
-    learns = bool(kind and knobs.is_network(kind))
     board = Board(scene.points, _cells(knobs.make_model(scene, scene.model)) if kind else COARSE)
     planes = {MAIN: scene.model} if kind else {name: name for name in knobs.kinds()}
-    picture = Picture(_layout(scene, board, learns))
+    used = tuple((scene.points.classes[k], colour(k)) for k in np.unique(board.data.y))
+    layout = _layout(scene.model, scene.points.axes, scene.hidden, used)
+    picture = Picture(dict(layout))
     for plane, name in planes.items():
         picture.slots |= dict.fromkeys([f"lines-{plane}", f"score-{plane}", f"note-{plane}"], "")
         try:
@@ -62,11 +65,18 @@ def _cells(model: mlcore.Model) -> int:
     return COARSE if isinstance(model, mlcore.Classifier | mlcore.SVM) else FINE
 
 
-def _layout(scene: Scene, board: Board, learns: bool) -> dict[str, str]:
+@lru_cache(64)
+def _layout(
+    model: str,
+    spans: tuple[Span, Span],
+    hidden: tuple[int, ...],
+    classes: tuple[tuple[str, str], ...],
+) -> dict[str, str]:
     """The planes and the model's controls. None of it changes in the middle of a gesture."""
-    if scene.model == ALL:
+    if model == ALL:
         return {"stage": render("play/all.html", kinds=knobs.kinds()), "controls": "", "beside": ""}
-    kind, (across, up) = MODELS[scene.model], axes(scene.points)
+    kind, (across, up) = MODELS[model], (Axis(span.name, span.low, span.high) for span in spans)
+    learns = knobs.is_network(kind)
     controls = [
         (s, knobs.stops(s), next(t for t, v in knobs.stops(s).items() if v == s.default))
         for s in knobs.knobs(kind)
@@ -78,12 +88,11 @@ def _layout(scene: Scene, board: Board, learns: bool) -> dict[str, str]:
     }
     if not learns:
         return slots | {"pointed": ""}
-    classes = [(scene.points.classes[k], colour(k)) for k in np.unique(board.data.y)]
     slots["beside"] = render(
         "play/network.html",
-        columns=network.places(scene, len(classes)),
+        columns=network.places(hidden, len(classes)),
         inputs=INPUTS,
-        scene=scene,
+        hidden=hidden,
         classes=classes,
         most=(MOST_LAYERS, MOST_NEURONS),
         signs=(POSITIVE, NEGATIVE),
