@@ -13,7 +13,7 @@ from classlab.classroom.wall import Wall
 from classlab.runtime import pool
 from classlab.runtime.jobs import Job
 from classlab.runtime.turns import Turn
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from mlcore.finetune import finetune
 from mlcore.refusal import Refusal
 from mlcore.training import Stopped
@@ -42,8 +42,8 @@ class Split(NamedTuple):
                 f"tested on the other {len(self.held):,}, in the same hand. Another hand is harder."
             )
         return (
-            f"It learnt from {counted(len(self.train), 'drawing')} by {counted(taught, 'device')}, "
-            f"and was tested on {len(self.held):,} by {counted(tested, 'other device')}."
+            f"It learnt from {count(len(self.train), 'drawing')} by {count(taught, 'device')}, "
+            f"and was tested on {len(self.held):,} by {count(tested, 'other device')}."
         )
 
 

@@ -15,7 +15,8 @@ from classlab.experiment.imbalance import always
 from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.runtime import memory
-from classlab.tables.table import counted, quoted
+from classlab.tables.table import quoted
+from classlab.tables.wording import count
 from mlcore.io import matlab
 from mlcore.io.archive import write_bytes
 from mlcore.io.model_files import MOST_BYTES
@@ -67,7 +68,7 @@ def run(args: Namespace) -> int:
         mlcore.save(pipeline, args.out)
 
     counts = zip(data.class_names, np.bincount(data.y).tolist(), strict=False)
-    classes = {name: count for name, count in counts if count}
+    classes = {name: size for name, size in counts if size}
     scored = min(len(training.y), settings.kind.most_scored)
     figures, said = examine(pipeline.model, rows, scope := Scope(scored))
     y = rows.judged[0].y[scope.judged_rows(rows)]
@@ -94,14 +95,14 @@ def run(args: Namespace) -> int:
         print(json.dumps(report))
         say(*notes, aside=True)
         return 0
-    sizes = ", ".join(f"{name} ({count:,})" for name, count in classes.items())
-    trained = f"{on_training:.2%} on {counted(int(scored), 'training row')}"
+    sizes = ", ".join(f"{name} ({size:,})" for name, size in classes.items())
+    trained = f"{on_training:.2%} on {count(int(scored), 'training row')}"
     if on_held_out is None:
         held = "with too few to hold any out" if settings.held_out else "with none held out"
     else:
         held = f"{on_held_out:.2%} on {len(held_out.y):,} held out"
     say(
-        f"{counted(len(data.y), 'row')}, labelled by {quoted([label])}: {sizes}",
+        f"{count(len(data.y), 'row')}, labelled by {quoted([label])}: {sizes}",
         about_features,
         *notes,
         f"Accuracy of {settings.model}: {trained}, {held}",

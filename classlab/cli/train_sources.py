@@ -17,7 +17,8 @@ from classlab.tables import dates, remarks
 from classlab.tables.dataset_files import saved_pictures
 from classlab.tables.decisions import LEAVE_OUT, TEXT, WORDS, named, use_of, why_no_label
 from classlab.tables.rereading import overruled
-from classlab.tables.table import counted, quoted
+from classlab.tables.table import quoted
+from classlab.tables.wording import count
 from mlcore import Dataset, Refusal
 from mlcore.data.images import SIDE
 from mlcore.pictures import rows
@@ -68,7 +69,7 @@ def read(args: Namespace, typed: dict[str, str]) -> Read:
     data, notes = tables.build(table, decisions)
     notes += table_options.source_advice(table) + _advice(table, decisions)
     names, cautions = decisions.features, partial(train_warnings.of_table, table, decisions, data)
-    about = f"{counted(len(names), 'feature')}: {quoted(names, 12)}"
+    about = f"{count(len(names), 'feature')}: {quoted(names, 12)}"
     return Read(data, str(decisions.label), names, notes, cautions, about, {})
 
 

@@ -9,7 +9,8 @@ from classlab.experiment.imbalance import against_baseline, always, misses
 from classlab.experiment.settings import Settings
 from classlab.tables import remarks
 from classlab.tables.decisions import COPY, LEAVE_OUT, NUMBER
-from classlab.tables.table import counted, quoted
+from classlab.tables.table import quoted
+from classlab.tables.wording import count
 from mlcore.arrays import Array
 
 Kind = Literal[
@@ -65,7 +66,7 @@ def of_model(
     side = "held-out" if held else "training"
     score, baseline = against_baseline(rows.train, y, said, model.class_weight is not None)
     guessing = score <= baseline
-    few = f"With only {counted(held, 'row')} held out, the accuracy is largely luck."
+    few = f"With only {count(held, 'row')} held out, the accuracy is largely luck."
     unfinished = _ended_early(model, kind, len(rows.y))
     return [
         *_each("rare_class", misses(rows.train, y, said, side)),

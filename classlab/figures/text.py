@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from classlab.figures.colours import colour
 from classlab.figures.templates import render
+from classlab.tables.wording import count as count
 
 
 def percent(share: float | None, digits: int = 2) -> str:
@@ -16,10 +17,6 @@ def percent(share: float | None, digits: int = 2) -> str:
 def chance(p: float) -> str:
     """A probability, which is called 0% or 100% only if it rounds from nothing else."""
     return ">99.9%" if 0.9995 <= p < 1 else "<0.1%" if 0 < p < 0.0005 else f"{p:.1%}"
-
-
-def count(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
 
 
 def decimal(value: float | None) -> str:

@@ -9,7 +9,8 @@ from classlab import tables
 from classlab.make.messages import Columns
 from classlab.make.project import MOST_CLASSES
 from classlab.make.tryout import LONGEST_TEXT
-from classlab.tables.table import Table, counted, quoted
+from classlab.tables.table import Table, quoted
+from classlab.tables.wording import count
 from mlcore.refusal import Refusal
 
 NO_TEXT = "It has no column of text."
@@ -53,9 +54,9 @@ class TextFile:
         if others := [n for n in self.table.names if n not in (chosen.text, chosen.label)]:
             yield f"To learn from {quoted(others)} too, upload the table on the Data page."
         if kept < len(texts):
-            yield f"Left out {counted(len(texts) - kept, 'row')} with no text or no class."
+            yield f"Left out {count(len(texts) - kept, 'row')} with no text or no class."
         if long := sum(len(text) > LONGEST_TEXT for text in texts):
-            yield f"Cut {counted(long, 'text')} to {LONGEST_TEXT:,} characters."
+            yield f"Cut {count(long, 'text')} to {LONGEST_TEXT:,} characters."
 
 
 def read(name: str, content: bytes, label: int | None) -> TextFile:

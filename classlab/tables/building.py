@@ -10,7 +10,8 @@ from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES, check_scores
 from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.saved_reading import notes_for_model
-from classlab.tables.table import Column, Table, counted, quoted
+from classlab.tables.table import Column, Table, quoted
+from classlab.tables.wording import count
 from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
@@ -49,7 +50,7 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     rows: Array | slice = slice(None)
     if unlabelled := int(np.isnan(codes).sum()):
         rows = ~np.isnan(codes)
-        notes.append(f"Left out {counted(unlabelled, 'row')} with no label.")
+        notes.append(f"Left out {count(unlabelled, 'row')} with no label.")
     y = codes[rows].astype(np.intp)
     for why, names in _grouped(decisions).items():
         notes.append(f"Left out {quoted(names, 10)}: {why}.")
@@ -78,8 +79,8 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
             values[:] = checked_numbers(column, column.missing_code)[rows]
     missing = np.array([np.count_nonzero(np.isnan(values)) for values in X])
     if missing.any():
-        gappy = [column.name for column, count in zip(columns, missing, strict=True) if count]
-        notes.append(f"{counted(missing.sum(), 'missing value')} in {quoted(gappy)}.")
+        gappy = [column.name for column, gaps in zip(columns, missing, strict=True) if gaps]
+        notes.append(f"{count(missing.sum(), 'missing value')} in {quoted(gappy)}.")
     if constant := [column.name for column in columns if column.variety == 1]:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")
     return Dataset(X.T, y, classes, tuple(decisions.features), categories)
@@ -141,7 +142,7 @@ def _images(
     X = pixels.rows(columns, rows)
     notes.append(pixels.describe(len(columns)))
     if missing := sum(len(column.numbers) - len(column.present) for column in columns):
-        notes.append(f"{counted(missing, 'missing pixel')} became paper.")
+        notes.append(f"{count(missing, 'missing pixel')} became paper.")
     if pixels.ten_is_zero and "10" in classes and set(classes) <= {*DIGIT_NAMES, "10"}:
         classes = tuple("0" if name == "10" else name for name in classes)
         notes.append("The label 10 is the digit 0, as in the course.")

@@ -5,8 +5,9 @@ from dataclasses import replace
 from classlab.tables.decisions import left_out, propose
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
 from classlab.tables.saved_reading import Reading
-from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
+from classlab.tables.table import Column, Table, is_unnamed, quoted
 from classlab.tables.units import split_name
+from classlab.tables.wording import count
 from mlcore import Classifier, Pipeline
 from mlcore.data.columns import finder, positions
 from mlcore.data.pipeline import holds_of
@@ -79,7 +80,7 @@ def pixel_columns(table: Table, model: Classifier | Pipeline) -> tuple[list[Colu
     if not could_be_pixels(columns):
         raise Refusal(
             "The model reads images, so it needs 400 or 784 columns of pixels, but the table has "
-            f"{counted(len(table.columns), 'column')}: use a model trained on such a table."
+            f"{count(len(table.columns), 'column')}: use a model trained on such a table."
         )
     guess = guess_pixels(columns, label)
     trained = model.notes.get("pixels") if isinstance(model, Pipeline) else None

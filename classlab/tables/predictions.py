@@ -16,7 +16,8 @@ from classlab.tables.new_values import category_codes, unread_values, unseen_val
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
 from classlab.tables.saved_reading import Reading, reading_of
-from classlab.tables.table import Column, Table, counted, is_unnamed, quoted
+from classlab.tables.table import Column, Table, is_unnamed, quoted
+from classlab.tables.wording import count
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
 from mlcore.data.cells import Cells
@@ -156,7 +157,7 @@ def _prepared(
     notes += remarks.stray_words(numbers) + remarks.as_read(numbers)
     missing = np.isnan([values[name] for name in names])
     if missing.any():
-        notes.append(f"{counted(int(missing.sum()), 'missing value')}, treated as in training.")
+        notes.append(f"{count(int(missing.sum()), 'missing value')}, treated as in training.")
     for row in np.flatnonzero(missing.mean(axis=0) > 0.5).tolist():
         doubts[row].append("Most of this row's values are missing, so the answer is a guess.")
     known = finder(value for category in features.categories.values() for value in category)

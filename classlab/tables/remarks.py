@@ -6,7 +6,8 @@ import numpy as np
 
 from classlab.tables.dates import as_date
 from classlab.tables.numerals import in_doubt
-from classlab.tables.table import BLANKS, Column, Table, counted, quoted
+from classlab.tables.table import BLANKS, Column, Table, quoted
+from classlab.tables.wording import count
 from mlcore.arrays import Array
 
 
@@ -18,7 +19,7 @@ def shown(value: float, date: bool = False) -> str:
 def stray_words(columns: list[Column]) -> list[str]:
     return [
         f"{quoted([column.name])} holds {'dates' if column.date_order else 'numbers'}, so text in "
-        f"{counted(len(column.words), 'cell')} counts as missing: "
+        f"{count(len(column.words), 'cell')} counts as missing: "
         f"{quoted(column.words[:1000].unique().to_pylist(), 3)}."
         for column in columns
         if len(column.words)
@@ -55,7 +56,7 @@ def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
         if (code := column.missing_code) is not None:
             notes.append(
                 f"{quoted([column.name])} is {shown(code)} in "
-                f"{counted(int(np.sum(column.numbers == code)), 'cell')}, far from all the rest, "
+                f"{count(int(np.sum(column.numbers == code)), 'cell')}, far from all the rest, "
                 "so that counts as missing."
             )
         if len(rows := column.wild_rows[column.numbers[column.wild_rows] != code]):
@@ -64,7 +65,7 @@ def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
                 for i in rows[:3]
             )
             notes.append(
-                f"{quoted([column.name])} has {counted(len(rows), 'cell')} far from all the rest: "
+                f"{quoted([column.name])} has {count(len(rows), 'cell')} far from all the rest: "
                 f"{cells}{', …' * (len(rows) > 3)}. Standardising pulls such cells in first."
             )
     return notes
@@ -90,10 +91,10 @@ def doubtful_class(label: Column) -> str:
         return ""
     codes, texts = label.spellings
     typed = label.cells.combine_chunks().dictionary_encode().dictionary.to_pylist()
-    for text, cell, count in zip(texts, typed, np.bincount(codes), strict=True):
-        if not text and cell.strip() in BLANKS[1:] and count >= max(2, len(codes) / 20):
+    for text, cell, rows in zip(texts, typed, np.bincount(codes), strict=True):
+        if not text and cell.strip() in BLANKS[1:] and rows >= max(2, len(codes) / 20):
             return (
-                f"The label is {quoted([cell])} in {counted(count, 'row')}, which are left out as "
+                f"The label is {quoted([cell])} in {count(rows, 'row')}, which are left out as "
                 "having none. Is it a class?"
             )
     return ""

@@ -219,10 +219,6 @@ def shortened(text: str, most: int = 30) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _spelt(cell: str) -> str:
     """A cell as a category: 3.0 is "3", as a spreadsheet would show it."""
     text = as_text(cell)

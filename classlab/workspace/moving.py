@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from classlab.workspace import cards
 from classlab.workspace.cards import Item
 from classlab.workspace.shelf import CACHE, DAMAGE, Shelf
@@ -46,9 +46,9 @@ class Outcome:
     left_out: list[str] = field(default_factory=list)  # Folders, such as a classroom's drawings.
 
     def sentence(self) -> str:
-        words = f"Added {counted(self.added, 'item')}."
+        words = f"Added {count(self.added, 'item')}."
         if self.already_here:
-            words += f" You already had {counted(self.already_here, 'other')}."
+            words += f" You already had {count(self.already_here, 'other')}."
         if self.left_out:
             words += " Its classroom's wall was left out, because this workspace has its own."
         return words

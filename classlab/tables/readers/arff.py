@@ -16,7 +16,8 @@ from classlab.tables.limits import check_shape
 from classlab.tables.readers.header import NO_ROWS
 from classlab.tables.readers.lines import Line, written_lines
 from classlab.tables.readers.typed import declared_numbers, typed_table
-from classlab.tables.table import Table, counted, quoted
+from classlab.tables.table import Table, quoted
+from classlab.tables.wording import count
 from mlcore.refusal import Refusal
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -148,7 +149,7 @@ def _cells(rows: list[Line], attributes: list[Attribute], weighted: list[int]) -
             where, values = _sparse(number, values, width)
         elif len(values) != width:
             raise Refusal(
-                f"Line {number:,} of the ARFF file has {counted(len(values), 'value')} for "
+                f"Line {number:,} of the ARFF file has {count(len(values), 'value')} for "
                 f"{width:,} attributes: each needs one, in quotes if it holds a space or a comma."
             )
         row[where] = np.arange(len(tokens), len(tokens) + len(values))

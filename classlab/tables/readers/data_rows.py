@@ -13,8 +13,9 @@ from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.readers.header import NO_ROWS, Layout, Row
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
-from classlab.tables.table import Column, Table, counted, quoted, unique_names
+from classlab.tables.table import Column, Table, quoted, unique_names
 from classlab.tables.units import is_unit
+from classlab.tables.wording import count
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
@@ -26,7 +27,7 @@ def has_text(row: Row) -> bool:
 def columns_of(rows: Iterable[Row], layout: Layout) -> list[Any]:
     """Rows of any length, from the first of data, as Arrow columns. Short ones gain empty cells."""
     rows, width = iter(rows), layout.width
-    count = number = short = filled = 0  # Of the rows, `number` counts those that are not empty.
+    height = number = short = filled = 0  # Of the rows, `number` counts those that are not empty.
     chunks: list[list[Any]] = [[] for _ in range(width)]
     while batch := list(islice(rows, 1 + 500_000 // width)):
         for row in filter(has_text, batch):
@@ -36,14 +37,14 @@ def columns_of(rows: Iterable[Row], layout: Layout) -> list[Any]:
                     f"Row {number:,} of the data has {len(row):,} values where the table has "
                     f"{width:,} columns: put quotes around any value that holds the separator."
                 )
-        count, filled = count + len(batch), filled + sum(map(len, batch))
-        check_shape(count, width)
-        check_filled(count * width, filled)
+        height, filled = height + len(batch), filled + sum(map(len, batch))
+        check_shape(height, width)
+        check_filled(height * width, filled)
         columns = zip_longest([""] * width, *batch, fillvalue="")
         for chunk, cells in zip(chunks, columns, strict=False):
             chunk.append(pa.array(cells[1:], pa.string()))
     if short:
-        layout.notes.append(f"{counted(short, 'row')} ended early, so the last cells are missing.")
+        layout.notes.append(f"{count(short, 'row')} ended early, so the last cells are missing.")
     return [pa.chunked_array(chunk) for chunk in chunks]
 
 
@@ -53,7 +54,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     notes = layout.notes
     used = [j for j, name in enumerate(typed) if name or not _is_empty(cells[j])]
     if len(used) < len(typed):
-        notes.append(f"Skipped {counted(len(typed) - len(used), 'empty column')}.")
+        notes.append(f"Skipped {count(len(typed) - len(used), 'empty column')}.")
     if side := side_columns(cells, used, typed):
         first = (
             text for j in side for text in [typed[j], *cells[j].unique()[:3].to_pylist()] if text
@@ -66,7 +67,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     for what, found in (("empty row", empty), ("repeated header", rows_like(cells, typed))):
         if found := found[~drop[found]].tolist():
             drop[found] = True
-            notes.append(f"Skipped {counted(len(found), what)}.")
+            notes.append(f"Skipped {count(len(found), what)}.")
     footer = footer_rows(cells, np.flatnonzero(~drop), empty)
     drop[list(footer)] = True
     if drop.all():

@@ -9,7 +9,7 @@ import streamlit as st
 from classlab.classroom import datasets, figures, network, prompts
 from classlab.classroom.room import CANVAS
 from classlab.classroom.teacher import Teacher
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from classlab.ui.classroom.buttons import ask, button, is_asked, question
 from classlab.ui.common import canvas, session, show
 
@@ -166,7 +166,7 @@ def _continue_or_new(teacher: Teacher) -> None:
         teacher,
         "start",
         f"**{show.plain(datasets.class_name(room))}** has "
-        f"{counted(len(room.drawings()), 'drawing')} on the wall. Is this the same class? A new "
+        f"{count(len(room.drawings()), 'drawing')} on the wall. Is this the same class? A new "
         "one begins with an empty wall. The old drawings then stay as a data set, without their "
         "strokes.",
         {"Continue this class": start, "Start a new class": partial(start, new=True)},

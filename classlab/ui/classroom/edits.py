@@ -9,7 +9,7 @@ from classlab.classroom.room import CANVAS
 from classlab.classroom.state import Edit
 from classlab.classroom.submission import Submission
 from classlab.classroom.teacher import Teacher
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from classlab.ui.classroom.buttons import button
 from classlab.ui.common import show
 
@@ -58,7 +58,7 @@ def of_one(
                 )
                 button(f"Remove these {len(later):,} devices", remove, *later, about=one.id)
     if not teacher.room.state.hidden:
-        st.caption(f"This device has sent {counted(len(own), 'drawing')}. The newest come first.")
+        st.caption(f"This device has sent {count(len(own), 'drawing')}. The newest come first.")
         shown, reader = own[: 2 * figures.COLUMNS], teacher.reader()[1]
         show.figure(figures.wall(shown, reader, suspects, one.id), "device", select)
 
@@ -89,7 +89,7 @@ def undo(teacher: Teacher) -> None:
 
 def _sentence(edit: Edit) -> str:
     if edit.devices:
-        return f"Removed {counted(len(edit.devices), 'device')}."
+        return f"Removed {count(len(edit.devices), 'device')}."
     if edit.drawings:
-        return f"Removed {counted(len(edit.drawings), 'drawing')}."
-    return f"Set {counted(len(edit.labels), 'label')}."
+        return f"Removed {count(len(edit.drawings), 'drawing')}."
+    return f"Set {count(len(edit.labels), 'label')}."

@@ -6,7 +6,7 @@ from classlab.classroom import figures
 from classlab.classroom.folds import FEWEST_EACH
 from classlab.classroom.live import MOST_LEARNT, LiveModels
 from classlab.classroom.teacher import Teacher
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from classlab.ui.classroom import results
 from classlab.ui.classroom.buttons import button
 from classlab.ui.common import show
@@ -54,7 +54,7 @@ def _how_it_is_scored(teacher: Teacher, live: LiveModels) -> None:
         )
     else:
         st.caption(
-            f"Scored on {counted(len(folds.tested), 'drawing')}. Each is guessed by a model that "
+            f"Scored on {count(len(folds.tested), 'drawing')}. Each is guessed by a model that "
             "learnt only from other devices."
         )
     results.suspects_note(teacher)

@@ -9,7 +9,7 @@ from classlab.classroom import datasets, figures
 from classlab.classroom.learning import FEWEST
 from classlab.classroom.state import FIRST_READER
 from classlab.classroom.teacher import Teacher
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from classlab.ui.classroom import controls
 from classlab.ui.classroom.buttons import ask, button, is_asked, question
 from classlab.ui.common import session, show
@@ -30,7 +30,7 @@ def league(teacher: Teacher) -> None:
 def suspects_note(teacher: Teacher) -> None:
     if suspects := len(teacher.suspect_labels()):
         st.caption(
-            f"The wall has {counted(suspects, 'suspect label')}. A wrong label counts against "
+            f"The wall has {count(suspects, 'suspect label')}. A wrong label counts against "
             "every model, and teaches a mistake, until you correct or remove it."
         )
 
@@ -42,7 +42,7 @@ def _doubts(teacher: Teacher) -> None:
     for id, seen in teacher.room.state.learnt.items():
         if id in titles and (removed := sum(drawing not in wall for drawing in seen)):
             st.caption(
-                f"{show.plain(titles[id])} learnt from {counted(removed, 'drawing')} that you have "
+                f"{show.plain(titles[id])} learnt from {count(removed, 'drawing')} that you have "
                 "since removed. Learn again for a model that has not."
             )
 

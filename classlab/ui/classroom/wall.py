@@ -6,7 +6,7 @@ import streamlit as st
 
 from classlab.classroom import figures
 from classlab.classroom.teacher import Teacher
-from classlab.tables.table import counted
+from classlab.tables.wording import count
 from classlab.ui.classroom import edits, tab
 from classlab.ui.classroom.buttons import button
 from classlab.ui.common import show
@@ -78,17 +78,17 @@ def _wall(teacher: Teacher) -> None:
             button("Whole wall", view.check)
         elif suspects:
             st.button(
-                f"Check {counted(len(suspects), 'suspect label')}",
+                f"Check {count(len(suspects), 'suspect label')}",
                 key="class_check",
                 on_click=view.check,
                 args=(tuple(suspects),),
             )
         waiting = not checking and view.upto < len(drawings)
         if last or waiting:
-            count = len(drawings)
-            st.button("Older", on_click=view.turn, args=(1, count), disabled=view.back == last)
+            total = len(drawings)
+            st.button("Older", on_click=view.turn, args=(1, total), disabled=view.back == last)
             st.button(
-                "Newer", on_click=view.turn, args=(-1, count), disabled=not (view.back or waiting)
+                "Newer", on_click=view.turn, args=(-1, total), disabled=not (view.back or waiting)
             )
     if drawings:
         st.caption(

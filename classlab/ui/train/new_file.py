@@ -7,7 +7,8 @@ import streamlit as st
 
 from classlab.figures import text
 from classlab.tables import Predictions, predictions
-from classlab.tables.table import counted, shortened
+from classlab.tables.table import shortened
+from classlab.tables.wording import count
 from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
 from classlab.workspace.reading import read
@@ -36,7 +37,7 @@ def panel(model: Any) -> None:
         source.controls(row, key, st.session_state[STORE].get(key, (None, None))[1])
     answers = source.kept(STORE, f"{key}_answers", table, lambda: predictions.answer(model, table))
     with row:
-        title = f"Download {counted(len(answers.labels), 'prediction')} as CSV"
+        title = f"Download {count(len(answers.labels), 'prediction')} as CSV"
         show.download(title, answers.to_csv, "predictions.csv")
     _warnings(answers)
     st.html(_first_rows(answers))
@@ -50,7 +51,7 @@ def _warnings(answers: Predictions) -> None:
     numbers = answers.table.row_numbers
     lines = [f"- Row {numbers[i]}: {show.plain(why)}" for i, why in warnings[:SHOWN_WARNINGS]]
     lines += ["- The download gives the reason for each row."] * (len(warnings) > SHOWN_WARNINGS)
-    st.warning("\n".join([f"**Check {counted(len(warnings), 'row')} marked ⚠.**", "", *lines]))
+    st.warning("\n".join([f"**Check {count(len(warnings), 'row')} marked ⚠.**", "", *lines]))
 
 
 def _first_rows(answers: Predictions) -> str:

@@ -7,7 +7,8 @@ import streamlit as st
 from classlab.figures import pictures, text, tiles
 from classlab.pictures.answers import Answer, with_notes
 from classlab.tables import to_csv
-from classlab.tables.table import counted, shortened
+from classlab.tables.table import shortened
+from classlab.tables.wording import count
 from classlab.ui.common import show, uploads
 from classlab.ui.data.upload.pictures import in_background
 from mlcore import Pipeline
@@ -27,7 +28,7 @@ def panel(model: Pipeline) -> None:
         return
     found, notes = result
     if found:
-        title = f"Download {counted(len(found), 'prediction')} as CSV"
+        title = f"Download {count(len(found), 'prediction')} as CSV"
         show.download(title, lambda: _csv(model, found), "predictions.csv")
     some = found[:SHOWN]
     grid = tiles.tiles(

@@ -6,7 +6,8 @@ import streamlit as st
 from classlab.figures import text, tiles
 from classlab.tables import Decisions, Table, remarks
 from classlab.tables.decisions import NUMBER
-from classlab.tables.table import Column, counted, shortened
+from classlab.tables.table import Column, shortened
+from classlab.tables.wording import count
 from classlab.ui.common import show
 from mlcore import Dataset, as_images
 
@@ -49,9 +50,7 @@ def account(data: Dataset, notes: list[str], features: int, standardize: bool, f
         scaled = "and standardised" if standardize or data.messages else "and not standardised"
         notes = [*notes, f"Numbers are filled with the {fill} where missing, {scaled}."]
     listed = ", ".join(f"{shortened(data.class_names[k])} ({counts[k]:,})" for k in classes[:12])
-    summary = (
-        f"{counted(len(data.y), 'row')}, {counted(features, 'feature')}, {len(classes)} classes"
-    )
+    summary = f"{count(len(data.y), 'row')}, {count(features, 'feature')}, {len(classes)} classes"
     lines = [f"**{summary}:** {show.plain(listed)}{', …' * (len(classes) > 12)}", ""]
     lines += [f"- {show.plain(note)}" for note in notes]
     st.container(height=260 if len(notes) > 10 else "content").markdown("\n".join(lines))
