@@ -2,7 +2,7 @@
 
 import re
 from math import isclose
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from benchmarks.endurance.tab import Tab
@@ -29,7 +29,8 @@ UNSAVED = {
     "play": "[data-slot=epoch]",
 }
 CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('[data-testid=stMain] input')]
-  .filter((e) => e.checkVisibility() && e.ariaLabel && e !== document.activeElement)
+  .filter((e) => e.checkVisibility() && e.ariaLabel && e.type !== 'range')
+  .filter((e) => e !== document.activeElement)
   .map((e) => [e.ariaLabel, e.value]))"""
 HAS_INK = """() => { const canvas = document.querySelector('canvas.cl-canvas');
   return canvas && new Set(new Uint32Array(canvas.getContext('2d')
@@ -77,15 +78,18 @@ def _controls(tab: Tab) -> str:
     if tab.path not in ("data", "train", "compare"):
         return ""
     settings, shown = Settings.from_text(_query(tab)), tab.page.evaluate(CONTROLS)
-    wanted = {"data": DATA.get(settings.data), "model": settings.kind.title}
+    titles = {"data": DATA.get(settings.data), "model": settings.kind.title}
     for name, setting in settings.offered.items():
-        value, text = wanted.get(name, settings.value(name)), shown.get(setting.title)
-        if name in wanted and value and text and text != value:
-            return f"The control {setting.title} shows {text}, but the setting is {value}."
-        is_number = type(value) in (int, float) and re.fullmatch(r"[\d.]+(e-?\d+)?", text or "")
-        if is_number and not isclose(float(text), value, rel_tol=1e-5):
+        value, text = titles.get(name, settings.value(name)), shown.get(setting.title, "")
+        if text and value is not None and _differ(text, value, is_title=name in titles):
             return f"The control {setting.title} shows {text}, but the setting is {value}."
     return ""
+
+
+def _differ(text: str, value: Any, is_title: bool) -> bool:
+    if type(value) in (int, float) and re.fullmatch(r"[\d.]+(e-?\d+)?", text):
+        return not isclose(float(text), value, rel_tol=1e-5)
+    return is_title and text != value
 
 
 def _train(tab: Tab) -> str:

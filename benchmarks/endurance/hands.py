@@ -64,7 +64,7 @@ def go(tab: Tab, path: str, random: Random) -> None:
 def _anything(tab: Tab, random: Random) -> str:
     roll, uploaders = random.random(), tab.page.locator("input[type=file]:not([webkitdirectory])")
     if roll < 0.02:
-        tab.page.reload()
+        tab.reload()
         return "reload"
     if roll < 0.2 and uploaders.count():
         return _upload(tab, uploaders.nth(random.randrange(max(uploaders.count(), 1))), random)

@@ -42,6 +42,7 @@ class Tab:
         page.set_default_timeout(REACH)
         page.set_default_navigation_timeout(LOADING)
         page.on("pageerror", lambda error: self._errors.append(f"In a script: {error.stack}"))
+        page.on("crash", lambda _: self._errors.append("The browser's tab has crashed."))
         page.on("download", lambda download: self._arriving.append(download))
         page.on("response", lambda response: self._note(response))
         page.on("dialog", lambda dialog: dialog.accept())
@@ -51,7 +52,12 @@ class Tab:
         return urlsplit(self.page.url).path.strip("/")
 
     def open(self, link: str) -> None:
-        self.page.goto(f"{self.url}/{link}")
+        with suppress(Error):  # The page may itself be on its way somewhere.
+            self.page.goto(f"{self.url}/{link}")
+
+    def reload(self) -> None:
+        with suppress(Error):
+            self.page.reload()
 
     def rests(self, seconds: float) -> bool:
         """Wait until nothing is under way. Long work, or a busy machine, may not allow that."""
@@ -86,8 +92,8 @@ class Tab:
         """A model or a workspace that has been taken away may be brought back."""
         while self._arriving:
             download = self._arriving.pop()
-            if not download.failure():  # A reload cancels it.
-                self.downloads += 1
-                path = self.person.files["table"].with_name(download.suggested_filename)
+            path = self.person.files["table"].with_name(download.suggested_filename)
+            with suppress(Error):  # A reload cancels it.
                 download.save_as(path)
+                self.downloads += 1
                 self.person.files[f"downloaded{path.suffix}"] = path

@@ -48,17 +48,15 @@ class Trial:
 
     def reload(self, tab: Tab, restart: bool) -> None:
         """With a restart, the other tabs are left to find the server again by themselves."""
-        before = figures.sight(tab) if tab.rests(PATIENCE) else None
-        tab.page.wait_for_timeout(1000)
-        is_steady = before == figures.sight(tab)
+        before = _steady_sight(tab)
         if restart:
             self.server.kill()
             self.server.start()
             self.megabytes.clear()
             self.checks["restarts"] += 1
         tab.trail.append("restart and reload" if restart else "reload")
-        tab.page.reload()
-        if before and before.results and is_steady:
+        tab.reload()
+        if before and before.results:
             self._check("figures after a reload", tab, partial(figures.changed_since, before, tab))
         for one in {t.person: t for t in self.tabs}.values() if restart else [tab]:
             self.audit(one)
@@ -75,7 +73,7 @@ class Trial:
     def follow_link(self, tab: Tab, other: Tab) -> None:
         """Open the address of someone else's tab, which names their data, run or project."""
         tab.trail.append(f"open {other.page.url}")
-        tab.page.goto(other.page.url)
+        tab.open(other.page.url.removeprefix(f"{other.url}/"))
         self._check("links of others", tab, lambda: "")
 
     def watch(self, tab: Tab) -> None:
@@ -92,7 +90,7 @@ class Trial:
         for look in range(LOOKS):
             fault = None
             tab.page.wait_for_timeout(300 * look)
-            with suppress(Error):
+            with suppress(Error, FileNotFoundError):  # The page or a card has just been replaced.
                 fault = wrong() if tab.rests(seconds) else None
             if not fault:
                 break
@@ -113,3 +111,13 @@ class Trial:
                 sep="\n  ",
                 flush=True,
             )
+
+
+def _steady_sight(tab: Tab) -> figures.Sight | None:
+    """What the page shows, if that stays the same for a second."""
+    with suppress(Error):
+        if tab.rests(PATIENCE):
+            first = figures.sight(tab)
+            tab.page.wait_for_timeout(1000)
+            return first if first == figures.sight(tab) and tab.rests(1) else None
+    return None
