@@ -28,6 +28,7 @@ from benchmarks.tab import Tab, joined
 from classlab.catalog.gradient import MOST_EPOCHS
 
 STUDENTS, SECONDS = 30, 60
+ROUNDS = 3  # A minute has only 25 clicks beyond its p95, which then varies twofold by chance.
 PAUSE = 2, 8  # Seconds between a student's clicks.
 WATCHING = 15  # The most seconds that anyone waits for a run or a comparison.
 STROKE, STROKE_PAUSE = 5, 0.1  # A drag on Play: its requests, and the seconds between them.
@@ -147,12 +148,20 @@ class Lesson:
         self.clicks: dict[str, list[float]] = defaultdict(list)
         self.failures: list[str] = []
         self.peak = 0
-        self.demand = 0.0  # The share of the dashboard's core that one student takes.
+        self._busy = self._active = 0.0  # The dashboard's seconds, and the sum of the students'.
+
+    @property
+    def demand(self) -> float:
+        """The share of the dashboard's core that one student takes.
+
+        A student who waits for an answer asks for nothing, so that time is left out.
+        """
+        return self._busy / (self._active - sum(map(sum, self.clicks.values())))
 
     def percentile(self, percent: float) -> float:
         return float(np.percentile(np.concatenate([*self.clicks.values()]), percent))
 
-    async def hold(self, link: str, server: psutil.Process, students: int, seconds: float) -> None:
+    async def hold(self, link: str, server: psutil.Process, seeds: range, seconds: float) -> None:
         async def attend(seed: int) -> None:
             async with joined(link) as tab:
                 await tab.open("")
@@ -163,32 +172,35 @@ class Lesson:
 
         began, used = perf_counter(), sum(server.cpu_times()[:2])
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(attend(seed)) for seed in range(students)]
+            tasks = [group.create_task(attend(seed)) for seed in seeds]
             while perf_counter() < began + seconds:
                 await asyncio.sleep(1)
                 self.peak = max(self.peak, await asyncio.to_thread(memory, server))
             for task in tasks:
                 task.cancel()
-        # A student who waits for an answer asks for nothing, so that time is left out.
-        active = students * (perf_counter() - began) - sum(map(sum, self.clicks.values()))
-        self.demand = (sum(server.cpu_times()[:2]) - used) / active
+        self._active += len(seeds) * (perf_counter() - began)
+        self._busy += sum(server.cpu_times()[:2]) - used
+
+    async def add(self, seeds: range, seconds: float, heaviest: bool) -> None:
+        """On a new server, so that the class finds nothing worked out already."""
+        with served() as (link, server):
+            await asyncio.sleep(5)  # The teacher starts it before the class arrives.
+            async with joined(link, HEAVIEST if heaviest else "") as tab:
+                await tab.open("train")
+                if heaviest:
+                    await tab.click("Train")
+                await self.hold(link, server, seeds, seconds)
+                self.failures += tab.failures + ["The run ended."] * (heaviest and not tab.moving)
 
 
-async def lesson(students: int, seconds: float, heaviest: bool) -> Lesson:
-    """On a new server, so that the class finds nothing worked out already."""
-    with served() as (link, server):
-        await asyncio.sleep(5)  # The teacher starts it before the class arrives.
-        async with joined(link, HEAVIEST if heaviest else "") as tab:
-            await tab.open("train")
-            if heaviest:
-                await tab.click("Train")
-            await (held := Lesson()).hold(link, server, students, seconds)
-            held.failures += tab.failures + ["The run ended."] * (heaviest and not tab.moving)
-    return held
-
-
-def cases(students: int = STUDENTS, seconds: float = SECONDS) -> Iterator[Row]:
-    usual = asyncio.run(lesson(students, seconds, heaviest=False))
+def cases(
+    students: int = STUDENTS, seconds: float = SECONDS, rounds: int = ROUNDS
+) -> Iterator[Row]:
+    usual, beside = Lesson(), Lesson()
+    for first in range(0, rounds * students, students):  # In turns, since a machine's speed drifts.
+        seeds = range(first, first + students)
+        asyncio.run(usual.add(seeds, seconds, heaviest=False))
+        asyncio.run(beside.add(seeds, seconds, heaviest=True))
     for kind, times in sorted(usual.clicks.items()):
         middle, late = map(duration, np.percentile(times, [50, 95]))
         yield Row(f"{kind}, {len(times)} times", f"{middle}, and {late} at p95")
@@ -198,7 +210,6 @@ def cases(students: int = STUDENTS, seconds: float = SECONDS) -> Iterator[Row]:
     yield Row(f"{case}: peak memory of all processes", peak, "1,500 MB", usual.peak < MOST_BYTES)
     serves = f"{FULL / usual.demand:.0f} (each takes {usual.demand:.1%} of it)"
     yield Row("Students who keep the dashboard's core half busy", serves)
-    beside = asyncio.run(lesson(students, seconds, heaviest=True))
     for percent in (50, 95):
         ratio = beside.percentile(percent) / usual.percentile(percent)
         case = f"Their clicks beside the heaviest run, at p{percent}"
@@ -212,6 +223,7 @@ def cases(students: int = STUDENTS, seconds: float = SECONDS) -> Iterator[Row]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.crowd", description=__doc__)
     parser.add_argument("--students", type=int, default=STUDENTS)
-    parser.add_argument("--seconds", type=float, default=SECONDS, help="for each of two lessons")
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="of each lesson")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="of two lessons each")
     for row in cases(**vars(parser.parse_args())):
         print(f"{row.case}: {row.measured}" + f" (target {row.target})" * bool(row.target))
