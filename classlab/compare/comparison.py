@@ -13,7 +13,7 @@ from classlab.experiment import waiting
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
 from classlab.runtime import failures, pool
-from classlab.runtime.jobs import Job
+from classlab.runtime.jobs import Job, result_of
 from classlab.workspace.items import Workspace
 from mlcore.training import Stopped
 
@@ -37,6 +37,7 @@ class Comparison:
         self.scores, self.folds = self.progress.scores, self.progress.folds
         self._present, self._owner = present, owner
         self._calls: dict[Choice, Call] = {}
+        self._painted: dict[str, tuple[object, str]] = {}
         self.progress.join(present)
 
     def leave(self) -> None:
@@ -123,12 +124,18 @@ class Comparison:
         """Have a worker draw the boundaries over these axes, and wait for those that are new."""
 
         def work(job: Job[None]) -> None:
+            compute = partial(pool.shared().fit, job, AT_ONCE)
             for choice, score in scores.items():
-                compute = partial(pool.shared().fit, job, AT_ONCE)
                 drawing.picture(self.rows, choice, score, axes, compute)
 
-        if axes and any(axes not in score.pictures for score in scores.values()):
-            Job(work, self._present, self._owner).wait()
+        if any(axes not in score.pictures for score in scores.values()):
+            result_of(work, self._owner)
+
+    def painted(self, place: str, what: object, paint: Callable[[], str]) -> str:
+        """A figure, which is made afresh only when `what` it shows has changed."""
+        if (kept := self._painted.get(place)) is None or kept[0] != what:
+            kept = self._painted[place] = what, paint()
+        return kept[1]
 
     def done(self, choices: Sequence[Choice]) -> dict[Choice, Score]:
         return {choice: self.scores[choice] for choice in choices if choice in self.scores}

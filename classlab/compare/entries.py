@@ -7,10 +7,9 @@ from typing import Any, Literal, NamedTuple
 import mlcore
 from classlab.catalog import MODELS, Kind, Setting, gradient
 from classlab.catalog.calls import Call
-from classlab.catalog.kinds import ByArea, Twin
+from classlab.catalog.kinds import ByArea, Twin, write
 from classlab.catalog.peers import LAYERS, PAIRINGS, PEERS, Keywords, Pairing
 from classlab.experiment import waiting
-from classlab.experiment.settings import write
 from mlcore.arrays import Array
 
 Side = Literal["ours", "scikit-learn"]

@@ -23,6 +23,7 @@ from classlab.figures.pictures import sources
 from classlab.figures.templates import render
 from classlab.figures.text import percent
 from mlcore.arrays import Array
+from mlcore.refusal import Refusal
 
 WORDS_LEGEND = (
     "<span>Each list has the common words that push that model hardest towards a class.</span>"
@@ -49,8 +50,15 @@ def table(comparison: Comparison, choices: Sequence[Choice], measure: str) -> Ma
     """Each model's figures, above the constructor call that gives them."""
     header, lines, baseline = results.table(comparison, choices, measure)
     done = comparison.done(choices)
-    rows = [(cells, comparison.call(c), _caution([c], done)) for c, cells in lines.items()]
+    rows = [(cells, _call(comparison, c), _caution([c], done)) for c, cells in lines.items()]
     return render("compare/table.html", header=header, rows=rows, baseline=baseline)
+
+
+def _call(comparison: Comparison, choice: Choice) -> str:
+    try:
+        return repr(comparison.call(choice))
+    except Refusal as why_not:  # No call would do for these rows.
+        return str(why_not)
 
 
 def _caution(choices: Iterable[Choice], scores: Mapping[Choice, Score]) -> str:

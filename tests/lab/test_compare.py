@@ -66,6 +66,15 @@ def test_the_iris_lessons_table_and_what_it_hides(workspace, iris):
     assert np.mean(folds["accuracy"]) < 0.97
 
 
+def test_a_twin_that_cannot_take_the_rows_leaves_the_table_whole(workspace):
+    words = mlcore.text_set([f"word{i % 4} more{i % 3}" for i in range(40)], np.arange(40) % 2)
+    X = np.column_stack([words.X, np.arange(40.0)])
+    data = workspace.add_dataset("Notes", replace(words, X=X, feature_names=("message", "age")))
+    choices = entries()["word-bayes"].choices()
+    table = views.table(compared(Settings(data), workspace, choices), choices, "accuracy")
+    assert "WordBayes(" in table and "takes only counts" in table
+
+
 def test_a_solver_that_was_cut_short_is_named_and_a_planned_end_is_not(workspace):
     hasty, patient = Choice.of("mlp", hidden=(3,)), Choice.of("softmax")
     choices = [hasty, patient, Choice.of("network", hidden=(3,))]

@@ -11,11 +11,12 @@ import streamlit as st
 
 import mlcore
 from classlab.catalog import Setting
+from classlab.catalog.kinds import write
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice, Entry, entries, spell
 from classlab.experiment.presets import ALL_ROWS_IRIS
-from classlab.experiment.settings import Settings, write
+from classlab.experiment.settings import Settings
 from classlab.ui.common import address, session
 
 BEFORE_LESSON = "before_lesson"

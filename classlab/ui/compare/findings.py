@@ -10,6 +10,7 @@ from classlab.catalog.measures import MEASURES
 from classlab.compare import results, script, verdict, views
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import Choice
+from classlab.compare.scoring import Score
 from classlab.export import report
 from classlab.figures import charts, examples, matrix
 from classlab.figures.text import percent
@@ -29,7 +30,8 @@ def summary(comparison: Comparison, choices: list[Choice], folds: bool, measure:
             "With only 3 hidden neurons, the perceptron's score is mostly the luck of its seed."
         )
     elif done:
-        st.html(views.winner(comparison.rows, done, measure, len(choices) - len(done)))
+        given = comparison.rows, done, measure, len(choices) - len(done)
+        st.html(comparison.painted("winner", given, lambda: views.winner(*given)))
     if comparison.running:
         share = 1 - len(missing) / max(len(choices), 1)
         st.progress(share, comparison.progress.doing)
@@ -58,11 +60,15 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
     def pictures() -> None:
         axes = controls.axes(comparison.settings, rows) if rows.train.holds == "table" else None
 
+        def cards(done: dict[Choice, Score]) -> str:
+            if not rows.train.visual:
+                comparison.draw(done, axes)
+            return views.pictures(rows, done, measure, axes, len(choices) - len(done))
+
         def draw() -> None:
             if done := comparison.done(choices):
-                comparison.draw(done, axes)
-                cards = views.pictures(rows, done, measure, axes, len(choices) - len(done))
-                show.figure(cards, "pictures")
+                what = done, choices, measure, axes
+                show.figure(comparison.painted("pictures", what, lambda: cards(done)), "pictures")
 
         live(draw)
         if axes:
