@@ -4,15 +4,13 @@ Downloaded scripts import `Settings`, `split_and_prepare` and `measure` from her
 """
 
 from classlab.experiment.measuring import measure
+from classlab.experiment.notes import copies_note, has_wild_values, rarity_note
 from classlab.experiment.rows import (
     Experiment,
     between,
-    copies_note,
-    has_wild_values,
     kept_rows,
     load,
     prepare,
-    rarity_note,
     sample,
     split_and_prepare,
     start,

@@ -19,17 +19,16 @@ from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows, is_sparse
 from mlcore.data.copies import group_copies
 from mlcore.data.toys import SHAPES
-from mlcore.data.wild_cells import tame_range
 from mlcore.handwriting.augment import MOST_GENERATED
 from mlcore.pictures import rows as picture_rows
 
 SPARSE_COST = 20  # Dense cells that take about as long as one cell of a sparse table.
 PREPARED_BYTES = 200_000_000  # A dozen splits of the digits. Widened MNIST is kept besides.
-SLOW_CELLS, SLOW_LETTERS = 1_000_000, 1_000_000  # So many take a tenth of a second to prepare.
+FEW_CELLS = 2_000_000  # As the handwritten digits have. Preparing more takes seconds.
 
 _toys: Made[mlcore.Dataset] = Made(PREPARED_BYTES // 20)
 _prepared: Made["Experiment"] = Made(PREPARED_BYTES)
-_grouped = lru_cache(4)(group_copies)
+grouped = lru_cache(4)(group_copies)
 
 
 def load(settings: Settings, workspace: Workspace) -> mlcore.Dataset:
@@ -125,12 +124,12 @@ def prepare(settings: Settings, workspace: Workspace) -> Experiment:
 
 
 def _prepare_for(holder: str, data: mlcore.Dataset, settings: Settings) -> Experiment:
+    call = split_and_prepare, data, settings
     if settings.augment and data.holds == "digits":  # MNIST widens to 220 MB, for workers to read.
-        return aside.in_worker(holder, split_and_prepare, data, settings)
-    terms = comb(data.X.shape[1] + settings.degree, settings.degree)
-    letters = sum(sum(map(len, data.categories[name])) for name in data.messages)
-    if not data.visual and (len(data.y) * terms > SLOW_CELLS or letters > SLOW_LETTERS):
-        return aside.unless_alone(holder, split_and_prepare, data, settings)
+        return aside.in_worker(holder, *call, quick=data.X.size <= FEW_CELLS)
+    cells = len(data.y) * comb(data.X.shape[1] + settings.degree, settings.degree)
+    if data.holds == "table" and cells > FEW_CELLS:
+        return aside.unless_alone(holder, *call)
     return split_and_prepare(data, settings)
 
 
@@ -140,7 +139,7 @@ def split_and_prepare(data: mlcore.Dataset, settings: Settings) -> Experiment:
     if settings.data == "mnist":
         return between(data, *_kept_of(catalog.MNIST_PARTS, data, settings), settings)
     if settings.group_copies and "group_copies" not in settings.ignored():
-        data = _grouped(data)  # On all columns, since fewer of them coincide more.
+        data = grouped(data)  # On all columns, since fewer of them coincide more.
     if settings.columns and data.holds == "table":
         data = data.select(settings.columns)
     if settings.iris_lesson:
@@ -160,53 +159,6 @@ def _kept_of(
         return sides
     inner, outer = (np.arange(len(data.y))[side] for side in sides)
     return inner[np.isin(inner, kept)], outer[np.isin(outer, kept)]
-
-
-def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
-    """What to tell the user of the copies in this data, if it has any."""
-    if "group_copies" in settings.ignored():
-        return ""
-    if (groups := _grouped(data).groups) is None:
-        return ""
-    count = len(groups) - len(np.unique(groups))
-    copies = "is a copy of another row" if count == 1 else "are copies of other rows"
-    found = f"{count:,} of the {len(groups):,} rows {copies}."
-    if data.groups is not None:
-        return f"The rows come in {len(groups) - count:,} groups, which no split divides." * bool(
-            count
-        )
-    if data.pictured:
-        found = f"{count:,} of the {len(groups):,} {data.holds} {'is' if count == 1 else 'are'} "
-        found += "the same as another, or nearly."
-    if settings.group_copies:
-        return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
-    return f"{found} They may fall on both sides of a split, which inflates the held-out score."
-
-
-def rarity_note(data: mlcore.Dataset, settings: Settings) -> str:
-    """What making a class rare has done to this data, if it was asked for."""
-    if "rare_class" in settings.ignored():
-        return ""
-    kept, k = kept_rows(data, settings), settings.rare_class
-    had, has = np.sum(data.y == k), np.sum(data.y[kept] == k)
-    name, share = f"“{data.class_names[k]}”", f"{100 * has / len(kept):.3g}% of the data"
-    if has == had:
-        return f"{name} keeps all its rows, since it has only {had:,}, which is {share}."
-    note = f"{name} is made rare: it keeps {has:,} of its {had:,} rows, which is {share}."
-    if (has - 0.5) / (len(kept) - 0.5) > settings.rare_percent / 100:
-        note += " Fewer would be too few to train on and to judge by."
-    return note
-
-
-@lru_cache(1)
-def has_wild_values(data: mlcore.Dataset) -> bool:
-    """Whether any column of numbers has values that `tame` would pull in."""
-    columns = (
-        data.X[:, j] for j, name in enumerate(data.feature_names) if name not in data.categories
-    )
-    return data.holds in ("table", "text") and any(
-        np.isfinite(tame_range(c)).any() for c in columns
-    )
 
 
 def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, int]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from classlab.runtime import memory
+from classlab.runtime import headroom
 from mlcore.refusal import Refusal
 
 QUOTAS = 3  # That one person's uploads may take. A tab that was reloaded keeps its own for a while.
@@ -27,8 +27,8 @@ class Uploads:
         self._tabs[person] = {tab, *filter(taken.get, taken)}
         if sum(taken.values()) + size > QUOTAS * quota:
             raise Refusal("Your tabs hold too many uploads: remove some first.")
-        if size > SMALL_BYTES and memory.would_run_low(COPIES * (self._arriving.total() + size)):
-            raise Refusal("The lab's server is short of memory: try again in a minute.")
+        if size > SMALL_BYTES:
+            headroom.check(COPIES * (self._arriving.total() + size))
         self._arriving += {(person, tab): size}
         try:
             yield

@@ -9,10 +9,9 @@ from classlab.make import fitting
 from classlab.make.learner import Trained
 from classlab.make.project import Project
 from classlab.runs import record
-from classlab.runtime.jobs import Job
+from classlab.runtime.jobs import result_of
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
-from mlcore.refusal import Refusal
 
 
 def hand_over(
@@ -40,11 +39,7 @@ def hand_over(
 
 
 def _fitted(train: mlcore.Dataset, settings: Settings, owner: str) -> mlcore.Pipeline:
-    job = Job(lambda job: [fitting.run(job, fitting.fit, train, settings)], owner=owner)
-    job.wait()
-    if job.error:
-        raise Refusal(job.error)
-    return job.results[0]
+    return result_of(lambda job: fitting.run(job, fitting.fit, train, settings), owner)
 
 
 def _made(workspace: Workspace, group: str, project: str) -> list[Item]:

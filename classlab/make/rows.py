@@ -51,9 +51,9 @@ class Rows:
                 raise Stopped
             if hurry and len(missing) <= FEW:
                 found = _looked_at(None, batch, project.kind, learnt)
-            else:  # Steered, so that the pool keeps no second copy of the result.
+            else:  # Private, so that the pool keeps no second copy of the result.
                 call = _looked_at, batch, project.kind, learnt
-                found = pool.shared().steer(job, "shared", *call, hear=id, orders=bool)
+                found = pool.shared().run(job, "shared", *call, private=True)
             self.of.update(zip(batch, found, strict=True))
         self.unseen = 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from classlab.runtime import pool
+from classlab.runtime import headroom, pool
 from classlab.runtime.jobs import Job, result_of
 
 T = TypeVar("T")
@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 def in_worker(owner: str, function: Callable[..., T], *arguments: Any, quick: bool = False) -> T:
     """`function(*arguments)`. If that is `quick` it shares a worker, and queues behind no fit."""
+    if pool.shared().serves_many() and not quick:
+        headroom.check()
 
     def work(job: Job[T]) -> T:
         lane: pool.LaneName = "shared" if quick else "brief"

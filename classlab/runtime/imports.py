@@ -1,7 +1,8 @@
-"""Let threads load modules without ever being handed half of one."""
+"""Let threads load modules without ever being handed half of one, or one that nobody needs."""
 
 import sys
 from importlib import _bootstrap
+from importlib.abc import MetaPathFinder
 from threading import RLock
 from typing import Any
 
@@ -23,3 +24,14 @@ def take_turns() -> None:
             return load(name, *rest)
 
     vars(_bootstrap)["_find_and_load"] = load_in_turn
+
+
+class _NoPandas(MetaPathFinder):
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("A worker does without pandas.", name=name)
+
+
+def without_pandas() -> None:
+    """scikit-learn and Arrow load it wherever it is installed, which takes 65 MB."""
+    sys.meta_path.insert(0, _NoPandas())

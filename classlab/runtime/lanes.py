@@ -11,7 +11,7 @@ from threading import RLock, Thread
 from time import monotonic
 from typing import Any
 
-from classlab.runtime.parcels import Post
+from classlab.runtime.post import Post
 from classlab.runtime.processes import Process
 from classlab.runtime.threads import later
 from classlab.runtime.worker import Kind
@@ -31,7 +31,7 @@ class Task:
     owner: str
     call: bytes
     hear: Callable[[Kind, Any, int], None]  # The kind of message, its value and its bytes.
-    gives_way: bool = False  # Whether it runs only when no click wants the processor.
+    gives_way: bool = False  # Whether it has the lower priority that suits a class.
     orders: object = None
     lent: object = None  # The arrays that the call needs, which it keeps alive.
     worker: "Worker | None" = None

@@ -2,34 +2,27 @@
 
 import ctypes
 import gc
+import os
 import platform
 import sys
 from functools import lru_cache
 from time import monotonic
 
-import psutil
-
 from classlab.runtime.threads import later
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
-LOW = 0.1  # Of the computer's memory.
 
 
 def share_one_heap() -> None:
     """Let each thread reuse what another has freed. Call this before any thread starts.
 
     Linux otherwise keeps up to eight heaps a core. Every click and every run has its own thread,
-    so each heap would in time grow to hold the largest arrays.
+    so each heap would in time grow to hold the largest arrays. Arrow would keep one more.
     """
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
-
-
-def would_run_low(more: int) -> bool:
-    """Whether the computer would be short of memory with so many more bytes in use."""
-    computer = psutil.virtual_memory()
-    return computer.available - more < LOW * computer.total
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 def tidy_soon() -> None:

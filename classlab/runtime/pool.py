@@ -15,7 +15,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from classlab.runtime.caches import Cache
 from classlab.runtime.jobs import Job
 from classlab.runtime.lanes import Lane, Task
-from classlab.runtime.parcels import Post, fingerprint, weight
+from classlab.runtime.parcels import fingerprint, weight
+from classlab.runtime.post import Post
 from classlab.runtime.processes import Process
 from classlab.runtime.turns import Turn
 from classlab.runtime.worker import Kind
@@ -62,7 +63,7 @@ class Pool:
 
     def __init__(self, launch: Callable[[Path], Process] = Process) -> None:
         self.post = post = Post(Path(mkdtemp(prefix="classlab-")), lends=True)
-        self.serves_many: Callable[[], bool] = bool  # If so, new tasks give way to all clicks.
+        self.serves_many: Callable[[], bool] = bool  # If so, new tasks get a lower priority.
         size, start = min(max(2, os.cpu_count() or 2), 4), partial(launch, post.folder)
         self.lanes: dict[LaneName, Lane] = {
             "shared": Lane(size, SEATS, post, start),

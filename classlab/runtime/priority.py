@@ -2,11 +2,11 @@
 
 import os
 import sys
-from contextlib import suppress
 
 import psutil
 
 NICENESS = 5  # A third of a click's claim on a core. Much less would starve beside a busy browser.
+AMONG_MANY = 15  # A thirtieth. Their browsers are elsewhere. Lower still makes no click quicker.
 
 
 def lower_process() -> None:
@@ -18,10 +18,9 @@ def lower_process() -> None:
 
 
 def give_way() -> None:
-    """For a task among many people, whose browsers are elsewhere: do on Linux as Windows does.
+    """For a task among many people. Only Linux has a niceness for each thread.
 
     It holds for this thread and those that it starts, so it ends with the task.
     """
     if sys.platform == "linux":
-        with suppress(OSError):  # Some containers forbid it.
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        os.nice(AMONG_MANY - NICENESS)

@@ -8,23 +8,23 @@ import struct
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
 from threading import Lock, Thread
-from time import sleep
+from time import sleep, thread_time
 from typing import IO, Any
 
 import psutil
 
-from classlab.runtime import imports, memory, priority
-from classlab.runtime.parcels import Post
+from classlab.runtime import headroom, imports, memory, priority
+from classlab.runtime.post import Post
 from classlab.runtime.turns import Turn, Turns
 
 OUT_OF_MEMORY = 75  # The exit code of a worker that took more than its share.
-MODEST_BYTES = 1_000_000_000
+LONG = 2  # Seconds of work, beside which handing its memory back at once costs little.
 _HEADER = struct.Struct("<QBQ")  # The task's number, the kind of message, and its length.
 
 
@@ -67,19 +67,21 @@ def serve(pipe: Pipe, folder: Path) -> None:
         pipe.send(number, Kind.NEWS, parcel := post.pack(news))
         return len(parcel)
 
+    def result_of(turn: Turn, function: Callable[..., object], arguments: Any) -> object:
+        with turn:
+            return function(turn, *arguments)
+
     def run(number: int, turn: Turn, call: bytes, gives_way: bool) -> None:
+        began = thread_time()
         try:
             if gives_way:
                 priority.give_way()
-            function, arguments = post.unpack(call)
-            with turn:
-                result = function(turn, *arguments)
-            pipe.send(number, Kind.RESULT, post.hand_over(result))
+            pipe.send(number, Kind.RESULT, post.hand_over(result_of(turn, *post.unpack(call))))
         except BaseException as error:
             with suppress(OSError, ValueError):  # The pipe has closed.
                 pipe.send(number, Kind.ERROR, post.pack(_portable(error, post)))
         del tasks[number]
-        memory.tidy_soon()
+        (memory.tidy_now if thread_time() - began > LONG else memory.tidy_soon)()
 
     for number, kind, parcel in pipe:
         if kind == Kind.START:
@@ -104,16 +106,11 @@ def _portable(error: BaseException, post: Post) -> Exception:
     return portable
 
 
-def takes_too_much(used: int, available: int, total: int) -> bool:
-    """A worker may have half of the computer's memory, and only a modest part if that runs low."""
-    return used > total / 2 or (used > MODEST_BYTES and available < memory.LOW * total)
-
-
 def _watch_memory() -> None:
     process = psutil.Process()
     while True:
         used, computer = process.memory_info().rss, psutil.virtual_memory()
-        if takes_too_much(used, computer.available, computer.total):
+        if headroom.takes_too_much(used, computer.available, computer.total):
             os._exit(OUT_OF_MEMORY)
         sleep(0.2)
 
@@ -141,6 +138,7 @@ def main(folder: Path) -> None:
     priority.lower_process()
     memory.share_one_heap()
     imports.take_turns()
+    imports.without_pandas()
     _log_only_deprecations()
     Thread(target=_watch_memory, daemon=True).start()
     serve(pipe, folder)

@@ -18,7 +18,7 @@ from classlab.hosting import arriving, codes, running, starts
 from classlab.hosting.people import HEADER
 from classlab.hosting.roster import Limits
 from classlab.hosting.site import CLASS
-from classlab.runtime import memory
+from classlab.runtime import headroom
 from mlcore.refusal import Refusal
 
 
@@ -194,7 +194,7 @@ def test_a_students_uploads_are_bounded_over_all_their_tabs(
     del held["a"]
     assert upload(student, "c") == 200
     monkeypatch.setattr(arriving, "SMALL_BYTES", 0)
-    monkeypatch.setattr(memory, "LOW", 1)
+    monkeypatch.setattr(headroom, "LOW", 1)
     assert upload(other, "d") == 413
 
 

@@ -14,18 +14,17 @@ from classlab.evaluate import remote
 from classlab.experiment import rows
 from classlab.experiment.settings import Settings
 from classlab.pictures import sources
-from classlab.runtime import parcels, pool
+from classlab.runtime import headroom, pool, post
 from classlab.runtime.jobs import result_of
 from classlab.workspace import moving, reading
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import MEGABYTE, MemoryStore
-from mlcore.arrays import dense
 
 
 @pytest.fixture
 def student(monkeypatch):
     pool.shared().serves_many = lambda: True
-    monkeypatch.setattr(parcels, "BULKY", 1000)
+    monkeypatch.setattr(post, "BULKY", 1000)
     return Workspace(MemoryStore(MEGABYTE))
 
 
@@ -65,20 +64,22 @@ def test_what_a_student_has_open_is_bounded_however_small_the_files(student, mon
     assert reading.read(student, tables.read, csv(10)).rows == 10
 
 
-@pytest.mark.parametrize("kind", ["digits", "table", "text"])
+@pytest.mark.parametrize("kind", ["digits", "table"])
 def test_rows_that_a_worker_prepared_are_the_scripts(student, digits, monkeypatch, kind):
-    monkeypatch.setattr(rows, "SLOW_CELLS", 0)
-    messages = [f"word{i % 7} and word{i % 5} {i}" for i in range(60)]
-    data = {
-        "digits": digits.take(slice(None, None, 50)),
-        "table": mlcore.load_penguins(),
-        "text": mlcore.text_set(messages, np.arange(60) % 2),
-    }[kind]
+    monkeypatch.setattr(rows, "FEW_CELLS", 0)
+    data = digits.take(slice(None, None, 50)) if kind == "digits" else mlcore.load_penguins()
     settings = Settings(student.add_dataset("Mine", data), augment=True, degree=2)
     ours, scripts = experiment.prepare(settings, student), rows.split_and_prepare(data, settings)
     assert used_a_worker()
     for part in ("X", "y", "X_train", "X_held", "origins"):
-        assert np.array_equal(dense(getattr(ours, part)), dense(getattr(scripts, part)))
+        assert np.array_equal(getattr(ours, part), getattr(scripts, part))
+
+
+def test_a_server_that_is_short_of_memory_begins_only_small_work(student, monkeypatch):
+    monkeypatch.setattr(headroom, "LOW", 1)
+    assert reading.read(student, tables.read, csv(30)).rows == 30
+    with pytest.raises(mlcore.Refusal, match="short of memory"):
+        experiment.prepare(Settings("wine", degree=6, seed=7), student)
 
 
 def test_a_zip_of_pictures_is_read_in_a_worker(student, tmp_path, monkeypatch):

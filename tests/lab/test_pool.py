@@ -5,22 +5,26 @@ import os
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from io import BytesIO
 from operator import getitem
 from threading import Event
 from time import sleep
 
 import numpy as np
 import psutil
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
-from classlab import experiment
+from classlab import experiment, tables
 from classlab.experiment import waiting
 from classlab.experiment.settings import Settings
 from classlab.runs import record, trainer
 from classlab.runs.live import Training
-from classlab.runtime import lanes, parcels, pool, turns, worker
+from classlab.runtime import headroom, lanes, parcels, pool, post, turns, worker
 from classlab.runtime.caches import Cache, Made
 from classlab.runtime.jobs import Job
 from mlcore.refusal import whole
@@ -97,9 +101,19 @@ def test_tasks_give_way_for_just_as_long_as_many_are_served(processes, monkeypat
     for many in (False, True, False):
         monkeypatch.setattr(processes, "serves_many", lambda many=many: many)
         processes._done.drop_large()
-        found += ended(fitting(processes, os.sched_getscheduler, 0)).results
-    usual = os.sched_getscheduler(0)
-    assert found == [usual, os.SCHED_IDLE, usual]
+        found += ended(fitting(processes, os.nice, 0)).results
+    assert found == [min(19, os.nice(0) + lower) for lower in (5, 15, 5)]
+
+
+def test_a_worker_reads_times_as_the_dashboard_does_although_it_has_no_pandas(processes):
+    times = np.datetime64("2024-01-31", "ns") + np.arange(6) * (10**14 + 1)
+    columns = {"when": times, "zoned": pa.array(times, pa.timestamp("ns", "UTC"))}
+    columns |= {"took": times - times[0], "label": list("ababab")}
+    parquet.write_table(pa.table(columns), file := BytesIO())
+    (theirs,) = ended(fitting(processes, tables.read, file.getvalue())).results
+    ours = tables.read(file.getvalue())
+    assert [c.texts() for c in theirs.columns] == [c.texts() for c in ours.columns]
+    assert ended(fitting(processes, import_module, "pandas")).met_bug
 
 
 def test_a_worker_tells_a_bug_from_a_refusal(processes, caplog):
@@ -127,10 +141,10 @@ def test_a_dead_worker_is_called_what_it_was(processes, code, words):
 
 def test_a_worker_may_take_more_memory_while_there_is_plenty():
     gigabyte = 10**9
-    assert not worker.takes_too_much(3 * gigabyte, 2 * gigabyte, 8 * gigabyte)
-    assert worker.takes_too_much(5 * gigabyte, 2 * gigabyte, 8 * gigabyte)
-    assert worker.takes_too_much(3 * gigabyte, gigabyte / 2, 8 * gigabyte)
-    assert not worker.takes_too_much(gigabyte / 2, gigabyte / 2, 8 * gigabyte)
+    assert not headroom.takes_too_much(3 * gigabyte, 2 * gigabyte, 8 * gigabyte)
+    assert headroom.takes_too_much(5 * gigabyte, 2 * gigabyte, 8 * gigabyte)
+    assert headroom.takes_too_much(3 * gigabyte, gigabyte / 2, 8 * gigabyte)
+    assert not headroom.takes_too_much(gigabyte / 2, gigabyte / 2, 8 * gigabyte)
 
 
 def test_the_same_work_is_done_once_and_goes_on_while_anyone_wants_it():
@@ -222,7 +236,7 @@ def test_only_large_runs_have_a_worker_to_themselves():
 
 
 def test_an_array_or_a_result_has_one_file_which_goes_with_it(tmp_path):
-    here, there = parcels.Post(tmp_path, lends=True), parcels.Post(tmp_path, lends=False)
+    here, there = post.Post(tmp_path, lends=True), post.Post(tmp_path, lends=False)
     rows = np.asfortranarray(np.random.default_rng(0).random((1000, 400)))
     for view in (rows, rows[100:900], rows.T[::-1]):
         assert len(parcel := here.pack(view)) < 1000

@@ -7,6 +7,7 @@ import msgspec
 import streamlit as st
 
 from classlab.ui.common import component, session
+from classlab.ui.common.show import fair_share
 
 Request = TypeVar("Request")
 LINE = '<i class="cl-line"></i>'
@@ -31,7 +32,8 @@ def show(
     def carry() -> None:
         session.workspace()  # Which notes that it is in use.
         text = st.session_state.get(key, {}).get("request")
-        reply = answer(msgspec.json.decode(text, type=kind) if text else None)
+        with fair_share():
+            reply = answer(msgspec.json.decode(text, type=kind) if text else None)
         data = msgspec.json.encode(reply)
         component.mount(key, LINE, ("line.js",), data, on_request_change=lambda: None)
 
