@@ -10,7 +10,7 @@ from benchmarks import students
 from benchmarks.measure import Row
 from classlab.exercise import Report, report_on
 
-BATCHES = ("first", "second")  # For exercise 3.
+BATCHES = ("first", "second", "third")  # For exercise 3.
 
 
 def report(files: students.Files) -> Report:

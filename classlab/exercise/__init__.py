@@ -1,27 +1,26 @@
 """Check a student's exercise, and name each mistake. docs/reference/checker.md describes it."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
-from unittest.mock import patch
 
 from classlab.exercise import definitions, folders, older, starters
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Report, Status, Verdict
 from classlab.exercise.running import Guard, unwatched
 from classlab.exercise.verdicts import mark
-from classlab.exercise.work import Work, home
+from classlab.exercise.work import Work, assigned, home
 from mlcore.refusal import Refusal
 
 __all__ = ["Mistake", "Report", "Status", "Verdict", "check", "report_on"]
 
 
 def check(
-    work: str | PathLike[str] | ModuleType | Mapping[str, Any] | None = None,
+    work: str | os.PathLike[str] | ModuleType | Mapping[str, Any] | None = None,
     exercise: int | None = None,
 ) -> Report:
     """Print a report on a file, notebook, folder, module or dict, or on the caller's functions.
@@ -33,7 +32,7 @@ def check(
         work = {**caller.f_globals, **caller.f_locals}
     if exercise not in (None, *starters.EXERCISES):
         raise Refusal("The checker knows exercises 3 and 4.")
-    if isinstance(work, str | PathLike):
+    if isinstance(work, str | os.PathLike):
         report = report_on(Path(work), exercise)
     elif isinstance(work, ModuleType | Mapping):
         running = Work([vars(work) if isinstance(work, ModuleType) else dict(work)])
@@ -49,7 +48,7 @@ def check(
 
 def report_on(path: Path, exercise: int | None = None, guard: Guard = unwatched) -> Report:
     """Check a file, a notebook, or one student's folder or zip, and print nothing."""
-    no_windows = patch.dict("os.environ", MPLBACKEND="Agg")
+    no_windows = assigned([(os.environ, "MPLBACKEND", "Agg")])
     with no_windows, older.libraries(), folders.opened(path) as unzipped:
 
         def against(number: int) -> Report:

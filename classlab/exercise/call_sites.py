@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.work import Work
 
 LOOPS = (ast.For, ast.While, ast.ListComp, ast.GeneratorExp)
+REMEMBERED = 4096  # Pieces of a script, each of which is read again for every function.
 
 
 @dataclass
@@ -49,27 +51,27 @@ def call_sites(work: Work, candidate: Candidate, checked: Collection[str]) -> li
                         for name, role in roles.items()
                         if name in given
                     }
-                    loops = [node for node in ast.walk(statements[at]) if isinstance(node, LOOPS)]
+                    loops = [node for node in _nodes(statements[at]) if isinstance(node, LOOPS)]
                     shifted = is_shifted(call, statements[at:])
-                    text = "\n".join(map(ast.unparse, statements))
+                    text = "\n".join(map(_text, statements))
                     sites.append(CallSite(origins, bool(loops), shifted, text))
     return sites
 
 
 def is_shifted(call: ast.Call, statements: list[ast.stmt]) -> bool:
-    nodes = [node for statement in statements for node in ast.walk(statement)]
-    holders = [n for n in nodes if isinstance(n, ast.Assign) and call in ast.walk(n)]
+    nodes = [node for statement in statements for node in _nodes(statement)]
+    holders = [n for n in nodes if isinstance(n, ast.Assign) and call in _nodes(n)]
     results = {name for holder in holders for name in _written(holder)}
 
     def has_result(node: ast.AST) -> bool:
-        return call in ast.walk(node) or bool(results & _names(node))
+        return call in _nodes(node) or bool(results & _names(node))
 
     def moves_by_one(node: ast.AST) -> bool:
         moves = isinstance(getattr(node, "op", None), ast.Add | ast.Sub)
         return moves and any(getattr(n, "value", 0) == 1 for n in ast.iter_child_nodes(node))
 
     places = [n for n in nodes if isinstance(n, ast.Compare) or moves_by_one(n)]
-    return any(has_result(n) and any(map(moves_by_one, ast.walk(n))) for n in places)
+    return any(has_result(n) and any(map(moves_by_one, _nodes(n))) for n in places)
 
 
 def flattened(body: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -82,20 +84,29 @@ def flattened(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 def called(call: ast.Call) -> str:
     """The function's name, without its module's."""
-    return ast.unparse(call.func).rpartition(".")[2]
+    return getattr(call.func, "attr", getattr(call.func, "id", ""))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _nodes(code: ast.AST) -> tuple[ast.AST, ...]:
+    return tuple(ast.walk(code))
+
+
+_text = lru_cache(maxsize=REMEMBERED)(ast.unparse)
 
 
 def calls_to(name: str, statement: ast.stmt) -> list[ast.Call]:
-    return [n for n in ast.walk(statement) if isinstance(n, ast.Call) and called(n) == name]
+    return [n for n in _nodes(statement) if isinstance(n, ast.Call) and called(n) == name]
 
 
 def _names(node: ast.AST) -> set[str]:
-    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return {inner.id for inner in _nodes(node) if isinstance(inner, ast.Name)}
 
 
+@lru_cache(maxsize=REMEMBERED)
 def _written(statement: ast.stmt) -> set[str]:
     """The variables that it assigns, or changes in place."""
-    changed = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", None), ast.Store)]
+    changed = [n for n in _nodes(statement) if isinstance(getattr(n, "ctx", None), ast.Store)]
     in_place = [
         call.args[0]
         for name in ("place", "put", "putmask")
@@ -109,7 +120,7 @@ def _written(statement: ast.stmt) -> set[str]:
 
 def changed_in_place(statement: ast.stmt) -> set[str]:
     """The arrays that it stores into, and the lists that it appends to."""
-    items = [n for n in ast.walk(statement) if isinstance(n, ast.Subscript)]
+    items = [n for n in _nodes(statement) if isinstance(n, ast.Subscript)]
     stored = [item for item in items if isinstance(item.ctx, ast.Store)]
     methods = [call.func for call in calls_to("append", statement) if len(call.args) == 1]
     return {ast.unparse(getattr(node, "value", node)) for node in (*stored, *methods)}
@@ -117,7 +128,7 @@ def changed_in_place(statement: ast.stmt) -> set[str]:
 
 def _private(statement: ast.stmt) -> set[str]:
     """The variables of an assignment's comprehensions, which exist only inside them."""
-    inside = ast.walk(statement) if isinstance(statement, ast.Assign) else ()
+    inside = _nodes(statement) if isinstance(statement, ast.Assign) else ()
     return {name for n in inside if isinstance(n, ast.comprehension) for name in _names(n.target)}
 
 
@@ -130,9 +141,7 @@ def _origin(
     """The argument and the statements that lead to it. Empty if it comes from a parameter."""
     steps, wanted = leading_to(argument, before)
     found = [argument, *steps]
-    return (
-        "" if wanted & unknown else "\n".join(map(ast.unparse, found + helpers_of(found, helpers)))
-    )
+    return "" if wanted & unknown else "\n".join(map(_text, found + helpers_of(found, helpers)))
 
 
 def leading_to(value: ast.expr, before: list[ast.stmt]) -> tuple[list[ast.stmt], set[str]]:
@@ -143,7 +152,7 @@ def leading_to(value: ast.expr, before: list[ast.stmt]) -> tuple[list[ast.stmt],
             found.append(statement)
             for target in getattr(statement, "targets", []):
                 wanted -= _names(target) if isinstance(target, ast.Name | ast.Tuple) else set()
-            loaded = [n for n in ast.walk(statement) if isinstance(getattr(n, "ctx", 0), ast.Load)]
+            loaded = [n for n in _nodes(statement) if isinstance(getattr(n, "ctx", 0), ast.Load)]
             wanted |= {n.id for n in loaded if isinstance(n, ast.Name)} - _private(statement)
     return found, wanted
 
@@ -152,7 +161,7 @@ def helpers_of(code: Sequence[ast.AST], helpers: dict[str, ast.FunctionDef]) -> 
     """The helpers that the code uses, and those that they use."""
     found: list[ast.stmt] = []
     for node in chain(code, found):
-        used = _names(node) | {n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
+        used = _names(node) | {n.attr for n in _nodes(node) if isinstance(n, ast.Attribute)}
         found += [
             helpers[name] for name in sorted(used & set(helpers)) if helpers[name] not in found
         ]

@@ -29,6 +29,7 @@ def examine_all(examiner: Examiner) -> None:
 
 def _by_name(examiner: Examiner, task: Task) -> None:
     certain = [c for c in examiner.candidates[task.name] if c.certain]
+    certain = [c for c in certain if home(c.function)] or certain  # Theirs may wrap a library's.
     # An unregularised cost in another file belongs to an earlier exercise.
     penalised = {id(home(c.function)) for c in certain if c.takes("lam")}
     for candidate in certain:
@@ -42,10 +43,21 @@ def _by_answers(examiner: Examiner, task: Task) -> None:
     earlier = finding.candidates(examiner.exercise, task, reversed(examiner.work.replaced))
     examiner.candidates[task.name] += [replace(c, certain=False) for c in earlier]
     taken = {id(c.function) for c in examiner.named()}
+    taken |= {id(found.candidate.function) for found in examiner.findings if _has_one_job(found)}
     others = [c for c in examiner.candidates[task.name] if not c.certain and c.bindings]
-    findings = [examiner.examine(c) for c in others if id(c.function) not in taken]
-    right = [found for found in findings if found.verdict.status == Status.RIGHT]
+    findings: list[Finding] = []
+    # Callers go first, since the helpers of right training are slow to try and add nothing.
+    for other in sorted(others, key=lambda c: -len(c.reach.functions) if task.judge else 0):
+        helps = any(f.verdict.works and f.candidate.reach.calls(other.function) for f in findings)
+        if id(other.function) not in taken and not (task.judge and helps):
+            findings.append(examiner.examine(other))
+    right = [found for found in findings if found.verdict.works]
     examiner.findings += right or filter(examiner.is_telling, findings)
+
+
+def _has_one_job(found: Finding) -> bool:
+    """Whether it is right for its task, and returns nothing that could answer another."""
+    return found.verdict.works and len(list(answers.parts(found.attempt.first.result))) == 1
 
 
 def _require_penalty(findings: list[Finding], task: Task) -> None:

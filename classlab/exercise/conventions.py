@@ -169,7 +169,7 @@ class Attempt:
 
     def _globals(self, values: Values) -> list[tuple[dict[str, Any], str, Any]]:
         """Their own settings stay, and so does a `lam` that is used in place of the parameter."""
-        kept = {"rate", "steps"} | ({"lam"} & set(self.binding.values()))
+        kept = {"rate", "steps", "classes"} | ({"lam"} & set(self.binding.values()))
         return [
             (names, name, values[role])
             for names, name, role in self.candidate.globals

@@ -4,27 +4,23 @@ import __future__
 
 import ast
 import builtins
-import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from classlab.exercise import folders, older, sources
-from classlab.exercise.call_sites import called, calls_to
+from classlab.exercise import finding, folders, older, sources
+from classlab.exercise.call_sites import calls_to
 from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow
+from classlab.exercise.statements import is_constant, names_in_use
 from classlab.exercise.tasks import Exercise
-from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work
+from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work, assigned
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
-# Calls that a constant or a wrapped function may be made with. None reads a file or trains.
-HARMLESS = re.compile(
-    r"vectorize|frompyfunc|partial|range|list|tuple|dict|int|float|len|finfo|sqrt|exp|log"
-    r"|array|arange|zeros|ones|eye|default_rng|RandomState|getLogger|namedtuple"
-)
 
 
 def load(path: Path, exercise: Exercise) -> Work:
@@ -34,7 +30,7 @@ def load(path: Path, exercise: Exercise) -> Work:
     chosen = [file for file in found if file not in others]
     loader = _Loader(exercise, [*chosen, *others] if path.is_dir() else [])
     for file in chosen:
-        loader.module(file)
+        loader.read(file, postpone=True)
     if unread := dict.fromkeys(file.name for file in others if file not in loader.modules):
         loader.work.notes.append(f"Left out, as parts of other exercises: {', '.join(unread)}.")
     return loader.work
@@ -44,11 +40,17 @@ class _Loader:
     def __init__(self, exercise: Exercise, folder: Sequence[Path]) -> None:
         self.exercise = exercise
         self.modules: dict[Path, ModuleType] = {}
-        self.work, self.importer = Work(), Importer(folder, self.module)
-        own = {"__import__": self.importer, "__as_number__": older.as_number}
-        self.builtins = vars(builtins) | own
+        self.postponed: dict[str, list[Callable[[], object]]] = {}  # Imports, by their file.
+        self.work, self.importer = Work(), Importer(folder, self.imported)
+        self.builtins = vars(builtins) | older.BUILTINS | {"__import__": self.importer}
 
-    def module(self, path: Path) -> ModuleType:
+    def imported(self, path: Path) -> ModuleType:
+        """The module with all its imports, since whoever imports it may use any of them."""
+        self._catch_up(str(path))
+        return self.read(path, postpone=False)
+
+    def read(self, path: Path, postpone: bool) -> ModuleType:
+        """With `postpone`, libraries that only its script would use are not imported."""
         if path not in self.modules:
             module = self.modules[path] = ModuleType(f"student_{path.stem}")
             names = vars(module)
@@ -60,13 +62,34 @@ class _Loader:
                 self.builtins |= older.PYTHON_2
                 self.work.notes.append(f"{path.name} is written for Python 2.")
             self.importer.follow_sys_path(script, path.parent)
+            used, later = names_in_use(script, self.exercise), []
             for file, statement in source.statements:
-                self._define(statement, file, names)
+                if postpone and self._is_spare(statement, used, names):
+                    later.append(partial(self._define, statement, file, names))
+                else:
+                    self._define(statement, file, names)
+            self.postponed[str(path)] = [*later]
             self.work.namespaces.append(names)
             self.exercise.lift(script, partial(self._lifted, str(path), names), self.work)
             self.work.scripts.append(script)
             self.work.errors += source.errors
         return self.modules[path]
+
+    def _is_spare(self, statement: ast.stmt, used: set[str], names: dict[str, Any]) -> bool:
+        """Whether it imports only libraries, under names that no definition or task has."""
+        if not isinstance(statement, ast.Import | ast.ImportFrom) or getattr(statement, "level", 0):
+            return False
+        for alias in statement.names:
+            name = alias.asname or alias.name.split(".")[0]
+            answers = finding.may_answer(self.exercise, name)
+            library = getattr(statement, "module", alias.name)
+            if name in {*used, "*"} or answers or self.importer.own(library, names, [alias.name]):
+                return False
+        return True
+
+    def _catch_up(self, file: str) -> None:
+        for do_import in self.postponed.pop(file, []):
+            do_import()
 
     def _run(self, statement: ast.stmt, file: str, names: dict[str, Any]) -> bool:
         lazy_annotations = __future__.annotations.compiler_flag
@@ -77,6 +100,7 @@ class _Loader:
         return False
 
     def _lifted(self, file: str, names: dict[str, Any], node: ast.FunctionDef) -> Function | None:
+        self._catch_up(file)
         return names.pop(node.name) if self._run(node, file, names) else None
 
     def _define(self, statement: ast.stmt, file: str, names: dict[str, Any]) -> bool:
@@ -90,8 +114,11 @@ class _Loader:
                 self._define(inner, file, names)
         elif isinstance(statement, ast.FunctionDef):
             self._function(statement, file, names)
-        elif isinstance(statement, ast.ClassDef):
-            self._run(statement, file, names)
+        elif isinstance(statement, ast.ClassDef):  # A dataclass looks its module up by name.
+            with assigned(
+                [(sys.modules, names["__name__"], self.modules[Path(names["__file__"])])]
+            ):
+                self._run(statement, file, names)
         else:
             stored = {
                 node.id
@@ -99,7 +126,7 @@ class _Loader:
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
             }
             functions = {name: names[name] for name in stored if callable(names.get(name))}
-            if not (_is_constant(statement) and self._run(statement, file, names)):
+            if not (is_constant(statement) and self._run(statement, file, names)):
                 names[LEFT_OUT] |= stored
                 if getattr(statement, "value", None) in calls_to("loadmat", statement):
                     names[LOADED] |= stored
@@ -109,9 +136,7 @@ class _Loader:
 
     def _function(self, node: ast.FunctionDef, file: str, names: dict[str, Any]) -> None:
         earlier = names.get(node.name)
-        if not self._run(
-            node, file, names
-        ):  # A default value comes from the code that was left out.
+        if not self._run(node, file, names):  # A default comes from the code that was left out.
             node.args.defaults = [ast.Constant(None) for _ in node.args.defaults]
             if not self._run(ast.fix_missing_locations(node), file, names):
                 self.work.errors.append(f"{Path(file).name}: {node.name} could not be defined.")
@@ -131,25 +156,9 @@ class _Loader:
             else ast.ImportFrom(module, [alias], node.level)
         )
         if self._run(ast.copy_location(one, node), file, names):
+            if alias.name == "*" and module in ("numpy", "pylab"):
+                names |= older.REMOVED
             return True
         name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
         names.setdefault(alias.asname or name.split(".")[0], Absent(module or name, name))
         return False
-
-
-def _is_constant(statement: ast.stmt) -> bool:
-    if not isinstance(statement, ast.Assign | ast.AnnAssign):
-        return False
-    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    return all(isinstance(target, ast.Name | ast.Tuple) for target in targets) and all(
-        HARMLESS.fullmatch(called(call)) for call in _calls(statement)
-    )
-
-
-def _calls(node: ast.AST) -> Iterator[ast.Call]:
-    """The calls that evaluating the node would make."""
-    if isinstance(node, ast.Call):
-        yield node
-    if not isinstance(node, ast.Lambda):
-        for child in ast.iter_child_nodes(node):
-            yield from _calls(child)

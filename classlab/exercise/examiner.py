@@ -58,7 +58,8 @@ class Examiner:
     def is_telling(self, found: Finding) -> bool:
         """Whether a function with another name is wrong in a way that shows what it is for."""
         made = found.verdict.mistakes
-        return len(made) == 1 and made[0] not in UNTELLING and not found.attempt.first.crash
+        known = len(made) == 1 and made[0] not in UNTELLING and not found.attempt.first.crash
+        return known or found.verdict.nearly_right
 
     def is_plausible(self, candidate: Candidate) -> bool:
         """Whether a function with a likely name fits the rest of the work."""

@@ -9,6 +9,10 @@ from classlab.exercise.parameters import Binding, bindings, parameters, role_of,
 from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.work import Function, home
 
+# A function with such a name is only ever called if the rest of its name suggests a task.
+ACTS = re.compile("plot|show|display|draw|print|save|load|write|main|test", re.IGNORECASE)
+OPTIMISERS = "minimize|fmin.*|LogisticRegression"
+
 
 def candidates(
     exercise: Exercise, task: Task, functions: Iterable[tuple[str, Function]]
@@ -35,6 +39,12 @@ def candidates(
             yield candidate
 
 
+def may_answer(exercise: Exercise, name: str) -> bool:
+    """Whether a function's name suggests any task."""
+    patterns = [pattern for task in exercise.tasks for pattern in (task.names, task.likely_names)]
+    return any(re.fullmatch(pattern, spelling(name)) for pattern in patterns)
+
+
 def is_likely(candidate: Candidate) -> bool:
     """Whether its name means the task, given that no other function's does."""
     named = re.fullmatch(candidate.task.likely_names, spelling(candidate.name))
@@ -45,11 +55,17 @@ def _suits(candidate: Candidate, binding: Binding) -> bool:
     """Whether it is safe and worth trying, on the strength of its parameters alone."""
     theirs, vocabulary = parameters(candidate.function), candidate.exercise.vocabulary
     required = [name for name, p in theirs.items() if p.default is p.empty]
-    acts = re.search(
-        "plot|show|display|draw|print|save|load|write|main|test", candidate.name.lower()
-    )
     known = all(name in binding or role_of(name, vocabulary) for name in required)
-    return len(binding) > 1 and known and not acts
+    sign, reach = candidate.task.shown_by, candidate.reach
+    if not known or ACTS.search(candidate.name) or (sign and not reach.mentions(sign)):
+        return False
+    if not candidate.task.judge and (
+        reach.mentions(OPTIMISERS) or "steps" in candidate.roles.values()
+    ):
+        return False  # It trains.
+    # Anything may have one parameter, so it must also be a formula that calls nothing of theirs.
+    own = [function for function in reach.functions.values() if home(function)]
+    return len(binding) > 1 or (bool(sign) and len(own) == 1)
 
 
 def bind(

@@ -54,6 +54,8 @@ def _without_answer(task: Task, outcome: Outcome) -> Verdict:
 
 def _compare(attempt: Attempt, most: int) -> Verdict:
     task, cases = attempt.candidate.task, attempt.cases
+    if not most and not same(task, attempt.first.answer, expected(task, cases[0])):
+        return Verdict(Status.WRONG)  # No reason is asked for, so the other cases need no call.
     theirs = [outcome.answer for outcome in attempt.outcomes()]
     made = _explain(task, cases, theirs, min(most, 1) if attempt.course_sized else most)
     if made == ():

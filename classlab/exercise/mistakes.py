@@ -25,6 +25,7 @@ class Mistake(Enum):
     WRONG_COUNT = "It divides by the number of columns. m is the number of rows, X.shape[0]."
     HALVED_MEAN = "There is an extra 1/2 on the mean. That belongs to linear regression's cost."
     NO_PENALTY = "The regularisation is missing: lam makes no difference."
+    WEAK_PENALTY = "lam has too little effect, or none. Is it left out, or divided by m twice?"
     PENALTY_NO_MEAN = "The penalty's 1/m is missing. It is divided by m, as the errors are."
     PENALTY_TWO_MEANS = "The penalty is divided by m twice. Check the brackets."
     PENALTY_TIMES_M = "The penalty is multiplied by m. lam / 2 * m is not lam / (2 * m)."
@@ -57,6 +58,7 @@ class Mistake(Enum):
         "It overflows on large scores, because exp(1000) is infinite. In softmax, subtract each "
         "row's largest score first. In the sigmoid, use 1 / (1 + exp(-z))."
     )
+    CUT_OFF = "It is right for small scores, but not for large ones. Are they clipped?"
     ONE_NUMBER = (
         "It works on one number, but your other functions give it arrays. Use np.exp, not "
         "math.exp, and no `if` on the whole array."
@@ -98,6 +100,7 @@ class Mistake(Enum):
         "One classifier is never trained. range(1, num_labels) stops before the last label."
     )
     UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
+    ONE_STEP = "Training stops after its first step, before lam has any effect. Let it go on."
     SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
 
     # Backpropagation
@@ -128,7 +131,7 @@ class Mistake(Enum):
     BIAS_SLOPES_ZERO = "The biases' slopes are 0. Only their penalty is left out."
     MIXED_ORDER = "The gradient is unrolled in another order than the weights. Use one for both."
     LAYERS_SWAPPED = "The two gradients have changed places. Theta1's comes first."
-    SAME_START = "The weights all start alike, so the hidden units can never differ. Draw each one."
+    SAME_START = "Units start with the same weights, so they can never differ. Draw every weight."
     ONE_SIDED_START = "The weights all have one sign. Draw them between -epsilon and epsilon."
     LARGE_START = "The weights start so large that the sigmoids are flat. Keep them near 0."
     NO_BIAS_COLUMN = "The bias's column is missing. The shape is (outputs, inputs + 1)."

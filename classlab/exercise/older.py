@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from classlab.exercise.call_sites import called
 from classlab.exercise.running import remark
 from classlab.exercise.work import assigned
 
@@ -42,13 +43,27 @@ def as_number(value: Any) -> Any:
     return value
 
 
-class _OneNumber(ast.NodeTransformer):
-    """Lets an array of one number be converted to a number, or stored as an element."""
+def from_any_start(minimize: Callable[..., Any]) -> Callable[..., Any]:
+    def flattened(fun: Any, x0: Any, *arguments: Any, **named: Any) -> Any:
+        if np.ndim(x0) > 1:
+            remark("It starts minimize from a matrix, which needs .ravel() in today's SciPy.")
+        return minimize(fun, np.asarray(x0).ravel(), *arguments, **named)
+
+    return flattened if str(minimize.__module__).startswith("scipy.") else minimize
+
+
+BUILTINS = {"__as_number__": as_number, "__from_any_start__": from_any_start}
+
+
+class _Tolerant(ast.NodeTransformer):
+    """Lets an array of one number serve as a number, and a matrix as the start of `minimize`."""
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         if node.args and ast.unparse(node.func) in TAKE_A_NUMBER:
             node.args[0] = self._converted(node.args[0])
+        if called(node) == "minimize":
+            node.func = ast.Call(ast.Name("__from_any_start__", ast.Load()), [node.func], [])
         return node
 
     def visit_Assign(self, node: ast.Assign | ast.AugAssign) -> Any:
@@ -74,30 +89,20 @@ class _OneNumber(ast.NodeTransformer):
 
 
 def tolerant(statement: ast.stmt) -> ast.Module:
-    """A copy to compile. It runs where the builtins hold `as_number` as `__as_number__`."""
-    return ast.fix_missing_locations(_OneNumber().visit(ast.Module([deepcopy(statement)], [])))
+    """A copy to compile. It runs where the builtins include `BUILTINS`."""
+    return ast.fix_missing_locations(_Tolerant().visit(ast.Module([deepcopy(statement)], [])))
 
 
 @contextmanager
 def libraries() -> Iterator[None]:
-    """For a while, NumPy and SciPy have the names that they have lost, and take any start."""
-    import scipy.optimize
-
-    minimize = scipy.optimize.minimize
-
-    @functools.wraps(minimize)
-    def from_any_start(fun: Any, x0: Any, *arguments: Any, **named: Any) -> Any:
-        if np.ndim(x0) > 1:
-            remark("It starts minimize from a matrix, which needs .ravel() in today's SciPy.")
-        return minimize(fun, np.asarray(x0).ravel(), *arguments, **named)
+    """For a while, NumPy and SciPy have the names that they have lost."""
+    import scipy
 
     once_in_scipy = {name: value for name, value in vars(np).items() if name[0] != "_"} | REMOVED
     with assigned(
         [
             (vars(np), "__getattr__", _restoring(np, REMOVED)),
-            (vars(np), "__all__", [*np.__all__, *REMOVED]),
             (vars(scipy), "__getattr__", _restoring(scipy, once_in_scipy)),
-            (vars(scipy.optimize), "minimize", from_any_start),
         ]
     ):
         yield

@@ -78,10 +78,11 @@ class Report:
 
     def __str__(self) -> str:
         lines = [self.trouble, ""] if self.trouble else []
+        absent = ": could not be read, or is not written" if self.trouble else ": not written yet"
         for name, verdict in self.verdicts.items():
             unwritten = verdict.status == Status.SKIPPED and not verdict.blocked
             theirs = f" ({', '.join(verdict.functions)})" if {*verdict.functions} - {name} else ""
-            note = theirs + (": not written yet" if unwritten else "")
+            note = theirs + (absent if unwritten else "")
             lines.append(f"{verdict.status:{len(MARGIN)}}{name}{note}")
             lines += [indent(fill(mistake.value, 90), MARGIN) for mistake in verdict.mistakes]
             lines += [indent(detail, MARGIN) for detail in verdict.details]

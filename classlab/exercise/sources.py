@@ -4,6 +4,8 @@ import ast
 import linecache
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from mlcore.refusal import Refusal
 
 # A notebook's magics, shell commands and help, and Python 2's print. None defines a function.
 NOT_PYTHON = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|[\w.]+\?+\s*$|print\s+[^\s=]|print[\"'])")
+HEADING = re.compile(r"^def +\w+ *\([^()]*\)", re.MULTILINE)
 NO_PRINT = "0 and __print_statement__"  # It does nothing, but shows where one stood.
 PYTHON_2_NAMES = {"xrange", "raw_input", "__print_statement__"}
 # Python 2's spellings, tried on a line that Python 3 rejects.
@@ -63,7 +66,16 @@ def read(path: Path) -> Source:
         except (SyntaxError, ValueError) as error:
             if not is_notebook or "def " in text:
                 source.errors.append(str(Crash(error)))
+            if is_notebook:  # Its other cells still run. They come later, so their functions win.
+                source.statements[:0] = [(name, stub) for stub in _as_unwritten(text)]
     return source
+
+
+def _as_unwritten(text: str) -> Iterator[ast.stmt]:
+    """The functions of a cell that cannot be read, so that their callers can be judged alone."""
+    for heading in HEADING.findall(text):
+        with suppress(SyntaxError, ValueError):
+            yield from ast.parse(f"{heading}: raise NotImplementedError").body
 
 
 def _cells(path: Path) -> dict[str, str]:

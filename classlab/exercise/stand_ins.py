@@ -1,6 +1,6 @@
 """Right versions of a student's faulty functions, so that their callers can be judged alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -43,7 +43,7 @@ class StandIn:
         key = tuple(getattr(a, "shape", a is True) for a in (*arguments, *named.values()))
         if key not in self._forms and not self.hangs:
             self._forms[key] = None
-            with suppress(Exception):
+            with suppress(Exception, SystemExit):
                 function = self.attempt.candidate.function
                 self._forms[key] = function(*deepcopy(arguments), **deepcopy(named))
         return self._forms.get(key)
@@ -85,6 +85,8 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
 
 def _in_form(theirs: Any, right: list[Any]) -> Any:
     """Their result, with each right answer in the place of the last part of its size."""
+    if isinstance(theirs, Mapping):
+        return dict(zip(theirs, _in_form(tuple(theirs.values()), right), strict=True))
     if isinstance(theirs, tuple | list) and (
         isinstance(theirs, tuple) or answers.numbers(theirs) is None
     ):

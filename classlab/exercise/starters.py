@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from classlab.exercise import folders
-from classlab.exercise.ex3.exercise import EX3, SIGMOID
+from classlab.exercise.ex3.exercise import EX3
+from classlab.exercise.ex3.regression import SIGMOID
 from classlab.exercise.ex4.exercise import EX4
 from classlab.exercise.parameters import spelling
 from classlab.exercise.tasks import Exercise

@@ -35,6 +35,7 @@ class Task:
     cases: Sequence[Values]
     names: str  # A pattern for the spellings that can only mean this function.
     likely_names: str = ""  # Spellings that mean it if no other function does.
+    shown_by: str = ""  # A pattern for names, one of which a function with neither must use.
     mistakes: Sequence[Mistake] = ()
     habits: Sequence[Sequence[Habit]] = ()  # A function may have one from each group.
     optional: tuple[str, ...] = ()  # Roles that need not be parameters.

@@ -104,6 +104,8 @@ def _search(tried: list[Attempt], objections: Objections) -> Finding:
             verdict.details += [habit.remark for habit in attempt.habits] + attempt.first.remarks
         if verdict.status == Status.RIGHT or verdict.nearly_right:
             return Finding(attempt, verdict)
+        if not attempt.candidate.certain and _gives_no_labels(attempt):
+            return Finding(attempt, verdict)
         takes_all_rows |= not any(misfit(attempt))
     tried = list(against)
     best = _diagnosis([attempt for attempt in tried if not against[attempt]] or tried)
@@ -120,6 +122,14 @@ def _search(tried: list[Attempt], objections: Objections) -> Finding:
     if not best.verdict.mistakes and best.candidate.certain and broadcasts(best.attempt):
         best.verdict.mistakes = (Mistake.BROADCAST,)
     return best
+
+
+def _gives_no_labels(attempt: Attempt) -> bool:
+    """Whether it answers with fractions, which no other convention would turn into labels."""
+    first = attempt.first
+    if not attempt.candidate.task.labels or first.answer is None or not first.answer.ndim:
+        return False
+    return all(np.any(part % 1) for part in (first.answer, *answers.parts(first.result)))
 
 
 def _diagnosis(allowed: list[Attempt]) -> Finding:

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -88,7 +88,7 @@ class Work:
 
 
 @contextmanager
-def assigned(changes: list[tuple[dict[str, Any], str, Any]]) -> Iterator[None]:
+def assigned(changes: Sequence[tuple[MutableMapping[str, Any], str, Any]]) -> Iterator[None]:
     """For a while, each namespace has that value under that name."""
     before = [(names, name, name in names, names.get(name)) for names, name, _ in changes]
     for names, name, value in changes:
@@ -97,9 +97,10 @@ def assigned(changes: list[tuple[dict[str, Any], str, Any]]) -> Iterator[None]:
         yield
     finally:
         for names, name, existed, value in before:
-            names[name] = value
-            if not existed:
-                del names[name]
+            if existed:
+                names[name] = value
+            else:
+                names.pop(name, None)
 
 
 def plain(function: Function) -> Function:

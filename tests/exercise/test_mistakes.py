@@ -92,6 +92,8 @@ EDITS = {
         (M.TRANSPOSED, "return all_theta", "return all_theta.T"),
         (M.NO_PENALTY, "wanted, lam)", "wanted, 0)"),
         (M.NO_PENALTY, "wanted, lam)", "wanted, 0.1)"),
+        (M.WEAK_PENALTY, "wanted, lam)", "wanted, lam / len(y))"),
+        (M.ONE_STEP, "gradient).x", "gradient, options={'maxiter': 1}).x"),
         (M.BIAS_PENALISED, "\n        all_theta[k] = minimize", OWN_DESCENT),
         (M.BROADCAST, ".astype(float)", ".astype(float)[:, None]"),
     ],
@@ -123,6 +125,8 @@ EDITS = {
     ],
     "softmax": [
         (M.OVERFLOW, *NAIVE),
+        (M.OVERFLOW, "Z.max(", "Z.mean("),
+        (M.CUT_OFF, NAIVE[0], "np.clip(Z, -500, 500)"),
         (M.SOFTMAX_AXIS, "E.sum(axis=1", "E.sum(axis=0"),
         (M.SOFTMAX_AXIS, "axis=1, keepdims", "axis=0, keepdims"),
         (M.SOFTMAX_WHOLE, "E.sum(axis=1, keepdims=True)", "E.sum()"),

@@ -9,7 +9,7 @@ from classlab.cli import main
 from classlab.exercise import Mistake as M
 from classlab.exercise import Status, check, report_on
 
-SOLUTIONS = {n: f for batch in checker.BATCHES for n, f in students.solutions(batch).items()}
+SOLUTIONS = {n: f for batch in ("first", "second") for n, f in students.solutions(batch).items()}
 # Only the benchmark mutates these.
 SLOW = ("loops.py", "other_words.py", "descent.py", "script_globals.py", "twice.ipynb")
 SAMPLES = {

@@ -26,7 +26,8 @@ STOPS_ITSELF = re.compile(r"tol.*|eps.*|abs|norm|allclose|isclose", re.IGNORECAS
 def is_thorough(attempt: Attempt) -> bool:
     """Whether it leaves the work to an optimiser that finishes it."""
     reach = attempt.candidate.reach
-    few_steps = any(type(c) is int and 2 < c < 20 and c != 10 for c in reach.constants)
+    small = any(type(c) is int and 2 < c < 20 and c != 10 for c in reach.constants)
+    few_steps = small and any(str(constant).startswith("max") for constant in reach.constants)
     slow = {"nelder-mead", "powell"} & {str(constant).lower() for constant in reach.constants}
     return reach.mentions(THOROUGH) and not few_steps and not slow
 

@@ -50,7 +50,7 @@ class Ex3Examiner(Examiner):
         lifted = candidate.name == TOP_LEVEL and (candidate.task.labels or candidate.task.judge)
         if lifted or (candidate.task.judge and _trains(candidate)):
             return found.stuck or not any(trials.misfit(found.attempt))
-        return super().is_telling(found)
+        return super().is_telling(found) or _looks_like_an_answer(found)
 
     def is_plausible(self, candidate: Candidate) -> bool:
         for_all = "all" in " ".join([candidate.name, *candidate.bindings[0]]).lower()
@@ -118,6 +118,19 @@ class Ex3Examiner(Examiner):
                     if other.verdict.status in WORKING:
                         return other
         return found
+
+
+def _looks_like_an_answer(found: Finding) -> bool:
+    """Whether it takes the weights and X by their names, and gives labels or outputs."""
+    attempt, task = found.attempt, found.candidate.task
+    roles = {found.candidate.roles[name] for name in attempt.binding}
+    if found.stuck or None in roles or len(roles) < len(task.parameters):
+        return False
+    if (answer := attempt.first.answer) is None or trials.misfit(attempt)[1]:
+        return False
+    if task.labels:
+        return len(set(answer)) > 2 and set(answer) <= set(range(task.labels + 1))
+    return task.name == "feed_forward"
 
 
 def _trains(candidate: Candidate) -> bool:

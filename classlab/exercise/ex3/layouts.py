@@ -82,6 +82,8 @@ def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Ev
 def _disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[str, list[Habit]]:
     """Habits that only one of one_vs_all and predict_one_vs_all has, by the task that has them."""
     pairs = LAYOUTS if scripted else LAYOUTS | {H.GIVEN_ONES: H.GIVEN_ONES}
+    if reader.candidate.takes("classes"):  # It is told which label each row is for.
+        pairs = {written: read for written, read in pairs.items() if read is not H.READS_ZERO_FIRST}
     found: dict[str, list[Habit]] = {}
     for written, read in pairs.items():
         if (written in trainer.habits) != (read in reader.habits):

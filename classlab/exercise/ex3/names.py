@@ -8,13 +8,13 @@ from classlab.exercise.parameters import Binding, spelling
 from classlab.exercise.work import plain
 
 LAYERS = ("Theta1", "Theta2")  # Or one list of them, whose role is "Thetas".
-OPTIMISERS = "minimize|fmin.*|LogisticRegression"
 _OWN = "(my|the|train|training|input|init|initial|nn)?"
 _OF = "(train|training|data|mat|matrix|vec|vector|arr|array|in|input|test|true|vals?|s)?"
 VOCABULARY = {
     "Theta1": _OWN + "(theta|t|th|w|weights?)(1|one|hidden)",
     "Theta2": _OWN + "(theta|t|th|w|weights?)(2|two|out|output)",
     "num_labels": "k|(n|num|no|nb|number)(of)?(labels?|class|classes|k)|(label|class)(count|num)",
+    "classes": "classes",  # As in scikit-learn's `classes_`.
     "m": "m|(n|num|number)(of)?(samples|examples|rows)",
     "n": "n|(n|num|number)(of)?features|inputlayersize",
     "hidden": "(n|num)?hidden(layer)?(size|units)?",
@@ -35,7 +35,8 @@ LOOSE = {
     "lam": VOCABULARY["rate"],  # One much-copied port calls the penalty `learningRate`.
     "all_theta": VOCABULARY["theta"],
     "Thetas": VOCABULARY["theta"],
-    "num_labels": "n|labels",
+    "num_labels": "n|labels|classes",
+    "y": "classes",
     "z": ".+",
     "Z": ".+",
 }
@@ -58,7 +59,7 @@ def bind(candidate: Candidate) -> list[Binding]:
         choices.insert(1, ["Thetas", "X"])
     # A function that takes steps uses its `alpha` as the learning rate, not as the penalty.
     descends = "steps" in candidate.roles.values()
-    descends |= bool(task.judge) and not candidate.reach.mentions(OPTIMISERS)
+    descends |= bool(task.judge) and not candidate.reach.mentions(finding.OPTIMISERS)
     loose = {role: names for role, names in LOOSE.items() if not (descends and role == "lam")}
     foreign = {*LAYERS, "X"} | ({"hidden"} if "lam" in task.parameters else set())
     return finding.bind(candidate, choices, loose, foreign)

@@ -10,6 +10,11 @@ from classlab.exercise.ex3 import reference
 from classlab.exercise.ex3.habits import K
 from classlab.exercise.tasks import Values
 
+COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN = 5000, 400, 25
+HUGE_SIGMOID = {"z": np.array([[-700.0, 1000.0], [-50.0, 50.0]])}
+# Rows that overflow with no shift, with the mean for a shift, and with one shift for all.
+HUGE_SOFTMAX = {"Z": np.array([[1000.0, 999, -1000], [1000, -999, -1000], [-998, -1000, -997]])}
+
 
 def logistic(m: int, n: int, lam: float) -> Values:
     rng = np.random.default_rng(m)
@@ -36,18 +41,18 @@ def uneven_groups() -> Values:
     return {"X": X, "y": y + 1, "num_labels": K, "lam": 5.0, "steps": 300}
 
 
-def classifiers(m: int, n: int) -> list[Values]:
+def classifiers(m: int, n: int) -> Values:
     rng = np.random.default_rng(5)
     all_theta = rng.normal(0, 1, (K, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
     all_theta[:, 0] -= 1.5  # For some rows, every classifier then says no.
-    return [{"all_theta": all_theta, "X": rng.normal(0, 1, (m, n))}]
+    return {"all_theta": all_theta, "X": rng.normal(0, 1, (m, n))}
 
 
-def network(m: int, n: int, hidden: int) -> list[Values]:
+def network(m: int, n: int, hidden: int) -> Values:
     rng = np.random.default_rng(6)
     Theta1 = rng.normal(0, 1, (hidden, n + 1)) * np.r_[1, np.full(n, np.sqrt(5 / n))]
     Theta2, X = rng.normal(0, 1, (K, hidden + 1)), rng.normal(0, 1, (m, n))
     # Every label wins for some rows, and the outputs are not symmetric about one half.
     usual = reference.sigmoid(X @ Theta1[:, 1:].T + Theta1[:, 0]).mean(axis=0)
     Theta2[:, 0] = -Theta2[:, 1:] @ usual + rng.normal(-1, 0.3, K)
-    return [{"Theta1": Theta1, "Theta2": Theta2, "X": X}]
+    return {"Theta1": Theta1, "Theta2": Theta2, "X": X}

@@ -34,9 +34,12 @@ def try_huge(huge: Values, attempt: Attempt, verdict: Verdict) -> None:
     theirs = outcome.answer
     if verdict.status == Status.RIGHT and not same(task, theirs, expected(task, huge)):
         detail = str(outcome.crash) if theirs is None else contrast(task, huge, theirs)
-        some_rows = theirs is not None and same(task, theirs[0], expected(task, huge)[0])
+        some_rows = theirs is not None and same(task, theirs[:-1], expected(task, huge)[:-1])
         shifted = some_rows and Mistake.SHIFT_AXIS in task.mistakes
-        verdict.refute(Mistake.SHIFT_WHOLE if shifted else Mistake.OVERFLOW, detail)
+        if theirs is not None and np.isfinite(theirs).all():
+            verdict.refute(Mistake.CUT_OFF, detail)
+        else:
+            verdict.refute(Mistake.SHIFT_WHOLE if shifted else Mistake.OVERFLOW, detail)
     elif (
         verdict.mistakes and theirs is not None and theirs.ndim and np.isnan(theirs[:2].T[0]).all()
     ):

@@ -39,9 +39,11 @@ def judge(attempt: Attempt) -> Verdict:
         return Verdict(Status.WRONG, (M.NO_PENALTY,)) if ignored else Verdict(Status.RIGHT)
     light, heavy, uneven = learnt
     best = _best(attempt.candidate.task, 1)
-    too_large = np.linalg.norm(heavy[:, 1:]) > 2 * np.linalg.norm(best.coef_)
-    if too_large or np.allclose(light, heavy, 1e-9, 1e-12):
-        return Verdict(Status.WRONG, (M.NO_PENALTY,))
+    if np.allclose(light, heavy, 1e-9, 1e-12):
+        one_step = _is_first_step(heavy, attempt.cases[1])
+        return Verdict(Status.WRONG, (M.ONE_STEP if one_step else M.NO_PENALTY,))
+    if np.linalg.norm(heavy[:, 1:]) > 2 * np.linalg.norm(best.coef_):
+        return Verdict(Status.WRONG, (M.WEAK_PENALTY,))
     return _against_optimum(attempt, heavy, uneven)
 
 
@@ -115,6 +117,13 @@ def _at_rest(all_theta: Array, case: Values) -> tuple[M, ...]:
         if np.abs(slopes).max() < 1e-3:
             return made
     return ()
+
+
+def _is_first_step(all_theta: Array, case: Values) -> bool:
+    """Whether the first classifier lies straight down the slope from 0, where lam has no effect."""
+    theta, ones = all_theta[0], np.insert(case["X"], 0, 1, axis=1)
+    slope = reference.gradient(0 * theta, ones, case["y"] == 1, 0)
+    return bool(np.allclose(theta / np.linalg.norm(theta), -slope / np.linalg.norm(slope)))
 
 
 def _recognised(all_theta: Array, X: Array, y: Array) -> int:

@@ -9,8 +9,9 @@ from classlab.exercise import finding
 from classlab.exercise.conventions import Attempt, Candidate
 from classlab.exercise.evidence import RELABELS, Evidence
 from classlab.exercise.ex3 import names
-from classlab.exercise.ex3.exercise import EX3, SIGMOID
+from classlab.exercise.ex3.exercise import EX3
 from classlab.exercise.ex3.habits import K
+from classlab.exercise.ex3.regression import SIGMOID
 from classlab.exercise.ex4 import groundwork, measures, neighbours, network, splits
 from classlab.exercise.examiner import Examiner
 from classlab.exercise.parameters import Binding

@@ -4,8 +4,8 @@ import numpy as np
 
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.ex3 import habits as H
-from classlab.exercise.ex3.exercise import SIGMOID
 from classlab.exercise.ex3.reference import Made, sigmoid
+from classlab.exercise.ex3.regression import SIGMOID
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Habit, Task, Values

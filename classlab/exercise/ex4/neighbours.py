@@ -46,10 +46,16 @@ def _probe(k: int) -> Values:
     """Labels at random, so that every voter matters, and only new rows at which nothing is tied."""
     rng = np.random.default_rng(k)
     X_train, y_train = rng.normal(0.4, (1, 1.6, 0.7), (37, 3)), rng.choice(LABELS, 37)
-    X_new = rng.normal(0.4, 1, (120, 3))
+    X_new = rng.normal(0.4, 1, (240, 3))
     nearest = np.sort(_distances(X_train, X_new))
-    votes = np.sort(_votes(_voters(X_train, y_train, X_new, k)))
-    clear = (nearest[:, k] - nearest[:, k - 1] > CLEAR_GAP) & (votes[:, -1] > votes[:, -2])
+    clear = nearest[:, k] - nearest[:, k - 1] > CLEAR_GAP
+    for made in (
+        (),
+        (M.MANHATTAN,),
+        (M.FARTHEST,),
+    ):  # So that any rule for ties will do.
+        votes = np.sort(_votes(_voters(X_train, y_train, X_new, k, made)))
+        clear &= votes[:, -1] > votes[:, -2]
     return {"X_train": X_train, "y_train": y_train, "X_new": X_new[clear][:60], "k": k}
 
 

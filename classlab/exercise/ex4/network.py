@@ -9,8 +9,8 @@ import numpy as np
 from classlab.exercise import answers
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.ex3 import habits as H
-from classlab.exercise.ex3.exercise import COURSE_HIDDEN, COURSE_PIXELS, COURSE_ROWS
 from classlab.exercise.ex3.habits import K
+from classlab.exercise.ex3.probes import COURSE_HIDDEN, COURSE_PIXELS, COURSE_ROWS
 from classlab.exercise.ex3.reference import Made, factor, sigmoid
 from classlab.exercise.ex3.reviews import penalty_hint
 from classlab.exercise.mistakes import Mistake as M

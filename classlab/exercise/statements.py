@@ -1,0 +1,55 @@
+"""Tell, without running a script, which of its statements only define, and what those need."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from classlab.exercise import finding
+from classlab.exercise.call_sites import called, helpers_of
+from classlab.exercise.tasks import Exercise
+
+# Calls that a constant or a wrapped function may be made with. None reads a file or trains.
+HARMLESS = re.compile(
+    r"vectorize|frompyfunc|partial|range|list|tuple|dict|int|float|len|finfo|sqrt|exp|log"
+    r"|array|arange|zeros|ones|eye|default_rng|RandomState|getLogger|namedtuple"
+)
+
+
+def names_in_use(script: ast.Module, exercise: Exercise) -> set[str]:
+    """The names in its classes, its constants and those of its functions that may be called."""
+    code = list(_definitions(script))
+    acting = {
+        node.name: node
+        for node in code
+        if isinstance(node, ast.FunctionDef) and finding.ACTS.search(node.name)
+        if not (node.decorator_list or finding.may_answer(exercise, node.name))
+    }
+    run = [node for node in code if node not in acting.values()]
+    nodes = [inner for node in (*run, *helpers_of(run, acting)) for inner in ast.walk(node)]
+    return {getattr(node, "id", None) or getattr(node, "name", "") for node in nodes} | set(acting)
+
+
+def _definitions(node: ast.AST) -> Iterator[ast.AST]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef) or is_constant(node):
+        yield node
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _definitions(child)
+
+
+def is_constant(statement: ast.AST) -> bool:
+    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+        return False
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    return all(isinstance(target, ast.Name | ast.Tuple) for target in targets) and all(
+        HARMLESS.fullmatch(called(call)) for call in _calls(statement)
+    )
+
+
+def _calls(node: ast.AST) -> Iterator[ast.Call]:
+    """The calls that evaluating the node would make."""
+    if isinstance(node, ast.Call):
+        yield node
+    if not isinstance(node, ast.Lambda):
+        for child in ast.iter_child_nodes(node):
+            yield from _calls(child)

@@ -1,0 +1,78 @@
+"""Classes, other languages and subtle faults: right work earns its marks, and wrong work not."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks import checker, students
+from classlab.exercise import Status
+from tests.exercise.test_students import blamed
+
+THIRD = students.solutions("third")
+PICK = "np.argmax(ones(X) @ all_theta.T, axis=1) + 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [("dataclass.py", 5), ("spanish.py", 6), ("estimator.py", 5), ("layer_objects.py", 3)],
+)
+def test_every_function_of_a_right_solution_counts(name, right):
+    report = checker.report(THIRD[name])
+    assert report.passed and report.count(Status.RIGHT) == right, str(report)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "task"),
+    [
+        ("spanish.py", "* 1, reg)", "* 1, 3 * reg)", "one_vs_all"),
+        ("spanish.py", "sigmoide(a1 @", "np.tanh(a1 @", "feed_forward"),
+        ("spanish.py", "@ thetas.T)", "@ abs(thetas.T))", "predict_one_vs_all"),
+        ("spanish.py", "np.exp(-z)", "np.exp(z)", "sigmoid"),
+        ("estimator.py", "argmax", "argmin", "predict_one_vs_all"),
+    ],
+)
+def test_a_fault_under_an_unknown_name_is_found(name, old, new, task):
+    assert set(blamed(checker.report({name: THIRD[name][name].replace(old, new)}))) == {task}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "task"),
+    [
+        ("return 1 / (1 + np.exp(-z))", "raise SystemExit", "sigmoid"),
+        (
+            f"X):\n    return {PICK}",
+            f"X, said=[]):\n    said.extend({PICK})\n    return said",
+            "predict_one_vs_all",
+        ),
+    ],
+)
+def test_a_subtle_fault_costs_one_mark(hand_in, old, new, task):
+    report = hand_in((old, new))
+    assert blamed(report) == {task: set()}
+    assert sum(verdict.works for verdict in report.verdicts.values()) == 7
+
+
+def test_a_library_function_that_theirs_wraps_is_not_held_against_them(hand_in):
+    source = "from scipy.special import softmax as _softmax\ndef softmax(Z): return _softmax(Z, 1)"
+    assert hand_in(source=source).passed
+
+
+def test_a_cell_that_cannot_be_read_costs_only_its_own_function(solution):
+    cells = solution.replace("\ndef ", "\n# %%\ndef ").replace("def sigmoid(z):", "def sigmoid(z)")
+    report = checker.report({"ex3.ipynb": cells})
+    assert sum(verdict.works for verdict in report.verdicts.values()) == 7
+    assert "sigmoid: could not be read" in str(report) and not report.passed
+
+
+def test_libraries_that_only_the_script_uses_are_not_loaded(tmp_path):
+    (tmp_path / "ex3.py").write_text(
+        "import numpy as np, math\nimport pandas as pd\nfrom scipy.io import loadmat\n"
+        "def sigmoid(z): return 1 / (1 + np.exp(-z))\n"
+        "def main(): pd.DataFrame(loadmat('ex3data1.mat')['X'])\n"
+    )
+    code = "import sys, classlab.exercise as e; assert e.check(sys.argv[1]); print(*sys.modules)"
+    command = [sys.executable, "-c", code, tmp_path / "ex3.py"]
+    loaded = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).split()
+    assert not {"pandas", "scipy.io", "scipy.optimize"} & set(loaded)
