@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from classlab.exercise import Mistake, Report, Status, Verdict
-from classlab.marking.submissions import Submission
+from classlab.exercise import Report, Status, Verdict
+from classlab.marking.entries import Submission
 from classlab.marking.supervising import Limits, results
 from classlab.marking.worker import Result
 
 MOST_NAMED = 5  # Files, in a note.
+UNNAMED = "Their {} crashes, never ends or is wrong in some other way. See their feedback."
 
 
 @dataclass
@@ -85,11 +86,13 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
     return [remark for remark, holds in remarks.items() if holds]
 
 
-def commonest_mistakes(marks: Sequence[Mark]) -> list[tuple[int, list[str], Mistake]]:
+def commonest_mistakes(marks: Sequence[Mark]) -> list[tuple[int, list[str], str]]:
     """Each mistake's number of students and the functions that have it, the commonest first."""
-    students, functions = Counter[Mistake](), dict[Mistake, dict[str, None]]()
+    students, functions = Counter[str](), dict[str, dict[str, None]]()
     for mark in marks:
-        made = [(m, name) for name, verdict in mark.verdicts.items() for m in verdict.mistakes]
+        wrong = {name: v for name, v in mark.verdicts.items() if v.status == Status.WRONG}
+        made = [(m.value, name) for name, verdict in wrong.items() for m in verdict.mistakes]
+        made += [(UNNAMED.format(name), name) for name, v in wrong.items() if not v.mistakes]
         students.update(list(dict.fromkeys(mistake for mistake, _ in made)))
         for mistake, name in made:
             functions.setdefault(mistake, {})[name] = None

@@ -1,8 +1,8 @@
 """How each learning platform names the files that it gives a teacher."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from os.path import commonprefix
 
@@ -17,12 +17,22 @@ RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.+) \((?P<id>[^()\n]+)\)")  # Name: Fi
 # lastfirst_LATE_4021_998877_ex3-1.py, lastfirst_4021_text.html, or from a quiz,
 # lastfirst4021_question_55_998877_ex3.py. A name in another script may be left out.
 CANVAS = re.compile(
-    r"(?P<name>[^\d]*?)[-_]?(?P<late>(?<=[-_])(LATE|late)_)?(?P<id>\d{2,})(_question_\d+)?"
+    r"(?P<name>[^\W_]+(?=_(LATE_|late_)?\d{2,}_(\d{3,}_|text|link))|[^\d]*?)"
+    r"[-_]?(?P<late>(?<=[-_])(LATE|late)_)?(?P<id>\d{2,})(_question_\d+)?"
     r"_(\d{3,}_|(?=(text|link)\.html))(?P<file>.+)"
 )
 # Google Classroom joins the student's name and the file's with this, in either order.
 DASH = " - "
-COPY = re.compile(r"(-| ?\()(\d{1,2})\)?(?=\.\w+$|$)")  # The end of ex3-1.py and ex3 (1).py.
+TITLE = re.compile(
+    r"(?<![^\W\d_])(ex|exercise|hw|homework|assignment|lab|main|utils?|helpers?|untitled|copy"
+    r"|notebook|solutions?|report|notes|final|logistic|neural)(?![^\W\d_])",
+    re.IGNORECASE,
+)
+# Teams keeps Submitted files/First Last/Homework 3/Version 2/ex3.py, and drafts beside that.
+SUBMITTED, DRAFTS = "Submitted files", "Working files"
+VERSION = re.compile(r"Vers\w+ (\d{1,3})")
+# The end of ex3-1.py and ex3 (1).py. Canvas may put a UUID there in place of the number.
+COPY = re.compile(r"((-| ?\()(?P<number>\d{1,2})\)?|-\w{8}(-\w{4}){3}-\w{12})(?=\.\w+$|$)")
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ def _blackboard(names: Collection[str]) -> dict[str, Label]:
 def _canvas(names: Collection[str]) -> dict[str, Label]:
     matches = list(filter(None, map(CANVAS.fullmatch, names)))
     people = {(found["name"], found["id"]) for found in matches}
-    # In hw_2026_1001_ana.py and hw_2026_1002_ben.py, the first number is not a student's.
+    # In hw_2026_1001_a.py and hw_2026_1002_b.py, the first number is not a student's.
     if len(people) != len({id for _, id in people}) or (len(people) == 1 and len(matches) > 1):
         return {}
     return {
@@ -70,14 +80,26 @@ def _canvas(names: Collection[str]) -> dict[str, Label]:
     }
 
 
-def dashed(stems: Collection[str]) -> dict[str, tuple[str, str]]:
-    """The student and the title in each of Google Classroom's names. Titles repeat more."""
-    plain = {stem: COPY.sub("", stem) for stem in stems if DASH in stem}
-    first = {stem: text.partition(DASH)[::2] for stem, text in plain.items()}
-    last = {stem: text.rpartition(DASH)[::-2] for stem, text in plain.items()}
-    varieties = [len({name for name, _ in split.values()}) for split in (first, last)]
-    if varieties[0] == varieties[1]:
-        return {}
-    usual, other = (first, last) if varieties[0] > varieties[1] else (last, first)
-    commonest = Counter(title for _, title in usual.values()).most_common(1)[0][0]
-    return {stem: (other if usual[stem][0] == commonest else usual)[stem] for stem in plain}
+def dashed(tasks: Mapping[str, set[str]]) -> dict[str, tuple[str, str]]:
+    """The student and the title in each of Google Classroom's names, given the tasks in each."""
+    plain = {stem: COPY.sub("", stem) for stem in tasks if DASH in stem.strip()}
+    readings = {
+        stem: (t.partition(DASH)[::2], t.rpartition(DASH)[::-2]) for stem, t in plain.items()
+    }
+    beside = defaultdict[str, dict[str, set[str]]](dict)  # The tasks with each other half.
+    for stem, both in readings.items():
+        for student, title in both:
+            beside[student].setdefault(title, set()).update(tasks[stem])
+
+    def likeness(half: str) -> tuple[int, int]:
+        """How like a student's name it is. Many students answer one task under the same title."""
+        answers = Counter(task for theirs in beside[half].values() for task in theirs)
+        rivals = max(answers.values(), default=1) - 1
+        is_name = (" " in half and half[0].isupper()) or half.lower() == half.upper()
+        return is_name - 2 * bool(TITLE.search(half)) - 2 * rivals, -len(beside[half])
+
+    return {
+        stem: max(both, key=lambda reading: likeness(reading[0]))
+        for stem, both in readings.items()
+        if likeness(both[0][0]) != likeness(both[1][0])
+    }

@@ -7,17 +7,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
-from unittest.mock import patch
 
 import msgspec
 import psutil
 
+from classlab.exercise.work import assigned
 from classlab.marking import worker
 from classlab.runtime.threads import ONE_THREAD
 
 # Linux can copy a process that has already loaded the libraries, which saves most of a second.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
-LOOKS_BETWEEN_SEARCHES = 5  # Finding children means reading every process on the computer.
+LOOKS_BETWEEN_SEARCHES = 25  # Finding children means reading every process on the computer.
+MESSAGE = msgspec.json.Decoder(worker.Running | worker.Result)
 
 
 class Family:
@@ -33,7 +34,8 @@ class Family:
         paths = {"PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
         # A progress bar in a worker that is killed leaves a lock, which Python clears up loudly.
         quiet = {"PYTHONWARNINGS": "ignore:resource_tracker"}
-        with theirs, patch.dict(os.environ, ONE_THREAD | paths | quiet):
+        settings = [(os.environ, *setting) for setting in (ONE_THREAD | paths | quiet).items()]
+        with theirs, assigned(settings):  # multiprocessing takes no environment of its own.
             self._worker.start()
         self._seconds: dict[psutil.Process, float] = {}  # Each member that was ever seen.
         self._looks = 0
@@ -47,8 +49,7 @@ class Family:
     def messages(self) -> Iterator[worker.Running | worker.Result]:
         with suppress(EOFError, OSError):
             while self._pipe.poll():
-                message = self._pipe.recv_bytes()
-                yield msgspec.json.decode(message, type=worker.Running | worker.Result)
+                yield MESSAGE.decode(self._pipe.recv_bytes())
 
     def usage(self) -> tuple[float, int]:
         """Their processor seconds so far, and their bytes of memory now."""

@@ -63,7 +63,7 @@ def save(marks: Sequence[Mark], out: Path) -> Saved:
 
 def mistake_lines(marks: Sequence[Mark]) -> list[str]:
     return [
-        f"{count} of {len(marks)}, in {', '.join(functions)}: {mistake.value}"
+        f"{count} of {len(marks)}, in {', '.join(functions)}: {mistake}"
         for count, functions, mistake in commonest_mistakes(marks)
     ]
 

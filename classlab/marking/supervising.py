@@ -4,6 +4,7 @@ When a call ends its process, or has to be stopped, the check starts again in a 
 call fails at once, so it costs the student one function.
 """
 
+import re
 import time
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
@@ -16,18 +17,19 @@ import psutil
 
 from classlab.exercise.conventions import SECONDS
 from classlab.exercise.running import PATIENCE
+from classlab.marking.entries import Submission
 from classlab.marking.files import free_path, safe_name
 from classlab.marking.processes import Family
-from classlab.marking.submissions import Submission
 from classlab.marking.unpacking import DISGUISED
 from classlab.marking.worker import Order, Result, Running
 
-LOOK = 0.03  # Seconds between looks at the workers.
+LOOK = 0.01  # Seconds between looks at the workers.
 GRACE = 1.2  # A worker gets this long, beside its limit, to stop a call itself and show the line.
 IDLE = 0.01  # Code that gets less than this share of a core is waiting, not short of a turn.
 LEAST_IDLE_SECONDS = 2
 WHOLE = 20  # All of one student's work may take this many times the limit for one call.
 LEAST_WHOLE_SECONDS, MOST_RESTARTS = 60, 20
+WHILE_LOOP = re.compile(rb"while\b.*:")
 ENDS = "It ends the program, or crashes Python."
 
 
@@ -42,24 +44,29 @@ class Limits:
 def results(
     submissions: Sequence[Submission], limits: Limits, exercise: int | None = None
 ) -> Iterator[tuple[Submission, Result]]:
-    """Each result as it comes. As many run at once as there are cores, and memory for."""
+    """Each result as it comes. One more runs than there are cores, if there is memory for it."""
     room = psutil.virtual_memory().available // (limits.megabytes * 10**6)
-    most = max(1, min(psutil.cpu_count() or 1, room))
-    waiting = deque(submissions)
+    most = max(1, min((psutil.cpu_count() or 1) + 1, room))
+    waiting = deque(sorted(submissions, key=_may_never_end, reverse=True))
     running: dict[Submission, Generator[Result | None, None, None]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < most:
                 submission = waiting.popleft()
                 running[submission] = _check(submission, limits, exercise)
-            time.sleep(LOOK)
-            for submission, steps in list(running.items()):
-                if result := next(steps):
-                    running.pop(submission).close()
-                    yield submission, result
+            ended = {s: result for s, steps in running.items() if (result := next(steps))}
+            for submission, result in ended.items():
+                running.pop(submission).close()
+                yield submission, result
+            time.sleep(0 if ended else LOOK)
     finally:
         for steps in running.values():
             steps.close()
+
+
+def _may_never_end(submission: Submission) -> bool:
+    """Such work starts first, so that the rest of the class is marked while it runs."""
+    return any(WHILE_LOOP.search(file.content) for file in submission.code)
 
 
 def _check(

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile, ZipInfo
-from zlib import error as BadCompression
+from zipfile import ZipFile, ZipInfo
 
 from classlab.exercise import starters
 from classlab.exercise.folders import NOT_THEIRS, SUFFIXES
 from classlab.pictures.folders import UTF_8, File, in_folder, in_zip, tidy
+from mlcore.io.archive import or_else
 from mlcore.refusal import Refusal
 
 MOST_NESTED = 3  # Zips inside the class's own.
@@ -47,7 +47,7 @@ def read(source: Path) -> list[Handed]:
     elif source.suffix.lower() == ".zip":
         files = in_zip(source)
         with ZipFile(source) as archive:
-            folders = [m.filename for m in archive.infolist() if m.is_dir() and _is_clear(m)]
+            folders = [m.filename for m in archive.infolist() if _is_clear_folder(m)]
     else:
         raise Refusal(f"Give a folder or a zip of the class's work, not {source.name}.")
     found = [handed for file in files for handed in _unpacked(file, (), 0)]
@@ -58,33 +58,36 @@ def read(source: Path) -> list[Handed]:
     return found + [Handed((*path, "an empty folder")) for path in empty]  # Its owner gets a row.
 
 
-def _is_clear(member: ZipInfo) -> bool:
-    """Whether its name is read as those of the files inside it are."""
-    return member.filename.isascii() or bool(member.flag_bits & UTF_8)
+def _is_clear_folder(member: ZipInfo) -> bool:
+    """Whether it is a folder whose name is read as those of the files inside it are."""
+    name = member.filename
+    return name.endswith("/") and (name.isascii() or bool(member.flag_bits & UTF_8))
 
 
 def _unpacked(file: File, inside: tuple[str, ...], depth: int) -> Iterator[Handed]:
     path = (*inside, *file.name.split("/"))
     if NOT_THEIRS & set(path[:-1]):
         return
-    suffix = PurePosixPath(DISGUISED.sub(r"\1", path[-1])).suffix.lower()
     try:
-        if suffix == ".zip":
-            if depth == MOST_NESTED:
-                raise Refusal("It is inside too many other zips.")
-            members = in_zip(_whole(file, MOST_ZIP_MB))
-            found = [handed for member in members for handed in _unpacked(member, path, depth + 1)]
-            yield from found or [Handed(path, trouble="It is empty.")]
-            return
-        with file.open() as opened:
-            opening = opened.read(OPENING)
-        suffix = ".ipynb" if NOTEBOOK.match(opening) and suffix != ".json" else suffix
-        is_code = suffix in SUFFIXES
-        yield Handed(path, _whole(file, MOST_CODE_MB), suffix) if is_code else Handed(path, opening)
+        with or_else("It is damaged, or cannot be opened."):
+            yield from _contents(file, path, depth)
     except Refusal as refusal:
         yield Handed(path, trouble=str(refusal))
-    except (OSError, EOFError, BadZipFile, BadCompression):
-        yield Handed(path, trouble="It is damaged, or cannot be opened.")
+
+
+def _contents(file: File, path: tuple[str, ...], depth: int) -> list[Handed]:
+    suffix = PurePosixPath(DISGUISED.sub(r"\1", path[-1])).suffix.lower()
+    if suffix == ".zip":
+        if depth == MOST_NESTED:
+            raise Refusal("It is inside too many other zips.")
+        members = in_zip(_whole(file, MOST_ZIP_MB))
+        found = [handed for member in members for handed in _unpacked(member, path, depth + 1)]
+        return found or [Handed(path, trouble="It is empty.")]
+    with file.open() as opened:
+        opening = opened.read(OPENING)
+    suffix = ".ipynb" if NOTEBOOK.match(opening) and suffix != ".json" else suffix
+    is_code = suffix in SUFFIXES
+    return [Handed(path, _whole(file, MOST_CODE_MB), suffix) if is_code else Handed(path, opening)]
 
 
 def _whole(file: File, most_mb: int) -> bytes:

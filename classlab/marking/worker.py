@@ -1,5 +1,6 @@
 """The process in which one student's work is checked. It says what it is about to run."""
 
+import gc
 import os
 import random
 import signal
@@ -18,6 +19,8 @@ import numpy as np
 from classlab.exercise import Report, report_on
 from classlab.exercise.running import TooSlow, guarded
 from classlab.runtime import failures
+
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's own 700, they take a fifth of SciPy's import.
 
 
 class Order(msgspec.Struct):
@@ -45,6 +48,8 @@ class Result(msgspec.Struct, tag=True):
 
 def main(order: Order, pipe: Any) -> None:
     """The marker ends this process, so that it can still find what this one has started."""
+    gc.freeze()  # The libraries hold no garbage, and a search of them would copy their memory.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if hasattr(os, "setsid"):
         os.setsid()
     threading.Thread(target=_end_with_marker, daemon=True).start()

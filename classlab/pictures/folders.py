@@ -86,7 +86,7 @@ def in_zip(source: Path | bytes) -> list[File]:
     """Nothing is unpacked until it is read, and nothing is ever written to disk."""
     with or_else("The zip file is damaged."):
         archive = _Zip(source)
-    members = [member for member in archive.infolist() if not member.is_dir()]
+    members = [member for member in archive.infolist() if not member.filename.endswith("/")]
     _check_count(len(members))
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
     if sum(member.file_size for member in members) > max(HARMLESS_BYTES, MOST_GROWTH * size):

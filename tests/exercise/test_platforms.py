@@ -1,0 +1,114 @@
+"""Zips as learning platforms export them: each student gets one row, with the work that counts."""
+
+# ruff: noqa: E501
+
+import zipfile
+
+import pytest
+
+from classlab.marking import submissions, unpacking
+from tests.exercise.test_marking import zipped
+
+
+def answer(mark):
+    return f"def cost(theta, X, y, lam): ...\n# {mark}"
+
+
+OLD, NEW, HELPER = answer("old"), answer("new"), "def sigmoid(z): ...\n# helper"
+FROM_A_MAC = zipped({"ex3/ex3.py": NEW, "ex3/.DS_Store": "", "__MACOSX/ex3/._ex3.py": "\0"})
+MOODLE = "{}_{}_assignsubmission_file/{}".format
+BLACKBOARD = "Homework 3_{}_attempt_2026-10-0{}-09-15-00{}".format
+TEAMS = "Student Work/{} files/{}/Homework 3/{}".format
+ONE, TWO, THREE = "Student One", "Student Two", "Student Three"
+
+EXPORTS = {
+    "Moodle": (
+        {
+            MOODLE("Élève Un", 71, "ex3.zip"): FROM_A_MAC,
+            MOODLE(TWO, 72, "ex3.py"): NEW,
+            MOODLE(TWO, 73, "ex3.py"): OLD,
+            MOODLE(THREE, 74, "ex3.pdf"): "%PDF",
+            f"{THREE}_74_assignsubmission_onlinetext/onlinetext.html": "<p>",
+        },
+        [(THREE, []), (TWO, ["new"]), (TWO, ["old"]), ("Élève Un", ["new"])],
+    ),
+    "Canvas": (
+        {
+            "student1_LATE_4021_9001_ex3-2.py": NEW,
+            "student1_LATE_4021_9002_helpers-3f2a9c1e-77aa-4b1c-9d3e-0123456789ab.py": HELPER,
+            "student02_4022_9003_ex3.zip": FROM_A_MAC,
+            "twostudent_4023_9004_ex3.py": OLD,
+            "twostudent_4023_9005_ex3-1.py": NEW,
+            "twostudent_4024_9006_ex3.py": OLD,
+            "unélève_4025_9007_ex3.pdf": "%PDF",
+        },
+        [("student02", ["new"]), ("student1", ["helper", "new"]), ("twostudent", ["new"]), ("twostudent", ["old"]), ("unélève", [])],
+    ),
+    "Blackboard": (
+        {
+            BLACKBOARD("s_01", 1, ".txt"): "Name: Élève Un (s_01)\r\nAssignment: Homework 3",
+            BLACKBOARD("s_01", 1, "_ex3.py"): OLD,
+            BLACKBOARD("s_01", 2, ".txt"): "Name: Élève Un (s_01)\r\nAssignment: Homework 3",
+            BLACKBOARD("s_01", 2, "_ex3.zip"): FROM_A_MAC,
+            BLACKBOARD("s_02", 1, ".txt"): f"Name: {TWO} (s_02)\r\n",
+            BLACKBOARD("s_02", 1, "_ex3.py"): NEW,
+            BLACKBOARD("s_02", 1, "_notes.txt"): "Name: Nobody (x)",
+            BLACKBOARD("s_03", 1, ".txt"): f"Name: {TWO} (s_03)\r\n",
+            BLACKBOARD("s_03", 1, "_ex3.pdf"): "%PDF",
+        },
+        [(TWO, ["new"]), (TWO, []), ("Élève Un", ["new"])],
+    ),
+    "Google Classroom": (
+        {
+            f"Homework 3/{ONE} - ex3.py": NEW,
+            f"Homework 3/ex3 - {TWO}.py": NEW,
+            f"Homework 3/{THREE} - main.py": NEW,
+            f"Homework 3/{THREE} - maths.py": HELPER,
+            "Homework 3/Élève Un - answers.pdf": "%PDF",
+        },
+        [(ONE, ["new"]), (THREE, ["helper", "new"]), (TWO, ["new"]), ("Élève Un", [])],
+    ),
+    "Google Classroom, with a title like a name": (
+        {"Reading Digits - s1.py": NEW, "Reading Digits - s2.py": OLD, "Reading Digits - s3.pdf": ""},
+        [("s1", ["new"]), ("s2", ["old"]), ("s3", [])],
+    ),
+    "Google Classroom, with two of one name": (
+        {f"{ONE} - ex3.py": OLD, f"{ONE} - ex3(1).py": NEW, f"{ONE} - notes.pdf": ""},
+        [(ONE, ["new"]), (ONE, ["old"])],
+    ),
+    "Teams": (
+        {
+            TEAMS("Submitted", ONE, "Version 2/ex3.py"): OLD,
+            TEAMS("Submitted", ONE, "Version 10/ex3.py"): NEW,
+            TEAMS("Submitted", ONE, "Version 11/report.pdf"): "%PDF",
+            TEAMS("Submitted", TWO, "Version 1/ex3.zip"): FROM_A_MAC,
+            TEAMS("Submitted", "Schüler Zwölf", "Version 1/ex3.pdf"): "%PDF",
+            TEAMS("Working", ONE, "ex3.py"): OLD,
+        },
+        [("Schüler Zwölf", []), (ONE, ["new"]), (TWO, ["new"])],
+    ),
+    "Teams, where only one has handed in code": (
+        {
+            TEAMS("Submitted", ONE, "Version 1/ex3.py"): OLD,
+            TEAMS("Submitted", ONE, "Version 2/ex3.py"): NEW,
+            TEAMS("Submitted", TWO, "Version 1/ex3.pdf"): "%PDF",
+        },
+        [(ONE, ["new"]), (TWO, [])],
+    ),
+}  # fmt: skip
+
+
+def in_code_page_437(member):
+    return member.filename.encode("cp437"), member.flag_bits
+
+
+@pytest.mark.parametrize("names", ["utf-8", "cp437"])
+@pytest.mark.parametrize("platform", EXPORTS)
+def test_each_student_gets_one_row(tmp_path, monkeypatch, platform, names):
+    files, expected = EXPORTS[platform]
+    if names == "cp437":  # As Windows writes them, with no flag for UTF-8.
+        monkeypatch.setattr(zipfile.ZipInfo, "_encodeFilenameFlags", in_code_page_437)
+    (tmp_path / "class.zip").write_bytes(zipped(files))
+    found, _ = submissions.by_student(unpacking.read(tmp_path / "class.zip"))
+    rows = [(s.student, sorted(f.content.split()[-1].decode() for f in s.code)) for s in found]
+    assert rows == expected
