@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from classlab.runtime import memory
 from mlcore.refusal import Refusal
-from tests.fuzz import examples, kept, samples
+from tests.fuzz import examples, homework, kept, samples
 from tests.fuzz.damage import damaged
 
 SPARE_MEMORY = 2**30
@@ -54,7 +54,7 @@ def main(folder, rounds=10, *kinds):
     pa.set_cpu_count(2)  # Each thread takes address space.
     warnings.simplefilter("error", RuntimeWarning)
     logging.getLogger("classlab").addHandler(bugs := Bugs())
-    every = samples.samples() | examples.samples() | kept.samples()
+    every = samples.samples() | examples.samples() | kept.samples() | homework.samples()
     chosen, places = {kind: every[kind] for kind in kinds or every}, set()
     for content, use in chosen.values():
         use(content)
