@@ -14,7 +14,7 @@ from classlab.runtime.turns import Turn
 from mlcore.arrays import Array
 from mlcore.training import Stopped
 
-GLIMPSE = 0.07  # Seconds between steps within a long epoch, so that every paint has a new one.
+GLIMPSE = 0.06  # Seconds between steps within a long epoch, so that every paint has a new one.
 PATIENCE = 0.3  # Seconds that a step may go on after Stop. Giving it up makes Continue retrace.
 AHEAD_BYTES, AHEAD_STEPS = 16_000_000, 3  # It waits for the watcher once it is ahead by both.
 

@@ -50,6 +50,7 @@ def test_browse_train_stop_draw_compare(visit):
     expect(page.locator(".cl-headline b").first).to_have_text(re.compile(r"\d\d"))
     expect(page.locator(".st-key-picture img")).to_have_count(10)
     button(page, "Stop").click()
+    expect(button(page, "Continue")).to_be_enabled()
     expect(page.get_by_text("Stopped.")).to_be_visible()
     set_epochs(page, end := int(epoch(page)) + 3)
     button(page, "Continue").click()

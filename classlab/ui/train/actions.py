@@ -18,7 +18,7 @@ from classlab.ui.train import trials
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
-STOPPING = 0.07  # Seconds. A run that has ended by then is drawn once, as stopped.
+STOPPING = 0.07  # Seconds that a run has to end in, so that the next one can have its memory.
 
 
 class Trainings(WeakSet[Training]):
@@ -127,6 +127,8 @@ def start(settings: Settings | None = None) -> None:
 
 def _launch(settings: Settings, earlier: Run | None = None) -> None:
     stop()
+    if latest := training():
+        latest.job.wait(STOPPING)
     for other in list(_trainings()):
         other.make_room()
     paced = not st.session_state.get("full_speed")
@@ -142,7 +144,6 @@ def stop() -> None:
     trials.cancel()
     if latest := training():
         latest.job.cancel()
-        latest.job.wait(STOPPING)
 
 
 def pace() -> None:

@@ -22,6 +22,7 @@ from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
 
 HEIGHT: Final = "stretch"  # train.css sets it, to suit the screen.
+FRAME = 1 / 12  # Seconds. Some paints find nothing new, as while a ConvNet's epoch is scored.
 LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
 
@@ -62,7 +63,7 @@ def show_run(running: bool, trying: bool) -> None:
         ):
             controls.axes_control(folded=True)
     with stage:
-        show.live(_stage, actions.running, running)
+        show.live(_stage, actions.running, running, FRAME)
 
 
 def _stage() -> None:
