@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from classlab.runs.record import Run, steps
+from classlab.runs.naming import steps
+from classlab.runs.record import Run
 
 
 def rose(run: Run) -> bool:

@@ -12,8 +12,9 @@ from classlab.experiment import Experiment
 from classlab.experiment.imbalance import against_baseline, always, misses, scarce_class
 from classlab.experiment.settings import Settings
 from classlab.figures.text import percent
-from classlab.runs import record
-from classlab.runs.record import Run, steps
+from classlab.runs import naming
+from classlab.runs.naming import steps
+from classlab.runs.record import Run
 from classlab.runs.replay import Answers
 from mlcore.arrays import Array
 from mlcore.metrics import accuracy_interval
@@ -69,7 +70,7 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     """`said` are the run's last answers for its `rows`. Both are None if its data is gone."""
     cause, remedy, label = finding.cause, finding.remedy, ""
     if remedy:
-        label = " and ".join(record.describe(name, remedy.settings, {}) for name in remedy.names)
+        label = " and ".join(naming.describe(name, remedy.settings, {}) for name in remedy.names)
     missed, rare, scores = "", "", _accuracy(run) + "."
     if rows and said:
         judged = rows.train, rows.judged[0].y[said.places], said.said

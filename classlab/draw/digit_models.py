@@ -11,7 +11,7 @@ import mlcore
 from classlab import catalog, experiment
 from classlab.compare.calibration import with_probabilities
 from classlab.compare.entries import Choice, entries
-from classlab.runs import record
+from classlab.runs import naming, record
 from classlab.runtime import pool
 from classlab.runtime.jobs import Job
 from classlab.workspace.items import Workspace
@@ -32,7 +32,7 @@ def titles(workspace: Workspace) -> dict[str, str]:
     """Our digit models by id: the pretrained ones, then runs and saved models, newest first."""
     found = {name: f"{title} (pretrained)" for name, title in catalog.PRETRAINED_TITLES.items()}
     runs = [run for run in record.saved(workspace) if run.digits and run.outcome != "diverged"]
-    found |= record.names(runs, workspace.data_titles())
+    found |= naming.names(runs, workspace.data_titles())
     digits = {item.id for item in workspace.items("models") if item.details.get("digits")}
     saved = workspace.titles("models", found.values())
     return found | {id: title for id, title in saved.items() if id in digits}

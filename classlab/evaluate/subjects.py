@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import mlcore
 from classlab.experiment.settings import Settings
-from classlab.runs import record
+from classlab.runs import naming, record
 from classlab.workspace.items import Workspace
 from mlcore.refusal import Refusal
 
@@ -35,7 +35,7 @@ class Subject:
 def offered(workspace: Workspace, current: Settings) -> dict[str, Subject]:
     """Every run and saved model by id, newest first, and then an example on the current data."""
     data, runs = workspace.data_titles(), record.saved(workspace)
-    titles = record.names(runs, data)
+    titles = naming.names(runs, data)
     titles |= workspace.titles("models", titles.values())
     known = {run.id: run.settings_to_repeat for run in runs}
     for item in workspace.items("models"):

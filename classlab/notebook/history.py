@@ -17,7 +17,7 @@ from classlab.inside.subject import Panel
 from classlab.notebook import given
 from classlab.notebook.figure import Figure, figure, panels, paragraph
 from classlab.notebook.given import Rows
-from classlab.runs import record
+from classlab.runs import naming
 from mlcore.arrays import Array, as_rows
 from mlcore.data.examples import Examples
 from mlcore.refusal import Refusal
@@ -48,7 +48,7 @@ def draw_history(steps: Iterable[mlcore.Step], held: Rows | None = None) -> Figu
     if isinstance(model, mlcore.Classifier):  # Only a gradient lowers a loss.
         note = "It leaves out the penalty, so that both sides compare fairly."
         shown.insert(0, Panel("Loss", "", _loss_chart(losses, unit), note))
-    reached = record.steps(x[-1], unit)
+    reached = naming.steps(x[-1], unit)
     number, _, units = reached.partition(" ")
     headline = text.headline((number, units), *scores)
     return figure(f"training for {reached}", headline, ending and paragraph(ending), panels(shown))

@@ -1,6 +1,6 @@
 """A run's record, and how it is kept in the workspace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from math import inf, isclose, log
@@ -9,10 +9,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 
 from classlab import experiment
-from classlab.catalog import DATA, MODELS, OPTIMIZERS
+from classlab.catalog import DATA
 from classlab.experiment.measuring import Scope
 from classlab.experiment.settings import Settings
-from classlab.figures.text import count
 from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from mlcore.data.datasets import Holds
@@ -176,63 +175,3 @@ def data_in_use(workspace: Workspace) -> set[str]:
 def next_number(workspace: Workspace) -> int:
     """A number that no saved run has, and none that is still training in any dashboard."""
     return workspace.claim_run_number(max((run.number for run in saved(workspace)), default=0))
-
-
-def steps(number: float, step_name: str) -> str:
-    """Such as "1 epoch" or "1,200 examples"."""
-    return count(round(number, 2), step_name)
-
-
-def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
-    """One setting in a few words."""
-    value, setting = settings.value(name), settings.offered[name]
-    if name == "data":
-        return data_titles.get(value, "deleted data")
-    if name == "model":
-        return MODELS[value].title
-    if name == "optimizer":
-        return "the automatic optimiser" if value == "lbfgs" else OPTIMIZERS.get(value, value)
-    if name in ("epochs", "last_step"):
-        return steps(value, settings.kind.model.step_name)
-    if name == "rare_class":
-        return f"{'no' if name in settings.ignored() else _ordinal(value + 1)} class made rare"
-    if name == "rare_percent":
-        return f"rare share {value:g}%"
-    if name == "columns":
-        return f"features {setting.spell(value)}" if value else "all features"
-    if name == "balanced":
-        return "equal class weights" if value else "no class weights"
-    title = setting.brief
-    if isinstance(value, bool):
-        return title if value else f"{title}: off"
-    return f"{title} {value:g}" if isinstance(value, float) else f"{title} {setting.spell(value)}"
-
-
-def _ordinal(n: int) -> str:
-    ending = "th" if n % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(n % 10, "th")
-    return f"{n}{ending}"
-
-
-def names(runs: Sequence[Run], data_titles: dict[str, str]) -> dict[str, str]:
-    """Each run's number and name: its user's, or else what sets it apart from the others.
-
-    A new data set, model or optimiser brings its own settings, so only runs that share those are
-    told apart by the rest.
-    """
-    main = ("data", "model", "optimizer")
-    families: dict[tuple[str | None, ...], list[Run]] = {}
-    for run in runs:
-        families.setdefault(tuple(map(run.settings.as_text().get, main)), []).append(run)
-    sorts = {name: {key[at] for key in families} - {None} for at, name in enumerate(main)}
-    result = {}
-    for family in families.values():
-        offered = family[0].settings.offered
-        shown = [n for n in main if n == "model" or (n in offered and len(sorts[n]) > 1)]
-        varied = [n for n in offered if len({run.settings.value(n) for run in family}) > 1]
-        for run in family:
-            # Of many differences, only the unusual values are worth their room.
-            told = [n for n in varied if len(varied) < 3 or n in run.settings.changed()]
-            told = [n for n in told if n not in run.settings.ignored()]
-            words = (describe(n, run.settings, data_titles) for n in shown + told)
-            result[run.id] = f"#{run.number} {run.name or ', '.join(words)}"
-    return {run.id: result[run.id] for run in runs}

@@ -15,7 +15,8 @@ from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
 from classlab.figures.templates import render
 from classlab.figures.text import decimal, duration, percent
-from classlab.runs.record import Point, Run, steps
+from classlab.runs.naming import steps
+from classlab.runs.record import Point, Run
 from classlab.tables import to_csv
 
 BASELINE = "baseline: the commonest class"

@@ -17,7 +17,7 @@ from classlab.hosting.lab import Lab
 from classlab.make import messages
 from classlab.make.desk import Desk
 from classlab.pictures import sources
-from classlab.runs import record, replay, views
+from classlab.runs import naming, record, replay, views
 from classlab.runs.live import Training
 from classlab.workspace import moving
 from classlab.workspace.items import Workspace
@@ -47,7 +47,7 @@ def look_through(content):
     """What My work, Data, Train and Evaluate do with each item."""
     workspace = loaded(content)
     runs = [record.with_baseline(run, workspace) for run in record.saved(workspace)]
-    names = record.names(runs, workspace.data_titles())
+    names = naming.names(runs, workspace.data_titles())
     views.summary({names[run.id]: run for run in runs}).encode()
     subjects.offered(workspace, Settings())
     for id in workspace.titles("data"):

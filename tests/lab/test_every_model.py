@@ -15,7 +15,7 @@ from classlab.experiment import measuring, waiting
 from classlab.experiment.changes import changed
 from classlab.experiment.settings import COMMON, Settings
 from classlab.export import report, script
-from classlab.runs import record, replay, sweeps, trainer, views
+from classlab.runs import naming, record, replay, sweeps, trainer, views
 from classlab.runs.live import Training
 from classlab.workspace import open_models
 from classlab.workspace.items import Workspace
@@ -189,7 +189,7 @@ def test_every_sweep_of_every_model(iris, model):
 def test_runs_of_different_kinds_are_named_and_overlaid(trained):
     tree = MOONS.but(model="tree")
     runs = [trained(s).run for s in (MOONS, tree, tree.but(max_depth=2), RUNS[0])]
-    assert list(record.names(runs, {}).values()) == [
+    assert list(naming.names(runs, {}).values()) == [
         "#1 Logistic regression",
         "#2 Decision tree, greatest depth no limit",
         "#3 Decision tree, greatest depth 2",

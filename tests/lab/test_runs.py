@@ -15,7 +15,7 @@ from classlab import catalog, experiment, tables
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import Settings
 from classlab.export import report, script
-from classlab.runs import record, replay, sweeps, views
+from classlab.runs import naming, record, replay, sweeps, views
 from classlab.runs.live import Training
 from classlab.runtime import pool
 
@@ -132,7 +132,7 @@ def test_runs_are_named_by_what_differs(trained):
         "#3 Softmax regression",
         "#4 Mine",
     ]
-    assert list(record.names(runs, {}).values()) == names
+    assert list(naming.names(runs, {}).values()) == names
 
 
 @pytest.mark.parametrize(

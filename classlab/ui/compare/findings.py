@@ -15,7 +15,8 @@ from classlab.export import report
 from classlab.figures import charts, examples, matrix
 from classlab.figures.text import percent
 from classlab.tables import to_csv
-from classlab.ui.common import controls, session, show
+from classlab.ui.common import session, show
+from classlab.ui.common.axes import axes_control, chosen_axes
 
 REPAINT = 0.5  # Seconds between paints while models are being fitted.
 
@@ -58,7 +59,7 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
         show.live(draw, lambda: comparison.running, running, REPAINT)
 
     def pictures() -> None:
-        axes = controls.axes(comparison.settings, rows) if rows.train.holds == "table" else None
+        axes = chosen_axes(comparison.settings, rows) if rows.train.holds == "table" else None
 
         def cards(done: dict[Choice, Score]) -> str:
             if not rows.train.visual:
@@ -72,7 +73,7 @@ def details(comparison: Comparison, choices: list[Choice], measure: str, running
 
         live(draw)
         if axes:
-            controls.axes_control()
+            axes_control()
 
     def table() -> None:
         with st.container(key="scores"):

@@ -10,7 +10,7 @@ from classlab.figures.templates import render
 from classlab.hosting import challenges, handouts
 from classlab.hosting.challenges import Challenge
 from classlab.hosting.lab import Lab
-from classlab.runs import record
+from classlab.runs import naming, record
 from classlab.ui.common import session, show
 from classlab.ui.hosting.asking import with_care
 
@@ -88,7 +88,7 @@ def _take_part(lab: Lab, challenge: Challenge, left: int) -> None:
     workspace = session.workspace()
     runs = [run for run in record.saved(workspace) if run.outcome != "diverged"]
     ours = [run for run in runs if run.settings.data == challenge.handout]
-    names = record.names(ours, workspace.data_titles())
+    names = naming.names(ours, workspace.data_titles())
     titles = names | workspace.titles("models", names.values())
     if st.button("Train on the challenge's data", type="secondary" if ours else "primary"):
         handouts.deliver(lab, challenge.handout, workspace)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from classlab.figures import text
 from classlab.hosting import codes, lab
-from classlab.runs import record, views
+from classlab.runs import naming, record, views
 from classlab.ui.common import session, show
 from classlab.ui.common.server import SITE
 from classlab.ui.hosting import arrival
@@ -42,7 +42,7 @@ def contents() -> None:
     """Everything saved, by name, and each run with its scores."""
     workspace = session.workspace()
     if runs := [record.with_baseline(run, workspace) for run in record.saved(workspace)]:
-        names = record.names(runs, workspace.data_titles())
+        names = naming.names(runs, workspace.data_titles())
         st.subheader("Your runs", anchor=False)
         st.html(views.summary({names[run.id]: run for run in runs}))
     if others := [

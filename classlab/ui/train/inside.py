@@ -10,7 +10,8 @@ from classlab.inside import page
 from classlab.inside.subject import Choice, Focus, Subject
 from classlab.runs import replay
 from classlab.runs.record import Run
-from classlab.ui.common import controls, session, show
+from classlab.ui.common import session, show
+from classlab.ui.common.axes import chosen_axes
 from classlab.ui.train import actions, drawn
 
 LIVE_FRAME = 0.5  # Seconds between paints while a model trains, which needs the processor more.
@@ -60,7 +61,7 @@ def _view() -> None:
 
     if not running:
         picks.setdefault("example", subject.first_example)  # It then stays under the replay.
-    axes = controls.axes(run.settings, subject.rows) if subject.has_plane else None
+    axes = chosen_axes(run.settings, subject.rows) if subject.has_plane else None
 
     def draw() -> tuple[str, list[Choice], str]:
         focus = Focus(subject, picks.get("example", 0), picks, axes)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from classlab import export, tables
-from classlab.runs import record
+from classlab.runs import naming, record
 from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions, new_file
 from classlab.workspace.items import model_bytes
@@ -28,7 +28,7 @@ def tab() -> None:
             max_upload_size=session.upload_megabytes(),
         )
     items = {item.id: item.name for item in workspace.items("models")}
-    titles = record.names(record.saved(workspace), workspace.data_titles())
+    titles = naming.names(record.saved(workspace), workspace.data_titles())
     titles |= workspace.titles("models")
     item_menu.damaged("models")
     if not titles:

@@ -10,7 +10,8 @@ from classlab.figures.templates import render
 from classlab.inside.page import boundary
 from classlab.runs import views
 from classlab.runs.record import Run
-from classlab.ui.common import controls, session
+from classlab.ui.common import session
+from classlab.ui.common.axes import chosen_axes
 from classlab.ui.train import actions, drawn
 
 MOST_WORDS, MOST_MESSAGES = 12, 8
@@ -29,7 +30,7 @@ def html(run: Run, model: mlcore.Pipeline | None) -> str:
     rows = experiment.prepare(run.settings, session.workspace())
     if rows.train.messages:
         return _titled(*_words(run, model, rows))
-    area = plane(rows.train, rows.held, controls.axes(run.settings, rows))
+    area = plane(rows.train, rows.held, chosen_axes(run.settings, rows))
     figure = (
         drawn.once("stage", (run.id, area), model, lambda: boundary(model, area))
         if model

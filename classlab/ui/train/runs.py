@@ -3,7 +3,7 @@
 import streamlit as st
 
 from classlab.figures import charts
-from classlab.runs import record, views
+from classlab.runs import naming, record, views
 from classlab.runs.record import Run
 from classlab.ui.common import item_menu, session, show
 from classlab.ui.train import actions
@@ -19,7 +19,7 @@ def tab() -> None:
         st.write("Every run is kept here. Train twice with one setting changed, and compare them.")
         return
     titles, current = workspace.data_titles(), actions.shown()
-    names = record.names(list(runs.values()), titles)
+    names = naming.names(list(runs.values()), titles)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = current.id if current and current.id in runs else None

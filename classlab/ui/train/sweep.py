@@ -12,7 +12,7 @@ from classlab.figures import charts
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING
 from classlab.figures.text import percent
-from classlab.runs import record, sweeps
+from classlab.runs import naming, sweeps
 from classlab.runtime.jobs import Job
 from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
@@ -118,7 +118,7 @@ def _chart(sweep: Sweep, measure: str) -> None:
 
 def _conclusion(sweep: Sweep, measure: str) -> None:
     trials, titles = sweep.job.results, session.workspace().data_titles()
-    subject = " on ".join(record.describe(n, sweep.settings, titles) for n in ("model", "data"))
+    subject = " on ".join(naming.describe(n, sweep.settings, titles) for n in ("model", "data"))
     if sweep.job.error:
         st.warning(show.plain(sweep.job.error))
         return
@@ -144,7 +144,7 @@ def _conclusion(sweep: Sweep, measure: str) -> None:
         )
         return
     better = sweep.settings.but(**{sweep.what: best.value})
-    choice = record.describe(sweep.what, better, titles)
+    choice = naming.describe(sweep.what, better, titles)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.write(f"{show.plain(subject)}: the best is **{choice}**, with {figures}.")
         if _applies(sweep):

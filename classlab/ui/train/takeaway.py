@@ -7,7 +7,7 @@ import streamlit as st
 
 from classlab import catalog, experiment, tables
 from classlab.export import report, script
-from classlab.runs import record, views
+from classlab.runs import naming, views
 from classlab.runtime import aside
 from classlab.ui.common import session, show
 from classlab.ui.train import actions
@@ -30,7 +30,7 @@ def tab() -> None:
             st.write("Its data set has been deleted, so there is no report, link or script.")
             return
         rows = experiment.prepare(run.settings, workspace)
-        title, data = record.names([run], titles)[run.id], titles[run.settings.data]
+        title, data = naming.names([run], titles)[run.id], titles[run.settings.data]
         about = title, data, run, model, rows, actions.kept_answers(run)
         write = partial(aside.unless_alone, session.visitor(), report.of_run, *about)
         show.download("Report as HTML", write, f"{name}.html")

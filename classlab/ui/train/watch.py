@@ -13,10 +13,11 @@ from classlab.experiment import waiting
 from classlab.experiment.presets import PRESETS
 from classlab.figures import charts
 from classlab.figures.text import percent
-from classlab.runs import record, replay, views
+from classlab.runs import naming, record, replay, views
 from classlab.runs.record import Run
 from classlab.runtime import pool
 from classlab.ui.common import controls, session, show, warm
+from classlab.ui.common.axes import axes_control
 from classlab.ui.train import actions, picture, verdict
 from classlab.workspace.items import model_bytes
 from mlcore.refusal import Refusal
@@ -44,7 +45,7 @@ def show_run(running: bool, trying: bool) -> None:
             st.info("Stopped. Saving the run…")
         if run and not actions.is_current(run):
             titles = session.workspace().data_titles()
-            what = " on ".join(record.describe(n, run.settings, titles) for n in ("model", "data"))
+            what = " on ".join(naming.describe(n, run.settings, titles) for n in ("model", "data"))
             st.write(
                 f"This is run #{run.number}, {show.plain(what)}. The settings above have changed "
                 "since: press **Train** to use them."
@@ -61,7 +62,7 @@ def show_run(running: bool, trying: bool) -> None:
         if session.data().holds == "table" and (
             not run or run.settings.data == session.settings().data
         ):
-            controls.axes_control(folded=True)
+            axes_control(folded=True)
     with stage:
         show.live(_stage, actions.running, running, FRAME)
 
@@ -158,7 +159,7 @@ def _forewarn() -> None:
     shape = experiment.training_shape(settings, session.workspace())
     pool.shared().warm_up(pool.lane_for(waiting.memory(settings, *shape)), *warm.FOR_WORKERS)
     if settings.last_step < inf:
-        reached = record.describe("last_step", settings, {})
+        reached = naming.describe("last_step", settings, {})
         st.caption(f"These settings are a stopped run's, so Train ends after {reached}.")
     elif wait := waiting.warning(waiting.seconds(settings, *shape)):
         st.info(f"With these settings, training {wait}. **Stop** ends it at any time.")
