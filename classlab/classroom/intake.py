@@ -5,7 +5,6 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Thread
-from time import sleep
 from typing import NamedTuple
 
 from classlab.classroom import submission
@@ -13,8 +12,7 @@ from classlab.classroom.models import Guess, Guesser
 from classlab.classroom.room import Room
 from classlab.classroom.submission import Strokes, Submission
 
-MOST_AT_ONCE = 50
-GATHER = 0.05  # Seconds for which, in a rush, a drawing waits for others to share its batch.
+MOST_AT_ONCE = 50  # Drawings in a batch, all of which wait for its last.
 
 
 class Answer(NamedTuple):
@@ -58,8 +56,6 @@ class Intake:
     def _work(self) -> None:
         while True:
             batch = [self._queue.get()]
-            if self._room.wall.in_a_rush and self._queue.qsize() < MOST_AT_ONCE:
-                sleep(GATHER)
             while len(batch) < MOST_AT_ONCE and not self._queue.empty():
                 batch.append(self._queue.get())
             wanted = [sent for sent in batch if sent and sent.answer.set_running_or_notify_cancel()]
@@ -69,12 +65,11 @@ class Intake:
                 return
 
     def _store(self, batch: list[_Sent]) -> list[tuple[_Sent, Submission]]:
-        prepared, stored = [], []
+        writes, stored = [], []
         for sent in batch:
             with _failing(sent):
                 drawing = submission.prepare(sent.id, sent.label, sent.strokes, self._room.prompts)
-                prepared.append((sent, drawing))
-        writes = [(sent, self._writers.submit(self._room.keep, *new)) for sent, new in prepared]
+                writes.append((sent, self._writers.submit(self._room.keep, *drawing)))
         for sent, write in writes:
             with _failing(sent):
                 stored.append((sent, write.result()))

@@ -20,7 +20,8 @@ from classlab.runtime.jobs import Job
 from mlcore.refusal import Refusal
 
 SLOW, REST = 0.2, 10  # A model that takes over SLOW seconds then rests REST times as long.
-REST_IN_A_RUSH, MOST_IN_A_RUSH = 300, 300  # The same for every model, and its drawings in a turn.
+# In a rush every model rests far longer, and reads only so many drawings in a turn.
+REST_IN_A_RUSH, MOST_IN_A_RUSH = 300, 300
 
 
 class Standing(NamedTuple):
@@ -65,9 +66,13 @@ class Progress:
     damaged: bool = False
     tally: Tally | None = None
 
-    def is_resting(self, in_a_rush: bool) -> bool:
-        rest = REST_IN_A_RUSH if in_a_rush else REST if self.seconds > SLOW else 0
-        return monotonic() < self.finished + rest * self.seconds
+    def may_read(self, unread: int, in_a_rush: bool) -> int:
+        """How many of its unread drawings it may read now: none while it rests."""
+        if in_a_rush:
+            rest, most = REST_IN_A_RUSH, MOST_IN_A_RUSH
+        else:
+            rest, most = REST if self.seconds > SLOW else 0, unread
+        return most if monotonic() >= self.finished + rest * self.seconds else 0
 
     def tally_of(self, wall: Wall, learnt: list[str] | None) -> Tally:
         if not (self.tally and self.tally.backlog.wall is wall and self.tally.learnt == learnt):
@@ -82,7 +87,12 @@ class Progress:
             self.damaged = True
 
 
-Turn = tuple[Reader, Progress, list[Submission]]  # With the drawings that the model is to read.
+class Assignment(NamedTuple):
+    """A model, and the drawings that it may read now."""
+
+    reader: Reader
+    progress: Progress
+    drawings: list[Submission]
 
 
 def taught(room: Room) -> dict[str, list[str] | None]:
@@ -110,22 +120,22 @@ class League:
     def standings(self) -> list[tuple[str, Standing]]:
         """The names and rows so far, best first. Whatever is still to be scored is started."""
         ours, wall, lessons = self.models.readers(), self.room.wall, taught(self.room)
-        rows, turns, rush = [], [], wall.in_a_rush
+        rows, assignments, rush = [], [], wall.in_a_rush
         with self._lock:
             for id, reader in (ours | self._fitted_peers(bool(wall.drawings))).items():
                 if (progress := self._progress.setdefault(reader, Progress())).damaged:
                     continue
                 tally = progress.tally_of(wall, lessons.get(id, []))
                 tally.count(reader)
-                unread, resting = tally.backlog.waiting, progress.is_resting(rush)
-                most = 0 if resting else MOST_IN_A_RUSH if rush else len(unread)
-                turns.append((reader, progress, unread[:most]))
-                slow = most < len(unread) or progress.seconds > SLOW
+                unread = tally.backlog.waiting
+                most = progress.may_read(len(unread), rush)
+                assignments.append(Assignment(reader, progress, unread[:most]))
+                slow = len(unread) > min(most, MOST_IN_A_RUSH) or progress.seconds > SLOW
                 row = Standing(
                     tally.right, tally.tried, progress.mnist, id in lessons, len(unread), slow
                 )
                 rows.append((self.models.name(id) if id in ours else id, row))
-            self._start_work(turns)
+            self._start_work(assignments)
         return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -(row[1].mnist or 0)))
 
     def _fitted_peers(self, any_drawings: bool) -> dict[str, Reader]:
@@ -137,11 +147,11 @@ class League:
                 self._progress[self._peers[title]] = Progress(mnist)
         return self._peers
 
-    def _start_work(self, turns: list[Turn]) -> None:
-        behind = [turn for turn in turns if turn[2]]
+    def _start_work(self, assignments: list[Assignment]) -> None:
+        behind = [one for one in assignments if one.drawings]
         if behind and _is_free(self.job):
-            self.job = Job(partial(_read, sorted(behind, key=lambda turn: turn[1].finished)))
-        untested = [turn for turn in turns if turn[1].mnist is None]
+            self.job = Job(partial(_read, sorted(behind, key=lambda one: one.progress.finished)))
+        untested = [one for one in assignments if one.progress.mnist is None]
         if untested and _is_free(self.testing):
             self.testing = Job(partial(_test, untested))
 
@@ -155,8 +165,8 @@ def _is_free(job: Job[None] | None) -> bool:
     return not (job and (job.running or job.error))
 
 
-def _read(turns: list[Turn], job: Job[None]) -> None:
-    for reader, progress, unread in turns:
+def _read(assignments: list[Assignment], job: Job[None]) -> None:
+    for reader, progress, unread in assignments:
         began = thread_time()
         with progress.unless_damaged():
             reader.read(unread)
@@ -165,7 +175,7 @@ def _read(turns: list[Turn], job: Job[None]) -> None:
             return  # The quick ones get their next turn before another slow one does.
 
 
-def _test(turns: list[Turn], job: Job[None]) -> None:
-    for reader, progress, _ in turns:
+def _test(assignments: list[Assignment], job: Job[None]) -> None:
+    for reader, progress, _ in assignments:
         with progress.unless_damaged():
             progress.mnist = reader.mnist_accuracy

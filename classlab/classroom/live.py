@@ -68,9 +68,9 @@ class LiveModels:
         return self.chosen, self.room.wall, len(self.room.wall.drawings)
 
     def guess(self, drawings: Sequence[Submission]) -> list[Guess | None]:
-        """The answers for phones. In a rush, some are answered from their pixels."""
+        """The answers for phones. Those that the network has no time for go by their pixels."""
         for one in drawings:
-            if self.chosen.learnt and not self._network.spent:
+            if self.chosen.learnt and not (self.room.wall.in_a_rush or self._network.spent):
                 began = perf_counter()
                 self.doodles.example(one)
                 self._network.charge(1000 * (perf_counter() - began))

@@ -40,7 +40,7 @@ class Wall:
 
 
 class Backlog:
-    """The drawings of one wall that still wait for a model's verdict, which come oldest first."""
+    """The drawings of one wall that wait for a model's verdict. It judges the oldest first."""
 
     def __init__(self, wall: Wall, wanted: Callable[[Submission], bool]) -> None:
         self.wall, self._wanted = wall, wanted

@@ -77,6 +77,8 @@ def test_in_a_rush_the_models_fall_behind_and_say_so_and_then_catch_up(teacher, 
         assert {(row.right, row.tried, row.waiting) for row in table.values()} == {(2, 2, 4)}
     assert "4 still to read" in figures.table(list(table.items()), None)
     monkeypatch.setattr(wall, "time", lambda: last.time + 1000)
+    assert "4 still to read" in figures.table(teacher.league.standings(), None)
+    teacher.league.job.wait()
     assert {(row.right, row.tried, row.waiting) for row in read(teacher).values()} == {(4, 6, 0)}
 
 
