@@ -32,6 +32,7 @@ from mlcore.refusal import Refusal
 
 SHARED = driver.ROOT.parent / "shared"
 PERIOD = 2  # Seconds between one phone's drawings.
+LOOPBACK = "127.0.0.1 (this computer only)"
 WATCH_WALL = """() => {
   window.seen = {};
   new MutationObserver(() => {
@@ -56,10 +57,10 @@ class Answer(NamedTuple):
 
 def start(page: Page, prompts: str = "") -> Class:
     """Start or continue a class from the Classroom page, for this computer only."""
-    driver.choose(page, "Address for phones", "127.0.0.1 (this computer only)")
-    assert (
-        page.get_by_role("combobox", name="Address for phones").input_value()[:10] == "127.0.0.1 "
-    )
+    address = page.get_by_role("combobox", name="Address for phones")
+    if address.input_value() != LOOPBACK:
+        driver.choose(page, "Address for phones", LOOPBACK)
+    assert address.input_value() == LOOPBACK
     if prompts:
         page.get_by_role("textbox", name="What to draw").fill(prompts)
         page.keyboard.press("Enter")

@@ -95,6 +95,12 @@ class SavedReader(Reader):
         return model
 
 
+@cache
+def _pretrained(name: str) -> Reader:
+    """One for every class, so that each visitor does not have it tested on MNIST again."""
+    return SavedReader(partial(catalog.pretrained, name))
+
+
 def _if_whole(reader: Reader | None) -> Reader | None:
     with suppress(Refusal):
         if reader and reader.model is not None:
@@ -127,11 +133,12 @@ class Models:
                 for id, reader in self._readers.items()
                 if cards.get(f"{id}.json") == known.get(f"{id}.json")
             }
-            self._readers = {
-                id: unchanged.get(id)
-                or SavedReader(partial(digit_models.model, id, self.workspace))
-                for id in self._titles
-            }
+            self._readers = {id: unchanged.get(id) or self._reader(id) for id in self._titles}
+
+    def _reader(self, id: str) -> Reader:
+        if id in catalog.PRETRAINED_TITLES:
+            return _pretrained(id)
+        return SavedReader(partial(digit_models.model, id, self.workspace))
 
     def titles(self) -> dict[str, str]:
         with self._lock:

@@ -35,9 +35,7 @@ def addresses() -> dict[str, str]:
             _bare(e.address) for e in interfaces[found[address]] if e.family == psutil.AF_LINK
         ]
         virtual = name.startswith(VIRTUAL) or any(h.startswith(VIRTUAL_HARDWARE) for h in hardware)
-        own_network = (
-            ip.packed[-1] == 1
-        )  # The router's address, so probably no Wi-Fi that it joined.
+        own_network = ip.packed[-1] == 1  # A router's address, so hardly on a Wi-Fi that it joined.
         return (
             ip.is_link_local,
             virtual,

@@ -103,10 +103,6 @@ class Room:
         with self._lock:
             return list(self._devices[device].drawings)
 
-    def labels(self) -> dict[str, int]:
-        """The label of each drawing on the wall, by its id."""
-        return {one.id: one.label for one in self.drawings()}
-
     def phones(self) -> list[str]:
         """The phones that have not been removed, in the order in which they joined."""
         with self._lock:

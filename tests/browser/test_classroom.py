@@ -1,5 +1,9 @@
 import json
 import re
+import shutil
+import subprocess
+import sys
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +12,44 @@ from benchmarks import browser as driver
 from benchmarks.classroom import start, stored
 
 SEVEN = [(0.25, 0.2), (0.5, 0.2), (0.75, 0.2), (0.6, 0.5), (0.45, 0.85)]
+# Fitting all of scikit-learn's models takes half a minute, so only the quickest joins the league.
+# A wall that is repainted four times a second would take a whole core from the rest of the test.
+LIGHTER = """
+from classlab.draw import digit_models
+from classlab.ui.classroom import tab
+
+digit_models.LONGEST_FIT, tab.LIVE = 0.1, 1
+"""
+# A phone tries again sooner, though within its allowance of requests. Its time-out stays.
+IMPATIENT = """{
+  const later = setTimeout;
+  window.setTimeout = (action, ms) => later(action, ms < 10000 ? Math.min(ms, 600) : ms);
+}"""
+END_THE_GUARD = """(button) => {
+  for (const guard of button.closest("[class*=st-key-guarded_]")?.getAnimations() ?? [])
+    guard.finish();
+}"""
+RUN_A_CLASS = """
+from classlab.classroom.teacher import Teacher
+from classlab.workspace.items import Workspace, home
+from classlab.workspace.store import FolderStore
+
+teacher = Teacher(Workspace(FolderStore(home())))
+teacher.start("127.0.0.1", 0)
+print(teacher.server.link, flush=True)
+input()
+"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def lighter_dashboard(tmp_path_factory):
+    app, folder = driver.ROOT / "app.py", tmp_path_factory.mktemp("app")
+    source = f"__file__ = {str(app)!r}\n{app.read_text(encoding='utf-8')}{LIGHTER}"
+    (folder / "app.py").write_text(source, encoding="utf-8")
+    shutil.copytree(driver.ROOT / ".streamlit", folder / ".streamlit")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(driver, "serve", partial(driver.serve, script=folder / "app.py"))
+        yield
 
 
 @pytest.fixture
@@ -17,6 +59,7 @@ def phone(browser):
     def phone(url):
         pages.append(browser.new_context(**driver.SCREENS["phone"]).new_page())
         pages[-1].on("pageerror", lambda error: errors.append(error))
+        pages[-1].add_init_script(IMPATIENT)
         pages[-1].goto(url)
         return pages[-1]
 
@@ -27,7 +70,15 @@ def phone(browser):
 
 
 def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
+    """Without waiting out the moment for which a new button ignores the pointer."""
+    button = page.get_by_role(role, name=name, exact=True).first
+    button.evaluate(END_THE_GUARD)
+    button.click()
+
+
+def select(tile):
+    tile.click()
+    expect(tile).to_have_attribute("aria-pressed", "true")
 
 
 def double_click(page, target, gap=300):
@@ -90,9 +141,6 @@ def test_the_whole_scene(visit, server, phone):
     expect(projector.locator(".cl-wall .cl-marked")).to_have_count(12 - digits.count("7"))
     row = projector.get_by_role("row").filter(has_text="400-25-10 network")
     expect(row).to_contain_text(f"{digits.count('7') / 12:.1%}")
-    expect(projector.locator(".cl-league")).to_contain_text("scikit-learn")
-    for part in ("#join-code", ".cl-wall", ".cl-league"):
-        expect(projector.locator(part)).to_be_in_viewport(ratio=1)
 
     # The answer is lost on its way back, so the phone sends the drawing again.
     typist.route("**/draw", lambda route: (route.fetch(), route.abort()), times=1)
@@ -113,32 +161,37 @@ def test_the_whole_scene(visit, server, phone):
     press(projector, "Hide wall")
     expect(tiles).to_have_count(0)
     covered = projector.locator(".cl-covered [data-pick]")
-    covered.last.click()
+    select(covered.last)
     press(projector, "Remove drawing")
     expect(covered).to_have_count(13)
     assert projector.locator(".cl-tiles img").count() == 0
     press(projector, "Undo")
     expect(drawn).to_have_text("14")
     press(projector, "Show wall")
+    expect(projector.locator(".cl-league")).to_contain_text("scikit-learn")
+    for part in ("#join-code", ".cl-wall", ".cl-league"):
+        expect(projector.locator(part)).to_be_in_viewport(ratio=1)
 
-    second_tab = visit("classroom")
     press(projector, "Learn from this class", "tab")
     press(projector, "Learn")
     expect(projector.locator(".cl-outcome")).to_contain_text(
         re.compile("2 devices.*1 other device")
     )
+    second_tab = projector.context.new_page()
+    second_tab.goto(projector.url)
+    expect(second_tab.get_by_role("combobox", name="Read by")).to_have_value(re.compile("400-25"))
     press(projector, "Keep this model")
     for tab in (second_tab, projector):
         expect(tab.get_by_role("combobox", name="Read by")).to_have_value(re.compile("taught by"))
     expect(second_tab.locator(".cl-league")).to_contain_text("unseen")
-    second_tab.goto("about:blank")
+    second_tab.close()
 
     double_click(projector, tiles.nth(1))
     expect(tiles.nth(1)).to_have_attribute("aria-pressed", "true")
     expect(drawn).to_have_text("14")
     press(projector, "Remove drawing")
     expect(tiles).to_have_count(13)
-    tiles.first.click()
+    select(tiles.first)
     press(projector, "Remove device")
     expect(drawn).to_have_text("9")
     phones[0].reload()
@@ -147,13 +200,13 @@ def test_the_whole_scene(visit, server, phone):
     press(projector, "Undo")
     expect(phones[0].locator("#said")).to_contain_text("Write it large")
     expect(tiles).to_have_count(13)
-    tiles.first.click()
+    select(tiles.first)
     press(projector, "Remove device")
     expect(drawn).to_have_text("9")
 
     double_click(projector, projector.get_by_role("button", name="End", exact=True).first)
     expect(projector.locator("#join-code")).to_be_visible()
-    press(projector, "End the class")
+    projector.get_by_role("button", name="End the class").first.click()  # Its guard ends by itself.
     for one in phones[1:]:
         expect(one.locator("#said")).to_contain_text("The class has ended")
     projector.get_by_role("button", name="Start").first.wait_for()
@@ -169,22 +222,23 @@ def test_the_whole_scene(visit, server, phone):
     expect(projector.get_by_text("10 of 10 images")).to_be_visible()
 
 
-def test_a_phone_resends_after_the_dashboard_is_killed(browser, phone, tmp_path):
-    with driver.serve(tmp_path) as server:
-        projector, port, code, _ = start(driver.open_page(browser, f"{server.url}/classroom"))
-        one = phone(f"http://127.0.0.1:{port}/#{code.replace(' ', '')}")
+def test_a_phone_resends_after_the_dashboard_is_killed(browser, phone, home):
+    command, pipe = [sys.executable, "-c", RUN_A_CLASS], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=driver.ROOT) as first:
+        one = phone(link := first.stdout.readline().strip())
         digit = asked(one)
         send(one)
         answered(one, digit)
-    projector.context.close()
+        first.kill()
     digit = asked(one)
     send(one)
     expect(one.locator("#said")).to_contain_text("No connection")
-    with driver.serve(tmp_path) as server:
+    with driver.serve(home) as server:
         projector = driver.open_page(browser, f"{server.url}/classroom")
         expect(projector.locator("#drawn")).to_have_text("1")
-        assert start(projector)[1:3] == (port, code)
+        _, port, code, _ = start(projector)
+        assert f"http://127.0.0.1:{port}/#{code.replace(' ', '')}" == link
         answered(one, digit)
         expect(projector.locator("#drawn")).to_have_text("2")
         projector.context.close()
-    assert len(stored(tmp_path)) == 2
+    assert len(stored(home)) == 2

@@ -1,3 +1,5 @@
+import os
+
 import httpx
 import pytest
 
@@ -12,6 +14,11 @@ SHAPES = {
     1: [[[520, 150], [500, 500], [480, 850]]],
     7: [[[250, 200], [750, 200], [450, 850]]],
 }
+PLAIN = {"trust_env": False, "verify": False}  # No proxy, and no certificates to load for HTTP.
+
+
+def on_the_wall(room):
+    return {one.id: one.label for one in room.drawings()}
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +31,12 @@ def no_peers(monkeypatch):
 def no_model_is_slow(monkeypatch):
     """Or a busy machine would decide which models rest."""
     monkeypatch.setattr(league, "SLOW", float("inf"))
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell the difference."""
+    monkeypatch.setattr(os, "fsync", lambda file: None)
 
 
 @pytest.fixture
@@ -56,7 +69,7 @@ def add(teacher):
 @pytest.fixture
 def client(teacher):
     teacher.start("127.0.0.1", 0)
-    with httpx.Client(base_url=f"http://{teacher.server.address}", trust_env=False) as client:
+    with httpx.Client(base_url=f"http://{teacher.server.address}", **PLAIN) as client:
         yield client
 
 

@@ -13,6 +13,7 @@ from classlab.classroom import datasets, figures
 from classlab.classroom.claim import Elsewhere
 from classlab.experiment.settings import Settings
 from classlab.runs.live import Training
+from tests.classroom.conftest import on_the_wall
 
 RUN_A_CLASS = """
 from classlab.classroom.teacher import Teacher
@@ -37,16 +38,16 @@ def suspects(teacher):
 def test_every_edit_can_be_undone_in_any_order_and_after_a_restart(teacher, add, reopen):
     for device, token in ["a1", "b1", "a2", "c1"]:
         add(device, token)
-    whole, data = teacher.room.labels(), teacher.publish()
+    whole, data = on_the_wall(teacher.room), teacher.publish()
     for _ in range(2):  # The second time, there is nothing to do.
         teacher.remove(["a"]), teacher.remove(["b-1"]), teacher.relabel({"c-1": 2})
     again = reopen()
     device, drawing, label = again.room.state.edits
-    assert (again.room.labels(), again.room.phones()) == ({"c-1": 2}, ["b", "c"])
+    assert (on_the_wall(again.room), again.room.phones()) == ({"c-1": 2}, ["b", "c"])
     again.undo(device.id), again.undo(device.id)
-    assert again.room.labels() == {"a-1": 7, "a-2": 7, "c-1": 2}
+    assert on_the_wall(again.room) == {"a-1": 7, "a-2": 7, "c-1": 2}
     again.undo(label.id), again.undo(drawing.id)
-    assert list(again.room.labels().items()) == list(whole.items())
+    assert list(on_the_wall(again.room).items()) == list(whole.items())
     assert (again.room.phones(), list(again.workspace.titles("data"))) == (["a", "b", "c"], [data])
 
 
@@ -133,7 +134,7 @@ def test_a_class_that_runs_elsewhere_is_left_alone_until_that_dashboard_dies(tea
         other.kill()
     for one in (teacher, latecomer):
         one.catch_up()
-        assert one.interrupted and list(one.room.labels()) == ["a-1", "b-1", "b-2"]
+        assert one.interrupted and list(on_the_wall(one.room)) == ["a-1", "b-1", "b-2"]
 
 
 def test_two_idle_dashboards_lose_none_of_each_others_changes(teacher, reopen):
@@ -142,5 +143,5 @@ def test_two_idle_dashboards_lose_none_of_each_others_changes(teacher, reopen):
     teacher.remove(["canvas-2"])
     other.decide(hidden=True)
     again = reopen()
-    assert (again.room.labels(), again.room.state.hidden) == ({"canvas-1": 1}, True)
+    assert (on_the_wall(again.room), again.room.state.hidden) == ({"canvas-1": 1}, True)
     assert len(again.workspace.items("data")) == 1

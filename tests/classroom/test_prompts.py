@@ -12,6 +12,7 @@ from classlab.classroom import datasets, figures, folds, live, prompts, shared_c
 from classlab.classroom.folds import Entrant
 from classlab.pictures import examples, network
 from mlcore.refusal import Refusal
+from tests.classroom.conftest import on_the_wall
 
 PROMPTS = ("ring", "<b>x</b>", "سمكة")
 TURN = np.linspace(0, 2 * np.pi, 16)
@@ -35,7 +36,7 @@ def real_network():
 @pytest.fixture(autouse=True)
 def on_pixels(real_network, teacher, monkeypatch):
     monkeypatch.setattr(network, "find", lambda: None)
-    monkeypatch.setattr(live, "REST", 0)
+    monkeypatch.setattr(live, "REST", 0), monkeypatch.setattr(live, "GIVE_WAY", 0)
     monkeypatch.setattr(folds, "KINDS", ("softmax", "knn"))
     teacher.set_prompts(PROMPTS)
 
@@ -164,7 +165,7 @@ def test_the_prompts_outlast_a_restart_and_a_lost_state(teacher, reopen, home):
     draw_round(teacher, "a")
     (home / "class/state.json").write_text("")
     again = reopen()
-    assert (again.room.prompts, again.room.labels()) == (PROMPTS, teacher.room.labels())
+    assert (again.room.prompts, on_the_wall(again.room)) == (PROMPTS, on_the_wall(teacher.room))
 
 
 def test_other_prompts_begin_a_new_class_and_keep_the_old_data(teacher, add):

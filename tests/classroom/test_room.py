@@ -17,6 +17,7 @@ from classlab.workspace.items import Workspace
 from classlab.workspace.store import MemoryStore
 from mlcore.handwriting import from_strokes
 from mlcore.refusal import Refusal
+from tests.classroom.conftest import on_the_wall
 
 SEVEN = [[[250, 200], [750, 200], [450, 850]]]
 
@@ -48,7 +49,8 @@ def test_digits_are_balanced_over_the_class_and_over_each_device(teacher):
     assert first == [teacher.room.ask(device) for device in devices]
     for turn in range(10):
         for device in devices:
-            teacher.room.add(device, str(turn), teacher.room.ask(device), SEVEN)
+            one = submission.Submission(f"{device}-{turn}", teacher.room.ask(device), 0, np.ones(1))
+            teacher.room.keep(one, b"")
     assert len({(one.device, one.label) for one in teacher.room.drawings()}) == 300
 
 
@@ -128,7 +130,9 @@ def test_a_class_saved_in_version_1_opens(home, reopen):
     shutil.copytree(Path(__file__).parent / "saved", home)
     teacher = reopen()
     opened = teacher.room
-    assert list(opened.labels().values()) == teacher.reader()[1].read(opened.drawings()) == [7, 1]
+    assert (
+        list(on_the_wall(opened).values()) == teacher.reader()[1].read(opened.drawings()) == [7, 1]
+    )
     assert opened.phones() == ["5f1c0a9e77d2b344", "c83e61d04ab97f25"]
     assert teacher.publish() == "data/b0f56a88c9da"  # As 0.1.0 names it, so links still lead there.
     assert (opened.state.reader, opened.state.hidden) == ("reader", True)

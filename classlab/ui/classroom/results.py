@@ -10,7 +10,7 @@ from classlab.classroom.learning import FEWEST
 from classlab.classroom.state import FIRST_READER
 from classlab.classroom.teacher import Teacher
 from classlab.tables.wording import count
-from classlab.ui.classroom import controls
+from classlab.ui.classroom import controls, tab
 from classlab.ui.classroom.buttons import ask, button, is_asked, question
 from classlab.ui.common import session, show
 
@@ -78,7 +78,9 @@ def learn(teacher: Teacher) -> None:
         st.info(f"{withdrawn} Press Learn again.")
     elif running:
         note = f"Learning from {len(lesson.split.train):,} of the drawings…"
-        show.live(lambda: st.progress(lesson.progress, note), lambda: lesson.job.running, True)
+        show.live(
+            lambda: st.progress(lesson.progress, note), lambda: lesson.job.running, True, tab.LIVE
+        )
     elif lesson.job.error:
         st.error(show.plain(lesson.job.error))
     else:
