@@ -80,14 +80,13 @@ class Shelf:
                 return self.store.read(name)
         except OSError as error:
             raise Refusal(f"The {part} could not be read: {error.strerror or error}.") from None
-        raise Refusal(f"The {part} is not in this workspace: it may have been deleted.")
+        raise Refusal(f"The {part} is not in this workspace: it is someone else's, or was deleted.")
 
     def put(self, item: Item, **parts: bytes) -> None:
         with self.changing("saved"):
-            self.store.write(item.id + _MARK, b"")
-            for part, content in parts.items():
-                self.store.write(f"{item.id}.{part}.npz", content)
-            self.store.write(f"{item.id}.json", cards.encode(item))
+            files = {f"{item.id}.{part}.npz": content for part, content in parts.items()}
+            card = {f"{item.id}.json": cards.encode(item)}
+            self.store.write_all({item.id + _MARK: b""} | files | card)
 
     def write_all(self, files: Mapping[str, bytes]) -> None:
         """While `changing`: write these new files in their order, or else leave none of them."""

@@ -16,10 +16,14 @@ MEGABYTE = 10**6
 
 def _check_room(quota: int, sizes: Mapping[str, int], files: Mapping[str, bytes]) -> None:
     more = sum(len(content) - sizes.get(name, 0) for name, content in files.items())
-    if more > 0 and sum(sizes.values()) + more > quota:
+    free = max(0, quota - sum(sizes.values()))
+    takes, holds = f"it takes {more / MEGABYTE:,.2f} MB", f"{quota / MEGABYTE:,g} MB"
+    if more > quota:
+        raise OSError(f"{takes}, and your whole workspace may hold only {holds}")
+    if more > free:
         raise OSError(
-            f"your workspace is too full for it. It may hold {quota / MEGABYTE:,g} MB, "
-            "so delete some runs, models or data sets first"
+            f"{takes}, and your workspace is too full for it, with {free / MEGABYTE:,.2f} of its "
+            f"{holds} free. Delete some runs, models or data sets first"
         )
 
 

@@ -67,7 +67,7 @@ def test_each_has_a_quota_of_their_own(lab, digits, iris):
     full, other = (lab.students.workspace(lab.enrol().id) for _ in range(2))
     rows = digits.take(slice(200))
     full.add_dataset("first", rows)
-    with pytest.raises(Refusal, match=r"too full for it\. It may hold 1 MB"):
+    with pytest.raises(Refusal, match=r"too full for it, with 0\.\d\d of its 1 MB free"):
         full.add_dataset("second", rows)
     assert other.add_dataset("fits", rows) and len(full.items("data")) == 1
 

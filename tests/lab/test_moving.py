@@ -135,7 +135,7 @@ def test_a_folder_that_was_zipped_again_loads(workspace, slash):
             zipped(
                 MARK | {"data/a.json": CARD, "data/b.json": CARD, "data/b.x.npz": bytes(200_000)}
             ),
-            "too full",
+            "may hold only 0.1 MB",
         ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -21,6 +21,7 @@ from classlab.workspace.cards import Item
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore, MemoryStore
 from mlcore.io import held
+from mlcore.io.archive import write_bytes
 from mlcore.refusal import Refusal
 
 
@@ -115,13 +116,11 @@ def test_leftovers_are_swept_and_nothing_else(home, workspace, iris):
 
 
 def test_a_second_dashboard_does_not_sweep_a_save_in_progress(home, workspace, iris, monkeypatch):
-    write = workspace.store.write
-
-    def write_as_another_starts(name, content):
+    def write_as_another_starts(path, content):
         Workspace(FolderStore(home))
-        write(name, content)
+        write_bytes(path, content)
 
-    monkeypatch.setattr(workspace.store, "write", write_as_another_starts)
+    monkeypatch.setattr("classlab.workspace.store.write_bytes", write_as_another_starts)
     assert len(workspace.dataset(workspace.add_dataset("slow", iris)).y) == 150
 
 
@@ -130,11 +129,9 @@ def refusing(*_):
 
 
 def test_a_failed_save_leaves_nothing_behind(home, workspace, iris, monkeypatch):
-    write = workspace.store.write
     monkeypatch.setattr(
-        workspace.store,
-        "write",
-        lambda name, data: (refusing if ".json" in name else write)(name, data),
+        "classlab.workspace.store.write_bytes",
+        lambda path, data: (refusing if path.suffix == ".json" else write_bytes)(path, data),
     )
     with pytest.raises(Refusal, match="could not be saved: Permission denied"):
         workspace.add_dataset("lost", iris)

@@ -24,6 +24,8 @@ STOPPING = 0.07  # Seconds that a run has to end in, so that the next one can ha
 class Trainings(WeakSet[Training]):
     """The trainings that the tabs of one workspace still hold."""
 
+    latest: Training | None = None  # It outlasts its tab, in case it could not be saved.
+
 
 def _trainings() -> Trainings:
     return session.workspace().in_memory(Trainings)
@@ -36,7 +38,8 @@ def training() -> Training | None:
         for other in list(_trainings()):
             presence = other.job.wanted
             left = isinstance(presence, session.Presence) and not presence.connected
-            if left and other.job.running:
+            unsaved = other is _trainings().latest and other.job.error and other.model
+            if left and (other.job.running or unsaved):
                 other.job.wanted, st.session_state.training = session.Presence(), other
                 break
     return st.session_state.training
@@ -135,7 +138,7 @@ def _launch(settings: Settings, earlier: Run | None = None) -> None:
     new = Training(
         settings, session.workspace(), paced, session.Presence(), earlier, session.visitor()
     )
-    st.session_state.training = new
+    st.session_state.training = _trainings().latest = new
     _trainings().add(new)
     new.job.wait(0.02)  # A refusal, or the first step, is usually there by now.
 

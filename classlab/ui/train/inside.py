@@ -48,7 +48,7 @@ def _subject(run: Run, running: bool) -> Subject | None:
 def _view() -> None:
     run, running = actions.shown(), actions.running()
     if not (run and (subject := _subject(run, running))):
-        st.write("Preparing the rows…")
+        st.write("The model opens up here after its first step.")
         return
     if not (family := page.family(subject.pipeline)):
         st.write("This model has no picture of its workings. Press Evaluate to see its answers.")
