@@ -195,3 +195,8 @@ def standings(lab: Lab, challenge: Challenge) -> list[Standing]:
         Standing(scores.index(score) + 1, id, names[id], score, len(challenge.entries_of(id)))
         for id, score in best.items()
     ]
+
+
+def leaderboard_csv(lab: Lab, challenge: Challenge) -> bytes:
+    lines = ((one.place, one.name, one.best, one.entries) for one in standings(lab, challenge))
+    return tables.to_csv(("place", "name", f"best_{challenge.measure}", "entries"), lines)

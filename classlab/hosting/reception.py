@@ -179,7 +179,7 @@ class Reception:
         query, _, fragment = (await _text(request, MOST_LINK_BYTES)).partition("#")
         link = request.query_params.get("page", ""), dict(parse_qsl(query)), fragment
         start = await run_in_threadpool(starts.send, self.lab, *link)
-        return PlainTextResponse(f"Sent to everyone: {start.title}.")
+        return PlainTextResponse(f"Sent to everyone: {start.title}. {start.caution}".strip())
 
     async def _pulse(self, request: Request, person: Person | None) -> ASGIApp:
         """What an open page asks every few seconds: whose browser it now is, and what is new."""

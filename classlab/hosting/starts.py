@@ -16,6 +16,7 @@ from mlcore.refusal import Refusal
 
 FILE = "start.json"
 NOT_FOR_SENDING = ("classroom", "class", "workspace")  # The teacher's versions are not students'.
+OWN_MODELS = "Your runs and models are not sent, so students judge their own, or an example."
 
 
 class Start(msgspec.Struct, frozen=True):
@@ -26,6 +27,11 @@ class Start(msgspec.Struct, frozen=True):
     link: str  # Such as "train?data=iris".
     title: str  # Such as "Train, with Iris".
     handout: str = ""
+
+    @property
+    def caution(self) -> str:
+        """What the teacher should know, where students will not see just what was sent."""
+        return OWN_MODELS * self.link.startswith("evaluate")
 
 
 def current(lab: Lab) -> Start | None:
@@ -63,6 +69,13 @@ def take(lab: Lab, student: Person) -> str:
         handouts.deliver(lab, start.handout, lab.students.workspace(student.id))
     lab.students.note_start(student.id, start.sent)
     return start.link
+
+
+def supply(lab: Lab, student: Person, data: str) -> None:
+    """If a link names the data of the starting point or of the challenge, give a student that."""
+    on_offer = (one.handout for one in (current(lab), challenges.current(lab)) if one)
+    if data and data in on_offer:
+        handouts.deliver(lab, data, lab.students.workspace(student.id))
 
 
 def _hand_out(lab: Lab, id: str) -> str:

@@ -7,6 +7,7 @@ from classlab.experiment.settings import Settings
 from classlab.hosting import challenges, lab, starts
 from classlab.hosting.people import Person
 from classlab.hosting.site import CLASS
+from classlab.ui.common import session
 from classlab.ui.common.server import SITE
 
 
@@ -48,6 +49,35 @@ def test_the_teacher_sets_and_a_student_enters(visit, ours):
     assert name in html(student) and "&lt;b&gt;mine" in html(student)
     teacher.session_state.lab_view = "Challenge"
     assert name in html(teacher.run()) and "mine" not in html(teacher)
+
+    challenges.end(ours)
+    line = challenges.leaderboard_csv(ours, finished := challenges.current(ours)).splitlines()[1]
+    assert line.decode() == f"1,{name},{finished.entries[0].score},1"
+    teacher.session_state.lab_view = "Challenge"
+    buttons = {button.label: button for button in teacher.run().button}
+    assert "Set the challenge" not in buttons and buttons["Yes, set the challenge"].disabled
+
+
+def test_a_classmates_link_brings_the_challenges_data_and_no_other(visit, ours, iris):
+    withdrawn = starts.send(ours, "evaluate", {"data": ours.teachers.add_dataset("Old", iris)})
+    assert "not sent" in withdrawn.caution and not starts.send(ours, "train", {}).caution
+    challenges.begin(ours, "moons", "accuracy", 3)
+    for data, arrives in (challenges.current(ours).handout, True), (withdrawn.handout, False):
+        student = visit("workspace", ours.enrol(), data=data)
+        assert (student.session_state.settings.data == data) == arrives
+
+
+def test_a_run_too_large_to_save_says_so_even_after_a_reload(visit, ours, monkeypatch):
+    monkeypatch.setattr("classlab.hosting.roster.MEGABYTE", 10)
+    monkeypatch.setattr(session.Presence, "connected", False)
+    monkeypatch.setattr(session, "GRACE", 600)
+    first = visit("train", person := ours.enrol(), data="iris", model="bayes", speed="full")
+    press(first, "Train")
+    first.session_state.training.job.wait()
+    again = visit("train", person, data="iris", model="bayes")
+    assert "whole workspace may hold only" in again.error[0].value
+    assert "Delete" not in again.error[0].value
+    assert "Download the unsaved model" in [one.proto.label for one in again.get("download_button")]
 
 
 def test_the_teachers_link_to_their_own_data_opens_nothing_for_a_student(visit, ours, iris):

@@ -11,16 +11,17 @@ from classlab.ui.common.server import SITE
 
 
 def check() -> None:
-    """Stop the page for a student who has been removed, and greet one who has just arrived."""
+    """Stop the page for a student who has been removed, and supply the data in a new tab's link."""
     session.follow_browser()
     person = session.person()
     if person.role != "student":
         return
-    if not (seat := lab.current().students.seat(person.id)):
+    if not lab.current().students.seat(person.id):
         load_afresh()
     lab.current().students.workspace(person.id)  # Which takes up any change to the quota.
-    if "pages" not in st.session_state:  # On a shared computer, the last student may not have left.
-        st.toast(f"You are **{seat.name}**. If you are someone else, leave under My work.")
+    if "settings" not in st.session_state:
+        data = st.query_params.get("data", "")
+        session.attempt(lambda: starts.supply(lab.current(), person, data))
 
 
 def listing(name: str, title: str) -> dict[str, Any]:
@@ -34,7 +35,9 @@ def listing(name: str, title: str) -> dict[str, Any]:
 def listen() -> None:
     """Have the browser watch for the teacher's news, or offer the teacher to send this page."""
     if SITE.has_class:
-        _script("pulse", who=session.person().id, unsendable=starts.NOT_FOR_SENDING)
+        person = session.person()
+        seat = lab.current().students.seat(person.id) if person.role == "student" else None
+        _script("pulse", who=person.id, name=seat and seat.name, unsendable=starts.NOT_FOR_SENDING)
 
 
 def load_afresh(link: str = "", after_posting: str = "") -> NoReturn:
@@ -43,5 +46,5 @@ def load_afresh(link: str = "", after_posting: str = "") -> NoReturn:
     st.stop()
 
 
-def _script(name: str, **values: object) -> None:
+def _script(name: str, /, **values: object) -> None:
     st.html(render(f"hosting/{name}.html", base=SITE.base, **values), unsafe_allow_javascript=True)

@@ -1,5 +1,7 @@
 """The challenge: setting it, entering it, and its leaderboard."""
 
+from functools import partial
+
 import streamlit as st
 
 from classlab.catalog import DATA
@@ -20,6 +22,9 @@ def for_teacher(lab: Lab) -> None:
     if challenge:
         _heading(challenge)
         _leaderboard(lab, challenge)
+    if challenge and challenge.entries:
+        table = partial(challenges.leaderboard_csv, lab, challenge)
+        show.download("Download the leaderboard", table, "leaderboard.csv")
     if challenge and not challenge.ended:
         with_care(
             "End the challenge",
@@ -28,10 +33,10 @@ def for_teacher(lab: Lab) -> None:
             "challenge_end",
         )
     else:
-        _set(lab)
+        _set(lab, replaces=bool(challenge and challenge.entries))
 
 
-def _set(lab: Lab) -> None:
+def _set(lab: Lab, replaces: bool) -> None:
     state, titles = st.session_state, challenges.offered(lab)
     titles |= {id: f"{DATA[id]} (new points)" for id in titles if id in DATA}
     st.write(
@@ -64,7 +69,11 @@ def _set(lab: Lab) -> None:
             width=140,
             help="With many entries, a student can tune a model to the hidden rows by trial.",
         )
-        st.button("Set the challenge", type="primary", on_click=session.attempt, args=(begin,))
+        if replaces:
+            loss = "This erases the leaderboard above and its entries, so download it first."
+            with_care("Set the challenge", loss, begin, "challenge_replace")
+        else:
+            st.button("Set the challenge", type="primary", on_click=session.attempt, args=(begin,))
 
 
 def for_student(lab: Lab) -> None:
@@ -110,11 +119,12 @@ def _take_part(lab: Lab, challenge: Challenge, left: int) -> None:
 
 def _heading(challenge: Challenge) -> None:
     kind = "Finished challenge" if challenge.ended else "Challenge"
+    are, counts = ("were", "counted") if challenge.ended else ("are", "counts")
     st.subheader(f"{kind}: {show.plain(challenge.name)}", anchor=False)
     st.write(
-        f"There are {challenge.training_rows:,} rows to train on. A score is the "
+        f"There {are} {challenge.training_rows:,} rows to train on. A score is the "
         f"{MEASURES[challenge.measure].noun} on {challenge.hidden_rows:,} hidden rows, and the "
-        f"best of {text.count(challenge.most_entries, 'entry', 'entries')} counts. Always "
+        f"best of {text.count(challenge.most_entries, 'entry', 'entries')} {counts}. Always "
         f"answering the commonest class would score {text.percent(challenge.baseline, 1)}."
     )
 

@@ -37,7 +37,7 @@ def for_teacher(lab: Lab) -> None:
         )
         st.success(
             f"Sent: **{show.plain(start.title)}**. Students who have opened it: {opened:,}. "
-            "Anyone who joins later begins there."
+            f"Anyone who joins later begins there. {start.caution}"
         )
         st.button("Withdraw it", on_click=session.attempt, args=(lambda: starts.withdraw(lab),))
 
