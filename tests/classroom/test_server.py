@@ -309,6 +309,7 @@ def test_the_server_keeps_within_what_windows_selector_loop_can_watch(
             super()._run_once()
 
     monkeypatch.setattr(asyncio, "SelectorEventLoop", Loop)
+    monkeypatch.setattr(server, "PATIENCE", 3600)  # Or a busy machine would thin out the crowd.
     for name, value in zip(("LOOP", "MOST_CONNECTIONS"), server.ON_WINDOWS, strict=True):
         monkeypatch.setattr(server, name, value)
     teacher.start("127.0.0.1", 0)
