@@ -4,10 +4,15 @@ Of `pages` and `play`, some groups of cases can be chosen, as in `pages:clicks:p
 """
 
 import argparse
+import os
 from importlib import import_module
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
+
+# Users leave the choice of kernels to the BLAS, which makes it when NumPy is first imported.
+for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(variable, None)
 
 NAMES = sorted(
     path.stem
@@ -17,7 +22,7 @@ NAMES = sorted(
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
-parser.add_argument("--threads", type=int, default=1, help="for us and for every peer")
+parser.add_argument("--threads", type=int, default=1, help="for all sides, unless a row says")
 args = parser.parse_args()
 for name in args.names or NAMES:
     stem, *groups = name.split(":")

@@ -22,6 +22,12 @@ def best(work: Callable[[], object], repeats: int = 5, budget: float = 3) -> flo
     return min(times)
 
 
+def in_turns(*works: Callable[[], object], turns: int = 3) -> list[float]:
+    """The shortest time of each. They take turns, so that a slow spell falls on all of them."""
+    times = [[best(work, budget=0.7) for work in works] for _ in range(turns)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
 def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 

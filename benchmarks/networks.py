@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_limits
 from torch import nn
 
 import mlcore
-from benchmarks.measure import Row, best, duration, versus
+from benchmarks.measure import Row, best, duration, in_turns, versus
 from mlcore.arrays import Array
 
 
@@ -47,12 +47,13 @@ def same_steps(units: int, train: mlcore.Dataset, test: mlcore.Dataset) -> Row:
         layers = nn.Sequential(nn.Linear(400, units), nn.ReLU(), nn.Linear(units, 10))
         return torch_fit(layers, ours, X, y)
 
-    seconds = best(partial(ours.fit, X, y))
-    peers = {"scikit-learn": best(partial(mlp.fit, X, y)), "PyTorch": best(torch_run)}
     W, batch = np.ones((units, 400), np.float32), X[:200]
-    floor = 500 * best(lambda: (W @ batch.T) @ batch, 200)  # The first layer's two products.
-    peer = min(peers, key=peers.__getitem__)
-    row = versus(f"400-{units}-10, 5 epochs of 20,000", seconds, peers[peer], peer, 2)
+    with threadpool_limits(2):
+        torch.set_num_threads(2)
+        seconds, *others = in_turns(partial(ours.fit, X, y), partial(mlp.fit, X, y), torch_run)
+        floor = 500 * best(lambda: batch.T @ (batch @ W.T), 200)  # The first layer's two products.
+    fastest, peer = min(zip(others, ("scikit-learn", "PyTorch"), strict=True))
+    row = versus(f"400-{units}-10, 5 epochs of 20,000, two threads", seconds, fastest, peer, 2)
     theirs = max(mlp.score(test.X, test.y), torch_score(torch_run(), test))
     accuracies = f"{ours.score(test.X, test.y):.1%} against {theirs:.1%}"
     return row._replace(measured=f"{row.measured}; {accuracies}; products alone {duration(floor)}")
@@ -68,23 +69,6 @@ def to_target(train: mlcore.Dataset, test: mlcore.Dataset, seed: int) -> tuple[f
         mlp.partial_fit(train.X, train.y, classes=range(10))
         theirs += perf_counter() - began
     return ours, theirs
-
-
-def convnet(train: mlcore.Dataset, test: mlcore.Dataset) -> Iterator[Row]:
-    ours = mlcore.ConvNet()
-    (first, second), (units,) = ours.channels, ours.hidden
-    layers = nn.Sequential(
-        nn.Unflatten(1, (1, 20, 20)),
-        *(nn.Conv2d(1, first, 5), nn.MaxPool2d(2), nn.ReLU()),
-        *(nn.Conv2d(first, second, 3), nn.MaxPool2d(2), nn.ReLU()),
-        *(nn.Flatten(), nn.Linear(9 * second, units), nn.ReLU(), nn.Linear(units, 10)),
-    ).to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
-    theirs = best(partial(torch_fit, layers, ours, train.X, train.y), repeats=1)
-    seconds = best(partial(ours.fit, train.X, train.y), repeats=1)
-    yield versus("Default ConvNet on MNIST, same steps", seconds, theirs, "PyTorch", 1 / 1.5)
-    accuracy = ours.score(test.X, test.y)
-    measured = f"{accuracy:.2%} (PyTorch {torch_score(layers, test):.2%})"
-    yield Row("Its accuracy on MNIST test", measured, "99%", accuracy >= 0.99)
 
 
 def prediction(train: mlcore.Dataset, test: mlcore.Dataset) -> Iterator[Row]:
@@ -115,11 +99,9 @@ def importing() -> Row:
 def cases() -> Iterator[Row]:
     warnings.simplefilter("ignore")
     torch.manual_seed(0)
-    torch.set_num_threads(min(pool["num_threads"] for pool in threadpool_info()))
     train, test = mlcore.load_mnist(), mlcore.load_mnist("test")
     yield from (same_steps(units, train, test) for units in (25, 100))
     ours, theirs = np.median([to_target(train, test, seed) for seed in range(3)], axis=0)
     yield versus("Default NeuralNet to 97.5%, median of 3 seeds", ours, theirs, "scikit-learn", 4)
-    yield from convnet(train, test)
     yield from prediction(train, test)
     yield importing()

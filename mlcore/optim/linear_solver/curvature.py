@@ -8,7 +8,7 @@ that for every class would cost more than the whole fit, so the guess is built u
 2. The rest of that H is filled in, which undoes their correlations.
 3. Each class corrects H along a few directions V, in which the data spreads widely.
 
-The constants come from timing `benchmarks/linear.py`. They affect the speed, never the answer.
+The constants come from timing `benchmarks/linear_shapes.py`. They affect only the speed.
 """
 
 import numpy as np
@@ -92,15 +92,20 @@ class Curvature:
         """Give each class its own H along V, from its row of slopes p(1 − p)."""
         if self.correction is None:
             self._choose_directions()
-        m, X = len(self.X), self.X
+        m = len(self.X)
         if m > 2 * CLASS_ROWS:  # Pick examples in proportion to their slope, and weigh them alike.
             running = slopes.cumsum(axis=1, dtype=float)
             stops = (np.arange(CLASS_ROWS) + 0.5) / CLASS_ROWS
-            X = X[np.array([np.searchsorted(sums, stops * sums[-1]) for sums in running])]
-            slopes = running[:, -1:] / CLASS_ROWS
-        A = (X @ self.V[1:] + self.V[0]).astype(float)
+            picks = np.array([np.searchsorted(sums, stops * sums[-1]) for sums in running])
+            rows, places = np.unique(picks, return_inverse=True)  # Many are picked again and again.
+            A, slopes = self._along_directions(self.X[rows])[places], running[:, -1:] / CLASS_ROWS
+        else:
+            A = self._along_directions(self.X)
         H = (A.mT * (slopes[:, None] / m)) @ A + self.least
-        self.correction = (np.linalg.inv(H) - np.eye(len(self.least))).astype(X.dtype)
+        self.correction = (np.linalg.inv(H) - np.eye(len(self.least))).astype(self.X.dtype)
+
+    def _along_directions(self, X: Array) -> Array:
+        return (X @ self.V[1:] + self.V[0]).astype(float)
 
 
 def _levelled(spread: Array, m: int) -> Array:
@@ -122,5 +127,5 @@ def _price_of_correlations(m: int, n: int, K: int, sampled: int) -> float:
 
 
 def _times(G: Array, H: Array) -> Array:
-    """G·H, where a vector stands for a diagonal matrix."""
-    return G @ H if H.ndim == 2 else G * H
+    """G·H, where a vector stands for a diagonal matrix. The large factor is faster on the left."""
+    return (H.T @ G.T).T if H.ndim == 2 else G * H
