@@ -51,6 +51,12 @@ def squared_lengths(X: Any) -> Array:
     return (X * X).sum(axis=1) if is_sparse(X) else np.vecdot(X, X)
 
 
+def squared_distances(A: Any, B: Any) -> Array:
+    """From each row of A to each row of B, by ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖²."""
+    D = squared_lengths(A)[:, None] - 2 * dense(A @ B.T) + squared_lengths(B)
+    return np.maximum(D, 0, out=D)  # Rounding can leave equal rows just below 0.
+
+
 def bytes_of(X: Any) -> int:
     return X.data.nbytes + X.indices.nbytes + X.indptr.nbytes if is_sparse(X) else X.nbytes
 

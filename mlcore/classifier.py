@@ -26,6 +26,7 @@ from mlcore.refusal import Refusal
 from mlcore.schedule import Schedule
 
 SMALL = 50_000  # Up to this many values, float64 costs nothing. Above, float32 is twice as fast.
+LBFGS_COPIES, DESCENT_COPIES = 32, 15  # Of theta, which the optimiser and the latest steps hold.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -117,7 +118,7 @@ class Classifier(TrainingKeywords, Model):
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, weights = examples
         plan, rng = self.plan(len(y)), np.random.default_rng(self.seed)
-        Y = one_hot(y, len(self.classes_), np.float64 if X.size <= SMALL else np.float32)
+        Y = one_hot(y, len(self.classes_), _precision(X))
         first = self.initial(rng) if schedule.start is None else schedule.start
         theta = np.array(first, dtype=Y.dtype).ravel()
         if theta.size != self.n_parameters:
@@ -150,6 +151,12 @@ class Classifier(TrainingKeywords, Model):
     def check_keywords(self) -> None:
         self.plan(1)
 
+    def training_bytes(self, X: Array, K: int) -> float:
+        m, n = X.shape
+        weights = sum(units * width for units, width in self.shapes(n, K))
+        copies = LBFGS_COPIES if self.plan(m).optimizer == "lbfgs" else DESCENT_COPIES
+        return _precision(X).itemsize * (2 * X.size + m * K + copies * weights)
+
     def build(self, n: int, classes: Array) -> Self:
         self.shapes_ = self.shapes(n, len(classes))
         return super().build(n, classes)
@@ -178,3 +185,7 @@ class Classifier(TrainingKeywords, Model):
 
     def rewind(self, frame: Array, X: Array, y: Array) -> Self:
         return self.at(frame)
+
+
+def _precision(X: Array) -> np.dtype:
+    return np.dtype(np.float64 if X.size <= SMALL else np.float32)

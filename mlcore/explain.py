@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, squared_distances
 from mlcore.data.images import SIDE, unroll
 from mlcore.models.convnet import ConvNet
 from mlcore.models.network import NeuralNet
@@ -52,8 +52,8 @@ def _by_patches(model: Any, row: Array) -> Array:
 
 
 def nearest(X: Array, row: Array, count: int) -> Array:
-    """The rows of X closest to `row`, nearest first, by ‖x − r‖² = ‖x‖² − 2 x·r + a constant."""
-    distances = np.vecdot(X, X) - 2 * (X @ row.astype(X.dtype))
+    """The rows of X closest to `row`, nearest first."""
+    distances = squared_distances(X, row[None].astype(X.dtype))[:, 0]
     closest = np.argpartition(distances, min(count, len(X)) - 1)[:count]
     return closest[np.argsort(distances[closest])]
 

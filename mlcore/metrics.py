@@ -17,6 +17,11 @@ def accuracy(y: ArrayLike, predicted: ArrayLike, weights: Any = None) -> float:
     return float(np.average(_one_each(y, len(predicted)) == predicted, weights=weights))
 
 
+def best_other(Z: Array, k: ArrayLike) -> Array:
+    """Each row's class of highest score, apart from k: one class, or one for each row."""
+    return np.where(np.arange(Z.shape[1]) == np.reshape(k, (-1, 1)), -np.inf, Z).argmax(axis=1)
+
+
 def accuracy_interval(share: float, m: int, z: float = 1.959964) -> tuple[float, float]:
     """Wilson's 95% interval for the true accuracy, after getting a share p of m rows right.
 

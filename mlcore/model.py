@@ -32,6 +32,7 @@ class Model(ABC):
     step_name: ClassVar[str] = "step"  # What `learn` counts, such as "epoch" or "tree".
     keeps_sparse: ClassVar[bool] = False  # Otherwise a sparse X is made dense on its way in.
     additive: ClassVar[bool] = False  # Whether a score is a sum, with a term for each feature.
+    most_bytes: ClassVar[float] = 2.8e9  # Of memory. With the program itself, that is 3 GB.
     definitions: ClassVar[dict[tuple[str, str], type["Model"]]] = {}  # For opening model files.
 
     def __init_subclass__(cls) -> None:
@@ -66,6 +67,10 @@ class Model(ABC):
     def check_keywords(self) -> None:  # noqa: B027
         """Refuse keywords that make no sense."""
 
+    def training_bytes(self, X: Array, K: int) -> float:
+        """The most memory that training takes besides X, as measured. 0 if it is not known."""
+        return 0
+
     # Saving and replaying.
 
     def state(self) -> dict[str, Array]:
@@ -98,11 +103,21 @@ class Model(ABC):
         self.n_features_in_, self.classes_ = n, classes
         return self
 
+    def check_room(self, X: Array, K: int, in_use: float = 0) -> None:
+        """Refuse to train on X if that, and the bytes already in use, would pass `most_bytes`."""
+        if (needed := in_use + self.training_bytes(X, K)) > self.most_bytes:
+            raise Refusal(
+                f"Training on {X.shape[0]:,} rows of {X.shape[1]:,} features and {K:,} classes "
+                f"would need {needed / 1e9:,.1f} GB of memory, and the limit is "
+                f"{self.most_bytes / 1e9:g}: use fewer of these, or a smaller model."
+            )
+
     def begin(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Examples:
         """Check the examples, and forget whatever was learnt before."""
         rows = as_rows(X, self.keeps_sparse)
         classes, examples = check_examples(rows, y, sample_weight, self.class_weight)
         self.check_keywords()
+        self.check_room(examples.X, len(classes))
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         if (names := column_names(X)) is not None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from importlib import import_module
 from math import inf
 from types import ModuleType
@@ -79,6 +79,17 @@ class Setting:
 
 
 @dataclass(frozen=True)
+class Pairing:
+    """What is particular about putting one of ours beside its twin."""
+
+    why_they_differ: str = ""  # Where the two can disagree although neither has a fault.
+    slower: float = 3  # About how many times as long the twin takes, for announcing a wait.
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # Given to ours, so that the two match.
+    # If it is compared in several forms: each one's id, title and keywords.
+    forms: Mapping[str, tuple[str, Mapping[str, Any]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Kind:
     """A kind of model, as every page and the command know it."""
 
@@ -97,6 +108,8 @@ class Kind:
     most_scored: float = inf  # The most training rows that it is scored on, if that is slow.
     by_area: ByArea = "none"
     twin: Twin | None = None
+    pairing: Pairing = field(default_factory=Pairing)
+    onnx: str = ""  # Its function in classlab/export/onnx_models.py, unless it has `export`.
     inside: str = ""  # The dotted name of its module in classlab/inside/.
 
     @property

@@ -4,9 +4,11 @@ from functools import cache
 
 import mlcore
 from classlab.catalog import gradient, peers
-from classlab.catalog.kinds import Kind, Setting
+from classlab.catalog.kinds import Kind, Pairing, Setting
 
 TEXT_MODEL = "word-bayes"  # The default for data that holds text.
+ONE_OPTIMUM = "Both seek the same optimum, but their solvers stop at different points."
+ONE_FORMULA = "They use the same formula, and differ in rounding."
 DEPTH = Setting(
     "max_depth",
     "Greatest depth",
@@ -29,6 +31,8 @@ MODELS = {
         one_minimum=True,
         inside="classlab.inside.linear",
         twin=peers.one_vs_all,
+        pairing=Pairing(ONE_OPTIMUM),
+        onnx="layers",
     ),
     "softmax": Kind(
         "Softmax regression",
@@ -39,6 +43,8 @@ MODELS = {
         one_minimum=True,
         inside="classlab.inside.linear",
         twin=peers.softmax,
+        pairing=Pairing(ONE_OPTIMUM),
+        onnx="layers",
     ),
     "network": Kind(
         "Neural network",
@@ -48,6 +54,11 @@ MODELS = {
         seconds=gradient.seconds_of(mlcore.NeuralNet),
         inside="classlab.inside.network",
         twin=peers.network,
+        pairing=Pairing(
+            "They differ by chance: each starts from its own random weights.",
+            fixed={"learning_rate": 0.005, "decay": 0.0},  # scikit-learn's Adam has no decay.
+        ),
+        onnx="layers",
     ),
     "convnet": Kind(
         "Convolutional network",
@@ -57,6 +68,7 @@ MODELS = {
         seconds=gradient.seconds_of(mlcore.ConvNet, reuse=8),
         images_only=True,
         inside="classlab.inside.convnet",
+        onnx="layers",
     ),
     "knn": Kind(
         "Nearest neighbours",
@@ -79,6 +91,8 @@ MODELS = {
         most_scored=5000,
         inside="classlab.inside.neighbours",
         twin=peers.neighbours,
+        pairing=Pairing("They differ on ties between equally near neighbours."),
+        onnx="neighbours",
     ),
     "bayes": Kind(
         "Naive Bayes",
@@ -102,6 +116,8 @@ MODELS = {
         by_area="texts",
         inside="classlab.inside.bayes",
         twin=peers.bayes,
+        pairing=Pairing(ONE_FORMULA),
+        onnx="bayes",
         on_text=TEXT_MODEL,
     ),
     TEXT_MODEL: Kind(
@@ -125,6 +141,7 @@ MODELS = {
         counts_examples=True,
         inside="classlab.inside.word_bayes",
         twin=peers.word_bayes,
+        pairing=Pairing(ONE_FORMULA),
     ),
     "tree": Kind(
         "Decision tree",
@@ -135,6 +152,8 @@ MODELS = {
         by_area="all",
         inside="classlab.inside.tree",
         twin=peers.tree,
+        pairing=Pairing("They differ on ties: chance picks among equally good questions."),
+        onnx="tree",
     ),
     "forest": Kind(
         "Random forest",
@@ -158,6 +177,8 @@ MODELS = {
         by_area="all",
         inside="classlab.inside.forest",
         twin=peers.forest,
+        pairing=Pairing("They differ by chance: each draws its own random rows and features."),
+        onnx="forest",
     ),
     "svm": Kind(
         "Support vector machine",
@@ -208,6 +229,16 @@ MODELS = {
         most_scored=10_000,
         inside="classlab.inside.svm",
         twin=peers.svm,
+        pairing=Pairing(
+            ONE_OPTIMUM,
+            fixed={"break_ties": True},  # The twin's probabilities can only follow that rule.
+            slower=8,
+            forms={
+                "linear-svm": ("Linear SVM", {"kernel": "linear"}),
+                "rbf-svm": ("Kernel SVM", {"kernel": "rbf"}),
+            },
+        ),
+        onnx="svm",
     ),
 }
 PRETRAINED_TITLES = {

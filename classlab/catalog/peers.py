@@ -4,7 +4,7 @@ Each function takes a model's keywords and the rows to be fitted, and gives a co
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -93,42 +93,6 @@ def svm(ours: Keywords, X: Array, y: Array) -> Call:
     gamma = {"gamma": ours["gamma"]} if ours["kernel"] == "rbf" else {}
     keywords = {"kernel": ours["kernel"], "C": ours["C"], **gamma, "break_ties": ours["break_ties"]}
     return Call("sklearn.svm.SVC", **keywords)
-
-
-@dataclass(frozen=True)
-class Pairing:
-    """What is particular about putting one of ours beside its twin. A model need not have one."""
-
-    why_they_differ: str = ""  # Where the two can disagree although neither has a fault.
-    slower: float = 3  # About how many times as long the twin takes, for announcing a wait.
-    fixed: Keywords = field(default_factory=dict)  # Ours is given these, so that the two match.
-    # If it is compared in several forms: each one's id, title and keywords.
-    forms: Mapping[str, tuple[str, Keywords]] = field(default_factory=dict)
-
-
-_ONE_OPTIMUM = "Both seek the same optimum, but their solvers stop at different points."
-PAIRINGS = {
-    "one-vs-all": Pairing(_ONE_OPTIMUM),
-    "softmax": Pairing(_ONE_OPTIMUM),
-    "network": Pairing(
-        "They differ by chance: each starts from its own random weights.",
-        fixed={"learning_rate": 0.005, "decay": 0.0},  # scikit-learn's Adam has no decay.
-    ),
-    "knn": Pairing("They differ on ties between equally near neighbours."),
-    "bayes": Pairing("They use the same formula, and differ in rounding."),
-    "word-bayes": Pairing("They use the same formula, and differ in rounding."),
-    "tree": Pairing("They differ on ties: chance picks among equally good questions."),
-    "forest": Pairing("They differ by chance: each draws its own random rows and features."),
-    "svm": Pairing(
-        _ONE_OPTIMUM,
-        fixed={"break_ties": True},  # The twin's probabilities can only follow that rule.
-        slower=8,
-        forms={
-            "linear-svm": ("Linear SVM", {"kernel": "linear"}),
-            "rbf-svm": ("Kernel SVM", {"kernel": "rbf"}),
-        },
-    ),
-}
 
 
 @dataclass(frozen=True)

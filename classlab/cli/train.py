@@ -54,9 +54,9 @@ def run(args: Namespace) -> int:
     rows = experiment.split_and_prepare(data, settings)
     training, held_out = rows.train, rows.held
     notes += filter(None, [experiment.copies_note(data, settings)])
+    rows.check_room(model := settings.make_model())
     if wait := waiting.warning(waiting.seconds(settings, *rows.workload(settings.kind.defaults))):
         say(f"Training {wait}. Ctrl+C stops it.", aside=True)
-    model = settings.make_model()
     if (suffix in EXPORTS and data.messages) or (suffix == ".mat" and data.pictured):
         EXPORTS[suffix](rows.pipeline(model))  # It refuses, so do not train first.
     if suffix == ".mat":

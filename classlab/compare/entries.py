@@ -8,7 +8,7 @@ import mlcore
 from classlab.catalog import MODELS, Kind, Setting, gradient
 from classlab.catalog.calls import Call
 from classlab.catalog.kinds import ByArea, Twin, write
-from classlab.catalog.peers import LAYERS, PAIRINGS, PEERS, Keywords, Pairing
+from classlab.catalog.peers import LAYERS, PEERS, Keywords
 from classlab.experiment import waiting
 from mlcore.arrays import Array
 
@@ -115,7 +115,7 @@ def _entries_of(id: str, kind: Kind) -> Iterator[Entry]:
         """Every model gets the same rows, and filters cannot slide over learnt features."""
         return kind.suits(data) and not (kind.images_only and data.pictured)
 
-    pairing = PAIRINGS.get(id, Pairing())
+    pairing = kind.pairing
     for form, (title, keywords) in (pairing.forms or {id: (kind.title, {})}).items():
         fixed = {**pairing.fixed, **keywords}
         knobs, sides = tuple(_knobs(kind, fixed)), _sides(kind, fixed, pairing.slower)

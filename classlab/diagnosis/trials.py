@@ -20,7 +20,7 @@ from classlab.runtime.caches import Cache
 from classlab.runtime.parcels import fingerprint
 from mlcore import metrics, significance
 from mlcore.arrays import Array
-from mlcore.data.steps import MANY_FLAGS
+from mlcore.data.one_hot import MANY_FLAGS
 from mlcore.refusal import Refusal
 
 FOLDS = 3

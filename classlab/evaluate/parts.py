@@ -5,7 +5,7 @@ import numpy as np
 import mlcore
 from mlcore.arrays import Array
 from mlcore.data.images import SIDE, unroll
-from mlcore.data.steps import OneHot
+from mlcore.data.one_hot import OneHot
 
 PATCH = 4  # A patch's side. One pixel alone matters little, since its neighbours say the same.
 ACROSS = SIDE // PATCH

@@ -3,7 +3,7 @@
 import mlcore
 from mlcore.refusal import Refusal
 
-MOST_BYTES = 2_800_000_000  # With the program itself, that is 3 GB.
+MOST_BYTES = int(mlcore.Model.most_bytes)
 # Bytes, as measured with softmax regression on a million rows.
 FOR_A_CELL = 16  # Of the data, which is there once whole and once as the split's two sides.
 FOR_AN_INPUT = 12  # Of the prepared rows, with the solver's own copy.

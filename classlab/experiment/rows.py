@@ -16,7 +16,7 @@ from classlab.runtime import aside
 from classlab.runtime.caches import Made
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
-from mlcore.arrays import Array, Rows, is_sparse
+from mlcore.arrays import Array, Rows, bytes_of, is_sparse
 from mlcore.data.copies import group_copies
 from mlcore.data.toys import SHAPES
 from mlcore.handwriting.augment import MOST_GENERATED
@@ -90,6 +90,12 @@ class Experiment:
     def baseline(self) -> float:
         """The accuracy on the judged rows of always answering the commonest training class."""
         return mlcore.baseline_accuracy(self.train.y, self.judged[0].y)
+
+    def check_room(self, model: mlcore.Model) -> None:
+        """Refuse a model that cannot train beside the data, its two sides and the prepared rows."""
+        sides = bytes_of(self.train.X) + bytes_of(self.held.X)
+        prepared = bytes_of(self.X) + bytes_of(self.X_held)
+        model.check_room(self.X, len(self.train.class_names), 2 * sides + prepared)
 
     def pipeline(self, model: Any) -> mlcore.Pipeline:
         data = self.train

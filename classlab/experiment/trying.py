@@ -16,6 +16,7 @@ def fitted(
 ) -> mlcore.Model:
     """The trained model. It may raise `Diverged` or, once `stop()` is true, `Stopped`."""
     model, schedule = settings.make_model(), Schedule(start, watched=False, stop=stop)
+    rows.check_room(model)
     if isinstance(model, mlcore.Classifier):
         model.tol, schedule.last = TOL, settings.epochs
     for _ in model.learn(model.begin(rows.X, rows.y, None), schedule):

@@ -12,12 +12,12 @@ from mlcore import Model, NeuralNet, OneVsAll, Pipeline, Softmax
 from mlcore.arrays import Array
 from mlcore.data.datasets import PICTURED
 from mlcore.data.pipeline import core_of, features_of, threshold_of
-from mlcore.data.steps import Fill, Standardizer, Tame
+from mlcore.data.steps import Fill, MarkMissing, Standardizer, Tame
 from mlcore.io.course import course_order, to_thetas
 from mlcore.refusal import Refusal
 
 MAT_VARIABLE = re.compile(
-    r"Theta\d+|all_theta|outputs|class_names|feature_names|fills|lowest|highest|unit"
+    r"Theta\d+|all_theta|outputs|class_names|feature_names|fills|missing_codes|lowest|highest|unit"
 )
 
 
@@ -68,6 +68,8 @@ def to_mat(model: Model | Pipeline) -> bytes:
     if features and (fill := features.step(Fill)):
         variables["fills"] = fill.values
         texts += cell_of_texts("feature_names", features.names)
+    if features and (marking := features.step(MarkMissing)):
+        variables["missing_codes"] = marking.codes
     if features and (tame := features.step(Tame)) and len(tame.columns):
         variables |= {"lowest": tame.low, "highest": tame.high, "unit": tame.unit}
     if isinstance(core, NeuralNet):

@@ -3,6 +3,7 @@
 from math import inf
 from typing import Any
 
+from classlab.catalog import MODELS
 from mlcore import Model, Pipeline, Refusal
 from mlcore.data.datasets import PICTURED
 from mlcore.data.pipeline import core_of, features_of, threshold_of
@@ -15,14 +16,15 @@ def to_onnx(model: Model | Pipeline) -> bytes:
 
     For a model of pictures or doodles, "X" holds the pictures themselves.
     """
-    from classlab.export.onnx_graph import Graph  # Only now: onnx is slow to import.
-    from classlab.export.onnx_models import OPERATORS
+    from classlab.export import onnx_models  # Only now: onnx is slow to import.
+    from classlab.export.onnx_graph import Graph
 
     core, features = core_of(model), features_of(model)
     if features and features.messages:
         raise Refusal(NO_ONNX)
     # A subclass may differ from its parent, so it needs an `export` of its own.
-    operators = OPERATORS.get(type(core)) or vars(type(core)).get("export")
+    listed = {kind.model: kind.onnx for kind in MODELS.values()}.get(type(core))
+    operators = getattr(onnx_models, listed) if listed else vars(type(core)).get("export")
     if not operators:
         raise Refusal(
             f"Only a model with ONNX operators can be exported, not {type(core).__name__}."

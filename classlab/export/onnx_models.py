@@ -1,6 +1,5 @@
 """Each kind of model as ONNX operators, from its prepared rows to its scores and probabilities."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from mlcore.models.growing.nodes import LEAF, Nodes
 from mlcore.models.svm import LEAST_LEAD
 
 
-def _layers(model: Any, add: Graph, A: str) -> tuple[str, str]:
+def layers(model: Any, add: Graph, A: str) -> tuple[str, str]:
     Thetas, activation = model.unpack(model.theta_), getattr(model, "activation", "").capitalize()
     if isinstance(model, mlcore.ConvNet):
         A, Thetas = _convolved(add, A, Thetas[:2], activation), Thetas[2:]
@@ -38,7 +37,7 @@ def _convolved(add: Graph, X: str, Thetas: list[Array], activation: str) -> str:
     return add("Flatten", add("Transpose", A, perm=[0, 2, 3, 1]))
 
 
-def _neighbours(model: mlcore.KNeighbors, add: Graph, X: str) -> tuple[str, str]:
+def neighbours(model: mlcore.KNeighbors, add: Graph, X: str) -> tuple[str, str]:
     X_train = as_rows(model.X_)
     centre = X_train.mean(axis=0, dtype=float)
     rows = add.widened(add("Identity", (X_train - centre).T))
@@ -56,7 +55,7 @@ def _neighbours(model: mlcore.KNeighbors, add: Graph, X: str) -> tuple[str, str]
     return tally, add("Div", tally, add("ReduceSum", tally, [1]))
 
 
-def _bayes(model: mlcore.NaiveBayes, add: Graph, X: str) -> tuple[str, str]:
+def bayes(model: mlcore.NaiveBayes, add: Graph, X: str) -> tuple[str, str]:
     offsets = add("Sub", add("Unsqueeze", add.widened(X), [1]), add.exact(model.means_))
     misfit = add("Div", add("Mul", offsets, offsets), add.exact(2 * model.variances_))
     at_the_means = np.log(model.priors_) - np.log(2 * np.pi * model.variances_).sum(axis=1) / 2
@@ -64,11 +63,11 @@ def _bayes(model: mlcore.NaiveBayes, add: Graph, X: str) -> tuple[str, str]:
     return Z, add("Softmax", Z, axis=1)
 
 
-def _tree(model: mlcore.DecisionTree, add: Graph, X: str) -> tuple[str, str]:
+def tree(model: mlcore.DecisionTree, add: Graph, X: str) -> tuple[str, str]:
     return _trees(add, X, model.nodes_, np.array([model.root_]), len(model.classes_), model.depth_)
 
 
-def _forest(model: mlcore.RandomForest, add: Graph, X: str) -> tuple[str, str]:
+def forest(model: mlcore.RandomForest, add: Graph, X: str) -> tuple[str, str]:
     return _trees(add, X, model.nodes_, model.roots_, len(model.classes_), len(model.nodes_))
 
 
@@ -99,7 +98,7 @@ def _trees(add: Graph, X: str, nodes: Nodes, roots: Array, K: int, depth: int) -
     return P, P
 
 
-def _svm(model: mlcore.SVM, add: Graph, X: str) -> tuple[str, str]:
+def svm(model: mlcore.SVM, add: Graph, X: str) -> tuple[str, str]:
     K, X = len(model.classes_), add("Sub", add.widened(X), add.exact(model.centre_))
     vectors, own = as_rows(model.support_vectors_) - model.centre_, model.support_classes_
     if model.kernel == "linear":
@@ -126,16 +125,3 @@ def _svm(model: mlcore.SVM, add: Graph, X: str) -> tuple[str, str]:
     defeats = add("Min", add("ReduceMin", f, axes=[2], keepdims=0), add.exact(-LEAST_LEAD))
     Z = add("Where", is_winner, add.exact(0), defeats)
     return Z, add("Softmax", add("Mul", Z, add.exact(model.sharpness_)), axis=1)
-
-
-OPERATORS: dict[type, Callable[[Any, Graph, str], tuple[str, str]]] = {
-    mlcore.OneVsAll: _layers,
-    mlcore.Softmax: _layers,
-    mlcore.NeuralNet: _layers,
-    mlcore.ConvNet: _layers,
-    mlcore.KNeighbors: _neighbours,
-    mlcore.NaiveBayes: _bayes,
-    mlcore.DecisionTree: _tree,
-    mlcore.RandomForest: _forest,
-    mlcore.SVM: _svm,
-}

@@ -10,7 +10,7 @@ from classlab.figures.text import count
 from classlab.figures.words import shown
 from mlcore.arrays import Array
 from mlcore.data.images import SIDE
-from mlcore.data.steps import MISSING, OneHot
+from mlcore.data.one_hot import MISSING, OneHot
 
 SPREAD_DIGITS = 3  # A value is written to about a thousandth of its column's range.
 PIXEL_DECIMALS = 3

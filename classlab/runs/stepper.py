@@ -24,6 +24,7 @@ class Stepper:
 
     def __init__(self, settings: Settings, rows: experiment.Experiment) -> None:
         self.model = settings.make_model()
+        rows.check_room(self.model)
         self.reached = -1.0  # The last step trained, which may be ahead of the one on show.
         self._waited = 0.0  # Seconds in mid-step that were other people's turns.
         self.ended = False  # Whether the steps have run out, by themselves or by diverging.

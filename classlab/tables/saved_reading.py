@@ -10,6 +10,7 @@ from classlab.tables.table import Column, Table
 from classlab.tables.units import split_name
 from mlcore import Classifier, Pipeline
 from mlcore.arrays import Array
+from mlcore.data.datasets import MISSING_CODES
 from mlcore.refusal import Refusal
 
 KEY = "table_reading"  # In a pipeline's notes.
@@ -64,7 +65,9 @@ def notes_for_model(table: Table, decisions: Decisions) -> dict[str, Any]:
         {name: _notation(table[name]) for name, use in decisions.uses.items() if use == NUMBER},
         table.encoding,
     )
-    return {"label": decisions.label, KEY: msgspec.to_builtins(reading)}
+    notes = {"label": decisions.label, KEY: msgspec.to_builtins(reading)}
+    codes = {name: one.missing_code for name, one in reading.numbers.items() if one.missing_code}
+    return notes | ({MISSING_CODES: codes} if codes else {})
 
 
 def reading_of(model: Classifier | Pipeline) -> Reading:

@@ -21,6 +21,7 @@ PENGUIN_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 PENGUIN_TEXTS = {"island": ("Biscoe", "Dream", "Torgersen"), "sex": ("female", "male")}
 Holds = Literal["table", "text", "images", "digits", "pictures", "doodles"]
 PICTURED = ("pictures", "doodles")
+MISSING_CODES = "missing_codes"  # In the notes: by column, the number that stands for "unknown".
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,15 @@ import numpy as np
 
 from mlcore.arrays import Array, dense
 from mlcore.data.cells import Cells, as_cells
-from mlcore.data.datasets import PICTURED, Dataset, Holds, message_columns
+from mlcore.data.datasets import MISSING_CODES, PICTURED, Dataset, Holds, message_columns
+from mlcore.data.one_hot import MANY_FLAGS, OneHot
+from mlcore.data.polynomial import Polynomial
 from mlcore.data.steps import (
     FILLS,
-    MANY_FLAGS,
+    NO_CODE,
     Centre,
     Fill,
-    OneHot,
-    Polynomial,
+    MarkMissing,
     Preparation,
     Standardizer,
     Tame,
@@ -64,6 +65,8 @@ class Features:
         self.names = tuple(data.feature_names)
         # A model keeps the words that it has learnt, and never anybody's messages.
         self.categories = dict(data.categories) | dict.fromkeys(data.messages, Messages())
+        codes = data.notes.get(MISSING_CODES, {})
+        self.missing_codes = {name: float(codes[name]) for name in self.names if name in codes}
         self.branches = self.unfitted_branches()
         self._require_learnt(data.X)
         for branch in self.branches:
@@ -79,6 +82,9 @@ class Features:
         steps: list[Preparation] = [Fill(choice("fill", self.fill, FILLS))]
         if standardize := self.standardize or bool(self.messages):
             steps = [Tame(), *steps, Standardizer()] if self.tame else [*steps, Standardizer()]
+        if self.missing_codes:
+            codes = [self.missing_codes.get(self.names[j], NO_CODE) for j in self.number_columns]
+            steps.insert(0, MarkMissing(np.array(codes)))
         if (degree := whole("The degree", self.degree)) > 1:
             # Where x reaches 3, x⁸ reaches 6,561. So the terms are standardised in their turn.
             steps += [Polynomial(degree), Standardizer()] if standardize else [Polynomial(degree)]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
+from mlcore.metrics import best_other
 from mlcore.refusal import Refusal, number
 
 ROUNDING = 1 - 1e-14  # 30 votes of 100 reach a threshold of 0.3, however they were added up.
@@ -31,8 +32,7 @@ class Threshold:
 
     def choose(self, Z: Array, P: Array, k: int) -> Array:
         """Each row's answer, as a column of the scores Z. The positive class is column k."""
-        others = np.where(np.arange(Z.shape[1]) == k, -np.inf, Z)
-        return np.where(P[:, k] >= self.at * ROUNDING, k, others.argmax(axis=1))
+        return np.where(P[:, k] >= self.at * ROUNDING, k, best_other(Z, k))
 
 
 class Counts(NamedTuple):

@@ -16,7 +16,7 @@ from mlcore.data.datasets import Dataset
 from mlcore.data.features import Branch, Features
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline
-from mlcore.data.steps import Fill, Standardizer, Tame
+from mlcore.data.steps import NO_CODE, Fill, MarkMissing, Standardizer, Tame
 from mlcore.io.archive import require
 from mlcore.models.linear import OneVsAll, Softmax
 from mlcore.models.network import NeuralNet
@@ -86,6 +86,11 @@ def from_thetas(variables: Mapping[str, Any]) -> Any:
         features.standardize = True
         steps = [Tame(low, high, unit), Fill(values=fills), Standardizer(np.zeros(n), np.ones(n))]
         features.branches = [Branch(list(range(n)), steps)]
+    if "missing_codes" in variables:
+        codes = np.ravel(variables["missing_codes"]).astype(float)
+        require(len(codes) == n and np.isfinite(codes).all() and (codes != NO_CODE).any())
+        features.missing_codes = dict(zip(columns, codes.tolist(), strict=True))
+        features.branches[0].steps.insert(0, MarkMissing(codes))
     return Pipeline(features, model.build(n, np.arange(K)).at(theta), tuple(labels.tolist()))
 
 

@@ -8,12 +8,23 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.data.datasets import Holds
 from mlcore.data.features import Branch, Features
-from mlcore.data.steps import STEPS
+from mlcore.data.one_hot import OneHot
+from mlcore.data.polynomial import Polynomial
+from mlcore.data.steps import Centre, Fill, MarkMissing, Standardizer, Tame
 from mlcore.io.archive import plain, require, texts, under
 from mlcore.text.messages import Messages
 from mlcore.text.word_counts import WordCounts
 
-KINDS: dict[str, type[Any]] = STEPS | {"words": WordCounts}
+KINDS: dict[str, type[Any]] = {
+    "mark-missing": MarkMissing,
+    "tame": Tame,
+    "fill": Fill,
+    "standardize": Standardizer,
+    "centre": Centre,
+    "polynomial": Polynomial,
+    "one-hot": OneHot,
+    "words": WordCounts,
+}
 
 
 def store(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
@@ -28,12 +39,13 @@ def store(features: Features, arrays: dict[str, Array]) -> dict[str, Any]:
                 else:
                     accounts[s][name] = value
         branches.append({"columns": columns, "steps": accounts})
+    seldom = {"messages": features.messages, "missing_codes": features.missing_codes}
     return {
         "keywords": {f.name: plain(getattr(features, f.name)) for f in fields(features)},
         "names": features.names,
         "categories": features.categories,
         "branches": branches,
-    } | ({"messages": features.messages} if features.messages else {})
+    } | {name: value for name, value in seldom.items() if value}
 
 
 def restore(stored: dict[str, Any], arrays: dict[str, Array], holds: Holds) -> Features:
@@ -43,6 +55,7 @@ def restore(stored: dict[str, Any], arrays: dict[str, Array], holds: Holds) -> F
     features.names = texts(stored["names"])
     features.categories = {name: texts(known) for name, known in stored["categories"].items()}
     features.categories |= dict.fromkeys(texts(stored.get("messages", [])), Messages())
+    features.missing_codes = {n: float(c) for n, c in stored.get("missing_codes", {}).items()}
     features.branches = []
     pairs = zip(stored["branches"], features.unfitted_branches(), strict=True)
     for b, (branch, expected) in enumerate(pairs):

@@ -24,7 +24,8 @@ from mlcore.refusal import Refusal, whole
 from mlcore.schedule import Schedule
 
 ROWS_SIDE_BY_SIDE = 100_000  # Trees are grown together until they have about this many rows.
-MOST_NODES = 10_000_000  # Of all trees, which then about fill the largest model file.
+CELLS_SIDE_BY_SIDE = 40_000_000  # Or this many cells, since a node may be dealt every feature.
+MOST_BYTES = 500_000_000  # Of all trees, which then about fill the largest model file.
 MOST_DRAWS_A_ROW = 4  # On average, however heavy the rows' weights are.
 
 
@@ -45,7 +46,7 @@ class RandomForest(TreeKeywords):
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         X, y, _ = examples
         splitter, bootstrap = splitter_for(self, X, schedule.check_stop), _Bootstrap(examples)
-        together = max(1, ROWS_SIDE_BY_SIDE // len(y))
+        together = max(1, min(ROWS_SIDE_BY_SIDE // len(y), CELLS_SIDE_BY_SIDE // (X.size or 1)))
         parts: list[Nodes] = []
         roots: list[int] = []
         while (grown := len(roots)) < self.n_estimators:
@@ -55,7 +56,7 @@ class RandomForest(TreeKeywords):
             samples = Members(np.bincount(tree), rows, y[rows], times[tree, rows])
             parts += grow(splitter, samples, first)
             roots += range(first, first + count)
-            if sum(map(len, parts)) / len(roots) * self.n_estimators > MOST_NODES:
+            if sum(part.nbytes for part in parts) / len(roots) * self.n_estimators > MOST_BYTES:
                 raise Refusal(
                     f"{self.n_estimators} trees as large as these would not fit in memory: use "
                     "fewer trees, or limit their depth."

@@ -13,7 +13,7 @@ from mlcore.classifier import Classifier
 from mlcore.layers import dense, dense_gradient
 from mlcore.losses import CrossEntropy, SigmoidLoss, SoftmaxLoss
 from mlcore.optim import lbfgs
-from mlcore.optim.linear_solver.problem import LinearProblem, TwoClassProblem
+from mlcore.optim.linear_solver.problem import LinearProblem, TwoClassProblem, solver_bytes
 from mlcore.optim.objective import Objective
 
 
@@ -49,6 +49,10 @@ class Linear(Classifier):
         X, Y, weights = objective.X, objective.Y, objective.weights
         kind = TwoClassProblem if Y.shape[1] == 2 else LinearProblem
         return kind(cast(CrossEntropy, self.loss), self.lam, self.unpack(theta)[0], X, Y, weights)
+
+    def training_bytes(self, X: Array, K: int) -> float:
+        solved = self.plan(1).optimizer == "lbfgs"
+        return solver_bytes(X, K) if solved else super().training_bytes(X, K)
 
     @property
     def coef_(self) -> Array:

@@ -33,6 +33,9 @@ class KNeighbors(Model):
     def check_keywords(self) -> None:
         whole("n_neighbors", self.n_neighbors)
 
+    def training_bytes(self, X: Array, K: int) -> float:
+        return 12 * X.size  # The latest sample, and the search's own copy in float32.
+
     def learn(self, examples: Examples, schedule: Schedule) -> Iterator[float]:
         # Shares that add up to 1 are no counts of rows: with them, every row would get a vote.
         heavier = 1 if examples.weights is None else max(1, 1 / examples.weights.mean())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlcore.arrays import Array, pieces
+from mlcore.arrays import Array, pieces, squared_distances
 from mlcore.data.datasets import Dataset
 from mlcore.data.pipeline import Pipeline
 from mlcore.explain import has_smooth_scores
@@ -63,14 +63,13 @@ class Likeness(NamedTuple):
         groups = np.arange(len(X)) if data.groups is None else data.groups
         gaps = []
         for rows in pieces(len(X), 500):
-            apart = np.where(groups[rows, None] != groups, _distances(X[rows], X), np.inf)
-            gaps.append(apart.min(axis=1))
-        return cls(
-            model, X, FURTHER * float(np.quantile(np.concatenate(gaps), 0.95, method="higher"))
-        )
+            apart = np.where(groups[rows, None] != groups, squared_distances(X[rows], X), np.inf)
+            gaps.append(np.sqrt(apart.min(axis=1)))
+        usual_gap = float(np.quantile(np.concatenate(gaps), 0.95, method="higher"))
+        return cls(model, X, FURTHER * usual_gap)
 
     def distances(self, row: Array) -> Array:
-        return _distances(self.model.prepare(row[None]), self.X)[0]
+        return np.sqrt(squared_distances(self.model.prepare(row[None]), self.X)[0])
 
     def nearest(self, row: Array, count: int = 5) -> Array:
         """The numbers of the examples that are most like a row, nearest first."""
@@ -79,8 +78,3 @@ class Likeness(NamedTuple):
     def is_unlike(self, row: Array) -> bool:
         """Whether it lies further from every example than the examples lie from each other."""
         return bool(self.distances(row).min() > self.reach)
-
-
-def _distances(A: Array, B: Array) -> Array:
-    """From each row of A to each row of B, by ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖²."""
-    return np.sqrt((np.vecdot(A, A)[:, None] - 2 * A @ B.T + np.vecdot(B, B)).clip(0))

@@ -13,6 +13,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.data.pipeline import Pipeline
+from mlcore.metrics import best_other
 from mlcore.refusal import Refusal
 from mlcore.text.messages import text_at
 from mlcore.text.words import places_of_words
@@ -64,7 +65,7 @@ def word_pushes(pipeline: Pipeline, row: Any) -> WordPushes:
     x: Any = features.transform(cells)
     Z = model.class_scores(x)
     answer = int(pipeline.choose(Z)[0])
-    rival = int(np.where(np.arange(Z.shape[1]) == answer, -np.inf, Z[0]).argmax())
+    rival = int(best_other(Z, answer)[0])
 
     vocabulary = features.vocabulary
     first_word = x.shape[1] - len(vocabulary)

@@ -10,7 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from classlab import tables
 from mlcore import Dataset, DecisionTree, Features, Pipeline, Softmax, split
-from mlcore.data.steps import MOST_FLAGS
+from mlcore.data.one_hot import MOST_FLAGS
 
 
 def numbers(X, y=None):

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 import mlcore
 from benchmarks.optimum import FAMILIES, LAMS, SHAPES, excess, hard_table
 from mlcore.optim import lbfgs
-from mlcore.optim.linear_solver import newton
+from mlcore.optim.linear_solver import hessian, newton
 from mlcore.optim.linear_solver.problem import LinearProblem
 
 KINDS = [mlcore.OneVsAll, mlcore.Softmax]
@@ -238,7 +238,7 @@ def test_a_sparse_table_has_the_optimum_of_its_dense_form(kind):
 @pytest.mark.parametrize("entries", [0, 3 * 6 * 6])
 def test_part_of_the_second_derivatives_will_do_where_all_are_too_many(monkeypatch, kind, entries):
     monkeypatch.setattr(newton, "QUICK_ENTRIES", entries)
-    monkeypatch.setattr(newton, "MOST_ENTRIES", entries)
+    monkeypatch.setattr(hessian, "MOST_ENTRIES", entries)
     X, y = hard_table("log-normal", 0, 120, 5, 3)
     model = kind().fit(X, y)
     assert model.converged_

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlcore
-from classlab import tables
+from classlab import export, tables
 from classlab.tables.dates import read_dates
 from classlab.tables.readers.encodings import usual_name
 from classlab.tables.remarks import foreign_words
@@ -179,6 +179,20 @@ def test_a_common_code_for_unknown_is_missing(dataset):
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
     P = tables.predict(model, b"x,a,b\n-999,55,50\n,55,50\n").probabilities
     assert np.allclose(P[0], P[1])
+
+
+def test_the_code_for_unknown_goes_wherever_the_model_does(dataset, tmp_path):
+    data = dataset(beside(np.where(np.arange(120) % 5, A + 1, -999)))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax(0.01)).fit(data)
+    X = np.array([[-999, 55, 50], [np.nan, 55, 50], [-998, 55, 50]])
+    P = model.predict_proba(X)
+    assert np.allclose(P[0], P[1]) and not np.allclose(P[0], P[2])
+    mlcore.save(mlcore.load(export.to_mat(model)), tmp_path / "from-mat.npz")
+    mlcore.save(model, tmp_path / "model.npz")
+    for file in tmp_path.glob("*.npz"):
+        assert np.allclose(mlcore.load(file).predict_proba(X), P)
+    session = pytest.importorskip("onnxruntime").InferenceSession(export.to_onnx(model))
+    assert np.allclose(session.run(["probabilities"], {"X": X.astype("f4")})[0], P, atol=1e-4)
 
 
 def test_a_unit_may_move_but_not_change(fit):

@@ -105,7 +105,7 @@ def test_the_listed_words_are_those_of_each_class(texts):
 def test_many_categories_are_sparse_and_flag_the_same_cells(wide):
     features = mlcore.Features().fit(wide)
     X = np.vstack([wide.X[:50], [[130, np.nan]]])
-    flags = features.step(mlcore.data.steps.OneHot).flags
+    flags = features.step(mlcore.data.one_hot.OneHot).flags
     assert features.transform(X).toarray().tolist() == [[x[j] == c for j, c in flags] for x in X]
 
 

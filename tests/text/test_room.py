@@ -41,7 +41,7 @@ def test_preparation_that_makes_too_many_features(iris, monkeypatch):
 
 
 def test_a_forest_that_would_grow_too_large(monkeypatch):
-    monkeypatch.setattr(forest, "MOST_NODES", 1000)
+    monkeypatch.setattr(forest, "MOST_BYTES", 45_000)
     X, y = np.arange(200.0)[:, None], np.arange(200) % 2
     mlcore.RandomForest(20, max_depth=3).fit(X, y)
     with pytest.raises(mlcore.Refusal, match="fewer trees"):

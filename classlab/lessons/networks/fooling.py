@@ -16,6 +16,7 @@ from mlcore.arrays import Array
 from mlcore.data.datasets import digit_set
 from mlcore.data.splits import one_hot
 from mlcore.layers import dense_back
+from mlcore.metrics import best_other
 
 LEVELS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 FAINT = 4  # About 2 units of lightness L*, where 2.3 is the usual "just noticeable difference".
@@ -30,7 +31,7 @@ def slopes(model: mlcore.NeuralNet, X: Array, y: Array) -> Array:
     Thetas = model.unpack(model.theta_)
     Z, trace = model.forward(Thetas, X)
     right = one_hot(y, Z.shape[1])
-    rival = one_hot(np.where(right, -np.inf, Z).argmax(axis=1), Z.shape[1])
+    rival = one_hot(best_other(Z, y), Z.shape[1])
     unused = model.unpack(np.empty_like(model.theta_))  # For the weights' own slopes.
     return dense_back(Thetas[0], model.backward(Thetas, trace, rival - right, unused))
 
@@ -93,7 +94,7 @@ def scene(levels: int) -> Scene:
     data, row, X = digits.unseen(), victim(), changed(levels)
     x, y, new = data.X[row], data.y[row], X[row]
     Z = network().class_scores(np.array([x, new]))
-    rival = int(np.where(np.arange(10) == y, -np.inf, Z[0]).argmax())
+    rival = int(best_other(Z, y)[0])
     before, after = Z[:, y] - Z[:, rival]
     return Scene(
         _picture(x, new, levels),

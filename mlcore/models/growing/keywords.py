@@ -36,5 +36,8 @@ class TreeKeywords(Model):
         named = rule is None or isinstance(rule, str)
         return max(1, rules[rule]) if named else min(n, whole("max_features", rule))  # type: ignore[index]
 
+    def training_bytes(self, X: Array, K: int) -> float:
+        return 20 * X.size
+
     def probabilities(self, Z: Array) -> Array:
         return Z

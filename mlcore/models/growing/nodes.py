@@ -71,6 +71,10 @@ class Nodes:
     def arrays(self) -> dict[str, Array]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.arrays().values())
+
     @classmethod
     def checked(cls, arrays: Mapping[str, Array], n: int, K: int) -> Self:
         """Nodes from a file, once it is certain that every row reaches a leaf with a tally."""

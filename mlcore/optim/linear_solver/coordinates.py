@@ -32,9 +32,7 @@ class Coordinates:
 
     def _dense_with_ones(self, X: Array) -> Array:
         sample = X[:: 1 + self.m // SAMPLE].astype(float)
-        self.centre = _quantile(
-            sample, 0.5
-        )  # A wild cell would drag a mean away from all other rows.
+        self.centre = _quantile(sample, 0.5)  # A wild cell would drag a mean away from the rest.
         self.noise = self.m * (NOISE * _quantile(np.abs(sample), 0.9)) ** 2
         X, spread = X - self.centre, _quantile(np.abs(sample - self.centre), 0.9)
         is_wild = spread.any() and np.abs(X).max() > WILD * _quantile(spread[spread > 0], 0.5)

@@ -15,7 +15,7 @@ import numpy as np
 
 from mlcore.activations import sigmoid_slope
 from mlcore.arrays import Array
-from mlcore.optim.linear_solver.hessian import inverse_root
+from mlcore.optim.linear_solver.hessian import MOST_ENTRIES, inverse_root
 
 TYPICAL = 0.01  # p(1 − p), averaged over examples, near a good fit.
 ROWS_PER_FEATURE, SPARE_ROWS = 3, 400  # The shared H is estimated from a sample of this size.
@@ -123,6 +123,8 @@ def _price_of_correlations(m: int, n: int, K: int, sampled: int) -> float:
     Both are counted in multiplications. A step mostly waits for memory, which takes as long as 10
     for each value of X with one class and 40 with more, and NumPy's calls add ten million.
     """
+    if n**2 > MOST_ENTRIES:
+        return np.inf
     return (sampled * n**2 / 2 + 2 * n**3) / (m * n * (10 if K == 1 else 40) + 1e7)
 
 

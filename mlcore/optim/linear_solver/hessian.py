@@ -14,6 +14,7 @@ from mlcore.optim.linear_solver.coordinates import Coordinates
 from mlcore.optim.linear_solver.margins import Mistakes
 
 Part = Literal["diagonal", "class blocks", "whole"]
+MOST_ENTRIES = 20_000_000  # Of any H that is written out. That takes 160 MB.
 # Repeated columns would leave H no inverse. So its diagonal grows by this share, which is more than
 # rounding can take away.
 JITTER = 1e-12

@@ -18,7 +18,6 @@ from mlcore.optim.linear_solver.line_search import step_length
 from mlcore.optim.linear_solver.margins import Labels, Mistakes, balanced
 
 QUICK_ENTRIES = 250_000  # A whole H of this size takes a few milliseconds to invert.
-MOST_ENTRIES = 20_000_000  # One of this size takes 160 MB.
 MOST_ROUNDS = 100  # Of conjugate gradients, for one step.
 MOST_TRIALS = 200  # A wild cell can call for a length of 2⁻¹⁰⁰, found to float64's last digit.
 ROUGH = 1e-3  # Far from the optimum, a step may leave this share of its gain unfound.
@@ -45,7 +44,7 @@ class Newton:
             "whole": self.point.size * self.point.shape[1],
         }
         # The parts of H that fit in memory, least first. The first is used until it falls short.
-        self.parts = [part for part, size in entries.items() if size <= MOST_ENTRIES]
+        self.parts = [part for part, size in entries.items() if size <= hessian.MOST_ENTRIES]
         if entries["whole"] <= QUICK_ENTRIES:
             self.parts = ["whole"]
         elif not rows.is_sparse:

@@ -13,6 +13,7 @@ from mlcore.losses import CrossEntropy, SigmoidLoss
 from mlcore.optim.lbfgs import Descent
 from mlcore.optim.linear_solver.centred import CentredSearch
 from mlcore.optim.linear_solver.coordinates import Coordinates
+from mlcore.optim.linear_solver.hessian import MOST_ENTRIES
 from mlcore.optim.linear_solver.margins import Labels, balanced
 from mlcore.optim.linear_solver.newton import Newton
 
@@ -22,6 +23,19 @@ TINY = 2000  # Up to this many values in X, Newton's method alone is about as qu
 # Newton's method takes about as long as one L-BFGS step for each unknown, so L-BFGS gets as many
 # before it gives way. The upper limit leaves room in the default 500 epochs.
 LEAST_STEPS, MOST_STEPS = 20, 300
+MOST_NEWTON_BYTES = 1.2e9  # A dense table that would take more is left to L-BFGS alone.
+
+
+def solver_bytes(X: Any, K: int) -> float:
+    """The most memory that the way to the optimum takes, as measured."""
+    m, n = X.shape
+    if not isinstance(X, np.ndarray):
+        return _newton_bytes(X, K) + 32 * min(K * n**2, MOST_ENTRIES) + 128 * K * n
+    return max(5 * X.size + 40 * m * K, min(_newton_bytes(X, K), MOST_NEWTON_BYTES)) + 128 * K * n
+
+
+def _newton_bytes(X: Any, K: int) -> float:
+    return 24 * X.size + 80 * X.shape[0] * K
 
 
 class LinearProblem:
@@ -51,6 +65,7 @@ class LinearProblem:
             unknowns = min(m, 1 + n) * (1 if self.loss.independent else len(self.Theta))
             # Without a penalty a large table seldom has an optimum, and Newton would seek it long.
             alone = not self.lam and unknowns > MOST_STEPS
+            alone |= _newton_bytes(self.X, len(self.Theta)) > MOST_NEWTON_BYTES
             patience = None if alone else min(max(LEAST_STEPS, unknowns), MOST_STEPS)
             proved = yield from self._follow(self._centred().descend(tol, goal, patience))
             if proved or alone:

@@ -14,6 +14,7 @@ from mlcore.optim.svm_solver.duels import Duels
 
 MOST_DUELS = 8  # One number needs only a sample of the duels,
 MOST_ROWS = 150  # and of each kind of row: free, at its limit, and with α = 0.
+MOST_FREE = 2000  # A large table gets more free rows, up to this many: 32 MB of the kernel.
 MOST_DROP = 2  # The estimate fails when a row's leaving moves the margin by more than its width.
 LIMITS = 0.01, 100
 
@@ -39,7 +40,7 @@ def _left_out(duels: Duels, pair: int, weights: Array) -> Array:
     is_free, idle, y = problem.free(), problem.beta == 0, np.sign(problem.low + problem.high)
     kinds = [np.flatnonzero(kind) for kind in (is_free, ~is_free & ~idle, idle)]
     # Fewer free rows make the spans too long, but their cost is the cube of their number.
-    most_free = MOST_ROWS + len(weights) // 50
+    most_free = min(MOST_ROWS + len(weights) // 50, MOST_FREE)
     free, bound, rest = map(_spread_out, kinds, (most_free, MOST_ROWS, MOST_ROWS))
     some, support = np.r_[free, bound, rest], np.r_[free, bound]
     margins = 1 - y * (problem.residual - problem.intercept())

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Array, squared_lengths
+from mlcore.arrays import Array, dense, squared_distances, squared_lengths
 from mlcore.optim.svm_solver.kernels import LEAST_EXPONENT, Kernel, Linear, Radial
 
 
@@ -17,11 +17,11 @@ class SparseLinear(Linear):
         self.largest = squared_lengths(points).max(initial=0) or 1.0
 
     def among(self, rows: Array) -> Array:
-        return np.array([_products(self.points[some], self.points[some]) for some in rows])
+        return np.array([dense(self.points[some] @ self.points[some].T) for some in rows])
 
 
 class SparseRadial(Radial):
-    """k(x, z) = exp(−γ(‖x‖² − 2 x·z + ‖z‖²))"""
+    """k(x, z) = exp(−γ‖x − z‖²)"""
 
     def __init__(self, points: Any, y: Array, K: int, gamma: float) -> None:
         Kernel.__init__(self, y, K)
@@ -31,13 +31,8 @@ class SparseRadial(Radial):
         return np.array([self._between(self.points[some], self.points[some]) for some in rows])
 
     def _between(self, points: Array, others: Array, out: Array | None = None) -> Array:
-        exponent = 2 * _products(points, others)
-        exponent -= squared_lengths(points)[:, None] + squared_lengths(others)
-        return np.exp((self.gamma * exponent).clip(LEAST_EXPONENT, 0), out=out)
+        exponent = -self.gamma * squared_distances(points, others)
+        return np.exp(np.maximum(exponent, LEAST_EXPONENT), out=out)
 
     def _extended(self, X: Array) -> Array:
         return X
-
-
-def _products(points: Any, others: Any) -> Array:
-    return (points @ others.T).toarray()
