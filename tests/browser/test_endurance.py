@@ -35,6 +35,8 @@ def test_a_download_outlasts_redraws_and_random_use_meets_no_bug(visit, server, 
     tab, random = Tab(page, server.url, person), Random(1)
     tab.open("train?data=iris&model=bayes")
     expect(page.get_by_role("button", name="Train", exact=True)).to_be_visible()
-    while len(tab.trail) < 6:
+    for _ in range(4):
+        tab.rests(seconds=90)
         hands.act(tab, random)
+    tab.rests(seconds=90)
     assert tab.errors() == []

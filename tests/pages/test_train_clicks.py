@@ -52,3 +52,12 @@ def test_a_click_after_a_run_asks_its_model_nothing_again(visit, monkeypatch):
     monkeypatch.setattr(mlcore.NeuralNet, "forward", lambda *a: asked.append(1) or forward(*a))
     assert not test.toggle("full_speed").set_value(False).run().exception
     assert not asked
+
+
+def test_a_setting_that_arrives_with_another_model_is_dropped(visit):
+    test = visit("train", data="iris", model="bayes")
+    boxes = {box.label: box for box in test.selectbox}
+    boxes["Model"].set_value("tree")
+    boxes["Smoothing"].select_index(1 - bool(boxes["Smoothing"].index))
+    assert not test.run().exception
+    assert test.session_state.settings.changed() == {"data": "iris", "model": "tree"}

@@ -44,6 +44,8 @@ def control(name: str, titles: Mapping[Any, str] | None = None, **more: Any) -> 
     key = session.key_showing(f"set_{name}", value, (titles or {}).values())
 
     def chosen(given: Any) -> None:
+        if name not in session.settings().offered:  # Another model came with the same click.
+            return
         if as_text:
             given = setting.read(given)
         change(name, _climbed(name, current, given) if laddered else given)
