@@ -5,7 +5,7 @@ import __future__
 import ast
 import builtins
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -40,7 +40,7 @@ class _Loader:
     def __init__(self, exercise: Exercise, folder: Sequence[Path]) -> None:
         self.exercise = exercise
         self.modules: dict[Path, ModuleType] = {}
-        self.postponed: dict[str, list[Callable[[], object]]] = {}  # Imports, by their file.
+        self.postponed: dict[str, list[partial[bool]]] = {}  # Imports, by their file.
         self.work, self.importer = Work(), Importer(folder, self.imported)
         self.builtins = vars(builtins) | older.BUILTINS | {"__import__": self.importer}
 
@@ -68,7 +68,7 @@ class _Loader:
                     later.append(partial(self._define, statement, file, names))
                 else:
                     self._define(statement, file, names)
-            self.postponed[str(path)] = [*later]
+            self.postponed[str(path)] = later
             self.work.namespaces.append(names)
             self.exercise.lift(script, partial(self._lifted, str(path), names), self.work)
             self.work.scripts.append(script)
@@ -77,13 +77,14 @@ class _Loader:
 
     def _is_spare(self, statement: ast.stmt, used: set[str], names: dict[str, Any]) -> bool:
         """Whether it imports only libraries, under names that no definition or task has."""
-        if not isinstance(statement, ast.Import | ast.ImportFrom) or getattr(statement, "level", 0):
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
             return False
         for alias in statement.names:
             name = alias.asname or alias.name.split(".")[0]
             answers = finding.may_answer(self.exercise, name)
-            library = getattr(statement, "module", alias.name)
-            if name in {*used, "*"} or answers or self.importer.own(library, names, [alias.name]):
+            library = getattr(statement, "module", alias.name) or ""
+            own = self.importer.own(library, names, [alias.name], getattr(statement, "level", 0))
+            if name in {*used, "*"} or answers or own:
                 return False
         return True
 

@@ -17,7 +17,7 @@ from classlab.runtime.threads import ONE_THREAD
 
 # Linux can copy a process that has already loaded the libraries, which saves most of a second.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
-LOOKS_BETWEEN_SEARCHES = 25  # Finding children means reading every process on the computer.
+LOOKS_BETWEEN_SEARCHES = 10  # Finding children means reading every process on the computer.
 MESSAGE = msgspec.json.Decoder(worker.Running | worker.Result)
 
 

@@ -23,7 +23,7 @@ from classlab.marking.processes import Family
 from classlab.marking.unpacking import DISGUISED
 from classlab.marking.worker import Order, Result, Running
 
-LOOK = 0.01  # Seconds between looks at the workers.
+LOOK = 0.03  # Seconds between looks at the workers.
 GRACE = 1.2  # A worker gets this long, beside its limit, to stop a call itself and show the line.
 IDLE = 0.01  # Code that gets less than this share of a core is waiting, not short of a turn.
 LEAST_IDLE_SECONDS = 2

@@ -4,11 +4,13 @@ import gc
 import os
 import random
 import signal
+import sys
 import threading
 import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import LazyLoader, find_spec, module_from_spec
 from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ from classlab.exercise.running import TooSlow, guarded
 from classlab.runtime import failures
 
 OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's own 700, they take a fifth of SciPy's import.
+SELDOM_USED = ("f2py", "testing")  # Parts of NumPy that SciPy imports, which take another fifth.
 
 
 class Order(msgspec.Struct):
@@ -48,8 +51,7 @@ class Result(msgspec.Struct, tag=True):
 
 def main(order: Order, pipe: Any) -> None:
     """The marker ends this process, so that it can still find what this one has started."""
-    gc.freeze()  # The libraries hold no garbage, and a search of them would copy their memory.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    _speed_up_imports()
     if hasattr(os, "setsid"):
         os.setsid()
     threading.Thread(target=_end_with_marker, daemon=True).start()
@@ -87,6 +89,18 @@ def main(order: Order, pipe: Any) -> None:
         said = f"The checker failed on it ({type(error).__name__}). `classlab check` shows where."
         say(Result(failure=said if failures.is_bug(error) else failures.sentence(error)))
     threading.Event().wait()
+
+
+def _speed_up_imports() -> None:
+    """Where each worker is a new Python, importing SciPy takes longer than the check itself."""
+    gc.freeze()  # The libraries hold no garbage, and a search of them would copy their memory.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    for part in SELDOM_USED:
+        name = f"numpy.{part}"
+        if name not in sys.modules and (spec := find_spec(name)) and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            module = sys.modules[name] = vars(np)[part] = module_from_spec(spec)
+            spec.loader.exec_module(module)
 
 
 def _plain(value: Any) -> Any:
