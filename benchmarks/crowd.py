@@ -197,8 +197,8 @@ def cases(
     students: int = STUDENTS, seconds: float = SECONDS, rounds: int = ROUNDS
 ) -> Iterator[Row]:
     usual, beside = Lesson(), Lesson()
-    for first in range(0, rounds * students, students):  # In turns, since a machine's speed drifts.
-        seeds = range(first, first + students)
+    for start in range(0, rounds * students, students):  # In turns, since a machine's speed drifts.
+        seeds = range(start, start + students)
         asyncio.run(usual.add(seeds, seconds, heaviest=False))
         asyncio.run(beside.add(seeds, seconds, heaviest=True))
     for kind, times in sorted(usual.clicks.items()):
