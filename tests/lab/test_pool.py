@@ -19,6 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
+import mlcore
 from classlab import experiment, tables
 from classlab.experiment import waiting
 from classlab.experiment.settings import Settings
@@ -309,3 +310,9 @@ def test_a_class_does_not_evict_its_own_prepared_rows(workspace):
     each = [Settings("moons", seed=seed) for seed in range(30)]
     first = [experiment.prepare(settings, workspace) for settings in each]
     assert [experiment.prepare(settings, workspace) for settings in each] == first
+
+
+def test_a_run_that_would_not_fit_is_refused_in_a_sentence(workspace, monkeypatch):
+    monkeypatch.setattr(mlcore.Model, "most_bytes", 1000)
+    job = ended(Training(NETWORK, workspace, paced=False, wanted=lambda: True).job)
+    assert "GB of memory" in str(job.error)
