@@ -126,3 +126,10 @@ def test_a_model_of_ones_own_can_export_itself(iris):
             return Z, add("Softmax", Z, axis=1)
 
     check_onnx(Pipeline(Features(), NearestMean()).fit(iris), iris.X)
+
+
+def test_onnx_refuses_weights_that_would_become_infinite(iris):
+    model = mlcore.Softmax().fit(iris.X, iris.y)
+    model.theta_ = model.theta_.astype(float) * 1e100
+    with pytest.raises(mlcore.Refusal, match="too large for ONNX"):
+        to_onnx(model)

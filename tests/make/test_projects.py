@@ -155,3 +155,12 @@ def test_names_and_texts_stay_text(open_tab):
     showing = {slot for slot, html in tab.slots.items() if "&lt;" in html}
     assert showing == {"bar", "classes", "model", "answer", "intake"}
     assert "<img src=x>" not in "".join(tab.slots.values())
+
+
+def test_an_example_that_cannot_be_shown_does_not_lock_its_project(open_tab):
+    for kind, left in (("pictures", 1), ("text", 0)):
+        saved = open_tab(kind).desk.bench.saved
+        saved.change(lambda project: project.with_named([(0, b"\xff")]))
+        tab = open_tab(saved.id, restart=True).settle()
+        assert len(tab.project.examples) == left
+        assert not tab.do(m.DeleteProject()).refused
