@@ -9,25 +9,27 @@ from mlcore.arrays import CACHE_CELLS, Array, is_sparse, pieces
 GOLDEN = 0x9E3779B97F4A7C15  # 2⁶⁴ over the golden ratio: multiplying by it stirs a number's bits.
 
 
-def fingerprints(X: Array) -> Array:
+def fingerprints(X: Array, precision: type = np.float64) -> Array:
     """A number for each row that equal rows share, and different rows almost never do.
 
-    Gaps are equal, and so are 0 and −0.
+    Gaps are equal, and so are 0 and −0, and numbers that round to the same at this `precision`.
     """
     mixers = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64) | 1
     if is_sparse(X):
         cells: Any = X
-        stirred = type(cells)((_stirred(cells.data), cells.indices, cells.indptr), X.shape)
-        return (stirred @ mixers).view(np.int64)
+        stirred = _stirred(cells.data, precision), cells.indices, cells.indptr
+        return (type(cells)(stirred, X.shape) @ mixers).view(np.int64)
     found = np.empty(len(X), np.uint64)
     for rows in pieces(len(X), CACHE_CELLS // X.shape[1]):
-        found[rows] = _stirred(X[rows]) @ mixers
+        found[rows] = _stirred(X[rows], precision) @ mixers
     return found.view(np.int64)
 
 
-def _stirred(values: Array) -> Array:
+def _stirred(values: Array, precision: type) -> Array:
     """Each value's bits, well mixed. 0 stays 0, so sparse and dense rows get one number."""
-    bits = np.fmin(np.add(values, 0, dtype=np.float64), np.inf).view(np.uint64)
+    with np.errstate(over="ignore"):
+        rounded: Array = values.astype(precision, copy=False)
+    bits = np.fmin(np.add(rounded, 0, dtype=np.float64), np.inf).view(np.uint64)
     bits = (bits ^ bits >> 32) * GOLDEN
     return bits ^ bits >> 32
 

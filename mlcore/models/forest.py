@@ -103,12 +103,13 @@ class _Bootstrap:
     """Draws rows with replacement, in proportion to their weights.
 
     The rows are lined up by their content, so that neither their order in the table, nor whether
-    one has weight 3 or stands there three times, changes the forest.
+    one has weight 3 or stands there three times, changes the forest. Their last digits, in which
+    one computer's arithmetic differs from another's, play no part in that order.
     """
 
     def __init__(self, examples: Examples) -> None:
         X, y, weights = examples
-        self.order = np.lexsort([y, fingerprints(X)])
+        self.order = np.lexsort([y, fingerprints(X, np.float32)])
         self.ends = np.cumsum(np.ones(len(y)) if weights is None else weights[self.order])
         self.draws = int(np.clip(round(self.ends[-1]), len(y), MOST_DRAWS_A_ROW * len(y)))
 

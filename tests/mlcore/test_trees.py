@@ -137,6 +137,15 @@ def test_a_forest_is_the_mean_of_trees_on_bootstrap_samples(iris):
     assert max(tree.depth_ for tree in trees) == 3
 
 
+def test_a_forest_draws_the_same_rows_where_the_last_digits_differ():
+    moons = mlcore.make_toy("moons", noise=0.3)
+    here, elsewhere = (
+        mlcore.RandomForest(5).fit(X, moons.y) for X in (moons.X, np.nextafter(moons.X, 9))
+    )
+    drawn = [forest.nodes_.counts(forest.roots_, 2).tolist() for forest in (here, elsewhere)]
+    assert drawn[0] == drawn[1]
+
+
 def test_a_file_whose_nodes_lead_in_a_circle_is_refused(iris):
     tree, file = mlcore.DecisionTree().fit(iris.X, iris.y), BytesIO()
     tree.nodes_.children[0] = 0
