@@ -11,7 +11,7 @@ def level_line(values: Array, level: float) -> str:
     above = values > level
     corners_above = above[:-1, :-1].astype(int) + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
     top, left = np.nonzero(corners_above % 4)  # The squares that the line goes through.
-    down, across = top[:, None] + [0, 0, 1, 1], left[:, None] + [0, 1, 1, 0]
+    down, across = np.add.outer(top, [0, 0, 1, 1]), np.add.outer(left, [0, 1, 1, 0])
     corners = np.dstack([across + 0.5, down + 0.5, values[down, across] - level])
     following = np.roll(corners, -1, axis=1)
     crossed = (corners[..., 2] > 0) != (following[..., 2] > 0)  # Two or four edges of a square.

@@ -34,7 +34,6 @@ def _get_ready() -> None:
         import_module("classlab.compare.comparison").warm_up()
         for name in SLOW_IMPORTS:
             import_module(name)
-        import_module("classlab.lessons.contents").page()
     gc.freeze()
 
 
@@ -46,6 +45,7 @@ def _load_pages() -> None:
     import_module("streamlit.emojis")  # Which the first verdict would wait for.
     import_module("classlab.catalog").pretrained("reader")
     import_module("classlab.figures.templates").compile_all()
+    import_module("classlab.lessons.contents").page()
 
 
 def _load() -> None:
