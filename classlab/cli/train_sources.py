@@ -24,13 +24,22 @@ from mlcore.data.images import SIDE
 from mlcore.pictures import rows
 
 MARKS = {"point": ".", "comma": ","}
+CASES = {"ignore": True, "keep": False}  # Whether spellings are merged.
 COLUMN_OPTIONS = {
     "--leave-out": "not to use",
     "--keep": "to use after all",
     "--words": "of free text, whose words are counted",
     "--category": "whose every value is a category",
 }
-TABLE_OPTIONS = ("--label", "--sheet", "--encoding", "--decimal", "--dates", "--na-is-class")
+TABLE_OPTIONS = (
+    "--label",
+    "--sheet",
+    "--encoding",
+    "--decimal",
+    "--dates",
+    "--letter-case",
+    "--na-is-class",
+)
 
 
 class Read(NamedTuple):
@@ -50,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     table_options.add_source(parser)
     parser.add_argument("--decimal", choices=MARKS, help="the decimal mark in the likes of 1.234")
     parser.add_argument("--dates", choices=dates.ORDERS, help="the order in the likes of 1/2/2024")
+    parser.add_argument("--letter-case", choices=CASES, help="whether Aa differs from AA")
     for option, what in COLUMN_OPTIONS.items():
         parser.add_argument(
             option, action="append", default=[], metavar="COLUMN", help=f"a column {what}"
@@ -110,7 +120,8 @@ def _decisions(table: tables.Table, args: Namespace) -> tables.Decisions:
         changes |= {named(table, typed): use for typed in columns}
     if labels := [name for name in changes if name not in proposed.uses]:
         raise Refusal(f"{quoted(labels)} is the label, so it is no feature to keep or leave out.")
-    return structs.replace(proposed, uses=proposed.uses | changes, na_is_class=args.na_is_class)
+    uses, merge = proposed.uses | changes, CASES.get(args.letter_case, proposed.merge)
+    return structs.replace(proposed, uses=uses, merge=merge, na_is_class=args.na_is_class)
 
 
 def _advice(table: tables.Table, decisions: tables.Decisions) -> list[str]:
@@ -118,6 +129,8 @@ def _advice(table: tables.Table, decisions: tables.Decisions) -> list[str]:
     advice = []
     if question := remarks.doubtful_class(decisions.label_column(table)):
         advice.append(f"{question} If so, add --na-is-class.")
+    for doubt in remarks.doubtful_case(decisions.left_to_guess(table)):
+        advice.append(f"Warning: {doubt} --letter-case overrules that.")
     for name in decisions.warnings:
         advice.append(f"Warning: to train without {quoted([name])}, name it with --leave-out.")
     return advice

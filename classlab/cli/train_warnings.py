@@ -21,6 +21,7 @@ Kind = Literal[
     "no_network",
     "wild_cells",
     "doubtful_class",
+    "letter_case",
     "rare_class",
     "baseline",
     "too_few_rows",
@@ -48,6 +49,7 @@ def of_table(
         *_each("copies", experiment.copies_note(data, settings)),
         *_each("wild_cells", *wild),
         *_each("doubtful_class", remarks.doubtful_class(decisions.label_column(table))),
+        *_each("letter_case", *remarks.doubtful_case(decisions.left_to_guess(table))),
     ]
 
 

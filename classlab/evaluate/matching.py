@@ -11,7 +11,7 @@ from classlab import catalog, experiment
 from classlab.experiment.settings import Settings
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array
-from mlcore.data.columns import finder, positions
+from mlcore.data.columns import positions, value_finder
 from mlcore.data.datasets import PICTURED
 from mlcore.refusal import Refusal
 from mlcore.text.messages import Messages
@@ -41,7 +41,7 @@ def suitable(model: mlcore.Pipeline, workspace: Workspace) -> list[str]:
 
 def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
     """The rows in the model's columns. Its classes come first, then any that it does not know."""
-    find, names, places = finder(model.class_names), list(model.class_names), []
+    find, names, places = value_finder(model.class_names), list(model.class_names), []
     for name in data.class_names:
         places.append(len(names) if (place := find(name)) is None else place)
         names += [name] * (place is None)

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from mlcore.data import letter_case
 from mlcore.data.columns import as_text, loosely
 from mlcore.io.archive import or_else
 
@@ -58,7 +59,9 @@ def parsed(record: bytes) -> Doodle:
 
 def usual_spellings(names: Sequence[str]) -> list[str]:
     """As in a table, “Cat” and “cat.” take the commonest spelling. Letters keep their case."""
+    if letter_case.matters(counts := Counter(names)):
+        return list(names)
     usual: dict[str, str] = {}
-    for name, _ in Counter(names).most_common():
+    for name, _ in counts.most_common():
         usual.setdefault(loosely(name), name)
     return [usual[loosely(name)] if len(name) > 1 else name for name in names]

@@ -95,7 +95,7 @@ def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
     return column.without(missing_code)
 
 
-def _classes(label: Column, merge: bool, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
+def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
     name, m = quoted([label.name]), len(label.numbers)
     codes, classes, merged = label.categories(merge)
     K, counts = len(classes), np.bincount(codes[~np.isnan(codes)].astype(int))

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from classlab.tables.clock import read_times
 from classlab.tables.dates import SHAPE, read_dates
 from classlab.tables.numerals import GAPS, HALFWAY, LIMIT, MEASURE, NO_CENTS, OTHER, OWED, STYLES
 from classlab.tables.table import BLANKS, Column
@@ -16,6 +17,7 @@ from mlcore.arrays import Array
 
 NUMBER_FIRST = re.compile(rf"[^a-zA-Z0-9]{{0,9}}(?:(?:{CURRENCY})[^a-zA-Z0-9]{{0,9}})?[0-9]")
 _GAPS, _BLANKS, _NO_TEXT = pa.array(GAPS), pa.array(BLANKS), pa.scalar(None, pa.string())
+FEW_TIMES = 20  # So few, if they repeat, are categories: a timetable's slots, or ratios as 1:10.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
     *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
@@ -27,7 +29,8 @@ TIDYING = [  # The characters that call for a rewrite, its pattern, and what it 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
     column = Column(name, np.empty(0), pa.chunked_array(cells))
-    column = _plain(column, mark) or as_dates(column) or _untidy(column, mark, split_name(name)[1])
+    tidy = _plain(column, mark) or as_dates(column) or as_times(column)
+    column = tidy or _untidy(column, mark, split_name(name)[1])
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
         column.nominal = bool(re.fullmatch(r"0\d+", lowest.strip()))
@@ -36,7 +39,7 @@ def read_column(name: str, cells: Any, mark: str = ".") -> Column:
 
 def as_numbers(column: Column, mark: str, unit: str = "") -> Column:
     """A column that is known to hold numbers, read again with this decimal mark and unit."""
-    if column.cells is None:
+    if column.cells is None or column.clock:
         return column
     return _plain(column, mark) or _untidy(column, mark, unit or split_name(column.name)[1], True)
 
@@ -53,6 +56,20 @@ def as_dates(column: Column, order: str = "") -> Column | None:
     encoded = column.cells.combine_chunks().dictionary_encode()
     days, order = read_dates(encoded.dictionary.to_pylist(), order)
     return replace(_spread(column, encoded, days), date_order=order)
+
+
+def as_times(column: Column, known: bool = False) -> Column | None:
+    """A column read as times, if most of its first cells are, or if it is `known` to hold them."""
+    if column.cells is None:
+        return None
+    if not known:
+        first = column.cells[:10_000].unique()[: FEW_TIMES + 1].to_pylist()
+        few = len(first) <= min(FEW_TIMES, len(column.cells) / 2)
+        if few or np.isnan(read_times(first)).mean() >= 0.5:
+            return None
+    encoded = column.cells.combine_chunks().dictionary_encode()
+    hours = read_times(encoded.dictionary.to_pylist())
+    return None if np.isnan(hours).all() else replace(_spread(column, encoded, hours), clock=True)
 
 
 def _plain(column: Column, mark: str) -> Column | None:

@@ -26,7 +26,7 @@ class Decisions(Struct, frozen=True):
     candidates: list[str] = []  # Likely labels, best first.
     reasons: dict[str, str] = {}  # Why a column was left out.
     pixels: Pixels | None = None  # Where the rows are images.
-    merge: bool = True  # Whether "Cat" and "cat" are the same.
+    merge: bool | None = None  # Whether "Cat" is "cat". None leaves it to each column's texts.
     one_hot: list[str] = []  # Where the label is spread over 0-or-1 columns, their names.
     na_is_class: bool = False  # Whether a label such as "NA" is a class, and not a missing one.
     suspects: dict[str, str] = {}  # A sentence for each column that nearly gives the label away.
@@ -39,6 +39,11 @@ class Decisions(Struct, frozen=True):
     def warnings(self) -> dict[str, str]:
         """The suspects that are still in use."""
         return {name: why for name, why in self.suspects.items() if self.uses[name] != LEAVE_OUT}
+
+    def left_to_guess(self, table: Table) -> list[Column]:
+        """The label and the columns of categories, unless their letter case has been decided."""
+        texts = (table[name] for name in self.features if self.uses[name] == TEXT)
+        return [self.label_column(table), *texts] if self.merge is None else []
 
     def label_column(self, table: Table) -> Column:
         if self.label is None:
@@ -88,7 +93,6 @@ def propose(table: Table, label: str | None = None) -> Decisions:
     if label is None:
         return decisions
     features, target = [table[name] for name in decisions.features], decisions.label_column(table)
-    decisions = structs.replace(decisions, merge=not _has_both_alphabets(target))
     if look_like_pixels(features):
         return structs.replace(decisions, pixels=guess_pixels(features, target))
     others = [column for column in columns if column.name != label]
@@ -140,8 +144,3 @@ def named(table: Table, label: str) -> str:
 def _beside_pixels(columns: list[Column]) -> str:
     """A corner pixel is nearly always paper, so the label is the end that varies more evenly."""
     return min(columns[-1], columns[0], key=lambda c: np.bincount(c.spellings[0]).max()).name
-
-
-def _has_both_alphabets(label: Column) -> bool:
-    letters = {text for text in label.spellings[1] if len(text) == 1}
-    return sum(letter.islower() and letter.upper() in letters for letter in letters) > 5

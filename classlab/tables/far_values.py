@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from classlab.tables.remarks import shown
 from classlab.tables.saved_reading import Notation
@@ -11,13 +12,20 @@ from classlab.tables.table import Column, quoted
 
 def far_values(column: Column, trained: Notation) -> Iterator[tuple[int, str]]:
     """Each such value's position, and a sentence about it."""
-    far, date = trained.is_far(column.numbers), bool(trained.date_order)
+    far, form = trained.is_far(column.numbers), trained.form
+    lowest, highest = trained.extremes or (trained.low, trained.high)
+    seen = f"{shown(lowest, form)} to {shown(highest, form)} in training"
+    if trained.long_tail:
+        trained = replace(trained, low=lowest, high=highest)
+        far &= trained.is_far(column.numbers)
+    elif trained.extremes:
+        usual = f"{shown(trained.low, form)} to {shown(trained.high, form)}"
+        seen += f", and from {usual} without its wild cells"
     name, most = quoted([column.name]), far.sum() > max(len(column.present) / 2, 1)
-    seen = f"{shown(trained.low, date)} to {shown(trained.high, date)}"
     for row in np.flatnonzero(far).tolist():
         value = column.numbers[row]
         cause = _cause(value, trained, most)
-        yield row, f"{name} is {shown(value, date)}, but ran from {seen} in training: {cause}."
+        yield row, f"{name} is {shown(value, form)}, but ran from {seen}: {cause}."
 
 
 def _cause(value: float, trained: Notation, most: bool) -> str:
@@ -27,7 +35,7 @@ def _cause(value: float, trained: Notation, most: bool) -> str:
         margin = (trained.high - trained.low) / 10
         return value != 0 and trained.low - margin <= value * factor <= trained.high + margin
 
-    if trained.date_order:
+    if trained.form:
         return "the model knows nothing of that time"
     if trained.in_shares and fits(1 / 100):
         return "the % sign may be missing"

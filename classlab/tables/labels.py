@@ -39,7 +39,7 @@ def why_identifier(column: Column, outer: bool) -> str:
     An `outer` column is the first or the last, where people put identifiers.
     """
     m, variety, named = len(column.numbers), column.variety, words(column.name)
-    if column.numeric and (column.date_order or column.units or not column.whole):
+    if column.numeric and (column.form or column.units or not column.whole):
         return ""
     if IDENTIFYING.search(named) and variety > min(m / 2, 20):
         return "an identifier, by its name"
@@ -73,7 +73,7 @@ def could_be_label(column: Column) -> bool:
     m, variety = len(column.numbers), column.variety
     if not 2 <= variety <= 3 * MOST_CLASSES or variety > max(m / 2, 3):
         return False
-    if column.date_order or len(column.present) + len(column.words) < m / 20:
+    if column.form or len(column.present) + len(column.words) < m / 20:
         return False
     if not column.numeric or variety == 2:
         return True

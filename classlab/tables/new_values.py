@@ -7,7 +7,7 @@ import numpy as np
 
 from classlab.tables.table import BLANKS, Column, quoted
 from mlcore.arrays import Array
-from mlcore.data.columns import finder
+from mlcore.data.columns import value_finder
 
 FEW = 20  # Among more categories than this, one that is new is no surprise.
 # As programs, and spreadsheets in several languages, write a truth value.
@@ -18,7 +18,7 @@ TRUTHS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
 
 def category_codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
     """Each row's position among the known categories, or one past them for a new category."""
-    find, (codes, texts) = finder(known), replace(column, literal=True).spellings
+    find, (codes, texts) = value_finder(known), replace(column, literal=True).spellings
     # A spreadsheet drops the zeros in front of a code.
     unpadded = {text.lstrip("0"): k for k, text in enumerate(known) if text.isdecimal()}
     truths = [TRUTHS.get(text.casefold()) for text in known]
@@ -54,9 +54,7 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
     if len(column.words):
         words = set(column.words.to_pylist())
         rows = np.array([text in words for text in column.texts()])
-        yield from _ignored(
-            column, rows, f"which is no {'date' if column.date_order else 'number'}"
-        )
+        yield from _ignored(column, rows, f"which is no {column.form or 'number'}")
 
 
 def _ignored(column: Column, rows: Array, why: str) -> Iterator[tuple[int, str]]:

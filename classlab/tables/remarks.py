@@ -4,21 +4,25 @@ import re
 
 import numpy as np
 
+from classlab.tables.clock import as_time
 from classlab.tables.dates import as_date
 from classlab.tables.numerals import in_doubt
 from classlab.tables.table import BLANKS, Column, Table, quoted
 from classlab.tables.wording import count
 from mlcore.arrays import Array
+from mlcore.data import letter_case
 
 
-def shown(value: float, date: bool = False) -> str:
-    """A value as it was read, with no mark between thousands."""
-    return "" if np.isnan(value) else as_date(value) if date else f"{value:.12g}"
+def shown(value: float, form: str = "") -> str:
+    """A value of a column of this `form` as it was read, with no mark between thousands."""
+    if np.isnan(value):
+        return ""
+    return as_date(value) if form == "date" else as_time(value) if form else f"{value:.12g}"
 
 
 def stray_words(columns: list[Column]) -> list[str]:
     return [
-        f"{quoted([column.name])} holds {'dates' if column.date_order else 'numbers'}, so text in "
+        f"{quoted([column.name])} holds {column.form or 'number'}s, so text in "
         f"{count(len(column.words), 'cell')} counts as missing: "
         f"{quoted(column.words[:1000].unique().to_pylist(), 3)}."
         for column in columns
@@ -44,6 +48,10 @@ def as_read(columns: list[Column]) -> list[str]:
             differs = column.cells is not None and not cell.startswith(day)
             example = f", and {quoted([cell])} is {day}" * differs
             notes.append(f"The dates in {name} are counted in days since 1970{example}.")
+        elif column.clock and len(column.present):
+            row = int(np.isnan(column.numbers).argmin())
+            cell, value = column.texts(row + 1)[row], column.numbers[row]
+            notes.append(f"The times in {name} count as numbers: {quoted([cell])} is {value:.6g}.")
         elif len(doubts) < 3 and (cell := in_doubt(column)):
             value = shown(column.numbers[column.texts(200).index(cell)])
             doubts.append(f"In {name}, {quoted([cell])} is read as {value or 'missing'}.")
@@ -61,8 +69,7 @@ def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
             )
         if len(rows := column.wild_rows[column.numbers[column.wild_rows] != code]):
             cells = ", ".join(
-                f"{shown(column.numbers[i], bool(column.date_order))} in row {row_numbers[i]}"
-                for i in rows[:3]
+                f"{shown(column.numbers[i], column.form)} in row {row_numbers[i]}" for i in rows[:3]
             )
             notes.append(
                 f"{quoted([column.name])} has {count(len(rows), 'cell')} far from all the rest: "
@@ -83,6 +90,20 @@ def foreign_words(table: Table) -> str:
     words = dict.fromkeys(w for text in texts for w in re.split("[ \t]", text) if not w.isascii())
     telling = sorted(words, key=lambda word: any(map(str.isdigit, word)))  # Prices say little.
     return f"Read as {table.encoding}, the file has {quoted(telling, 8)}." if words else ""
+
+
+def doubtful_case(columns: list[Column]) -> list[str]:
+    """What was made of each column whose letter case may or may not mean something."""
+    notes = []
+    for column in columns:
+        if column.cells is not None and not letter_case.is_habit(column.counts):
+            texts = quoted(letter_case.variants(column.counts)[0])
+            taken = "different values" if column.case_matters else "one value"
+            notes.append(
+                f"In {quoted([column.name])}, the likes of {texts} differ only in letter case, "
+                f"and are taken as {taken}."
+            )
+    return notes
 
 
 def doubtful_class(label: Column) -> str:

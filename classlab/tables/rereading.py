@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from classlab.tables.cells import as_dates, as_numbers, read_column
+from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
 from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt
 from classlab.tables.saved_reading import Notation
@@ -44,8 +44,12 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
         return column if column.date_order else as_numbers(column, column.mark)
     if trained.date_order:
         return _dated(column, trained)
-    if column.date_order:
-        raise Refusal(f"{quoted([column.name])} holds dates, but held numbers in training.")
+    if trained.clock:
+        return _timed(column)
+    if column.form:
+        raise Refusal(
+            f"{quoted([column.name])} holds {column.form}s, but held numbers in training."
+        )
     marks = [column.mark]
     if cell := in_doubt(column):
         thousands = "," if "." in cell else "."  # Nobody gives whole numbers three decimals.
@@ -72,6 +76,14 @@ def _dated(column: Column, trained: Notation) -> Column:
             f"training, and not {quoted([cell])}."
         )
     return column if days is None else replace(column, numbers=days, date_order=trained.date_order)
+
+
+def _timed(column: Column) -> Column:
+    """A plain number is refused, since it may count hours, minutes or a share of the day."""
+    timed = as_times(column, known=True)
+    if not timed and (len(column.present) or len(column.words)):
+        raise Refusal(f"{quoted([column.name])} must hold times such as 08:15, as in training.")
+    return timed or column
 
 
 def check_units(name: str, units: tuple[str, ...], trained: str) -> None:

@@ -8,12 +8,14 @@ import numpy as np
 from classlab.tables.decisions import COPY, NUMBER, Decisions
 from classlab.tables.table import Column, Table
 from classlab.tables.units import split_name
-from mlcore import Classifier, Pipeline
+from mlcore import Classifier, Dataset, Pipeline
 from mlcore.arrays import Array
 from mlcore.data.datasets import MISSING_CODES
+from mlcore.data.wild_cells import CODES
 from mlcore.refusal import Refusal
 
 KEY = "table_reading"  # In a pipeline's notes.
+TAIL = 3  # Different wild values, apart from codes such as 999.
 FAR = 1.5  # Times the width of the training range, beyond either end of it.
 
 
@@ -28,6 +30,14 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     date_order: str = ""
     in_shares: bool = False  # Whether its cells had a % sign, so that 90% was read as 0.9.
     missing_code: float | None = None  # Such as -999.
+    clock: bool = False
+    extremes: tuple[float, float] | None = None  # The range with the wild cells, if there were any.
+    long_tail: bool = False  # Whether those had too many different values to be slips.
+
+    @property
+    def form(self) -> str:
+        """As that of a `Column`."""
+        return "date" if self.date_order else "time" * self.clock
 
     def is_far(self, values: Array) -> Array:
         """Which values lie far outside the range."""
@@ -81,6 +91,15 @@ def reading_of(model: Classifier | Pipeline) -> Reading:
         raise Refusal("The model's record of its training file is damaged.") from None
 
 
+def form_in(data: Dataset, column: int) -> str:
+    """What a column's numbers stood for in its file, as `Column.form` says."""
+    try:
+        saved = data.notes[KEY]["numbers"][data.feature_names[column]]
+        return msgspec.convert(saved, Notation).form
+    except (LookupError, TypeError, msgspec.ValidationError):  # Notes may hold anything.
+        return ""
+
+
 def _notation(column: Column) -> Notation:
     wild = column.wild_rows
     low, high = (Column("", np.delete(column.numbers, wild)) if len(wild) else column).extent
@@ -88,4 +107,7 @@ def _notation(column: Column) -> Notation:
     unit = unit or split_name(column.name)[1]
     shares = "%" in column.units and any("%" in cell for cell in column.texts(200))
     whole, code = bool(column.whole), column.missing_code
-    return Notation(low, high, column.mark, whole, unit, column.date_order, shares, code)
+    written = column.mark, whole, unit, column.date_order, shares, code, column.clock
+    beyond = np.setdiff1d(column.numbers[wild], [] if code is None else [code])
+    extremes = (min(low, float(beyond[0])), max(high, float(beyond[-1]))) if len(beyond) else None
+    return Notation(low, high, *written, extremes, len(np.setdiff1d(beyond, CODES)) >= TAIL)

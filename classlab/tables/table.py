@@ -12,6 +12,7 @@ import numpy as np
 from classlab.tables.units import is_unit, standard
 from mlcore import Dataset
 from mlcore.arrays import Array
+from mlcore.data import letter_case
 from mlcore.data.columns import as_text, loosely
 from mlcore.data.wild_cells import CODES, tame_range
 
@@ -35,8 +36,14 @@ class Column:
     mark: str = "."  # The decimal mark with which the likes of 1.234 were read.
     units: tuple[str, ...] = ()  # Those written in the cells, or in a row below the name.
     date_order: str = ""  # Where the cells are dates, and `numbers` are their days.
+    clock: bool = False  # Whether the cells are times such as 08:15, and `numbers` their hours.
     limits: tuple[str, ...] = ()  # Cells such as "<0.5", which were read as their limit.
     literal: bool = False  # Whether "NA" and "?" are values like any other.
+
+    @property
+    def form(self) -> str:
+        """What the numbers stand for: a "date", a "time", or "" for themselves."""
+        return "date" if self.date_order else "time" * self.clock
 
     @cached_property
     def present(self) -> Array:
@@ -127,11 +134,26 @@ class Column:
             return [as_text(value) for value in self.numbers[:most].tolist()]
         return self.cells[:most].to_pylist()
 
-    def categories(self, merge: bool = True) -> tuple[Array, tuple[str, ...], list[str]]:
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How many rows have each of the spellings."""
+        codes, texts = self.spellings
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
+            counts[text] += count
+        return counts
+
+    @cached_property
+    def case_matters(self) -> bool:
+        return self.cells is not None and letter_case.matters(self.counts)
+
+    def categories(self, merge: bool | None = None) -> tuple[Array, tuple[str, ...], list[str]]:
         """Each row's code (NaN where missing), the sorted categories, and the spellings merged.
 
         With `merge`, texts that differ only in letter case take their commonest spelling.
+        None leaves that to the texts themselves.
         """
+        merge = not self.case_matters if merge is None else merge
         return self._merged_categories if merge else self._categories(as_text)
 
     @cached_property
@@ -139,10 +161,7 @@ class Column:
         return self._categories(loosely)
 
     def _categories(self, key: Callable[[str], str]) -> tuple[Array, tuple[str, ...], list[str]]:
-        codes, texts = self.spellings
-        counts: Counter[str] = Counter()
-        for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
-            counts[text] += count
+        (codes, texts), counts = self.spellings, self.counts
         usual: dict[str, str] = {}
         for text, _ in counts.most_common():
             usual.setdefault(key(text), text)

@@ -14,14 +14,18 @@ SPELLINGS = {
     **{"fr": "chf", "sfr": "chf", "pln": "zł", "czk": "kč", "brl": "r$"},
     **{"pct": "%", "percent": "%", "lbs": "lb", "kgs": "kg", "sec": "s", "hr": "h", "hrs": "h"},
 }
+MILLI = ("mW", "mWh", "mHz", "mPa", "mJ")  # With a capital M, each is a billion times as much.
 COMMON = re.compile(
-    rf"[kcmμn]?m[23]?|[kmμ]?g|[mcd]?l|m?s|min|h|in|ft|mi|lb|oz|mph|k?(hz|w|wh|cal|pa)|[{SIGNS}]"
+    rf"[kcmμn]?m[23]?|[kmμ]?g|[mcd]?l|m?s|min|h|in|ft|mi|lb|oz|mph|[kmg]?(hz|w|wh|pa)|k?cal"
+    rf"|[{SIGNS}]|{'|'.join(MILLI)}"
     r"|chf|zł|kč|°[cf]?|[a-zμ]{1,4}/[a-z]{1,3}[23]?"
 )
 
 
 def standard(unit: str) -> str:
     """One spelling for each unit, so that "KG" is "kg" and "EUR" is "€"."""
+    if unit in MILLI:
+        return unit
     unit = unit.casefold().removesuffix(".")
     return SPELLINGS.get(unit, unit)
 

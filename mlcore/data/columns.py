@@ -39,6 +39,14 @@ def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:
     return find
 
 
+def value_finder(known: Sequence[Any]) -> Callable[[Any], int | None]:
+    """As `finder`, for classes or categories. If case tells any two apart, it counts in all."""
+    exact = {as_text(name): position for position, name in enumerate(known)}
+    if len({name.casefold() for name in exact}) == len(exact):
+        return finder(known)
+    return lambda value: exact.get(as_text(value))
+
+
 def positions(wanted: Sequence[str], given: Iterable[Any]) -> list[int]:
     """Where each wanted column stands among the given ones, or a sentence naming those absent."""
     given = list(given)
@@ -95,7 +103,7 @@ def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[
 
 
 def _codes(values: Any, known: Sequence[str]) -> list[float]:
-    find, texts = finder(known), [as_text(value) for value in np.asarray(values, object)]
+    find, texts = value_finder(known), [as_text(value) for value in np.asarray(values, object)]
     code = {text: len(known) if (k := find(text)) is None else k for text in set(texts)}
     return [code[text] if text else np.nan for text in texts]
 

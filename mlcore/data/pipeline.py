@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array, is_sparse
 from mlcore.data.cells import Cells
-from mlcore.data.columns import by_name, finder
+from mlcore.data.columns import by_name, value_finder
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, Dataset, Holds
 from mlcore.data.features import Features
 from mlcore.evaluation.thresholds import Threshold
@@ -94,7 +94,7 @@ class Pipeline:
         """
         y = np.asarray(y)
         if y.dtype.kind not in "iu" or hasattr(X, "keys"):
-            found = map(finder(self.class_names), y.ravel().tolist())
+            found = map(value_finder(self.class_names), y.ravel().tolist())
             y = np.array([-1 if k is None else k for k in found])
             if (y < 0).all():
                 raise Refusal("None of these labels is the name of one of the model's classes.")

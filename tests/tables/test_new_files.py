@@ -198,3 +198,32 @@ def test_the_reading_passes_from_a_downloaded_data_set_through_a_run(dataset):
     model = mlcore.load(model_bytes(workspace.model(run.run.id)))
     assert tables.predict(model, lines("x;other", "12.000;1", "85.000;2")).labels == ["low", "high"]
     assert np.isclose(model.notes["table_reading"]["numbers"]["x"]["high"], 89_000)
+
+
+def test_times_of_day_are_numbers_in_training_and_in_a_new_file(fit, dataset):
+    content = training(lambda n: f"{n // 4:02}:{n % 4 * 15:02}")
+    np.testing.assert_allclose(dataset(content)[0].values("x"), np.arange(10, 90) / 4)
+    model = fit(content)
+    answers = tables.predict(model, lines("x;other", *["4:10 am;1,5", "9:10 PM;1,5"] * 3))
+    assert (answers.labels[:2], answers.warnings) == (["low", "high"], {})
+    with pytest.raises(mlcore.Refusal, match="must hold times"):
+        tables.predict(model, lines("x;other", "0.35;1,5"))
+
+
+@pytest.mark.parametrize(
+    "cells", [["1:10", "1:20", "1:40"] * 9, [f"{n}:30" for n in range(35, 60)] + ["1:02:10"]]
+)
+def test_ratios_and_mixed_durations_are_no_times(cells):
+    assert not tables.read(lines("x,y", *(f"{cell},1" for cell in cells)))["x"].numeric
+
+
+def test_a_long_tail_is_part_of_the_training_range(fit):
+    model = fit(training(lambda n: 400 * n if n > 85 else n))
+    found = tables.predict(model, lines("x;other", "35000;1,5", "900000;1,5")).warnings
+    assert list(found) == [1] and "from 10 to 35600 in training" in found[1]
+
+
+def test_a_lone_wild_cell_is_marked_with_the_true_range(fit):
+    model = fit(training(lambda n: 1000 * n if n == 89 else n))
+    (warning,) = tables.predict(model, lines("x;other", "89000;1,5")).warnings.values()
+    assert "from 10 to 89000 in training, and from 10 to 88 without its wild cells" in warning

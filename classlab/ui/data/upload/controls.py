@@ -14,6 +14,7 @@ from classlab.ui.data.source import choice
 from mlcore.data.features import FILLS
 
 MARKS = {"Point: 1,234.5": ".", "Comma: 1.234,5": ","}
+CASES = {"Ignore it: Cat is cat": True, "Keep it: Aa is not AA": False}
 DATE_ORDERS = dict(zip(["Day first: 31/1/24", "Month first: 1/31/24"], dates.ORDERS, strict=True))
 
 
@@ -39,6 +40,9 @@ def questions(table: Table, decisions: Decisions, key: str) -> Decisions:
         row.warning(show.plain(warning))
         title = show.plain(f"Leave out {quoted([name])}")
         row.button(title, key=f"{key}_leave_{name}", on_click=leave_out, args=(name,))
+    if doubts := remarks.doubtful_case(decisions.left_to_guess(table)):
+        advice = "**Letter case**, under **Change how it is read**, overrules that."
+        st.warning(f"{show.plain(' '.join(doubts[:3]))} {advice}")
     if question := remarks.doubtful_class(decisions.label_column(table)):
         row = st.container(horizontal=True, vertical_alignment="center")
         is_class = st.session_state.get(f"{key}_na", False)
@@ -81,9 +85,8 @@ def columns(table: Table, proposed: Decisions, key: str) -> Decisions:
         key=f"{key}_text",
         help="Each value becomes a 0-or-1 column. The other columns are read as numbers.",
     )
-    merge = st.checkbox(
-        "Ignore letter case", proposed.merge, key=f"{key}_merge", help="“Cat” is the same as “cat”."
-    )
+    hint = "Whether “Cat” is the same value as “cat”, and “Aa” as “AA”."
+    merge = CASES.get(choice(st, "Letter case", CASES, f"{key}_case", hint), proposed.merge)
     uses = {name: TEXT if use == WORDS else NUMBER for name, use in proposed.uses.items()}
     for use, chosen in ((TEXT, kinds), (WORDS, free), (LEAVE_OUT, out)):
         uses |= dict.fromkeys(chosen, use)

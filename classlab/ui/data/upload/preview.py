@@ -24,7 +24,7 @@ def first_rows(table: Table, decisions: Decisions) -> str:
         if uses[column.name] != NUMBER:
             return list(map(shortened, column.texts(5)))
         values = column.without(column.missing_code)[:5]
-        return [remarks.shown(value, bool(column.date_order)) for value in values]
+        return [remarks.shown(value, column.form) for value in values]
 
     rows = [
         ["use", *(uses[column.name] for column in shown)],
