@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from classlab.ui.common.server import MIDDLEWARE
+from classlab.ui.common.server import DOOR
 from classlab.ui.common.warm import start_up
 
 # In the order in which a newcomer needs them. The first is at the root address.
@@ -36,4 +36,4 @@ def on_error(error: Exception) -> bool:
     return True  # Streamlit then shows no traceback.
 
 
-app = st.App(main, lifespan=start_up, middleware=MIDDLEWARE, on_script_error=on_error)
+app = st.App(main, lifespan=start_up, middleware=[DOOR], on_script_error=on_error)

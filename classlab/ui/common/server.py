@@ -12,10 +12,9 @@ from streamlit import runtime
 from classlab.hosting.door import Door
 from classlab.hosting.site import MODE, URL, Site
 from classlab.runtime.hang_ups import keep_listening
-from classlab.ui.common.bursts import Bursts
 
 SITE = Site()
-MIDDLEWARE = [Middleware(Door, site=SITE), Middleware(Bursts)]
+DOOR = Middleware(Door, site=SITE)
 
 
 def begin(app: object) -> None:
