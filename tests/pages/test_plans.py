@@ -11,6 +11,7 @@ import pytest
 import mlcore
 from classlab import catalog
 from classlab.compare.entries import IRIS_TABLE
+from classlab.evaluate import costs, judged, subjects
 from classlab.experiment.settings import Settings, every_name
 from classlab.lessons import plans
 from classlab.lessons.contents import LESSONS
@@ -18,6 +19,8 @@ from classlab.lessons.trained import rows_of, trained
 from classlab.make import messages, samples
 from classlab.play import knobs, starts
 from classlab.ui.evaluate.tabs import VIEWS
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import MemoryStore
 
 PARTS = [part for name in plans.NAMES for part in plans.plan(name).parts]
 STEPS = [step for part in PARTS for step in part.steps]
@@ -177,6 +180,16 @@ def test_what_the_plans_say_of_fitting_too_little_and_too_much():
     one, many = (neighbours_on("moons", k) for k in (1, 15))
     assert many[0] < one[0]
     assert many[1] > one[1]
+
+
+def test_what_the_plans_say_of_the_price_of_a_miss():
+    step, workspace = step_at("Put a price on mistakes"), Workspace(MemoryStore())
+    case = judged.judge(subjects.offered(workspace, settings(step.link))["example"], workspace)
+    rows, k = costs.validate(case), case.usual_positive
+    advice = [costs.advise(case, rows, k, costs.Prices(miss, 1)) for miss in (1, 5, 20)]
+    found = [(f"{a.at:.0%}", *(str(int(n)) for n in a.best[1:3])) for a in advice]
+    assert case.names[k] == "B"
+    assert numbers(step.see) == np.transpose(found).ravel().tolist()
 
 
 def test_what_the_plans_say_of_penguins_and_scams():
