@@ -78,7 +78,7 @@ def scene(gamma: float) -> Scene:
     near = vectors[np.linalg.norm(vectors - x, axis=1).argmin()]
     k, f = kernel(near[None], x, gamma)[0], pulls.sum() + b
     worked = (
-        ("k = e^{−γ d²}", f"= e^{{−{gamma:g} × {np.sum((near - x) ** 2):.4f}}}")
+        ("k = e^{−γ ‖xᵢ − x‖²}", f"= e^{{−{gamma:g} × {np.sum((near - x) ** 2):.4f}}}")
         if gamma
         else ("k = xᵢ·x", f"= {near[0]:.2f} × {x[0]:.2f} + {near[1]:.2f} × {x[1]:.2f}")
     )
@@ -91,7 +91,7 @@ def scene(gamma: float) -> Scene:
         "On the right, each point stands at its score. There the boundary is always straight, "
         "however it bends on the left.",
         [
-            (f"For a new point at ({x[0]:.2f}, {x[1]:.2f}) and its nearest ring,", ""),
+            (f"For a new point x = ({x[0]:.2f}, {x[1]:.2f}) and its nearest ring, xᵢ,", ""),
             (worked[0], f"{worked[1]} = **{k:.3f}**"),
             (
                 "Over all rings, f = Σ yᵢαᵢk + b",

@@ -115,7 +115,8 @@ LESSON = Lesson(
     title="A tree's split",
     question="Can you choose a cut as well as a tree does?",
     setting="Cut these training penguins in two, so that each side is as pure as can be. The "
-    "**Gini impurity** is the chance that two penguins, drawn from one side, differ in species.",
+    "**Gini impurity** is the chance that two penguins, drawn from one side with replacement, "
+    "differ in species.",
     controls=(Control("Cut the flipper length at", CUTS, START, "", "{:g} mm".format),),
     scene=scene,
     prediction=prediction,

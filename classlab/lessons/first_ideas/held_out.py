@@ -43,9 +43,9 @@ def prediction() -> Prediction:
         "training points?",
         closest(fit.training, {"About 60%": 0.6, "About 80%": 0.8, "100%": 1}),
         NOISES[-1],
-        "A tree keeps cutting until it has memorised every training point, so that score says "
-        f"nothing. On new points it gets {fit.held_out:.0%}, and a coin would get about half. "
-        "Always judge a model on held-out data.",
+        "With no limit on its depth, a tree cuts until it has memorised every training point, so "
+        f"that score says nothing. On new points it gets {fit.held_out:.0%}, and a coin would get "
+        "about half. Always judge a model on held-out data.",
     )
 
 
