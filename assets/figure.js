@@ -27,12 +27,12 @@ function update(old, next) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".cl-figure");
-  const html = new TextDecoder().decode(data);
-  if (root.shown === html) return;
-  root.shown = html;
   const parts = (within) => [...within.querySelectorAll("[data-pick]")];
 
-  Promise.resolve(root.pressed).then(() => {
+  root.show = async (html) => {
+    if (root.shown === html) return;
+    root.shown = html;
+    await root.pressed;
     if (root.shown !== html) return;
     const next = inert.createElement("div");
     next.innerHTML = html;
@@ -40,7 +40,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     parts(next).forEach((part, i) => (part.tabIndex = i === Math.max(focused, 0) ? 0 : -1));
     root.firstChild ? update(root.firstChild, next) : root.append(next);
     parts(root)[focused]?.focus({ preventScroll: true });
-  });
+  };
+  root.show((root.sent = new TextDecoder().decode(data)));
+  // A script that has something newer, such as ahead.js, can now show that in its place.
+  root.dispatchEvent(new Event("cl-sent", { bubbles: true }));
 
   // A click is lost if its part is replaced between press and release.
   root.onpointerdown = () => {

@@ -4,11 +4,11 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks.browser import settle
 
-# Seconds from the next release of the mouse to the end of the first frame in which the watched
+# Seconds from the next such event of the mouse to the end of the first frame in which the watched
 # element has new content.
-_ANSWER = """(selector) => {
+_ANSWER = """([selector, event]) => {
   const content = () => document.querySelector(selector)?.outerHTML, before = content();
-  window.answer = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
+  window.answer = new Promise((done) => addEventListener(event, ({ timeStamp }) => {
     const look = () => (content() && content() !== before) || performance.now() > timeStamp + 2e4
       ? setTimeout(() => done((performance.now() - timeStamp) / 1000))
       : requestAnimationFrame(look);
@@ -38,8 +38,8 @@ _PAINTS = """([selector, seconds]) => new Promise((done) => {
 })"""
 
 
-def arm(page: Page, watched: str) -> None:
-    page.evaluate(_ANSWER, watched)
+def arm(page: Page, watched: str, event: str = "pointerup") -> None:
+    page.evaluate(_ANSWER, [watched, event])
 
 
 def reading(page: Page) -> float:

@@ -52,6 +52,13 @@ def _cover(lesson: Lesson) -> str:
     return lesson.cover()
 
 
+def prepare() -> None:
+    """Fit the models that the contents and each lesson's first visitor would have to wait for."""
+    page()
+    for lesson in LESSONS.values():
+        lesson.prediction()
+
+
 def page(done: Container[str] = ()) -> Markup:
     """A picture and a question for each lesson, with a tick on those that are done."""
     chapters = [

@@ -1,12 +1,13 @@
 """What holds for any lesson. Each chapter's own tests check its numbers against outside truths."""
 
+import json
 import re
 from itertools import product
 from pathlib import Path
 
 import pytest
 
-from classlab.lessons import contents, figures
+from classlab.lessons import ahead, contents, figures
 from classlab.lessons.contents import LESSONS
 from classlab.lessons.handover import settings_in
 from classlab.lessons.lesson import Control, closest, trend
@@ -98,6 +99,14 @@ def test_train_shows_the_figure_that_the_lesson_promises(lesson):
     training.job.wait(120)
     assert not training.job.error
     assert lab.figure in views.headline(training.run, training.run.history[-1])
+
+
+def test_the_scenes_that_are_sent_ahead_unpack_to_the_same_html():
+    lesson = LESSONS["8"]
+    sent = json.loads(ahead.packed(lesson))
+    for position, scene in zip(lesson.controls[0].positions, sent["scenes"], strict=True):
+        whole = {name: "<".join(sent["pieces"][i] for i in part) for name, part in scene.items()}
+        assert whole == ahead.parts(lesson.scene(position))
 
 
 def test_held_out_data_comes_before_any_lesson_that_speaks_of_it():

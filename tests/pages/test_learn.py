@@ -73,7 +73,7 @@ def test_a_lesson_that_ends_on_another_page_finds_its_figure_there(visit, id):
         for job in jobs + ([state.comparison.progress.job] if "comparison" in state else []):
             job.wait(60)
         page.run()
-    assert not page.exception and 'class="cl-formula"' not in said and lab.figure in said
+    assert not page.exception and "cl-formula" not in said and lab.figure in said
 
 
 @pytest.mark.parametrize("query", [{}, {"lesson": "42"}])

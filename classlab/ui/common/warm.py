@@ -34,6 +34,7 @@ def _get_ready() -> None:
         import_module("classlab.compare.comparison").warm_up()
         for name in SLOW_IMPORTS:
             import_module(name)
+    import_module("classlab.lessons.contents").prepare()
     gc.freeze()
 
 

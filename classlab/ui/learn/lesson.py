@@ -8,9 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from classlab.lessons import figures
+from classlab.lessons import ahead, figures
 from classlab.lessons.lesson import Control, Lesson, Upload
-from classlab.ui.common import show
+from classlab.ui.common import component, show
 from classlab.ui.learn import ending, navigation, picture
 from mlcore.refusal import Refusal
 
@@ -56,10 +56,11 @@ def _stage(lesson: Lesson) -> None:
                 label_visibility="collapsed",
                 persist_state="session",
             )
-        if scene.picker:
-            show.figure(scene.picker, f"picker_{lesson.id}", partial(_clicked, lesson))
-        for control in lesson.controls:
-            _control(control, key_of(lesson, control))
+        with st.container(key="learn_controls"):
+            if scene.picker:
+                show.figure(scene.picker, f"picker_{lesson.id}", partial(_clicked, lesson))
+            for control in lesson.controls:
+                _control(control, key_of(lesson, control))
         if guess and main.has_reached(positions[0], prediction.at):
             navigation.done().add(lesson.id)
         with st.container(key="learn_outcome"):
@@ -67,10 +68,13 @@ def _stage(lesson: Lesson) -> None:
                 st.html(figures.verdict(prediction, guess))
             elif guess:
                 _invite(main, partial(state.update, {key_of(lesson, main): prediction.at}))
-            st.html(figures.notice(scene.notice) + figures.formula(*scene.formula))
+            show.figure(ahead.parts(scene)["words"], f"words_{lesson.id}")
         ending.offer(scene.lab)
         if lesson.upload:
             _upload(lesson.upload, kept)
+        if not (scene.plot or own):  # Last, so that nothing waits for it.
+            scenes = ahead.packed(lesson, *positions[1:])
+            component.mount(f"learn_ahead_{lesson.id}", "<div></div>", ("ahead.js",), scenes)
 
 
 def _control(control: Control, key: str) -> None:

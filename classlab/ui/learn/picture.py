@@ -6,10 +6,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from classlab.lessons.lesson import Plot, Scene
-from classlab.ui.common import show
-from mlcore.data.datasets import ASSETS
-
-_SCRIPT = (ASSETS / "plot.js").read_text(encoding="utf-8")
+from classlab.ui.common import component, show
 
 
 def show_scene(scene: Scene, key: str, on_pick: Callable[[str], None]) -> None:
@@ -24,7 +21,8 @@ def show_scene(scene: Scene, key: str, on_pick: Callable[[str], None]) -> None:
 
 
 def _plot(plot: Plot) -> None:
-    config = {"displayModeBar": False, "scrollZoom": False}
+    # Plotly would draw four pixels for each one shown, which is slow without a graphics card.
+    config = {"displayModeBar": False, "scrollZoom": False, "plotGlPixelRatio": 1}
     st.plotly_chart(dict(plot.figure), key="learn_plot", height=360, config=config, alt=plot.alt)
-    mount = st.components.v2.component("classlab_plot", js=_SCRIPT, isolate_styles=False)
-    mount(key="learn_plot_moves", data=json.dumps(plot.moves).encode())
+    moves = json.dumps(plot.moves).encode()
+    component.mount("learn_plot_moves", "<div></div>", ("plot.js",), moves)
