@@ -16,6 +16,7 @@ from benchmarks.stopwatch import arm, reading, timed_click
 from classlab.lessons.contents import LESSONS
 
 FIRST, MOVE = 0.4, 0.1  # The targets, in seconds.
+PICTURE = '[class*="st-key-picture_"] .cl-figure'
 READY = 8000  # Milliseconds on the home page, in which the server gets ready.
 
 
@@ -23,7 +24,7 @@ def timed_slide(page: Page, track: Locator, share: float) -> float:
     """A slider moves at the press, so it is timed from then, with the release straight after."""
     box = track.bounding_box()
     assert box
-    arm(page, ".cl-formula", "pointerdown")
+    arm(page, PICTURE, "pointerdown")
     page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
     seconds = reading(page)
     browser.settle(page)

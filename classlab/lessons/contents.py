@@ -53,8 +53,7 @@ def _cover(lesson: Lesson) -> str:
 
 
 def prepare() -> None:
-    """Fit the models that the contents and each lesson's first visitor would have to wait for."""
-    page()
+    """Fit the models that each lesson's first visitor would have to wait for."""
     for lesson in LESSONS.values():
         lesson.prediction()
 
