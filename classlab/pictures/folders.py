@@ -114,8 +114,17 @@ def _decoded(names: Sequence[bytes]) -> list[str]:
         import chardet  # Slow to import.
 
         guess = chardet.detect(sample, include_encodings=NAME_ENCODINGS)
-        encoding = guess["encoding"] or NAME_ENCODINGS[0]
+        western = NAME_ENCODINGS[0]
+        encoding = western if _is_western(sample.decode(western)) else guess["encoding"] or western
     return [name.decode(encoding, "backslashreplace") for name in names]
+
+
+def _is_western(text: str) -> bool:
+    """Whether its accents lie in ordinary words. A name or two are too few for chardet to tell."""
+    words = [word for word in re.findall(r"[A-Za-z\x80-\uffff]+", text) if not word.isascii()]
+    ordinary = all(w.isalpha() and (w.istitle() or w.islower() or w.isupper()) for w in words)
+    # In East Asian text, every other byte may read as a plain letter, but never two in a row.
+    return ordinary and any(re.search("[A-Za-z]{2}", word) for word in words)
 
 
 def tidy(files: list[File]) -> list[File]:

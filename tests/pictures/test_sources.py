@@ -96,7 +96,11 @@ def test_a_zip_as_a_mac_makes_it(photo):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [("utf-8", "кошка"), ("cp866", "собака"), ("cp850", "Vögel")]
+    ("encoding", "name"),
+    [
+        *[("utf-8", "кошка"), ("cp866", "собака"), ("cp850", "Vögel"), ("cp437", "Élève Un")],
+        *[("cp437", "Élève"), ("cp932", "バナナ"), ("gb18030", "学生A"), ("cp949", "고양이")],
+    ],
 )
 def test_a_zip_that_does_not_say_its_encoding(encoding, name, photo):
     stand_in = "x" * len(name.encode(encoding))
