@@ -47,6 +47,8 @@ def run(args: Namespace) -> int:
 
     marked = sum(mark.score is not None for mark in marks)
     say(f"Marked {marked} of {len(marks)}. The marks are in {saved.sheet}.")
+    if provisional := sum(mark.is_provisional for mark in marks):
+        say(f"For {provisional} of them the mark is not final: some work needs marking by hand.")
     say(f"Each student's feedback is in {saved.feedback}.")
     say(*(f"What was there before is now {path}." for path in saved.earlier))
     if left_out:

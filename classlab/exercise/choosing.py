@@ -52,7 +52,9 @@ def _by_answers(examiner: Examiner, task: Task) -> None:
         if id(other.function) not in taken and not (task.judge and helps):
             findings.append(examiner.examine(other))
     right = [found for found in findings if found.verdict.works]
-    examiner.findings += right or filter(examiner.is_telling, findings)
+    counted = right or list(filter(examiner.is_telling, findings))
+    examiner.findings += counted
+    examiner.passed_over += [] if counted else findings
 
 
 def _has_one_job(found: Finding) -> bool:

@@ -33,6 +33,7 @@ class Examiner:
             for task in exercise.tasks
         }
         self.findings: list[Finding] = []
+        self.passed_over: list[Finding] = []  # Tried for a task, but not shown to be meant for it.
 
     def of(self, task: str) -> list[Finding]:
         return [found for found in self.findings if found.candidate.task.name == task]

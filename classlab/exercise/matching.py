@@ -37,6 +37,9 @@ def judge(attempt: Attempt, most: int) -> Verdict:
                 Status.WRONG, verdict.mistakes or unanswered.mistakes, unanswered.details
             )
         task.review(attempt, verdict)
+    for variation in task.variations:
+        if verdict.status == Status.RIGHT:
+            variation.try_on(attempt, verdict)
     if verdict.status == Status.RIGHT and first.changed and task.references:
         verdict.details.append("It changes an array that it is given. Working on a copy is safer.")
     return verdict

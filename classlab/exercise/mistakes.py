@@ -26,6 +26,13 @@ class Mistake(Enum):
     HALVED_MEAN = "There is an extra 1/2 on the mean. That belongs to linear regression's cost."
     NO_PENALTY = "The regularisation is missing: lam makes no difference."
     WEAK_PENALTY = "lam has too little effect, or none. Is it left out, or divided by m twice?"
+    SMALL_LAMBDA = (
+        "It is right for a large lam, but not for one below 1. Use lam as it is given, unrounded."
+    )
+    CLIPPED = (
+        "It is wrong where a prediction is sure and mistaken. Is h clipped? To avoid log(0), a "
+        "limit such as 1e-12 is enough."
+    )
     PENALTY_NO_MEAN = "The penalty's 1/m is missing. It is divided by m, as the errors are."
     PENALTY_TWO_MEANS = "The penalty is divided by m twice. Check the brackets."
     PENALTY_TIMES_M = "The penalty is multiplied by m. lam / 2 * m is not lam / (2 * m)."
@@ -59,6 +66,10 @@ class Mistake(Enum):
         "row's largest score first. In the sigmoid, use 1 / (1 + exp(-z))."
     )
     CUT_OFF = "It is right for small scores, but not for large ones. Are they clipped?"
+    TRUNCATED = (
+        "It is wrong for an array of whole numbers. An array made like that one, or that one "
+        "itself, cannot hold fractions: make it with dtype=float."
+    )
     ONE_NUMBER = (
         "It works on one number, but your other functions give it arrays. Use np.exp, not "
         "math.exp, and no `if` on the whole array."
@@ -101,6 +112,10 @@ class Mistake(Enum):
     )
     UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
     ONE_STEP = "Training stops after its first step, before lam has any effect. Let it go on."
+    BATCH_PENALTY = (
+        "The penalty has the wrong strength in mini-batches. Each step's is lam / m * theta, where "
+        "m counts all the rows, not the batch's."
+    )
     SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
 
     # Backpropagation
@@ -192,5 +207,6 @@ class Mistake(Enum):
     PENALTY_MISALIGNED = (
         "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."
     )
+    ROWS_LEFT_OUT = "It is right for a few rows, but not for many. Does it use only the first ones?"
     NO_RETURN = "It returns nothing. Is the return missing?"
     SIGNATURE = "Its parameters are not those of the starter file."

@@ -53,6 +53,7 @@ class Report:
     notes: list[str] = field(default_factory=list)  # On how the work was read.
     exercise: int = 3  # The number of the starter that it was checked against.
     alternatives: list[int] = field(default_factory=list)  # Others that it may answer as well.
+    strays: list[str] = field(default_factory=list)  # The unchecked that nothing checked uses.
 
     def count(self, status: Status) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())
@@ -63,9 +64,14 @@ class Report:
         return sum(v.blocked or v.status != Status.SKIPPED for v in self.verdicts.values())
 
     @property
+    def by_hand(self) -> list[str]:
+        """The tasks that seem to be written, but could not be checked."""
+        return [name for name, verdict in self.verdicts.items() if verdict.blocked]
+
+    @property
     def passed(self) -> bool:
         """Something is right, nothing is wrong, and all that is written could be tried."""
-        blocked = self.trouble or any(verdict.blocked for verdict in self.verdicts.values())
+        blocked = self.trouble or self.by_hand
         return bool(self.count(Status.RIGHT)) and not self.count(Status.WRONG) and not blocked
 
     def __bool__(self) -> bool:
@@ -74,7 +80,9 @@ class Report:
     def __repr__(self) -> str:
         counts = [f"{n} {status.lower()}" for status in Status if (n := self.count(status))]
         checked = self.count(Status.SKIPPED) < len(self.verdicts)
-        return f"{', '.join(counts)}." if checked else "Nothing was checked."
+        summary = f"{', '.join(counts)}." if checked else "Nothing was checked."
+        look = f" It does not pass, and needs a look by hand at {', '.join(self.by_hand)}."
+        return summary + look * bool(self.by_hand)
 
     def __str__(self) -> str:
         lines = [self.trouble, ""] if self.trouble else []

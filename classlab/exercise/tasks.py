@@ -36,6 +36,8 @@ class Task:
     names: str  # A pattern for the spellings that can only mean this function.
     likely_names: str = ""  # Spellings that mean it if no other function does.
     shown_by: str = ""  # A pattern for names, one of which a function with neither must use.
+    trace: str = ""  # A pattern for names that show its work, where no function answers it.
+    follows: str = ""  # The task without which its trace means nothing.
     mistakes: Sequence[Mistake] = ()
     habits: Sequence[Sequence[Habit]] = ()  # A function may have one from each group.
     optional: tuple[str, ...] = ()  # Roles that need not be parameters.
@@ -46,6 +48,7 @@ class Task:
     misfit: Callable[[str], Mistake | None] = lambda message: Mistake.NO_ONES
     # Given an Attempt and its Verdict, looks for faults that ordinary answers do not show.
     review: Callable[[Any, Any], None] = lambda attempt, verdict: None
+    variations: Sequence[Any] = ()  # Each a Variation, to try once it seems right.
     hint: Callable[[Sequence[Values]], str] = lambda right: ""  # From the cases that it gets right.
     read: Callable[[Any, Values], Any] | None = None  # The answer in a result, given the arguments.
     leeway: float = 1e-5  # An answer may be out by this much, and by 0.1%.

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from classlab.exercise import choosing
-from classlab.exercise.examiner import Examiner
+from classlab.exercise import choosing, leftovers
 from classlab.exercise.report import Report, Status, Verdict
 from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work, home, plain
+from classlab.exercise.work import Work
 
 WORST_FIRST = (Status.WRONG, Status.WAITING, Status.RIGHT, Status.SKIPPED)
 
@@ -21,10 +20,11 @@ def mark(exercise: Exercise, work: Work) -> Report:
         examiner.settle_blame()
         examiner.withdraw_guesses()
     verdicts = {t.name: _verdict(t, examiner.findings) for t in exercise.tasks if not t.part_of}
-    for name, reason in examiner.unchecked_work().items():
+    for name, reason in (leftovers.reasons(examiner) | examiner.unchecked_work()).items():
         verdicts[name] = Verdict(Status.SKIPPED, (), [reason], blocked=True)
     trouble = "\n".join(work.errors)
-    return Report(verdicts, trouble, _unchecked(examiner), work.notes, exercise.number)
+    unchecked, strays = list(leftovers.unchecked(examiner)), list(leftovers.strays(examiner))
+    return Report(verdicts, trouble, unchecked, work.notes, exercise.number, strays=strays)
 
 
 def _verdict(task: Task, findings: list[Finding]) -> Verdict:
@@ -40,9 +40,3 @@ def _verdict(task: Task, findings: list[Finding]) -> Verdict:
 def _gravity(found: Finding) -> tuple[bool, bool, int]:
     verdict = found.verdict
     return verdict.status != Status.WRONG, not verdict.blocked, WORST_FIRST.index(verdict.status)
-
-
-def _unchecked(examiner: Examiner) -> list[str]:
-    checked = {id(plain(found.candidate.function)) for found in examiner.findings}
-    names = [name for name, f in examiner.functions if home(f) and id(plain(f)) not in checked]
-    return list(dict.fromkeys(names))

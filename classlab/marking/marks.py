@@ -32,10 +32,16 @@ class Mark:
             return None
         return sum(verdict.works for verdict in self.verdicts.values())
 
+    @property
+    def is_provisional(self) -> bool:
+        """Whether some of the work still has to be marked by hand."""
+        return self.report is not None and bool(self.report.by_hand)
+
     def feedback(self) -> str:
         total = (
             "Not marked." if self.score is None else f"Mark: {self.score} of {len(self.verdicts)}"
         )
+        total += " so far. The rest needs marking by hand." * self.is_provisional
         report = "" if self.report is None else str(self.report)
         parts = [f"{self.submission.student}\n{total}", "\n".join(self.notes), report]
         return "\n\n".join(filter(None, parts)) + "\n"
@@ -75,11 +81,13 @@ def _mark(submission: Submission, result: Result | None, usual: int | None) -> M
 
 def _remarks(report: Report, usual: int | None) -> list[str]:
     """What the teacher should know before trusting the mark."""
-    blocked = [name for name, verdict in report.verdicts.items() if verdict.blocked]
+    blocked = report.by_hand
+    strays = report.strays if report.written < len(report.verdicts) and not blocked else []
     remarks = {
         "Some of its code has a syntax error, and could not be read.": report.trouble,
         "None of the starter's functions is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
+        f"Look by hand at {', '.join(strays)}, which fit no task and earned nothing.": strays,
         f"It answers exercise {report.exercise}, unlike most.": usual
         not in (None, report.exercise),
     }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from classlab.exercise import Verdict
 from classlab.marking.files import free_path, safe_name
 from classlab.marking.marks import Mark, commonest_mistakes, fault
 from classlab.tables import to_csv
@@ -77,12 +78,16 @@ def _row(mark: Mark, functions: Sequence[str]) -> list[object]:
         mark.score,
         len(verdicts) or None,
         " ".join(mark.notes),
-        *(verdicts[name].status.lower() if name in verdicts else "" for name in functions),
+        *(_outcome(verdicts[name]) if name in verdicts else "" for name in functions),
         " | ".join(faults),
         " | ".join(submission.sources),
     ]
     # A name that is not in the system's encoding has characters that no file can hold.
     return [c.encode(errors="replace").decode() if isinstance(c, str) else c for c in row]
+
+
+def _outcome(verdict: Verdict) -> str:
+    return "mark by hand" if verdict.blocked else verdict.status.lower()
 
 
 def _cleared(path: Path, earlier: list[Path]) -> Path:

@@ -56,3 +56,42 @@ def test_work_outside_any_function_is_not_passed_unchecked(hand_in, solution, ta
     report = hand_in(source=solution[: solution.index("def ones")], more=lines)
     assert report.verdicts[task].blocked and not report.passed
     assert report.count(Status.RIGHT) == 3 and f"def {task}(" in str(report)
+
+
+ELSEWHERE = {
+    "a cost in a closure": ("cost", ["cost", "gradient"], """
+def objective_for(X, y, lam):
+    def objective(t):
+        return np.mean(np.logaddexp(0, X @ t) - y * (X @ t)) + lam * t[1:] @ t[1:] / 2 / len(y)
+    return objective
+def one_vs_all(X, y, num_labels, lam):
+    X, start = np.c_[np.ones(len(X)), X], np.zeros(X.shape[1] + 1)
+    return [minimize(objective_for(X, y == k + 1, lam), start).x for k in range(num_labels)]
+"""),
+    "scores, and then an argmax": ("predict_one_vs_all", ["predict_one_vs_all"], """
+def scores(all_theta, X):
+    return ones(X) @ all_theta.T
+def winners(table):
+    return table.argmax(1)
+"""),
+    "outputs, and then an argmax": ("predict", ["predict"], """
+def winners(outputs):
+    return outputs.argmax(1)
+"""),
+    "a crash under an unknown name": ("gradient", ["gradient"], """
+def pente(theta, X, y, lam):
+    return X @ (sigmoid(X @ theta) - y)
+"""),
+    "a helper that answers nothing": ("predict", [], """
+def share_right(labels, y):
+    return np.mean(labels == y)
+"""),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("style", ELSEWHERE)
+def test_a_task_that_is_done_elsewhere_needs_a_look_by_hand(hand_in, solution, style):
+    cut, tasks, more = ELSEWHERE[style]
+    report = hand_in(source=solution[: solution.index(f"def {cut}(")], more=more)
+    assert report.by_hand == tasks and not report.count(Status.WRONG)
+    assert report.passed == (not tasks) == ("look by hand" not in repr(report))

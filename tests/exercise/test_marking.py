@@ -136,6 +136,17 @@ def test_the_sheet_the_feedback_and_what_was_there_before(tmp_path, solution, ca
     )
 
 
+def test_the_teacher_is_told_what_needs_a_look_by_hand(tmp_path, capsys):
+    files = {
+        "crash.py": f"{CODE}def pente(theta, X, y, lam):\n    return X @ y",
+        "stray.py": f"{CODE}def mystery(problem):\n    return problem.solve()",
+    }
+    rows = marked(write(tmp_path, files), "--exercise", "3")
+    assert rows["crash"]["gradient"] == "mark by hand" and "by hand" in rows["crash"]["notes"]
+    assert "by hand at mystery" in rows["stray"]["notes"]
+    assert "For 1 of them the mark is not final" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("ending", ["", " (earlier 1)", " (1)"])
 def test_earlier_feedback_is_no_student(tmp_path, ending):
     write(tmp_path, {"ana.py": CODE, "ben.py": CODE, f"marks-feedback{ending}/ana.txt": "Mark: 7"})

@@ -15,6 +15,12 @@ OWN_DESCENT = """
             slope = X.T @ (sigmoid(X @ all_theta[k]) - wanted) + lam * all_theta[k]
             all_theta[k] -= slope / len(X)
         # minimize"""
+BATCHES = """
+        for _ in range(80):
+            for i in range(0, len(X), {size}):
+                rows = X[i:i + {size}], wanted[i:i + {size}]
+                all_theta[k] -= 0.3 * gradient(all_theta[k], *rows, lam)
+        # minimize"""
 NAIVE = ("Z - Z.max(axis=1, keepdims=True)", "Z")
 EDITS = {
     "sigmoid": [
@@ -23,11 +29,17 @@ EDITS = {
         (M.NO_BRACKETS, "(1 + np.exp(-z))", "1 + np.exp(-z)"),
         (M.OVERFLOW, "1 / (1 + np.exp(-z))", "np.exp(z) / (1 + np.exp(z))"),
         (M.ONE_NUMBER, "np.exp(-z)", "math.exp(-z)"),
+        (M.TRUNCATED, "return 1 / (1 + np.exp(-z))",
+         "g = np.zeros_like(z); g[...] = 1 / (1 + np.exp(-z)); return g"),
         (M.NO_RETURN, "return 1 / (1 +", "g = 1 / (1 +"),
     ],
     "cost": [
         (M.BIAS_PENALISED, "theta[1:] ** 2", "theta ** 2"),
         (M.NO_MEAN, "(1 - h)) / m", "(1 - h))"),
+        (M.CLIPPED, "h = sigmoid(X @ theta)", "h = sigmoid(X @ theta).clip(0.01, 0.99)"),
+        (M.CLIPPED, "np.log(h)", "np.log(np.maximum(h, 0.001))"),
+        (M.SMALL_LAMBDA, "J + lam", "J + (lam >= 1) * lam"),
+        (M.ROWS_LEFT_OUT, "m = len(X)\n    h", "X, y = X[:1000], y[:1000]; m = len(X)\n    h"),
         (M.NO_HALF, "lam / (2 * m)", "lam / m"),
         (M.COST_SIGN, "J = np.sum", "J = -np.sum"),
         (M.WEIGHT_SKIPPED, "theta[1:] ** 2", "theta[2:] ** 2"),
@@ -59,6 +71,8 @@ EDITS = {
     "gradient": [
         (M.BIAS_PENALISED, SHRINK, "grad += lam / m * theta"),
         (M.NO_MEAN, "(p - y) / m", "(p - y)"),
+        (M.CLIPPED, "p = sigmoid(X @ theta)", "p = sigmoid(X @ theta).clip(0.01, 0.99)"),
+        (M.SMALL_LAMBDA, "+= lam", "+= (lam > 0.5) * lam"),
         (M.ERROR_SIGN, "p - y", "y - p"),
         (M.EXTRA_HALF, "+= lam / m", "+= lam / (2 * m)"),
         (M.EXTRA_TWO, "+= lam / m", "+= 2 * lam / m"),
@@ -93,6 +107,14 @@ EDITS = {
         (M.NO_PENALTY, "wanted, lam)", "wanted, 0)"),
         (M.NO_PENALTY, "wanted, lam)", "wanted, 0.1)"),
         (M.WEAK_PENALTY, "wanted, lam)", "wanted, lam / len(y))"),
+        (M.SMALL_LAMBDA, "wanted, lam)", "wanted, int(lam))"),
+        (M.SMALL_LAMBDA, "wanted, lam)", "wanted, max(lam, 1))"),
+        (M.SMALL_LAMBDA, "\n        all_theta[k] = minimize",
+         OWN_DESCENT.replace("lam * all_theta[k]", "round(lam) * np.r_[0, all_theta[k, 1:]]")),
+        (M.ROWS_LEFT_OUT, "(X, wanted, lam)", "(X[:1000], wanted[:1000], lam)"),
+        (M.ROWS_LEFT_OUT, "X = ones(X)", "n = min(len(X), 500); X, y = ones(X[:n]), y[:n]"),
+        (M.BATCH_PENALTY, "\n        all_theta[k] = minimize", BATCHES.format(size=16)),
+        (M.BATCH_PENALTY, "\n        all_theta[k] = minimize", BATCHES.format(size=100)),
         (M.ONE_STEP, "gradient).x", "gradient, options={'maxiter': 1}).x"),
         (M.BIAS_PENALISED, "\n        all_theta[k] = minimize", OWN_DESCENT),
         (M.BROADCAST, ".astype(float)", ".astype(float)[:, None]"),
@@ -103,6 +125,7 @@ EDITS = {
         (M.NO_ONES, "ones(X) @ all_theta.T", "X @ all_theta[:, 1:].T"),
         (M.ONES_LAST, "ones(X) @ all_theta.T", "np.c_[X, np.ones(len(X))] @ all_theta.T"),
         (M.ARGMAX_FLAT, ", axis=1) + 1", ") + 1"),
+        (M.ROWS_LEFT_OUT, "ones(X) @ all_theta.T", "ones(X[:1000]) @ all_theta.T"),
         (M.ARGMIN, "np.argmax", "np.argmin"),
         (M.ARGMAX_AXIS, "axis=1) + 1", "axis=0) + 1"),
     ],

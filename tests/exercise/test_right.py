@@ -169,6 +169,26 @@ for rate, steps, spread in [
     (3, 200, 0),
 ]:
     WAYS[f"{steps} steps of {rate}"] = DESCENT.format(rate=rate, steps=steps, spread=spread)
+BATCHES = """
+def one_vs_all(X, y, num_labels, lam):
+    rng, X = np.random.default_rng(0), ones(X)
+    T = np.zeros((num_labels, X.shape[1]))
+    for k in range(num_labels):
+        for epoch in range(20):
+            order = rng.permutation(len(X))
+            for i in range(0, len(X), {size}):
+                rows = order[i:i + {size}]
+                share = lam * len(rows) / len(X)
+                T[k] -= {rate} * gradient(T[k], X[rows], y[rows] == k + 1, share)
+    return T
+"""
+WAYS["mini-batches"] = BATCHES.format(size=32, rate=0.3)
+for limit in (1e-7, 1e-4):
+    WAYS[f"h clipped at {limit}"] = f"""
+def cost(theta, X, y, lam):
+    h = np.clip(sigmoid(X @ theta), {limit}, 1 - {limit})
+    return (lam / 2 * theta[1:] @ theta[1:] - y @ np.log(h) - (1 - y) @ np.log(1 - h)) / len(y)
+"""
 
 
 @pytest.mark.parametrize("way", WAYS)

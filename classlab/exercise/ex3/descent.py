@@ -60,7 +60,7 @@ def resting_place(attempt: Attempt, case: Values, start: Array, best: Array) -> 
         return None
     last, last_move = start, 0.0
     with suppress(TooSlow):
-        for further in _prolonged(attempt, case):
+        for further in prolonged(attempt, case):
             move, left = np.linalg.norm(further - last), np.linalg.norm(further - best)
             slowing = move < last_move / 2 and move < left / 4
             if slowing or move < 1e-3 or left < 0.01 * np.linalg.norm(best):
@@ -76,7 +76,7 @@ def _counts(attempt: Attempt, case: Values) -> set[int]:
     return {int(n) for n in numbers if least < n < np.inf and n == int(n) and n != len(case["y"])}
 
 
-def _prolonged(attempt: Attempt, case: Values) -> Iterator[Array]:
+def prolonged(attempt: Attempt, case: Values) -> Iterator[Array]:
     """What it learns in ever more steps.
 
     The rows change order each time, so that stochastic descent never seems to be at rest.

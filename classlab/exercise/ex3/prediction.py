@@ -11,6 +11,7 @@ from classlab.exercise.ex3.probes import COURSE_HIDDEN, COURSE_PIXELS, COURSE_RO
 from classlab.exercise.ex3.regression import VERSUS
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Task
+from classlab.exercise.variations import more_rows, whole_numbers
 
 _EXAMPLES = [
     [H.GIVEN_ONES],
@@ -33,6 +34,7 @@ _network_task = partial(
     parameters=("Theta1", "Theta2", "X"),
     cases=[probes.network(300, 5, 14), probes.network(32, 3, 6)],
     optional=("Theta1", "Theta2"),
+    variations=[more_rows("X")],
     course_sized=cache(lambda: [probes.network(COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN)]),
 )
 PREDICT_ONE_VS_ALL = Task(
@@ -51,6 +53,9 @@ PREDICT_ONE_VS_ALL = Task(
         [H.FROM_ZERO],
     ],
     optional=("all_theta",),
+    trace="argmax",
+    follows="one_vs_all",
+    variations=[more_rows("X")],
     course_sized=cache(lambda: [probes.classifiers(COURSE_ROWS, COURSE_PIXELS)]),
     labels=K,
 )
@@ -69,6 +74,8 @@ PREDICT = _network_task(
     likely_names="(?!.*(prob|plot|show|display)).*(predict|classify).*",
     mistakes=_OF_LABELS + _OF_LAYERS,
     habits=[[H.SCORES_COLUMN, H.LAYERS_TURNED], *_EXAMPLES, [H.FROM_ZERO]],
+    trace="argmax",
+    follows="feed_forward",
     labels=K,
 )
 SOFTMAX = Task(
@@ -80,5 +87,6 @@ SOFTMAX = Task(
     names="(my|stable)?softmax(fn|func|function)?",
     mistakes=_OF_SOFTMAX,
     review=partial(reviews.try_huge, probes.HUGE_SOFTMAX),
+    variations=[whole_numbers("Z")],
     shown_by="exp",
 )

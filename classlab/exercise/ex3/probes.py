@@ -9,8 +9,10 @@ import numpy as np
 from classlab.exercise.ex3 import reference
 from classlab.exercise.ex3.habits import K
 from classlab.exercise.tasks import Values
+from classlab.exercise.variations import SURE
 
 COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN = 5000, 400, 25
+LATE_LABELS = (5, 10)  # Their groups lie opposite each other.
 HUGE_SIGMOID = {"z": np.array([[-700.0, 1000.0], [-50.0, 50.0]])}
 # Rows that overflow with no shift, with the mean for a shift, and with one shift for all.
 HUGE_SOFTMAX = {"Z": np.array([[1000.0, 999, -1000], [1000, -999, -1000], [-998, -1000, -997]])}
@@ -24,6 +26,14 @@ def logistic(m: int, n: int, lam: float) -> Values:
     return {"theta": theta, "X": X, "y": (np.arange(m) % 3 == 0).astype(int), "lam": lam}
 
 
+def sure_and_wrong(case: Values) -> Values:
+    """The rows moved along the weights, until each is given the wrong label by a wide margin."""
+    theta, X = case["theta"], case["X"]
+    moves = SURE * (1 - 2 * case["y"]) - X @ theta
+    weights = np.r_[0, theta[1:]]
+    return {"X": X + np.outer(moves, weights) / (weights @ weights), "lam": 0.0}
+
+
 def groups(m: int, n: int) -> list[Values]:
     """Ten tight groups around the origin, which even a few steps of any optimiser tell apart."""
     rng = np.random.default_rng(3)
@@ -31,6 +41,13 @@ def groups(m: int, n: int) -> list[Values]:
     X = np.vstack([np.eye(5, n), -np.eye(5, n)])[y] * 2.5
     X[:, :5] += rng.normal(0, 0.15, (m, 5))
     return [{"X": X, "y": y + 1, "num_labels": K, "lam": m * lam} for lam in (0.0025, 0.1)]
+
+
+def late_labels(m: int, n: int) -> Values:
+    """The groups, with two of them last, as in the course's data, whose rows are sorted."""
+    case = groups(m, n)[0]
+    order = np.isin(case["y"], LATE_LABELS).argsort(kind="stable")
+    return case | {"X": case["X"][order], "y": case["y"][order]}
 
 
 def uneven_groups() -> Values:

@@ -10,6 +10,13 @@ from classlab.exercise.ex3.habits import K
 from classlab.exercise.ex3.probes import COURSE_PIXELS, COURSE_ROWS
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Task
+from classlab.exercise.variations import (
+    SMALL_PENALTY,
+    SURE_LEEWAY,
+    Variation,
+    more_rows,
+    whole_numbers,
+)
 
 _SHAPES = [[H.THETA_COLUMN, H.THETA_ROW], [H.Y_COLUMN, H.Y_ROW], [H.ADDS_ONES]]
 _SHAPES += [[H.MATRICES, H.TABLES], [H.N_COUNTS_ONES]]
@@ -31,6 +38,14 @@ _OF_GRADIENT = [
     M.EXTRA_SLOPE, M.EXPONENT_SIGN,
 ]  # fmt: skip
 _OF_SIGMOID = [M.EXPONENT_SIGN, M.DENOMINATOR_SIGN, M.NO_BRACKETS]
+
+LOGARITHM = "log|log1p|log2|log10|logaddexp|xlogy|log_expit"
+
+
+def _variations(leeway: float) -> list[Variation]:
+    sure = Variation(M.CLIPPED, lambda case, _: probes.sure_and_wrong(case), leeway)
+    return [SMALL_PENALTY, sure, more_rows("X", "y")]
+
 
 _regression_task = partial(
     Task,
@@ -54,6 +69,7 @@ SIGMOID = Task(
     mistakes=_OF_SIGMOID,
     habits=[[H.VECTORS_ONLY, H.NUMBERS_ONLY]],
     review=partial(reviews.try_huge, probes.HUGE_SIGMOID),
+    variations=[whole_numbers("z")],
 )
 HYPOTHESIS = Task(
     "hypothesis",
@@ -74,6 +90,8 @@ COST = _regression_task(
     shown_by="(?i).*(log|entropy|softplus).*|ln",
     mistakes=_OF_BOTH + _OF_COST,
     paired_with="gradient",
+    trace=LOGARITHM,
+    variations=_variations(SURE_LEEWAY),
 )
 GRADIENT = _regression_task(
     name="gradient",
@@ -82,6 +100,7 @@ GRADIENT = _regression_task(
     likely_names="(?!.*(desc|step|check|numer|update|nn|plot)).*(grad|deriv).*",
     mistakes=_OF_BOTH + _OF_GRADIENT,
     paired_with="cost",
+    variations=_variations(0),
 )
 ONE_VS_ALL = Task(
     "one_vs_all",

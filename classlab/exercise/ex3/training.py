@@ -1,12 +1,12 @@
 """Judge one_vs_all by what it has learnt, since no two optimisers stop at the same place."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 import mlcore
 from classlab.exercise.conventions import Attempt
-from classlab.exercise.ex3 import descent, reference
+from classlab.exercise.ex3 import descent, hidden_faults, reference
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
@@ -32,6 +32,18 @@ def judge(attempt: Attempt) -> Verdict:
             return fault
         if len(learnt) == 1 and (fault := _not_learnt(outcome.answer, case)):
             return fault
+    verdict = _by_penalty(attempt, learnt)
+    if verdict.status != Status.RIGHT:
+        return verdict
+    checks = [partial(hidden_faults.leaves_rows_out, attempt)]
+    if attempt.candidate.takes("lam") and not attempt.course_sized:
+        best = _best(attempt.candidate.task, 0).theta_
+        checks.append(partial(hidden_faults.ignores_small_lambda, attempt, learnt[0], best))
+        checks.append(partial(hidden_faults.misscales_batches, attempt, learnt[2]))
+    return hidden_faults.first_fault(*checks) or verdict
+
+
+def _by_penalty(attempt: Attempt, learnt: list[Array]) -> Verdict:
     if not attempt.candidate.takes("lam"):
         return Verdict(Status.RIGHT, (), ["It takes no lam, so its penalty was not checked."])
     if attempt.course_sized:

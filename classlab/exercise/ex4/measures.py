@@ -12,6 +12,7 @@ from classlab.exercise.ex3.reference import Made
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
+from classlab.exercise.variations import more_rows
 from mlcore.arrays import Array
 
 NAMES = ("precision", "recall")  # In the order in which one function returns both.
@@ -75,6 +76,7 @@ def _task(name: str, reference: Any, confusion: M, nothing: Values) -> Task:
         misfit=lambda message: None,
         read=partial(_measure_in, name),
         review=partial(_try_nothing, nothing),
+        variations=[more_rows("y", "predicted")],
         most_at_once=2,
     )  # fmt: skip
 

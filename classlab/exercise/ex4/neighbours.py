@@ -5,6 +5,7 @@ import numpy as np
 from classlab.exercise.ex3.reference import Made
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Habit, Task, Values
+from classlab.exercise.variations import more_rows
 from mlcore.arrays import Array
 
 LABELS = np.arange(1, 4)
@@ -72,6 +73,7 @@ NEIGHBOURS = Task(
         M.VOTES_RETURNED, M.PLACE_RETURNED,
     ],
     habits=[[Habit("It takes one new row at a time.", M.ONE_ROW_ONLY, each="X_new")]],
+    variations=[more_rows("X_train", "y_train", counts=("k",)), more_rows("X_new")],
     misfit=lambda message: None,
     most_at_once=2,
 )  # fmt: skip

@@ -16,6 +16,7 @@ from classlab.exercise.ex3.reviews import penalty_hint
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Habit, Task, Values
+from classlab.exercise.variations import SMALL_PENALTY, SURE, SURE_LEEWAY, Variation, more_rows
 from mlcore.arrays import Array
 
 LAYERS = ("Theta1", "Theta2")
@@ -114,6 +115,17 @@ def _probe(m: int, n: int, hidden: int, lam: float) -> Values:
     return {"Theta1": Theta1, "Theta2": Theta2, "X": X, "y": y, "lam": lam, "params": params}
 
 
+def _outputs_near(score: float, case: Values, attempt: Attempt) -> Values:
+    """Every output says yes by a wide margin, or every output says no."""
+    Theta2 = np.c_[np.full(K, score), case["Theta2"][:, 1:] / 20]
+    return {"Theta2": Theta2, "params": _unrolled([case["Theta1"], Theta2]), "lam": 0.0}
+
+
+def _variations(leeway: float) -> list[Variation]:
+    sure = [Variation(M.CLIPPED, partial(_outputs_near, z), leeway) for z in (SURE, -SURE)]
+    return [SMALL_PENALTY, *sure, more_rows("X", "y")]
+
+
 def _keeps_weights(attempt: Attempt, verdict: Verdict) -> None:
     if verdict.status == Status.RIGHT and {*LAYERS, "params"} & set(attempt.first.changed):
         verdict.refute(M.BIASES_ERASED)
@@ -169,6 +181,8 @@ COST = _network_task(
     likely_names="(?!.*(grad|plot|hist)).*(cost|loss).*",
     mistakes=_OF_BOTH + _OF_COST,
     paired_with="backpropagation",
+    trace="log|log1p",
+    variations=_variations(SURE_LEEWAY),
 )
 GRADIENT = _network_task(
     name="backpropagation",
@@ -177,5 +191,6 @@ GRADIENT = _network_task(
     likely_names="(?!.*(desc|step|check|numer|update|plot|sigm)).*(grad|backward).*",
     mistakes=_OF_BOTH + _OF_GRADIENT,
     paired_with="nn_cost",
+    variations=_variations(0),
     read=_slopes_in,
 )

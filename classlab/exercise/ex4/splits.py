@@ -13,6 +13,7 @@ from classlab.exercise.conventions import Candidate
 from classlab.exercise.ex3.reference import Made
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Habit, Task, Values
+from classlab.exercise.variations import more_rows
 from mlcore.arrays import Array
 
 FEATURES = 4
@@ -145,6 +146,7 @@ IMPURITY = Task(
         ]
     ],
     misfit=lambda message: None,
+    variations=[more_rows("y")],
     as_stated=_impurity_as_stated,
     most_at_once=2,
 )
@@ -173,6 +175,7 @@ SPLIT = Task(
     misfit=lambda message: None,
     read=_split_in,
     leeway=STEP / 2,
+    variations=[more_rows("X", "y")],
     as_stated=_split_as_stated,
     most_at_once=2,
 )
