@@ -3,6 +3,7 @@
 import streamlit as st
 
 from classlab.draw import digit_models
+from classlab.runs import record
 from classlab.ui.common import address, session, show
 from classlab.ui.draw.board import show_board
 from mlcore.data.datasets import ASSETS
@@ -10,7 +11,9 @@ from mlcore.data.datasets import ASSETS
 SOURCES = ("Canvas", "Picture", "Camera")
 workspace, state = session.workspace(), st.session_state
 titles = digit_models.titles(workspace)
-if state.setdefault("draw_model", st.query_params.get("read_by", "reader")) not in titles:
+wanted = state.get("draw_model", st.query_params.get("read_by", "reader"))
+state.draw_model = record.followed(wanted, titles)
+if state.draw_model not in titles:
     state.notice = "The model that you chose is gone, so the reader takes over."
     state.draw_model = "reader"
     st.rerun()

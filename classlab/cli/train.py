@@ -73,7 +73,7 @@ def run(args: Namespace) -> int:
     figures, said = examine(pipeline.model, rows, scope := Scope(scored))
     y = rows.judged[0].y[scope.judged_rows(rows)]
     balanced = mlcore.metrics.balanced_accuracy(y, said)
-    cautions = train_warnings.of_model(pipeline.model, settings.kind, rows, y, said)
+    cautions = train_warnings.of_model(pipeline.model, settings, rows, y, said)
     notes += [f"Warning: {caution['text']}" for caution in cautions]
     if not settings.balanced and any(caution["kind"] == "rare_class" for caution in cautions):
         notes.append("To make a rare class count as much as the others, add --balanced.")
@@ -101,13 +101,15 @@ def run(args: Namespace) -> int:
         held = "with too few to hold any out" if settings.held_out else "with none held out"
     else:
         held = f"{on_held_out:.2%} on {len(held_out.y):,} held out"
+    tested = len(np.unique(y))
+    over = f", over only {tested} of the {len(classes)} classes" * (tested < len(classes))
     say(
         f"{count(len(data.y), 'row')}, labelled by {quoted([label])}: {sizes}",
         about_features,
         *notes,
         f"Accuracy of {settings.model}: {trained}, {held}",
         f"On the {rows.judged_on}, {always(training)} gets {rows.baseline:.2%}, "
-        f"and the model's balanced accuracy is {balanced:.2%}.",
+        f"and the model's balanced accuracy is {balanced:.2%}{over}.",
     )
     if args.out:
         say(f"Saved to {args.out}")

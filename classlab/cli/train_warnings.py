@@ -5,7 +5,8 @@ from typing import Literal, TypedDict
 import mlcore
 from classlab import catalog, experiment, tables
 from classlab.diagnosis.causes import FEW_HELD_ROWS
-from classlab.experiment.imbalance import against_baseline, always, misses
+from classlab.experiment.imbalance import against_baseline, always, misses, untested
+from classlab.experiment.notes import outvoted
 from classlab.experiment.settings import Settings
 from classlab.tables import remarks
 from classlab.tables.decisions import COPY, LEAVE_OUT, NUMBER
@@ -23,6 +24,8 @@ Kind = Literal[
     "doubtful_class",
     "letter_case",
     "rare_class",
+    "untested_class",
+    "too_many_neighbours",
     "baseline",
     "too_few_rows",
     "not_converged",
@@ -61,17 +64,20 @@ def of_pictures(
 
 
 def of_model(
-    model: mlcore.Model, kind: catalog.Kind, rows: experiment.Experiment, y: Array, said: Array
+    model: mlcore.Model, settings: Settings, rows: experiment.Experiment, y: Array, said: Array
 ) -> list[Caution]:
     """`said` are its answers for the judged rows, whose classes are y."""
     held = len(rows.held.y)
     side = "held-out" if held else "training"
     score, baseline = against_baseline(rows.train, y, said, model.class_weight is not None)
-    guessing = score <= baseline
+    guessing = score <= baseline and len(set(y.tolist())) > 1  # On one class, none can do better.
+    constant = outvoted(settings, len(rows.y))
     few = f"With only {count(held, 'row')} held out, the accuracy is largely luck."
-    unfinished = _ended_early(model, kind, len(rows.y))
+    unfinished = _ended_early(model, settings.kind, len(rows.y))
     return [
-        *_each("rare_class", misses(rows.train, y, said, side)),
+        *_each("too_many_neighbours", constant),
+        *_each("rare_class", "" if constant else misses(rows.train, y, said, side)),
+        *_each("untested_class", untested(rows.train, rows.held.y)),
         *_each("baseline", f"It is no better on {side} rows than {always(rows.train)}." * guessing),
         *_each("too_few_rows", few * (0 < held < FEW_HELD_ROWS)),
         *_each("not_converged", "The solver ended before it had converged." * unfinished),

@@ -147,8 +147,13 @@ class _Inquiry:
         if not self._misses_a_class(self.own):
             return None
         for remedy in self._affordable(remedies.equal_weights(self.run.settings)):
-            near_best = self._trial(remedy).score >= self.own.score + self.gap / 2
-            if near_best and self._clearly_above(self._trial(remedy), self.own):
+            trial = self._trial(remedy)
+            if trial.score < self.own.score + self.gap / 2:
+                continue
+            # The gain may be that of another model, or of training to the end.
+            plain = self.bench.trial(remedy.settings.but(balanced=False), self.stop)
+            by_weights = trial.score - plain.score >= (trial.score - self.own.score) / 2
+            if by_weights and self._clearly_above(trial, self.own):
                 return self._found("rare_class", remedy)
         return None
 
@@ -172,10 +177,12 @@ class _Inquiry:
         yield "too_much_penalty", remedies.lower_penalties(settings)
         yield "pixels", self.learnt
         yield "unscaled", remedies.standardising(settings, run.holds)
-        longer = remedies.more_epochs(settings, run.rows) if signs.falling(run) else []
         brief = settings.epochs < settings.recommended(run.rows, settings.optimizer).epochs / FAR
+        unfinished = signs.falling(run) or (brief and run.outcome == "finished")
+        longer = remedies.more_epochs(settings, run.rows) if unfinished else []
         if brief:
             yield "too_few_epochs", longer
+            yield "too_few_epochs", remedies.full_training(settings, run.rows) * unfinished
         if _too_few(run) and self.own.training_accuracy > self.ceiling.accuracy:
             return  # It fits what it has, and finer choices cannot be told from luck.
         for group in remedies.other_sizes(settings, run.holds, run.features):
@@ -185,7 +192,7 @@ class _Inquiry:
         yield "rate_too_low", remedies.higher_rates(settings, run.rows)[:1]
         if run.history[-1].accuracy > self.ceiling.accuracy + LEAST_GAIN:
             yield "overfitting", remedies.distortions(settings, run.holds)
-        short = run.history[-1].accuracy < self.ceiling.accuracy and not signs.falling(run)
+        short = run.history[-1].accuracy < self.ceiling.accuracy and not unfinished
         others = [remedy for remedy in self.quick if remedy.settings.model != settings.model]
         yield "too_simple" if short else "other_model", others
 

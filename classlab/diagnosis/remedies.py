@@ -95,6 +95,16 @@ def more_epochs(settings: Settings, m: int) -> list[Remedy]:
     )
 
 
+def full_training(settings: Settings, m: int) -> list[Remedy]:
+    """For a run that is both short and slow, where neither change is enough alone."""
+    usual = settings.recommended(m, settings.optimizer)
+    if not settings.learning_rate < (usual_rate(settings, m) or 0):
+        return []
+    names = ("learning_rate", "epochs")
+    faster = (_rounded(times * usual.learning_rate) for times in (1, 4))
+    return [Remedy(settings.but(learning_rate=r, epochs=usual.epochs), names) for r in faster]
+
+
 def other_sizes(settings: Settings, holds: Holds, features: int) -> Iterator[list[Remedy]]:
     """For each setting that makes the model simpler or freer, some other values.
 

@@ -7,9 +7,11 @@ import numpy as np
 import mlcore
 from classlab.diagnosis import signs
 from classlab.diagnosis.causes import LEAST_GAIN, LUCK, Cause, Finding
+from classlab.diagnosis.remedies import Remedy
 from classlab.diagnosis.trials import Trial
 from classlab.experiment import Experiment
-from classlab.experiment.imbalance import against_baseline, always, misses, scarce_class
+from classlab.experiment.imbalance import against_baseline, always, misses, scarce_class, untested
+from classlab.experiment.notes import outvoted
 from classlab.experiment.settings import Settings
 from classlab.figures.text import percent
 from classlab.runs import naming
@@ -68,14 +70,13 @@ class Verdict(NamedTuple):
 
 def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers | None) -> Verdict:
     """`said` are the run's last answers for its `rows`. Both are None if its data is gone."""
-    cause, remedy, label = finding.cause, finding.remedy, ""
-    if remedy:
-        label = " and ".join(naming.describe(name, remedy.settings, {}) for name in remedy.names)
-    missed, rare, scores = "", "", _accuracy(run) + "."
+    cause, remedy = finding.cause, finding.remedy
+    label = _label(remedy, run.settings) if remedy else ""
+    missed, rare, unjudged, scores = "", "", "", _accuracy(run) + "."
     if rows and said:
         judged = rows.train, rows.judged[0].y[said.places], said.said
         missed, rare = misses(*judged, _side(run)), misses(*judged, _side(run), any_rare=True)
-        scores = _scores(run, *judged)
+        scores, unjudged = _scores(run, *judged), untested(rows.train, rows.held.y)
         if cause == "rare_class" and not missed and finding.bench and finding.own:
             answers = np.asarray(finding.own.said)
             missed = misses(rows.train, finding.bench.y, answers, "validation")
@@ -83,16 +84,24 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     title = "Training diverged" if run.outcome == "diverged" else TITLES[cause]
     if cause == "other_model" and not missed:  # Nothing is wrong, so how well it did comes first.
         title, scores = scores.removesuffix("."), f"{title}."
-    sentences = missed or rare, _explanation(run, cause, rows), scores, signs.ending(run), hold_out
+    why = outvoted(run.settings, run.rows) or _explanation(run, cause, rows)
+    sentences = missed or rare, why, scores, unjudged, signs.ending(run), hold_out
     return Verdict(
         cause,
         title,
         " ".join(filter(None, sentences)),
         _evidence(finding, label),
-        bool(missed) or cause not in NO_TROUBLE,
+        bool(missed or unjudged) or cause not in NO_TROUBLE,
         remedy.settings if remedy else None,
         label,
     )
+
+
+def _label(remedy: Remedy, own: Settings) -> str:
+    words = {name: naming.describe(name, remedy.settings, {}) for name in remedy.names}
+    if "model" in words and remedy.settings.model == own.model:
+        words["model"] = "this model's usual settings"
+    return " and ".join(words.values())
 
 
 def _side(run: Run) -> str:

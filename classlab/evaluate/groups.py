@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from classlab.evaluate.judged import Judged
+from classlab.tables.remarks import shown
+from classlab.tables.saved_reading import form_in
 from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.columns import finder
@@ -72,17 +74,21 @@ def _grouping(judged: Judged, column: int) -> tuple[Array, list[str]]:
     texts = data.categories.get(data.feature_names[column]) if column >= 0 else None
     if isinstance(texts, Messages):
         values, texts = np.array([len(text_at(texts, code)) for code in values], float), None
-    missing = np.isnan(values)
+    missing, form = np.isnan(values), form_in(data, column) if column >= 0 else ""
     known, places = np.unique(values[~missing], return_inverse=True)
     if texts:
         places, names = _commonest(values[~missing].astype(int), texts)
     elif len(known) <= FEW_NUMBERS:
-        names = [f"{value:.12g}" for value in known]
+        names = [shown(value, form) for value in known]
     else:
         edges = band_edges(values)
-        places, ends = edges.searchsorted(values[~missing], "right"), [f"{e:.12g}" for e in edges]
-        between = (f"{low} to under {high}" for low, high in pairwise(ends))
-        names = [f"under {ends[0]}", *between, f"{ends[-1]} or more"]
+        places, ends = (
+            edges.searchsorted(values[~missing], "right"),
+            [shown(e, form) for e in edges],
+        )
+        under, more = ("before", "later") if form else ("under", "more")
+        between = (f"{low} to {under} {high}" for low, high in pairwise(ends))
+        names = [f"{under} {ends[0]}", *between, f"{ends[-1]} or {more}"]
     group = np.full(len(values), len(names))
     group[~missing] = places
     return group, [*names, "(missing)"]

@@ -52,6 +52,10 @@ class Judged:
     rows: Experiment | None = None
     rarity: str = ""  # What was done to the data, if a class was made rare.
 
+    def number(self, row: int) -> int:
+        """What people call one of the rows."""
+        return self.data.number(row, self.origins[row])
+
     @property
     def y(self) -> Array:
         return self.inputs.y

@@ -32,7 +32,7 @@ def figure(judged: Judged, row: int, changes: Mapping[int, float | str]) -> Mark
         answer=found.answer,
         probability=nearly(found.probability),
         before=bool(changes) and nearly(before),
-        number=judged.origins[row] + 1,
+        number=judged.number(row),
         label=judged.names[judged.y[row]],
         pushes=words.pushes(found, judged.names),
         note=words.how_pushes_are_found(judged.model.model),

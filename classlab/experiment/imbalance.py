@@ -3,6 +3,7 @@
 import numpy as np
 
 import mlcore
+from classlab.tables.table import quoted
 from mlcore.arrays import Array
 
 RARE = 1 / 3  # Of the commonest class's rows.
@@ -41,6 +42,17 @@ def misses(train: mlcore.Dataset, y: Array, said: Array, side: str, any_rare: bo
     of, name = counts[k].sum(), train.class_names[k]
     rows = f"{of:,} {side} row{'s' * int(of != 1)}"
     return f"It misses {of - counts[k, k]:,} of the {rows} of the rare class “{name}”."
+
+
+def untested(train: mlcore.Dataset, held: Array) -> str:
+    """A sentence on the classes that are not among these held-out ones, if there are any."""
+    names = [train.class_names[k] for k in np.setdiff1d(train.y, held)]
+    if not (names and len(held)):
+        return ""
+    return (
+        f"No held-out row is labelled {quoted(names, last='or')}, so the held-out figures say "
+        f"nothing of {'those classes' if names[1:] else 'that class'}."
+    )
 
 
 def against_baseline(

@@ -45,6 +45,13 @@ def rarity_note(data: mlcore.Dataset, settings: Settings) -> str:
     return note
 
 
+def outvoted(settings: Settings, m: int) -> str:
+    """What to tell the user if all of the m training rows are every row's neighbours."""
+    if "n_neighbors" not in settings.kind.defaults or (k := settings.value("n_neighbors")) < m:
+        return ""
+    return f"With k = {k:,}, all {m:,} training rows vote every time, so the answer never changes."
+
+
 @lru_cache(1)
 def has_wild_values(data: mlcore.Dataset) -> bool:
     """Whether any column of numbers has values that `tame` would pull in."""

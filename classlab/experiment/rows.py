@@ -71,6 +71,10 @@ class Experiment:
         """The held-out rows, or the training rows if there are none: as given, and as prepared."""
         return (self.held, self.X_held) if len(self.held.y) else (self.train, self.X_train)
 
+    def number(self, row: int) -> int:
+        """What people call one of the judged rows."""
+        return self.judged[0].number(row, self.origins[row])
+
     @property
     def judged_on(self) -> str:
         return f"{len(self.judged[0].y):,} {'held-out' if len(self.held.y) else 'training'} rows"

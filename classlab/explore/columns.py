@@ -6,6 +6,7 @@ import numpy as np
 
 from classlab.explore.survey import Survey
 from classlab.figures.axes import Axis
+from classlab.tables.saved_reading import form_in
 from mlcore.arrays import Array
 from mlcore.data.wild_cells import tame_range
 
@@ -67,7 +68,8 @@ class Column:
     def axis(self) -> Axis:
         values = self.sound
         whole = len(values) > 1 and (values == values.round()).all()
-        return number_axis("", self.edges[0], self.edges[-1])._replace(least_step=float(whole))
+        axis, form = number_axis("", *self.edges[[0, -1]]), form_in(self.survey.data, self.j)
+        return axis._replace(least_step=float(whole), stands_for=form)
 
     def histograms(self) -> list[Array]:
         """For each class, its bins' heights up to 1. Wild values go in the outermost bins."""

@@ -10,6 +10,7 @@ from classlab.explore.classes import keys, left_out
 from classlab.explore.columns import MOST_MEASURED, Column
 from classlab.explore.paging import Page
 from classlab.explore.survey import Survey
+from classlab.figures.examples import cell
 from classlab.figures.templates import render
 from classlab.figures.text import count
 from mlcore.arrays import Array
@@ -44,7 +45,9 @@ def _card(column: Column) -> Markup:
     if wild:
         notes.append(f"{count(wild, 'wild value lies', 'wild values lie')} far off this axis.")
     elif _is_constant(column):
-        notes.append(f"The only value here is {column.sound[0]:.6g}.")
+        notes.append(
+            f"The only value here is {cell(column.survey.data, column.j, column.sound[0])}."
+        )
     bars = [np.where(h > 0, np.maximum(h, LOWEST_BAR), 0).tolist() for h in column.histograms()]
     return render("explore/histograms.html", bars=bars, scale=column.axis, notes=notes, **shared)
 

@@ -27,7 +27,7 @@ def figure(survey: Survey, row: int, chosen: tuple[int, ...], at: int) -> Markup
     page = Page(len(data.feature_names), LANES_A_PAGE // max(len(drawn), 3), at)
     return render(
         "explore/example.html",
-        number=row + 1,
+        number=data.number(row),
         keys=keys(survey, drawn),
         own=drawn.index(own),
         classes=len(survey.classes),
@@ -52,5 +52,8 @@ def _value(column: Column, row: int, own: int) -> dict[str, Any]:
     def place(values: Any) -> Any:
         return 100 * np.clip(column.axis.share(values), 0, 1)
 
-    bands = [None if band is None else (*place(band), *band) for band in usual]
+    def ends(band: Any) -> list[str]:
+        return [cell(data, column.j, end) for end in band]
+
+    bands = [None if band is None else (*place(band), *ends(band)) for band in usual]
     return said | {"bands": bands, "place": None if gap else place(value), "remark": remark}

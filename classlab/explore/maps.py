@@ -15,6 +15,7 @@ from classlab.figures.axes import SIDE, Axis, marks
 from classlab.figures.boundary import MOST_KEYS
 from classlab.figures.templates import render
 from classlab.figures.text import chance
+from classlab.tables.saved_reading import form_in
 from mlcore.arrays import Array, dense
 from mlcore.data.wild_cells import tame_range
 from mlcore.pictures.rows import has_learnt
@@ -42,8 +43,10 @@ def own_features(survey: Survey) -> Layout:
     """For data with two features, or with one, against which each class has a lane."""
     data, rows = survey.data, survey.sample(survey.classes, MOST_FITTED)
     axes = [
-        _named_axis(name, texts) if (texts := data.categories.get(name)) else _axis(name, values)
-        for name, values in zip(data.feature_names, data.X[rows].T, strict=True)
+        _named_axis(name, texts)
+        if (texts := data.categories.get(name))
+        else _axis(name, data.X[rows, j])._replace(stands_for=form_in(data, j))
+        for j, name in enumerate(data.feature_names)
     ]
     across, up, *_ = [*axes, _named_axis("class", data.class_names)]
     return Layout(across, up, lambda rows: np.column_stack([data.X[rows], data.y[rows]])[:, :2], "")
@@ -133,6 +136,7 @@ class Points:
         order = np.argsort(self.spots[:, 0], kind="stable")  # As the arrow keys go through them.
         self.targets = render(
             "explore/targets.html",
+            number=survey.data.number,
             targets=zip(self.rows[order].tolist(), _on_screen(self.spots[order]), strict=True),
         )
         self.names = render(

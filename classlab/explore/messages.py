@@ -52,5 +52,9 @@ def example(survey: Survey, row: int) -> Markup:
             others.append((name, cell(data, j, data.X[row, j])))
     (key,) = keys(survey, [int(data.y[row])])
     return render(
-        "words/example.html", number=row + 1, key=key, messages=messages, others=others[:LISTED]
+        "words/example.html",
+        number=data.number(row),
+        key=key,
+        messages=messages,
+        others=others[:LISTED],
     )

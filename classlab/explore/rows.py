@@ -29,6 +29,7 @@ def figure(survey: Survey, rows: Array, opened: int, at: int, one_hot: bool = Fa
         "explore/rows.html",
         header=[names[j] for j in columns],
         lines=zip(shown.tolist(), keys(survey, data.y[shown].tolist()), cells, strict=True),
+        number=data.number,
         opened=opened,
         pagers=down.buttons("place", "rows") + across.buttons("columns", "columns"),
     )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from classlab.tables.remarks import shown
 from mlcore.arrays import Array
 
 MOST_TICKS = 5
@@ -24,6 +25,7 @@ class Axis(NamedTuple):
     labels: Sequence[str] = ()
     form: str = ",.12g"  # How a tick is written.
     least_step: float = 0
+    stands_for: str = ""  # "date" or "time", where the values count days or hours.
 
     def share(self, values: Any) -> Any:
         """How far along the axis these values are, from 0 to 1."""
@@ -45,7 +47,10 @@ class Axis(NamedTuple):
         steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
         step = steps[steps >= least * (1 - 1e-9)][0]
         values = np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
-        return [(self.share(value), format(value + 0.0, self.form)) for value in values]
+        return [(self.share(value), self._written(value + 0.0)) for value in values]
+
+    def _written(self, value: float) -> str:
+        return shown(value, self.stands_for) if self.stands_for else format(value, self.form)
 
 
 def _places(spots: Array) -> list[str]:

@@ -15,6 +15,7 @@ from classlab.figures.axes import Axis, marks
 from classlab.figures.colours import colour, rgb, symbol
 from classlab.figures.templates import render
 from classlab.figures.tiles import png
+from classlab.tables.saved_reading import form_in
 from mlcore.arrays import Array
 
 MARKS = {
@@ -132,7 +133,8 @@ class Plane:
 
     def _axis(self, side: int) -> Axis:
         name = self.data.feature_names[self.axes[side]]
-        return Axis(name, self.low[side], self.high[side], self.data.categories.get(name, ()))
+        texts, form = self.data.categories.get(name, ()), form_in(self.data, self.axes[side])
+        return Axis(name, self.low[side], self.high[side], texts, stands_for=form)
 
     def of(self, model: mlcore.Pipeline, title: str = "", over: str = "") -> Markup:
         """A model's regions, with a word of warning if the features not shown often decide."""

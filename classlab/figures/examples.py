@@ -8,6 +8,8 @@ from markupsafe import Markup
 import mlcore
 from classlab.experiment import Experiment
 from classlab.figures import pictures, text, tiles
+from classlab.tables.remarks import shown
+from classlab.tables.saved_reading import form_in
 from classlab.tables.table import shortened
 from mlcore.arrays import Array
 from mlcore.text.messages import Messages
@@ -24,6 +26,8 @@ def cell(data: mlcore.Dataset, column: int, value: float) -> str:
     if isinstance(texts, Messages):
         said = shortened(" ".join(texts[int(value)].split()), MOST_CHARACTERS)
         return Markup('<span class="cl-said" dir="auto">{}</span>').format(said)
+    if not texts and (form := form_in(data, column)):
+        return shown(float(value), form)
     return texts[int(value)] if texts else f"{value:.6g}"
 
 
@@ -36,12 +40,15 @@ def rows_table(
 ) -> Markup:
     """These rows with their labels, and the classes that each model in `said` gave all rows.
 
-    `origins` has each row's place in the whole data set, which is shown counted from 1.
+    `origins` has each row's place in the whole data set.
     """
     names, said = data.feature_names[:MOST_COLUMNS], said or {}
 
     lines = (
-        [origins[row] + 1, *(data.class_names[y[row]] for y in [data.y, *said.values()])]
+        [
+            data.number(row, origins[row]),
+            *(data.class_names[y[row]] for y in [data.y, *said.values()]),
+        ]
         + [cell(data, j, data.X[row, j]) for j in range(len(names))]
         for row in rows
     )

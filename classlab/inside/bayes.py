@@ -54,8 +54,12 @@ def learnt(focus: Focus) -> Panel:
     subject, inputs = focus.subject, focus.subject.inputs
     shown, note = parts.first_classes(subject, MOST_CLASSES)
     means = subject.model.means_[shown, : parts.MOST_COLUMNS].T
+
+    def written(j: int, own: float) -> str:
+        return inputs.written(j, own) if inputs.form(j) else f"{own:.4g}"
+
     rows = (
-        [inputs.names[j], *(f"{inputs.own(j, mean):.4g}" for mean in row)]
+        [inputs.names[j], *(written(j, inputs.own(j, mean)) for mean in row)]
         for j, row in enumerate(means)
     )
     n = len(inputs.names)
@@ -131,7 +135,7 @@ def bell_curves(focus: Focus, j: int, shown: Sequence[int]) -> Markup:
     spreads, value = unit * np.sqrt(subject.model.variances_[shown, j]), inputs.own(j, focus.x[j])
     low, high = min(value, *(means - REACH * spreads)), max(value, *(means + REACH * spreads))
     margin = max(0.03 * (high - low), 1e-9 * abs(value))
-    across = Axis(inputs.names[j], low - margin, high + margin)
+    across = Axis(inputs.names[j], low - margin, high + margin, stands_for=inputs.form(j))
     if j in inputs.flags:
         across = Axis(inputs.names[j], -0.5, 1.5, ("no", "yes"))
     peaks = 0.95 * max(spreads.min(), spreads.max() / TALLEST) / spreads

@@ -8,12 +8,15 @@ import mlcore
 from classlab.experiment import sample
 from classlab.figures.text import count
 from classlab.figures.words import shown
+from classlab.tables import remarks
+from classlab.tables.saved_reading import form_in
 from mlcore.arrays import Array
 from mlcore.data.images import SIDE
 from mlcore.data.one_hot import MISSING, OneHot
 
 SPREAD_DIGITS = 3  # A value is written to about a thousandth of its column's range.
 PIXEL_DECIMALS = 3
+ROUNDING = 0.01  # Of a day: more than standardising and undoing it can lose.
 
 
 def pixel_place(j: int) -> tuple[int, int]:
@@ -82,8 +85,15 @@ class Inputs:
         """A value of input j in the data's own units."""
         return self.features.in_own_units(j, value) if self.features else float(value)
 
+    def form(self, j: int) -> str:
+        """Whether input j stands for a "date" or a "time", if it does for either."""
+        return form_in(self.train, self.numbers[j]) if j < len(self.numbers) else ""
+
     def written(self, j: int, own: float) -> str:
         """A value in the data's own units, with as many digits as its column calls for."""
+        if form := self.form(j):
+            whole = not np.nansum(self.train.X[sample(len(self.train.y), 500), self.numbers[j]] % 1)
+            return remarks.shown(np.floor(own + ROUNDING) if whole else own, form)
         if not self.features:
             decimals = PIXEL_DECIMALS
         elif j < len(self.numbers) and (spread := self._spread(self.numbers[j])):

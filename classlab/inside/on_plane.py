@@ -74,7 +74,7 @@ def panel(
     subject, plane, data = focus.subject, plane or focus.plane, focus.subject.rows.judged[0]
     drawn = np.arange(len(data.y))[sample(len(data.y), MOST_POINTS)]
     targets = [
-        (row, subject.rows.origins[row] + 1, SIDE * across, SIDE * (1 - up))
+        (row, subject.rows.number(row), SIDE * across, SIDE * (1 - up))
         for row, (across, up) in zip(drawn, plane.spots(data.take(drawn)).tolist(), strict=True)
         if np.isfinite(across + up)
     ]

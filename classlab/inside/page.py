@@ -52,7 +52,7 @@ def chooser(focus: Focus) -> Markup:
     cards = [
         {
             "row": (row := int(places[i])),
-            "number": subject.rows.origins[row] + 1,
+            "number": subject.rows.number(row),
             "label": data.class_names[data.y[row]],
             "said": data.class_names[said[i]],
             "wrong": said[i] != data.y[row],
@@ -78,7 +78,7 @@ def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
     return focus.render(
         "view",
         panels=panels,
-        number=focus.subject.rows.origins[focus.row] + 1,
+        number=focus.subject.rows.number(focus.row),
         label=focus.label,
         answer=answer,
         chance=chance(focus.probabilities[focus.answer]),
@@ -90,7 +90,7 @@ def for_drawing(pipeline: mlcore.Pipeline, rows: Experiment, row: Array) -> Mark
     if not (module := family(pipeline)) or not hasattr(module, "reasons"):
         return None
     X = row[None].astype(rows.X.dtype)
-    drawing = replace(rows.train, X=X, y=pipeline.model.predict(X), groups=None)
+    drawing = replace(rows.train, X=X, y=pipeline.model.predict(X), groups=None, row_numbers=None)
     focus = Focus(Subject(pipeline, replace(rows, held=drawing, X_held=X)), 0, clickable=False)
     return focus.render("view", panels=module.reasons(focus), number=None)
 

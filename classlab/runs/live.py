@@ -34,7 +34,8 @@ class Training:
         owner: str = "",
     ) -> None:
         number = earlier.number if earlier else record.next_number(workspace)
-        self.run = Run(new_id("runs"), number, earlier.created if earlier else time(), settings)
+        id = record.continued_id(earlier.id) if earlier else new_id("runs")
+        self.run = Run(id, number, earlier.created if earlier else time(), settings)
         self.workspace, self.paced, self._earlier = workspace, paced, earlier
         record.reserve_data(workspace, settings.data)
         self.model: mlcore.Pipeline | None = None  # As it is at the step on show.
@@ -56,8 +57,8 @@ class Training:
         """Go on until this step: from where it is, or else by retracing its steps."""
         self.model = self.model or self.workspace.model(self.run.id)
         # Under a new id, so that the run as saved stays whole until the longer one is.
-        settings = self.run.settings.until(target)
-        self.run = replace(self.run, id=new_id("runs"), outcome="running", settings=settings)
+        id, settings = record.continued_id(self.run.id), self.run.settings.until(target)
+        self.run = replace(self.run, id=id, outcome="running", settings=settings)
         self.job = Job(self._watch, self.job.wanted, self.job.owner)
 
     def _watch(self, job: Job[None]) -> None:

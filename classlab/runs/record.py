@@ -1,9 +1,10 @@
 """A run's record, and how it is kept in the workspace."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from math import inf, isclose, log
+from secrets import token_hex
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -142,6 +143,18 @@ def _halved(point: Point) -> Point:
 def saved(workspace: Workspace) -> list[Run]:
     """Every run in the workspace, newest first."""
     return workspace.items("runs", Run.from_item)
+
+
+def continued_id(id: str) -> str:
+    """An id for this run made longer. It is new, and its start says which run it was."""
+    return f"{id.partition('-')[0]}-{token_hex(4)}"
+
+
+def followed(id: str | None, ids: Collection[str]) -> str | None:
+    """The one of these ids that a link or a tab means by `id`, even after Continue."""
+    if id is None or id in ids or not id.startswith("runs/"):
+        return id
+    return next((now for now in ids if now.partition("-")[0] == id.partition("-")[0]), id)
 
 
 class Baselines(dict[Settings, float]):

@@ -42,6 +42,8 @@ def pack(data: Dataset) -> bytes:
     arrays = {"X": data.X, "y": data.y}
     if data.groups is not None:
         arrays["groups"] = np.unique(data.groups, return_inverse=True)[1]
+    if data.row_numbers is not None:
+        arrays["row_numbers"] = data.row_numbers
     if data.pictures is not None:
         arrays["pictures"] = np.frombuffer(b"".join(data.pictures), np.uint8)
         arrays["picture_ends"] = np.cumsum([*map(len, data.pictures)], dtype=np.int64)
@@ -65,15 +67,17 @@ def unpack(content: bytes) -> Dataset:
         require(holds not in ("images", "digits") or (len(names) == PIXELS and not categories))
         require(holds not in PICTURED or (names == picture_rows.names(holds) and not categories))
         require(holds not in PICTURED or picture_rows.has_pixels(X, holds))
-        groups = arrays.get("groups")
-        require(groups is None or (groups.shape == y.shape and groups.dtype.kind in "iu"))
+        groups, numbers = arrays.get("groups"), arrays.get("row_numbers")
+        for whole in (groups, numbers):
+            require(whole is None or (whole.shape == y.shape and whole.dtype.kind in "iu"))
         require(holds in PICTURED or "pictures" not in arrays)
         pictures = _pictures(arrays) if "pictures" in arrays else None
         require(holds != "digits" or classes == DIGIT_NAMES)
         for name, known in categories.items():
             codes = np.nan_to_num(X[:, names.index(name)], nan=-1)
             require(np.isin(codes, np.arange(-1, len(known))).all())
-        return Dataset(X, y, classes, names, categories, holds, groups, header.notes, pictures)
+        more = groups, header.notes, pictures, numbers
+        return Dataset(X, y, classes, names, categories, holds, *more)
 
 
 def saved_pictures(file: Path | bytes) -> Dataset | None:

@@ -11,6 +11,7 @@ from mlcore.arrays import Array
 
 DAY_FIRST, MONTH_FIRST = ORDERS = ("day-first", "month-first")
 EPOCH = datetime(1970, 1, 1)
+CALENDAR = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days + 0.9999  # Years 1 to 9999.
 MONTHS = [  # In English, French, German, Spanish, Italian, Portuguese and Dutch.
     "january janvier januar jänner enero gennaio janeiro januari",
     "february février fevrier februar febrero febbraio fevereiro februari",

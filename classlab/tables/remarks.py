@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from classlab.tables.clock import as_time
-from classlab.tables.dates import as_date
+from classlab.tables.dates import CALENDAR, as_date
 from classlab.tables.numerals import in_doubt
 from classlab.tables.table import BLANKS, Column, Table, quoted
 from classlab.tables.wording import count
@@ -17,7 +17,9 @@ def shown(value: float, form: str = "") -> str:
     """A value of a column of this `form` as it was read, with no mark between thousands."""
     if np.isnan(value):
         return ""
-    return as_date(value) if form == "date" else as_time(value) if form else f"{value:.12g}"
+    if form == "date" and CALENDAR[0] <= value <= CALENDAR[1]:
+        return as_date(value)
+    return as_time(value) if form == "time" else f"{value:.12g}"
 
 
 def stray_words(columns: list[Column]) -> list[str]:

@@ -21,6 +21,7 @@ PENGUIN_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 PENGUIN_TEXTS = {"island": ("Biscoe", "Dream", "Torgersen"), "sex": ("female", "male")}
 Holds = Literal["table", "text", "images", "digits", "pictures", "doodles"]
 PICTURED = ("pictures", "doodles")
+BY_ROW = ("X", "y", "groups", "pictures", "row_numbers")  # The fields with a value for each row.
 MISSING_CODES = "missing_codes"  # In the notes: by column, the number that stands for "unknown".
 
 
@@ -35,6 +36,7 @@ class Dataset:
     then hold the bytes of a small picture file for each row, to show it by.
     Rows with the same number in `groups`, such as copies of one row, belong on the same side of any
     split. `notes` is any JSON for a `Pipeline` to keep, such as how the data's file was written.
+    `row_numbers` says where each row stood in its file, as a spreadsheet counts.
     """
 
     X: Array = field(repr=False)
@@ -46,6 +48,7 @@ class Dataset:
     groups: Array | None = field(default=None, repr=False)
     notes: Mapping[str, Any] = field(default_factory=dict, repr=False)
     pictures: Array | None = field(default=None, repr=False)
+    row_numbers: Array | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         choice("holds", self.holds, get_args(Holds))
@@ -83,9 +86,17 @@ class Dataset:
 
     def take(self, rows: Rows) -> "Dataset":
         """The same data set with only these rows."""
-        groups = None if self.groups is None else self.groups[rows]
-        pictures = None if self.pictures is None else self.pictures[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], groups=groups, pictures=pictures)
+        by_row = {name: getattr(self, name) for name in BY_ROW}
+        return replace(self, **{name: a[rows] for name, a in by_row.items() if a is not None})
+
+    def number(self, row: int, place: int | None = None) -> int:
+        """What people call a row: its number in its file, or else its place counted from 1.
+
+        `place` is where it stood in the whole data set, if this is only a part.
+        """
+        if self.row_numbers is not None:
+            return int(self.row_numbers[row])
+        return int(row if place is None else place) + 1
 
     def select(self, columns: Sequence[int]) -> "Dataset":
         """The same data set with only these features."""

@@ -271,3 +271,13 @@ def test_a_slice_of_the_grid():
     assert np.mean([outcome.named for outcome in outcomes]) >= 0.95
     assert np.mean(np.array(gains) > 0) >= 0.9
     assert not any(outcome.circle for outcome in outcomes)
+
+
+def test_weights_get_no_credit_for_what_longer_training_does(judge, workspace):
+    X = np.random.default_rng(4).normal(size=(400, 8))
+    y = np.digitize(X[:, 0] + X[:, 1], [0, 1.6])
+    data = mlcore.Dataset(X, y, ("low", "mid", "high"), tuple("abcdefgh"))
+    brief = Settings(workspace.add_dataset("d", data), optimizer="adam", learning_rate=1e-3)
+    _, found = judge(brief.but(epochs=3))
+    assert (found.id, found.remedy.model) == ("too_few_epochs", brief.model)
+    assert not found.remedy.balanced

@@ -1,5 +1,9 @@
+import re
+
 import pytest
 
+from classlab import experiment, tables
+from classlab.inside.inputs import Inputs
 from classlab.runs import record
 from classlab.ui.evaluate import tabs, work
 
@@ -92,3 +96,38 @@ def test_the_address_keeps_the_costs(visit, typed, shown):
     test = visit("evaluate", data="iris", view="costs", miss=typed)
     assert test.number_input[0].value == shown
     assert '["false_alarm", "3.0"]' in words(test.number_input[1].set_value(3.0).run())
+
+
+def test_links_and_other_tabs_follow_a_run_through_continue(visit):
+    train = visit("train", data="iris", optimizer="adam", epochs="2")
+    train.session_state.full_speed = True
+    press(train, "Train").session_state.training.job.wait()
+    old = train.session_state.training.run.id
+    other_tab = visit("evaluate", judge=old)
+    press(train.run(), "Continue").session_state.training.job.wait()
+    (run,) = record.saved(train.session_state.workspace)
+    assert (run.history[-1].epoch, run.id != old) == (4, True)
+    for test in (other_tab.run(), visit("evaluate", judge=old)):
+        assert menu(test, "Model to judge").value == run.id and not test.toast
+    assert visit("train", run=old).session_state.shown == run.id
+
+
+def test_a_new_tab_opens_on_the_newest_run_and_stays_there(visit):
+    run = trained(visit, data="iris")
+    test = visit("evaluate")
+    trained(visit, model="bayes")
+    assert menu(test.run(), "Model to judge").value == run.id
+
+
+def test_dates_are_shown_as_dates(visit):
+    rows = (f"2031-{n // 20 + 1:02}-{n % 20 + 1:02},{n % 7},{'ab'[n > 50]}" for n in range(100))
+    table = tables.read("\n".join(["seen,x,label", *rows]).encode())
+    workspace = visit("workspace").session_state.workspace
+    data = workspace.add_dataset("visits", tables.build(table, tables.propose(table))[0])
+    run = trained(visit, data=data, model="tree")
+    slider = visit("evaluate", judge=run.id, view="row").select_slider[0]
+    assert all(text.startswith("2031-0") for text in slider.options)
+    rows = experiment.prepare(run.settings, workspace)
+    inputs = Inputs(rows.features, rows.train)
+    threshold = workspace.model(run.id).model.nodes_.threshold[0]
+    assert re.fullmatch(r"seen > 2031-03-(09|1[0-3])\?", inputs.question(0, threshold))

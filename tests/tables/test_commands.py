@@ -166,3 +166,18 @@ def test_an_older_encoding_shows_its_words(classlab):
         "Äpfel",
         "Nüsse",
     ]
+
+
+def test_a_class_that_is_never_held_out_is_named(classlab):
+    rows = (f"{n},{n % 9},{'rare' if n < 2 else 'common'}" for n in range(200))
+    Path("few.csv").write_text("\n".join(["size,x,label", *rows]))
+    said = " ".join(classlab("train few.csv --held-out 0.1")[1])
+    assert "No held-out row is labelled “rare”" in said and "only 1 of the 2 classes" in said
+    assert "no better" not in said
+
+
+def test_more_neighbours_than_rows_are_named_as_the_cause(classlab, frame):
+    (report,) = classlab("train train.csv --model knn --held-out 0.8 --set n_neighbors=50 --json")[
+        1
+    ]
+    assert report["warnings"][0]["kind"] == "too_many_neighbours"

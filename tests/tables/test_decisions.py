@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import mlcore
-from classlab import tables
+from classlab import experiment, tables
 
 M = 60
 RNG = np.random.default_rng(0)
@@ -126,3 +126,12 @@ def test_class_names(dataset, cells, classes):
 def test_refusals_name_the_cause(dataset, columns, label, sentence):
     with pytest.raises(ValueError, match=sentence):
         dataset(csv(**columns), label)
+
+
+def test_a_row_keeps_the_number_that_a_spreadsheet_gives_it(dataset):
+    """Each row's `line` is that number, and every seventh row has no label."""
+    rows = (f"{n}.5,{n % 4},{'ab'[n % 2] if n % 7 else ''}" for n in range(2, 60))
+    data = tables.unpack(tables.pack(dataset("\n".join(["line,x,label", *rows]))[0]))
+    split = experiment.split_and_prepare(data, experiment.Settings("own"))
+    assert [data.number(i) + 0.5 for i in range(len(data.y))] == data.X[:, 0].tolist()
+    assert [split.number(i) + 0.5 for i in range(len(split.held.y))] == split.held.X[:, 0].tolist()

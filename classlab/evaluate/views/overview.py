@@ -7,6 +7,7 @@ import mlcore
 from classlab.evaluate.judged import FEW_ROWS, Judged
 from classlab.evaluate.views.plots import chance, nearly
 from classlab.evaluate.what_if import mistakes
+from classlab.experiment.imbalance import untested
 from classlab.figures import examples, pictures, text, tiles
 from classlab.figures.templates import render
 from classlab.figures.text import percent
@@ -27,6 +28,7 @@ def headline(judged: Judged, k: int) -> Markup:
         few=missed if 0 < missed.rows < FEW_ROWS and not judged.caveat else None,
         accuracy=percent(mlcore.accuracy(judged.y, judged.answers.predicted), 1),
         baseline=percent(np.mean(judged.y == judged.commonest), 1),
+        untested=untested(judged.rows.train, judged.rows.held.y) if judged.rows else "",
         kept=kept and (kept.positive, chance(kept.at)),
     )
 
@@ -60,7 +62,7 @@ def rows(judged: Judged, chosen: Array, clickable: bool = False) -> Markup:
     lines = []
     for row, label, answer in zip(chosen, labels, answers, strict=True):
         cells = (examples.cell(data, j, data.X[row, j]) for j in range(len(names)))
-        lines.append((row, judged.origins[row] + 1, [label, *answer, *cells]))
+        lines.append((row, judged.number(row), [label, *answer, *cells]))
     return render("evaluate/rows.html", names=names, lines=lines, clickable=clickable)
 
 

@@ -28,7 +28,7 @@ def one(judged: Judged, row: int, k: int) -> Markup:
         name=name,
         said=judged.names[judged.answers.predicted[row]],
         label=judged.names[judged.y[row]],
-        number=judged.origins[row] + 1,
+        number=judged.number(row),
         probability=nearly(judged.answers.P[row, k]),
     )
 

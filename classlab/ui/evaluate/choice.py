@@ -11,6 +11,8 @@ from classlab.evaluate.costs import Prices
 from classlab.evaluate.judged import Judged
 from classlab.evaluate.subjects import EXAMPLE, Subject
 from classlab.evaluate.views.threshold import MOST_OVERLAID
+from classlab.experiment.settings import Settings
+from classlab.runs import record
 from classlab.ui.common import address, controls, session
 from classlab.ui.evaluate import work
 from classlab.ui.train import actions
@@ -18,6 +20,7 @@ from mlcore.data.pipeline import as_pipeline
 from mlcore.refusal import Refusal
 
 T = TypeVar("T")
+GONE = "That model is no longer in this workspace, so another is judged here."
 IN_ADDRESS = ("judge", "rows", "positive", "beside", "view", *Prices._fields)
 
 
@@ -69,15 +72,21 @@ def subject() -> Subject | None:
     """The menus for the model and, where there is a choice, its rows."""
     on_offer, data, shown = offered(), session.settings().data, actions.shown()
     alike = [id for id, s in on_offer.items() if s.settings and s.settings.data == data]
-    latest = shown.id if shown and shown.id in on_offer else alike[0]
-    if chosen().get("follows") not in (None, (latest, data)):
-        chosen()["judge"] = latest
-    if chosen().get("judge", latest) not in on_offer:
-        st.toast("That model is no longer in this workspace, so another is judged here.")
+    on_show = shown.id if shown and shown.id in on_offer else None
+    latest, follows = on_show or alike[0], chosen().get("follows")
+    if latest == EXAMPLE and not follows and data == Settings().data:  # No data has been chosen.
+        latest = next(id for id, s in on_offer.items() if s.settings)
+    wanted = record.followed(chosen().get("judge", latest), on_offer)
+    if wanted not in on_offer:
+        st.toast(GONE, duration="infinite")
+    # Only what happens in this tab turns it to another model.
+    was, had = follows or (on_show, data)
+    news = had != data or on_show not in (None, record.followed(was, on_offer))
+    chosen()["judge"] = latest if news else wanted
     titles = {id: subject.title for id, subject in on_offer.items()}
     hint = "Any run or saved model. The example is fitted on the spot, and is not saved."
     id = select("Model to judge", "judge", titles, latest, width=380, help=hint)
-    chosen().update(judge=id, follows=(latest, data))
+    chosen().update(judge=id, follows=(on_show, data))
     if id == EXAMPLE:
         _example_data(data)
     return on_offer[id] if on_offer[id].settings else _with_rows(on_offer[id])
@@ -132,7 +141,8 @@ def overlaid(subject: Subject) -> list[Subject]:
         other = other if other.settings else replace(other, data=subject.data)
         if id != subject.id and other.shares_rows_with(subject):
             others[id] = other
-    value = [id for id in chosen().get("beside", "").split() if id in others][:MOST_OVERLAID]
+    wanted = {record.followed(id, others): None for id in chosen().get("beside", "").split()}
+    value = [id for id in wanted if id and id in others][:MOST_OVERLAID]
     key = session.key_showing("evaluate_beside", value, (s.title for s in others.values()))
     st.multiselect(
         "Overlay other models",

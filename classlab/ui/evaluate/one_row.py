@@ -1,6 +1,7 @@
 """Pick a row, change its values, and watch the answer and each value's share of it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from classlab.evaluate import rewording, what_if
 from classlab.evaluate.judged import Judged
 from classlab.evaluate.views import features, pictures
 from classlab.figures import examples
+from classlab.tables.saved_reading import form_in
 from classlab.ui.common import session, show
 from classlab.ui.evaluate import choice, work
 from classlab.ui.evaluate.case import Case
@@ -111,7 +113,7 @@ def _titles(judged: Judged, row: int) -> dict[int, str]:
     said, wrong = judged.answers.predicted, what_if.mistakes(judged)[:MOST_ROWS].tolist()
     rows = sorted({row, *wrong, *range(min(len(said), MOST_ROWS))}, key=judged.origins.__getitem__)
     return {
-        i: f"{judged.origins[i] + 1}, labelled {judged.names[judged.y[i]]}"
+        i: f"{judged.number(i)}, labelled {judged.names[judged.y[i]]}"
         + f" but called {judged.names[said[i]]}" * bool(said[i] != judged.y[i])
         for i in rows
     }
@@ -154,6 +156,10 @@ def _control(judged: Judged, row: int, j: int) -> None:
         shown = None if np.isnan(value) else value
         hint = examples.cell(data, j, own)
         st.number_input(label, value=shown, format="%.6g", placeholder=hint, **common(shown))
+    elif form_in(data, j):
+        stops = np.quantile(known, np.linspace(0, 1, SLIDER_STEPS + 1), method="nearest")
+        options = np.unique(np.r_[stops, own, value]).tolist()
+        st.select_slider(label, options, value, partial(examples.cell, data, j), **common(value))
     else:
         step = 10 ** np.floor(np.log10(float(np.ptp(known)) / SLIDER_STEPS))
         step = step if (known % 1).any() else max(step, 1)

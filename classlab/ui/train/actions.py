@@ -59,10 +59,15 @@ def shown() -> Run | None:
         state.announced = latest.job
         if latest.run.history:
             state.shown = latest.run.id
+    ids = [run.id for run in runs]
     if "shown" not in state:  # A reload finds the run that its address names, or else describes.
-        named = [run for run in runs if run.id == st.query_params.get("run")]
+        linked = record.followed(st.query_params.get("run"), ids)
+        named = [run for run in runs if run.id == linked]
         alike = [run for run in runs if run.settings_to_repeat == session.settings()]
         state.shown = next((run.id for run in named + alike), None)
+        if linked and not state.shown:
+            st.toast("That run is not in this workspace. Press Train to make it again.")
+    state.shown = record.followed(state.shown, ids)
     if state.setdefault("shown_for", data := session.settings().data) != data:
         state.shown_for = data  # New data starts with a clear stage. Its runs stay under Runs.
         state.shown = next(

@@ -35,10 +35,13 @@ def tab() -> None:
         left.write("Train a model or add one, to download it or to classify a new file with it.")
         return
     with left:
-        run = actions.shown()
+        run, state.model_choice = (
+            actions.shown(),
+            record.followed(state.get("model_choice"), titles),
+        )
         # A run can be chosen only once it is saved, which it is again after each Continue.
         saved = (run.id, len(run.history)) if run and run.id in titles else None
-        if saved not in (None, state.get("model_for")) or state.get("model_choice") not in titles:
+        if saved not in (None, state.get("model_for")) or state.model_choice not in titles:
             state.model_for = saved
             state.model_choice = run.id if run and run.id in titles else next(iter(titles))
         id = state.model_choice
