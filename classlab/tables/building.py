@@ -83,8 +83,8 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
         notes.append(f"{count(missing.sum(), 'missing value')} in {quoted(gappy)}.")
     if constant := [column.name for column in columns if column.variety == 1]:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")
-    names, places = tuple(decisions.features), table.row_numbers[rows]
-    return Dataset(X.T, y, classes, names, categories, row_numbers=places)
+    features, places = tuple(decisions.features), table.row_numbers[rows]
+    return Dataset(X.T, y, classes, features, categories, row_numbers=places)
 
 
 def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
