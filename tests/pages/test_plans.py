@@ -150,7 +150,9 @@ def test_every_number_that_a_plan_quotes():
     quoting = [(s, found) for s in STEPS if (found := numbers(f"{s.see} {s.ask} {s.answer}"))]
     assert len(quoting) > 25
     for step, quoted in quoting:
-        if step.link.startswith(("train", "evaluate")):
+        if "view=costs" in step.link:
+            assert quoted == at_each_price(step)
+        elif step.link.startswith(("train", "evaluate")):
             assert quoted == computed(step), step.title
         else:
             assert set(quoted) <= set(computed(step)), step.title
@@ -182,14 +184,15 @@ def test_what_the_plans_say_of_fitting_too_little_and_too_much():
     assert many[1] > one[1]
 
 
-def test_what_the_plans_say_of_the_price_of_a_miss():
-    step, workspace = step_at("Put a price on mistakes"), Workspace(MemoryStore())
+def at_each_price(step):
+    """The thresholds, then the misses, then the false alarms."""
+    workspace = Workspace(MemoryStore())
     case = judged.judge(subjects.offered(workspace, settings(step.link))["example"], workspace)
     rows, k = costs.validate(case), case.usual_positive
     advice = [costs.advise(case, rows, k, costs.Prices(miss, 1)) for miss in (1, 5, 20)]
     found = [(f"{a.at:.0%}", *(str(int(n)) for n in a.best[1:3])) for a in advice]
     assert case.names[k] == "B"
-    assert numbers(step.see) == np.transpose(found).ravel().tolist()
+    return np.transpose(found).ravel().tolist()
 
 
 def test_what_the_plans_say_of_penguins_and_scams():
