@@ -5,6 +5,7 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from benchmarks import browser as driver
+from benchmarks.pages import LANDMARKS
 
 
 def test_the_wheel_works_away_from_the_checkout(browser, tmp_path, monkeypatch):
@@ -30,5 +31,9 @@ def test_the_wheel_works_away_from_the_checkout(browser, tmp_path, monkeypatch):
     assert assets == str(tmp_path / "site/mlcore/assets")
     assert app == str(tmp_path / "site/classlab/dashboard/app.py")
     with driver.serve(tmp_path / "home", app) as server:
-        page = driver.open_page(browser, f"{server.url}/draw")
-        expect(page.get_by_text("Nothing drawn")).to_be_visible(timeout=30_000)
+        page = driver.open_page(browser, server.url)
+        for title, landmark in LANDMARKS.items():
+            driver.go(page, title)
+            expect(page.locator(landmark).first).to_be_attached()
+        page.context.close()
+    assert "Traceback" not in server.log.read_text()
