@@ -1,6 +1,6 @@
 // Keeps a lesson's figures at its control's position, from the scenes of classlab.lessons.ahead.
 export default function ({ data, parentElement }) {
-  const { pieces, scenes } = JSON.parse(new TextDecoder().decode(data));
+  const { pieces, scenes, moves } = JSON.parse(new TextDecoder().decode(data));
   const controls = document.querySelector(".st-key-learn_controls");
   const parts = Object.keys(scenes[0]).map((name) => ({
     selector: `[class*="st-key-${name}_"] .cl-figure`,
@@ -14,6 +14,7 @@ export default function ({ data, parentElement }) {
       const figure = document.querySelector(selector);
       figure?.show?.((versions.includes(figure.sent) && versions[position]) || figure.sent);
     }
+    movePlot(moves[position]);
   };
   const slider = () => controls?.querySelector("input[type=range]");
   const follow = () => slider() && showAt(slider().value);

@@ -16,17 +16,20 @@ def parts(scene: Scene) -> dict[str, str]:
 
 @lru_cache(maxsize=64)  # Every lesson, and each start on the cost surface.
 def packed(lesson: Lesson, *others: Any) -> bytes:
-    """JSON of the parts at each position of the first control, with the others held still.
+    """JSON of the parts and a plot's moves at each position of the first control, the others held.
 
     Scenes have most of their HTML in common. So it is cut at each "<", each different piece is
     sent once, and a part is a list of the pieces' numbers.
     """
     pieces: dict[str, int] = {}
-    scenes = [
+    scenes = [lesson.scene(position, *others) for position in lesson.controls[0].positions]
+    numbered = [
         {
             name: [pieces.setdefault(piece, len(pieces)) for piece in str(html).split("<")]
-            for name, html in parts(lesson.scene(position, *others)).items()
+            for name, html in parts(scene).items()
         }
-        for position in lesson.controls[0].positions
+        for scene in scenes
     ]
-    return json.dumps({"pieces": list(pieces), "scenes": scenes}, separators=(",", ":")).encode()
+    moves = [scene.plot and scene.plot.moves for scene in scenes]
+    package = {"pieces": list(pieces), "scenes": numbered, "moves": moves}
+    return json.dumps(package, separators=(",", ":")).encode()

@@ -48,3 +48,26 @@ def test_the_downloads_are_the_courses_files_and_the_weights_go_back_in(visit, t
     expect(page.get_by_text(ours.replace("Our", "Your"))).to_be_visible()
     page.get_by_role("button", name="Use our weights again").click()
     expect(page.get_by_text(ours, exact=True)).to_be_visible()
+
+
+def test_a_dragged_slider_carries_the_words_and_the_paths_in_three_dimensions(visit):
+    page, lesson = visit("learn?lesson=descent"), LESSONS["descent"]
+    page.get_by_text("3-D", exact=True).click()
+    page.locator(".js-plotly-plot canvas").first.wait_for()
+    box = page.get_by_test_id("stSlider").locator("[data-orientation]").last.bounding_box()
+    page.mouse.move(box["x"] + 1, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    for share, finish in ((0.8, None), (0.3, page.mouse.up)):
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=3)
+        if finish:
+            finish()
+            driver.settle(page)
+        step = int(page.get_by_role("slider").input_value())
+        scene = lesson.scene(step, lesson.controls[1].start, True)
+        assert step > 0
+        expect(page.locator(".cl-formula")).to_contain_text(scene.formula[1][1].replace("*", ""))
+        page.wait_for_function(
+            "z => `${document.querySelector('.js-plotly-plot').data.at(-1).z}` === `${z}`",
+            arg=scene.plot.moves["z"][-1],
+            timeout=90_000,
+        )

@@ -96,7 +96,7 @@ def test_each_steps_sums_add_up_and_its_lines_are_where_h_is_a_half():
             moves = [lambda g: g, lambda b, v, g: b * v + g, lambda mean, root: mean / root]
             assert w - paths.RATE * moves[i](*terms) == pytest.approx(after, abs=0.02)
             assert f"{way.J[step]:.4f}" in scene.picture
-            assert scene.plot.moves["z"][i][-1] == way.J[step]
+            assert scene.plot.moves["z"][i][-1] == pytest.approx(way.J[step], abs=5e-5)
             ends = surface.boundary(way.W[step])
             assert ends @ way.W[step] + paths.valley().bias == pytest.approx(0, abs=1e-9)
 

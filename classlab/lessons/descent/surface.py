@@ -29,6 +29,7 @@ STYLES = {  # The classes have the first two colours.
 VIEWS = {False: "Contours", True: "3-D"}
 LEVELS = (1.03, 1.15, 1.4, 1.8, 2.5, 3.5, 5, 7, 10, 14, 19)  # Multiples of the lowest cost.
 X1, X2 = Axis("x₁: the cells' smoothness", -3.5, 5), Axis("x₂: their compactness", -3.5, 5)
+MESH = 24  # Points along each side of the 3-D surface.
 NEAR = 0.05  # A cost within this share of the lowest counts as the bottom.
 
 
@@ -80,15 +81,20 @@ def _boundaries(step: int, start: Start) -> Markup:
 
 @cache
 def _in_three_dimensions() -> dict[str, Any]:
-    """The surface, then an empty trail for each optimiser."""
-    w1, w2 = graphs.cells(ACROSS, UP, CELLS).T.reshape(2, CELLS, CELLS)
-    J = paths.heights()
-    surface = {"type": "surface", "x": w1[0], "y": w2[:, 0], "z": J, "surfacecolor": np.log(J)}
+    """The surface, then an empty trail for each optimiser, and then a ball for each."""
+    w1, w2 = (W := graphs.cells(ACROSS, UP, MESH)).T
+    J = valley().costs(W)
+    # Plotly would refine a "surface" to at least 120 points a side, again at every move.
+    surface = {"type": "mesh3d", "x": w1, "y": w2, "z": J, "intensity": np.log(J)}
+    corners = np.arange(MESH**2).reshape(MESH, MESH)[:-1, :-1].reshape(-1, 1)
+    triangles = np.r_[corners + np.array([0, 1, MESH]), corners + np.array([MESH + 1, MESH, 1])]
+    surface |= dict(zip("ijk", triangles.T, strict=True))
     surface |= {"colorscale": [[0, "#e4e7ee"], [1, "#5c6273"]], "showscale": False, "opacity": 0.85}
     surface["hovertemplate"] = "w₁ %{x:.1f}, w₂ %{y:.1f}: J %{z:.3f}<extra></extra>"
     trails = [
         {"type": "scatter3d", "x": [], "y": [], "z": [], "name": style.name, "hoverinfo": "name"}
-        | {"line": {"color": style.colour, "width": 7}, "marker": {"opacity": 1}}
+        | {"mode": mode, part: {"color": style.colour, measure: 7}}
+        for mode, part, measure in (("lines", "line", "width"), ("markers", "marker", "size"))
         for style in STYLES.values()
     ]
     spans = {"w₁": (ACROSS.low, ACROSS.high), "w₂": (UP.low, UP.high), "Cost J": (0, J.max())}
@@ -106,12 +112,9 @@ def _in_three_dimensions() -> dict[str, Any]:
 
 def _plot(step: int, start: Start) -> Plot:
     ways = [paths.path(name, start) for name in STYLES]
-    trails = {
-        "x": [way.W[: step + 1, 0].tolist() for way in ways],
-        "y": [way.W[: step + 1, 1].tolist() for way in ways],
-        "z": [way.J[: step + 1].tolist() for way in ways],
-        "marker.size": [[0] * step + [14]] * len(ways),
-    }
+    walked = [np.c_[way.W, way.J][: step + 1].round(4) for way in ways]
+    traces = walked + [points[-1:] for points in walked]
+    trails = {side: [points[:, i].tolist() for points in traces] for i, side in enumerate("xyz")}
     return Plot(_in_three_dimensions(), trails, "The cost over both weights, with three paths")
 
 

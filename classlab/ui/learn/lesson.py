@@ -72,9 +72,10 @@ def _stage(lesson: Lesson) -> None:
         ending.offer(scene.lab)
         if lesson.upload:
             _upload(lesson.upload, kept)
-        if not (scene.plot or own):  # Last, so that nothing waits for it.
+        if not own:  # Last, so that nothing waits for it.
             scenes = ahead.packed(lesson, *positions[1:])
-            component.mount(f"learn_ahead_{lesson.id}", "<div></div>", ("ahead.js",), scenes)
+            scripts = "plot.js", "ahead.js"
+            component.mount(f"learn_ahead_{lesson.id}", "<div></div>", scripts, scenes)
 
 
 def _control(control: Control, key: str) -> None:

@@ -1,12 +1,11 @@
 """A scene's picture, with its Plotly chart if it has one."""
 
-import json
 from collections.abc import Callable
 
 import streamlit as st
 
 from classlab.lessons.lesson import Plot, Scene
-from classlab.ui.common import component, show
+from classlab.ui.common import show
 
 
 def show_scene(scene: Scene, key: str, on_pick: Callable[[str], None]) -> None:
@@ -24,5 +23,3 @@ def _plot(plot: Plot) -> None:
     # Plotly would draw four pixels for each one shown, which is slow without a graphics card.
     config = {"displayModeBar": False, "scrollZoom": False, "plotGlPixelRatio": 1}
     st.plotly_chart(dict(plot.figure), key="learn_plot", height=360, config=config, alt=plot.alt)
-    moves = json.dumps(plot.moves).encode()
-    component.mount("learn_plot_moves", "<div></div>", ("plot.js",), moves)
