@@ -17,8 +17,10 @@ from classlab.classroom.prompts import Prompts, named, names
 from classlab.classroom.submission import Submission
 from classlab.figures import colours, text, tiles
 from classlab.figures.templates import render
+from mlcore.handwriting.strokes import square_around
 
 COLUMNS, WALL = 6, 24
+DOODLE_TILE = 1.2  # The side of a tile, in sizes of its doodle.
 MNIST_BASELINE = 0.1135  # 1,135 of its 10,000 test digits are 1s.
 
 
@@ -62,9 +64,9 @@ def _picture(one: Submission) -> str:
     if not one.prompts:
         return tiles.ink(mlcore.as_images(one.row))
     paths = one.paths
-    points = np.concatenate(paths)
-    side = 1.2 * np.ptp(points, axis=0).max()
-    left, top = (points.min(axis=0) + points.max(axis=0) - side) / 2
+    middle, size = square_around(np.concatenate(paths))
+    side = DOODLE_TILE * size
+    left, top = middle - side / 2
     # Each stroke ends in a line of no length, without which a tap would not be drawn.
     path = "".join(f"M{' '.join(f'{x},{y}' for x, y in stroke)}h0" for stroke in paths)
     svg = render("classroom/doodle.svg", left=left, top=top, side=side, path=path)

@@ -14,7 +14,7 @@ from classlab.classroom.prompts import Prompts, names
 from classlab.classroom.refusals import Refused
 from mlcore.arrays import Array
 from mlcore.data.images import PIXELS
-from mlcore.handwriting import from_strokes
+from mlcore.handwriting.strokes import from_strokes, square_around, step_lengths
 from mlcore.pictures import doodles, rows
 from mlcore.refusal import Refusal
 
@@ -72,7 +72,7 @@ def prepare(
     if len(strokes) > MOST_STROKES or sum(map(len, strokes)) > MOST_POINTS:
         raise Refused(400, "too_long", strokes=MOST_STROKES, points=MOST_POINTS)
     paths = [np.round(stroke).astype(int) for stroke in strokes]
-    if sum(np.hypot(*np.diff(path, axis=0).T).sum() for path in paths) > MOST_INK:
+    if sum(step_lengths(path).sum() for path in paths) > MOST_INK:
         raise Refused(400, "too_much_ink")
     pixels = (_doodle_pixels(paths) if prompts else from_strokes(paths, frame=FRAME)).astype("<f2")
     if not pixels.any():
@@ -84,7 +84,7 @@ def prepare(
 
 
 def _doodle_pixels(paths: list[Array]) -> Array:
-    if not paths or np.ptp(np.concatenate(paths), axis=0).max() < TAP:
+    if not paths or square_around(np.concatenate(paths))[1] < TAP:
         return np.zeros(PIXELS)
     return rows.view(doodles.draw(paths), "doodles", network=None).row[:PIXELS]
 

@@ -16,7 +16,8 @@ from classlab.make.project import Kind, Project
 from classlab.make.thumbnails import Thumbnails
 from classlab.pictures import examples
 from classlab.runtime.jobs import Job
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
+from mlcore.handwriting.strokes import square_around
 from mlcore.io.archive import or_else
 from mlcore.pictures import rows, why
 from mlcore.pictures.doodles import FILLS
@@ -132,7 +133,7 @@ class Tryout:
     def _of_text(self, trained: Trained) -> tuple[Array, Array, dict[str, object]]:
         message = [self.content.decode()]
         pushes, X = mlcore.word_pushes(trained.model, message), trained.counts
-        shared = dense(X @ trained.model.prepare(message).T).ravel()
+        shared = written_out(X @ trained.model.prepare(message).T).ravel()
         cosines = shared / np.sqrt((X * X).sum(axis=1)).clip(1)  # But for the message's length.
         nearest = np.argsort(-cosines, kind="stable")[:NEAREST_TEXTS]
         details = {
@@ -167,9 +168,9 @@ class Tryout:
         """The left, top and side of the square of the canvas that the model sees."""
         if self.strokes is None:
             return None
-        low, high = self.strokes.min(axis=0), self.strokes.max(axis=0)
-        side = float((high - low).max()) / FILLS
-        left, top = ((low + high - side) / 2).tolist()
+        middle, size = square_around(self.strokes)
+        side = size / FILLS
+        left, top = (middle - side / 2).tolist()
         return left, top, side
 
 

@@ -3,12 +3,16 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Array, as_rows
+from mlcore.arrays import Array, as_rows, pieces
 from mlcore.data.images import PIXELS, SIDE
 from mlcore.handwriting.styles import PIECE, generate
 from mlcore.refusal import Refusal
 
 MOST_GENERATED = 20_000
+# Standard deviations at a strength of 1. The first two are in radians, and the others are shares.
+TURN, SLANT, SIZE, STRETCH = 0.11, 0.11, 0.05, 0.08
+BEND, MOVE = 0.5, 0.7  # Each bump's is so many pixels, and the whole digit's this share of that.
+PEN_CHANGE = 0.8  # The largest c below.
 
 _PLACES = np.indices((SIDE, SIDE), np.float32).reshape(2, PIXELS)
 _OFFSETS = _PLACES - (SIDE - 1) / 2
@@ -24,14 +28,14 @@ def distort(X: ArrayLike, rng: np.random.Generator, strength: float = 1.0) -> Ar
     """Each row of 400 moved, turned, slanted, stretched and bent at random, with another pen."""
     X = _digit_rows(X)
     out = np.empty_like(X)
-    for start in range(0, len(X), PIECE):
-        piece = X[start : start + PIECE].astype(np.float32, copy=False)
+    for rows in pieces(len(X), PIECE):
+        piece = X[rows].astype(np.float32, copy=False)
         m = len(piece)
         moved = _sample(piece, _PLACES[:, None] + strength * _shifts(m, rng))
         # Ink + c·ink·(1 − ink) keeps paper and full ink, and fattens or thins the line's edges.
         edges = moved.clip(0, 1)
-        weight = strength * rng.uniform(-0.8, 0.8, (m, 1)).astype(np.float32)
-        out[start : start + m] = moved + weight * edges * (1 - edges)
+        c = strength * rng.uniform(-PEN_CHANGE, PEN_CHANGE, (m, 1)).astype(np.float32)
+        out[rows] = moved + c * edges * (1 - edges)
     return out
 
 
@@ -62,9 +66,9 @@ def _digit_rows(X: ArrayLike) -> Array:
 
 def _shifts(m: int, rng: np.random.Generator) -> Array:
     """2 × m × 400: how far across and down each pixel looks for its ink."""
-    turn, slant, size, stretch = rng.normal(0, [0.11, 0.11, 0.05, 0.08], (m, 4)).T
-    amounts = rng.normal(0, 0.5, (2, m, len(_PATTERNS)))
-    amounts[:, :, 0] *= 0.7
+    turn, slant, size, stretch = rng.normal(0, [TURN, SLANT, SIZE, STRETCH], (m, 4)).T
+    amounts = rng.normal(0, BEND, (2, m, len(_PATTERNS)))
+    amounts[:, :, 0] *= MOVE
     amounts[:, :, 1] = size + stretch, turn
     amounts[:, :, 2] = slant - turn, size
     return amounts.astype(np.float32) @ _PATTERNS

@@ -15,7 +15,7 @@ from mlcore.handwriting.splitting import MOST_PIECES, split
 
 # People write a digit in one to three strokes, with a line up to five times as long as the digit
 # is tall. These limits leave room to go over a part of it again.
-MOST_STROKES, LONGEST_LINE = 5, 8
+STROKES_IN_A_DIGIT, LONGEST_LINE = 5, 8
 TOUCHING = 0.02  # Strokes this close, as a share of the drawing's height, are one piece.
 
 
@@ -117,7 +117,7 @@ def _too_busy(paths: list[Array]) -> bool:
     if not paths:
         return False
     # Measured between points some way apart, or a mouse's jitter would count as line.
-    size = np.ptp(np.concatenate(paths), axis=0).max()
+    _, size = strokes.square_around(np.concatenate(paths))
     coarse = [strokes.evenly_spaced([path / size], spacing=0.1) for path in paths]
-    line = sum(np.hypot(*np.diff(path, axis=0).T).sum() for path in coarse)
-    return len(paths) > MOST_STROKES or bool(line > LONGEST_LINE)
+    line = sum(strokes.step_lengths(path).sum() for path in coarse)
+    return len(paths) > STROKES_IN_A_DIGIT or bool(line > LONGEST_LINE)

@@ -17,6 +17,10 @@ MOST_DABS, DAB_SPACING = 20_000, 0.25
 USUAL_LINE = 1 / 30  # The canvas's line, as a share of its side.
 WIDEST_LINE = 10
 ZOOM = 4  # The first step is shown this much finer than 28 × 28.
+TAPS_ACROSS, WOBBLES_ACROSS = 200, 50  # So many taps, or wobbles of a finger, fit across a canvas.
+# A stroke that is at most this many times smaller than the largest is the digit's wherever it lies.
+# One that is this many times smaller is a speck.
+PART, SPECK = 5, 30
 
 Strokes = Sequence[ArrayLike] | Array
 
@@ -77,8 +81,7 @@ def _redraw(
         blank = Dabs(np.empty((0, 2)), PEN)
         return dict.fromkeys(mnist.STEPS, blank)
 
-    every = np.concatenate(paths)
-    middle, size = (every.min(axis=0) + every.max(axis=0)) / 2, np.ptp(every, axis=0).max()
+    middle, size = square_around(np.concatenate(paths))
     shape = evenly_spaced([(path - middle) / size for path in paths], DAB_SPACING / BOX)
     side = frame or size * MNIST_SIDE / BOX
     place = middle / side * MNIST_SIDE - 0.5 if frame else np.full(2, MIDDLE)
@@ -127,24 +130,35 @@ def _without_taps(paths: list[Array], frame: float | None) -> list[Array]:
     high = np.array([path.max(axis=0) for path in paths])
     sizes = (high - low).max(axis=1)
     if frame:
-        tap = sizes < frame / 200
+        tap = sizes < frame / TAPS_ACROSS
     else:  # A canvas's tap is a few points within a tenth of a pixel. In 0..1 that is a line.
         few = np.array([len(path) <= 4 for path in paths])
         tap = (sizes < 1e-100) | (few & (sizes < 0.1) & (high.max(axis=1) > 2))
     if tap.all():
         return []
-    large = sizes >= sizes.max() / 5
+    large = sizes >= sizes.max() / PART
     start, end = low[large].min(axis=0), high[large].max(axis=0)
     gap = np.maximum(start - high, low - end).max(axis=1)
-    if frame and (end - start).max() < frame / 50:  # A finger wobbles as it taps.
+    if frame and (end - start).max() < frame / WOBBLES_ACROSS:
         return []
-    keep = large | ((sizes > sizes.max() / 30) & (gap < sizes))
+    keep = large | ((sizes > sizes.max() / SPECK) & (gap < sizes))
     return [path for path, kept in zip(paths, keep, strict=True) if kept]
+
+
+def square_around(points: Array) -> tuple[Array, float]:
+    """The middle [x, y] and the side of the smallest square that holds these points."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    return (low + high) / 2, float((high - low).max())
+
+
+def step_lengths(path: Array) -> Array:
+    """From each point of a stroke to the next."""
+    return np.hypot(*np.diff(path, axis=0).T)
 
 
 def evenly_spaced(paths: list[Array], spacing: float) -> Array:
     """Points along the strokes, however densely they were recorded, and never too many."""
-    along = [np.r_[0, np.hypot(*np.diff(path, axis=0).T).cumsum()] for path in paths]
+    along = [np.r_[0, step_lengths(path).cumsum()] for path in paths]
     spacing = max(spacing, sum(way[-1] for way in along) / MOST_DABS)
     dabs = []
     for path, way in zip(paths, along, strict=True):

@@ -13,12 +13,20 @@ from mlcore.arrays import Array
 from mlcore.data.datasets import ASSETS
 from mlcore.data.images import PIXELS, shrink
 from mlcore.handwriting.pen import BOX, MIDDLE, PEN, off_centre, paint
+from mlcore.handwriting.strokes import square_around
 from mlcore.refusal import whole
 
 PIECE = 128  # Few enough images to stay in the processor's cache.
 DABS_PER_UNIT = 2.5
 # A Catmull–Rom curve from b to c, with neighbours a and d, is [1, t, t², t³] · this · [a, b, c, d].
 CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
+
+# How hands differ. These are standard deviations, in the units of the skeletons.
+WAVE, STRAY_TIP, STRAY_KNOT, STRAY_STROKE, HOOK = 0.45, 0.4, 0.24, 0.25, 0.7
+HOOKED = 0.15  # The share of the strokes' ends that have a hook.
+# The means and the standard deviations of a hand's stretch (its logarithm), slant and tilt.
+USUAL_LEAN, LEAN_SPREAD = [0, -0.1, -0.03], [0.24, 0.2, 0.11]
+FINEST_PEN, WIDEST_PEN = 1.5, 3  # In pixels.
 
 
 class Skeleton(NamedTuple):
@@ -71,7 +79,8 @@ def example(rng: np.random.Generator) -> list[Array]:
     skeletons, _, chances = styles()
     knots, curve, stroke = skeletons[rng.choice(len(skeletons), p=chances)]
     path, which = curve @ knots, stroke[curve.argmax(axis=1)]
-    path = 0.5 + (path - (path.min(axis=0) + path.max(axis=0)) / 2) / np.ptp(path, axis=0).max()
+    middle, size = square_around(path)
+    path = 0.5 + (path - middle) / size
     return [path[which == s] for s in np.unique(which)]
 
 
@@ -91,7 +100,7 @@ def write(skeletons: Sequence[Skeleton], picks: Array, rng: np.random.Generator)
             paths = _unsteady(skeletons[pick], len(rows), rng)
             x, y = paths[..., 0], paths[..., 1]
             low, high = np.c_[x.min(1), y.min(1)][:, None], np.c_[x.max(1), y.max(1)][:, None]
-            width = rng.triangular(1.5, PEN, 3, len(rows))
+            width = rng.triangular(FINEST_PEN, PEN, WIDEST_PEN, len(rows))
             zoom = (BOX - width[:, None, None]) / (high - low).max(axis=2, keepdims=True)
             paths = MIDDLE + (paths - (low + high) / 2) * zoom
             paths -= off_centre(paint(paths[:, ::3], width))[:, None]
@@ -105,18 +114,18 @@ def _unsteady(shape: Skeleton, m: int, rng: np.random.Generator) -> Array:
     tips = (np.diff(stroke, prepend=-1) != 0) | (np.diff(stroke, append=-1) != 0)
     # Slow waves move neighbouring knots together, which changes proportions and keeps joins.
     waves = np.sin(knots @ rng.normal(0, 0.3, (m, 2, 4)) + rng.uniform(0, 2 * np.pi, (m, 1, 4)))
-    error = waves @ rng.normal(0, 0.45, (m, 4, 2))
-    error += rng.normal(0, np.where(tips, 0.4, 0.24)[:, None], error.shape)
-    error += rng.normal(0, 0.25, (m, stroke[-1] + 1, 2))[:, stroke]  # A lifted pen lands astray.
-    points = knots + rng.uniform(0.4, 1.4, (m, 1, 1)) * error
+    error = waves @ rng.normal(0, WAVE, (m, 4, 2))
+    error += rng.normal(0, np.where(tips, STRAY_TIP, STRAY_KNOT)[:, None], error.shape)
+    error += rng.normal(0, STRAY_STROKE, (m, stroke[-1] + 1, 2))[:, stroke]
+    points = knots + rng.uniform(0.4, 1.4, (m, 1, 1)) * error  # Some hands are steadier.
 
     # A pen that lands or leaves on the move draws a little hook.
     ends = points[:, tips, None]
-    flicks = rng.normal(0, 0.7, ends.shape) * (rng.random((*ends.shape[:3], 1)) < 0.15)
+    flicks = rng.normal(0, HOOK, ends.shape) * (rng.random((*ends.shape[:3], 1)) < HOOKED)
     hooks = (ends + flicks * np.linspace(0.25, 1, 4)[:, None]).reshape(m, -1, 2)
     path = np.hstack([curve @ points + _tremor(len(curve), m, rng), hooks])
 
-    stretch, slant, tilt = rng.normal([0, -0.1, -0.03], [0.24, 0.2, 0.11], (m, 3)).T
+    stretch, slant, tilt = rng.normal(USUAL_LEAN, LEAN_SPREAD, (m, 3)).T
     lean = np.array([[np.exp(stretch), tilt], [slant, np.ones(m)]])
     return path @ np.moveaxis(lean, -1, 0)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.handwriting.pen import paint
-from mlcore.handwriting.strokes import Strokes, checked, evenly_spaced
+from mlcore.handwriting.strokes import Strokes, checked, evenly_spaced, square_around
 from mlcore.pictures.mobilenet import SIDE
 from mlcore.refusal import Refusal
 
@@ -18,10 +18,9 @@ def draw(strokes: Strokes) -> Array:
     Taps are kept, since they may be eyes. Taps alone in one place are no drawing.
     """
     paths = checked(strokes)
-    every = np.concatenate([np.empty((0, 2)), *paths])
-    if not len(every) or (size := np.ptp(every, axis=0).max()) < 1e-100:
+    middle, size = square_around(np.concatenate(paths or [np.zeros((1, 2))]))
+    if size < 1e-100:
         raise Refusal("Nothing is drawn.")
-    middle = (every.min(axis=0) + every.max(axis=0)) / 2
     placed = [(path - middle) / size * FILLS * SIDE + (SIDE - 1) / 2 for path in paths]
     ink = paint(evenly_spaced(placed, spacing=1)[None], PEN * SIDE, SIDE)[0]
     return np.round(255 * (1 - ink)).astype(np.uint8)[..., None].repeat(3, axis=2)

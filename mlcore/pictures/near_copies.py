@@ -11,6 +11,7 @@ from mlcore.pictures.rows import pixel_count
 # twentieth leaves about 0.95, and different photos in one setting usually have about 0.87.
 SAME, RESAVED, TRIMMED = 0.9995, 0.992, 0.93
 SAME_THINGS = 0.96  # The cosine of the learnt features that a trimmed copy must reach as well.
+PIECE = 250  # Pictures that are compared with all the others at a time.
 
 
 def near_copies(data: Dataset) -> Array | None:
@@ -27,7 +28,7 @@ def near_copies(data: Dataset) -> Array | None:
     U = _unit((colours - colours.mean(axis=2, keepdims=True)).reshape(len(colours), -1))
     V, m = _unit(learnt), len(U)
     groups = np.arange(m)
-    for rows in pieces(m, 250):
+    for rows in pieces(m, PIECE):
         pixels, things = U[rows] @ U.T, V[rows] @ V.T
         near = (pixels > RESAVED) | ((pixels > TRIMMED) & (things > SAME_THINGS))
         i, j = np.nonzero((pixels > SAME) | (near & (data.y[rows, None] == data.y)))

@@ -13,7 +13,9 @@ from mlcore.pictures.rows import View
 
 GRID = 7  # Parts a side, as in the network's last maps.
 TRIALS = 300
-FURTHER = 1.2  # Times the examples' own reach, beyond which a picture is unlike them all.
+USUAL_SHARE = 0.95  # So many of the examples lie within the usual gap of their nearest.
+FURTHER = 1.2  # Times that gap, beyond which a picture is unlike them all.
+PIECE = 500  # Examples that are measured against all the others at a time.
 
 
 def parts_that_counted(model: Pipeline, view: View, k: int) -> Array:
@@ -62,10 +64,10 @@ class Likeness(NamedTuple):
         X = model.prepare(data.X)
         groups = np.arange(len(X)) if data.groups is None else data.groups
         gaps = []
-        for rows in pieces(len(X), 500):
+        for rows in pieces(len(X), PIECE):
             apart = np.where(groups[rows, None] != groups, squared_distances(X[rows], X), np.inf)
             gaps.append(np.sqrt(apart.min(axis=1)))
-        usual_gap = float(np.quantile(np.concatenate(gaps), 0.95, method="higher"))
+        usual_gap = float(np.quantile(np.concatenate(gaps), USUAL_SHARE, method="higher"))
         return cls(model, X, FURTHER * usual_gap)
 
     def distances(self, row: Array) -> Array:

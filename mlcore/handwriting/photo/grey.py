@@ -11,6 +11,10 @@ from mlcore.refusal import Refusal
 MOST_PIXELS = 52_000_000  # Cameras sold as 50 megapixels have up to 51.4.
 TOO_LARGE = "This picture is larger than the limit of 50 megapixels."
 VIEW = 480  # The longest side at which a picture is studied.
+OPAQUE = 0.98  # Of the highest opacity.
+SHEET_FILL = (
+    0.76  # Of its box: a sheet fills more than this, as even a disc does, and a digit less.
+)
 
 
 def checked(pixels: ArrayLike) -> Array:
@@ -56,9 +60,9 @@ def _flattened(colour: Array, alpha: Array, least: float) -> Array:
     """Without transparency. What is opaque is the ink, unless it is a sheet with ink of its own."""
     if np.ptp(alpha) <= alpha.max() / 50:
         return colour
-    opaque = alpha > 0.98 * alpha.max()
+    opaque = alpha > OPAQUE * alpha.max()
     paper = np.median(colour[opaque], axis=0)
-    solid = opaque.sum() > 0.76 * opaque.any(axis=0).sum() * opaque.any(axis=1).sum()
+    solid = opaque.sum() > SHEET_FILL * opaque.any(axis=0).sum() * opaque.any(axis=1).sum()
     marked = np.abs(colour[opaque] - paper).max() > max(colour.max(), least) / 4
     if solid and marked:
         return np.where(opaque[..., None], colour, paper)

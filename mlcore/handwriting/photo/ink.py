@@ -1,7 +1,7 @@
 """Which pixels of a picture are the digit's ink.
 
-Ink is whatever is narrow and differs from the paper around it. Shadows and uneven light are wide,
-so they count as paper. Dark ink and light ink are both tried, and the more pen-like wins.
+The picture goes through `grey`, `paper`, `ruled_lines` and `marks` in turn. Dark ink and light ink
+are both tried, and the more pen-like wins.
 """
 
 from functools import partial
@@ -12,13 +12,18 @@ from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
 from mlcore.handwriting.photo.grey import checked, grey_view
-from mlcore.handwriting.photo.marks import Marks, best_marks
+from mlcore.handwriting.photo.marks import Marks, best_marks, inked_box
+from mlcore.handwriting.photo.paper import contrast_with, paper_of
 from mlcore.handwriting.photo.ruled_lines import find_rules
 
 FAINTEST = 0.025  # Less contrast than this is never ink.
 SPECK = 1 / 20  # A dot or a dash smaller than this share of the picture is a tap, or dust.
 PALEST_LINK = 0.1  # Ink this pale still joins two pieces.
 SMALLEST_PIECE = 0.02  # A piece with less than this share of the largest one's ink is a speck.
+SMALLEST_DIGIT, SMALLEST_SHARE = 12, 7  # Pixels, or in a tiny picture one part in so many.
+DASH = 2.5  # A mark that is this many times as wide as it is tall is a dash.
+RULED_SIDE = 40  # A picture with a side of no more pixels than this has no room for rules.
+ABOVE_RULE = 1.35  # Where a stroke crosses a rule, it has this many times the rule's contrast.
 
 
 class Ink(NamedTuple):
@@ -39,8 +44,7 @@ class Ink(NamedTuple):
 
     def part(self, mask: Array) -> "Ink":
         """The ink under a mask, cropped in its turn."""
-        inked = np.argwhere(mask & (self.image >= self.image.max() / 2))
-        low, high = inked.min(axis=0), inked.max(axis=0) + 1
+        low, high = inked_box(self.image, mask)
         pixel = self.extent / max(self.image.shape)
         place = self.place + (low + high - self.image.shape)[::-1] / 2 * pixel
         image = (self.image * mask)[low[0] : high[0], low[1] : high[1]]
@@ -74,10 +78,10 @@ def find_ink(pixels: ArrayLike, whole_line: bool = False) -> Ink | None:
             found = closer
         elif found.size < 2 * SPECK * shape.max():  # It was a scrap of something long, like a rule.
             return None
-    if not found or found.size < min(12, shape.max() / 7):
+    if not found or found.size < min(SMALLEST_DIGIT, shape.max() / SMALLEST_SHARE):
         return None
     (top, left), (bottom, right) = found.marks.box()
-    flat = right - left > 2.5 * (bottom - top)
+    flat = right - left > DASH * (bottom - top)
     if (found.marks.blob or flat) and found.size < SPECK * shape.max():
         return None
     place = 0.5 + (found.low + found.high - shape)[::-1] / 2 / shape.max()
@@ -106,27 +110,9 @@ def _look(
             if marks and (not best or marks.score > best.marks.score):
                 low, high = (start + step * corner for corner in marks.box())
                 best = Found(marks, dark, low, high, (high - low).max())
-        if best and _has_margin(best.marks):
+        if best and best.marks.has_margin:
             break
     return best
-
-
-def _paper(grey: Array, widest: int) -> Array:
-    """The picture without its dark ink.
-
-    Taking the lightest value in a window wipes out the ink, and then taking the darkest puts the
-    edges of shadows back where they were.
-    """
-    from scipy import ndimage
-
-    paper, close, closest = (ndimage.grey_closing(grey, 4 + widest // n) for n in (1, 4, 9))
-    darkest = (paper - grey).max()
-    if (closest - grey).max() < 0.75 * darkest:
-        return paper
-    # There is a fine line. What only the wide window wipes out is then the shadow of something
-    # like a finger, unless it is as dark as the ink.
-    marker = ndimage.maximum_filter(paper - close, widest // 2) > 0.7 * darkest
-    return np.where(marker, paper, close)
 
 
 def _marks(grey: Array, widest: int, dark: bool, faintest: float, whole_line: bool) -> Marks | None:
@@ -134,28 +120,18 @@ def _marks(grey: Array, widest: int, dark: bool, faintest: float, whole_line: bo
     from scipy.ndimage import morphological_gradient as slope
 
     grey = grey if dark else -grey
-    paper = _paper(grey, widest)
-    # A shadow dims the ink with the paper.
-    contrast = (paper - grey) / (np.sqrt(np.maximum(paper, 0.2)) if dark else 1)
-    low, usual = np.percentile(contrast, [10, 40])
-    usual = min(usual, low + 0.1)  # Any more than that is not noise but a great deal of ink.
-    contrast = (contrast - usual).clip(0)
-    floor = float(np.clip(4 * (usual - low), faintest, 0.15))  # As far as noise alone would go.
+    paper = paper_of(grey, widest)
+    contrast, floor = contrast_with(paper, grey, dark, faintest)
     if contrast.max() < floor:
         return None
     reach = 3 + 2 * (max(grey.shape) // 140)  # Wide enough for an edge that is out of focus.
     edges = slope(grey, reach) - slope(paper, reach)
-    if min(grey.shape) > 40:
+    if min(grey.shape) > RULED_SIDE:
         rules, ruled = find_rules(contrast, floor)
         if rules.max() > floor / 2:
-            marks = best_marks(contrast * (contrast > 1.35 * rules), edges, floor, whole_line)
+            unruled = contrast * (contrast > ABOVE_RULE * rules)
+            marks = best_marks(unruled, edges, floor, whole_line)
             # In a tight crop the digit's strokes cross the picture, and the rest reaches its edge.
-            if ruled or (marks and _has_margin(marks)):
+            if ruled or (marks and marks.has_margin):
                 return marks
     return best_marks(contrast, edges, floor, whole_line)
-
-
-def _has_margin(marks: Marks) -> bool:
-    low, high = marks.box()
-    shape = np.array(marks.image.shape)
-    return bool((np.minimum(low, shape - high) > 0.04 * shape).all())

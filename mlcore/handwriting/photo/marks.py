@@ -36,6 +36,14 @@ SAME_HEIGHT, LEVEL, DIGIT_GAP = 2.2, 0.4, 1.6
 # Unlike things in the room behind, it stands on clean paper. A shadow there is allowed for, if all
 # of the digit's outline is sharp.
 CLEAN_PAPER, SHADED_PAPER, ALL_ON_PAPER = 0.02, 0.07, 0.97
+MARGIN = 0.04  # Of the picture's side. With less on any side, the digit is tightly cropped.
+FAINTEST_MIDDLE, BOLDEST_MIDDLE = 0.6, 1.3  # Of a line, in multiples of its mark's usual contrast.
+
+
+def inked_box(image: Array, mask: Array | bool = True) -> tuple[Array, Array]:
+    """The first row and column with ink under the mask, and the ones after the last."""
+    inked = np.argwhere((image >= image.max() / 2) & mask)
+    return inked.min(axis=0), inked.max(axis=0) + 1
 
 
 class Marks(NamedTuple):
@@ -47,9 +55,12 @@ class Marks(NamedTuple):
     sheet: bool  # and whether that has corners.
 
     def box(self) -> tuple[Array, Array]:
-        """The first row and column with ink, and the ones after the last."""
-        inked = np.argwhere(self.image >= self.image.max() / 2)
-        return inked.min(axis=0), inked.max(axis=0) + 1
+        return inked_box(self.image)
+
+    @property
+    def has_margin(self) -> bool:
+        (low, high), shape = self.box(), np.array(self.image.shape)
+        return bool((np.minimum(low, shape - high) > MARGIN * shape).all())
 
 
 class Candidates(Patches):
@@ -118,9 +129,8 @@ class Candidates(Patches):
         while True:
             shared = np.minimum(bottom, bottom[chosen].max()) - np.maximum(top, top[chosen].min())
             gap = np.maximum(left[chosen].min() - right, left - right[chosen].max())
-            beside = (shared > LEVEL * np.minimum(bottom - top, height)) & (
-                gap < DIGIT_GAP * height
-            )
+            level = shared > LEVEL * np.minimum(bottom - top, height)
+            beside = level & (gap < DIGIT_GAP * height)
             if not (more := np.flatnonzero(digits & beside & ~chosen)).size:
                 return chosen
             chosen |= self.digit(more[0])
@@ -144,7 +154,8 @@ def best_marks(contrast: Array, edges: Array, floor: float, whole_line: bool) ->
     # The edge of a line is where it has half the contrast of its middle. Keeping that middle near
     # the mark's usual contrast stops a faint fringe or a blot from setting it.
     middle = ndimage.maximum_filter(contrast * inked, 3 + 2 * round(patches.line_width[best] / 2))
-    middle = middle.clip(0.6 * patches.contrast[best], 1.3 * patches.contrast[best])
+    usual = patches.contrast[best]
+    middle = middle.clip(FAINTEST_MIDDLE * usual, BOLDEST_MIDDLE * usual)
     image = (ndimage.maximum_filter(inked, 3) * (2 * contrast / middle - 0.5)).clip(0, 1)
     blob = patches.blob[best] and chosen.sum() == 1
     return Marks(image, float(scores[chosen].sum()), blob, patches.sheet[best])

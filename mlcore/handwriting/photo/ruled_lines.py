@@ -7,6 +7,7 @@ from mlcore.arrays import Array
 MANY = 4  # No digit has this many long parallel strokes,
 PALER = 0.8  # and a number that has draws them with more than this share of its ink's contrast.
 FAN = np.radians([0, -1, 1, -2, 2, -3.2, 3.2])  # Perspective keeps rules from being quite parallel.
+DARKEST_RULE = 1.3  # Times the usual rule. A long stroke of the digit may lie among them.
 
 
 def find_rules(contrast: Array, floor: float) -> tuple[Array, bool]:
@@ -36,9 +37,8 @@ def _along_rows(contrast: Array, angle: float, floor: float) -> tuple[Array, boo
     labels, count = ndimage.label(middle > least)
     if not count:
         return np.zeros_like(lines), False
-    # A long stroke of the digit may be among them, but is darker than most.
     usual = np.median(ndimage.maximum(middle, labels, range(1, count + 1)))
-    lines = lines.clip(max=1.3 * usual)
+    lines = lines.clip(max=DARKEST_RULE * usual)
     darkness = ndimage.maximum(contrast[:, lines.shape[1] // 2], labels, range(1, count + 1))
     if count >= (MANY if np.median(darkness) < PALER * contrast.max() else 3 * MANY):
         return lines, True
