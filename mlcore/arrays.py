@@ -36,14 +36,14 @@ def is_sparse(X: Any) -> bool:
     return hasattr(X, "tocsr")
 
 
-def dense(X: Any) -> Array:
+def written_out(X: Any) -> Array:
     """X with all its zeros written out, if it is sparse."""
     return X.toarray() if is_sparse(X) else X
 
 
 def stored_like(X: Any, other: Any) -> Any:
     """X, sparse if `other` is sparse and dense if that is dense."""
-    return type(other)(X) if is_sparse(other) else dense(X)
+    return type(other)(X) if is_sparse(other) else written_out(X)
 
 
 def squared_lengths(X: Any) -> Array:
@@ -53,7 +53,7 @@ def squared_lengths(X: Any) -> Array:
 
 def squared_distances(A: Any, B: Any) -> Array:
     """From each row of A to each row of B, by ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖²."""
-    D = squared_lengths(A)[:, None] - 2 * dense(A @ B.T) + squared_lengths(B)
+    D = squared_lengths(A)[:, None] - 2 * written_out(A @ B.T) + squared_lengths(B)
     return np.maximum(D, 0, out=D)  # Rounding can leave equal rows just below 0.
 
 

@@ -153,9 +153,8 @@ class Classifier(TrainingKeywords, Model):
 
     def training_bytes(self, X: Array, K: int) -> float:
         m, n = X.shape
-        weights = sum(units * width for units, width in self.shapes(n, K))
         copies = LBFGS_COPIES if self.plan(m).optimizer == "lbfgs" else DESCENT_COPIES
-        return _precision(X).itemsize * (2 * X.size + m * K + copies * weights)
+        return _precision(X).itemsize * (2 * X.size + m * K + copies * self.count_parameters(n, K))
 
     def build(self, n: int, classes: Array) -> Self:
         self.shapes_ = self.shapes(n, len(classes))
@@ -163,7 +162,11 @@ class Classifier(TrainingKeywords, Model):
 
     @property
     def n_parameters(self) -> int:
-        return sum(units * width for units, width in self.shapes_)
+        return self.count_parameters(self.n_features_in_, len(self.classes_))
+
+    def count_parameters(self, n: int, K: int) -> int:
+        """The length that theta has for n features and K classes."""
+        return sum(units * width for units, width in self.shapes(n, K))
 
     def at(self, theta: Array) -> Self:
         """A copy of this model with other parameters."""

@@ -105,7 +105,7 @@ def settings_of(model: type[mlcore.Classifier]) -> tuple[Setting, ...]:
 
 def work(model: mlcore.Classifier, m: int, n: int, K: int) -> float:
     """The rows that it sees in all, times its weights and an allowance for each row."""
-    plan, size = model.plan(m), sum(units * width for units, width in model.shapes(n, K))
+    plan, size = model.plan(m), model.count_parameters(n, K)
     linear = len(model.shapes(n, K)) == 1 and plan.optimizer == "lbfgs"
     epochs = min(plan.epochs, EPOCHS_TO_OPTIMUM) if linear else plan.epochs * plan.passes
     return epochs * m * (size + 1000)

@@ -16,7 +16,7 @@ from classlab.compare.complaints import noting_convergence, rows_may_be_refused
 from classlab.experiment import Experiment
 from classlab.experiment.settings import Settings
 from classlab.runtime.parcels import Sealed
-from mlcore.arrays import Array, dense, is_sparse, stored_like
+from mlcore.arrays import Array, is_sparse, stored_like, written_out
 from mlcore.classifier import SMALL
 from mlcore.refusal import Refusal
 
@@ -87,7 +87,7 @@ def _as_taken(call: Call, given: Arrays) -> Arrays:
             f"It cannot take a sparse table, and these rows have {cells:,} cells, above the limit "
             f"of {MOST_WRITTEN_OUT:,} for writing out all the zeros."
         )
-    return Arrays(*map(dense, given))
+    return Arrays(*map(written_out, given))
 
 
 def _like(X: Array, other: Array) -> Array:
@@ -104,7 +104,7 @@ class _OnDense(NamedTuple):
         return self.model.classes_
 
     def predict_proba(self, X: Array) -> Array:
-        return self.model.predict_proba(dense(X))
+        return self.model.predict_proba(written_out(X))
 
 
 def measures(y: Array, answers: Answers) -> dict[str, float]:

@@ -16,7 +16,7 @@ from classlab.figures.boundary import MOST_KEYS
 from classlab.figures.templates import render
 from classlab.figures.text import chance
 from classlab.tables.saved_reading import form_in
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 from mlcore.data.wild_cells import tame_range
 from mlcore.pictures.rows import has_learnt
 
@@ -63,7 +63,7 @@ def principal_components(survey: Survey) -> Layout:
     features = None if data.images else mlcore.Features(learnt=learnt).fit(some)
 
     def prepare(X: Array) -> Array:
-        return dense(features.transform(X)) if features else X
+        return written_out(features.transform(X)) if features else X
 
     pca = mlcore.PCA(2).fit(X := prepare(some.X))
     Z, shares = pca.transform(X), pca.explained_variance_ratio_

@@ -74,24 +74,19 @@ def forest(model: mlcore.RandomForest, add: Graph, X: str) -> tuple[str, str]:
 def _trees(add: Graph, X: str, nodes: Nodes, roots: Array, K: int, depth: int) -> tuple[str, str]:
     """Each row goes down every tree together, one level at a time. A leaf leads to itself."""
     is_leaf = nodes.feature == LEAF
-    children = np.where(is_leaf[:, None], np.arange(len(nodes))[:, None], nodes.children)
-    onward = add("Identity", children.ravel())
-    feature = add("Identity", np.maximum(nodes.feature, 0))
+    feature, onward = (add("Identity", table) for table in nodes.signposts)
     threshold, X = add.exact(nodes.threshold), add.widened(X)
     at = add("Expand", roots, add("Concat", add("Shape", X, end=1), [len(roots)], axis=0))
     for _ in range(min(depth, nodes.depth(roots))):
         values = add("GatherElements", X, add("Gather", feature, at), axis=1)
         right = add("Greater", values, add("Gather", threshold, at))
-        at = add(
-            "Gather",
-            onward,
-            add("Add", add("Add", at, at), add("Cast", right, to=TensorProto.INT64)),
-        )
+        way = add("Add", add("Add", at, at), add("Cast", right, to=TensorProto.INT64))
+        at = add("Gather", onward, way)
     # Most leaves are pure, so only the mixed nodes at which a row can end need rows of their own.
     mixed = np.flatnonzero((nodes.kinds > 1) & (is_leaf | (depth < nodes.depth(roots))))
     counts = np.vstack([np.eye(K), nodes.counts(mixed, K)])
     mixtures = counts / counts.sum(axis=1, keepdims=True)
-    mixture_of = nodes.tallied_class[nodes.kinds.cumsum() - 1]
+    mixture_of = nodes.pure_class
     mixture_of[mixed] = K + np.arange(len(mixed))
     shares = add("Gather", add.exact(mixtures), add("Gather", mixture_of, at))
     P = add("ReduceMean", shares, axes=[1], keepdims=0)

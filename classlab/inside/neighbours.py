@@ -13,7 +13,7 @@ from classlab.figures.text import count
 from classlab.inside import on_plane, parts
 from classlab.inside.parts import Stroke
 from classlab.inside.subject import Focus, Panel, Subject
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 from mlcore.data.examples import first_examples
 
 MOST_SHOWN, GLANCED = 30, 20
@@ -38,7 +38,7 @@ def voters(focus: Focus) -> Voters:
     model = focus.subject.model
     nearest, votes = (found[0] for found in model.neighbours(focus.x[None]))
     nearest, votes = nearest[votes > 0], votes[votes > 0]
-    distances = np.linalg.norm(dense(model.X_[nearest]) - focus.x, axis=1)
+    distances = np.linalg.norm(written_out(model.X_[nearest]) - focus.x, axis=1)
     return Voters(focus.subject.kept(_remembered)[nearest], model.y_[nearest], distances, votes)
 
 

@@ -42,10 +42,7 @@ def rows_asked(nodes: Nodes, roots: Array, n: int, depth: float = np.inf) -> Arr
     """For each of n features, the weight of the training rows that these trees ask about it."""
     asking = np.concatenate([roots[:0], *levels(nodes, roots, depth)[:-1]])
     asking = asking[nodes.feature[asking] != LEAF]
-    sizes = nodes.kinds[asking]
-    entries = np.repeat(np.cumsum(nodes.kinds)[asking] - np.cumsum(sizes), sizes)
-    weights = nodes.tallied_weight[entries + np.arange(len(entries))]
-    return np.bincount(np.repeat(nodes.feature[asking], sizes), weights, n)
+    return np.bincount(nodes.feature[asking], nodes.totals[asking], n)
 
 
 def asked_picture(asked: Array) -> str:

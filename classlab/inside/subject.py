@@ -16,7 +16,7 @@ from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.inside.inputs import Inputs
 from classlab.runs.replay import Answers
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 
 NO_ANSWERS = Answers(np.zeros(0, int), np.zeros(0, int), "no rows")
 MOST_KEPT = 16  # Results that a subject remembers from one click to the next.
@@ -105,7 +105,7 @@ class Focus:
     @cached_property
     def x(self) -> Array:
         """The example as the model takes it."""
-        return dense(self.subject.rows.judged[1][[self.row]])[0]
+        return written_out(self.subject.rows.judged[1][[self.row]])[0]
 
     @cached_property
     def example(self) -> mlcore.Dataset:

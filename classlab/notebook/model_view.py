@@ -17,7 +17,7 @@ from classlab.notebook.figure import Figure, figure, panels, paragraph
 from classlab.notebook.given import AnyModel, Rows
 from classlab.runs.replay import Answers
 from classlab.runs.views import BASELINE
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 from mlcore.refusal import Refusal, choice
 
 MOST_SCORED = 5000  # Rows of each side.
@@ -141,7 +141,7 @@ def _was_fitted_to(model: mlcore.Model, rows: Experiment) -> bool:
         return True
     some = sample(len(places), CHECKED)
     return places.max() < len(rows.y) and np.allclose(
-        dense(kept[some]), dense(rows.X[places[some]]), rtol=1e-4, atol=1e-6
+        written_out(kept[some]), written_out(rows.X[places[some]]), rtol=1e-4, atol=1e-6
     )
 
 

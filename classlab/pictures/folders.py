@@ -10,9 +10,9 @@ from io import BytesIO
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import IO, NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
-from mlcore.io.archive import or_else
+from mlcore.io.archive import check_methods, or_else
 from mlcore.refusal import Refusal
 
 MOST_FILES = 50_000
@@ -93,8 +93,7 @@ def in_zip(source: Path | bytes) -> list[File]:
         raise Refusal(f"The zip file unpacks to over {MOST_GROWTH} times its size, the limit.")
     if any(member.flag_bits & ENCRYPTED for member in members):
         raise Refusal("The zip file has a password: unpack it first.")
-    if {member.compress_type for member in members} - {ZIP_STORED, ZIP_DEFLATED}:
-        raise Refusal("The file is zipped by an unusual method: unpack it first.")
+    check_methods(members)
     unsaid = [member for member in members if not member.flag_bits & UTF_8]
     raw = [member.orig_filename.encode("cp437") for member in unsaid]  # As Python read them.
     names = dict(zip(unsaid, _decoded(raw), strict=True))

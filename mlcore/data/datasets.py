@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from mlcore.arrays import Array, Rows
+from mlcore.arrays import Array, Rows, pieces
 from mlcore.data.images import PIXELS, shrink
 from mlcore.refusal import Refusal, choice
 from mlcore.text.messages import Messages, encode
@@ -159,8 +159,8 @@ def load_mnist(split: str = "train") -> Dataset:
 
 def _shrunk(images: Array, dtype: type) -> Array:
     X: Array = np.empty((len(images), PIXELS), dtype)
-    for start in range(0, len(images), 100):  # Small pieces stay in the processor's cache.
-        X[start : start + 100] = shrink(images[start : start + 100] / 255)
+    for piece in pieces(len(images), 100):  # Small pieces stay in the processor's cache.
+        X[piece] = shrink(images[piece] / 255)
     return X
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 from mlcore.data.cells import Cells, as_cells
 from mlcore.data.datasets import MISSING_CODES, PICTURED, Dataset, Holds, message_columns
 from mlcore.data.one_hot import MANY_FLAGS, OneHot
@@ -109,7 +109,7 @@ class Features:
         parts = [branch.transform(self._input(branch, cells)) for branch in self.branches]
         if self.sparse:
             return side_by_side(parts)
-        return np.hstack([*map(dense, parts)], dtype=float) if self.categories else parts[0]
+        return np.hstack([*map(written_out, parts)], dtype=float) if self.categories else parts[0]
 
     def _input(self, branch: Branch, cells: Cells) -> Any:
         """What a branch's first step takes: its columns, or the words of its column's messages."""

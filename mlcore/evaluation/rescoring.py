@@ -59,8 +59,7 @@ def by_paths(
     leaves = np.ascontiguousarray(np.vstack([nodes.walk(X, roots[trees]).T for trees in blocks]))
     intact = np.sum([nodes.shares(leaves[trees].T, K) for trees in blocks], axis=0)
     # Pure leaves of one class cast the same vote. Every other node's vote is its own.
-    pure_class = nodes.tallied_class[nodes.kinds.cumsum() - 1]
-    vote = np.where(nodes.kinds == 1, pure_class, K + np.arange(len(nodes)))
+    vote = np.where(nodes.kinds == 1, nodes.pure_class, K + np.arange(len(nodes)))
 
     def after(part: Part) -> Scores:
         if not len(part):

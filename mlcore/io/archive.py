@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from math import prod
@@ -19,6 +19,7 @@ from mlcore.refusal import Refusal
 
 File = str | os.PathLike[str] | IO[bytes]
 ZIP = b"PK\x03\x04"
+STORED, DEFLATED = 0, 8  # The numbers of those two methods of zipping.
 TUPLE = "(tuple)"  # JSON has only lists, so a tuple is written as {"(tuple)": [...]}.
 
 
@@ -88,9 +89,14 @@ def open_zip(content: bytes, limit: int) -> Any:
     archive = zipfile.ZipFile(BytesIO(content))
     members = archive.infolist()
     check_size(sum(member.file_size for member in members), limit, "Unpacked, the file")
-    if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-        raise Refusal("The file is zipped by an unusual method: unpack it first.")
+    check_methods(members)
     return archive
+
+
+def check_methods(members: Iterable[Any]) -> None:
+    """Refuse a zip's members unless they are packed in the usual ways."""
+    if {member.compress_type for member in members} - {STORED, DEFLATED}:
+        raise Refusal("The file is zipped by an unusual method: unpack it first.")
 
 
 def read_array(file: IO[bytes], size: int) -> Array:

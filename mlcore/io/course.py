@@ -75,10 +75,16 @@ def from_thetas(variables: Mapping[str, Any]) -> Any:
     if "feature_names" not in variables:
         whole = all(re.fullmatch("0|[1-9][0-9]{0,17}", str(label)) for label in labels)
         return model.build(n, labels.astype(int) if whole else labels).at(theta)
+    features = _features(variables, n)
+    return Pipeline(features, model.build(n, np.arange(K)).at(theta), tuple(labels.tolist()))
+
+
+def _features(variables: Mapping[str, Any], n: int) -> Features:
+    """The preparation of n columns that one of our own exports describes beside its Thetas."""
     # Features fitted to the one row of fills will fill with it, and change nothing else.
     fills, columns = np.ravel(variables["fills"]).astype(float), _texts(variables["feature_names"])
     require(len(fills) == len(columns) == n and np.isfinite(fills).all())
-    features = Features(standardize=False).fit(Dataset(fills[None], labels[:1], (), columns))
+    features = Features(standardize=False).fit(Dataset(fills[None], np.zeros(1), (), columns))
     if "lowest" in variables:  # Taming comes with standardising, which the Thetas already hold.
         limits = (np.ravel(variables[name]).astype(float) for name in ("lowest", "highest", "unit"))
         low, high, unit = limits
@@ -91,7 +97,7 @@ def from_thetas(variables: Mapping[str, Any]) -> Any:
         require(len(codes) == n and np.isfinite(codes).all() and (codes != NO_CODE).any())
         features.missing_codes = dict(zip(columns, codes.tolist(), strict=True))
         features.branches[0].steps.insert(0, MarkMissing(codes))
-    return Pipeline(features, model.build(n, np.arange(K)).at(theta), tuple(labels.tolist()))
+    return features
 
 
 def _texts(cells: Any) -> tuple[str, ...]:

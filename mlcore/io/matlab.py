@@ -19,6 +19,7 @@ PLAIN = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}  # Elements of numbers or o
 CELL, STRUCT, OBJECT, SPARSE, FUNCTION, OPAQUE = 1, 2, 3, 5, 16, 17
 # How many plain elements come before the matrices that each of these holds.
 HOLDERS = {CELL: 3, STRUCT: 5, OBJECT: 6, FUNCTION: 3, OPAQUE: 4}
+HARMLESS_CELLS = 100  # A matrix may claim so many without holding them.
 
 
 def is_mat(content: bytes) -> bool:
@@ -78,6 +79,6 @@ def _check_matrix(body: memoryview, order: str) -> None:
         shape = np.frombuffer(elements[1], order + "i4").tolist()
         room = len(inner) if form in HOLDERS else len(elements[3])
         require(len(shape) >= 2 and min(shape) >= 0)
-        require(form == SPARSE or prod(shape) <= max(room, 100))
+        require(form == SPARSE or prod(shape) <= max(room, HARMLESS_CELLS))
     for matrix in filter(len, inner):
         _check_matrix(matrix, order)

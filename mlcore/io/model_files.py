@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 from mlcore.data.datasets import ASSETS, DIGIT_NAMES, PICTURED, Holds
 from mlcore.data.images import PIXELS
 from mlcore.data.pipeline import Pipeline, core_of, presumed_holds
@@ -52,19 +52,17 @@ def save(model: Model | Pipeline, path: File) -> None:
     if not isinstance(core, Model):
         raise Refusal(f"A file holds one of mlcore's models, not {type(core).__name__}.")
     core.require_trained()
-    labels, arrays = (
-        core.classes_,
-        {f"model.{name}": a for name, a in in_parts(core.state()).items()},
-    )
+    labels = core.classes_
+    arrays = {f"model.{name}": array for name, array in in_parts(core.state()).items()}
     header = Header(
-        VERSION,
-        type(core).__name__,
-        {name: _keyword(value) for name, value in core.get_params().items()},
-        int(core.n_features_in_),
-        plain(_spelt(labels)),
-        labels.dtype.kind if labels.dtype.kind in "US" else labels.dtype.name,
-        type(core).__module__,
-        list(core.feature_names_in_) if hasattr(core, "feature_names_in_") else None,
+        version=VERSION,
+        kind=type(core).__name__,
+        keywords={name: _keyword(value) for name, value in core.get_params().items()},
+        inputs=int(core.n_features_in_),
+        classes=plain(_spelt(labels)),
+        class_type=labels.dtype.kind if labels.dtype.kind in "US" else labels.dtype.name,
+        module=type(core).__module__,
+        input_names=list(core.feature_names_in_) if hasattr(core, "feature_names_in_") else None,
     )
     if isinstance(model, Pipeline):
         header.class_names, header.notes = plain(list(model.class_names)), plain(model.notes)
@@ -142,9 +140,13 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
     if header.input_names:
         require(len(header.input_names) == header.inputs)
         model.feature_names_in_ = np.array(texts(header.input_names), object)
-    if header.class_names is None:
-        return model
-    require(np.isin(model.classes_, np.arange(len(header.class_names))).all())
+    return model if header.class_names is None else _in_pipeline(model, header, arrays)
+
+
+def _in_pipeline(model: Model, header: Header, arrays: dict[str, Array]) -> Pipeline:
+    """The model with its preparation, once that has shown that it can prepare a row."""
+    names = texts(header.class_names)
+    require(np.isin(model.classes_, np.arange(len(names))).all())
     require(model.classes_.dtype.kind in "iu")
     features = None
     if header.features is not None:
@@ -153,8 +155,7 @@ def _rebuilt(kind: type[Model], header: Header, arrays: dict[str, Array]) -> Mod
         require(not pictured or features.names == picture_rows.names(features.holds))
         row = features.transform(np.full((1, len(features.names)), 0 if pictured else np.nan))
         require(row.shape[1] == len(features.output_names) == header.inputs)
-        require(np.isfinite(dense(row)).all())
-    names = texts(header.class_names)
+        require(np.isfinite(written_out(row)).all())
     holds = header.holds or ("table" if features else presumed_holds(header.inputs, names))
     require(holds in get_args(Holds))
     require(holds != "digits" or set(names) <= set(DIGIT_NAMES))

@@ -13,7 +13,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from mlcore.arrays import CACHE_CELLS, Array, dense, is_sparse, pieces
+from mlcore.arrays import CACHE_CELLS, Array, is_sparse, pieces, written_out
 from mlcore.data.examples import Examples, growing_samples
 from mlcore.model import Model
 from mlcore.refusal import number
@@ -78,7 +78,7 @@ class NaiveBayes(Model):
         linear, square = (self.means_ - centre) / self.variances_, -0.5 / self.variances_
         Z = np.empty((X.shape[0], len(self.priors_)))
         for rows in pieces(len(Z), max(64, CACHE_CELLS // X.shape[1])):
-            D = dense(X[rows]) - centre
+            D = written_out(X[rows]) - centre
             Z[rows] = D @ linear.T
             Z[rows] += np.square(D, out=D) @ square.T
         return Z + (np.log(self.priors_) + self.evidence(centre).sum(axis=1))
@@ -112,7 +112,7 @@ def _describe_classes(examples: Examples) -> tuple[Array, Array, Array]:
         # Features far from 0 are measured again from one of the rows. That also gives a variance
         # of exactly 0 to a feature that never varies.
         if len(far := np.flatnonzero(mean**2 > FAR_FROM_ZERO**2 * variance)):
-            D = dense(X[np.ix_(rows, far)])
+            D = written_out(X[np.ix_(rows, far)])
             centre = D[shares.argmax()].astype(float)
             D = D - centre
             mean[far], variance[far] = _mean_and_variance(D, np.arange(len(D)), shares)

@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from mlcore.arrays import Array, dense
+from mlcore.arrays import Array, written_out
 from mlcore.data.examples import Examples, first_examples, growing_samples
 from mlcore.model import Model
 from mlcore.models.bayes import GENEROUS, NaiveBayes
@@ -27,7 +27,7 @@ def count_words(examples: Examples) -> Array:
 
     X, y, weights = examples
     membership = csr_array((np.ones(len(y)) if weights is None else weights, (y, range(len(y)))))
-    return dense(membership @ X)
+    return written_out(membership @ X)
 
 
 def word_probabilities(counts: Array, alpha: float) -> Array:
@@ -65,7 +65,7 @@ class WordBayes(Model):
         counts[:, measured] = 0
         state = {"priors": totals / totals.sum(), "counts": counts, "measured": measured}
         if len(measured):
-            bells = NaiveBayes(GENEROUS).fit(dense(X[:, measured]), y, weights)
+            bells = NaiveBayes(GENEROUS).fit(written_out(X[:, measured]), y, weights)
             state |= {"means": bells.means_, "variances": bells.variances_}
         return state | {"examples": np.array([len(y)])}
 
@@ -73,7 +73,7 @@ class WordBayes(Model):
         """log P(k) + Σⱼ xⱼ · log P(word j | k), and the evidence of any measurements."""
         Z = np.log(self.priors_) + X @ self.log_probabilities.T
         if len(self.measured_):
-            Z += self._bells.scores(dense(X[:, self.measured_]))
+            Z += self._bells.scores(written_out(X[:, self.measured_]))
         return Z
 
     def restore(self, state: Mapping[str, Array]) -> Self:

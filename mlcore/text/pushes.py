@@ -5,6 +5,7 @@ answer's score ahead of its rival's. Where words act together, as in a tree, the
 order, so it is averaged over several orders. That estimates each word's Shapley value.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.data.pipeline import Pipeline
+from mlcore.evaluation.shares import shapley
 from mlcore.metrics import best_other
 from mlcore.refusal import Refusal
 from mlcore.text.messages import text_at
@@ -78,10 +80,11 @@ def word_pushes(pipeline: Pipeline, row: Any) -> WordPushes:
 
     n = int(is_word.sum())
     start = float(lead(np.zeros((1, n), bool))[0])
-    if model.additive or n > TRIALS / 2:
+    if model.additive or not 0 < n <= TRIALS / 2:
         pushes = _each_alone(lead, n, start, float(Z[0, answer] - Z[0, rival]))
     else:
-        pushes = _in_several_orders(lead, n, start)
+        empty = np.zeros((TRIALS // (2 * n), n), bool)
+        pushes = shapley(lead, np.ones(n, bool), empty, np.arange(n)).shares
     found = []
     for j, times, push in zip(x.indices[is_word], x.data[is_word], pushes.tolist(), strict=True):
         column, word = vocabulary[j - first_word]
@@ -115,18 +118,8 @@ def _with_only(x: Any, is_word: Array, kept: Array) -> Any:
     return type(x)((x.data[cells], (rows, x.indices[cells])), shape=(len(kept), x.shape[1]))
 
 
-def _each_alone(lead: Any, n: int, start: float, whole: float) -> Array:
+def _each_alone(lead: Callable[[Array], Array], n: int, start: float, whole: float) -> Array:
     """Exact where a score is a sum over words. Otherwise what is left over is shared equally."""
     blocks = (np.eye(min(TRIALS, n - i), n, i, bool) for i in range(0, n, TRIALS))
     pushes = np.concatenate([np.zeros(0), *map(lead, blocks)]) - start
     return pushes + (whole - start - pushes.sum()) / max(n, 1)
-
-
-def _in_several_orders(lead: Any, n: int, start: float) -> Array:
-    if not n:
-        return np.zeros(0)
-    turns = np.random.default_rng(0).random((TRIALS // (2 * n), n)).argsort(axis=1)
-    turns = np.vstack([turns, n - 1 - turns])  # Each word's turn, in each order and its reverse.
-    kept = turns[:, None, :] <= np.arange(n)[:, None]
-    moves = np.diff(lead(kept.reshape(-1, n)).reshape(-1, n), prepend=start)
-    return np.take_along_axis(moves, turns, axis=1).mean(axis=0)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlcore.arrays import Array, dense, is_sparse, pieces
+from mlcore.arrays import Array, is_sparse, pieces, written_out
 
 LEAF = -1  # A leaf's feature.
 MOST_WALKERS = 2**16  # Rows × trees that go down together, which stay in the processor's cache.
@@ -101,13 +101,13 @@ class Nodes:
         """m × trees: the node at which each row ends, after at most so many questions."""
         if is_sparse(X):
             parts = pieces(X.shape[0], MOST_CELLS // X.shape[1])
-            return np.vstack([self.walk(dense(X[rows]), roots, most_steps) for rows in parts])
+            return np.vstack([self.walk(written_out(X[rows]), roots, most_steps) for rows in parts])
         rows, starts = np.repeat(np.arange(len(X)), len(roots)), np.tile(roots, len(X))
         return self.descend(X, rows, starts, most_steps).reshape(len(X), len(roots))
 
     def descend(self, X: Array, rows: Array, starts: Array, most_steps: float = np.inf) -> Array:
         """The node at which each of these rows of X ends, from its own starting node."""
-        (feature, onward), ends, steps = self._signposts, starts.astype(np.intp), 0
+        (feature, onward), ends, steps = self.signposts, starts.astype(np.intp), 0
         walking, at, cells, row_start = np.arange(len(ends)), ends, X.ravel(), rows * X.shape[1]
         while len(walking) and steps < most_steps:
             for _ in range(int(min(STRIDE, most_steps - steps))):
@@ -143,11 +143,21 @@ class Nodes:
         return np.bincount(cells, values[entries], len(nodes) * K).reshape(-1, K)
 
     @cached_property
-    def _signposts(self) -> tuple[Array, Array]:
+    def signposts(self) -> tuple[Array, Array]:
         """Features and flat children, with each leaf leading to itself, so a row can wait there."""
         itself = np.arange(len(self))[:, None]
         onward = np.where(self.feature[:, None] == LEAF, itself, self.children)
         return np.maximum(self.feature, 0, dtype=np.intp), onward.ravel()
+
+    @property
+    def totals(self) -> Array:
+        """The weight of each node's training rows."""
+        return np.add.reduceat(self.tallied_weight, self._first)
+
+    @property
+    def pure_class(self) -> Array:
+        """The class of each node that holds only one. For a mixed node, it is any of its own."""
+        return self.tallied_class[self._first]
 
     @cached_property
     def _first(self) -> Array:
@@ -155,5 +165,4 @@ class Nodes:
 
     @cached_property
     def _shares(self) -> Array:
-        totals = np.add.reduceat(self.tallied_weight, self._first)
-        return self.tallied_weight / np.repeat(totals, self.kinds)
+        return self.tallied_weight / np.repeat(self.totals, self.kinds)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Array
+from mlcore.arrays import Array, pieces
 
 SAMPLE = 100  # Rows that are enough to find a column's middle and its usual size.
 NOISE = 1e-13  # The last three of float64's digits may be rounding error.
@@ -67,9 +67,7 @@ class Coordinates:
 
     def pieces(self, copies: int) -> Iterator[tuple[slice, Array]]:
         """Dense pieces of A with their row numbers, small enough to hold this many copies of."""
-        size = max(self.width, PIECE // (copies * self.width))
-        for start in range(0, self.m, size):
-            piece = slice(start, start + size)
+        for piece in pieces(self.m, max(self.width, PIECE // (copies * self.width))):
             yield piece, self.A[piece].toarray() if self.is_sparse else self.A[piece]
 
     def _rotated(self, rows: Array) -> Array:

@@ -26,10 +26,7 @@ SHARE_OF_GAP = 0.2  # A working set is improved to this, since the other rows wi
 MARGIN = 0.8  # Of `tol`, at which to aim, so that rounding does not call for another pass.
 MOST_PULL = 5e13  # Of one row, αk. Beyond it, rounding would leave nothing of a margin of 1.
 PATIENCE = 5  # Passes without any gain, after which rounding errors have won.
-FEW_FEATURES, TALL = (
-    128,
-    3,
-)  # Up to so many features, with so many rows to each, Q is left factored.
+FEW_FEATURES, TALL = 128, 3  # Up to so many features, with so many rows each, Q is left factored.
 FACTORED_CELLS = 2**22  # Of a factored working set.
 
 

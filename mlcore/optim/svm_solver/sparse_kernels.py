@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Array, dense, squared_distances, squared_lengths
+from mlcore.arrays import Array, squared_distances, squared_lengths, written_out
 from mlcore.optim.svm_solver.kernels import LEAST_EXPONENT, Kernel, Linear, Radial
 
 
@@ -17,7 +17,7 @@ class SparseLinear(Linear):
         self.largest = squared_lengths(points).max(initial=0) or 1.0
 
     def among(self, rows: Array) -> Array:
-        return np.array([dense(self.points[some] @ self.points[some].T) for some in rows])
+        return np.array([written_out(self.points[some] @ self.points[some].T) for some in rows])
 
 
 class SparseRadial(Radial):
