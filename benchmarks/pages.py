@@ -121,6 +121,8 @@ def pen(page: Page) -> Iterator[Row]:
     browser.go(page, "Draw")
     times = []
     for i in range(9):
+        button(page, "Clear").click()  # One more stroke on a drawing may leave its answer as it is.
+        page.wait_for_timeout(700)
         box = page.locator("canvas.upper-canvas").bounding_box()
         assert box
         page.mouse.move(box["x"] + 100 + 9 * i, box["y"] + 50)
@@ -130,8 +132,6 @@ def pen(page: Page) -> Iterator[Row]:
         page.mouse.up()
         times.append(stopwatch.reading(page))
         page.wait_for_timeout(300)
-        button(page, "Clear").click()
-        page.wait_for_timeout(700)
     yield within("Pen-up to prediction", times, PEN)
 
 

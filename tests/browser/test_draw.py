@@ -8,6 +8,12 @@ from playwright.sync_api import expect
 from benchmarks.browser import draw, settle
 
 ONE, SEVEN = [(70, 80), (66, 220)], [(140, 80), (240, 82), (180, 220)]
+# As when the network stalls: nothing is sent until `release()`, and then all of it at once.
+HOLD_MESSAGES = """() => {
+  const sockets = WebSocket.prototype, send = sockets.send, held = [];
+  sockets.send = function (message) { held.push(send.bind(this, message.slice())); };
+  window.release = () => { sockets.send = send; held.forEach((sendNow) => sendNow()); };
+}"""
 
 
 def answer(page):
@@ -36,6 +42,17 @@ def test_a_number_its_digits_and_undo(visit):
     expect(answer(page)).to_have_text("17")
     press(page, "Undo")
     expect(answer(page)).to_have_text("7")
+
+
+def test_strokes_and_buttons_keep_their_order_when_they_reach_the_server_together(visit):
+    page = visit("draw")
+    for stroke, digit in [(SEVEN, "7"), (ONE, "1")] * 3:
+        page.evaluate(HOLD_MESSAGES)
+        press(page, "Clear")
+        draw(page, [stroke, [(20, 280), (280, 20)]])
+        press(page, "Undo")
+        page.evaluate("release()")
+        expect(answer(page)).to_have_text(digit)
 
 
 def test_ink_outside_the_canvas_is_not_read(visit):

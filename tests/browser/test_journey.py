@@ -87,7 +87,7 @@ def test_undo_clear_and_every_explanation(visit):
     plain = seen.get_attribute("src")
     draw(page, BAR)
     expect(seen).not_to_have_attribute("src", plain)
-    page.locator(".st-key-pad_undo button").click()
+    button(page, "Undo").click()
     expect(seen).to_have_attribute("src", plain)
     for tab, words in {
         "For and against": "For 7 rather than",

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classlab.draw.sketch import SIDE, Sketch, visible_parts
+from classlab.draw.sketch import SIDE, Gesture, Sketch, visible_parts
 
 
 def test_a_stroke_that_leaves_and_returns_is_cut_at_the_edges():
@@ -21,15 +21,10 @@ def test_only_what_is_outside_is_lost(points):
 
 def test_undo_takes_back_one_gesture_or_one_clear():
     sketch = Sketch()
-    sketch.receive(1, [[10, 10], [20, 20]])
-    one = sketch.strokes
-    for _ in range(2):  # The browser repeats a stroke until it is confirmed.
-        sketch.receive(2, [[200, 50], [900, 50], [100, 200]])
-        sketch.replace([])
-    sketch.undo()
-    assert len(sketch.strokes) == 3
-    sketch.undo()
-    assert sketch.strokes == one
-    for _ in range(2):
-        sketch.undo()
-    assert sketch.strokes == []
+    one, _ = sketch.receive([Gesture(1, "stroke", [[10, 10], [20, 20]])])
+    cut_in_two = Gesture(2, "stroke", [[200, 50], [900, 50], [100, 200]])
+    for _ in range(2):  # The browser repeats a gesture until it is confirmed.
+        assert sketch.receive([cut_in_two, Gesture(3, "clear")]) == ([], 3)
+    assert len(sketch.receive([Gesture(4, "undo")])[0]) == 3
+    assert sketch.receive([Gesture(4, "undo"), Gesture(5, "undo")]) == (one, 5)
+    assert sketch.receive([Gesture(6, "undo"), Gesture(7, "undo")]) == ([], 7)

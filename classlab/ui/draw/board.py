@@ -13,8 +13,9 @@ from mlcore import as_images
 from mlcore.handwriting import digits_in_strokes, read_number
 
 
+@st.fragment
 def show_board(source: str, id: str, model: mlcore.Classifier) -> None:
-    """It is no fragment, whose clicks would queue: a later stroke could then overtake Clear."""
+    """A stroke, or a click in here, reruns only this."""
     reader = catalog.pretrained("reader")
     switches = {name: st.session_state.get(f"step_{name}", True) for name in why.STEPS}
     with st.container(key="board"):
