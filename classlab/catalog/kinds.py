@@ -100,6 +100,7 @@ class Kind:
     _: KW_ONLY
     # (m, n, K) → a laptop's time to train at the default settings, within a factor of 3
     seconds: Callable[[int, int, int], float] = lambda m, n, K: 1e-8 * m * n * K
+    per_level: float = 0  # The seconds that a row spends on each level of its trees, if it has any.
     images_only: bool = False
     text_only: bool = False
     on_text: str = ""  # The model that takes its place where the data holds text.

@@ -20,6 +20,7 @@ class Maker(NamedTuple):
 
     call: Twin
     seconds: Callable[[int, int, int], float]
+    per_level: float = 0  # As for a `Kind`.
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,12 @@ class Choice(NamedTuple):
     def call(self, X: Array, y: Array, seed: int) -> Call:
         return self.entry.sides[self.side].call(dict(self.knobs, seed=seed), X, y)
 
-    def seconds(self, m: int, n: int, K: int) -> float:
+    def seconds(self, m: int, n: int, K: int, flags: int = 0) -> float:
         """A laptop's time to fit it, within a factor of 3."""
-        more = waiting.slowdown(self.entry.knobs, dict(self.knobs).get)
-        return more * self.entry.sides[self.side].seconds(m, n, K)
+        maker, value_of = self.entry.sides[self.side], dict(self.knobs).get
+        levels = waiting.extra_levels(flags, value_of("max_depth"))
+        usual = maker.seconds(m, n, K) + maker.per_level * m * levels
+        return usual * waiting.slowdown(self.entry.knobs, value_of)
 
 
 def spell(knob: Setting, value: Any) -> str:
@@ -146,7 +149,7 @@ def _sides(kind: Kind, fixed: Keywords, slower: float) -> dict[Side, Maker]:
     def ours(values: Keywords, X: Array, y: Array) -> Call:
         return Call(f"{module}.{name}", **keywords(values))
 
-    sides: dict[Side, Maker] = {"ours": Maker(ours, kind.seconds)}
+    sides: dict[Side, Maker] = {"ours": Maker(ours, kind.seconds, kind.per_level)}
     if twin := kind.twin:
         sides["scikit-learn"] = Maker(
             lambda values, X, y: twin(kind.model(**keywords(values)).get_params(), X, y),

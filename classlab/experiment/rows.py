@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows, bytes_of, is_sparse
 from mlcore.data.copies import group_copies
+from mlcore.data.one_hot import OneHot
 from mlcore.data.toys import SHAPES
 from mlcore.handwriting.augment import MOST_GENERATED
 from mlcore.pictures import rows as picture_rows
@@ -53,6 +54,15 @@ def _rare(data: mlcore.Dataset, rare: int, share: float, seed: int) -> Array:
     return mlcore.make_rare(data.y, rare, share, seed)
 
 
+class Workload(NamedTuple):
+    """What a model's time is estimated from: m rows of n features and K classes."""
+
+    m: int
+    n: int
+    K: int
+    flags: int = 0  # The categories, where there are so many that the rows are sparse.
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """A split of some data, and its rows as the model takes them."""
@@ -79,8 +89,8 @@ class Experiment:
     def judged_on(self) -> str:
         return f"{len(self.judged[0].y):,} {'held-out' if len(self.held.y) else 'training'} rows"
 
-    def workload(self, settings: Container[str]) -> tuple[int, int, int]:
-        """The rows, features and classes to estimate the time of a model with these settings from.
+    def workload(self, settings: Container[str]) -> Workload:
+        """The size of these rows, for a model with these settings.
 
         Sparse rows count as narrower, but not for hidden layers, whose every weight takes time.
         """
@@ -88,7 +98,8 @@ class Experiment:
         m, n = X.shape
         width = min(n, max(n // 10, SPARSE_COST * X.nnz // m)) if is_sparse(X) else n
         width = n if "hidden" in settings else width
-        return m, width, len(self.train.class_names)
+        one_hot = self.features.step(OneHot) if self.features and is_sparse(X) else None
+        return Workload(m, width, len(self.train.class_names), len(one_hot.flags) if one_hot else 0)
 
     @property
     def baseline(self) -> float:
@@ -171,18 +182,18 @@ def _kept_of(
     return inner[np.isin(inner, kept)], outer[np.isin(outer, kept)]
 
 
-def training_shape(settings: Settings, workspace: Workspace) -> tuple[int, int, int]:
+def training_shape(settings: Settings, workspace: Workspace) -> Workload:
     """About how many rows, features and classes the model is given. No image is copied for it."""
     data = load(settings, workspace)
     if data.pictured:
         n = len(picture_rows.columns(data.holds, settings.sees_learnt))
-        return training_rows(data, settings), n, len(data.class_names)
+        return Workload(training_rows(data, settings), n, len(data.class_names))
     if not data.images:
         return prepare(settings, workspace).workload(settings.kind.defaults)
     m = training_rows(data, settings)
     if settings.augment and data.holds == "digits":
         m += m + min(m, MOST_GENERATED)
-    return m, data.X.shape[1], len(data.class_names)
+    return Workload(m, data.X.shape[1], len(data.class_names))
 
 
 def training_rows(data: mlcore.Dataset, settings: Settings) -> int:

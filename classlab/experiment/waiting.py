@@ -11,16 +11,23 @@ from classlab.experiment.settings import Settings
 
 LONG = 60  # Seconds.
 NUMBER_BYTES = 8
-LBFGS_COPIES, DESCENT_COPIES = 15, 5  # Of the weights, which the optimiser and the steps keep.
+USUAL_LBFGS_COPIES, USUAL_DESCENT_COPIES = 15, 5  # Of the weights, in the optimiser and the steps.
 
 
-def seconds(settings: Settings, m: int, n: int, K: int) -> float:
+def seconds(settings: Settings, m: int, n: int, K: int, flags: int = 0) -> float:
     """A laptop's time to train on m rows of n features and K classes, within a factor of 3."""
     kind, model = settings.kind, settings.make_model()
     usual = kind.seconds(m, n, K)
     if isinstance(model, mlcore.Classifier):
         return usual * gradient.work(model, m, n, K) / gradient.work(type(model)(), m, n, K)
+    if kind.per_level:
+        usual += kind.per_level * m * extra_levels(flags, settings.value("max_depth"))
     return usual * slowdown(kind.settings, settings.value)
+
+
+def extra_levels(flags: int, max_depth: int | None) -> int:
+    """How much deeper a tree grows for these flags, of which a question sets aside only one."""
+    return min(flags, max_depth or flags)
 
 
 def slowdown(settings: Iterable[Setting], value_of: Callable[[str], Any]) -> float:
@@ -29,13 +36,17 @@ def slowdown(settings: Iterable[Setting], value_of: Callable[[str], Any]) -> flo
 
 
 def memory(settings: Settings, m: int, n: int, K: int, stored: int | None = None) -> int:
-    """Roughly the bytes that training needs, besides its rows. Sparse ones store fewer cells."""
+    """Roughly the bytes that training needs, besides its rows. Sparse ones store fewer cells.
+
+    This is the usual need, by which a run is given a lane. A model's `training_bytes` is the most
+    that it may need, by which a run is refused.
+    """
     width = n if stored is None else stored // m
     if not isinstance(model := settings.make_model(), mlcore.Classifier):
         return NUMBER_BYTES * m * width
     plan, shapes = model.plan(m), model.shapes(n, K)
-    copies = LBFGS_COPIES if plan.optimizer == "lbfgs" else DESCENT_COPIES
-    weights = copies * sum(units * width for units, width in shapes)
+    copies = USUAL_LBFGS_COPIES if plan.optimizer == "lbfgs" else USUAL_DESCENT_COPIES
+    weights = copies * model.count_parameters(n, K)
     at_once = m if plan.optimizer == "lbfgs" else min(m, plan.batch_size)
     return NUMBER_BYTES * (weights + at_once * (width + sum(units for units, _ in shapes)))
 

@@ -138,13 +138,13 @@ def values_of(what: str, settings: Settings, m: int, K: int) -> list[float]:
     return [float(f"{usual * factor:.2g}") for factor in RATE_FACTORS]
 
 
-def seconds(what: str, settings: Settings, m: int, n: int, K: int) -> float:
+def seconds(what: str, settings: Settings, m: int, n: int, K: int, flags: int = 0) -> float:
     """A rough guess at a sweep's time, where a run has m rows of n features and K classes."""
     m = max(1, round(m * (1 - VALIDATION)))
     values = values_of(what, settings, m, K)
     if what == ROWS:
-        return sum(waiting.seconds(settings, int(value), n, K) for value in values)
-    return sum(waiting.seconds(settings.but(**{what: value}), m, n, K) for value in values)
+        return sum(waiting.seconds(settings, int(value), n, K, flags) for value in values)
+    return sum(waiting.seconds(settings.but(**{what: value}), m, n, K, flags) for value in values)
 
 
 def best(trials: list[Trial], measure: str = DEFAULT_MEASURE) -> Trial | None:

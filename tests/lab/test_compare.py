@@ -19,6 +19,7 @@ from classlab.compare import results, scoring, script, timing, verdict, views
 from classlab.compare.calibration import with_probabilities
 from classlab.compare.comparison import Comparison
 from classlab.compare.entries import IRIS_TABLE, Choice, entries
+from classlab.experiment import waiting
 from classlab.experiment.presets import ALL_ROWS_IRIS
 from classlab.experiment.settings import Settings
 from classlab.export import report
@@ -195,6 +196,24 @@ def test_a_slow_peer_is_foreseen(workspace):
     comparison = Comparison(Settings("mnist"), workspace, lambda: True)
     assert "Kernel SVM (scikit-learn)" in comparison.warning(entries()["rbf-svm"].choices(), False)
     assert not comparison.warning([Choice.of("softmax", "ours")], False)
+
+
+def test_deep_trees_on_many_categories_are_foreseen():
+    X, values = np.random.default_rng(0).integers(1000, size=(50_000, 2)), range(1000)
+    categories = {name: tuple(f"{name} {k}" for k in values) for name in ("city", "item")}
+    data = mlcore.Dataset(
+        X=X.astype(float),
+        y=X.sum(axis=1) % 2,
+        feature_names=tuple(categories),
+        class_names=("even", "odd"),
+        categories=categories,
+    )
+    forest = Settings(model="forest")
+    size = experiment.split_and_prepare(data, forest).workload(forest.kind.defaults)
+    for depth, long in ((None, True), (10, False)):
+        seconds = Choice.of("forest", "ours", max_depth=depth).seconds(*size)
+        assert seconds == approx(waiting.seconds(forest.but(max_depth=depth), *size))
+        assert bool(waiting.warning(seconds)) == long
 
 
 @pytest.mark.parametrize("K", [2, 3])

@@ -69,8 +69,8 @@ def _start(what: str) -> None:
     if latest := st.session_state.get("sweep"):
         latest.job.cancel()
     settings, workspace = session.settings(), session.workspace()
-    m, _, K = experiment.training_shape(settings, workspace)
-    planned = len(sweeps.values_of(what, settings, m, K))
+    shape = experiment.training_shape(settings, workspace)
+    planned = len(sweeps.values_of(what, settings, shape.m, shape.K))
 
     def work(job: Job[sweeps.Trial]) -> None:
         sweeps.in_pool(job, what, settings, experiment.prepare(settings, workspace), planned)

@@ -157,7 +157,8 @@ def _forewarn() -> None:
     """Say what Train is about to do, where that would otherwise come as a surprise."""
     settings = session.settings()
     shape = experiment.training_shape(settings, session.workspace())
-    pool.shared().warm_up(pool.lane_for(waiting.memory(settings, *shape)), *warm.FOR_WORKERS)
+    size = waiting.memory(settings, shape.m, shape.n, shape.K)
+    pool.shared().warm_up(pool.lane_for(size), *warm.FOR_WORKERS)
     if settings.last_step < inf:
         reached = naming.describe("last_step", settings, {})
         st.caption(f"These settings are a stopped run's, so Train ends after {reached}.")
