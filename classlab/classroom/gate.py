@@ -19,8 +19,12 @@ LENGTH = 8
 LANE = 50  # Requests that leave the slow lane each second.
 
 
-def new_code() -> str:
-    return "".join(choice(LETTERS) for _ in range(LENGTH))
+def new_code(length: int = LENGTH) -> str:
+    return "".join(choice(LETTERS) for _ in range(length))
+
+
+def tidy_code(typed: str) -> str:
+    return re.sub(r"[\s-]", "", typed).upper()
 
 
 class Allowance:
@@ -56,7 +60,7 @@ class Gate:
         self._lane = asyncio.Lock()
 
     async def admit(self, address: str, device: str, typed: str) -> None:
-        code = re.sub(r"[\s-]", "", typed).upper()
+        code = tidy_code(typed)
         if not re.fullmatch(f"[{LETTERS}]{{{LENGTH}}}", code):
             raise Refused(403, "code_form", letters=LENGTH)
         stranger, mistakes = device not in self._admitted, self._mistakes[address]

@@ -15,6 +15,7 @@ from classlab.classroom.submission import Submission, arrays
 from classlab.draw import digit_models
 from classlab.runs import record
 from classlab.workspace.items import Workspace
+from mlcore.arrays import pieces
 from mlcore.refusal import Refusal
 
 BATCH = 1000
@@ -54,8 +55,8 @@ class Reader:
     def read(self, drawings: Sequence[Submission]) -> list[int]:
         """The label that the model gives each drawing."""
         new = [one for one in drawings if one not in self.said]
-        for start in range(0, len(new), BATCH):
-            batch = new[start : start + BATCH]
+        for rows in pieces(len(new), BATCH):
+            batch = new[rows]
             labels = map(int, self.model.predict(arrays(batch)[0]))
             self.said.update(zip(batch, labels, strict=True))
         return [self.said[one] for one in drawings]

@@ -1,10 +1,16 @@
-"""This computer's addresses, from its own list of interfaces. No other host is asked."""
+"""This computer's addresses, from its own list of interfaces, and a port to listen on.
+
+No other host is asked.
+"""
 
 import re
 import socket
+from contextlib import suppress
 from ipaddress import IPv4Address
 
 import psutil
+
+from mlcore.refusal import Refusal
 
 LOOPBACK = "127.0.0.1"
 VIRTUAL = (
@@ -46,6 +52,16 @@ def addresses() -> dict[str, str]:
 
     ranked = {address: found[address] for address in sorted(found, key=doubts)}
     return ranked | {LOOPBACK: "this computer only"}
+
+
+def listen(address: str, port: int, usual: range, backlog: int | None = None) -> socket.socket:
+    """On this port, or else on the first of the usual ones that is free."""
+    for tried in (port, *usual):
+        with suppress(OSError):
+            listener = socket.create_server((address, tried), backlog=backlog)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or answers lag 40 ms.
+            return listener
+    raise Refusal(f"No port from {usual[0]} to {usual[-1]} can be opened on {address}.")
 
 
 def _bare(text: str) -> str:

@@ -7,7 +7,6 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from threading import Thread
 from time import monotonic
 from typing import Any
@@ -17,10 +16,10 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from classlab.classroom.intake import Intake
 from classlab.classroom.models import Guesser
+from classlab.classroom.network import listen
 from classlab.classroom.room import Room
 from classlab.classroom.routes import application
 from classlab.runtime.hang_ups import QuietListener
-from mlcore.refusal import Refusal
 
 PORTS = range(8600, 8620)
 # Windows' usual loop closes the listening socket when a phone hangs up as it connects, and never
@@ -101,7 +100,7 @@ class Server:
     def __init__(self, room: Room, reader: Callable[[], Guesser], host: str, port: int) -> None:
         """Listen on `port`, or else on one of the usual ones. 0 is any that is free."""
         _allow_open_files(4 * (MOST_CONNECTIONS + BACKLOG))
-        listener = _listen(host, [port, *PORTS])
+        listener = QuietListener(fileno=listen(host, port, PORTS, BACKLOG).detach())
         self.code, self.host, self.port = room.state.code, host, listener.getsockname()[1]
         self._writers = ThreadPoolExecutor(WRITERS, "classlab writer")
         self._intake = Intake(room, reader, self._writers)
@@ -138,15 +137,6 @@ class Server:
         self._thread.join()
         self._intake.close()
         self._writers.shutdown()
-
-
-def _listen(host: str, ports: list[int]) -> socket.socket:
-    for port in ports:
-        with suppress(OSError):
-            listener = socket.create_server((host, port), backlog=BACKLOG)
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or answers lag 40 ms.
-            return QuietListener(fileno=listener.detach())
-    raise Refusal(f"No port from {PORTS[0]} to {PORTS[-1]} can be opened on {host}.")
 
 
 def _allow_open_files(count: int) -> None:

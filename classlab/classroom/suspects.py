@@ -12,7 +12,7 @@ from classlab.classroom.room import Room
 from classlab.classroom.submission import Submission, arrays
 from classlab.classroom.wall import Backlog
 from classlab.runtime.jobs import Job
-from mlcore.arrays import Array
+from mlcore.arrays import Array, pieces
 
 # A label is suspect when the referee gives another at least LIKELY, and this one under UNLIKELY.
 LIKELY, UNLIKELY = 0.7, 0.02
@@ -62,7 +62,7 @@ class Suspects:
                 self._found[one.id] = label
 
     def _referee(self, drawings: list[Submission]) -> None:
-        for start in range(0, len(drawings), BATCH):
-            batch = drawings[start : start + BATCH]
+        for rows in pieces(len(drawings), BATCH):
+            batch = drawings[rows]
             labels = likelier_labels(catalog.pretrained("reader"), batch)
             self._likelier.update(zip(batch, labels, strict=True))

@@ -2,5 +2,5 @@
 
 `trials` trains on part of the training rows and scores on the rest. `remedies` lists what is worth
 a trial, `causes` weighs the results, and `verdicts` puts them into words. `signs` reads the run's
-own curves, and `classes` says which class is missed.
+own curves.
 """

@@ -9,7 +9,6 @@ from classlab.evaluate import parts
 from classlab.evaluate.judged import Judged, Progress, answers_from, unwatched
 from mlcore.arrays import Array
 from mlcore.data.cells import Cells
-from mlcore.data.examples import first_examples
 from mlcore.evaluation import rescoring
 from mlcore.evaluation.importance import permutation_importance
 
@@ -41,8 +40,7 @@ def importance(
     model, data, on, m = judged.model, judged.inputs, judged.on, len(judged.y)
     affordable = m * PATIENCE / max(seconds(judged), PATIENCE)
     if affordable < m and (most := next((n for n in SAMPLES if n <= affordable), SAMPLES[-1])) < m:
-        order = np.random.default_rng(0).permutation(m)
-        data, on = data.take(order[first_examples(data.y[order], most)]), f"{most:,} of the {on}"
+        data, on = data.take(judged.sample(most)), f"{most:,} of the {on}"
     core, measure, count, done = model.model, MEASURES[measure_name], parts.count(data), 0
 
     def figure(Z: Array) -> float:

@@ -18,6 +18,7 @@ from classlab.experiment import Experiment, Settings
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array, pieces
 from mlcore.data.cells import Cells
+from mlcore.data.examples import first_examples
 from mlcore.data.pipeline import as_pipeline
 from mlcore.evaluation.thresholds import Counts
 from mlcore.metrics import commonest
@@ -101,6 +102,11 @@ class Judged:
         labels = np.r_[self.rows.train.y, self.rows.held.y] if self.rows else self.y
         sizes, right = np.bincount(labels), self.confusion.diagonal() * (len(self.names) > 2)
         return min(self.positives, key=lambda k: (sizes[k], right[k], -k))
+
+    def sample(self, count: int) -> Array:
+        """Up to `count` rows with the classes in proportion: the same random ones every time."""
+        order = np.random.default_rng(0).permutation(len(self.y))
+        return order[first_examples(self.y[order], count)]
 
     def against_rest(self, k: int) -> tuple[Array, Array]:
         """Whether each row is of class k, and the probability that it was given of being so."""

@@ -8,7 +8,6 @@ import numpy as np
 from classlab.evaluate import parts
 from classlab.evaluate.judged import Judged, Progress, ask, unwatched
 from mlcore.arrays import Array
-from mlcore.data.examples import first_examples
 from mlcore.evaluation.shares import Shares, shapley
 
 TRIES = 6000  # About so many rows are put to the model for one answer's shares.
@@ -65,6 +64,6 @@ def what_if(
 
 def _typical(judged: Judged, count: int) -> Array:
     """Some of the judged rows, with the classes in proportion. Too few are each taken again."""
-    count, order = max(count, FEWEST_STARTS), np.random.default_rng(0).permutation(len(judged.y))
-    rows = order[first_examples(judged.y[order], count)]
+    count = max(count, FEWEST_STARTS)
+    rows = judged.sample(count)
     return judged.inputs.X[np.tile(rows, count // len(rows))]

@@ -6,7 +6,7 @@ from classlab.exercise.examiner import Examiner
 from classlab.exercise.finding import ACTS
 from classlab.exercise.work import Function, Reach, home, plain
 
-REASON = "It may be done in {}, in a way that the checker cannot try. Write: def {}({})"
+REASON = "It may be done in {}, in a way that the checker cannot try. {}"
 
 
 def unchecked(examiner: Examiner) -> dict[str, Function]:
@@ -30,7 +30,7 @@ def reasons(examiner: Examiner) -> dict[str, str]:
     """For each task that has no function, but seems to be done all the same, where."""
     tasks = {task.name: task for task in examiner.exercise.tasks if not task.part_of}
     return {
-        task: REASON.format(name, task, ", ".join(tasks[task].parameters))
+        task: REASON.format(name, tasks[task].how_to_write)
         for task, name in [*_by_traces(examiner), *_by_parameters(examiner)]
         if task in tasks and not examiner.of(task)
     }

@@ -61,6 +61,10 @@ class Task:
     shape: Callable[[Values], tuple[int, ...]] | None = None
     judge: Callable[..., Any] | None = None
 
+    @property
+    def how_to_write(self) -> str:
+        return f"Write: def {self.name}({', '.join(self.parameters)})"
+
 
 @dataclass(frozen=True)
 class Exercise:

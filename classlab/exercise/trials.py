@@ -62,8 +62,7 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
     if not candidate.bindings:
         if is_empty(candidate.function):
             return Finding(plainest, Verdict(Status.SKIPPED))
-        wanted = f"Write: def {task.name}({', '.join(task.parameters)})"
-        return Finding(plainest, Verdict(Status.WRONG, (Mistake.SIGNATURE,), [wanted]))
+        return Finding(plainest, Verdict(Status.WRONG, (Mistake.SIGNATURE,), [task.how_to_write]))
     try:
         tried = list(attempts(candidate))
         first = next((a for a in tried if not objections(a)), tried[0]).first

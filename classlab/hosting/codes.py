@@ -1,9 +1,7 @@
-"""The class's code and each student's key: making them, reading them, and slowing a guesser."""
+"""The class's code and each student's key: their lengths, their look, and slowing a guesser."""
 
 import asyncio
-import re
 from functools import lru_cache
-from secrets import choice
 
 from classlab.classroom.gate import LANE, LETTERS, Allowance
 from mlcore.refusal import Refusal
@@ -11,14 +9,6 @@ from mlcore.refusal import Refusal
 CODE_LENGTH, KEY_LENGTH = 8, 12  # With 20 letters, 2.6e10 codes and 4e15 keys.
 MOST_WAITING = 2 * LANE  # So nobody waits over two seconds for an answer.
 KNOWN_ADDRESSES = 4096
-
-
-def new(length: int) -> str:
-    return "".join(choice(LETTERS) for _ in range(length))
-
-
-def tidy(typed: str) -> str:
-    return re.sub(r"[\s-]", "", typed).upper()
 
 
 def is_key(text: str) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+from classlab.classroom.gate import new_code
 from classlab.hosting import codes, records
 from classlab.hosting.people import Person
 from classlab.hosting.roster import Limits, Roster
@@ -54,7 +55,7 @@ class Lab:
         return (self.store.folder / "terms.json").exists()
 
     def terms(self) -> Terms:
-        first = Terms(1, token_hex(4), token_hex(16), codes.new(codes.CODE_LENGTH))
+        first = Terms(1, token_hex(4), token_hex(16), new_code(codes.CODE_LENGTH))
         return self._read_or_begin("terms.json", first)
 
     def change(self, **changes: Any) -> None:
@@ -69,7 +70,7 @@ class Lab:
         self.change(limits=replace(new, shortened=time()) if new.days < old.days else new)
 
     def change_code(self) -> None:
-        self.change(code=codes.new(codes.CODE_LENGTH))
+        self.change(code=new_code(codes.CODE_LENGTH))
 
     def teacher_key(self) -> str:
         return self._read_or_begin("teacher-key.json", TeacherKey(1, token_urlsafe(24))).key
@@ -92,7 +93,7 @@ class Lab:
     def enrol(self) -> Person:
         if self.terms().locked:
             raise Refusal("Your teacher has locked the lab, so nobody new can join just now.")
-        student = Person("student", codes.new(codes.KEY_LENGTH))
+        student = Person("student", new_code(codes.KEY_LENGTH))
         self.students.admit(student.id)
         return student
 

@@ -1,13 +1,12 @@
 """A second address for the running dashboard, which the teacher opens and closes with a button."""
 
 import asyncio
-import socket
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import uvicorn
 
-from mlcore.refusal import Refusal
+from classlab.classroom.network import listen
 
 PORTS = range(8700, 8720)
 
@@ -24,7 +23,7 @@ class Listener:
 
     def __init__(self, app: Any, address: str, port: int) -> None:
         """Take `port`, or else one of the usual ones. Nobody is answered until `start`."""
-        self._socket = _listen(address, [port or PORTS[0], *PORTS])
+        self._socket = listen(address, port or PORTS[0], PORTS)
         self.address, self.port = address, self._socket.getsockname()[1]
         config = uvicorn.Config(
             app,
@@ -43,12 +42,3 @@ class Listener:
         """Stop listening, and wait until every connection has ended. Not for the event loop."""
         self._server.should_exit = True
         self._serving.result()
-
-
-def _listen(address: str, ports: list[int]) -> socket.socket:
-    for port in ports:
-        with suppress(OSError):
-            listening = socket.create_server((address, port))
-            listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listening
-    raise Refusal(f"No port from {PORTS[0]} to {PORTS[-1]} can be opened on {address}.")

@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from classlab.classroom.gate import new_code, tidy_code
 from classlab.hosting import answers, challenges, codes, cookies, lab, starts
 from classlab.hosting.arriving import Uploads
 from classlab.hosting.people import OWNER, Person
@@ -94,7 +95,7 @@ class Reception:
         if request.scope.get("method") == "PUT" and (upload := UPLOAD.match(path)):
             return self._counted(request, passing(person), person, upload["tab"], megabytes)
         if not person.key and answers.wants_page(request):
-            key = codes.new(codes.KEY_LENGTH)
+            key = new_code(codes.KEY_LENGTH)
             return passing(person, cookies.setting(self.lab, request, "guest", key))
         return passing(person)
 
@@ -144,7 +145,7 @@ class Reception:
         """Whom this text lets in, and whether they are new. The browser may be `known` already."""
         if not compare_digest(typed.encode(), self.lab.invitation().encode()):
             await self._guesses.take_turn(request.client.host if request.client else "")
-            returning = Person("student", code := codes.tidy(typed))
+            returning = Person("student", code := tidy_code(typed))
             if codes.is_key(code):
                 if self.lab.students.attend(returning.id):
                     return returning, False

@@ -47,29 +47,29 @@ def _grid(pipeline: mlcore.Pipeline, outlines: Sequence[str] = ()) -> Markup:
 def _weights(focus: Focus) -> Panel:
     subject, most = focus.subject, MOST_IMAGES if focus.subject.pixels else layers.MOST_UNITS
     shown, note = parts.leading_classes(focus, most)
-    Theta, names = (
-        subject.model.unpack(subject.model.theta_)[0][shown],
-        [subject.names[k] for k in shown],
-    )
-    if subject.pixels:
-        sentence = "Ink on a green pixel raises the class's score, and ink on a pink one lowers it."
-        if weight_pictures.in_colour(subject):
-            sentence = (
-                "A photo raises a class's score where its colour leans the way that this picture's "
-                "does. Mid-grey counts for nothing."
-            )
-        exact = focus.picked("exact", 2, 0)
-        outlines: Sequence[str] = ()
-        note += "They are slightly blurred. " * (not exact)
-        if subject.images and not exact:
-            classes = subject.model.classes_[shown].tolist()
-            outlines = weight_pictures.outlines(subject.rows.train, classes)
-            note += "An outline is the class's average example."
-        images = weight_pictures.pictures(Theta[:, 1:], blur=not exact)
-        figure = tiles.tiles(images, names, size=108, outlines=outlines)
-        menu = Choice("exact", "Weights", ("Blurred", "Exact"), exact)
-        return Panel("Each class's weights", sentence, figure, note, wide=True, choices=[menu])
-    return _named(focus, shown, note)
+    return (_pictured if subject.pixels else _named)(focus, shown, note)
+
+
+def _pictured(focus: Focus, shown: list[int], note: str) -> Panel:
+    subject, (Theta,) = focus.subject, focus.subject.model.unpack(focus.subject.model.theta_)
+    names = [subject.names[k] for k in shown]
+    sentence = "Ink on a green pixel raises the class's score, and ink on a pink one lowers it."
+    if weight_pictures.in_colour(subject):
+        sentence = (
+            "A photo raises a class's score where its colour leans the way that this picture's "
+            "does. Mid-grey counts for nothing."
+        )
+    exact = focus.picked("exact", 2, 0)
+    outlines: Sequence[str] = ()
+    note += "They are slightly blurred. " * (not exact)
+    if subject.images and not exact:
+        classes = subject.model.classes_[shown].tolist()
+        outlines = weight_pictures.outlines(subject.rows.train, classes)
+        note += "An outline is the class's average example."
+    images = weight_pictures.pictures(Theta[shown, 1:], blur=not exact)
+    figure = tiles.tiles(images, names, size=108, outlines=outlines)
+    menu = Choice("exact", "Weights", ("Blurred", "Exact"), exact)
+    return Panel("Each class's weights", sentence, figure, note, wide=True, choices=[menu])
 
 
 def _named(focus: Focus, shown: list[int], note: str) -> Panel:

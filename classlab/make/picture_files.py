@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from classlab.make.project import MOST_CLASSES, Project
 from classlab.pictures import NO_PICTURE, folders, sources
+from classlab.pictures.classes import classes_of
 from classlab.pictures.sources import Skipped
 from mlcore.refusal import Refusal
 
@@ -39,7 +40,7 @@ def sort(
     if project.kind == "doodles":
         return dict.fromkeys(paths, label), []
     names = {n: path for n, path in paths.items() if n not in alone and _may_be_picture(path)}
-    own = folders.classes_of(list(names.values()))
+    own = classes_of(list(names.values()))
     classes = dict(zip(names, _classes(project, own, label), strict=True))
     skipped = [
         Skipped(path, NO_CLASS["pictures"] if n in names else NO_PICTURE)

@@ -16,7 +16,7 @@ from classlab.runtime import pool
 from classlab.runtime.jobs import Job
 from classlab.runtime.turns import Turn
 from classlab.tables.limits import MOST_UNPACKED
-from mlcore.arrays import Array
+from mlcore.arrays import Array, pieces
 from mlcore.data.datasets import Holds
 from mlcore.io import archive
 from mlcore.pictures.rows import names
@@ -45,8 +45,8 @@ class Rows:
         pictures = dict.fromkeys(example.content for example in project.examples.values())
         self.of, self._learnt = {p: known[p] for p in pictures if p in known}, learnt
         missing = [picture for picture in pictures if picture not in known]
-        for first in range(0, len(missing), BATCH):
-            self.unseen, batch = len(missing) - first, missing[first : first + BATCH]
+        for rows in pieces(len(missing), BATCH):
+            self.unseen, batch = len(missing) - rows.start, missing[rows]
             if stop():
                 raise Stopped
             if hurry and len(missing) <= FEW:

@@ -41,10 +41,7 @@ def answers(model: Pipeline, source: Source, progress: Progress = bool) -> Itera
     """Those that cannot be read are added to the source's `skipped`."""
     for item, example in source.opened(network_for(model), progress):
         with np.errstate(over="ignore", invalid="ignore"):
-            Z = model.model.class_scores(model.prepare(example.row[None]))
-            P, k = model.model.probabilities(Z.astype(np.float64))[0], model.choose(Z)[0]
-        if not np.isfinite(P).all():
-            raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
+            (k,), (P,) = model.answer_prepared(model.prepare(example.row[None]))
         yield Answer(item, str(model.classes_[k]), float(P[k]), P, example.picture)
 
 

@@ -1,6 +1,7 @@
 """A file of doodles: JSON with a label and strokes on each line, or one list of such records."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,7 +12,6 @@ from mlcore.data import letter_case
 from mlcore.data.columns import as_text, loosely
 from mlcore.io.archive import or_else
 
-BOM = b"\xef\xbb\xbf"
 REMARK = re.compile(rb"\s*(```|//|#)")  # A line that begins so is a code fence or a comment.
 START = re.compile(
     rb'(%b[^\r\n]*+)*+[\s\[]*\{.*?"(strokes|drawing)"\s*:\s*\[' % REMARK.pattern, re.DOTALL
@@ -38,12 +38,12 @@ class Doodle(msgspec.Struct):
 
 def begins(start: bytes) -> bool:
     """Whether a file that begins so holds doodles."""
-    return bool(START.match(start.removeprefix(BOM)))
+    return bool(START.match(start.removeprefix(BOM_UTF8)))
 
 
 def records(content: bytes) -> Iterator[tuple[int, str, bytes]]:
     """Each record's number, what to call it, and its JSON."""
-    content = content.removeprefix(BOM)
+    content = content.removeprefix(BOM_UTF8)
     if content.lstrip().startswith(b"["):
         with or_else("The list of doodles is not valid JSON."):
             listed = msgspec.json.decode(content, type=list[msgspec.Raw])

@@ -11,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 from classlab import pictures
 from classlab.pictures import doodle_files, examples, folders
+from classlab.pictures.classes import classes_of
 from classlab.pictures.examples import Example, Progress
 from classlab.pictures.folders import File
 from classlab.pictures.network import find as find_network
@@ -145,7 +146,7 @@ def of_files(files: Sequence[File]) -> Source:
             found.append(file)
         except Refusal as refusal:
             skipped.append(Skipped(file.name, str(refusal)))
-    labels = folders.classes_of([file.name for file in found])
+    labels = classes_of([file.name for file in found])
     pairs = zip(found, labels, strict=True)
     return Source("pictures", [Item(f.name, k, partial(_picture, f)) for f, k in pairs], skipped)
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from mlcore.arrays import Array
 
-DAY_FIRST, MONTH_FIRST = ORDERS = ("day-first", "month-first")
+DAY_FIRST = "day-first"
+ORDERS = (DAY_FIRST, "month-first")
 EPOCH = datetime(1970, 1, 1)
 CALENDAR = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days + 0.9999  # Years 1 to 9999.
 MONTHS = [  # In English, French, German, Spanish, Italian, Portuguese and Dutch.

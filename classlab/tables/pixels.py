@@ -9,12 +9,13 @@ import numpy as np
 
 from classlab.tables.table import Column
 from mlcore import pretrained
-from mlcore.arrays import Array
+from mlcore.arrays import Array, pieces
 from mlcore.data.images import MNIST_SIDE, PIXELS, shrink, unroll
 from mlcore.refusal import Refusal
 
 COUNTS = (PIXELS, MNIST_SIDE**2)
 ORDERS = ("rows", "columns")
+PIECE = 500  # So few images stay in the processor's cache.
 SAMPLE = 300
 
 
@@ -33,11 +34,11 @@ class Pixels:
             raise Refusal("Paper and ink need different values.")
         raw = np.array([column.numbers[chosen] for column in _in_order(columns)]).T
         side, X = isqrt(len(columns)), np.empty((len(raw), PIXELS))
-        for start in range(0, len(raw), 500):  # Small pieces stay in the processor's cache.
-            piece = np.nan_to_num(raw[start : start + 500], nan=self.paper).clip(-1e30, 1e30)
+        for rows in pieces(len(raw), PIECE):
+            piece = np.nan_to_num(raw[rows], nan=self.paper).clip(-1e30, 1e30)
             images = ((piece - self.paper) / (self.ink - self.paper)).reshape(-1, side, side)
             images = images if self.order == "rows" else images.mT
-            X[start : start + 500] = shrink(images) if side == MNIST_SIDE else unroll(images)
+            X[rows] = shrink(images) if side == MNIST_SIDE else unroll(images)
         return X
 
     def describe(self, count: int) -> str:

@@ -83,7 +83,7 @@ def read_for(
     return table
 
 
-@np.errstate(over="ignore", invalid="ignore")  # An overflow is refused below.
+@np.errstate(over="ignore", invalid="ignore")  # The model refuses an overflow.
 def answer(model: Classifier | Pipeline, table: Table) -> Predictions:
     """An answer for every row, even for one that looks like a total."""
     from classlab.tables.rereading import with_footer  # Its library is slow to load.
@@ -100,11 +100,8 @@ def answer(model: Classifier | Pipeline, table: Table) -> Predictions:
     else:
         used = matching.by_count(table, core.n_features_in_)
         X = np.array([checked_numbers(column) for column in used]).T
-    Z = core.class_scores(X)
-    P = core.probabilities(Z.astype(np.float64))
-    if not np.isfinite(P).all():
-        raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
-    labels = [classes[k] for k in as_pipeline(model).choose(Z)]
+    chosen, P = as_pipeline(model).answer_prepared(X)
+    labels = [classes[k] for k in chosen]
     if threshold := threshold_of(model):
         notes.append(
             f"The model keeps a threshold: it answers {quoted([threshold.positive])} where that "

@@ -79,6 +79,14 @@ class Pipeline:
         P = self.model.probabilities(Z.astype(np.float64))
         return self.threshold.choose(Z, P, self.column_of(self.threshold.positive))
 
+    def answer_prepared(self, X: Array) -> tuple[Array, Array]:
+        """What `choose` says of rows that `prepare` has made, and their probabilities."""
+        Z = self.model.class_scores(X)
+        P = self.model.probabilities(Z.astype(np.float64))
+        if not np.isfinite(P).all():
+            raise Refusal("The model's scores overflow: it has diverged, or its file is damaged.")
+        return self.choose(Z), P
+
     def column_of(self, name: str) -> int:
         """Where this class stands among the scores and the probabilities."""
         names = self.classes_.tolist()

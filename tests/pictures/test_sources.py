@@ -9,6 +9,7 @@ from PIL import Image
 
 from classlab.cli import main
 from classlab.pictures import examples, folders, sources
+from classlab.pictures.classes import classes_of
 from mlcore import Refusal
 
 
@@ -70,7 +71,7 @@ def test_an_iphones_picture_is_the_same_on_its_side():
     ],
 )
 def test_a_class_is_a_folder(paths, classes):
-    assert folders.classes_of(paths.split()) == classes
+    assert classes_of(paths.split()) == classes
 
 
 def test_a_zip_as_a_mac_makes_it(photo):

@@ -8,7 +8,6 @@ from classlab.evaluate.views.plots import nearly
 from classlab.figures import pictures
 from classlab.figures.templates import render
 from mlcore.arrays import Array
-from mlcore.data.examples import first_examples
 
 MOST_PICTURES = 24  # Each goes through the network again, since only its row was kept.
 
@@ -35,8 +34,7 @@ def one(judged: Judged, row: int, k: int) -> Markup:
 
 def overall(judged: Judged, progress: Progress = unwatched) -> Markup:
     """The parts that spoke for the model's own answers, averaged over some of the pictures."""
-    order = np.random.default_rng(0).permutation(len(judged.y))
-    rows, found = order[first_examples(judged.y[order], MOST_PICTURES)], []
+    rows, found = judged.sample(MOST_PICTURES), []
     for done, row in enumerate(rows):
         progress(done / len(rows))
         found.append(_counted(judged, row, judged.answers.predicted[row]))

@@ -77,9 +77,9 @@ class Ex3Examiner(Examiner):
 
     def unchecked_work(self) -> dict[str, str]:
         done = {task for script in self.work.scripts for task in top_level.unchecked(script)}
-        reason = "It is done outside any function, where it cannot be checked. Write: def {}({})"
+        reason = "It is done outside any function, where it cannot be checked."
         return {
-            task.name: reason.format(task.name, ", ".join(task.parameters))
+            task.name: f"{reason} {task.how_to_write}"
             for task in self.exercise.tasks
             if task.name in done and not self.of(task.name)
         }

@@ -50,11 +50,7 @@ def _probe(k: int) -> Values:
     X_new = rng.normal(0.4, 1, (240, 3))
     nearest = np.sort(_distances(X_train, X_new))
     clear = nearest[:, k] - nearest[:, k - 1] > CLEAR_GAP
-    for made in (
-        (),
-        (M.MANHATTAN,),
-        (M.FARTHEST,),
-    ):  # So that any rule for ties will do.
+    for made in ((), (M.MANHATTAN,), (M.FARTHEST,)):  # So that any rule for ties will do.
         votes = np.sort(_votes(_voters(X_train, y_train, X_new, k, made)))
         clear &= votes[:, -1] > votes[:, -2]
     return {"X_train": X_train, "y_train": y_train, "X_new": X_new[clear][:60], "k": k}
