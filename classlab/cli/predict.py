@@ -13,7 +13,7 @@ from classlab.cli.patterns import expanded
 from classlab.pictures.answers import answers as picture_answers
 from classlab.pictures.answers import source_for
 from classlab.pictures.network import network_for
-from classlab.tables.table import quoted
+from classlab.tables.wording import quoted
 from mlcore import handwriting, word_pushes
 from mlcore.data.datasets import PICTURED
 from mlcore.data.images import PIXELS

@@ -15,8 +15,7 @@ from classlab.experiment.imbalance import always
 from classlab.experiment.measuring import Scope, examine
 from classlab.export.mat import MAT_VARIABLE, check_kind
 from classlab.runtime import memory
-from classlab.tables.table import quoted
-from classlab.tables.wording import count
+from classlab.tables.wording import count, quoted
 from mlcore.io import matlab
 from mlcore.io.archive import write_bytes
 from mlcore.io.model_files import MOST_BYTES

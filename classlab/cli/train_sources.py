@@ -17,8 +17,7 @@ from classlab.tables import dates, remarks
 from classlab.tables.dataset_files import saved_pictures
 from classlab.tables.decisions import LEAVE_OUT, TEXT, WORDS, named, use_of, why_no_label
 from classlab.tables.rereading import overruled
-from classlab.tables.table import quoted
-from classlab.tables.wording import count
+from classlab.tables.wording import count, quoted
 from mlcore import Dataset, Refusal
 from mlcore.data.images import SIDE
 from mlcore.pictures import rows

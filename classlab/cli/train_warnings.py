@@ -10,8 +10,7 @@ from classlab.experiment.notes import outvoted
 from classlab.experiment.settings import Settings
 from classlab.tables import remarks
 from classlab.tables.decisions import COPY, LEAVE_OUT, NUMBER
-from classlab.tables.table import quoted
-from classlab.tables.wording import count
+from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
 
 Kind = Literal[

@@ -3,7 +3,7 @@
 import numpy as np
 
 import mlcore
-from classlab.tables.table import quoted
+from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 
 RARE = 1 / 3  # Of the commonest class's rows.

@@ -14,7 +14,7 @@ from classlab.figures import words
 from classlab.figures.examples import cell
 from classlab.figures.templates import render
 from classlab.figures.text import percent
-from classlab.tables.table import shortened
+from classlab.tables.wording import shortened
 from mlcore.text.messages import Bags, Messages, text_at
 
 LISTED, MOST_IN_A_BAG = 12, 60

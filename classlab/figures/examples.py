@@ -10,7 +10,7 @@ from classlab.experiment import Experiment
 from classlab.figures import pictures, text, tiles
 from classlab.tables.remarks import shown
 from classlab.tables.saved_reading import form_in
-from classlab.tables.table import shortened
+from classlab.tables.wording import shortened
 from mlcore.arrays import Array
 from mlcore.text.messages import Messages
 

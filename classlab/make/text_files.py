@@ -9,8 +9,8 @@ from classlab import tables
 from classlab.make.messages import Columns
 from classlab.make.project import MOST_CLASSES
 from classlab.make.tryout import LONGEST_TEXT
-from classlab.tables.table import Table, quoted
-from classlab.tables.wording import count
+from classlab.tables.table import Table
+from classlab.tables.wording import count, quoted
 from mlcore.refusal import Refusal
 
 NO_TEXT = "It has no column of text."

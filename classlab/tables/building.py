@@ -10,8 +10,8 @@ from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES, check_scores
 from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.saved_reading import notes_for_model
-from classlab.tables.table import Column, Table, quoted
-from classlab.tables.wording import count
+from classlab.tables.table import Column, Table
+from classlab.tables.wording import count, quoted
 from mlcore import Dataset
 from mlcore.arrays import Array
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set

@@ -10,7 +10,8 @@ from classlab.tables.labels import OWN_TEXT, find_label, why_identifier
 from classlab.tables.leaks import copies_of, giveaways
 from classlab.tables.one_hot import joined, one_hot_groups
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
-from classlab.tables.table import Column, Table, is_unnamed, quoted
+from classlab.tables.table import Column, Table, is_unnamed
+from classlab.tables.wording import quoted
 from mlcore.data.columns import finder
 from mlcore.refusal import Refusal
 

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from classlab.tables.remarks import shown
 from classlab.tables.saved_reading import Notation
-from classlab.tables.table import Column, quoted
+from classlab.tables.table import Column
+from classlab.tables.wording import quoted
 
 
 def far_values(column: Column, trained: Notation) -> Iterator[tuple[int, str]]:

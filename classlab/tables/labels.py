@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
-from classlab.tables.table import Column, Table, is_unnamed, quoted
+from classlab.tables.table import Column, Table, is_unnamed
 from classlab.tables.units import split_name
+from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 
 OWN_TEXT = "nearly every row has its own text"

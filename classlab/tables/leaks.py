@@ -5,7 +5,8 @@ from math import lgamma, log
 import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
-from classlab.tables.table import Column, quoted
+from classlab.tables.table import Column
+from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 
 LUCK = 0.01  # A match that chance would give more often than this shows nothing.

@@ -5,9 +5,9 @@ from dataclasses import replace
 from classlab.tables.decisions import left_out, propose
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
 from classlab.tables.saved_reading import Reading
-from classlab.tables.table import Column, Table, is_unnamed, quoted
+from classlab.tables.table import Column, Table, is_unnamed
 from classlab.tables.units import split_name
-from classlab.tables.wording import count
+from classlab.tables.wording import count, quoted
 from mlcore import Classifier, Pipeline
 from mlcore.data.columns import finder, positions
 from mlcore.data.pipeline import holds_of

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from classlab.tables.table import BLANKS, Column, quoted
+from classlab.tables.table import BLANKS, Column
+from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 from mlcore.data.columns import value_finder
 

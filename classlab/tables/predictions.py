@@ -16,8 +16,8 @@ from classlab.tables.new_values import category_codes, unread_values, unseen_val
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
 from classlab.tables.saved_reading import Reading, reading_of
-from classlab.tables.table import Column, Table, is_unnamed, quoted
-from classlab.tables.wording import count
+from classlab.tables.table import Column, Table, is_unnamed
+from classlab.tables.wording import count, quoted
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
 from mlcore.data.cells import Cells

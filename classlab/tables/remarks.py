@@ -7,8 +7,8 @@ import numpy as np
 from classlab.tables.clock import as_time
 from classlab.tables.dates import CALENDAR, as_date
 from classlab.tables.numerals import in_doubt
-from classlab.tables.table import BLANKS, Column, Table, quoted
-from classlab.tables.wording import count
+from classlab.tables.table import BLANKS, Column, Table
+from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
 from mlcore.data import letter_case
 

@@ -9,8 +9,9 @@ from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
 from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt
 from classlab.tables.saved_reading import Notation
-from classlab.tables.table import Column, Table, quoted
+from classlab.tables.table import Column, Table
 from classlab.tables.units import standard
+from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
 

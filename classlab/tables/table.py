@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -225,17 +225,6 @@ def unique_names(names: Iterable[str]) -> list[str]:
 
 def is_unnamed(name: str) -> bool:
     return bool(re.fullmatch(r"column \d+", name))
-
-
-def quoted(texts: Sequence[str], most: int = 5, last: str = "and") -> str:
-    """A short list for a sentence: “a”, “b” and 3 more."""
-    items = [f"“{shortened(text, 41)}”" for text in map(as_text, texts[:most])]
-    items += [f"{len(texts) - most:,} more"] * (len(texts) > most)
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def shortened(text: str, most: int = 30) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def _spelt(cell: str) -> str:

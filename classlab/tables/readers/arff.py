@@ -16,8 +16,8 @@ from classlab.tables.limits import check_shape
 from classlab.tables.readers.header import NO_ROWS
 from classlab.tables.readers.lines import Line, written_lines
 from classlab.tables.readers.typed import declared_numbers, typed_table
-from classlab.tables.table import Table, quoted
-from classlab.tables.wording import count
+from classlab.tables.table import Table
+from classlab.tables.wording import count, quoted
 from mlcore.refusal import Refusal
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

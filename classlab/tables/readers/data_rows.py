@@ -13,9 +13,9 @@ from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.readers.header import NO_ROWS, Layout, Row
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
-from classlab.tables.table import Column, Table, quoted, unique_names
+from classlab.tables.table import Column, Table, unique_names
 from classlab.tables.units import is_unit
-from classlab.tables.wording import count
+from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 

@@ -11,7 +11,8 @@ from classlab.tables.limits import MOST_BYTES, MOST_UNPACKED
 from classlab.tables.readers import extents, foreign
 from classlab.tables.readers.encodings import as_utf8
 from classlab.tables.readers.packing import stream_module, unpacked
-from classlab.tables.table import Table, quoted
+from classlab.tables.table import Table
+from classlab.tables.wording import quoted
 from mlcore.io import archive, matlab
 from mlcore.io.archive import or_else
 from mlcore.refusal import Refusal

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import decimal_mark, is_word, marks
-from classlab.tables.table import quoted
 from classlab.tables.units import is_unit
+from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
 Row = list[str]

@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from classlab.tables.cells import finite, read_column
 from classlab.tables.limits import check_shape
-from classlab.tables.table import Column, Table, quoted, unique_names
+from classlab.tables.table import Column, Table, unique_names
+from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 from mlcore.data.columns import as_text
 from mlcore.data.images import MNIST_SIDE, SIDE

@@ -13,7 +13,8 @@ from classlab.tables.readers.data_rows import assemble, columns_of
 from classlab.tables.readers.extents import Merged, Range
 from classlab.tables.readers.foreign import PASSWORD
 from classlab.tables.readers.header import HEAD, Row, find_layout
-from classlab.tables.table import Table, quoted
+from classlab.tables.table import Table
+from classlab.tables.wording import quoted
 from mlcore.io.archive import require
 from mlcore.refusal import Refusal
 

@@ -7,8 +7,7 @@ import streamlit as st
 
 from classlab.figures import text
 from classlab.tables import Predictions, predictions
-from classlab.tables.table import shortened
-from classlab.tables.wording import count
+from classlab.tables.wording import count, shortened
 from classlab.ui.common import session, show, uploads
 from classlab.ui.data import source
 from classlab.workspace.reading import read

@@ -7,8 +7,7 @@ import streamlit as st
 from classlab.figures import pictures, text, tiles
 from classlab.pictures.answers import Answer, with_notes
 from classlab.tables import to_csv
-from classlab.tables.table import shortened
-from classlab.tables.wording import count
+from classlab.tables.wording import count, shortened
 from classlab.ui.common import show, uploads
 from classlab.ui.data.upload.pictures import in_background
 from mlcore import Pipeline

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from classlab.tables import Decisions, Table, dates, remarks
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, WORDS
 from classlab.tables.pixels import ORDERS, Pixels, could_be_pixels, guess_pixels
-from classlab.tables.table import quoted
+from classlab.tables.wording import quoted
 from classlab.ui.common import show
 from classlab.ui.data.source import choice
 from mlcore.data.features import FILLS

@@ -11,7 +11,7 @@ import streamlit as st
 from classlab.figures import pictures, tiles
 from classlab.pictures import folders, sources
 from classlab.tables.dataset_files import saved_pictures
-from classlab.tables.table import shortened
+from classlab.tables.wording import shortened
 from classlab.ui.common import show
 from classlab.ui.common.task import Task
 from classlab.ui.data.source import kept

@@ -6,8 +6,8 @@ import streamlit as st
 from classlab.figures import text, tiles
 from classlab.tables import Decisions, Table, remarks
 from classlab.tables.decisions import NUMBER
-from classlab.tables.table import Column, shortened
-from classlab.tables.wording import count
+from classlab.tables.table import Column
+from classlab.tables.wording import count, shortened
 from classlab.ui.common import show
 from mlcore import Dataset, as_images
 
