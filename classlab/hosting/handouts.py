@@ -37,9 +37,9 @@ def publish(lab: Lab, name: str, data: mlcore.Dataset, details: dict[str, Any]) 
 
 
 def gives_away(data: mlcore.Dataset, secret: mlcore.Dataset) -> bool:
-    """Whether `data` has most of the secret rows, even with other rows or a column more or less."""
+    """Whether `data` has most of the secret rows, even with other rows or other columns."""
     names = sorted(set(data.feature_names) & set(secret.feature_names))
-    if 2 * len(names) < len(secret.feature_names):
+    if 2 * len(names) < len(secret.feature_names) and len(names) < len(data.feature_names):
         return False
     known = set(_signatures(data, names))
     return 2 * sum(row in known for row in _signatures(secret, names)) > len(secret.y)

@@ -8,14 +8,17 @@ from urllib.parse import urlencode
 
 import msgspec
 
+import mlcore
 from classlab import catalog
 from classlab.hosting import challenges, handouts, records
 from classlab.hosting.lab import Lab
 from classlab.hosting.people import Person
+from classlab.play.scene import Points, from_link
 from mlcore.refusal import Refusal
 
 FILE = "start.json"
 NOT_FOR_SENDING = ("classroom", "class", "workspace")  # The teacher's versions are not students'.
+POINTS = "points="  # What Play's address has after the #.
 OWN_MODELS = "Your runs and models are not sent, so students judge their own, or an example."
 
 
@@ -43,6 +46,8 @@ def send(lab: Lab, page: str, query: Mapping[str, str], fragment: str = "") -> S
     if page in NOT_FOR_SENDING or not re.fullmatch("[a-z]*", page):
         raise Refusal("Students do not have this page: go to the one that they should start on.")
     values = {name: value for name, value in query.items() if name != "run"}  # Runs stay private.
+    if page == "play" and fragment.startswith(POINTS):
+        _let_out(lab, from_link(fragment.removeprefix(POINTS)).points)
     data, handout = values.get("data", ""), ""
     name = catalog.DATA.get(data, "")
     if data and not name:
@@ -80,8 +85,29 @@ def supply(lab: Lab, student: Person, data: str) -> None:
 
 def _hand_out(lab: Lab, id: str) -> str:
     """Of the data set behind a running challenge, only the training rows go out."""
-    data, challenge = lab.teachers.dataset(id), challenges.current(lab)
-    if challenge and not challenge.ended and handouts.gives_away(data, challenges.hidden_rows(lab)):
+    if challenge := _spoilt_by(lab, data := lab.teachers.dataset(id)):
         return challenge.handout
     card = lab.teachers.card(id)
     return handouts.publish(lab, card.name, data, card.details)
+
+
+def _let_out(lab: Lab, points: Points) -> None:
+    """Play's link holds its points. Those of a table count as sent, so none can be hidden later."""
+    if points.source in ("", *catalog.DATA):
+        return
+    plotted = points.dataset()
+    is_kept = points.source in lab.teachers.titles("data")  # Play shows a sample of a large table.
+    if _spoilt_by(lab, lab.teachers.dataset(points.source) if is_kept else plotted):
+        raise Refusal(
+            "Nothing was sent, because these points include the challenge's hidden rows. "
+            "Students can start Play from the challenge's own data."
+        )
+    handouts.publish(lab, "Points on Play", plotted, {})
+
+
+def _spoilt_by(lab: Lab, data: mlcore.Dataset) -> challenges.Challenge | None:
+    """The running challenge, if `data` would give its hidden rows away."""
+    challenge = challenges.current(lab)
+    if challenge and not challenge.ended and handouts.gives_away(data, challenges.hidden_rows(lab)):
+        return challenge
+    return None

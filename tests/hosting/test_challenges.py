@@ -13,6 +13,8 @@ from classlab.hosting.lab import Lab
 from classlab.hosting.roster import Limits
 from classlab.make.samples import shape_picture
 from classlab.pictures import examples
+from classlab.play import starts as play_starts
+from classlab.play.scene import Scene, to_link
 from classlab.workspace import moving
 from mlcore.data.datasets import text_set
 from mlcore.refusal import Refusal
@@ -155,3 +157,20 @@ def test_a_handout_that_would_fill_the_quota_is_refused(lab, digits):
     lab.change(limits=Limits(megabytes=1))
     with pytest.raises(Refusal, match="over half of a student's 1 MB"):
         handouts.publish(lab, "Large", digits.take(slice(200)), {})
+
+
+def test_plays_link_does_not_carry_the_hidden_rows(lab, wine):
+    id, _, _ = begin(lab, wine)
+    points = play_starts.table(wine, id)[0]
+    link = "points=" + to_link(Scene(points))
+    with pytest.raises(Refusal, match="include the challenge's hidden rows"):
+        starts.send(lab, "play", {}, link)
+    two_columns = lab.teachers.add_dataset("From Play", points.dataset())
+    sent = starts.send(lab, "train", {"data": two_columns})
+    assert sent.handout == challenges.current(lab).handout
+    moons = "points=" + to_link(Scene(play_starts.shape("moons")))
+    assert starts.send(lab, "play", {}, moons).link == f"play#{moons}"
+    challenges.end(lab)
+    starts.send(lab, "play", {}, link)
+    with pytest.raises(Refusal, match="already been sent"):
+        begin(lab, id)
