@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from threading import Event, Thread
-from typing import Generic, TypeVar
+from time import monotonic
+from typing import Any, Generic, TypeVar
 
 from classlab.runtime import failures
 from mlcore.refusal import Refusal
@@ -10,6 +11,7 @@ from mlcore.training import Stopped
 
 T = TypeVar("T")
 Work = Callable[["Job[T]"], Iterable[T] | None]
+_running: "set[Job[Any]]" = set()
 
 
 class Job(Generic[T]):
@@ -31,6 +33,7 @@ class Job(Generic[T]):
         self.remark = ""  # A sentence on why it was cancelled, if its owner did not ask for that.
         self._cancelled, self._woken = Event(), Event()
         self._thread = Thread(target=self._run, args=(work,), name="classlab job", daemon=True)
+        _running.add(self)
         self._thread.start()
 
     def _run(self, work: Work[T]) -> None:
@@ -41,6 +44,8 @@ class Job(Generic[T]):
             return
         except Exception as error:
             self.met_bug, self.error = failures.is_bug(error), failures.report(error)
+        finally:
+            _running.discard(self)
 
     @property
     def running(self) -> bool:
@@ -84,6 +89,15 @@ class Job(Generic[T]):
         if self.error or not self.results:
             raise Refusal(self.error or "The work was cut short: try it again.")
         return self.results[-1]
+
+
+def wind_up(seconds: float = 5) -> None:
+    """Cancel every job, and allow them this long to keep what they have."""
+    jobs, end = _running.copy(), monotonic() + seconds
+    for job in jobs:
+        job.cancel()
+    for job in jobs:
+        job.wait(max(0, end - monotonic()))
 
 
 def result_of(work: Callable[[Job[T]], T], owner: str) -> T:

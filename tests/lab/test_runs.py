@@ -17,7 +17,7 @@ from classlab.experiment.settings import Settings
 from classlab.export import report, script
 from classlab.runs import naming, record, replay, sweeps, views
 from classlab.runs.live import Training
-from classlab.runtime import pool
+from classlab.runtime import jobs, pool
 
 NETWORK = Settings(
     model="network", hidden=(9,), optimizer="adam", learning_rate=0.01, batch_size=50
@@ -70,6 +70,14 @@ def test_a_run_that_nobody_wants_ends_and_frees_its_seat(workspace):
     training.job.wait()
     assert not any(worker.tasks for worker in pool.shared().lanes["shared"].workers)
     assert record.saved(workspace)[0].outcome == "stopped"
+
+
+def test_a_run_is_kept_when_the_server_stops(workspace):
+    training = Training(NETWORK.but(epochs=5000), workspace, True, wanted=lambda: True)
+    while not training.run.history:
+        sleep(0.005)
+    jobs.wind_up(60)
+    assert [run.outcome for run in record.saved(workspace)] == ["stopped"]
 
 
 def test_a_diverging_run_says_why_and_keeps_its_history(trained):

@@ -52,6 +52,9 @@ def announce() -> None:
 
 
 async def end() -> None:
-    """As the server stops, close the address that the button opened."""
+    """As the server stops, close the address that the button opened, and save unfinished runs."""
+    from classlab.runtime import jobs  # Only now, since it loads NumPy.
+
     if SITE.listener:
         await asyncio.to_thread(SITE.listener.close)
+    await asyncio.to_thread(jobs.wind_up)
