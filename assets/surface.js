@@ -39,6 +39,7 @@ function connect(root, compose, receive) {
     if (!line.isHere()) return;
     const hush = leftAt + PATIENCE - performance.now(), carrier = document.querySelector(".cl-line");
     if (hush <= 0 && carrier?.send) carrier.send({ ...line.asked, attempt: attempts++ });
+    root.dataset.overdue = attempts > 1;
     retry = setTimeout(send, hush > 0 ? hush : patience);
   }
 
@@ -46,7 +47,7 @@ function connect(root, compose, receive) {
     const request = line.asked;
     if (reply.id !== request?.id) return request && !attempts && send(); // The carrier has just loaded.
     clearTimeout(retry);
-    [line.asked, shown] = [null, reply.id];
+    [line.asked, shown, root.dataset.overdue] = [null, reply.id, false];
     receive(reply, request);
   });
   // A request that follows a click on the navigation would overtake it, and undo the page switch.

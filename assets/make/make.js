@@ -11,6 +11,7 @@ function start(root) {
   const make = { root, view: emptyView(), afterReply: [] };
   let actions = [], last = { project: "" }, probe = null, offered = null, delivery = null;
   let live = false, afterReply = [], beat, fading; // The first two are about the request in flight.
+  const hasUnsaved = () => delivery || [...actions, ...(line.asked?.actions ?? [])].some((action) => action.do !== "Open");
   const isLive = () => make.view.camera && last.ready && !document.hidden && !recorder.isHeld();
 
   function compose() {
@@ -109,7 +110,7 @@ function start(root) {
   watch(document, "visibilitychange", () => (recorder.end(), runCamera(), document.hidden || ask()));
   watch(window, "focus", ask); // Another window may have changed the project.
   watch(window, "hashchange", open);
-  watch(window, "beforeunload", (event) => delivery && event.preventDefault());
+  watch(window, "beforeunload", (event) => hasUnsaved() && event.preventDefault());
   watch(document, "keydown", make.shortcut);
   watch(document, "click", ({ target }) => line.leadsAway(target) && make.view.camera && film(false));
   // This also fires when the component leaves the page, by whatever way.
