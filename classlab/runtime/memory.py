@@ -6,6 +6,7 @@ import os
 import platform
 import sys
 from functools import lru_cache
+from importlib import import_module
 from time import monotonic
 
 from classlab.runtime.threads import later
@@ -42,7 +43,7 @@ def _tidy_once_in(half_minute: int) -> None:
 def tidy_now() -> None:
     """Hand back to the system all that is no longer used, such as a large file's cells."""
     gc.collect()
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
+    if "pyarrow" in sys.modules:  # Importing it waits for a thread that is still loading it.
+        import_module("pyarrow").default_memory_pool().release_unused()
     if _GLIBC:
         _GLIBC.malloc_trim(0)
