@@ -1,8 +1,8 @@
 """Find a run's cause of trouble, by trying the remedy for each in turn.
 
 A remedy is offered if it beat the run's own settings on the same bench, and if its own bench would
-be no smaller. Following remedies therefore climbs, and cannot lead in a circle. The only one that
-needs no trial is a lower rate for a cost that blew up.
+be no smaller. Following remedies therefore climbs, and cannot lead in a circle. The only one here
+that needs no trial is a lower rate for a cost that blew up.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -19,9 +19,11 @@ from classlab.runs.record import Run
 from classlab.runtime import pool
 from classlab.runtime.jobs import Job
 from classlab.runtime.turns import Turn
+from mlcore.metrics import accuracy_interval
 
 Cause = Literal[
     "stopped",
+    "leak",
     "rate_too_high",
     "rate_too_low",
     "too_much_penalty",
@@ -150,10 +152,11 @@ class _Inquiry:
             trial = self._trial(remedy)
             if trial.score < self.own.score + self.gap / 2:
                 continue
-            # The gain may be that of another model, or of training to the end.
-            plain = self.bench.trial(remedy.settings.but(balanced=False), self.stop)
-            by_weights = trial.score - plain.score >= (trial.score - self.own.score) / 2
-            if by_weights and self._clearly_above(trial, self.own):
+            if remedy.settings.model == self.run.settings.model:  # Longer training may be the gain.
+                plain = self.bench.trial(remedy.settings.but(balanced=False), self.stop)
+                if trial.score - plain.score < (trial.score - self.own.score) / 2:
+                    continue
+            if self._clearly_above(trial, self.own):
                 return self._found("rare_class", remedy)
         return None
 
@@ -238,7 +241,9 @@ class _Inquiry:
         best = max(self.own, self.ceiling, key=lambda trial: trial.score)
         sampled = self.bench.size < self.bench.m
         held = self.run.history[-1].held_accuracy or 0
-        if best.score >= HIGH or (sampled and held > best.accuracy + LEAST_GAIN):
+        at_least = accuracy_interval(held, self.run.held_rows)[0] if held else 0
+        beyond_trials = at_least > max(HIGH, best.accuracy)
+        if best.score >= HIGH or beyond_trials or (sampled and held > best.accuracy + LEAST_GAIN):
             return self._found("sound")
         halved = self.bench.trial(best.settings, self.stop, part=0.5)
         if not sampled and best.score - halved.score > CLIMB and self._clearly_above(best, halved):

@@ -11,7 +11,7 @@ from classlab.diagnosis.remedies import Remedy
 from classlab.diagnosis.trials import Trial
 from classlab.experiment import Experiment
 from classlab.experiment.imbalance import against_baseline, always, misses, scarce_class, untested
-from classlab.experiment.notes import outvoted
+from classlab.experiment.notes import leaked, outvoted
 from classlab.experiment.settings import Settings
 from classlab.figures.text import percent
 from classlab.runs import naming
@@ -23,6 +23,7 @@ from mlcore.metrics import accuracy_interval
 
 TITLES: dict[Cause, str] = {
     "stopped": "Stopped",
+    "leak": "Copies have leaked across the split",
     "rate_too_high": "The learning rate is too high",
     "rate_too_low": "The learning rate is too low",
     "too_much_penalty": "The regularisation (λ) is too strong",
@@ -53,6 +54,7 @@ EXPLANATIONS: dict[Cause, str] = {
     "noise": "As far as these models can tell, the classes overlap.",
     "nothing_learnt": "No model that was tried finds a clear pattern in these features.",
 }
+LEAK = 0.05  # Copies of a smaller share of the held-out rows can add only a few points.
 NO_TROUBLE: set[Cause] = {"stopped", "noise", "sound", "untried", "other_model"}
 
 
@@ -71,6 +73,9 @@ class Verdict(NamedTuple):
 def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers | None) -> Verdict:
     """`said` are the run's last answers for its `rows`. Both are None if its data is gone."""
     cause, remedy = finding.cause, finding.remedy
+    trained = run.outcome != "stopped" and not signs.rose(run)
+    if rows and trained and (copied := leaked(rows, run.settings)) > LEAK * run.held_rows:
+        return _leak(run, copied)
     label = _label(remedy, run.settings) if remedy else ""
     missed, rare, unjudged, scores = "", "", "", _accuracy(run) + "."
     if rows and said:
@@ -95,6 +100,16 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
         remedy.settings if remedy else None,
         label,
     )
+
+
+def _leak(run: Run, copied: int) -> Verdict:
+    """Trials would be misled by the same copies, so none is quoted."""
+    sentence = (
+        f"{_accuracy(run)}, but {copied:,} of those {run.held_rows:,} have a copy among the "
+        "training rows, so part of that score may be memory."
+    )
+    together = run.settings.but(group_copies=True)
+    return Verdict("leak", TITLES["leak"], sentence, "", True, together, "keeping copies together")
 
 
 def _label(remedy: Remedy, own: Settings) -> str:

@@ -1,12 +1,16 @@
 """What the user should know about their rows: copies, a class made rare, and wild values."""
 
+from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 import mlcore
-from classlab.experiment.rows import grouped, kept_rows
+from classlab.experiment.rows import Experiment, grouped, kept_rows
 from classlab.experiment.settings import Settings
+from mlcore.data.copies import group_copies
+from mlcore.data.datasets import BY_ROW
 from mlcore.data.wild_cells import tame_range
 
 
@@ -28,6 +32,17 @@ def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
     if settings.group_copies:
         return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
     return f"{found} They may fall on both sides of a split, which inflates the held-out score."
+
+
+def leaked(rows: Experiment, settings: Settings) -> int:
+    """How many held-out rows have a copy among the training rows."""
+    if settings.group_copies or "group_copies" in settings.ignored():
+        return 0
+    train, held = rows.train, rows.held
+    known = (name for name in BY_ROW if getattr(train, name) is not None)
+    joined: Any = {n: np.concatenate([getattr(train, n), getattr(held, n)]) for n in known}
+    groups, m = group_copies(replace(train, **joined)).groups, len(train.y)
+    return 0 if groups is None else int(np.isin(groups[m:], groups[:m]).sum())
 
 
 def rarity_note(data: mlcore.Dataset, settings: Settings) -> str:

@@ -281,3 +281,20 @@ def test_weights_get_no_credit_for_what_longer_training_does(judge, workspace):
     _, found = judge(brief.but(epochs=3))
     assert (found.id, found.remedy.model) == ("too_few_epochs", brief.model)
     assert not found.remedy.balanced
+
+
+def test_copies_on_both_sides_are_named_and_not_praised(judge, workspace):
+    rng = np.random.default_rng(6)
+    tosses = mlcore.Dataset(
+        rng.normal(size=(70, 3)), rng.integers(2, size=70), ("h", "t"), tuple("abc")
+    )
+    data = workspace.add_dataset("tosses", tosses.take(np.arange(70).repeat(4)))
+    settings = Settings(data, model="tree", group_copies=False)
+    run, found = judge(settings)
+    rows = experiment.prepare(settings, workspace)
+    copied = sum(row.tolist() in rows.train.X.tolist() for row in rows.held.X)
+    assert held_out(run) > 0.9 and (found.id, found.trouble) == ("leak", True)
+    assert f"{copied} of those {len(rows.held.y)} have a copy" in found.sentence
+    run, found = judge(found.remedy)
+    assert held_out(run) < 0.8 and found.id != "leak"
+    assert judge(Settings("iris", group_copies=False))[1].id != "leak"

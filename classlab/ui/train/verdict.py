@@ -31,6 +31,8 @@ def show_for(run: Run, trying: bool) -> None:
     if offered:
         label, more = f"Try {found.remedy_label}", (found.remedy,)
         st.button(label, "suggestion", on_click=actions.start, args=more)
+    if found.id == "leak":
+        return
     if job and trying:
         waiting = "Trying other settings and models on validation rows, to see what would help…"
         show.live(lambda: st.caption(job.waiting or waiting), lambda: job.running, True, LOOK)
