@@ -70,9 +70,9 @@ def prediction() -> Prediction:
         "happens to the held-out accuracy?",
         trend(free.held_out, tamed.held_out, 0.02),
         ASKED,
-        f"It goes from {free.held_out:.0%} to {tamed.held_out:.0%}. Sharp bends need large "
-        "weights, so the penalty makes the model give up stray points and follow the broad "
-        "pattern. Now go further, to see too much of a good thing.",
+        f"It goes from {free.held_out:.0%} to {tamed.held_out:.0%} at λ = {write(ASKED)}. Sharp "
+        "bends need large weights, so the penalty makes the model give up stray points and follow "
+        "the broad pattern. A far larger λ is too much of a good thing.",
     )
 
 

@@ -172,7 +172,7 @@ def prediction() -> Prediction:
         },
         STEPS,
         f"From the opening start, it rolls uphill after step {turn}, yet ends at {J[-1]:.4f}. "
-        "Plain descent never climbs here, but it crawls where the slope is gentle, and ends at "
+        "From there, plain descent never climbs, but crawls where the slope is gentle, and ends at "
         f"{paths.path('gd', FIRST).J[STEPS]:.4f}.",
     )
 

@@ -133,9 +133,9 @@ def prediction() -> Prediction:
         f"Spammers love the word “free”. What will the filter make of “{' '.join(WORDS[:ASKED])}”?",
         {"Probably spam": p > 0.6, "About even": 0.4 <= p <= 0.6, "Probably not spam": p < 0.4},
         ASKED,
-        f"“free” multiplies the odds by {free.factor:.1f}, but the other words outweigh it. The "
-        "model is **naive** because each word counts alone, whatever its order or its neighbours. "
-        "Now read on.",
+        f"“free” multiplies the odds by {free.factor:.1f}, but in those {ASKED} words the others "
+        "outweigh it. The model is **naive** because each word counts alone, whatever its order "
+        "or its neighbours. The later words tell another story.",
     )
 
 

@@ -78,7 +78,7 @@ def scene(number: int) -> Scene:
             "Cross-validate",
             SETTINGS,
             text.percent(scores().mean()),
-            f"as the mean of all {FOLDS} rounds",
+            f"in its table, as the mean of all {FOLDS} rounds",
             "compare",
         ),
     )

@@ -87,7 +87,7 @@ def prediction() -> Prediction:
         },
         KS[-1],
         "Every spot then has the same voters, so the commoner class always wins. With k = 1, each "
-        f"stray point gets its own island. The best k lies between: {best} gets "
+        f"stray point gets its own island. A k in between does better: {best} gets "
         f"{fit(best).held_out:.0%} of the held-out points.",
     )
 

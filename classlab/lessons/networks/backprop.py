@@ -156,9 +156,10 @@ def prediction() -> Prediction:
         f"The weight {far} is a layer further from the error than {near}. How steep is its slope?",
         {"Steeper": second >= first, "Gentler": 0 < second < first, "Zero": second == 0},
         far,
-        f"Its size is {second:.4f}, against {first:.4f}. The error reaches it through all three "
-        "outputs, but is multiplied by the sigmoid's slope a(1 − a), which is at most ¼. Through "
-        "many such layers, the error can fade away.",
+        f"The slope of {far} has size {second:.4f}, against {first:.4f}. The error reaches it "
+        "through all three outputs, but is multiplied by the sigmoid's slope a(1 − a), which is at "
+        "most ¼. Not every slope of this layer is so gentle, but through many such layers the "
+        "error can fade away.",
     )
 
 

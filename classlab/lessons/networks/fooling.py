@@ -137,7 +137,7 @@ def prediction() -> Prediction:
         least,
         f"{least} levels are too faint to see, but hundreds of aimed pushes add up, while random "
         f"ones mostly cancel. We picked a striking case: so faint a change costs it {lost} of "
-        f"{len(data.y)} digits. Slide on for more.",
+        f"{len(data.y)} digits. Unchanged, it reads {accuracy(0):.1%} of them rightly.",
     )
 
 
