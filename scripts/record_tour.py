@@ -92,6 +92,11 @@ def tour(page: Page, url: str) -> Film:
         page.wait_for_timeout(600)
         film.still(1.1, keep_as="draw")
 
+    page.goto(f"{url}/make#project=text")
+    page.get_by_role("button", name="Start from a sample").click()
+    page.wait_for_timeout(2500)
+    film.still(1.8, keep_as="make")
+
     page.goto(f"{url}/train?{SPIRALS}")
     page.locator(".st-key-loss canvas").wait_for()
     film.train()
