@@ -37,6 +37,8 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         help="The lesson scores each model on the rows that it was fitted to.",
     )
 
+if is_new:
+    comparison.await_first(wanted)
 with st.container(key="summary"):
     show.live(
         lambda: findings.summary(comparison, wanted, folds, measure),

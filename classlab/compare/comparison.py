@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from time import monotonic
 
 from classlab import experiment
 from classlab.catalog.calls import Call
@@ -18,6 +19,7 @@ from classlab.workspace.items import Workspace
 from mlcore.training import Stopped
 
 AT_ONCE = 0.5  # Seconds. A model that is quicker is fitted without being asked for.
+GLANCE = 0.2  # Seconds. The quickest model is usually fitted by then.
 
 
 def warm_up() -> None:
@@ -94,6 +96,12 @@ class Comparison:
             self.progress.job = Job(
                 lambda job: self._work(job, queue, folds), self.progress.wanted, self._owner
             )
+
+    def await_first(self, choices: Sequence[Choice]) -> None:
+        """If there is no result yet, wait a moment for one, so that the page opens with it."""
+        job, deadline = self.progress.job, monotonic() + GLANCE
+        while job and job.running and not self.done(choices) and monotonic() < deadline:
+            job.wait(0.01)
 
     def cancel(self) -> None:
         if job := self.progress.job:

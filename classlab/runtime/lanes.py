@@ -46,6 +46,7 @@ class Worker:
         self.tasks: dict[int, Task] = {}
         self.last_owners: dict[str, float] = {}  # When each last began a task here.
         self.idle_since = monotonic()
+        self.warmed: set[str] = set()  # The modules that it has been asked to import in advance.
         self._lane, self._process = lane, lane.launch()
         self._outbox: SimpleQueue[tuple[int, Kind, object] | None] = SimpleQueue()
         for work in (self._write, self._read):
@@ -96,12 +97,16 @@ class Lane:
         self._queue: list[Task] = []
         self._lock, self.closed = RLock(), False
 
-    def warm_up(self) -> bool:
-        """Start a worker if there is none, and say whether that was so."""
+    def warm_up(self, modules: set[str]) -> bool:
+        """Start a worker if there is none, and say whether it is free and needs these modules."""
         with self._lock:
-            if cold := not (self.workers or self.closed):
+            if not (self.workers or self.closed):
                 self.workers.append(Worker(self))
-            return cold
+            if self.closed or self.workers[0].tasks:
+                return False
+            new = modules - self.workers[0].warmed
+            self.workers[0].warmed |= new
+            return bool(new)
 
     def submit(self, task: Task) -> None:
         with self._lock:

@@ -78,7 +78,7 @@ class Pool:
         """Have a worker ready in this lane, with these modules imported."""
         for other, lane in self.lanes.items():
             lane.rest(keep=other in (name, "shared"))
-        if self.lanes[name].warm_up():
+        if self.lanes[name].warm_up(set(modules)):
             self.lanes[name].submit(Task("", self.post.pack((_load, modules)), lambda *_: None))
 
     def run(

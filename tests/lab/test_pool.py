@@ -117,6 +117,15 @@ def test_a_worker_reads_times_as_the_dashboard_does_although_it_has_no_pandas(pr
     assert ended(fitting(processes, import_module, "pandas")).met_bug
 
 
+def test_a_worker_that_is_warm_takes_further_modules_once_each(monkeypatch):
+    loaded, workers = [], pool.shared()
+    monkeypatch.setattr(pool, "import_module", loaded.append)
+    for name in ("json", "json", "csv", "json"):
+        workers.warm_up("brief", name)
+        until(lambda: not any(worker.tasks for worker in workers.lanes["brief"].workers))
+    assert loaded == ["json", "csv"]
+
+
 def test_a_worker_tells_a_bug_from_a_refusal(processes, caplog):
     refused = ended(fitting(processes, whole, "Epochs", 0))
     assert refused.error.startswith("Epochs must be") and not caplog.text

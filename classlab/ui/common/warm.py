@@ -34,6 +34,8 @@ def _get_ready() -> None:
         import_module("classlab.compare.comparison").warm_up()
         for name in SLOW_IMPORTS:
             import_module(name)
+    else:  # Compare opens on our own models, which need no scikit-learn.
+        pool.warm_up("brief", "classlab.compare.scoring")
     import_module("classlab.lessons.contents").prepare()
     gc.freeze()
 
