@@ -115,6 +115,14 @@ def clicks(page: Page) -> Iterator[Row]:
         lambda i: page.locator(f'[data-pick="{i},{i}"]'),
         ".st-key-examples .cl-figure",
     )
+    browser.go(page, "Compare")
+    page.get_by_test_id("stProgress").wait_for(state="detached", timeout=120_000)
+    menu, times = page.get_by_role("button", name="Models and their settings"), []
+    for _ in range(5):
+        times.append(timed_click(page, menu, ".st-key-with_forest"))
+        menu.click()
+        browser.settle(page)
+    yield within("Compare: the menu of models", times, CLICK)
 
 
 def pen(page: Page) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """Small images with crisp pixels: digits, weights and feature maps."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from io import BytesIO
 
@@ -17,7 +17,7 @@ SMALL = 20 * 20 * 4  # Bytes. A page shows up to a hundred such images, again at
 
 
 def png(pixels: Array) -> str:
-    """Grey or RGBA bytes as a data address."""
+    """Grey or RGB bytes, with or without opacity, as a data address."""
     pixels = np.ascontiguousarray(pixels, np.uint8)
     encode = _remembered if pixels.size <= SMALL else _encoded
     return encode(pixels.tobytes(), pixels.shape)
@@ -75,6 +75,20 @@ def tiles(
     width = f"{size / 16:g}rem"
     layout = f"{columns}, minmax(0, {width})" if columns else f"auto-fill, min({width}, 100%)"
     return render("figures/tiles.html", cells=cells, layout=layout)
+
+
+def mosaic(images: Array, names: Mapping[int, str], marked: int, columns: int, size: int) -> Markup:
+    """As `tiles`, for many 20 × 20 images of ink. `names` gives each one's pick and what it shows.
+
+    They are joined into one picture, which a browser loads far sooner than a hundred small ones.
+    """
+    grey = np.clip(images, 0, 1) * 255
+    grey_and_opacity = np.stack([grey, np.full_like(grey, 255)], axis=-1)
+    # Clear cells fill the last row, and a clear pixel parts each cell from the next.
+    cells = np.pad(grey_and_opacity, ((0, -len(images) % columns), (0, 1), (0, 1), (0, 0)))
+    sheet = np.vstack([np.hstack([*row]) for row in np.split(cells, len(cells) // columns)])
+    layout = {"columns": columns, "rems": columns * size / 16, "marked": marked}
+    return render("figures/mosaic.html", source=png(sheet), cells=names.items(), **layout)
 
 
 def strip(row: Array) -> Markup:

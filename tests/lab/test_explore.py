@@ -1,9 +1,11 @@
 """The Data page's figures say true things, whatever the data."""
 
 import re
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
+from PIL import Image
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
@@ -11,6 +13,7 @@ import mlcore
 from classlab.explore import classes, distributions, example, maps, rows
 from classlab.explore.columns import Column
 from classlab.explore.survey import Survey
+from classlab.figures import tiles
 
 NASTY = "<b>x</b>'\""
 
@@ -121,3 +124,16 @@ def test_the_pages_reach_every_row_once():
         seen += map(int, re.findall(r'data-pick="row=(\d+)"', page))
         place = int(re.search(r'place=(\d+)" aria-label="Next rows', page)[1])
     assert seen == np.flatnonzero(survey.data.y != 1).tolist()
+
+
+def test_a_mosaic_puts_each_image_under_its_own_button():
+    images = np.random.default_rng(0).integers(0, 2, (5, 20, 20))
+    html = tiles.mosaic(images, {7 * i: f"<{i}>" for i in range(5)}, 14, columns=3, size=40)
+    sheet = np.array(Image.open(urlopen(re.search(r'src="(.*?)"', html)[1])))
+    assert sheet.shape == (2 * 21, 3 * 21, 2)
+    for i, image in enumerate(images):
+        top, left = 21 * (i // 3), 21 * (i % 3)
+        assert (sheet[top : top + 20, left : left + 20, 0] == 255 * image).all()
+    assert np.count_nonzero(sheet[..., 1]) == images.size  # All else is clear.
+    assert re.findall(r'data-pick="(\d+)"', html) == ["0", "7", "14", "21", "28"]
+    assert 'aria-label="&lt;2&gt;" class="cl-marked"' in html

@@ -46,16 +46,20 @@ def drawn(visit: Visit, count: int) -> tuple[Array, int]:
     return rows, visit.at["row"] if visit.at.get("row", -1) in visit.rows else int(rows[0])
 
 
-def grid(visit: Visit, rows: Array, opened: int, columns: int = 10, size: int = 41) -> None:
+def grid(visit: Visit, rows: Array, opened: int, columns: int = 10, size: int = 44) -> None:
     data = visit.data
-    figure = tiles.tiles(
-        pictures.sources(data, rows),
-        columns=columns,
-        size=size,
-        picks=rows.tolist(),
-        alts=[f"Row {row + 1}, class {data.class_names[data.y[row]]}" for row in rows],
-        marked=(rows == opened).tolist(),
-    )
+    names = {row: f"Row {row + 1}, class {data.class_names[data.y[row]]}" for row in rows.tolist()}
+    if data.pictured:
+        figure = tiles.tiles(
+            pictures.sources(data, rows),
+            columns=columns,
+            size=size,
+            picks=list(names),
+            alts=list(names.values()),
+            marked=(rows == opened).tolist(),
+        )
+    else:
+        figure = tiles.mosaic(mlcore.as_images(data.X[rows]), names, opened, columns, size)
     left, right = st.columns([3, 1])
     with left:
         show.figure(figure, "grid", on_pick=lambda row: visit.pick(f"row={row}"))

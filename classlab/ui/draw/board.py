@@ -14,6 +14,7 @@ from mlcore.handwriting import digits_in_strokes, read_number
 
 
 @st.fragment
+@show.sentences()
 def show_board(source: str, id: str, model: mlcore.Classifier) -> None:
     """A stroke, or a click in here, reruns only this."""
     reader = catalog.pretrained("reader")

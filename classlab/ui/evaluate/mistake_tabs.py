@@ -14,7 +14,12 @@ from classlab.ui.evaluate.case import Case
 from classlab.ui.evaluate.choice import chosen
 
 
+@st.fragment
+@show.sentences()
 def confusion(case: Case) -> None:
+    """A click on a cell reruns only this."""
+    if chosen()["view"] != "confusion":  # A click on an example asked for another tab.
+        st.rerun()
     judged, cell = case.judged, f"cell of {hash(case.subject)}"
     picked, said = chosen().get(cell, ""), judged.answers.predicted
     left, right = st.columns(2, gap="large")
