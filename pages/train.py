@@ -50,21 +50,27 @@ with bench.container(key="settings", gap="xsmall"):
             hint, more = "Run it, and compare with its published figure.", (preset.settings,)
             st.button(preset.title, None, hint, actions.start, more, type="tertiary")
 
-with bench.container(key="watch"):
-    watch.show_run(running, trying)
-
+views = {
+    "Inside": inside.tab,
+    "Steps": results.tab,
+    "Runs": runs.tab,
+    "Sweep": sweep.tab,
+    "Take it away": takeaway.tab,
+    "Models and new files": models.tab,
+}
 with st.container(key="details"):
-    views = {
-        "Inside": inside.tab,
-        "Steps": results.tab,
-        "Runs": runs.tab,
-        "Sweep": sweep.tab,
-        "Take it away": takeaway.tab,
-        "Models and new files": models.tab,
-    }
     name, pane = show.tabs(list(views), "train_tab")
+
+
+def show_tab() -> None:
     with pane, show.sentences():
         views[name]()
+
+
+with bench.container(key="watch"):
+    watch.show_run(running, trying, show_tab if name == "Inside" else lambda: None)
+if name != "Inside":  # Only that one follows the replay. The others' controls rerun the whole page.
+    show_tab()
 
 run = actions.shown()
 kept = {"run": run.id if run else "", "speed": "full" * full_speed}

@@ -22,3 +22,5 @@ def test_a_tree_opens_up_and_follows_the_replay(visit):
     page.keyboard.press("ArrowRight")
     expect(page.locator(".cl-node")).to_have_count(3)
     expect(page.locator(".cl-example")).to_contain_text(f"row {number},")
+    page.locator(".cl-cards button").first.click()
+    expect(page.locator(".cl-example")).not_to_contain_text(f"row {number},")

@@ -23,8 +23,10 @@ def tab() -> None:
             "This run's data set has been deleted, so there are no examples to explain. Its "
             "history and its model can still be downloaded under **Take it away**."
         )
-    elif run:
-        show.live(_view, actions.running, actions.running(), LIVE_FRAME)
+    elif run and actions.running():
+        show.live(_view, actions.running, True, LIVE_FRAME)
+    elif run:  # It is in the replay's fragment, whose rerun would cut off a fragment of its own.
+        _view()
     else:
         st.write(
             "Press **Train**, and the model opens up here: what it learnt, and how it decides."

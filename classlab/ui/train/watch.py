@@ -28,8 +28,8 @@ LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
 
 
-def show_run(running: bool, trying: bool) -> None:
-    """Its parts are placed by their keys, in train.css."""
+def show_run(running: bool, trying: bool, follower: Callable[[], object]) -> None:
+    """Its parts are placed by their keys, in train.css. `follower` is redrawn with the replay."""
     stage, below = st.container(key="stage"), st.container(key="verdict", gap="xsmall")
     latest, run = actions.training(), actions.shown()
     with below:
@@ -57,14 +57,22 @@ def show_run(running: bool, trying: bool) -> None:
             _forewarn()
         controls.split_notes(session.data())
     with st.container(key="replay", horizontal=True, vertical_alignment="center"):
-        if run and not running:
-            _replay(run)
+        slider = st.container() if run and not running else None
         if session.data().holds == "table" and (
             not run or run.settings.data == session.settings().data
         ):
             axes_control(folded=True)
-    with stage:
+
+    @st.fragment
+    def replayed() -> None:
+        if run and slider:
+            with slider:
+                _replay(run)
         show.live(_stage, actions.running, running, FRAME)
+        follower()
+
+    with stage:
+        replayed()
 
 
 def _stage() -> None:
