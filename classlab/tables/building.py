@@ -14,6 +14,7 @@ from classlab.tables.table import Column, Table
 from classlab.tables.wording import count, quoted
 from mlcore import Dataset
 from mlcore.arrays import Array
+from mlcore.data.copies import copies_but_for
 from mlcore.data.datasets import DIGIT_NAMES, PIXEL_NAMES, digit_set
 from mlcore.refusal import Refusal
 from mlcore.text.messages import check_size, encode
@@ -59,6 +60,7 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     if decisions.pixels:
         return _images(columns, rows, y, classes, decisions.pixels, notes)
     notes += remarks.as_read(numbers) + remarks.wild_cells(numbers, table.row_numbers)
+    notes += remarks.nearly_numbers([c for c in columns if decisions.uses[c.name] == TEXT])
 
     if free := [name for name in decisions.features if decisions.uses[name] == WORDS]:
         cells = (table[name].cells for name in free if table[name].cells is not None)
@@ -84,7 +86,9 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     if constant := [column.name for column in columns if column.variety == 1]:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")
     features, places = tuple(decisions.features), table.row_numbers[rows]
-    return Dataset(X.T, y, classes, features, categories, row_numbers=places)
+    dates = [j for j, column in enumerate(columns) if column.date_order]
+    groups = copies_but_for(dates, X.T, y) if dates and not free else None
+    return Dataset(X.T, y, classes, features, categories, groups=groups, row_numbers=places)
 
 
 def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
@@ -109,6 +113,11 @@ def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array
         raise Refusal(f"{name} has {K:,} values, above the limit of {MOST_CLASSES} classes.")
     check_scores(counts.sum(), K)
     if K < 2:
+        if classes and counts.sum() < m:
+            raise Refusal(
+                f"The label {name} is either {quoted(classes)} or empty, and an empty cell is no "
+                "class: write the other class in those cells."
+            )
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
         raise Refusal(f"The label {name} {found}, and learning needs two classes.")
     notes += _merges(label, merged)

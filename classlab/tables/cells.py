@@ -44,7 +44,7 @@ def as_numbers(column: Column, mark: str, unit: str = "") -> Column:
     return _plain(column, mark) or _untidy(column, mark, unit or split_name(column.name)[1], True)
 
 
-def as_dates(column: Column, order: str = "") -> Column | None:
+def as_dates(column: Column, order: str = "", near: float | None = None) -> Column | None:
     """A column read as dates, if most of its first cells are, or if their `order` is known."""
     if column.cells is None:
         return None
@@ -54,7 +54,7 @@ def as_dates(column: Column, order: str = "") -> Column | None:
         if np.isnan(days).sum() >= len(days) / 2:
             return None
     encoded = column.cells.combine_chunks().dictionary_encode()
-    days, order = read_dates(encoded.dictionary.to_pylist(), order)
+    days, order = read_dates(encoded.dictionary.to_pylist(), order, near)
     return replace(_spread(column, encoded, days), date_order=order)
 
 
@@ -126,16 +126,33 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
         text = pc.replace_substring_regex(text, MEASURE, r"\1")  # 5 kg is 5 where all is in kg.
     read = {point: _numbers(text, point) for point in STYLES}
     values, mark = (_preferring(read, mark), mark) if known else _settled(read, mark)
-    values = np.where(pc.ends_with(typed, "%"), values / 100, values)
+    rows = np.bincount(encoded.indices, minlength=len(typed))
+    values, in_shares = _on_one_scale(values, np.asarray(pc.ends_with(typed, "%")), rows, known)
     limited = limited & ~np.isnan(values)
     if not known and np.sum(~np.isnan(values) & ~limited) < 5 * limited.sum():
         values[limited], limited[:] = np.nan, False  # "<30" and ">30" are categories.
     return replace(
         _spread(column, encoded, values),
         mark=mark,
+        in_shares=in_shares,
         units=tuple(filter(None, [*signs, *units])) or column.units,
         limits=tuple(typed.filter(limited).to_pylist()),
     )
+
+
+def _on_one_scale(values: Array, signed: Array, rows: Array, known: bool) -> tuple[Array, bool]:
+    """The values where some are `signed` with %, and whether 81% has become 0.81.
+
+    Beside 81%, 0.71 is a share and 71 is a percentage. If most `rows` are written like 71, they
+    stay so, unless the column is `known` from training, whose scale it is given later.
+    """
+    sized = abs(values) > 0
+    percentages, bare = abs(values[signed & sized]), abs(values[~signed & sized])
+    # A tenth is halfway, as a ratio, between a share and its percentage.
+    if not len(percentages) or not len(bare) or np.median(bare) < np.median(percentages) / 10:
+        return np.where(signed, values / 100, values), bool(signed.any())
+    in_shares = known or rows[signed & sized].sum() >= rows[~signed & sized].sum()
+    return (values / 100 if in_shares else values), bool(in_shares)
 
 
 def _spread(column: Column, encoded: Any, values: Array) -> Column:

@@ -35,7 +35,7 @@ MONTH_NUMBERS = {  # By any start of a name that has three letters or more.
 }
 _TIME = (
     r"(?:,?[ T](?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:\.0+)?)? ?(?P<half>[ap]m)?"
-    r" ?(?:[+-]00:?00|(?-i:Z|UTC|[A-Z]{2,3}T))?)?"
+    r" ?(?-i:Z|UTC|[A-Z]{2,3}T)?(?:[+-]00:?00|(?<=[CT])[+-]00?(?::00)?)?)?"
 )
 _YEAR, _NAME = r"(?P<year>0000|00)", r"(?P<name>[^\W\d_]{3,10})\.?"
 _WEEKDAY = r"(?:[^\W\d_]{2,10}\.?,? )??"
@@ -55,24 +55,36 @@ FORMS = [  # They match a date's shape, in which every digit is 0.
 SHAPE = str.maketrans("123456789", "0" * 9)  # Many different cells have few shapes.
 EXCEL_EPOCH = 25569  # A spreadsheet's serial number for 1 January 1970.
 GENERATION = 30 * 365  # Days. The ways to count a date differ by 70 years or more.
+USUAL_TURN = 35  # Other things being equal, the year 34 is 2034, and 35 is 1935.
+CLEAR_YEARS = 3  # On each side of the turn, if the column has such a gap.
 
 
-def read_dates(texts: list[str], order: str = "") -> tuple[Array, str]:
+def read_dates(texts: list[str], order: str = "", near: float | None = None) -> tuple[Array, str]:
     """Each text's day, or NaN, and the order of day and month that was used.
 
     That is the order in which more of them are dates. Where both fit, it is `order`, or else day
-    first for 1.2.2024, or else the one that keeps the dates closer together.
+    first for 1.2.2024, or else the one that keeps the dates closer together. A year of two digits
+    falls in the century that is `near` a day, or else in the one that keeps the years together.
     """
     texts, shapes = list(map(str.strip, texts)), defaultdict(list)
     for row, text in enumerate(texts):
         shapes[text.translate(SHAPE)].append(row)
+    forms = {
+        shape: form
+        for shape in shapes
+        if "00" in shape and (form := next(filter(None, (f.fullmatch(shape) for f in FORMS)), None))
+    }
+    short_years = {
+        texts[row][slice(*form.span("year"))]
+        for shape, form in forms.items()
+        if len(form["year"]) == 2
+        for row in shapes[shape]
+    }
+    earliest = _earliest_year(short_years, near)
     days, mark = np.full((len(ORDERS), len(texts)), np.nan), ""
-    for shape, rows in shapes.items():
-        if "00" in shape and (
-            form := next(filter(None, (f.fullmatch(shape) for f in FORMS)), None)
-        ):
-            days[:, rows] = _days([texts[row] for row in rows], form)
-            mark = mark or (form["mark"] if "first" in form.groupdict() else "")
+    for shape, form in forms.items():
+        days[:, shapes[shape]] = _days([texts[row] for row in shapes[shape]], form, earliest)
+        mark = mark or (form["mark"] if "first" in form.groupdict() else "")
     if not mark:
         return days[0], order or DAY_FIRST
     preferred = order or (DAY_FIRST if mark == "." else "")
@@ -101,7 +113,17 @@ def as_date(day: float) -> str:
     return (EPOCH + timedelta(seconds=round(day * 86400))).isoformat(" ").removesuffix(" 00:00:00")
 
 
-def _days(texts: list[str], form: re.Match[str]) -> Array:
+def _earliest_year(short_years: set[str], near: float | None) -> int:
+    """The first of the hundred years in which these years of two digits lie."""
+    if near is not None:
+        return EPOCH.year + round(float(np.clip(near, *CALENDAR)) / 365.25) - 50
+    turns = np.arange(100)
+    after = (np.array(list(short_years), int)[:, None] - turns) % 100
+    clear = np.minimum(after, 99 - after).min(axis=0, initial=CLEAR_YEARS)
+    return 1900 + int(max(turns, key=lambda turn: (clear[turn], -abs(turn - USUAL_TURN))))
+
+
+def _days(texts: list[str], form: re.Match[str], earliest_year: int) -> Array:
     """The days of texts that have one shape, in each of the ORDERS."""
     digits = np.array(texts).view(np.int32).reshape(len(texts), -1) - ord("0")
     parts = form.groupdict("")
@@ -113,7 +135,7 @@ def _days(texts: list[str], form: re.Match[str]) -> Array:
 
     year, hour, minute, second = map(number, ("year", "hour", "minute", "second"))
     if len(parts["year"]) == 2:
-        year += np.where(year < 50, 2000, 1900)
+        year = earliest_year + (year - earliest_year) % 100
     if parts["half"]:
         hour = hour % 12 + 12 * (parts["half"].lower() == "pm")
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)

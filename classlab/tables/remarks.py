@@ -12,6 +12,9 @@ from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
 from mlcore.data import letter_case
 
+FEW_BANDS = 10  # So few values such as "18-24" or "2nd" are meant as categories.
+FIGURE_FIRST = re.compile(r"\W{0,3}\d")
+
 
 def shown(value: float, form: str = "") -> str:
     """A value of a column of this `form` as it was read, with no mark between thousands."""
@@ -30,6 +33,22 @@ def stray_words(columns: list[Column]) -> list[str]:
         for column in columns
         if len(column.words)
     ]
+
+
+def nearly_numbers(columns: list[Column]) -> list[str]:
+    """For columns of categories that a user may have meant as numbers, why they are not."""
+    notes = []
+    for column in columns:
+        if column.nominal or not len(column.words):
+            continue
+        words = column.words[:1000].unique().to_pylist()
+        figures = column.variety > FEW_BANDS and all(map(FIGURE_FIRST.match, words))
+        if figures or len(column.present) > len(column.words):
+            notes.append(
+                f"{quoted([column.name])} has values that are not plain numbers, such as "
+                f"{quoted(words[:1])}, so each of its values counts as a category."
+            )
+    return notes
 
 
 def as_read(columns: list[Column]) -> list[str]:

@@ -59,7 +59,7 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     readings = [as_numbers(column, mark, trained.unit) for mark in marks]
     readings = [replace(one, numbers=one.without(trained.missing_code)) for one in readings]
     check_units(column.name, readings[0].units, trained.unit)
-    if "%" in readings[0].units and trained.high > 2 and not trained.in_shares:
+    if readings[0].in_shares and trained.high > 2 and not trained.in_shares:
         readings = [replace(one, numbers=one.numbers * 100) for one in readings]
     fitting = (one for one in readings if trained.is_far(one.present).sum() <= len(one.present) / 2)
     return next(fitting, readings[0])
@@ -67,7 +67,8 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
 
 def _dated(column: Column, trained: Notation) -> Column:
     """Dates as text, or as the numbers that a spreadsheet or a program wrote in their place."""
-    dated = as_dates(column, trained.date_order)
+    earliest, latest = trained.extremes or (trained.low, trained.high)
+    dated = as_dates(column, trained.date_order, (earliest + latest) / 2)
     if dated and (len(dated.present) or not len(dated.words)):
         return dated
     days = from_counts(column.numbers, (trained.low + trained.high) / 2)

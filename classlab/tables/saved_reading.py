@@ -28,7 +28,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     whole: bool = False
     unit: str = ""
     date_order: str = ""
-    in_shares: bool = False  # Whether its cells had a % sign, so that 90% was read as 0.9.
+    in_shares: bool = False
     missing_code: float | None = None  # Such as -999.
     clock: bool = False
     extremes: tuple[float, float] | None = None  # The range with the wild cells, if there were any.
@@ -105,9 +105,8 @@ def _notation(column: Column) -> Notation:
     low, high = (Column("", np.delete(column.numbers, wild)) if len(wild) else column).extent
     unit = column.units[0] if column.units and not column.mixed_units else ""
     unit = unit or split_name(column.name)[1]
-    shares = "%" in column.units and any("%" in cell for cell in column.texts(200))
     whole, code = bool(column.whole), column.missing_code
-    written = column.mark, whole, unit, column.date_order, shares, code, column.clock
+    written = column.mark, whole, unit, column.date_order, column.in_shares, code, column.clock
     beyond = np.setdiff1d(column.numbers[wild], [] if code is None else [code])
     extremes = (min(low, float(beyond[0])), max(high, float(beyond[-1]))) if len(beyond) else None
     return Notation(low, high, *written, extremes, len(np.setdiff1d(beyond, CODES)) >= TAIL)

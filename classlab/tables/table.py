@@ -35,6 +35,7 @@ class Column:
     aside: str = ""  # Why it is no feature, where the file itself says so.
     mark: str = "."  # The decimal mark with which the likes of 1.234 were read.
     units: tuple[str, ...] = ()  # Those written in the cells, or in a row below the name.
+    in_shares: bool = False  # Whether its cells had a % sign, so that 90% was read as 0.9.
     date_order: str = ""  # Where the cells are dates, and `numbers` are their days.
     clock: bool = False  # Whether the cells are times such as 08:15, and `numbers` their hours.
     limits: tuple[str, ...] = ()  # Cells such as "<0.5", which were read as their limit.

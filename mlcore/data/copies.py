@@ -64,8 +64,13 @@ def find_copies(X: Array, y: Array) -> Array | None:
     Copies may differ in one column that is different in every row, such as a time stamp.
     """
     stamps = list(islice(_stamps(X), 2)) if X.shape[1] > WIDE else []
-    if len(stamps) != 1:
-        return _exact_copies(X, y)
+    return copies_but_for(stamps, X, y) if len(stamps) == 1 else _exact_copies(X, y)
+
+
+def copies_but_for(stamps: list[int], X: Array, y: Array) -> Array | None:
+    """As `find_copies`, for rows that may differ in the columns `stamps`, like resent forms."""
+    if len(stamps) == X.shape[1]:
+        return None
     groups = _exact_copies(np.delete(X, stamps, axis=1), y)
     # A few large groups are kinds of things, and the column that differs is a real measurement.
     return (

@@ -1,5 +1,7 @@
 """Tables that invite a wrong reading, or a score that is too good."""
 
+from io import BytesIO
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -159,3 +161,75 @@ def test_what_surrounds_a_table_is_skipped(dataset, xlsx, below):
 @pytest.mark.parametrize("last", ["Average,3,yes", "Max,3,yes", "\nPoor,3,no"])
 def test_a_last_row_of_data_is_kept(last):
     assert tables.read(("a,b,c\n" + "Good,1,yes\nBad,2,no\n" * 5 + last).encode()).rows == 11
+
+
+def days(dates):
+    return pd.DatetimeIndex(dates).to_numpy("datetime64[s]").astype(float) / 86400
+
+
+@pytest.mark.parametrize(
+    "years", [(1945, 2005), (1925, 2005), (1920, 1960), (1935, 1949), (1990, 2030), (2024, 2038)]
+)
+def test_years_of_two_digits_stay_together(dataset, years):
+    born = pd.date_range(f"{years[0]}-01-13", f"{years[1]}-12-13", M).floor("D")
+    data, _, _ = dataset(csv(born=born.strftime("%d/%m/%y"), a=A, label=Y))
+    assert (data.X[:, 0] == days(born)).all()
+
+
+def test_a_new_files_years_fall_in_the_century_of_training(dataset):
+    born = pd.date_range("1920-01-13", "1960-12-13", M).floor("D")
+    data, _, _ = dataset(csv(born=born.strftime("%d/%m/%y"), label=1 * (born.year > 1940)))
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    answers = tables.predict(model, csv(born=["14/02/22", "14/02/25"])).to_csv()
+    assert pd.read_csv(BytesIO(answers)).iloc[:, 2].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("zone", ["GMT+1", "GMT-10", "GMT+5:30", "EST"])
+def test_a_forms_time_stamps_are_dates(dataset, zone):
+    sent = pd.date_range("2026-03-01 09:00", periods=M, freq="137min")
+    data, _, _ = dataset(csv(sent=sent.strftime(f"%Y/%m/%d %I:%M:%S %p {zone}"), a=A, label=Y))
+    assert data.X[:, 0] == pytest.approx(days(sent), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("every", "other", "scale"), [(9, "{}", 1), (1.2, "{}", 0.01), (2, "0.{}", 0.01)]
+)
+def test_percentages_with_and_without_their_sign_share_a_scale(dataset, every, other, scale):
+    marks = np.random.default_rng(0).integers(30, 99, M)
+    typed = [f"{mark}%" if i % every < 1 else other.format(mark) for i, mark in enumerate(marks)]
+    assert dataset(csv(mark=typed, label=Y))[0].X[:, 0] == pytest.approx(scale * marks)
+
+
+def test_a_form_that_was_sent_twice_stays_on_one_side(dataset):
+    rows = np.r_[:M, :40]
+    sent = pd.date_range("2026-03-01", periods=len(rows), freq="7min")
+    data, _, _ = dataset(csv(sent=sent, a=A[rows], b=B[rows], kind=KINDS[rows], label=Y[rows]))
+    assert (data.groups == rows).all()
+    assert dataset(csv(sent=sent[:M], a=A.round(1), kind=KINDS, label=Y))[0].groups is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        (["0", "1", "2", "3+"], True),
+        ([f"{n}/15" for n in range(15)], True),
+        (["1st", "2nd"], False),
+    ],
+)
+def test_the_preview_says_when_figures_became_categories(dataset, typed, said):
+    _, notes, _ = dataset(csv(a=A, figure=np.resize(typed, M), label=Y))
+    assert ("counts as a category" in notes) == said
+
+
+def test_a_label_that_is_a_cross_or_nothing_is_refused_for_that(dataset):
+    with pytest.raises(ValueError, match="either “x” or empty"):
+        dataset(csv(a=A, label=np.where(Y, "x", "")), "label")
+
+
+def test_a_surveys_row_of_json_is_not_its_header(dataset):
+    ids = ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(3))
+    content = (
+        f"Q1,Q2,Q3\nAge,Height,Result\n{ids}\n".encode() + csv(a=A, b=B, y=Y).split(b"\n", 1)[1]
+    )
+    data, _, _ = dataset(content)
+    assert (data.feature_names, len(data.y)) == (("Age", "Height"), M)

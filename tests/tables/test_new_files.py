@@ -104,7 +104,7 @@ def test_another_unit_is_refused(fit, name, trained, new):
 @pytest.mark.parametrize(
     ("trained", "usual", "cell", "cause"),
     [
-        ("{}%", "20%", "70", "% sign"),
+        ("{}%", "0.2", "70", "% sign"),
         ("{}00", "2000", "7", "1000 times too small"),
         ("{}", "20", "999", "code"),
     ],

@@ -176,8 +176,8 @@ def filled(row: Row) -> int:
 
 
 def _names_in(row: Row) -> int:
-    """How many cells could be names. Units often come in brackets."""
-    return len({cell for cell in row if cell[:1] not in "([" and not is_unit(cell)})
+    """How many cells could be names. Units often come in brackets, and surveys add JSON."""
+    return len({cell for cell in row if cell[:1] not in "([{" and not is_unit(cell)})
 
 
 def _numbers(cells: Row) -> int:
