@@ -10,6 +10,7 @@ from classlab.catalog import DATA
 from classlab.experiment.presets import PRESETS
 from classlab.experiment.settings import TITLES, Settings
 from classlab.runs import record, sweeps
+from classlab.ui.common import component, show
 from classlab.ui.train import actions
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore
@@ -258,3 +259,11 @@ def test_typed_settings_come_back_with_their_model(visit):
     assert choose("softmax").lam == 7
     assert (choose("network").lam, test.session_state.settings.hidden) == (7, (9, 4))
     assert choose("tree").value("max_depth") == 3
+
+
+def test_a_click_on_a_figure_that_has_left_the_page_is_passed_over(monkeypatch):
+    mounted, picks = {}, []
+    monkeypatch.setattr(component, "mount", lambda *_, **callbacks: mounted.update(callbacks))
+    show.figure("<p>", "gone", picks.append)
+    mounted["on_pick_change"]()
+    assert picks == []

@@ -98,7 +98,8 @@ def _prompts_box(teacher: Teacher) -> Callable[[], bool]:
 
     def take_up() -> bool:
         teacher.catch_up()
-        typed = st.session_state.class_new_prompts = prompts.parse(st.session_state[key])
+        text = st.session_state.get(key, ", ".join(teacher.room.prompts))
+        typed = st.session_state.class_new_prompts = prompts.parse(text)
         if typed != teacher.room.prompts and teacher.room.used:
             ask(teacher, "prompts")
             return False

@@ -31,7 +31,7 @@ def axes_control(folded: bool = False) -> None:
     keys = [session.key_showing(f"{name}_{settings.data}", value) for name, value in values.items()]
 
     def moved(_: object) -> None:
-        across, up, only = (state[key] for key in keys)
+        across, up, only = map(state.get, keys, values.values())
         state[f"axes_{settings.data}"] = across, up
         controls.change("columns", tuple(dict.fromkeys([across, up])) if only else ())
 

@@ -27,7 +27,8 @@ def figure(html: str, key: str, on_pick: Callable[[str], object] | None = None) 
     """
 
     def picked() -> None:
-        if on_pick and (pick := st.session_state[key].get("pick")) is not None:
+        # A quick click may come from a figure that has just left the page, and has no state.
+        if on_pick and (pick := st.session_state.get(key, {}).get("pick")) is not None:
             on_pick(pick)
 
     component.mount(key, FIGURE, ("figure.js",), html.encode(), on_pick_change=picked)

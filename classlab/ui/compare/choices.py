@@ -57,7 +57,8 @@ def _kept(name: str, options: Collection[str], default: str) -> str:
 
 def _keep(name: str) -> None:
     """A widget's callback."""
-    _chosen()[name] = write(st.session_state[name])
+    if name in st.session_state:
+        _chosen()[name] = write(st.session_state[name])
 
 
 def _is_on(name: str, default: bool) -> bool:

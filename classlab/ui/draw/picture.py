@@ -24,7 +24,7 @@ def picture(source: str, switches: Mapping[str, bool]) -> list[handwriting.Writt
     kept = state.setdefault("pictures", {})  # A widget forgets its file when it is out of sight.
     common: dict[str, Any] = {
         "key": source,
-        "on_change": lambda: kept.update({source: state[source]}),
+        "on_change": lambda: kept.update({source: state.get(source, kept.get(source))}),
     }
     if source == "Camera":
         st.camera_input("Hold a digit or a number up to the camera", **common)
