@@ -95,24 +95,30 @@ def recall(y, predicted):
 
 
 if __name__ == "__main__":
+    from contextlib import suppress
+
     from scipy.io import loadmat
 
     data = loadmat("ex4data1.mat")
     X, y = data["X"][::5], data["y"].ravel()[::5].astype(int)
     X_new, y_new = data["X"][1::25], data["y"].ravel()[1::25].astype(int)
 
-    Theta1, Theta2 = random_weights(400, 25), random_weights(25, 10)
-    for _ in range(300):
-        slopes1, slopes2 = backpropagation(Theta1, Theta2, X, y, 1.0)
-        Theta1, Theta2 = Theta1 - 2 * slopes1, Theta2 - 2 * slopes2
-    print(f"The network's cost, on its training rows: {nn_cost(Theta1, Theta2, X, y, 1.0):.3f}")
+    print("Each part of this script runs once its functions are written.")
+    with suppress(NotImplementedError):
+        Theta1, Theta2 = random_weights(400, 25), random_weights(25, 10)
+        for _ in range(300):
+            slopes1, slopes2 = backpropagation(Theta1, Theta2, X, y, 1.0)
+            Theta1, Theta2 = Theta1 - 2 * slopes1, Theta2 - 2 * slopes2
+        print(f"The network's cost, on its training rows: {nn_cost(Theta1, Theta2, X, y, 1.0):.3f}")
 
-    said = np.ravel(nearest_neighbours(X, y, X_new, 3))
-    print(f"Three neighbours, on held-out rows: {np.mean(said == y_new):.1%}")
+    with suppress(NotImplementedError):
+        said = np.ravel(nearest_neighbours(X, y, X_new, 3))
+        print(f"Three neighbours, on held-out rows: {np.mean(said == y_new):.1%}")
 
-    eights, said_eight = 1 * (y_new == 8), 1 * (said == 8)
-    print(f"Their precision for the digit 8: {precision(eights, said_eight):.1%}")
-    print(f"Their recall for the digit 8: {recall(eights, said_eight):.1%}")
+        eights, said_eight = 1 * (y_new == 8), 1 * (said == 8)
+        print(f"Their precision for the digit 8: {precision(eights, said_eight):.1%}")
+        print(f"Their recall for the digit 8: {recall(eights, said_eight):.1%}")
 
-    feature, threshold = best_split(X[::10].round(1), y[::10])
-    print(f"A tree would first ask whether pixel {feature} is at most {threshold:.2f}.")
+    with suppress(NotImplementedError):
+        feature, threshold = best_split(X[::10].round(1), y[::10])
+        print(f"A tree would first ask whether pixel {feature} is at most {threshold:.2f}.")

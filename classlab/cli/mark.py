@@ -20,6 +20,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("marks.csv"), help="default: marks.csv")
     add_exercise_option(parser)
     parser.add_argument(
+        "--only",
+        type=lambda names: names.replace(",", " ").split(),
+        default=[],
+        metavar="FUNCTIONS",
+        help="mark just these, such as precision,recall",
+    )
+    parser.add_argument(
         "--seconds",
         type=float,
         default=Limits.seconds,
@@ -42,7 +49,8 @@ def run(args: Namespace) -> int:
     if not found:
         raise Refusal(f"There is no student's work in {args.folder}.")
     with progress("Marking") as advance:
-        marks = mark_all(found, Limits(args.seconds, args.memory), args.exercise, advance)
+        limits = Limits(args.seconds, args.memory)
+        marks = mark_all(found, limits, args.exercise, advance, args.only)
     saved = saving.save(marks, args.out)
 
     marked = sum(mark.score is not None for mark in marks)

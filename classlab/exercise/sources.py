@@ -60,6 +60,11 @@ def read(path: Path) -> Source:
     source, is_notebook = Source(path), path.suffix.lower() == ".ipynb"
     pieces = _cells(path) if is_notebook else {str(path): path.read_text("utf-8-sig", "replace")}
     for name, text in pieces.items():
+        if "\0" in text:
+            source.errors.append(
+                f"Python cannot read {name}, which may be UTF-16: save it as UTF-8."
+            )
+            continue
         linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
         try:
             source.statements += [(name, statement) for statement in _parse(text, name)]

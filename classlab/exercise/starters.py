@@ -10,6 +10,7 @@ from classlab.exercise.ex3.regression import SIGMOID
 from classlab.exercise.ex4.exercise import EX4
 from classlab.exercise.parameters import spelling
 from classlab.exercise.tasks import Exercise
+from mlcore.refusal import Refusal
 
 EXERCISES = {exercise.number: exercise for exercise in (EX3, EX4)}
 DEFINED = re.compile(r"def +(\w+) *\(")  # Also in a notebook's JSON, or beside a syntax error.
@@ -39,6 +40,20 @@ def for_path(path: Path) -> list[int]:
             for file in folders.files(path)
         ]
     )
+
+
+def with_tasks(names: Collection[str], chosen: int | None) -> int | None:
+    """The `chosen` exercise, or else the only one that has these tasks."""
+    tasks = {
+        number: [task.name for task in exercise.tasks if not task.part_of]
+        for number, exercise in EXERCISES.items()
+        if chosen in (None, number)
+    }
+    fitting = [number for number, known in tasks.items() if set(names) <= set(known)]
+    if not fitting:
+        lists = "; ".join(f"exercise {n} has {', '.join(known)}" for n, known in tasks.items())
+        raise Refusal(f"Name functions of one starter: {lists}.")
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def tasks_in(code: str) -> set[str]:

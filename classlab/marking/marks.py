@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from classlab.exercise import Report, Status, Verdict
+from classlab.exercise import Report, Status, Verdict, starters
 from classlab.marking.entries import Submission
 from classlab.marking.supervising import Limits, results
 from classlab.marking.worker import Result
@@ -52,8 +52,13 @@ def mark_all(
     limits: Limits,
     exercise: int | None = None,
     progress: Callable[[float], object] = lambda share: None,
+    only: Sequence[str] = (),
 ) -> list[Mark]:
-    """Work that could answer either starter is held to the one that most of the class answers."""
+    """Work that could answer either starter is held to the one that most of the class answers.
+
+    If `only` names some of a starter's functions, the others neither earn nor cost a mark.
+    """
+    exercise = starters.with_tasks(only, exercise)
     runnable, found = [submission for submission in submissions if submission.code], {}
     for submission, result in results(runnable, limits, exercise):
         found[submission] = result
@@ -64,6 +69,9 @@ def mark_all(
     found |= results(
         [s for s, report in reports.items() if usual in report.alternatives], limits, usual
     )
+    for result in found.values():
+        if only and (report := result.report) is not None:
+            report.verdicts = {name: v for name, v in report.verdicts.items() if name in only}
     return [_mark(submission, found.get(submission), usual) for submission in submissions]
 
 
@@ -85,7 +93,7 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
     strays = report.strays if report.written < len(report.verdicts) and not blocked else []
     remarks = {
         "Some of its code has a syntax error, and could not be read.": report.trouble,
-        "None of the starter's functions is written.": not report.written and not report.trouble,
+        "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
         f"Look by hand at {', '.join(strays)}, which fit no task and earned nothing.": strays,
         f"It answers exercise {report.exercise}, unlike most.": usual

@@ -31,6 +31,10 @@ def by_student(files: Sequence[Handed]) -> tuple[list[Submission], list[str]]:
             known[label.id, label.student].append((label, entry))
     others = [entry for entry in entries if entry.name not in labels]
     found = [*map(_from_platform, known.values()), *_by_name(filter(_is_work, others))]
+    folders = {file.path[:-1] for file in files}
+    drafters = {f[len(path)] for path in drafts for f in folders if f[: len(path)] == path != f}
+    for student in drafters - {submission.student for submission in found}:
+        found.append(Submission(student, "", [], [], ["They have a draft, but handed nothing in."]))
     _tell_apart(found)
     for submission in found:
         keep_last_version(submission)

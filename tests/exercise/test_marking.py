@@ -208,3 +208,24 @@ def test_a_busy_computer_is_told_from_code_that_waits_or_never_ends(share, stopp
 
     watch = supervising._Watch(Family(), supervising.Limits(), 300)
     assert any(watch.look() for _ in range(int(100 / supervising.LOOK))) == stopped
+
+
+def test_one_weeks_functions_are_marked_by_themselves(tmp_path, capsys):
+    write(tmp_path, {"ana.py": PRECISION + CODE.replace("-z", "z"), "ben.py": CODE})
+    rows = marked(tmp_path, "--only", "precision,recall")
+    assert [(row["mark"], row["out_of"]) for row in rows.values()] == [("1", "2"), ("0", "2")]
+    assert "sigmoid" not in rows["ana"] and not rows["ana"]["mistakes"]
+    assert main(["mark", str(tmp_path), "--only", "softmax,recall"]) != 0
+    assert "Name functions of one starter" in capsys.readouterr().err
+
+
+def test_a_student_with_only_a_draft_has_a_row(tmp_path):
+    handed = {f"{place} files/{name}/HW/ex3.py": CODE for place, name in
+              [("Submitted", "Ana"), ("Submitted", "Ben"), ("Working", "Ana"), ("Working", "Cy")]}  # fmt: skip
+    found, _ = submissions.by_student(unpacking.read(write(tmp_path, handed)))
+    assert [(one.student, len(one.code)) for one in found] == [("Ana", 1), ("Ben", 1), ("Cy", 0)]
+
+
+def test_a_script_in_utf_16_is_told_how_to_save_it(tmp_path):
+    marked(write(tmp_path, {"ana.py": CODE.encode("utf-16")}))
+    assert "save it as UTF-8" in (tmp_path / "marks-feedback/ana.txt").read_text("utf-8")

@@ -149,6 +149,7 @@ EDITS = {
     "softmax": [
         (M.OVERFLOW, *NAIVE),
         (M.OVERFLOW, "Z.max(", "Z.mean("),
+        (M.OVERFLOW, "Z.max(axis=1, keepdims=True)", "Z[:, :1]"),
         (M.CUT_OFF, NAIVE[0], "np.clip(Z, -500, 500)"),
         (M.SOFTMAX_AXIS, "E.sum(axis=1", "E.sum(axis=0"),
         (M.SOFTMAX_AXIS, "axis=1, keepdims", "axis=0, keepdims"),

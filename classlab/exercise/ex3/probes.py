@@ -14,8 +14,12 @@ from classlab.exercise.variations import SURE
 COURSE_ROWS, COURSE_PIXELS, COURSE_HIDDEN = 5000, 400, 25
 LATE_LABELS = (5, 10)  # Their groups lie opposite each other.
 HUGE_SIGMOID = {"z": np.array([[-700.0, 1000.0], [-50.0, 50.0]])}
-# Rows that overflow with no shift, with the mean for a shift, and with one shift for all.
-HUGE_SOFTMAX = {"Z": np.array([[1000.0, 999, -1000], [1000, -999, -1000], [-998, -1000, -997]])}
+# Rows that overflow with no shift, with a shift by the mean or first score, and with one for all.
+HUGE_SOFTMAX = {
+    "Z": np.array(
+        [[1000.0, 999, -1000], [1000, -999, -1000], [-999, 1000, -1000], [-998, -1000, -997]]
+    )
+}
 
 
 def logistic(m: int, n: int, lam: float) -> Values:

@@ -13,6 +13,7 @@ from mlcore.arrays import Array
 
 # A standard deviation. The course's is 0.07, and the usual rules give up to 0.2.
 WIDEST_START = 0.5
+MOST_CORRELATION = 0.3  # Among a thousand random weights, that is ten standard deviations.
 
 
 def sigmoid_gradient(z: Array, made: Made = ()) -> Array:
@@ -24,6 +25,12 @@ def sigmoid_gradient(z: Array, made: Made = ()) -> Array:
 
 def _shape(case: Values) -> tuple[int, int]:
     return case["outputs"], case["inputs"] + 1
+
+
+def _has_pattern(weights: Array) -> bool:
+    """Whether a weight follows from the one before it, in its row or in its column."""
+    pairs = ((W[:, :-1].ravel(), W[:, 1:].ravel()) for W in (weights, weights.T))
+    return any(abs(np.corrcoef(*pair)[0, 1]) > MOST_CORRELATION for pair in pairs)
 
 
 def _judge_start(attempt: Attempt) -> Verdict:
@@ -39,6 +46,7 @@ def _judge_start(attempt: Attempt) -> Verdict:
         M.SAME_START: len(np.unique(weights, axis=0)) < len(weights),
         M.ONE_SIDED_START: weights.min() >= 0 or weights.max() <= 0,
         M.LARGE_START: not weights.std() < WIDEST_START,
+        M.PATTERNED_START: _has_pattern(weights),
     }
     made = tuple(mistake for mistake, found in faults.items() if found)[:1]
     return Verdict(Status.WRONG if made else Status.RIGHT, made)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from classlab.exercise.ex3.habits import K
 from classlab.exercise.ex3.reference import Made
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.tasks import Habit, Task, Values
-from classlab.exercise.variations import more_rows
+from classlab.exercise.variations import Variation, more_rows
 from mlcore.arrays import Array
 
-LABELS = np.arange(1, 4)
+LABELS = np.arange(1, K + 1)
 CLEAR_GAP = 0.01  # Between the last voter's squared distance and the next, far beyond rounding.
 
 
@@ -46,7 +47,7 @@ def predict(X_train: Array, y_train: Array, X_new: Array, k: int, made: Made = (
 def _probe(k: int) -> Values:
     """Labels at random, so that every voter matters, and only new rows at which nothing is tied."""
     rng = np.random.default_rng(k)
-    X_train, y_train = rng.normal(0.4, (1, 1.6, 0.7), (37, 3)), rng.choice(LABELS, 37)
+    X_train, y_train = rng.normal(0.4, (1, 1.6, 0.7), (37, 3)), rng.choice(LABELS[:3], 37)
     X_new = rng.normal(0.4, 1, (240, 3))
     nearest = np.sort(_distances(X_train, X_new))
     clear = nearest[:, k] - nearest[:, k - 1] > CLEAR_GAP
@@ -69,7 +70,12 @@ NEIGHBOURS = Task(
         M.VOTES_RETURNED, M.PLACE_RETURNED,
     ],
     habits=[[Habit("It takes one new row at a time.", M.ONE_ROW_ONLY, each="X_new")]],
-    variations=[more_rows("X_train", "y_train", counts=("k",)), more_rows("X_new")],
+    variations=[
+        more_rows("X_train", "y_train", counts=("k",)),
+        more_rows("X_new"),
+        Variation(M.FEW_LABELS, lambda case, _: {"y_train": 3 * case["y_train"]}),
+        Variation(M.EQUAL_ROW_SKIPPED, lambda case, _: {"X_new": case["X_train"][:20], "k": 1}),
+    ],
     misfit=lambda message: None,
     most_at_once=2,
 )  # fmt: skip

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
@@ -9,9 +10,12 @@ from typing import Any
 import numpy as np
 
 from classlab.exercise import answers
-from classlab.exercise.conventions import Candidate
+from classlab.exercise.conventions import Attempt, Candidate
 from classlab.exercise.ex3.reference import Made
+from classlab.exercise.matching import contrast
 from classlab.exercise.mistakes import Mistake as M
+from classlab.exercise.report import Status, Verdict
+from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit, Task, Values
 from classlab.exercise.variations import more_rows
 from mlcore.arrays import Array
@@ -86,6 +90,35 @@ def probe(seed: int) -> Values:
     columns = [np.r_[np.arange(VALUES), rng.integers(VALUES, size=14)] for _ in range(FEATURES)]
     X = LOWEST + STEP * rng.permuted(np.transpose(columns), axis=0)
     return {"X": X, "y": rng.choice([1, 2, 3], len(X), p=[0.45, 0.35, 0.2])}
+
+
+def _uneven(seed: int) -> Values:
+    """Each feature has values of its own, in tight clusters that lie far apart."""
+    rng, m = np.random.default_rng(seed), 30
+    gaps = rng.choice([1, 100], (m, FEATURES), p=[0.8, 0.2])
+    X = LOWEST + STEP * rng.permuted(gaps.cumsum(axis=0), axis=0)
+    return {"X": X, "y": rng.integers(1, 4, m)}
+
+
+def _try_uneven(attempt: Attempt, verdict: Verdict) -> None:
+    """On a grid, even a search that misses gaps finds the best. Here any of the best will do."""
+    with suppress(TooSlow):
+        for case in map(_uneven, SEEDS):
+            answer = attempt.call(case).answer if verdict.status == Status.RIGHT else None
+            if answer is not None and answer.shape == (2,) and not _is_best(case, *answer):
+                verdict.refute(M.GAPS_MISSED, contrast(attempt.candidate.task, case, answer))
+
+
+def _is_best(case: Values, feature: float, threshold: float) -> bool:
+    """By either measure, with the threshold anywhere in its gap, the ends included."""
+    for measure in (gini, entropy):
+        found = splits(case["X"], case["y"], measure)
+        least = min(found)[0]
+        for j, middle in (split for score, *split in found if score < least + 1e-9):
+            half_gap = np.abs(case["X"][:, int(j)] - middle).min()
+            if j == feature and abs(threshold - middle) < half_gap + STEP / 4:
+                return True
+    return False
 
 
 def _split_in(result: Any, given: Values) -> Array | None:
@@ -174,6 +207,7 @@ SPLIT = Task(
     ],
     misfit=lambda message: None,
     read=_split_in,
+    review=_try_uneven,
     leeway=STEP / 2,
     variations=[more_rows("X", "y")],
     as_stated=_split_as_stated,
