@@ -21,7 +21,7 @@ from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
 FINE, COARSE = 100, 64  # Cells a side. Few will do if the plane is small, or the scores smooth.
-MOST_VOTES = 120_000  # Cells × neighbours, which take about 20 ms to find.
+MOST_VOTES = 80_000  # Cells × neighbours, which take about 15 ms to find.
 EPOCHS_AT_ONCE = 400  # For the network among all models, which starts afresh at every change.
 MAIN = "main"  # The large plane's name. A small one has its model's.
 
