@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 import mlcore
+from classlab.experiment.measuring import is_logistic_regression
 from classlab.figures import tiles
+from classlab.figures.text import chance, count
 from classlab.inside import layers, on_plane, parts, weight_pictures
 from classlab.inside.subject import Choice, Focus, Panel
 
@@ -14,8 +16,7 @@ GLANCE_TITLE = "Each class's weights, slightly blurred. Green is for, and pink a
 
 
 def view(focus: Focus) -> list[Panel]:
-    model = focus.subject.model
-    panels = [_weights(focus), _lead(focus), layers.diagram(focus, model.unpack(model.theta_), [])]
+    panels = [_weights(focus), _lead(focus), _diagram(focus)]
     if focus.subject.text:
         del panels[1]  # The words' pushes are that sum.
     if focus.subject.has_plane:
@@ -42,6 +43,20 @@ def _grid(pipeline: mlcore.Pipeline, outlines: Sequence[str] = ()) -> Markup:
     columns = min(len(images), 4 if len(images) <= 12 else 5)
     names = pipeline.classes_.tolist()
     return tiles.tiles(images, names, columns=columns, size=220, outlines=outlines)
+
+
+def _is_single(focus: Focus) -> bool:
+    return is_logistic_regression(focus.subject.model, len(focus.subject.names))
+
+
+def _diagram(focus: Focus) -> Panel:
+    model = focus.subject.model
+    panel = layers.diagram(focus, model.unpack(model.theta_), [])
+    if not _is_single(focus):
+        return panel
+    title = f"One logistic regression, with {count(model.n_parameters // 2, 'parameter')}"
+    mirrored = "One class's weights are the other's with the signs changed, so they count once."
+    return panel._replace(title=title, note=f"{panel.note} {mirrored}")
 
 
 def _weights(focus: Focus) -> Panel:
@@ -84,10 +99,15 @@ def _lead(focus: Focus) -> Panel:
     subject, (Theta,) = focus.subject, focus.subject.model.unpack(focus.subject.model.theta_)
     gap = Theta[focus.answer].astype(float) - Theta[focus.rival]
     answer, rival = subject.names[focus.answer], subject.names[focus.rival]
+    total = "the gap between the two scores"
     note = "Each line is the difference of the two classes' weights, times the example's value"
+    if _is_single(focus):
+        gap, sure = gap / 2, chance(focus.probabilities[focus.answer])
+        total = f"the log-odds of {answer}, which the sigmoid turns into {sure}"
+        note = f"Each line is a weight for {answer}, times the example's value"
     return Panel(
         f"Why {answer} and not {rival}?",
-        "A score is a bias plus weights times values. The total is the gap between the two scores.",
+        f"A score is a bias plus weights times values. The total is {total}.",
         parts.ledger(focus, ("bias", gap[0]), gap[1:] * focus.x),
         f"{note}{subject.inputs.scaling}.",
     )

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from scipy import signal, stats
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
@@ -142,6 +143,16 @@ def test_weights_stand_by_their_names_and_add_up(kind, subject_of, look, birds):
     Z = model.class_scores(seen.focus.x)[0]
     assert total == pytest.approx(Z.max() - Z[seen.focus.rival], abs=0.006)
     assert sum(terms) == pytest.approx(total, abs=0.06)
+
+
+def test_two_classes_add_up_to_the_log_odds_of_logistic_regression(subject_of, look, iris):
+    subject = subject_of("one-vs-all", iris.take(np.arange(50, 150)))
+    twin = LogisticRegression(tol=1e-8).fit(subject.rows.X, subject.rows.y)
+    for row in (2, 20):
+        seen = look(subject, row)
+        log_odds = twin.decision_function(seen.focus.x[None])[0]
+        assert seen.numbers("Why")[-1] == pytest.approx(abs(log_odds), abs=0.03)
+    assert "with 5 parameters" in seen.words("logistic regression")
 
 
 def test_the_diagram_has_the_networks_sizes_and_answer(subject_of, look, iris):
