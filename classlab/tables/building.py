@@ -83,7 +83,12 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     if missing.any():
         gappy = [column.name for column, gaps in zip(columns, missing, strict=True) if gaps]
         notes.append(f"{count(missing.sum(), 'missing value')} in {quoted(gappy)}.")
-    if constant := [column.name for column in columns if column.variety == 1]:
+    constant = [
+        column.name
+        for column, gaps in zip(columns, missing, strict=True)
+        if column.variety == 1 and not (gaps and decisions.uses[column.name] == TEXT)
+    ]
+    if constant:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")
     features, places = tuple(decisions.features), table.row_numbers[rows]
     dates = [j for j, column in enumerate(columns) if column.date_order]

@@ -17,6 +17,7 @@ from mlcore.arrays import Array
 
 NUMBER_FIRST = re.compile(rf"[^a-zA-Z0-9]{{0,9}}(?:(?:{CURRENCY})[^a-zA-Z0-9]{{0,9}})?[0-9]")
 _GAPS, _BLANKS, _NO_TEXT = pa.array(GAPS), pa.array(BLANKS), pa.scalar(None, pa.string())
+SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.
 FEW_TIMES = 20  # So few, if they repeat, are categories: a timetable's slots, or ratios as 1:10.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
@@ -29,6 +30,8 @@ TIDYING = [  # The characters that call for a rewrite, its pattern, and what it 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
     column = Column(name, np.empty(0), pa.chunked_array(cells))
+    if _are_school_classes(column.cells):
+        return replace(column, numbers=np.full(len(cells), np.nan), words=_filled(column.cells))
     tidy = _plain(column, mark) or as_dates(column) or as_times(column)
     column = tidy or _untidy(column, mark, split_name(name)[1])
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
@@ -70,6 +73,17 @@ def as_times(column: Column, known: bool = False) -> Column | None:
     encoded = column.cells.combine_chunks().dictionary_encode()
     hours = read_times(encoded.dictionary.to_pylist())
     return None if np.isnan(hours).all() else replace(_spread(column, encoded, hours), clock=True)
+
+
+def _are_school_classes(cells: Any) -> bool:
+    """They would otherwise be read as 7 amperes, or as 2 × 10¹."""
+    if not any(SCHOOL_CLASS.fullmatch(cell.strip()) for cell in cells[:10].to_pylist()):
+        return False
+    return all(SCHOOL_CLASS.fullmatch(cell.strip()) for cell in _filled(cells).unique().to_pylist())
+
+
+def _filled(cells: Any) -> Any:
+    return cells.filter(pc.invert(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), _GAPS)))
 
 
 def _plain(column: Column, mark: str) -> Column | None:

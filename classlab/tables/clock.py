@@ -1,4 +1,4 @@
-"""Times of day and durations, such as 08:15 or 1:02:30, as numbers: 08:15 is 8.25."""
+"""Times of day and durations, such as 08:15, 8h15 or 1:02:30, as numbers: 08:15 is 8.25."""
 
 import re
 
@@ -7,13 +7,15 @@ import numpy as np
 from mlcore.arrays import Array
 
 TIME = re.compile(
-    r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
+    r"(\d{1,3})[:h]([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
 )
 
 
 def read_times(texts: list[str]) -> Array:
     """Each text's hours, or NaN. All are NaN where 59:30 stands beside 1:02:10, and is minutes."""
     found = [TIME.fullmatch(text.strip()) for text in texts]
+    if any(found):  # Beside 8h30, 9h is a time. Alone, it is a number with a unit.
+        found = [TIME.fullmatch(re.sub("h$", "h00", text.strip())) for text in texts]
     times = list(filter(None, found))
     if any(time[3] for time in times) and any(int(t[1]) > 24 and not t[3] for t in times):
         return np.full(len(texts), np.nan)

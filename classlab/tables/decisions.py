@@ -111,6 +111,8 @@ def propose(table: Table, label: str | None = None) -> Decisions:
 
 
 def use_of(column: Column) -> str:
+    if column.is_tick:  # As a number, its gaps would be filled with its only value.
+        return TEXT
     return NUMBER if column.numeric else WORDS if is_free_text(column) else TEXT
 
 

@@ -38,6 +38,8 @@ def stray_words(columns: list[Column]) -> list[str]:
 def nearly_numbers(columns: list[Column]) -> list[str]:
     """For columns of categories that a user may have meant as numbers, why they are not."""
     notes = []
+    if ticks := [column.name for column in columns if column.is_tick]:
+        notes.append(f"In {quoted(ticks)}, what counts is whether a cell is filled in or empty.")
     for column in columns:
         if column.nominal or not len(column.words):
             continue

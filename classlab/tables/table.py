@@ -116,7 +116,14 @@ class Column:
         """About how many different values there are. Of measurements, only the first count."""
         if self.numeric and not self.whole and (first := len(np.unique(self.present[:500]))) > 2:
             return first
+        if not self.numeric and len(self.present) + len(self.words) < len(self.numbers):
+            return len(self.counts.keys() - {""})  # Among categories, "-" is one of them.
         return len(self.distinct_numbers) + (len(self.words.unique()) if len(self.words) else 0)
+
+    @property
+    def is_tick(self) -> bool:
+        """Whether each cell is one and the same number or is empty, as for a box to be ticked."""
+        return self.numeric and self.variety == 1 and len(self.present) < len(self.numbers)
 
     @cached_property
     def spellings(self) -> tuple[Array, list[str]]:
@@ -243,5 +250,6 @@ def _are_codes(texts: list[str]) -> bool:
 
 
 def _in_order(text: str) -> tuple[float, str, str]:
-    number = float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else np.inf
+    plain = text if re.search(r",\d{3}", text) else text.replace(",", ".")
+    number = float(plain) if re.fullmatch(r"-?\d+(\.\d+)?", plain) else np.inf
     return number, text.casefold(), text

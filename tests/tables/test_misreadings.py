@@ -233,3 +233,48 @@ def test_a_surveys_row_of_json_is_not_its_header(dataset):
     )
     data, _, _ = dataset(content)
     assert (data.feature_names, len(data.y)) == (("Age", "Height"), M)
+
+
+@pytest.mark.parametrize("pair", [("+", "-"), ("yes", "-"), ("x", ""), ("1", ""), ("3", "NA")])
+def test_a_tick_or_a_sign_can_be_learnt_from(dataset, pair):
+    ticked = (Y == 1) ^ (np.arange(M) % 6 == 0)
+    data, notes, _ = dataset(csv(a=A, box=np.where(ticked, *pair), label=Y))
+    assert "Only one value" not in notes
+    X = mlcore.Features().fit(data).transform(data.X)
+    assert mlcore.OneVsAll().fit(X, Y).score(X, Y) == pytest.approx(5 / 6)
+
+
+def test_a_label_may_be_plus_or_minus():
+    assert proposed(a=A, b=B, test=np.where(Y, "+", "-")).label == "test"
+
+
+@pytest.mark.parametrize("groups", [("7A", "8A", "9A"), ("1E1", "2E1", "3E2"), ("5a", "10a")])
+def test_school_classes_are_no_amounts(dataset, groups):
+    data, _, _ = dataset(csv(form=np.resize([*groups, ""], M), a=A, label=Y))
+    assert set(data.categories["form"]) == set(groups)
+
+
+@pytest.mark.parametrize("typed", [("5A", "13A", "32A"), ("5g", "13g", "32g")])
+def test_other_figures_with_a_letter_are_amounts(dataset, typed):
+    data, _, _ = dataset(csv(size=np.resize(typed, M), a=A, label=Y))
+    assert data.X[:3, 0].tolist() == [5, 13, 32]
+
+
+@pytest.mark.parametrize("posting", ["", ",,Manual Posting,\n"])
+def test_a_gradebooks_possible_points_are_no_student(dataset, posting):
+    rows = csv(Student=[f"Pupil {i}" for i in range(M)], Quiz=A, Essay=B, Grade=KINDS).decode()
+    header, pupils = rows.split("\n", 1)
+    data, notes, _ = dataset(f"{header}\n{posting}    Points Possible,10,20,(read only)\n{pupils}")
+    assert (len(data.y), data.class_names) == (M, ("cat", "cow", "fox"))
+    assert "Points Possible" in notes
+
+
+def test_marks_with_a_decimal_comma_stand_in_order(dataset):
+    data, _, _ = dataset(csv(a=A, label=np.resize(["5", "1,7", "2,3", "1"], M)))
+    assert data.class_names == ("1", "1,7", "2,3", "5")
+
+
+def test_hours_may_be_written_with_an_h(dataset):
+    minutes = 360 + 5 * np.arange(M)
+    typed = [f"{n // 60}h{n % 60:02}".removesuffix("00") for n in minutes]
+    assert dataset(csv(bed=typed, a=A, label=Y))[0].X[:, 0] == pytest.approx(minutes / 60)

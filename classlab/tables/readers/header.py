@@ -15,6 +15,11 @@ from mlcore.refusal import Refusal
 Row = list[str]
 HEAD = 200  # Rows that are enough to judge by.
 WIDE = 40  # And columns, from each end.
+# How a gradebook begins the rows that say how each column is marked. Canvas writes the first three.
+MARK_SCHEME = re.compile(
+    r"(points possible|manual posting|muted|out of|max(imum|\.)? (points|marks?|score)):?",
+    re.IGNORECASE,
+)
 NO_ROWS = "The file has column names but no rows of data."
 
 
@@ -118,6 +123,8 @@ class Head:
         row, cells = self.rows[i], self.among_numbers(self.rows[i])
         if header is None:  # Above the first full row, a row with gaps is data and a title is not.
             return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
+        if MARK_SCHEME.fullmatch(next(filter(None, row))) and not self._repeats_title(i):
+            return False
         if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
             wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
             return not wordy or self._is_unmeasured(i)
@@ -143,6 +150,10 @@ class Head:
         below = [other for other in self.below(i) if other != row]
         words = [j for j in _outer(len(row)) if row[j] and j not in self.numeric]
         return sum(any(other[j : j + 1] == [row[j]] for other in below) for j in words)
+
+    def _repeats_title(self, i: int) -> bool:
+        j = list(map(bool, self.rows[i])).index(True)
+        return any(other[j : j + 1] == [self.rows[i][j]] for other in self.below(i))
 
     def _has_corner(self, i: int) -> bool:
         """R and pandas leave the corner above the row names empty."""
