@@ -107,7 +107,7 @@ def test_tasks_give_way_for_just_as_long_as_many_are_served(processes, monkeypat
 
 
 def test_a_worker_reads_times_as_the_dashboard_does_although_it_has_no_pandas(processes):
-    times = np.datetime64("2024-01-31", "ns") + np.arange(6) * (10**14 + 1)
+    times = np.datetime64("2024-01-31", "ns") + np.arange(6) * np.timedelta64(10**14 + 1, "ns")
     columns = {"when": times, "zoned": pa.array(times, pa.timestamp("ns", "UTC"))}
     columns |= {"took": times - times[0], "label": list("ababab")}
     parquet.write_table(pa.table(columns), file := BytesIO())
