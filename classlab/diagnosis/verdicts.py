@@ -6,7 +6,7 @@ import numpy as np
 
 import mlcore
 from classlab.diagnosis import signs
-from classlab.diagnosis.causes import LEAST_GAIN, LUCK, Cause, Finding
+from classlab.diagnosis.causes import LARGE_GAIN, LEAST_GAIN, LUCK, Cause, Finding
 from classlab.diagnosis.remedies import Remedy
 from classlab.diagnosis.trials import Trial
 from classlab.experiment import Experiment
@@ -90,6 +90,8 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     if cause == "other_model" and not missed:  # Nothing is wrong, so how well it did comes first.
         title, scores = scores.removesuffix("."), f"{title}."
     why = outvoted(run.settings, run.rows) or _explanation(run, cause, rows)
+    if cause == "noise" and (_memorised(run) or _trails(finding)):
+        title, why = "No change clearly helps", f"{_memorised(run)} {why}".strip()
     sentences = missed or rare, why, scores, unjudged, signs.ending(run), hold_out
     return Verdict(
         cause,
@@ -110,6 +112,22 @@ def _leak(run: Run, copied: int) -> Verdict:
     )
     together = run.settings.but(group_copies=True)
     return Verdict("leak", TITLES["leak"], sentence, "", True, together, "keeping copies together")
+
+
+def _memorised(run: Run) -> str:
+    last = run.history[-1]
+    if last.held_accuracy is None or last.accuracy - last.held_accuracy < LARGE_GAIN:
+        return ""
+    return (
+        f"It gets {percent(last.accuracy, 1)} on its own training rows, which is much more than on "
+        "others, so it has learnt some of their noise."
+    )
+
+
+def _trails(finding: Finding) -> bool:
+    """Whether a quick model was ahead, even if only by luck."""
+    own, ceiling = finding.own, finding.ceiling
+    return bool(own and ceiling and ceiling.score - own.score >= LEAST_GAIN)
 
 
 def _label(remedy: Remedy, own: Settings) -> str:
@@ -182,7 +200,7 @@ def _evidence(finding: Finding, label: str) -> str:
     curve = (
         f" With half those rows, the better one got {percent(halved.score, 1)}." if halved else ""
     )
-    ahead = ceiling.score - own.score >= LEAST_GAIN and bench.luck(ceiling, own) >= LUCK
+    ahead = _trails(finding) and bench.luck(ceiling, own) >= LUCK
     luck = " That gap may be luck." * ahead
     return f"{start}, and {best} got {percent(ceiling.score, 1)}.{luck}{curve}"
 

@@ -116,6 +116,13 @@ def test_noise_is_not_blamed_on_the_model(judge):
     assert (found.id, found.remedy, found.trouble) == ("noise", None, False)
 
 
+def test_a_run_that_learnt_its_noise_is_not_said_to_be_at_the_limit(judge):
+    run, found = judge(Settings("moons", noise=0.6, size=200, model="forest"))
+    assert run.history[-1].accuracy > held_out(run) + 0.1
+    assert (found.id, found.title) == ("noise", "No change clearly helps")
+    assert f"{run.history[-1].accuracy:.1%} on its own training rows" in found.sentence
+
+
 def test_twelve_held_out_rows_tell_nothing(judge):
     _, found = judge(NETWORK.but(data="moons", size=60).recommended(48).but(epochs=2000.0))
     assert (found.id, found.remedy) == ("too_few_rows", None)
