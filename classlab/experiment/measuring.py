@@ -12,6 +12,7 @@ from classlab.catalog.measures import Answers
 from classlab.experiment.rows import Experiment, sample
 from mlcore.arrays import Array, pieces
 from mlcore.data.examples import first_examples
+from mlcore.models.linear import is_logistic_regression
 from mlcore.training import Stopped
 
 PIECE = 256  # Rows that are scored between two looks at Stop: a quarter of a second at the worst.
@@ -76,11 +77,6 @@ def examine(
     if is_logistic_regression(model, len(model.classes_)):
         loss, penalty, held_loss = loss / 2, penalty / 2, held_loss and held_loss / 2
     return Figures(loss + penalty, loss, accuracy, held_loss, held_accuracy), answers
-
-
-def is_logistic_regression(model: mlcore.Model, K: int) -> bool:
-    """Two-class one-vs-all is one logistic regression and its mirror image, so one is measured."""
-    return isinstance(model, mlcore.OneVsAll) and K == 2
 
 
 def answers_of(

@@ -12,6 +12,7 @@ from classlab.figures.templates import render
 from classlab.figures.text import count, signed
 from mlcore.arrays import Array
 from mlcore.data.features import side_by_side
+from mlcore.models.linear import is_logistic_regression
 from mlcore.text.pushes import WordPushes
 
 MOST_PUSHES, MOST_UNKNOWN, MOST_CHARACTERS = 10, 8, 2000
@@ -60,6 +61,8 @@ def pushes(found: WordPushes, class_names: Sequence[str]) -> Markup:
 
 
 def how_pushes_are_found(model: mlcore.Model) -> str:
+    if is_logistic_regression(model, len(model.classes_)):
+        return "A push is what the word adds to the log-odds of the answer."
     meaning = "A push is what the word adds to the gap between the two classes' scores."
     estimated = " In this model that depends on the other words too, so it is an estimate."
     return meaning + estimated * (not model.additive)

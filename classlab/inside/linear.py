@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 import mlcore
-from classlab.experiment.measuring import is_logistic_regression
 from classlab.figures import tiles
 from classlab.figures.text import chance, count
 from classlab.inside import layers, on_plane, parts, weight_pictures
 from classlab.inside.subject import Choice, Focus, Panel
+from mlcore.models.linear import is_logistic_regression
 
 MOST_IMAGES = 20
 GLANCE_TITLE = "Each class's weights, slightly blurred. Green is for, and pink against."

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 import mlcore
 from classlab.experiment import Experiment, sample
-from classlab.experiment.measuring import is_logistic_regression
 from classlab.figures import charts, pictures, text, tiles
 from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING, colour
@@ -18,6 +17,7 @@ from classlab.figures.text import decimal, duration, percent
 from classlab.runs.naming import steps
 from classlab.runs.record import Point, Run
 from classlab.tables import to_csv
+from mlcore.models.linear import is_logistic_regression
 
 BASELINE = "baseline: the commonest class"
 MOST_POINTS, MOST_TILES = 250, 25

@@ -75,3 +75,8 @@ class Softmax(Linear):
     """Logistic regression for many classes at once, with probabilities that sum to 1."""
 
     loss = SoftmaxLoss()
+
+
+def is_logistic_regression(model: object, K: int) -> bool:
+    """With K = 2 classes, one-vs-all is a single logistic regression and its mirror image."""
+    return isinstance(model, OneVsAll) and K == 2

@@ -16,6 +16,7 @@ from mlcore.arrays import Array
 from mlcore.data.pipeline import Pipeline
 from mlcore.evaluation.shares import shapley
 from mlcore.metrics import best_other
+from mlcore.models.linear import is_logistic_regression
 from mlcore.refusal import Refusal
 from mlcore.text.messages import text_at
 from mlcore.text.words import places_of_words
@@ -34,7 +35,10 @@ class Push(NamedTuple):
 
 @dataclass(frozen=True)
 class WordPushes:
-    """`start` and all the words' pushes add up to how far `answer` scores above `rival`."""
+    """`start` and all the words' pushes add up to how far `answer` scores above `rival`.
+
+    For a logistic regression of two classes, they add up to the log-odds of `answer`.
+    """
 
     answer: str
     rival: str  # The best of the other classes.
@@ -72,16 +76,17 @@ def word_pushes(pipeline: Pipeline, row: Any) -> WordPushes:
     vocabulary = features.vocabulary
     first_word = x.shape[1] - len(vocabulary)
     is_word = x.indices >= first_word
+    scale = 0.5 if is_logistic_regression(model, Z.shape[1]) else 1  # Half the gap is its log-odds.
 
     def lead(kept: Array) -> Array:
         """The answer's lead, for each row of `kept`, which says which words are in."""
         scores = model.class_scores(_with_only(x, is_word, kept)).astype(float)
-        return scores[:, answer] - scores[:, rival]
+        return scale * (scores[:, answer] - scores[:, rival])
 
     n = int(is_word.sum())
     start = float(lead(np.zeros((1, n), bool))[0])
     if model.additive or not 0 < n <= TRIALS / 2:
-        pushes = _each_alone(lead, n, start, float(Z[0, answer] - Z[0, rival]))
+        pushes = _each_alone(lead, n, start, scale * float(Z[0, answer] - Z[0, rival]))
     else:
         empty = np.zeros((TRIALS // (2 * n), n), bool)
         pushes = shapley(lead, np.ones(n, bool), empty, np.arange(n)).shares

@@ -104,6 +104,12 @@ def test_the_pushes_of_any_model_add_up_to_its_lead(texts, model):
     assert pushes["lunch"] < 0 < min(pushes["free"], pushes["prize"])
 
 
+def test_the_pushes_of_logistic_regression_add_up_to_its_log_odds(texts):
+    found = mlcore.word_pushes(fitted(texts, mlcore.OneVsAll()), "Claim your free prize at lunch")
+    log_odds = np.log(found.probability / (1 - found.probability))
+    assert found.start + sum(push.push for push in found.words) == pytest.approx(log_odds, abs=1e-3)
+
+
 def test_copies_of_a_message_stay_together():
     messages = ["Call me", "call  ME.", "later", "", "", "Call me"]
     groups = mlcore.group_copies(mlcore.text_set(messages, "ababab")).groups
