@@ -25,6 +25,7 @@ PATHS += ["make", "data", "train"] * 2
 # Minutes. One more comes at the end, after a life that is long enough to judge its memory.
 RESTARTS = [2.5, 5]
 RELOADED, LINKED = 0.3, 0.2  # Shares of the visits that end so.
+MOST_SKIPPED = 0.25  # Of the checks. A busy page skips a few, and a stuck one skips them all.
 
 
 def tabs_of_owner(chromium: Browser, server: Server, folder: Path) -> list[Tab]:
@@ -104,6 +105,10 @@ def main() -> int:
     items = sum(ledger.ever for ledger in trial.ledgers.values())
     downloads = sum(tab.downloads for tab in tabs)
     print(f"Saved items: {items}. Downloads: {downloads}. Missed controls: {trial.misses}.")
+    skipped = sum(n for name, n in trial.checks.items() if name.endswith("skipped"))
+    if skipped > MOST_SKIPPED * trial.checks.total():
+        print(f"Failed: the pages came to rest too seldom to be checked. See {folder}.")
+        return 1
     if trial.faults or not is_level:
         print(f"Failed, with {len(trial.faults)} kinds of fault. The files are in {folder}.")
         return 1
