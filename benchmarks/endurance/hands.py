@@ -21,7 +21,8 @@ AVOID = re.compile(
     # These would listen on the network, or fetch from it.
     r"^Start$|Start a new|Continue this class|Open the lab|the (picture )?network \("
     # These would end a student's visit, or shut others out.
-    r"|^Leave(expand_\w+)?$|key: leave|Start afresh|Sign out|to remove|Limits|Nobody new|Change the code"
+    r"|^Leave(expand_\w+)?$|key: leave|Start afresh|Sign out|to remove"
+    r"|Limits|Nobody new|Change the code"
     # These open the system's own windows, or only hover.
     r"|Upload|Browse|Try a picture|[Cc]amera|Help for|Fullscreen|Copy|PNG|Print"
 )
