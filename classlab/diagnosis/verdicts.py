@@ -90,8 +90,8 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     if cause == "other_model" and not missed:  # Nothing is wrong, so how well it did comes first.
         title, scores = scores.removesuffix("."), f"{title}."
     why = outvoted(run.settings, run.rows) or _explanation(run, cause, rows)
-    if cause == "noise" and (_memorised(run) or _trails(finding)):
-        title, why = "No change clearly helps", f"{_memorised(run)} {why}".strip()
+    if cause == "noise" and ((memorised := _memorised(run)) or _trails(finding)):
+        title, why = "No change clearly helps", f"{memorised} {why}".strip()
     sentences = missed or rare, why, scores, unjudged, signs.ending(run), hold_out
     return Verdict(
         cause,

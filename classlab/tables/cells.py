@@ -30,9 +30,9 @@ TIDYING = [  # The characters that call for a rewrite, its pattern, and what it 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
     column = Column(name, np.empty(0), pa.chunked_array(cells))
-    if _are_school_classes(column.cells):
-        return replace(column, numbers=np.full(len(cells), np.nan), words=_filled(column.cells))
-    tidy = _plain(column, mark) or as_dates(column) or as_times(column)
+    tidy = (
+        _as_school_classes(column) or _plain(column, mark) or as_dates(column) or as_times(column)
+    )
     column = tidy or _untidy(column, mark, split_name(name)[1])
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
@@ -75,15 +75,14 @@ def as_times(column: Column, known: bool = False) -> Column | None:
     return None if np.isnan(hours).all() else replace(_spread(column, encoded, hours), clock=True)
 
 
-def _are_school_classes(cells: Any) -> bool:
-    """They would otherwise be read as 7 amperes, or as 2 × 10¹."""
-    if not any(SCHOOL_CLASS.fullmatch(cell.strip()) for cell in cells[:10].to_pylist()):
-        return False
-    return all(SCHOOL_CLASS.fullmatch(cell.strip()) for cell in _filled(cells).unique().to_pylist())
-
-
-def _filled(cells: Any) -> Any:
-    return cells.filter(pc.invert(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), _GAPS)))
+def _as_school_classes(column: Column) -> Column | None:
+    """The column as words, if all are such as 7A or 2E1, which look like 7 amperes and 2 × 10¹."""
+    if not any(SCHOOL_CLASS.fullmatch(cell.strip()) for cell in column.texts(10)):
+        return None
+    encoded = column.cells.combine_chunks().dictionary_encode()
+    text = _spread(column, encoded, np.full(len(encoded.dictionary), np.nan))
+    words = text.words.unique().to_pylist()
+    return text if all(SCHOOL_CLASS.fullmatch(word.strip()) for word in words) else None
 
 
 def _plain(column: Column, mark: str) -> Column | None:

@@ -15,7 +15,10 @@ def read_times(texts: list[str]) -> Array:
     """Each text's hours, or NaN. All are NaN where 59:30 stands beside 1:02:10, and is minutes."""
     found = [TIME.fullmatch(text.strip()) for text in texts]
     if any(found):  # Beside 8h30, 9h is a time. Alone, it is a number with a unit.
-        found = [TIME.fullmatch(re.sub("h$", "h00", text.strip())) for text in texts]
+        found = [
+            time or TIME.fullmatch(re.sub("h$", "h00", text.strip()))
+            for time, text in zip(found, texts, strict=True)
+        ]
     times = list(filter(None, found))
     if any(time[3] for time in times) and any(int(t[1]) > 24 and not t[3] for t in times):
         return np.full(len(texts), np.nan)
