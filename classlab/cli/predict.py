@@ -42,6 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if not (args.files or args.text):
         raise Refusal("Name a file to predict for, or give a message with --text.")
+    if args.model == "reader" and args.files[1:] and _is_model(args.files[0]):
+        raise Refusal(f"{args.files[0]} is a model, so put --model before it.")
     model, status = _model(args.model), 0
     if holds_of(model) in PICTURED:
         network_for(model)  # If it is missing, say so once.
@@ -73,6 +75,13 @@ def _model(name: str) -> Any:
     if name not in PRETRAINED:
         raise Refusal(f"The model {name} is no file, and none of {', '.join(PRETRAINED)}.")
     return catalog.pretrained(name)
+
+
+def _is_model(name: str) -> bool:
+    try:
+        return Path(name).is_file() and bool(tables.load_model(name))
+    except (Refusal, OSError):
+        return False
 
 
 def _pictured(model: Any, file: str, as_json: bool) -> int:

@@ -228,6 +228,8 @@ class _Inquiry:
 
     def _incurable(self) -> Finding:
         """No remedy helps, so whatever limits the run lies in its rows."""
+        if self.run.rows < FEW_ROWS:  # Then every class is short of rows, and not just the rarest.
+            return self._found(at_once(self.run).cause)
         if self._misses_a_class(self.own):
             return self._found("rare_class")
         if scarce_class(self.bench.counts) is not None:

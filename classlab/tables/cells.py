@@ -10,14 +10,23 @@ import pyarrow.compute as pc
 
 from classlab.tables.clock import read_times
 from classlab.tables.dates import SHAPE, read_dates
-from classlab.tables.numerals import GAPS, HALFWAY, LIMIT, MEASURE, NO_CENTS, OTHER, OWED, STYLES
+from classlab.tables.numerals import (
+    GAPS,
+    HALFWAY,
+    LIMIT,
+    MEASURE,
+    NO_CENTS,
+    OTHER,
+    OWED,
+    SCHOOL_CLASS,
+    STYLES,
+)
 from classlab.tables.table import BLANKS, Column
 from classlab.tables.units import CURRENCY, split_name, standard
 from mlcore.arrays import Array
 
 NUMBER_FIRST = re.compile(rf"[^a-zA-Z0-9]{{0,9}}(?:(?:{CURRENCY})[^a-zA-Z0-9]{{0,9}})?[0-9]")
 _GAPS, _BLANKS, _NO_TEXT = pa.array(GAPS), pa.array(BLANKS), pa.scalar(None, pa.string())
-SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.
 FEW_TIMES = 20  # So few, if they repeat, are categories: a timetable's slots, or ratios as 1:10.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.

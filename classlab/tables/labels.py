@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
+from classlab.tables.numerals import SCHOOL_CLASS
 from classlab.tables.table import Column, Table, is_unnamed
 from classlab.tables.units import split_name
 from classlab.tables.wording import quoted
@@ -15,10 +16,13 @@ CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
     r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"
     r"|survived|churn|exited|attrition|approved|admit(ted)?|passed|purchased|(is )?(spam|fraud)"
-    r"|[kc]lasse|clase|klasa|класс|метка|especie|espèce|etiqueta|类别|标签|ラベル"
+    r"|bestanden|[kc]lasse|clase|klasa|класс|метка|especie|espèce|etiqueta|类别|标签|ラベル"
     r"|.*\b(label|target)\b.*"
 )
-DESCRIPTIVE = re.compile(r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch)\b")
+DESCRIPTIVE = re.compile(
+    r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch"
+    r"|section|period|room|teacher|cohort|geschlecht)\b"
+)
 QUANTITY = re.compile(  # What is often measured in steps of one.
     r"\b(dose|time|(second|minute|hour|day|week|month|year)s?|temp(erature)?|depth|distance|length"
     r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año)\b"
@@ -112,7 +116,7 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
         name = words(column.name)
         if CERTAIN.fullmatch(name) and not (name == "y" and coordinates):
             return 0
-        if LIKELY.fullmatch(name):
+        if LIKELY.fullmatch(name) and not _holds_school_classes(column):
             return 1
         return 2 if column is last else 3 if column is first else 4
 
@@ -127,8 +131,19 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
         if rank(column) == 0 or (rank(column) == 1 and column.variety < 2):
             return column.name, names
     if len(possible) == 1:
-        return (names[0] if not DESCRIPTIVE.search(words(names[0])) else None), names
+        return (names[0] if not _describes(possible[0]) else None), names
     return _by_place(possible, first, last, columns), names
+
+
+def _holds_school_classes(column: Column) -> bool:
+    """Whether a column such as "Class" holds 7A and 7B, and so is not what is to be predicted."""
+    cells = [cell.strip() for cell in column.texts(20) if cell.strip()]
+    return bool(cells) and all(map(SCHOOL_CLASS.fullmatch, cells))
+
+
+def _describes(column: Column) -> bool:
+    """Whether it says who or when a row is, as a label seldom does."""
+    return bool(DESCRIPTIVE.search(words(column.name))) or _holds_school_classes(column)
 
 
 def _by_place(
@@ -136,8 +151,8 @@ def _by_place(
 ) -> str | None:
     """By custom the label stands last, or else first. Where both could be it, we cannot tell."""
     texts = [column for column in all_ if not column.numeric and column.variety > 1]
-    if last in possible and not DESCRIPTIVE.search(words(last.name)):
-        rival = first in possible and not DESCRIPTIVE.search(words(first.name))
+    if last in possible and not _describes(last):
+        rival = first in possible and not _describes(first)
         count = first.numeric and first.variety > 10 >= last.variety
         # Beside text that could be the label, a last column of many numbers is often a count.
         doubt = last.numeric and last.variety > 5 and not is_unnamed(last.name)

@@ -14,6 +14,7 @@ from mlcore.data import letter_case
 
 FEW_BANDS = 10  # So few values such as "18-24" or "2nd" are meant as categories.
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
+OUT_OF = re.compile(r" *[\d.,]+ ?/ ?\d+ *")  # A mark, such as 7/10.
 
 
 def shown(value: float, form: str = "") -> str:
@@ -45,7 +46,7 @@ def nearly_numbers(columns: list[Column]) -> list[str]:
             continue
         words = column.words[:1000].unique().to_pylist()
         figures = column.variety > FEW_BANDS and all(map(FIGURE_FIRST.match, words))
-        if figures or len(column.present) > len(column.words):
+        if figures or all(map(OUT_OF.fullmatch, words)) or len(column.present) > len(column.words):
             notes.append(
                 f"{quoted([column.name])} has values that are not plain numbers, such as "
                 f"{quoted(words[:1])}, so each of its values counts as a category."

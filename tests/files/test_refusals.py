@@ -53,3 +53,8 @@ def test_a_subclass_is_not_exported_as_its_parent(convert, iris):
 
     with pytest.raises(ValueError, match="not Squared"):
         convert(Squared((3,), "sigmoid", epochs=1).fit(iris.X, iris.y))
+
+
+def test_a_model_named_without_its_option_is_pointed_out(refusal):
+    mlcore.save(mlcore.Softmax().fit([[0], [1]], [0, 1]), "mine.npz")
+    assert "put --model before it" in refusal("predict mine.npz table.csv")

@@ -305,3 +305,11 @@ def test_copies_on_both_sides_are_named_and_not_praised(judge, workspace):
     run, found = judge(found.remedy)
     assert held_out(run) < 0.8 and found.id != "leak"
     assert judge(Settings("iris", group_copies=False))[1].id != "leak"
+
+
+def test_a_missed_class_among_few_rows_is_put_down_to_the_rows(judge, workspace):
+    y = np.repeat([0, 1, 2], [20, 16, 5])
+    X = np.random.default_rng(3).normal(size=(len(y), 2)) + 8 * (y == 1)[:, None]
+    few = workspace.add_dataset("few", mlcore.Dataset(X, y, tuple("ABC"), ("a", "b")))
+    _, found = judge(Settings(few, model="knn"))
+    assert found.id == "too_few_rows"

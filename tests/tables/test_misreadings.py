@@ -278,3 +278,30 @@ def test_hours_may_be_written_with_an_h(dataset):
     minutes = 360 + 5 * np.arange(M)
     typed = [f"{n // 60}h{n % 60:02}".removesuffix("00") for n in minutes]
     assert dataset(csv(bed=typed, a=A, label=Y))[0].X[:, 0] == pytest.approx(minutes / 60)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Sepal,,Petal,,Species\nlength,width,length,width,",
+        "Sepal,,Petal,,\nlength,width,length,width,Species",
+        "Sepal,Sepal,Petal,Petal,Species\nlength,width,length,width,",
+    ],
+)
+def test_a_header_on_two_rows_is_joined(header):
+    rows = csv(a=A, b=B, c=A * 2, d=B * 3, label=KINDS).split(b"\n", 1)[1]
+    table = tables.read(header.encode() + b"\n" + rows)
+    assert table.names == ["Sepal length", "Sepal width", "Petal length", "Petal width", "Species"]
+    assert table.rows == M
+    assert not table.notes
+
+
+@pytest.mark.parametrize("classes", [["7a", "7b", "8a"], ["9A", "9B"]])
+def test_a_school_class_is_not_taken_for_the_label(classes):
+    assert proposed(Class=np.resize(classes, M), a=A, b=B, pet=KINDS).label == "pet"
+    assert proposed(a=A, b=B, Class=np.resize(classes, M)).label is None
+
+
+def test_marks_out_of_ten_are_said_to_be_categories(dataset):
+    _, notes, _ = dataset(csv(a=A, quiz=np.resize(["7/10", "8/10", "9/10"], M), label=Y))
+    assert "“quiz” has values that are not plain numbers" in notes

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median_high, multimode
 from typing import NamedTuple
 
@@ -44,8 +44,11 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
     start = next((i for i in head.rows if head.is_data(i, at)), None)
     if start is None:
         raise Refusal(NO_ROWS)
-    names = [] if at is None else head.names(at)
-    skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i != at]
+    names, naming = ([] if at is None else head.names(at)), [at]
+    above: list[int | None] = [start - 2, start - 1]
+    if at in above and (joined := head.names_on_two_rows(start - 2, names)):
+        names, naming = joined, above
+    skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i not in naming]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
     data = head.below(start - 1)[: max(1000 // max(len(head.numeric), 1), 1)]
     sample = ([row[j] for row in data if j < len(row)] for j in head.numeric)
@@ -54,7 +57,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
         notes.append("Numbers have both decimal marks, so each column is judged by its own.")
     elif needed == {","}:
         notes.append("Numbers are read with a decimal comma.")
-    units = head.rows.get(at + 1, []) if at is not None and start > at + 1 else []
+    units = head.rows.get(at + 1, []) if at is not None and start - 1 not in naming else []
     return Layout(names, start, max(head.width, len(names)), mark, notes, bool(needed), units)
 
 
@@ -118,6 +121,23 @@ class Head:
             f"The header has {len(names):,} names but the rows have {self.width:,} values: name "
             "every column, and put quotes around any value that holds the separator."
         )
+
+    def names_on_two_rows(self, i: int, so_far: Row) -> Row:
+        """Names from row i and the next, if one row alone leaves some missing or repeated.
+
+        A merged cell such as "Sepal" stands above its first column only, and tells apart the
+        repeated names below it, such as "length" and "width".
+        """
+        upper, lower = self.rows.get(i, []), self.rows.get(i + 1, [])
+        if filled(upper) < 2 or any(_names_in([cell]) < 1 for cell in lower if cell):
+            return []
+        names, group = [], ""
+        for over, under in zip_longest(upper, lower, fillvalue=""):
+            group = over or group
+            names.append(f"{group} {under}".strip() if under and lower.count(under) > 1 else under)
+            names[-1] = names[-1] or over
+        distinct = len(set(names) - {""})
+        return names if len(set(so_far) - {""}) < distinct == filled(names) else []
 
     def is_data(self, i: int, header: int | None) -> bool:
         row, cells = self.rows[i], self.among_numbers(self.rows[i])
