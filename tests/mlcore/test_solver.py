@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 import mlcore
 from benchmarks.optimum import FAMILIES, LAMS, SHAPES, excess, hard_table
 from mlcore.optim import lbfgs
-from mlcore.optim.linear_solver import hessian, newton
+from mlcore.optim.linear_solver import hessian, newton, products
 from mlcore.optim.linear_solver.problem import LinearProblem
 
 KINDS = [mlcore.OneVsAll, mlcore.Softmax]
@@ -259,3 +259,16 @@ def test_any_problem_says_whether_it_found_a_minimum(cost, gradient, converged):
         while True:
             next(steps)
     assert end.value.value is converged
+
+
+@pytest.mark.parametrize("small_products", [True, False])
+@pytest.mark.parametrize(("m", "n", "K"), [(200, 50, 3), (128, 70, 10), (30, 40, 2), (99, 9000, 4)])
+def test_products_in_blocks_are_the_plain_products(monkeypatch, small_products, m, n, K):
+    monkeypatch.setattr(products, "HAS_SMALL_PRODUCTS", small_products)
+    rng = np.random.default_rng(m)
+    X, W, delta = rng.normal(size=(m, n)), rng.normal(size=(K, n)), rng.normal(size=(m, K))
+    blocked = products.Products(X, K)
+    assert bool(blocked.stacked) == (small_products and m > 30)
+    np.testing.assert_allclose(blocked.scores(W), X @ W.T, atol=1e-10)
+    for order in "CF":
+        np.testing.assert_allclose(blocked.sums(delta.copy(order)), delta.T @ X, atol=1e-10)

@@ -16,6 +16,7 @@ from mlcore.optim.lbfgs import dot, ratio
 from mlcore.optim.linear_solver.curvature import Curvature
 from mlcore.optim.linear_solver.line_search import step_length
 from mlcore.optim.linear_solver.margins import balanced
+from mlcore.optim.linear_solver.products import Products
 
 FLAT = 1e-4  # A mean slope below this share of P's last digit is only rounding error.
 
@@ -36,7 +37,7 @@ class CentredSearch:
         self.weights = None if weights is None else weights[:, None].astype(Y.dtype)
         self.mean = np.full(self.m, 1 / self.m, X.dtype) @ X
         self.X = np.subtract(X, self.mean, out=np.empty(X.shape, Y.dtype), casting="same_kind")
-        self.Theta = Theta.astype(Y.dtype)
+        self.products, self.Theta = Products(self.X, len(Theta)), Theta.astype(Y.dtype)
         self.Theta[:, 0] = Theta[:, 0] + Theta[:, 1:] @ self.mean
         self.problems = len(Theta) if loss.independent else 1
         self.Z = self._scores(self.Theta) if Theta.any() else np.zeros_like(Y)
@@ -106,18 +107,18 @@ class CentredSearch:
         return t
 
     def _scores(self, Theta: Array) -> Array:
-        """X·Wᵀ + b. The product is faster with Wᵀ in one piece, and later sums with Z by class."""
-        return np.add(self.X @ Theta[:, 1:].T.copy(), Theta[:, 0], order="F")
+        """X·Wᵀ + b"""
+        return self.products.scores(Theta[:, 1:]) + Theta[:, 0]
 
     def _cost(self) -> float:
         loss = self._weighted(self.loss.value(self.Z, self.Y)[:, None]).mean(dtype=np.float64)
         return float(loss) + float(np.vdot(self.decay * self.Theta, self.Theta)) / 2
 
     def _gradient(self, P: Array) -> Array:
-        """From ∂J/∂b = Σᵢ δ and ∂J/∂W = δᵀ·X. With few classes, Xᵀ·δ takes a third less time."""
+        """From ∂J/∂b = Σᵢ δ and ∂J/∂W = δᵀ·X."""
         delta = self._weighted(P - self.Y).astype(self.X.dtype, copy=False)
         G = np.empty_like(self.Theta)
-        G[:, 0], G[:, 1:] = delta.sum(axis=0), (self.X.T @ delta).T
+        G[:, 0], G[:, 1:] = delta.sum(axis=0), self.products.sums(delta)
         return G / self.m + self.decay * self.Theta
 
     def _gap(self) -> float:

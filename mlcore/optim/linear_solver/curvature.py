@@ -16,6 +16,7 @@ import numpy as np
 from mlcore.activations import sigmoid_slope
 from mlcore.arrays import Array
 from mlcore.optim.linear_solver.hessian import MOST_ENTRIES, inverse_root
+from mlcore.optim.linear_solver.products import Products
 
 TYPICAL = 0.01  # p(1 − p), averaged over examples, near a good fit.
 ROWS_PER_FEATURE, SPARE_ROWS = 3, 400  # The shared H is estimated from a sample of this size.
@@ -42,7 +43,8 @@ class Curvature:
         penalty = lam / m or (1e-4 * np.median(spread[spread > 0]) if spread.any() else 1)
         self.ridge = np.concatenate([[0], penalty + JITTER[X.dtype.name] * n * spread])
         self.diagonal = self.ridge + np.concatenate([[TYPICAL], _levelled(spread, m)])
-        self.H, self.root = self.diagonal, (self.diagonal**-0.5).astype(X.dtype)
+        self.H, self.K, self.reciprocal = self.diagonal, K, (1 / self.diagonal).astype(X.dtype)
+        self.root: Products | None = None  # R, with H⁻¹ = RᵀR, once H is a full matrix.
         self.correction: Array | None = None
         # Independent classes have their own step lengths, which do for the first few steps.
         self.steps, self.correct_after = 0, CORRECT_AFTER[independent and n >= DIRECTIONS :]
@@ -52,7 +54,7 @@ class Curvature:
 
     def solve(self, G: Array) -> Array:
         """H⁻¹·g, for each class's row g of G."""
-        steps = _times(_times(G, self.root.T), self.root)
+        steps = self.root.sums(self.root.scores(G)) if self.root else G * self.reciprocal
         if self.correction is not None:
             steps += np.matvec(self.correction, G @ self.V) @ self.V.T
         return steps
@@ -73,7 +75,10 @@ class Curvature:
         self.H = np.diag(self.ridge)
         self.H[0, 0] = TYPICAL
         self.H[1:, 1:] += (self.sample.T @ self.sample) * self.row_weight
-        self.root, self.correction = inverse_root(self.H).astype(self.X.dtype), None
+        self.root, self.correction = (
+            Products(inverse_root(self.H).astype(self.X.dtype), self.K),
+            None,
+        )
 
     def _choose_directions(self) -> None:
         """Find V, scaled so that VᵀHV = I, and the least curvature that a class has along it."""
@@ -82,7 +87,7 @@ class Curvature:
         if n > DIRECTIONS:  # Random mixtures of examples lean towards the widest directions.
             mixtures = np.random.default_rng(0).random((len(self.sample), DIRECTIONS), dtype) - 0.5
             V[1:, 1:] += (self.sample.T @ mixtures) / self.diagonal[1:, None]
-        shared = _times(V.T, self.H) @ V
+        shared = (V.T @ self.H if self.H.ndim == 2 else V.T * self.H) @ V
         V = V @ inverse_root(shared + JITTER["float64"] * n * np.diag(shared.diagonal())).T
         self.V, self.least = V.astype(dtype), np.eye(V.shape[1])
         if self.H.ndim == 2:
@@ -126,8 +131,3 @@ def _price_of_correlations(m: int, n: int, K: int, sampled: int) -> float:
     if n**2 > MOST_ENTRIES:
         return np.inf
     return (sampled * n**2 / 2 + 2 * n**3) / (m * n * (10 if K == 1 else 40) + 1e7)
-
-
-def _times(G: Array, H: Array) -> Array:
-    """G·H, where a vector stands for a diagonal matrix. The large factor is faster on the left."""
-    return (H.T @ G.T).T if H.ndim == 2 else G * H
