@@ -10,6 +10,7 @@ from mlcore.data.datasets import (
     load_mnist,
     load_penguins,
     load_wine,
+    table_set,
     text_set,
 )
 from mlcore.data.features import Features
@@ -99,6 +100,7 @@ __all__ = [
     "pretrained",
     "save",
     "split",
+    "table_set",
     "text_set",
     "train",
     "word_pushes",

@@ -13,8 +13,8 @@ TINY = np.finfo(np.float64).eps  # Stands in for a probability of 0, which has n
 
 def accuracy(y: ArrayLike, predicted: ArrayLike, weights: Any = None) -> float:
     """The share of predictions that are right."""
-    predicted = np.ravel(predicted)
-    return float(np.average(_one_each(y, len(predicted)) == predicted, weights=weights))
+    y, predicted = _comparable(y, predicted)
+    return float(np.average(y == predicted, weights=weights))
 
 
 def best_other(Z: Array, k: ArrayLike) -> Array:
@@ -32,8 +32,10 @@ def accuracy_interval(share: float, m: int, z: float = 1.959964) -> tuple[float,
     return max(0.0, middle - reach), min(1.0, middle + reach)
 
 
-def log_loss(y: ArrayLike, P: Array) -> float:
+def log_loss(y: ArrayLike, P: ArrayLike) -> float:
     """−1/m · Σᵢ log p(the right class). A probability of 0 counts as 2·10⁻¹⁶."""
+    P = np.asarray(P)
+    P = np.column_stack([1 - P, P]) if P.ndim == 1 else P  # They are those of class 1 alone.
     m, K = P.shape
     right = P[np.arange(m), _class_numbers(_one_each(y, m), K)].astype(np.float64)
     return float(np.mean(-np.log(np.maximum(right, TINY))))
@@ -84,8 +86,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, y: ArrayLike, predicted: ArrayLike) -> "Tally":
-        predicted = np.ravel(predicted)
-        both = np.concatenate([_one_each(y, len(predicted)), predicted])
+        both = np.concatenate(_comparable(y, predicted))
         # Labels that are already small numbers need no sorting, which would take most of the time.
         numbered = both.dtype.kind == "i" and 0 <= both.min() <= both.max() < len(both)
         numbers = both if numbered else np.unique(both, return_inverse=True)[1]
@@ -141,6 +142,15 @@ def _one_each(y: ArrayLike, m: int) -> Array:
     if len(y) != m:
         raise Refusal(f"There are {len(y)} labels for {m} predictions.")
     return y
+
+
+def _comparable(y: ArrayLike, predicted: ArrayLike) -> tuple[Array, Array]:
+    """Both flat. A class's number never equals its name, so such a pair would score 0."""
+    predicted = np.ravel(predicted)
+    y = _one_each(y, len(predicted))
+    if len(y) and isinstance(y[0], str) != isinstance(predicted[0], str):
+        raise Refusal("One side has the classes' names and the other has numbers: use one form.")
+    return y, predicted
 
 
 def _class_numbers(y: Array, K: int) -> Array:

@@ -81,11 +81,11 @@ class Examiner:
         return self._with_stand_ins(candidate, faulty) or self._alone(candidate)
 
     def settle_blame(self) -> None:
-        """Look again at what was called wrong, now that every function has been seen."""
+        """Look again at what was called wrong or unwritten, now that all has been seen."""
         for i, found in enumerate(self.findings):
             calls = found.candidate.reach.calls
             later = any(calls(other.candidate.function) for other in self.findings[i + 1 :])
-            if found.verdict.status == Status.WRONG and later and not found.stuck:
+            if found.verdict.status not in WORKING and later and not found.stuck:
                 self.findings[i] = self.examine(found.candidate)
         self._blame_scalar_code()
 

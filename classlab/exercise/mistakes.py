@@ -149,6 +149,7 @@ class Mistake(Enum):
     SAME_START = "Units start with the same weights, so they can never differ. Draw every weight."
     ONE_SIDED_START = "The weights all have one sign. Draw them between -epsilon and epsilon."
     LARGE_START = "The weights start so large that the sigmoids are flat. Keep them near 0."
+    OTHER_RANGE = "The weights do not spread from -0.12 to 0.12, as the starter asks."
     PATTERNED_START = "The weights repeat, or follow a pattern. Draw each one at random."
     LABELS_SEEN = "It is wrong when some label does not occur in y. Take K from Theta2."
     NO_BIAS_COLUMN = "The bias's column is missing. The shape is (outputs, inputs + 1)."
@@ -163,7 +164,11 @@ class Mistake(Enum):
     ONE_TOO_FEW = "k - 1 rows vote. [:k] already stops before position k."
     NEAREST_SKIPPED = "The nearest row is skipped. A new row is not its own neighbour: take [:k]."
     EQUAL_ROW_SKIPPED = "A row at a distance of 0 is passed over, though none can be nearer."
-    FEW_LABELS = "It is right for the labels 1 to 3, but not for others. Take them from y_train."
+    FEW_LABELS = "It is right for the labels 1 to 3, but not for others. Take them from the data."
+    EQUALS_MERGED = (
+        "Rows at the same distance count as one. Sort the rows' positions, as argsort does, rather "
+        "than looking a label up by its distance."
+    )
     LABELS_AVERAGED = "The labels are averaged. They are names, so take the commonest."
     LARGEST_LABEL = "It takes the largest label among the neighbours, not the commonest."
     VOTES_RETURNED = "It returns the number of votes, rather than the label that got them."
@@ -187,6 +192,7 @@ class Mistake(Enum):
     BEST_NOT_KEPT = "It returns the last split tried. Remember the lowest impurity so far."
     MEAN_THRESHOLD = "Only each feature's mean is tried. Try every gap between its values."
     GAPS_MISSED = "Some thresholds are never tried. Sort each feature's values, and try every gap."
+    WRONG_SIDE = "A row that equals the threshold goes right. It goes left: use <=, not <."
     FEATURE_FROM_1 = "The feature is counted from 1. Return its column, counted from 0."
     SPLIT_ORDER = "Return the feature first, and then the threshold."
 

@@ -1,6 +1,7 @@
 """Further inputs for a function whose ordinary answers are right.
 
-Only a wrong answer counts against it. A crash may just show that it was not written for these.
+Only a wrong answer counts against it. A crash may just show that it was not written for these,
+unless it has the starter's name and parameters, and the starter asks for them.
 """
 
 from collections.abc import Callable
@@ -30,13 +31,17 @@ class Variation:
     mistake: Mistake
     change: Callable[[Values, Attempt], Values | None]  # None where it does not apply.
     leeway: float = 0  # The share of the right answer that theirs may be out by, if more is fair.
+    asked_for: bool = False  # By the starter.
 
     def try_on(self, attempt: Attempt, verdict: Verdict) -> None:
         task, first = attempt.candidate.task, attempt.cases[0]
         if changes := self.change(first, attempt):
             case = first | changes
             with suppress(TooSlow):
-                theirs = attempt.call(case).answer
+                outcome = attempt.call(case)
+                if outcome.crash and self.asked_for and attempt.candidate.as_in_starter:
+                    verdict.refute(self.mistake, str(outcome.crash))
+                theirs = outcome.answer
                 rights = [expected(task, case, by=reference) for reference in task.references]
                 if self.leeway:
                     task = replace(task, leeway=self.leeway * float(np.max(rights)))

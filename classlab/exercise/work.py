@@ -128,6 +128,11 @@ def is_empty(function: Function) -> bool:
     return bool(home(function)) and not plain(function).__code__.co_names
 
 
+def has_work(function: Function) -> bool:
+    """Whether its body refers to more than the starter's `NotImplementedError`."""
+    return bool(home(function)) and len(plain(function).__code__.co_names) > 1
+
+
 class Reach:
     """The names and constants that a function uses, itself or through their other functions."""
 

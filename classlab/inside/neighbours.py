@@ -1,5 +1,6 @@
 """Inside nearest neighbours: the training rows closest to the example, and their vote."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -131,7 +132,7 @@ def _vote(focus: Focus, found: Voters) -> Panel:
 def _table(focus: Focus, found: Voters, weighted: bool) -> Markup:
     near, example = focus.subject.rows.train.take(found.rows[:MOST_SHOWN]), focus.example
     X, y = np.vstack([example.X, near.X]), np.concatenate([example.y, near.y])
-    both = mlcore.Dataset(X, y, near.class_names, near.feature_names, near.categories)
+    both = replace(near, X=X, y=y, groups=None, row_numbers=None)
     lead = {
         "Neighbour": ["Example", *(str(i + 1) for i in range(len(near.y)))],
         "Distance": ["", *(f"{distance:.3g}" for distance in found.distances[:MOST_SHOWN])],

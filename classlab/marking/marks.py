@@ -10,7 +10,7 @@ from classlab.marking.supervising import Limits, results
 from classlab.marking.worker import Result
 
 MOST_NAMED = 5  # Files, in a note.
-UNNAMED = "Their {} crashes, never ends or is wrong in some other way. See their feedback."
+UNNAMED = "It crashes, never ends or is wrong in some other way. See their feedback."
 
 
 @dataclass
@@ -108,7 +108,7 @@ def commonest_mistakes(marks: Sequence[Mark]) -> list[tuple[int, list[str], str]
     for mark in marks:
         wrong = {name: v for name, v in mark.verdicts.items() if v.status == Status.WRONG}
         made = [(m.value, name) for name, verdict in wrong.items() for m in verdict.mistakes]
-        made += [(UNNAMED.format(name), name) for name, v in wrong.items() if not v.mistakes]
+        made += [(UNNAMED, name) for name, v in wrong.items() if not v.mistakes]
         students.update(list(dict.fromkeys(mistake for mistake, _ in made)))
         for mistake, name in made:
             functions.setdefault(mistake, {})[name] = None

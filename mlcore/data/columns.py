@@ -94,17 +94,19 @@ def by_name(table: Any, names: Sequence[str], categories: Mapping[str, Sequence[
         if np.ndim(values) > 1:
             raise Refusal(f"There must be one column named “{name}”, with one value a row.")
         values = values if np.ndim(values) else [values]
-        columns.append(
-            _codes(values, categories[name]) if name in categories else _numbers(values, name)
-        )
+        known = categories.get(name)
+        columns.append(_numbers(values, name) if known is None else _codes(values, name, known))
     if len({len(column) for column in columns}) > 1:
         raise Refusal("The columns differ in length.")
     return np.array(columns, float).T
 
 
-def _codes(values: Any, known: Sequence[str]) -> list[float]:
+def _codes(values: Any, name: str, known: Sequence[str]) -> list[float]:
     find, texts = value_finder(known), [as_text(value) for value in np.asarray(values, object)]
     code = {text: len(known) if (k := find(text)) is None else k for text in set(texts)}
+    numbered = np.asarray(values).dtype.kind in "iuf" and any(texts)
+    if numbered and known and not any(map(str.isdigit, "".join(known))):
+        raise Refusal(f"The column “{name}” must hold text such as “{known[0]}”, not numbers.")
     return [code[text] if text else np.nan for text in texts]
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from mlcore.arrays import Array, Rows, pieces
+from mlcore.data.columns import as_text, by_name, positions
 from mlcore.data.images import PIXELS, shrink
 from mlcore.refusal import Refusal, choice
 from mlcore.text.messages import Messages, encode
@@ -98,19 +99,36 @@ class Dataset:
             return int(self.row_numbers[row])
         return int(row if place is None else place) + 1
 
-    def select(self, columns: Sequence[int]) -> "Dataset":
-        """The same data set with only these features."""
-        if not all(0 <= column < len(self.feature_names) for column in columns):
+    def select(self, columns: Sequence[int | str]) -> "Dataset":
+        """The same data set with only these features, by their positions or their names."""
+        known = self.feature_names
+        places = [positions([j], known)[0] if isinstance(j, str) else j for j in columns]
+        if not all(0 <= place < len(known) for place in places):
             raise Refusal(f"This data has features 0 to {len(self.feature_names) - 1} only.")
-        names = tuple(self.feature_names[column] for column in columns)
-        texts = {name: known for name, known in self.categories.items() if name in names}
-        X = self.X[:, list(columns)]
+        names = tuple(known[place] for place in places)
+        texts = {name: values for name, values in self.categories.items() if name in names}
+        X = self.X[:, places]
         return replace(self, X=X, feature_names=names, categories=texts, holds="table")
 
 
 def message_columns(names: Sequence[str], categories: Mapping[str, Any]) -> tuple[str, ...]:
     found = {name for name, texts in categories.items() if isinstance(texts, Messages)}
     return tuple(name for name in names if name in found) if found else ()
+
+
+def table_set(table: Any, labels: Iterable[Any]) -> Dataset:
+    """A DataFrame or a dict of columns, and each row's class. A column with text is categories."""
+    if not hasattr(table, "keys"):
+        raise Refusal("Give the columns by name, as a DataFrame or a dict.")
+    names, categories = tuple(map(str, table.keys())), {}
+    for name, key in zip(names, table.keys(), strict=True):
+        if any(isinstance(value, str) for value in np.ravel(table[key])):
+            categories[name] = tuple(sorted(set(map(as_text, table[key])) - {""}))
+    X, given = by_name(table, names, categories), list(map(as_text, labels))
+    if len(given) != len(X) or not all(given):
+        raise Refusal(f"Each of the {len(X):,} rows needs one label.")
+    classes, y = np.unique(given, return_inverse=True)
+    return Dataset(X, y, tuple(classes.tolist()), names, categories)
 
 
 def text_set(

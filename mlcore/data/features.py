@@ -61,6 +61,8 @@ class Features:
     learnt: bool = True  # Whether pictures are seen by a network's features, or by their pixels.
 
     def fit(self, data: Dataset) -> Self:
+        if not isinstance(data, Dataset):
+            raise Refusal("Features are fitted on a Dataset: make one with `table_set`.")
         self.holds: Holds = data.holds
         self.names = tuple(data.feature_names)
         # A model keeps the words that it has learnt, and never anybody's messages.

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
+from mlcore.data.columns import column_names, in_order
 from mlcore.refusal import Refusal, whole
 
 ROUNDING = 1e-12  # An eigenvalue below this share of their sum is rounding error, not spread.
@@ -27,7 +28,9 @@ class PCA:
 
     n_components: int = 2
 
-    def fit(self, X: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """y is ignored. scikit-learn's pipelines pass it to every step."""
+        self.names_ = column_names(X)
         X, k = np.asarray(X, float), whole("n_components", self.n_components)
         if X.ndim != 2 or not len(X) or not np.isfinite(X).all():
             raise Refusal("PCA needs rows of numbers, with no gaps.")
@@ -46,6 +49,7 @@ class PCA:
 
     def transform(self, X: ArrayLike) -> Array:
         """Z = (X − mean) Vᵀ"""
+        X = X if self.names_ is None else in_order(X, self.names_)
         return (np.asarray(X, float) - self.mean_) @ self.components_.T
 
 

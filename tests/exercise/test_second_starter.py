@@ -48,6 +48,12 @@ MISTAKES = [
     ("random_weights", M.LARGE_START, "0.24 - 0.12", "24 - 12"),
     ("random_weights", M.PATTERNED_START, "rand(outputs, inputs + 1)", "rand(outputs, 1).repeat(inputs + 1, 1)"),
     ("random_weights", M.PATTERNED_START, "random.rand(outputs, inputs + 1)", "linspace(0, 1, outputs * (inputs + 1)).reshape(outputs, -1)"),
+    ("random_weights", M.OTHER_RANGE, "0.24 - 0.12", "0.36 - 0.12"),
+    ("random_weights", M.OTHER_RANGE, "0.24 - 0.12", "0.024 - 0.012"),
+    ("impurity", M.FEW_LABELS, "    shares =", "    y = np.minimum(y, 9)\n    shares ="),
+    ("nearest_neighbours", M.EQUALS_MERGED, "y_train[", "np.array([y_train[(X_train == x).all(axis=1).argmax()] for x in X_train])["),
+    ("best_split", M.WRONG_SIDE, "(values[:-1] + values[1:]) / 2:\n            left = X[:, j] <= t", "values[1:]:\n            left = X[:, j] < t"),
+    ("nn_cost", M.LABELS_SEEN, "np.eye(len(Theta2))[y - 1]", "1 * (y[:, None] == np.unique(y))"),
     ("nn_cost", M.LABELS_SEEN, "[y - 1]", "[np.unique(y, return_inverse=True)[1]]"),
     ("nearest_neighbours", M.FEW_LABELS, VOTE, "max([1, 2, 3], key=list(labels).count)"),
     ("nearest_neighbours", M.EQUAL_ROW_SKIPPED, DISTANCE, f"np.where({DISTANCE} > 0, {DISTANCE}, 99)"),
@@ -239,3 +245,17 @@ def test_a_report_can_be_printed_to_a_pipe_that_lacks_its_letters(hand_in, monke
     assert main(["check", str(tmp_path / "my_ex3.py")]) == 1
     assert sys.stdout.buffer.getvalue().decode().count("return θ") == 1
     assert rb"return \u03b8" in sys.stdout.buffer.getvalue()
+
+
+@pytest.mark.parametrize(("first", "second"), [("precision", "recall"), ("recall", "precision")])
+@pytest.mark.parametrize("body", ["raise NotImplementedError", "return 0.5"])
+def test_a_measure_made_from_the_other_waits_for_it(hand_in, first, second, body):
+    source = f"def {first}(y, predicted):\n    return {second}(predicted, y)\n"
+    report = hand_in(source=f"{source}def {second}(y, predicted):\n    {body}\n", name="work.py")
+    assert report.verdicts[first].status == Status.WAITING
+    assert report.verdicts[first].works
+
+
+def test_a_raise_left_above_the_work_is_pointed_out(hand_in):
+    left = ("    shares =", "    raise NotImplementedError\n    shares =")
+    assert "Remove that line" in str(hand_in(left, source=needed_for("impurity"), name="work.py"))

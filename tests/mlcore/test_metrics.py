@@ -1,6 +1,7 @@
 """Splits and metrics, against scikit-learn and SciPy."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -58,3 +59,14 @@ def test_metrics_are_scikit_learns(seed, K):
 def test_the_interval_is_wilsons(right):
     expected = binomtest(right, 30).proportion_ci(method="wilson")
     assert accuracy_interval(right / 30, 30) == approx(tuple(expected), abs=1e-6)
+
+
+@pytest.mark.parametrize("measure", [mlcore.accuracy, mlcore.balanced_accuracy, mlcore.f1])
+def test_class_numbers_beside_class_names_are_refused(measure):
+    with pytest.raises(mlcore.Refusal, match="one form"):
+        measure([0, 1], ["cat", "dog"])
+
+
+def test_log_loss_takes_the_second_class_alone():
+    y, p = [0, 1, 1], [0.2, 0.7, 0.4]
+    assert mlcore.log_loss(y, p) == approx(metrics.log_loss(y, p))

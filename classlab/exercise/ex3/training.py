@@ -29,7 +29,8 @@ def judge(attempt: Attempt) -> Verdict:
             return Verdict(Status.WRONG, (), [str(outcome.crash or "It returns no all_theta.")])
         learnt.append(outcome.answer)
         if fault := _malformed(outcome.answer, case):
-            return fault
+            reread = any(habit.take for habit in attempt.habits)  # Then the shape is not theirs.
+            return Verdict(Status.WRONG) if reread and M.TRANSPOSED in fault.mistakes else fault
         if len(learnt) == 1 and (fault := _not_learnt(outcome.answer, case)):
             return fault
     verdict = _by_penalty(attempt, learnt)

@@ -13,6 +13,7 @@ from mlcore.arrays import Array
 
 # A standard deviation. The course's is 0.07, and the usual rules give up to 0.2.
 WIDEST_START = 0.5
+EPSILON = 0.12  # The course's limit, which the starter repeats.
 MOST_CORRELATION = 0.3  # Among a thousand random weights, that is ten standard deviations.
 
 
@@ -33,8 +34,17 @@ def _has_pattern(weights: Array) -> bool:
     return any(abs(np.corrcoef(*pair)[0, 1]) > MOST_CORRELATION for pair in pairs)
 
 
+def _fills_range(weights: Array) -> bool:
+    """Whether all lie within the starter's limits, with some in every sixth of the way between."""
+    counts, _ = np.histogram(weights, 6, (-EPSILON - 1e-6, EPSILON + 1e-6))
+    return bool(counts.all() and counts.sum() == weights.size)
+
+
 def _judge_start(attempt: Attempt) -> Verdict:
-    """Any small random numbers on both sides of 0 will do, and the biases may start at 0."""
+    """Any small random numbers on both sides of 0 will do, unless the starter told their range.
+
+    The biases may start at 0.
+    """
     Theta, shape = attempt.first.answer, _shape(attempt.cases[0])
     assert Theta is not None
     if Theta.shape != shape:
@@ -47,6 +57,7 @@ def _judge_start(attempt: Attempt) -> Verdict:
         M.ONE_SIDED_START: weights.min() >= 0 or weights.max() <= 0,
         M.LARGE_START: not weights.std() < WIDEST_START,
         M.PATTERNED_START: _has_pattern(weights),
+        M.OTHER_RANGE: attempt.candidate.as_in_starter and not _fills_range(weights),
     }
     made = tuple(mistake for mistake, found in faults.items() if found)[:1]
     return Verdict(Status.WRONG if made else Status.RIGHT, made)

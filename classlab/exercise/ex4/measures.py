@@ -28,7 +28,7 @@ def precision(y: Array, predicted: Array, made: Made = ()) -> float:
     agreed = M.ALL_AGREEMENTS in made or M.IS_ACCURACY in made
     hits, alarms = np.sum(y == predicted if agreed else y & predicted), np.sum(predicted > y)
     total = len(y) if M.OVER_ALL_ROWS in made or M.IS_ACCURACY in made else np.sum(predicted)
-    share = hits / (alarms if M.HITS_NOT_IN_TOTAL in made else total)
+    share = hits / (alarms if M.HITS_NOT_IN_TOTAL in made else max(total, 1))
     return float(1 + alarms if M.RATIO_BRACKETS in made else share) * 100 ** (M.PERCENTAGE in made)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from classlab.exercise.conventions import Attempt
 from classlab.exercise.ex3.habits import K
 from classlab.exercise.ex3.reference import Made
 from classlab.exercise.mistakes import Mistake as M
@@ -57,6 +58,13 @@ def _probe(k: int) -> Values:
     return {"X_train": X_train, "y_train": y_train, "X_new": X_new[clear][:60], "k": k}
 
 
+def _in_triples(case: Values, attempt: Attempt) -> Values:
+    """Each row three times, of which one has another label. So two votes of three always win."""
+    rows, labels = case["X_train"][:12], case["y_train"][:12, None]
+    y_train = np.where(np.resize(np.eye(3), (12, 3)), labels % 3 + 1, labels).ravel()
+    return {"X_train": rows.repeat(3, axis=0), "y_train": y_train, "X_new": rows + 0.001, "k": 3}
+
+
 NEIGHBOURS = Task(
     "nearest_neighbours",
     ("X_train", "y_train", "X_new", "k"),
@@ -75,6 +83,7 @@ NEIGHBOURS = Task(
         more_rows("X_new"),
         Variation(M.FEW_LABELS, lambda case, _: {"y_train": 3 * case["y_train"]}),
         Variation(M.EQUAL_ROW_SKIPPED, lambda case, _: {"X_new": case["X_train"][:20], "k": 1}),
+        Variation(M.EQUALS_MERGED, _in_triples),
     ],
     misfit=lambda message: None,
     most_at_once=2,

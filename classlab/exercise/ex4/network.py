@@ -127,7 +127,8 @@ def _without_label_2(case: Values, attempt: Attempt) -> Values | None:
 
 def _variations(leeway: float) -> list[Variation]:
     sure = [Variation(M.CLIPPED, partial(_outputs_near, z), leeway) for z in (SURE, -SURE)]
-    return [SMALL_PENALTY, *sure, more_rows("X", "y"), Variation(M.LABELS_SEEN, _without_label_2)]
+    absent = Variation(M.LABELS_SEEN, _without_label_2, asked_for=True)
+    return [SMALL_PENALTY, *sure, more_rows("X", "y"), absent]
 
 
 def _keeps_weights(attempt: Attempt, verdict: Verdict) -> None:

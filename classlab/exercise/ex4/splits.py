@@ -17,7 +17,7 @@ from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit, Task, Values
-from classlab.exercise.variations import more_rows
+from classlab.exercise.variations import Variation, more_rows
 from mlcore.arrays import Array
 
 FEATURES = 4
@@ -105,8 +105,20 @@ def _try_uneven(attempt: Attempt, verdict: Verdict) -> None:
     with suppress(TooSlow):
         for case in map(_uneven, SEEDS):
             answer = attempt.call(case).answer if verdict.status == Status.RIGHT else None
-            if answer is not None and answer.shape == (2,) and not _is_best(case, *answer):
+            if answer is None or answer.shape != (2,):
+                continue
+            if not _is_best(case, *answer):
                 verdict.refute(M.GAPS_MISSED, contrast(attempt.candidate.task, case, answer))
+            elif attempt.candidate.as_in_starter and _is_above_its_gap(case, *answer):
+                verdict.refute(M.WRONG_SIDE, contrast(attempt.candidate.task, case, answer))
+
+
+def _is_above_its_gap(case: Values, feature: float, threshold: float) -> bool:
+    """Whether the split is the best only if the rows that equal the threshold go right."""
+    x = case["X"][:, int(feature)]
+    above = x[x > threshold]
+    middle = (threshold + above.min()) / 2 if len(above) else np.inf
+    return threshold in x and not _is_best(case, feature, middle)
 
 
 def _is_best(case: Values, feature: float, threshold: float) -> bool:
@@ -179,7 +191,7 @@ IMPURITY = Task(
         ]
     ],
     misfit=lambda message: None,
-    variations=[more_rows("y")],
+    variations=[more_rows("y"), Variation(M.FEW_LABELS, lambda case, _: {"y": 11 - case["y"]})],
     as_stated=_impurity_as_stated,
     most_at_once=2,
 )

@@ -47,5 +47,5 @@ def show() -> None:
             "**For a teacher:** this runs and marks a whole class's files, or a platform's zip."
         )
         st.code("classlab mark FOLDER --out marks.csv", "bash")
-    starter.code(materials.starter(number), height=480)
+    starter.code(materials.starter(number), height=480, wrap_lines=True)
     address.write([NAME], {NAME: str(number)})
