@@ -38,6 +38,11 @@ class Standing(NamedTuple):
     def accuracy(self) -> float | None:
         return self.right / self.tried if self.tried else None
 
+    @property
+    def place(self) -> tuple[bool, float, float]:
+        """The best sort first. A taught model is tried on other drawings, so it is not ranked."""
+        return self.taught, -(self.accuracy or 0), -(self.mnist or 0)
+
 
 class Tally:
     """A model's running score on one wall, without the drawings that it has `learnt`.
@@ -136,7 +141,7 @@ class League:
                 )
                 rows.append((self.models.name(id) if id in ours else id, row))
             self._start_work(assignments)
-        return sorted(rows, key=lambda row: (-(row[1].accuracy or 0), -(row[1].mnist or 0)))
+        return sorted(rows, key=lambda row: row[1].place)
 
     def _fitted_peers(self, any_drawings: bool) -> dict[str, Reader]:
         if any_drawings or self.room.state.code:

@@ -10,6 +10,7 @@ from classlab.catalog.measures import MEASURES, Answers
 from classlab.compare.entries import Choice
 from classlab.compare.scoring import Score
 from classlab.experiment import Experiment
+from classlab.tables.wording import count
 from mlcore.arrays import Array
 
 LEVEL = 0.05  # A gap that luck would give more often than this is too close to call.
@@ -116,9 +117,9 @@ class Twins(NamedTuple):
     @property
     def agreement(self) -> str:
         if self.same.all():
-            return f"They agree on all {len(self.same):,} rows."
-        count = f"They agree on {self.same.sum():,} of {len(self.same):,} rows."
-        return f"{count} {self.why_they_differ}".strip()
+            return f"They agree on {'all ' * (len(self.same) > 1)}{count(len(self.same), 'row')}."
+        share = f"They agree on {self.same.sum():,} of {len(self.same):,} rows."
+        return f"{share} {self.why_they_differ}".strip()
 
     @property
     def times(self) -> str:

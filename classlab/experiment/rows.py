@@ -14,6 +14,7 @@ from classlab.experiment.room import check_room
 from classlab.experiment.settings import Settings
 from classlab.runtime import aside
 from classlab.runtime.caches import Made
+from classlab.tables.wording import count
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows, bytes_of, is_sparse
@@ -87,7 +88,7 @@ class Experiment:
 
     @property
     def judged_on(self) -> str:
-        return f"{len(self.judged[0].y):,} {'held-out' if len(self.held.y) else 'training'} rows"
+        return count(len(self.judged[0].y), "held-out row" if len(self.held.y) else "training row")
 
     def workload(self, settings: Container[str]) -> Workload:
         """The size of these rows, for a model with these settings.

@@ -39,7 +39,8 @@ class Axis(NamedTuple):
             return [(self.share(k), name) for k, name in named if self.low <= k <= self.high]
         ticks = self._round_ticks(MOST_TICKS)
         crowded = any(len(text) > LONG_TICK for _, text in ticks)
-        return self._round_ticks(MOST_TICKS / 2) if crowded else ticks
+        fewer = self._round_ticks(MOST_TICKS / 2) if crowded else ticks
+        return fewer if len(fewer) > 1 else ticks[:: max(1, len(ticks) - 1)]  # One gives no scale.
 
     def _round_ticks(self, most: float) -> list[tuple[float, str]]:
         low, high = sorted([float(self.low), float(self.high)])  # 0.1 is not round in float32.

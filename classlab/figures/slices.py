@@ -41,7 +41,8 @@ def by_area(data: mlcore.Dataset, axes: list[int], spots: Array) -> Array:
     text = is_text(data)
     X = np.where(np.isfinite(data.X), data.X, typical(data.X, text))
     depth = 1 + ceil(log2(len(data.class_names)))
-    boxes = mlcore.DecisionTree(max_depth=depth).fit(X[:, axes], data.y)
+    least = ceil(len(X) / 2**depth / 2)  # A few odd rows would make a stripe that the model lacks.
+    boxes = mlcore.DecisionTree(depth, min_samples_leaf=least).fit(X[:, axes], data.y)
     of_rows, of_spots = boxes.node_of(X[:, axes], depth), boxes.node_of(spots, depth)
     rows = np.empty((len(spots), X.shape[1]))
     for box in np.unique(of_spots):

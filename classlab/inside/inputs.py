@@ -1,6 +1,7 @@
 """The columns that a model takes, in the words and units of the data that they came from."""
 
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from mlcore.data.one_hot import MISSING, OneHot
 
 SPREAD_DIGITS = 3  # A value is written to about a thousandth of its column's range.
 PIXEL_DECIMALS = 3
+CHECKED_ROWS = 2000
 ROUNDING = 0.01  # Of a day: more than standardising and undoing it can lose.
 
 
@@ -115,7 +117,18 @@ class Inputs:
         if j in self.words:
             times = f" at least {int(threshold) + 1} times" * bool(threshold >= 1)
             return f"Has {self.names[j]}{times}?"
-        return f"{self.names[j]} > {self.written(j, self.own(j, threshold))}?"
+        return f"{self.names[j]} > {self.limit(j, threshold)}?"
+
+    def limit(self, j: int, threshold: float) -> str:
+        """A threshold, with enough digits that rounding moves no training row to its other side."""
+        text = self.written(j, own := self.own(j, threshold))
+        if j >= len(self.numbers) or self.form(j):
+            return text
+        cells = self.train.X[sample(len(self.train.y), CHECKED_ROWS), self.numbers[j]].astype(float)
+        decimals = len(text.partition(".")[2])
+        finer = (f"{round(own, decimals + more) + 0.0:.15g}" for more in range(1, 15))
+        above = np.sum(cells > own)
+        return next((t for t in chain([text], finer) if np.sum(cells > float(t)) == above), text)
 
     def value(self, j: int, x: Array, given: Array) -> str:
         """Input j of one example, which is `x` to the model and was `given` in the data."""

@@ -72,13 +72,17 @@ def panels_of(module: ModuleType, focus: Focus) -> list[Panel]:
     return [first(focus), *module.view(focus)] if first else module.view(focus)
 
 
-def figure(focus: Focus, panels: Sequence[Panel]) -> Markup:
-    """A line on the example and the model's answer, and then the panels."""
+def figure(focus: Focus, panels: Sequence[Panel], among: str = "") -> Markup:
+    """A line on the example and the model's answer, and then the panels.
+
+    `among` names the rows in which its number counts, if they are not the whole data set.
+    """
     answer = focus.subject.names[focus.answer]
     return focus.render(
         "view",
         panels=panels,
         number=focus.subject.rows.number(focus.row),
+        among=among and f" of the {among}",
         label=focus.label,
         answer=answer,
         chance=chance(focus.probabilities[focus.answer]),
@@ -95,9 +99,9 @@ def for_drawing(pipeline: mlcore.Pipeline, rows: Experiment, row: Array) -> Mark
     return focus.render("view", panels=module.reasons(focus), number=None)
 
 
-def for_report(subject: Subject) -> Markup | None:
+def for_report(subject: Subject, among: str = "") -> Markup | None:
     """The view of the first mistake, with nothing to click."""
     if not (module := family(subject.pipeline)):
         return None
     focus = Focus(subject, subject.first_example, clickable=False)
-    return figure(focus, panels_of(module, focus))
+    return figure(focus, panels_of(module, focus), among)

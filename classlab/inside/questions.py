@@ -23,7 +23,7 @@ def path(focus: Focus, tree: mlcore.DecisionTree, pickable: bool) -> Markup:
         j, threshold = int(nodes.feature[node]), nodes.threshold[node]
         value = "" if j in inputs.flags else inputs.value(j, focus.x, focus.example.X[0])
         yes = following == nodes.children[node, 1]
-        if yes and value == inputs.written(j, inputs.own(j, threshold)):
+        if yes and value == inputs.limit(j, threshold):
             value = f"a hair above {value}"
         step = {"question": inputs.question(j, threshold), "value": value, "yes": yes}
         steps.append(step | {"pick": f"node={node}" * pickable, "place": pixel_place(j)})

@@ -109,7 +109,7 @@ class Desk:
                 self.editor.change("the sample", lambda p: p.with_named(named))
                 self._try(new, reply)
             case m.Try(None, content):
-                self._try(content_of(content, kind), reply)
+                self._try(content_of(content, kind), reply, content)
             case m.Try(int(id)) if id in self.project.examples:
                 self._try(self.project.examples[id].content, reply)
             case m.Offer():
@@ -130,8 +130,8 @@ class Desk:
             case m.Take(to):
                 self._take(to, reply)
 
-    def _try(self, content: bytes, reply: m.Reply) -> None:
-        self.tryout.take(content)
+    def _try(self, content: bytes, reply: m.Reply, file: bytes = b"") -> None:
+        self.tryout.take(content, file)
         is_text = self.project.kind == "text"
         reply.tried = content.decode() if is_text else thumbnail(content, SIDE)
 

@@ -7,6 +7,7 @@ from classlab.make import messages as m
 from classlab.make.project import Example, Project, tidy
 from classlab.make.tryout import content_of
 from classlab.make.undo import Editor
+from mlcore.refusal import Refusal
 
 
 def apply(editor: Editor, action: m.Action) -> str:
@@ -26,6 +27,9 @@ def apply(editor: Editor, action: m.Action) -> str:
             return f"“{project.classes.get(label)}” is deleted. Undo brings it back."
         case m.Add(label, contents, recording):
             project.check_room(len(contents))
+            if project.kind == "text" and label not in project.classes:  # Its box is empty by now.
+                typed = " ".join(f"“{text.decode(errors='replace')}”" for text in contents)
+                raise Refusal(f"That class has been deleted, so this was not added: {typed}")
             new = [Example(label, content_of(c, project.kind), recording) for c in contents]
             title = "the recording" if recording else "the addition"
             change(title, lambda p: p.with_examples(new), recording)
@@ -36,6 +40,7 @@ def apply(editor: Editor, action: m.Action) -> str:
             name = change("the move", lambda p: p.moved(ids, label)).classes[label]
             return f"Moved {count(len(ids), 'example')} to “{name}”."
         case m.Undo() if title := editor.undoable:
-            editor.undo()
-            return f"Took back {title}."
+            if editor.undo():
+                return f"Took back {title}."
+            return f"Undo left {title} alone, because of what another tab has done since."
     return ""

@@ -14,6 +14,7 @@ from classlab.make.project import Project, tidy
 from classlab.make.undo import Editor
 from classlab.pictures.folders import CLUTTER
 from classlab.pictures.sources import UNREADABLE, Skipped
+from mlcore.data.columns import loosely
 from mlcore.io.archive import check_size
 from mlcore.refusal import Refusal
 
@@ -31,7 +32,7 @@ class Intake:
         self.classes = self._plan()
         self.wanted = sorted(self.classes)
         self.question: text_files.TextFile | None = None
-        self.added = self.repeated = 0
+        self.added = self.repeated = self.elsewhere = 0
         self.notes: list[str] = []
         self._gesture, self._stopped = token_hex(4), False
         self._arriving = BytesIO()
@@ -40,6 +41,7 @@ class Intake:
         self._read, self._part = 0, 0.0  # Whole files, and the share of the next.
         self._labels: dict[str, int] = {}  # So that a class can be renamed in mid-course.
         self._there = {(e.label, e.content) for e in project.examples.values()}
+        self._known = {content for _, content in self._there}
 
     def _plan(self) -> dict[int, To]:
         """The class of each file to send, by its place in the offer."""
@@ -85,6 +87,8 @@ class Intake:
         said = [f"Added {count(self.added, 'example')}{' so far' * self.running}."]
         if self.repeated:
             said.append(f"Left out {self.repeated:,} that the project already had.")
+        if self.elsewhere:
+            said.append(f"It has {self.elsewhere:,} of those in another class, where they stay.")
         return " ".join(said + self.notes)
 
     def stop(self, why: str = "Stopped.") -> None:
@@ -151,13 +155,19 @@ class Intake:
     def _keep(self, found: list[Found], editor: Editor) -> None:
         """The same files can be offered again after an interruption, and only the rest are new."""
         labels = editor.saved.project.labels | self._labels
-        named = [
-            (labels.get(tidy(to), to) if isinstance(to, str) else to, content)
-            for to, content, _ in found
-        ]
-        new = [example for example in named if example not in self._there]
+        named = [(self._class_of(to, labels), content) for to, content, _ in found]
+        new = [(to, content) for to, content in named if content not in self._known]
         if new:
             after = editor.change("the upload", lambda p: p.with_named(new), self._gesture)
             self._labels = after.labels | self._labels
         self.added += len(new)
         self.repeated += len(named) - len(new)
+        self.elsewhere += sum(example not in self._there for example in named) - len(new)
+
+    def _class_of(self, to: str | int, labels: dict[str, int]) -> str | int:
+        """A class's number, if it exists. In a table, as on Data, "SAD" is taken for "sad"."""
+        if isinstance(to, int):
+            return to
+        if (name := tidy(to)) not in labels and self.project.kind == "text" and len(name) > 2:
+            name = next((known for known in labels if loosely(known) == loosely(name)), name)
+        return labels.get(name, to)

@@ -7,6 +7,8 @@ import numpy as np
 
 import mlcore
 from mlcore.arrays import Array
+from mlcore.metrics import commonest
+from mlcore.refusal import Refusal
 
 FOLDS = 5
 Fit = Callable[[mlcore.Dataset], mlcore.Pipeline]
@@ -53,10 +55,10 @@ def cross_validate(data: mlcore.Dataset, fit: Fit) -> Score:
     folds = FOLDS if data.groups is None else min(FOLDS, int(group_counts(data).max()))
     answers = np.empty_like(data.y)
     for inner, outer in mlcore.folds(data.y, min(folds, len(data.y)), groups=data.groups):
-        known = np.unique(data.y[inner])
-        if len(known) == 1:  # The held-out groups hold all of every other class.
-            answers[outer] = known[0]
-        else:
+        try:
             model = fit(data.take(inner))
+        except Refusal:  # What is left is all of one class, or has no words.
+            answers[outer] = commonest(data.y[inner])
+        else:
             answers[outer] = model.model.predict(model.prepare(data.take(outer)))
     return Score(data.y, answers)

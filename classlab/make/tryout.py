@@ -61,9 +61,13 @@ class Tryout:
         self._parts: Array | None = None
         self._rested = 0.0
 
-    def take(self, content: bytes) -> None:
-        """An input in the form that examples have, which owes nothing to the last one."""
-        self._show(content)
+    def take(self, content: bytes, file: bytes = b"") -> None:
+        """An input in the form that examples have, which owes nothing to the last one.
+
+        A picture is answered from its own `file`, as the downloaded model would answer it.
+        """
+        self._show(file if file and self.kind == "pictures" else content)
+        self.content = content
         self._seen = self._explained = self._job = self._parts = self.strokes = None
 
     def probe(self, given: bytes) -> None:

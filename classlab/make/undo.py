@@ -68,7 +68,10 @@ class Editor:
             self._steps.append(step)
         return after
 
-    def undo(self) -> None:
-        if self._steps:
-            self.saved.change(self._steps[-1].undone)
-            self._steps.pop()
+    def undo(self) -> bool:
+        """Whether anything was left to take back."""
+        if not self._steps:
+            return False
+        before, after = self.saved.change(self._steps[-1].undone)
+        self._steps.pop()
+        return (before.classes, before.examples) != (after.classes, after.examples)

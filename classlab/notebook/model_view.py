@@ -62,7 +62,7 @@ def at_work(model: AnyModel, train: Rows, held: Rows | None) -> Figure:
     grid = matrix.confusion(counts, data.class_names, clickable=False)
     shown = [Panel("The confusion matrix", f"Its answers for {answers.on}.", grid)]
     subject = Subject(pipeline, rows, answers)
-    workings = page.for_report(subject)
+    workings = page.for_report(subject, rows.judged_on * (data.row_numbers is None))
     if not workings and subject.has_plane:
         shown.append(Panel("The decision boundary", "", _boundary(pipeline, rows, None)))
     caveat = "These figures follow its threshold. The workings below show the likeliest class."

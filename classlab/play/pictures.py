@@ -17,6 +17,7 @@ from classlab.figures.text import percent
 from classlab.play import knobs, network, workings
 from classlab.play.board import Board
 from classlab.play.scene import ALL, INPUTS, MOST_LAYERS, MOST_NEURONS, Scene, Span
+from classlab.tables.saved_reading import Notation
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
@@ -75,7 +76,7 @@ def _layout(
     """The planes and the model's controls. None of it changes in the middle of a gesture."""
     if model == ALL:
         return {"stage": render("play/all.html", kinds=knobs.kinds()), "controls": "", "beside": ""}
-    kind, (across, up) = MODELS[model], (Axis(span.name, span.low, span.high) for span in spans)
+    kind, (across, up) = MODELS[model], map(_axis, spans)
     learns = knobs.is_network(kind)
     controls = [
         (s, knobs.stops(s), next(t for t, v in knobs.stops(s).items() if v == s.default))
@@ -98,6 +99,10 @@ def _layout(
         signs=(POSITIVE, NEGATIVE),
     )
     return slots | {"pointed": "", "wires": "", "epoch": "0"}
+
+
+def _axis(span: Span) -> Axis:
+    return Axis(span.name, span.low, span.high, stands_for=(span.notation or Notation()).form)
 
 
 def _fitted(picture: Picture, plane: str, scene: Scene, board: Board, name: str) -> None:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 import mlcore
 from classlab.catalog import MODELS
+from classlab.tables.saved_reading import Notation, Reading, as_notes
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
@@ -38,12 +39,13 @@ INPUTS = {
 }
 
 
-class Span(Struct, frozen=True):
+class Span(Struct, frozen=True, omit_defaults=True):
     """One side of the plane, in the data's own units."""
 
     name: str
     low: Number
     high: Number
+    notation: Notation | None = None  # How it was written, if it is a column of a user's file.
 
     def __post_init__(self) -> None:
         if self.high - self.low <= max(FINEST * abs(self.high), 1 / LARGEST):
@@ -72,8 +74,7 @@ class Points(Struct, frozen=True):
     def sides(self) -> tuple[mlcore.Dataset, mlcore.Dataset]:
         """The training points, and the held-out ones."""
         table = self._table()
-        names = tuple(axis.name for axis in self.axes)
-        data = mlcore.Dataset(table[:, :2], table[:, 2].astype(np.intp), self.classes, names)
+        data = self._with_axes(table[:, :2], table[:, 2].astype(np.intp), self.classes)
         return data.take(np.flatnonzero(table[:, 3] == 0)), data.take(np.flatnonzero(table[:, 3]))
 
     def dataset(self) -> mlcore.Dataset:
@@ -82,8 +83,18 @@ class Points(Struct, frozen=True):
         used, y = np.unique(table[:, 2].astype(np.intp), return_inverse=True)
         if len(used) < 2:
             raise Refusal("A data set needs points of at least two classes.")
-        names = tuple(axis.name for axis in self.axes)
-        return mlcore.Dataset(table[:, :2].copy(), y, tuple(self.classes[k] for k in used), names)
+        return self._with_axes(table[:, :2].copy(), y, tuple(self.classes[k] for k in used))
+
+    def _with_axes(self, X: Array, y: Array, classes: tuple[str, ...]) -> mlcore.Dataset:
+        """It keeps each axis's unit and order of dates, so that a model reads new files rightly."""
+        names = [axis.name for axis in self.axes]
+        numbers = {
+            axis.name: axis.notation.ranging(float(values.min()), float(values.max()))
+            for axis, values in zip(self.axes, X.T, strict=True)
+            if axis.notation and len(values)
+        }
+        notes = as_notes(Reading(features=names, numbers=numbers)) if numbers else {}
+        return mlcore.Dataset(X, y, classes, tuple(names), notes=notes)
 
     def _table(self) -> Array:
         return np.array(self.rows, float).reshape(-1, 4)

@@ -10,6 +10,7 @@ import mlcore
 from classlab.experiment import sample
 from classlab.figures.boundary import best_axes
 from classlab.play.scene import CLASSES, LARGEST, MOST_POINTS, SEEDS, Points, Row, Span
+from classlab.tables.saved_reading import Notation, notation_in
 from mlcore.arrays import Array
 from mlcore.data.toys import SHAPES
 from mlcore.refusal import Refusal
@@ -63,7 +64,7 @@ def table(data: mlcore.Dataset, source: str, columns: Sequence[int] = ()) -> tup
         notes.append(f"A random {MOST_POINTS:,} of {len(rows):,} rows are shown.")
     data = data.take(rows[sample(len(rows), MOST_POINTS)])
     X, y = data.X.astype(float), np.searchsorted(kept, data.y)
-    across, up = map(_span, data.feature_names, X.T)
+    across, up = (_span(data.feature_names[j], X[:, j], notation_in(data, j)) for j in (0, 1))
     names = _five([data.class_names[k] for k in kept])
     return Points(_rows(X, y, 0), (across, up), names, source, tuple(columns)), " ".join(notes)
 
@@ -85,11 +86,11 @@ def _rows(X: Array, y: Array, seed: int) -> tuple[Row, ...]:
     return tuple(zip(X[:, 0].tolist(), X[:, 1].tolist(), y.tolist(), held.tolist(), strict=True))
 
 
-def _span(name: str, values: Array) -> Span:
+def _span(name: str, values: Array, notation: Notation | None) -> Span:
     low, high = float(values.min()), float(values.max())
     margin = MARGIN * (high - low) or max(1, MARGIN * abs(high))
     margin = max(margin, 1e-10 * abs(high), 10 / LARGEST)  # Room for a grid between them.
-    return Span(name, low - margin, high + margin)
+    return Span(name, low - margin, high + margin, notation)
 
 
 def _five(names: Sequence[str]) -> tuple[str, ...]:

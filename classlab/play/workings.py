@@ -13,6 +13,7 @@ from classlab.figures.colours import colour
 from classlab.figures.templates import render
 from classlab.figures.text import chance, count
 from classlab.inside import on_plane, parts
+from classlab.inside.inputs import Inputs
 from classlab.inside.outline import levels
 from classlab.inside.parts import Stroke
 from classlab.play.board import Board
@@ -65,7 +66,7 @@ def at_pointer(pipeline: mlcore.Pipeline, board: Board, spot: Array) -> Drawing:
 
 def _tree(tree: mlcore.DecisionTree, board: Board, path: list[int]) -> Markup:
     """The top of the tree, with the branches that hold the most points opened."""
-    nodes, K = tree.nodes_, len(tree.classes_)
+    nodes, K, inputs = tree.nodes_, len(tree.classes_), Inputs(board.features, board.data)
     opened, tips = set[int](), {int(tree.root_): 0}  # Each tip's depth.
     while len(tips) < MOST_TIPS:
         room = [i for i, depth in tips.items() if nodes.feature[i] != LEAF and depth < MOST_LEVELS]
@@ -79,7 +80,7 @@ def _tree(tree: mlcore.DecisionTree, board: Board, path: list[int]) -> Markup:
         feature, threshold = nodes.feature[node], nodes.threshold[node]
         return {
             "node": node,
-            "question": _question(board, feature, threshold) if is_open else "",
+            "question": inputs.question(int(feature), threshold) if is_open else "",
             "picture": "",
             "rows": count(round(counts.sum()), "point"),
             "answer": board.data.class_names[tree.classes_[counts.argmax()]],
@@ -93,9 +94,3 @@ def _tree(tree: mlcore.DecisionTree, board: Board, path: list[int]) -> Markup:
     return render(
         "play/beside.html", title="The questions for the cross are in bold", figure=figure
     )
-
-
-def _question(board: Board, j: int, threshold: float) -> str:
-    decimals = 2 - int(np.floor(np.log10(board.high[j] - board.low[j])))  # About a pixel.
-    value = round(board.features.in_own_units(j, threshold), decimals) + 0.0
-    return f"{board.data.feature_names[j]} > {value:,.12g}?"

@@ -60,6 +60,7 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     if decisions.pixels:
         return _images(columns, rows, y, classes, decisions.pixels, notes)
     notes += remarks.as_read(numbers) + remarks.wild_cells(numbers, table.row_numbers)
+    notes += remarks.two_scales(numbers)
     notes += remarks.nearly_numbers([c for c in columns if decisions.uses[c.name] == TEXT])
 
     if free := [name for name in decisions.features if decisions.uses[name] == WORDS]:

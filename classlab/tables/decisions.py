@@ -131,7 +131,7 @@ def left_out(table: Table) -> dict[str, str]:
 def why_no_label(table: Table, decisions: Decisions) -> str:
     if decisions.candidates:
         return f"The label could be {quoted(decisions.candidates, 12, 'or')}"
-    return f"A label has two or more values that repeat, unlike {quoted(table.names, 8, 'or')}"
+    return f"Most labels are a few words or whole numbers, unlike {quoted(table.names, 8, 'or')}"
 
 
 def named(table: Table, label: str) -> str:

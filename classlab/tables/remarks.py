@@ -13,6 +13,7 @@ from mlcore.arrays import Array
 from mlcore.data import letter_case
 
 FEW_BANDS = 10  # So few values such as "18-24" or "2nd" are meant as categories.
+JUDGED_CELLS = 1000
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
 OUT_OF = re.compile(r" *[\d.,]+ ?/ ?\d+ *")  # A mark, such as 7/10.
 
@@ -46,7 +47,9 @@ def nearly_numbers(columns: list[Column]) -> list[str]:
             continue
         words = column.words[:1000].unique().to_pylist()
         figures = column.variety > FEW_BANDS and all(map(FIGURE_FIRST.match, words))
-        if figures or all(map(OUT_OF.fullmatch, words)) or len(column.present) > len(column.words):
+        mixed = len(column.present) and all(any(map(str.isdigit, word)) for word in words)
+        marks = all(map(OUT_OF.fullmatch, words))
+        if figures or mixed or marks or len(column.present) > len(column.words):
             notes.append(
                 f"{quoted([column.name])} has values that are not plain numbers, such as "
                 f"{quoted(words[:1])}, so each of its values counts as a category."
@@ -98,6 +101,24 @@ def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:
             notes.append(
                 f"{quoted([column.name])} has {count(len(rows), 'cell')} far from all the rest: "
                 f"{cells}{', …' * (len(rows) > 3)}. Standardising pulls such cells in first."
+            )
+    return notes
+
+
+def two_scales(columns: list[Column]) -> list[str]:
+    """Columns such as heights, of which some were typed in metres and some in centimetres."""
+    notes = []
+    for column in columns:
+        values = np.sort(column.present[:JUDGED_CELLS])
+        if len(values) < 10 or values[0] <= 0 or column.form or len(column.wild_rows):
+            continue
+        gap = int(np.diff(np.log(values)).argmax()) + 1
+        small, large = np.median(values[:gap]), np.median(values[gap:])
+        apart = values[gap] > 10 * values[gap - 1] and column.variety > FEW_BANDS
+        if apart and any(0.75 < large / small / factor < 1.33 for factor in (100, 1000)):
+            notes.append(
+                f"{quoted([column.name])} may mix two units: some values are near {small:g}, and "
+                f"the rest near {large:g}. If so, convert them to one."
             )
     return notes
 

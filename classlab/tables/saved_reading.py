@@ -1,6 +1,6 @@
 """How a training file was written. A model keeps this, to read new files in the same way."""
 
-from typing import Any
+from typing import Any, Literal, cast
 
 import msgspec
 import numpy as np
@@ -24,7 +24,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
 
     low: float = 0.0
     high: float = 0.0
-    mark: str = "."
+    mark: Literal[".", ","] = "."
     whole: bool = False
     unit: str = ""
     date_order: str = ""
@@ -38,6 +38,10 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     def form(self) -> str:
         """As that of a `Column`."""
         return "date" if self.date_order else "time" * self.clock
+
+    def ranging(self, low: float, high: float) -> "Notation":
+        """The same way of writing, for other values."""
+        return msgspec.structs.replace(self, low=low, high=high, extremes=None, long_tail=False)
 
     def is_far(self, values: Array) -> Array:
         """Which values lie far outside the range."""
@@ -75,9 +79,12 @@ def notes_for_model(table: Table, decisions: Decisions) -> dict[str, Any]:
         {name: _notation(table[name]) for name, use in decisions.uses.items() if use == NUMBER},
         table.encoding,
     )
-    notes = {"label": decisions.label, KEY: msgspec.to_builtins(reading)}
+    return {"label": decisions.label} | as_notes(reading)
+
+
+def as_notes(reading: Reading) -> dict[str, Any]:
     codes = {name: one.missing_code for name, one in reading.numbers.items() if one.missing_code}
-    return notes | ({MISSING_CODES: codes} if codes else {})
+    return {KEY: msgspec.to_builtins(reading)} | ({MISSING_CODES: codes} if codes else {})
 
 
 def reading_of(model: Classifier | Pipeline) -> Reading:
@@ -91,13 +98,17 @@ def reading_of(model: Classifier | Pipeline) -> Reading:
         raise Refusal("The model's record of its training file is damaged.") from None
 
 
+def notation_in(data: Dataset, column: int) -> Notation | None:
+    """How a column's numbers were written, if they came from a file."""
+    try:
+        return msgspec.convert(data.notes[KEY]["numbers"][data.feature_names[column]], Notation)
+    except (LookupError, TypeError, msgspec.ValidationError):  # Notes may hold anything.
+        return None
+
+
 def form_in(data: Dataset, column: int) -> str:
     """What a column's numbers stood for in its file, as `Column.form` says."""
-    try:
-        saved = data.notes[KEY]["numbers"][data.feature_names[column]]
-        return msgspec.convert(saved, Notation).form
-    except (LookupError, TypeError, msgspec.ValidationError):  # Notes may hold anything.
-        return ""
+    return notation.form if (notation := notation_in(data, column)) else ""
 
 
 def _notation(column: Column) -> Notation:
@@ -106,7 +117,8 @@ def _notation(column: Column) -> Notation:
     unit = column.units[0] if column.units and not column.mixed_units else ""
     unit = unit or split_name(column.name)[1]
     whole, code = bool(column.whole), column.missing_code
-    written = column.mark, whole, unit, column.date_order, column.in_shares, code, column.clock
+    mark = cast(Literal[".", ","], column.mark)
+    written = mark, whole, unit, column.date_order, column.in_shares, code, column.clock
     beyond = np.setdiff1d(column.numbers[wild], [] if code is None else [code])
     extremes = (min(low, float(beyond[0])), max(high, float(beyond[-1]))) if len(beyond) else None
     return Notation(low, high, *written, extremes, len(np.setdiff1d(beyond, CODES)) >= TAIL)

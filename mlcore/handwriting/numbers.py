@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from mlcore.arrays import Array
 from mlcore.handwriting import pictures, strokes
 from mlcore.handwriting.photo.ink import Ink, find_ink
+from mlcore.handwriting.punctuation import has_point_or_minus
 from mlcore.handwriting.reading import SURE, Reading, Verdict, read
 from mlcore.handwriting.splitting import MOST_PIECES, split
 
@@ -25,6 +26,7 @@ class Written(NamedTuple):
     row: Array  # Of 400, as `from_strokes` or `from_picture` gives.
     steps: Callable[[], dict[str, Array]]  # As `stroke_steps` or `picture_steps` gives.
     too_busy: bool = False  # Whether it took more strokes or a longer line than digits do.
+    marked: bool = False  # Whether its number seems to have a decimal point or a minus sign.
 
 
 class Number(NamedTuple):
@@ -46,7 +48,8 @@ def read_number(model: Any, written: Sequence[Written]) -> Number:
     probability = float(np.prod([reading.probability for reading in inked]))
     # Among clear digits, an odd one is seldom a doodle. So they must be sure on average, by the
     # geometric mean, and each need only be likelier than not.
-    sure = probability >= SURE ** len(inked) and not any(digit.too_busy for digit in written)
+    sure = probability >= SURE ** len(inked)
+    sure &= not any(digit.too_busy or digit.marked for digit in written)
     sure &= all(reading.probability > 0.5 for reading in readings)
     return Number(text, probability, "digit" if sure else "not sure", readings)
 
@@ -65,19 +68,21 @@ def digits_in_strokes(
         return [path for i in chosen for path in pieces[i]]
 
     points = [np.concatenate(piece) for piece in pieces]
-    written = []
+    kept = {path.tobytes() for path in paths}
+    taps = [path for path in strokes.checked(drawing) if path.tobytes() not in kept]
+    written, marked = [], bool(points) and has_point_or_minus(points + taps)
     for chosen in split(points, lambda chosen: strokes.from_strokes(joined(chosen)), reader):
         own = joined(chosen)
         row = strokes.from_strokes(own, frame=frame, **options)
         steps = partial(strokes.stroke_steps, own, frame=frame, **options)
-        written.append(Written(row, steps, _too_busy(own)))
+        written.append(Written(row, steps, _too_busy(own), marked))
     return written
 
 
 def digits_in_picture(pixels: ArrayLike, reader: Any, **switches: bool) -> list[Written]:
     """A picture's digits from left to right, or one blank. The keywords are `from_picture`'s."""
     ink = find_ink(pixels, whole_line=True)
-    digits = [ink]
+    digits, marked = [ink], False
     if ink:
         pieces = ink.pieces()
         points = [np.argwhere(pieces == 1 + i)[:, ::-1] for i in range(pieces.max())]
@@ -87,10 +92,10 @@ def digits_in_picture(pixels: ArrayLike, reader: Any, **switches: bool) -> list[
 
         groups = split(points, lambda chosen: pictures.ink_row(only(chosen)), reader)
         digits = [only(chosen) for chosen in groups] if len(groups) > 1 else digits
-    return [
-        Written(pictures.ink_row(digit, **switches), partial(pictures.ink_steps, digit, **switches))
-        for digit in digits
-    ]
+        marked = has_point_or_minus(points)
+    rows = (pictures.ink_row(digit, **switches) for digit in digits)
+    steps = (partial(pictures.ink_steps, digit, **switches) for digit in digits)
+    return [Written(*both, marked=marked) for both in zip(rows, steps, strict=True)]
 
 
 def _touching(paths: list[Array]) -> list[list[Array]]:

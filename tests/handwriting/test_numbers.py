@@ -143,3 +143,18 @@ def test_real_numbers_and_real_doodles(reader, shared):
     assert np.mean(right) >= 0.97
     doodles = [digits_in_strokes(d["strokes"], reader) for d in some("doodles.jsonl", 5)]
     assert np.mean([answer(reader, written) == "not sure" for written in doodles]) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("mark", "read_as"),
+    [
+        ([[85, 97]], "not sure"),
+        ([[86, 92], [82, 108]], "not sure"),
+        ([[-70, 50], [-30, 52]], "not sure"),
+        ([[85, -40]], "10"),
+    ],
+    ids=["point", "comma", "minus", "a stray tap"],
+)
+def test_a_decimal_point_or_a_minus_sign_is_not_passed_over(reader, mark, read_as):
+    strokes = [[[42, 0], [40, 100]], mark, OVAL + np.array([150, 0])]
+    assert answer(reader, digits_in_strokes(strokes, reader)) == read_as

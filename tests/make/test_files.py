@@ -93,3 +93,18 @@ def test_a_zip_without_folders_is_a_class_of_its_name(open_tab, photos):
         f"{k}-samples.zip": zipped({"0.jpg": photos[n]})["pets.zip"] for n, k in enumerate("ab")
     }
     assert open_tab().upload(zips).counts == {"a": 1, "b": 1}
+
+
+def test_pictures_in_a_renamed_class_are_not_added_again(open_tab, photos):
+    files = {f"{'ab'[i // 4]}/{i}.jpg": photo for i, photo in enumerate(photos)}
+    tab = open_tab("pictures").upload(files)
+    tab.do(m.RenameClass(0, "circles"))
+    assert tab.upload(files).counts == {"circles": 4, "b": 4}
+    assert "It has 4 of those in another class" in tab.slots["intake"]
+
+
+def test_a_tables_label_joins_the_class_that_differs_only_in_case(open_tab):
+    tab = open_tab("text")
+    tab.do(m.RenameClass(0, "Spam"))
+    assert "spam" not in tab.upload({"more.csv": TABLE.encode()}).counts
+    assert tab.counts["Spam"]

@@ -198,3 +198,27 @@ def test_learnt_features_outlast_a_restart_but_not_their_example(open_tab, photo
     tab.do(m.Remove([0]))
     tab.settle()
     assert X[1].tobytes() in store.read(cache) and X[0].tobytes() not in store.read(cache)
+
+
+def test_a_fold_with_no_words_does_not_cost_the_model(open_tab):
+    tab = open_tab("text")
+    tab.do(m.Add(0, [b":)", b"good day"]), m.Add(1, [b":(", b"bad night"]))
+    learner = tab.settle().desk.bench.learner
+    assert not learner.error
+    assert learner.trained.model.predict(["good"]).tolist() == ["Class 1"]
+
+
+def test_a_tried_picture_gets_the_downloaded_models_probability(open_tab, photos):
+    tab = open_tab("pictures")
+    tab.do(m.Add(0, photos[:3]), m.Add(1, photos[4:7]))
+    tab.settle().do(m.Try(None, photos[3]))
+    np.testing.assert_array_equal(
+        tab.desk.tryout._view.row, examples.from_file(photos[3], None).row
+    )
+
+
+def test_undo_says_so_when_another_tab_has_used_the_new_class(open_tab):
+    first = open_tab("text")
+    first.do(m.AddClass())
+    open_tab(first.reply.project).do(m.Add(2, [b"hello"]))
+    assert "left the new class alone" in first.do(m.Undo()).notice

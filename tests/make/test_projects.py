@@ -77,7 +77,10 @@ def test_two_tabs_keep_each_others_work_even_through_undo(open_tab, other_dashbo
     first.do(m.Add(0, [b"one", b"two"]), m.Remove([0]))
     second = open_tab(first.reply.project, restart=other_dashboard)
     second.do(m.Add(1, [b"three"]), m.DeleteClass(0))
-    assert first.do(m.Add(0, [b"late"])).notice == "That class has been deleted."
+    assert (
+        first.do(m.Add(0, [b"late"])).notice
+        == "That class has been deleted, so this was not added: “late”"
+    )
     first.do(m.Undo())
     second.do()
     assert [e.content for e in second.project.examples.values()] == [b"one", b"three"]

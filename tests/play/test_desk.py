@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from sklearn.neighbors import KNeighborsClassifier
 
 import mlcore
+from classlab import tables
 from classlab.catalog import MODELS, Kind, Setting
 from classlab.figures.axes import SIDE
 from classlab.play import knobs, starts
 from classlab.play.desk import Action, Desk, Request, shell
-from classlab.play.scene import ALL, Scene
+from classlab.play.scene import ALL, Scene, from_link, to_link
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import MemoryStore
 
@@ -164,3 +165,37 @@ def test_a_new_entry_in_the_catalog_appears(tab, monkeypatch):
     assert "One cut" in shell() and "Cut at" in tab.slots["controls"] and tab.scores() == [100]
     tab.ask(Scene(points, ALL, {"cut": {"at": "2"}}))
     assert tab.scores("cut") == [50]
+
+
+def pupils():
+    """Month-first dates, weights in kg, and a pass from 50 marks or from June."""
+    marks = [*range(0, 101, 7), 49, 50] * 3
+    lines = [
+        f"{1 + i % 12:02}/{13 + i % 15}/2026,{20 + i % 9}.5 kg,{mark},{mark >= 50},{i % 12 >= 5}"
+        for i, mark in enumerate(marks)
+    ]
+    return tables.read("\n".join(["day,weight,mark,passed,late", *lines]).encode())
+
+
+def points_of(label, columns):
+    data, _ = tables.build(table := pupils(), tables.propose(table, label))
+    return starts.table(data, "pupils", [data.feature_names.index(name) for name in columns])[0]
+
+
+def test_points_from_a_table_keep_its_dates_and_units(tab):
+    scene = from_link(to_link(Scene(points_of("late", ["day", "weight"]), "tree")))
+    tab.ask(scene)
+    assert "day &gt; 2026-06-0" in tab.slots["beside"]
+    assert "2026-" in tab.slots["stage"]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree()).fit(scene.points.dataset())
+    assert tables.predict(model, b"day,weight\n02/10/2026,21 kg").labels == ["False"]
+    with pytest.raises(mlcore.Refusal, match="lb"):
+        tables.predict(model, b"day,weight\n02/10/2026,45 lb")
+
+
+def test_a_trees_threshold_is_not_rounded_onto_a_value(tab):
+    points = points_of("passed", ["mark", "weight"])
+    wide = tuple((5000 if x == 98 else x, y, k, False) for x, y, k, _ in points.rows)
+    axes = replace(points.axes[0], high=6000), points.axes[1]
+    tab.ask(Scene(replace(points, rows=wide, axes=axes), "tree"))
+    assert "mark &gt; 49.5?" in tab.slots["beside"]

@@ -305,3 +305,10 @@ def test_a_school_class_is_not_taken_for_the_label(classes):
 def test_marks_out_of_ten_are_said_to_be_categories(dataset):
     _, notes, _ = dataset(csv(a=A, quiz=np.resize(["7/10", "8/10", "9/10"], M), label=Y))
     assert "“quiz” has values that are not plain numbers" in notes
+
+
+def test_heights_in_both_metres_and_centimetres_are_pointed_out(dataset):
+    heights = (170 + 8 * A).round()
+    _, notes, _ = dataset(csv(height=np.where(B > 1, heights / 100, heights), b=B, label=Y))
+    assert "“height” may mix two units" in notes
+    assert "two units" not in dataset(csv(height=heights, b=np.exp(3 * B), label=Y))[1]

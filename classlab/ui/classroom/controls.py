@@ -95,20 +95,25 @@ def _prompts_box(teacher: Teacher) -> Callable[[], bool]:
     """Returns a function that takes up what is typed, and says whether the class now has that."""
     current = teacher.room.prompts
     key = f"class_prompts_{hash(current)}"
+    # The question takes the box's place, and a box that is out of sight forgets its text.
+    asked_about = st.session_state.get("class_asked_about", {})
+    occasion = key, teacher.room.state.token
 
     def take_up() -> bool:
         teacher.catch_up()
         text = st.session_state.get(key, ", ".join(teacher.room.prompts))
         typed = st.session_state.class_new_prompts = prompts.parse(text)
         if typed != teacher.room.prompts and teacher.room.used:
+            st.session_state.class_asked_about = {occasion: text}
             ask(teacher, "prompts")
             return False
+        st.session_state.class_asked_about = {}
         teacher.set_prompts(typed)
         return True
 
     st.text_input(
         "What to draw",
-        ", ".join(current),
+        asked_about.get(occasion, ", ".join(current)),
         key=key,
         on_change=session.attempt,
         args=(take_up,),
@@ -127,6 +132,7 @@ def _change_prompts(teacher: Teacher) -> None:
         f"**Begin a new class** that draws {listed or 'the digits'}? The wall is cleared, and "
         f"{name} stays as a data set, without its strokes."
     )
+    words += " Then press Start, to let phones join." * session.is_owner()
     question(teacher, "prompts", words, {"Begin a new class": partial(teacher.set_prompts, typed)})
 
 

@@ -15,7 +15,8 @@ def number_read(number: Number, written: list[Written], doubted: bool) -> int:
     `doubted` says that the model is sure of something that Reader does not take for a digit.
     """
     state, too_busy = st.session_state, any(digit.too_busy for digit in written)
-    st.html(templates.render("draw/answer.html", number=number, too_busy=too_busy, doubted=doubted))
+    doubts = {"too_busy": too_busy, "doubted": doubted, "marked": written[0].marked}
+    st.html(templates.render("draw/answer.html", number=number, **doubts))
     if len(written) == 1:
         state.explained = 0
         return 0
@@ -45,4 +46,4 @@ def probabilities(reading: Reading) -> None:
 def _caption(reading: Reading) -> str:
     if reading.digit is None:
         return "–"
-    return f"{reading.digit}: {text.percent(reading.probabilities.max(), 0)}"
+    return f"{reading.digit}: {text.chance(reading.probabilities.max())}"
