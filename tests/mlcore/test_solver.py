@@ -262,7 +262,7 @@ def test_any_problem_says_whether_it_found_a_minimum(cost, gradient, converged):
 
 
 @pytest.mark.parametrize("small_products", [True, False])
-@pytest.mark.parametrize(("m", "n", "K"), [(200, 50, 3), (128, 70, 10), (30, 40, 2), (99, 9000, 4)])
+@pytest.mark.parametrize(("m", "n", "K"), [(200, 50, 3), (96, 70, 10), (30, 40, 2), (99, 9000, 4)])
 def test_products_in_blocks_are_the_plain_products(monkeypatch, small_products, m, n, K):
     monkeypatch.setattr(products, "HAS_SMALL_PRODUCTS", small_products)
     rng = np.random.default_rng(m)

@@ -16,7 +16,7 @@ from mlcore.optim.lbfgs import dot, ratio
 from mlcore.optim.linear_solver.curvature import Curvature
 from mlcore.optim.linear_solver.line_search import step_length
 from mlcore.optim.linear_solver.margins import balanced
-from mlcore.optim.linear_solver.products import Products
+from mlcore.optim.linear_solver.products import Products, aligned
 
 FLAT = 1e-4  # A mean slope below this share of P's last digit is only rounding error.
 
@@ -36,7 +36,7 @@ class CentredSearch:
         self.loss, self.lam, self.Y, self.m = loss, lam, Y, len(X)
         self.weights = None if weights is None else weights[:, None].astype(Y.dtype)
         self.mean = np.full(self.m, 1 / self.m, X.dtype) @ X
-        self.X = np.subtract(X, self.mean, out=np.empty(X.shape, Y.dtype), casting="same_kind")
+        self.X = np.subtract(X, self.mean, out=aligned(X.shape, Y.dtype), casting="same_kind")
         self.products, self.Theta = Products(self.X, len(Theta)), Theta.astype(Y.dtype)
         self.Theta[:, 0] = Theta[:, 0] + Theta[:, 1:] @ self.mean
         self.problems = len(Theta) if loss.independent else 1

@@ -5,6 +5,8 @@ classes, copying X takes longer than the arithmetic. On AVX-512 processors it mu
 matrices where they lie, so there X goes through as a stack of small blocks.
 """
 
+from math import prod
+
 import numpy as np
 
 from mlcore.arrays import Array
@@ -12,8 +14,15 @@ from mlcore.arrays import Array
 _FOUND = np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
 HAS_SMALL_PRODUCTS = not {"X86_V4", "AVX512_SKX"}.isdisjoint(_FOUND)
 SMALL_PRODUCT = 100**3  # The most multiplications in what OpenBLAS counts as small.
-BLOCK_ROWS = 64
-MOST_CLASSES = 16  # With more, the copy is worth its time. One class needs none.
+BLOCK_ROWS = 48  # From timing. It must be four times the classes, or the copy is worth its time.
+CACHE_LINE = 64  # Bytes.
+
+
+def aligned(shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    """An empty table that begins where a cache line does, which makes its products quicker."""
+    size = prod(shape) * dtype.itemsize
+    spare = np.empty(size + CACHE_LINE, np.uint8)
+    return spare[-spare.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 class Products:
@@ -22,7 +31,7 @@ class Products:
     def __init__(self, X: Array, K: int) -> None:
         m, n = X.shape
         rows = min(BLOCK_ROWS, SMALL_PRODUCT // (n * K))
-        pays = HAS_SMALL_PRODUCTS and 1 < K <= MOST_CLASSES and min(rows, n) >= 4 * K
+        pays = HAS_SMALL_PRODUCTS and K > 1 and min(rows, n) >= 4 * K
         count = m // rows if pays else 0
         self.blocks, self.rest = X[: count * rows].reshape(count, rows, n), X[count * rows :]
         self.m, self.stacked = m, count * rows
