@@ -56,7 +56,7 @@ BLIND = (
         "ridge",
         "digits",
     ),
-    (201, 202),
+    (301, 302),
 )
 FRESH = 2000  # Rows. A real table has only the third of its rows that is kept back.
 EFFECT, NEAR = 0.08, 0.03  # In balanced accuracy: a planting's least harm, and "as good as".

@@ -1,5 +1,6 @@
 """Classifiers in plain NumPy, written to be read. Start with `model.py` and `linear.py`."""
 
+from mlcore import significance
 from mlcore.classifier import Classifier
 from mlcore.data.copies import group_copies
 from mlcore.data.datasets import (
@@ -99,6 +100,7 @@ __all__ = [
     "precision_recall",
     "pretrained",
     "save",
+    "significance",
     "split",
     "table_set",
     "text_set",

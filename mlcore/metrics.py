@@ -131,6 +131,20 @@ def share_below(scores: Array, others: Array) -> Array:
     return (below + up_to) / (2 * len(others))
 
 
+def yes_or_no(values: ArrayLike) -> Array:
+    """True and False, from those or from 1 and 0, which as an index would pick rows 1 and 0."""
+    values = np.ravel(values)
+    if values.dtype != bool and not np.isin(values, (0, 1)).all():
+        raise Refusal("Each row must be True or False, or 1 or 0: compare the labels with a class.")
+    return values.astype(bool, copy=False)
+
+
+def outcomes(happened: ArrayLike, p: ArrayLike) -> tuple[Array, Array]:
+    """Whether something happened in each row, and the probability that it was given."""
+    p = np.ravel(p)
+    return yes_or_no(_one_each(happened, len(p))), p
+
+
 def _mean_ratio(parts: Array, wholes: Array) -> Array:
     """The mean of part / whole, over the classes whose whole is not 0."""
     return (parts / np.maximum(wholes, 1)).sum(axis=-1) / (wholes > 0).sum(axis=-1)

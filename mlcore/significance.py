@@ -23,6 +23,7 @@ def mcnemar(y: Array, first: Array, second: Array) -> float:
     Of the n rows that only one gets right, each would fall to either like the toss of a coin. If
     the worse model has b of them, p = 2 · Σᵢ₌₀ᵇ C(n, i) / 2ⁿ.
     """
+    y, first, second = map(np.ravel, (y, first, second))
     wins, losses = np.sum((first == y) & (second != y)), np.sum((first != y) & (second == y))
     n, i = wins + losses, np.arange(min(wins, losses))
     log_choose = np.r_[0, np.log((n - i) / (i + 1)).cumsum()]  # C(n, i) itself would overflow.

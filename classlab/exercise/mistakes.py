@@ -75,8 +75,8 @@ class Mistake(Enum):
         "math.exp, and no `if` on the whole array."
     )
     SHIFT_WHOLE = (
-        "It subtracts the largest score of the whole matrix, so a row of low scores becomes 0/0. "
-        "Subtract each row's own: Z.max(axis=1, keepdims=True)."
+        "A row of very low scores becomes 0/0. Subtract each row's own largest score, and not the "
+        "whole matrix's or any other: Z.max(axis=1, keepdims=True)."
     )
     SOFTMAX_AXIS = "Softmax runs along the wrong axis. Each row must sum to 1: use axis=1."
     SOFTMAX_WHOLE = "The whole matrix sums to 1, rather than each row. Sum with axis=1."
@@ -165,6 +165,7 @@ class Mistake(Enum):
     NEAREST_SKIPPED = "The nearest row is skipped. A new row is not its own neighbour: take [:k]."
     EQUAL_ROW_SKIPPED = "A row at a distance of 0 is passed over, though none can be nearer."
     FEW_LABELS = "It is right for the labels 1 to 3, but not for others. Take them from the data."
+    OWN_SCALE = "It is wrong for very large or very small distances. Do not limit or round them."
     EQUALS_MERGED = (
         "Rows at the same distance count as one. Sort the rows' positions, as argsort does, rather "
         "than looking a label up by its distance."
@@ -191,7 +192,7 @@ class Mistake(Enum):
     FIRST_FEATURE_SKIPPED = "The first feature is never tried. X has no column of ones here."
     BEST_NOT_KEPT = "It returns the last split tried. Remember the lowest impurity so far."
     MEAN_THRESHOLD = "Only each feature's mean is tried. Try every gap between its values."
-    GAPS_MISSED = "Some thresholds are never tried. Sort each feature's values, and try every gap."
+    GAPS_MISSED = "It misses the best split among uneven values. Try every gap, and round nothing."
     WRONG_SIDE = "A row that equals the threshold goes right. It goes left: use <=, not <."
     FEATURE_FROM_1 = "The feature is counted from 1. Return its column, counted from 0."
     SPLIT_ORDER = "Return the feature first, and then the threshold."
@@ -219,5 +220,6 @@ class Mistake(Enum):
         "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."
     )
     ROWS_LEFT_OUT = "It is right for a few rows, but not for many. Does it use only the first ones?"
+    SPECIAL_CASE = "It is right for ordinary inputs, but not for this one. Check each `if`."
     NO_RETURN = "It returns nothing. Is the return missing?"
     SIGNATURE = "Its parameters are not those of the starter file."

@@ -29,7 +29,10 @@ def as_cells(rows: Any, names: Sequence[str], known: Mapping[str, Sequence[str]]
         if same and rows.feature_names == tuple(names) and list(rows.messages) == messages:
             return Cells(rows.X, rows.categories)
         rows = {name: rows.values(name) for name in rows.feature_names}
-    if messages and not hasattr(rows, "keys") and (texts := _lone_texts(rows)) is not None:
+    # A pandas Series has keys whether it is one row by name, or a column of messages.
+    is_column = getattr(rows, "ndim", 0) == 1 and names[0] not in getattr(rows, "index", ())
+    unnamed = not hasattr(rows, "keys") or (is_column and len(names) == 1)
+    if messages and unnamed and (texts := _lone_texts(rows)) is not None:
         if len(names) > 1:
             raise Refusal("The model takes other columns beside a message: give them by name.")
         rows = {names[0]: texts}

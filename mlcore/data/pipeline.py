@@ -1,6 +1,6 @@
 """A model together with its preparation and class names: all that is needed for new rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -41,8 +41,22 @@ class Pipeline:
             self.features = self.features or Features()
         if self.features:
             self.features.fit(data)
-        self.model.fit(self.prepare(data), data.y)
+        if isinstance(weights := getattr(self.model, "class_weight", None), Mapping):
+            self.model.class_weight = {self._position(k): w for k, w in weights.items()}
+        try:
+            self.model.fit(self.prepare(data), data.y)
+        finally:
+            if isinstance(weights, Mapping):
+                self.model.class_weight = weights
         return self
+
+    def _position(self, label: Any) -> int:
+        """Of a class, by its name. A number that is no class's name is a position already."""
+        if (found := value_finder(self.class_names)(label)) is not None:
+            return found
+        if label not in range(len(self.class_names)):
+            raise Refusal(f"class_weight must be given by name, such as {self.class_names[0]!r}.")
+        return int(label)
 
     def prepare(self, X: Any) -> Array:
         """The rows as the model takes them.
@@ -95,12 +109,14 @@ class Pipeline:
     def predict_proba(self, X: Any) -> Array:
         return self.model.predict_proba(self.prepare(X))
 
-    def score(self, X: Any, y: ArrayLike) -> float:
-        """The accuracy, where y holds class names.
+    def score(self, X: Any, y: ArrayLike | None = None) -> float:
+        """The accuracy, where y holds class names. A `Dataset` brings its own.
 
-        Beside an array X, whole numbers are positions in `class_names`, as in a `Dataset`.
+        Whole numbers are positions: in a `Dataset`'s `class_names` or, beside an array, in these.
         """
-        y = np.asarray(y)
+        y = np.asarray(X.y if y is None and isinstance(X, Dataset) else y)
+        if isinstance(X, Dataset) and y.dtype.kind in "iu":
+            y = np.array(X.class_names)[y]
         if y.dtype.kind not in "iu" or hasattr(X, "keys"):
             found = map(value_finder(self.class_names), y.ravel().tolist())
             y = np.array([-1 if k is None else k for k in found])

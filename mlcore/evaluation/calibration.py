@@ -9,6 +9,7 @@ import numpy as np
 
 from mlcore.arrays import Array
 from mlcore.evaluation.groups import Rate, rates
+from mlcore.metrics import outcomes
 
 
 class Band(NamedTuple):
@@ -22,6 +23,7 @@ class Band(NamedTuple):
 
 def reliability(happened: Array, p: Array, count: int = 10) -> list[Band]:
     """Equally wide bands from 0 to 1, without the empty ones."""
+    happened, p = outcomes(happened, p)
     edges = np.linspace(0, 1, count + 1)
     band = edges[1:-1].searchsorted(p)
     totals = np.bincount(band, weights=p, minlength=count)
@@ -40,4 +42,5 @@ def calibration_error(bands: list[Band]) -> float:
 
 def brier(happened: Array, p: Array) -> float:
     """1/m · Σ (p − y)², where y is 1 if it happened. It is 0 for a perfect forecast."""
+    happened, p = outcomes(happened, p)
     return float(np.mean((p - happened) ** 2))

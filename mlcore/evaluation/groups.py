@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
-from mlcore.metrics import accuracy_interval
+from mlcore.metrics import accuracy_interval, yes_or_no
 
 
 class Rate(NamedTuple):
@@ -24,8 +25,9 @@ class Rate(NamedTuple):
         return accuracy_interval(self.share, self.rows) if self.rows else (np.nan, np.nan)
 
 
-def rates(hit: Array, group: Array, count: int) -> list[Rate]:
+def rates(hit: ArrayLike, group: ArrayLike, count: int) -> list[Rate]:
     """The rate of `hit` in each of the groups 0 to count − 1."""
+    hit, group = yes_or_no(hit), np.asarray(group)
     hits, rows = (np.bincount(g, minlength=count).tolist() for g in (group[hit], group))
     return list(map(Rate, hits, rows))
 

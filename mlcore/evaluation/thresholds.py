@@ -1,6 +1,6 @@
 """One class against the rest: a row is called positive if its probability p reaches a threshold.
 
-`positive` holds True for each of the m rows that really is of that class.
+`positive` holds True, or 1, for each of the m rows that really is of that class.
 """
 
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Array
-from mlcore.metrics import best_other
+from mlcore.metrics import best_other, outcomes
 from mlcore.refusal import Refusal, number
 
 ROUNDING = 1 - 1e-14  # 30 votes of 100 reach a threshold of 0.3, however they were added up.
@@ -75,6 +75,7 @@ class Counts(NamedTuple):
 
 def counts_at(positive: Array, p: Array, thresholds: ArrayLike) -> Counts:
     """Sort each side's probabilities once. A threshold's place among them counts those below it."""
+    positive, p = outcomes(positive, p)
     high, low, cuts = np.sort(p[positive]), np.sort(p[~positive]), np.asarray(thresholds)
     missed, cleared = high.searchsorted(cuts), low.searchsorted(cuts)
     return Counts(len(high) - missed, missed, len(low) - cleared, cleared)
@@ -105,7 +106,7 @@ def cheapest(positive: Array, p: Array, miss: float, false_alarm: float) -> floa
     prices = number("A miss's cost", miss), number("A false alarm's cost", false_alarm)
     if not any(prices):
         raise Refusal("A miss or a false alarm must cost something.")
-    values = np.unique(p.round(12))  # Closer probabilities differ only by rounding.
+    values = np.unique(np.round(p, 12))  # Closer probabilities differ only by rounding.
     below, above = np.r_[-np.inf, values], np.r_[values, np.inf]
     costs = counts_at(positive, p, (below + above) / 2).cost(*prices)
     ideal = false_alarm / (miss + false_alarm)

@@ -77,13 +77,16 @@ def _not_learnt(all_theta: Array, case: Values) -> Verdict | None:
     X, y = case["X"], case["y"]
     if np.sum(~all_theta.any(axis=1)) == 1:  # Its label can still win, when all others say no.
         return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
-    accuracy = mlcore.accuracy(y, (X @ all_theta[:, 1:].T + all_theta[:, 0]).argmax(axis=1) + 1)
-    if accuracy <= ENOUGH:
+    if (accuracy := _accuracy(all_theta, X, y)) <= ENOUGH:
         detail = f"It gets {accuracy:.0%} of an easy training set right, where 100% is possible."
         return Verdict(Status.WRONG, _why_inaccurate(all_theta, X, y), [detail])
     if _recognised(all_theta, X, y) < len(all_theta):
         return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
     return None if all_theta[:, 0].any() else Verdict(Status.WRONG, (M.NO_ONES,))
+
+
+def _accuracy(all_theta: Array, X: Array, y: Array) -> float:
+    return mlcore.accuracy(y, (X @ all_theta[:, 1:].T + all_theta[:, 0]).argmax(axis=1) + 1)
 
 
 def _against_optimum(attempt: Attempt, heavy: Array, uneven: Array) -> Verdict:
@@ -158,7 +161,8 @@ def _why_inaccurate(all_theta: Array, X: Array, y: Array) -> tuple[M, ...]:
                 # Climbing the cost never ends, while learning the opposite labels does.
                 flipped = M.ASCENT if _climbs(all_theta, X) else M.BACKWARDS
                 made = {M.OFF_BY_ONE: shift, M.ONES_LAST: ones_last, flipped: sign < 0}
-                if _recognised(undone, X, y) >= len(undone) - 2 and any(made.values()):
+                fits = _recognised(undone, X, y) >= len(undone) - 2
+                if fits and any(made.values()) and (sign < 0 or _accuracy(undone, X, y) > 0.5):
                     return tuple(mistake for mistake in made if made[mistake])
     if not all_theta.any(axis=1).all():
         return (M.UNTRAINED,)

@@ -34,10 +34,10 @@ def _has_pattern(weights: Array) -> bool:
     return any(abs(np.corrcoef(*pair)[0, 1]) > MOST_CORRELATION for pair in pairs)
 
 
-def _fills_range(weights: Array) -> bool:
+def _fills_range(Theta: Array) -> bool:
     """Whether all lie within the starter's limits, with some in every sixth of the way between."""
-    counts, _ = np.histogram(weights, 6, (-EPSILON - 1e-6, EPSILON + 1e-6))
-    return bool(counts.all() and counts.sum() == weights.size)
+    counts, _ = np.histogram(Theta, 6, (-EPSILON - 1e-6, EPSILON + 1e-6))
+    return bool(counts.all() and counts.sum() == Theta.size)
 
 
 def _judge_start(attempt: Attempt) -> Verdict:
@@ -57,7 +57,7 @@ def _judge_start(attempt: Attempt) -> Verdict:
         M.ONE_SIDED_START: weights.min() >= 0 or weights.max() <= 0,
         M.LARGE_START: not weights.std() < WIDEST_START,
         M.PATTERNED_START: _has_pattern(weights),
-        M.OTHER_RANGE: attempt.candidate.as_in_starter and not _fills_range(weights),
+        M.OTHER_RANGE: attempt.candidate.as_in_starter and not _fills_range(Theta),
     }
     made = tuple(mistake for mistake, found in faults.items() if found)[:1]
     return Verdict(Status.WRONG if made else Status.RIGHT, made)

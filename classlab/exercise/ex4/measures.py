@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from classlab.exercise import answers
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.ex3.reference import Made
+from classlab.exercise.ex4.corners import try_corners
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
@@ -62,6 +64,15 @@ def _try_nothing(case: Values, attempt: Attempt, verdict: Verdict) -> None:
             verdict.refute(M.DIVIDES_BY_ZERO, str(outcome.crash or f"{inputs}, it does not."))
 
 
+def _review(reference: Any, nothing: Values, attempt: Attempt, verdict: Verdict) -> None:
+    def is_right(case: Values, answer: Array) -> bool:
+        return answers.same(attempt.candidate.task, answer, np.asarray(reference(**case)))
+
+    _try_nothing(nothing, attempt, verdict)
+    every_few = (_probe(*counts) for counts in product(range(3), repeat=4) if sum(counts) > 1)
+    try_corners(attempt, verdict, every_few, is_right)
+
+
 def _task(name: str, reference: Any, confusion: M, nothing: Values) -> Task:
     return Task(
         name,
@@ -75,7 +86,7 @@ def _task(name: str, reference: Any, confusion: M, nothing: Values) -> Task:
         ],
         misfit=lambda message: None,
         read=partial(_measure_in, name),
-        review=partial(_try_nothing, nothing),
+        review=partial(_review, reference, nothing),
         variations=[more_rows("y", "predicted")],
         most_at_once=2,
     )  # fmt: skip

@@ -1,5 +1,7 @@
 """Nearest neighbours: a right version in which mistakes can be switched on, and its probes."""
 
+from functools import partial
+
 import numpy as np
 
 from classlab.exercise.conventions import Attempt
@@ -65,6 +67,10 @@ def _in_triples(case: Values, attempt: Attempt) -> Values:
     return {"X_train": rows.repeat(3, axis=0), "y_train": y_train, "X_new": rows + 0.001, "k": 3}
 
 
+def _scaled(factor: float, case: Values, attempt: Attempt) -> Values:
+    return {role: factor * case[role] for role in ("X_train", "X_new")}
+
+
 NEIGHBOURS = Task(
     "nearest_neighbours",
     ("X_train", "y_train", "X_new", "k"),
@@ -81,7 +87,8 @@ NEIGHBOURS = Task(
     variations=[
         more_rows("X_train", "y_train", counts=("k",)),
         more_rows("X_new"),
-        Variation(M.FEW_LABELS, lambda case, _: {"y_train": 3 * case["y_train"]}),
+        Variation(M.FEW_LABELS, lambda case, _: {"y_train": 3 * case["y_train"] + 1}),
+        *(Variation(M.OWN_SCALE, partial(_scaled, by), asked_for=True) for by in (1e3, 1e-3)),
         Variation(M.EQUAL_ROW_SKIPPED, lambda case, _: {"X_new": case["X_train"][:20], "k": 1}),
         Variation(M.EQUALS_MERGED, _in_triples),
     ],

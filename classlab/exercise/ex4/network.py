@@ -121,13 +121,13 @@ def _outputs_near(score: float, case: Values, attempt: Attempt) -> Values:
     return {"Theta2": Theta2, "params": _unrolled([case["Theta1"], Theta2]), "lam": 0.0}
 
 
-def _without_label_2(case: Values, attempt: Attempt) -> Values | None:
-    return None if attempt.habits else {"y": np.where(case["y"] == 2, 3, case["y"])}
+def _without_two_labels(case: Values, attempt: Attempt) -> Values | None:
+    return None if attempt.habits else {"y": np.where(np.isin(case["y"], [2, K]), 3, case["y"])}
 
 
 def _variations(leeway: float) -> list[Variation]:
     sure = [Variation(M.CLIPPED, partial(_outputs_near, z), leeway) for z in (SURE, -SURE)]
-    absent = Variation(M.LABELS_SEEN, _without_label_2, asked_for=True)
+    absent = Variation(M.LABELS_SEEN, _without_two_labels, asked_for=True)
     return [SMALL_PENALTY, *sure, more_rows("X", "y"), absent]
 
 

@@ -1,7 +1,7 @@
 """Impurity and the best split: right versions in which mistakes can be switched on, and probes."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -12,6 +12,7 @@ import numpy as np
 from classlab.exercise import answers
 from classlab.exercise.conventions import Attempt, Candidate
 from classlab.exercise.ex3.reference import Made
+from classlab.exercise.ex4.corners import try_corners
 from classlab.exercise.matching import contrast
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
@@ -111,6 +112,38 @@ def _try_uneven(attempt: Attempt, verdict: Verdict) -> None:
                 verdict.refute(M.GAPS_MISSED, contrast(attempt.candidate.task, case, answer))
             elif attempt.candidate.as_in_starter and _is_above_its_gap(case, *answer):
                 verdict.refute(M.WRONG_SIDE, contrast(attempt.candidate.task, case, answer))
+
+
+def _tiny_tables() -> Iterator[Values]:
+    """Tables of a few rows, some with a constant column, that some split makes purer."""
+    rng = np.random.default_rng(0)
+    for m in np.repeat([4, 5, 6], 20):
+        scale, lowest = rng.choice([1, 0.001]), rng.choice([1, -5])
+        X = scale * (lowest + rng.integers(rng.choice([1, 4, 4], 2), size=(m, 2)))
+        y = rng.integers(1, 3, m)
+        if any(score < gini(y) - 0.01 for score, *_ in splits(X, y, gini)):
+            yield {"X": X, "y": y}
+
+
+def _parts_best(case: Values, answer: Array) -> bool:
+    """Whether it sends the same rows left as a best split does, by either measure."""
+    X = case["X"]
+    if answer.shape != (2,) or answer[0] not in range(X.shape[1]):
+        return False
+    left = X[:, int(answer[0])] <= answer[1]
+    return any(
+        np.array_equal(left, X[:, j] <= middle)
+        for found in (splits(X, case["y"], measure) for measure in (gini, entropy))
+        for score, j, middle in found
+        if score < min(found)[0] + 1e-9
+    )
+
+
+def _review(attempt: Attempt, verdict: Verdict) -> None:
+    _try_uneven(attempt, verdict)
+    # Otherwise the threshold is known by its size, which only the probes' grid allows.
+    if not attempt.habits and not isinstance(attempt.first.result, Mapping):
+        try_corners(attempt, verdict, _tiny_tables(), _parts_best)
 
 
 def _is_above_its_gap(case: Values, feature: float, threshold: float) -> bool:
@@ -219,7 +252,7 @@ SPLIT = Task(
     ],
     misfit=lambda message: None,
     read=_split_in,
-    review=_try_uneven,
+    review=_review,
     leeway=STEP / 2,
     variations=[more_rows("X", "y")],
     as_stated=_split_as_stated,
