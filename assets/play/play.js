@@ -3,7 +3,7 @@
 const EPOCHS_A_FRAME = 10, SHORTEST_FRAME = 30; // While a network plays; in milliseconds.
 const LINK_DELAY = 250; // Milliseconds until the address is written.
 const MOST_UNDONE = 100, MOST_EARLIER = 8, NEW_LAYER = 4;
-const LINK = "#points=";
+const LINK = "#points=", PAINTING = "classlab-painting";
 
 function start(root) {
   const play = {
@@ -78,8 +78,16 @@ function start(root) {
   }
   function writeLink() {
     if (isHere()) history.replaceState(history.state, "", LINK + last.link);
+    if (play.scene.points.edited) sessionStorage.setItem(PAINTING, last.link);
+    else sessionStorage.removeItem(PAINTING);
   }
-  const open = () => act("open", { text: location.hash.startsWith(LINK) ? location.hash.slice(LINK.length) : "" });
+  // After a reload on another page, the server has forgotten the painting and the address lacks it.
+  function open() {
+    const isAskedFor = window.hasOpenedPlay || /[?&](start|show)=/.test(location.search);
+    const kept = isAskedFor ? "" : (sessionStorage.getItem(PAINTING) ?? "");
+    window.hasOpenedPlay = true;
+    act("open", { text: location.hash.startsWith(LINK) ? location.hash.slice(LINK.length) : kept });
+  }
   const resize = (layer, by) => change({ hidden: play.scene.hidden.map((size, i) => (i === layer ? size + by : size)) });
 
   Object.assign(play, {

@@ -15,6 +15,7 @@ from classlab.catalog.measures import Answers
 from classlab.evaluate import matching
 from classlab.evaluate.subjects import EXAMPLE, Subject
 from classlab.experiment import Experiment, Settings
+from classlab.tables.wording import quoted
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array, pieces
 from mlcore.data.cells import Cells
@@ -72,7 +73,12 @@ class Judged:
 
     @property
     def caveat(self) -> str:
-        """Why its figures may be too good, unless the rows are known to be held out."""
+        """Why its figures may mislead, unless the rows are known to be held out."""
+        if not self.rows and (strange := matching.unfamiliar(self.inputs, self.model)):
+            return (
+                f"Most values of {quoted(strange)} are unlike those that the model learnt from. If "
+                "they are only written in another way, its figures are too bad."
+            )
         if not self.rows:
             return "The model may have learnt from these rows. If it did, its figures are too good."
         return (

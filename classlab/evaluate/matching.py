@@ -9,9 +9,13 @@ import numpy as np
 import mlcore
 from classlab import catalog, experiment
 from classlab.experiment.settings import Settings
+from classlab.tables.new_values import FEW, category_places
+from classlab.tables.saved_reading import notation_in, reading_of
+from classlab.tables.units import check_units
+from classlab.tables.wording import quoted
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array
-from mlcore.data.columns import positions, value_finder
+from mlcore.data.columns import as_text, positions, value_finder
 from mlcore.data.datasets import PICTURED
 from mlcore.refusal import Refusal
 from mlcore.text.messages import Messages
@@ -54,8 +58,8 @@ def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
         model.prepare(data.X[:1])  # It may lack the learnt features.
         return data
     if features := model.features:
-        wanted = [data.feature_names[j] for j in positions(features.names, data.feature_names)]
-        X, found = features.cells_of({name: data.values(name) for name in wanted})
+        columns = zip(features.names, positions(features.names, data.feature_names), strict=True)
+        X, found = features.cells_of({n: _as_trained(data, j, model, n) for n, j in columns})
         texts = {name: (*known, UNSEEN) for name, known in features.categories.items()}
         texts |= {name: cast(Messages, found[name]) for name in features.messages}
         return replace(data, X=X, feature_names=features.names, categories=texts, holds="table")
@@ -64,3 +68,35 @@ def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
     if data.categories or data.X.shape[1] != model.model.n_features_in_:
         raise Refusal(f"The model takes {model.model.n_features_in_:,} columns of numbers.")
     return data
+
+
+def _as_trained(data: mlcore.Dataset, j: int, model: mlcore.Pipeline, name: str) -> Array:
+    """Column j, written as the model's column of that name was: by the rules for a new file."""
+    assert model.features
+    values, known = data.values(data.feature_names[j]), model.features.categories.get(name)
+    if known is not None and name not in model.features.messages:
+        texts, rows = np.unique([as_text(value) for value in values.tolist()], return_inverse=True)
+        places = np.nan_to_num(category_places(texts.tolist(), known), nan=-1).astype(int)
+        return np.array([*known, UNSEEN, ""], object)[places[rows]]
+    given, trained = notation_in(data, j), reading_of(model).numbers.get(name)
+    if not (given and trained):
+        return values
+    if given.form != trained.form:
+        raise Refusal(f"{quoted([name])} must hold {trained.form or 'number'}s, as in training.")
+    check_units(name, (given.unit,) if given.unit else (), trained.unit)
+    return values * 100 if given.in_shares and trained.counts_percent else values
+
+
+def unfamiliar(inputs: mlcore.Dataset, model: mlcore.Pipeline) -> list[str]:
+    """The columns in which most values are unlike any that the model learnt from."""
+    numbers, found = reading_of(model).numbers, []
+    for name, values in zip(inputs.feature_names, inputs.X.T, strict=True):
+        texts = inputs.categories.get(name, ())
+        if name in numbers:
+            strange = numbers[name].is_far(values)
+        elif name not in inputs.messages and 0 < len(texts) <= FEW and texts[-1] == UNSEEN:
+            strange = values == len(texts) - 1
+        else:
+            continue
+        found += [name] * bool(strange.mean() > 0.5)
+    return found

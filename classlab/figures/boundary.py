@@ -33,7 +33,7 @@ MISLEADING = 0.1  # A slice that is wrong about a larger share of the points say
 def best_axes(data: mlcore.Dataset) -> tuple[int, int]:
     """The two features whose class means differ most for their spread, measurements first."""
     some = data.take(np.arange(len(data.y))[sample(len(data.y), 2000)])
-    X = np.ma.masked_invalid(some.X)
+    X = np.ma.masked_invalid(some.X.clip(*slices.tame_limits(some.X)))
     X = ((X - X.mean(axis=0)) / X.std(axis=0)).filled(0)
     between = sum(X[some.y == k].sum(axis=0) ** 2 / np.sum(some.y == k) for k in np.unique(some.y))
     coarse = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < 10
@@ -58,7 +58,10 @@ class Plane:
         X = self._some.X
         sides = [train, held] if held else [train]
         drawn = [data.X[sample(len(data.y), MOST_POINTS)][:, axes] for data in sides]
-        seen = np.ma.masked_invalid(np.vstack([X[:, axes], *drawn]))
+        self.limits = slices.tame_limits(X[:, axes])
+        values = np.vstack([X[:, axes], *drawn])
+        self.has_wild = bool(((values < self.limits[0]) | (values > self.limits[1])).any())
+        seen = np.ma.masked_invalid(values.clip(*self.limits))
         low, high = seen.min(axis=0).filled(0), seen.max(axis=0).filled(1)
         margin = np.where(high > low, 0.08 * (high - low), 1)
         self.low, self.high = low - margin, high + margin
@@ -94,8 +97,11 @@ class Plane:
         return other
 
     def spots(self, data: mlcore.Dataset) -> Array:
-        """Each row's place, across and up, from 0 to 1. It is NaN where a value is missing."""
-        shares = (data.X[:, self.axes] - self.low) / (self.high - self.low)
+        """Each row's place, across and up, from 0 to 1. It is NaN where a value is missing.
+
+        A wild value stands near the edge, so that it does not squeeze the others into a stripe.
+        """
+        shares = (data.X[:, self.axes].clip(*self.limits) - self.low) / (self.high - self.low)
         if self.has_lanes:
             shares[:, 1] = (data.y + 0.5) / len(data.class_names)
         return shares
@@ -139,19 +145,21 @@ class Plane:
     def of(self, model: mlcore.Pipeline, title: str = "", over: str = "") -> Markup:
         """A model's regions, with a word of warning if the features not shown often decide."""
         P, note = model.predict_proba(self.grid), ""
-        if self.is_slice and (share := self.share_unlike(model, P)) > MISLEADING:
+        if self.is_slice and (share := self.share_unlike(model)) > MISLEADING:
             note = f"Other features change its answer for {share:.0%} of the points."
         return self.draw(self.shading(P, model.model.classes_), title, over, note)
 
-    def share_unlike(self, model: mlcore.Pipeline, P: Array) -> float:
-        """The share of the points whose own answer is not the colour that P puts under them."""
+    def share_unlike(self, model: mlcore.Pipeline) -> float:
+        """The share of the points whose answer changes if their other features are the slice's."""
         some = self.data.take(sample(len(self.data.y), MOST_POINTS))
         spots = self.spots(some)
         if not (known := np.isfinite(spots).all(axis=1)).any():
             return 0.0
         across, up = (spots[known].T * self.side).astype(int).clip(0, self.side - 1)
-        under = P.argmax(axis=1).reshape(self.side, self.side)[::-1][up, across]
-        return float(np.mean(under != model.predict_proba(some.X[known]).argmax(axis=1)))
+        own, on_slice = some.X[known], self.grid[(self.side - 1 - up) * self.side + across]
+        on_slice[:, self.axes] = own[:, self.axes]
+        first, second = (model.predict_proba(X).argmax(axis=1) for X in (own, on_slice))
+        return float(np.mean(first != second))
 
     @property
     def is_slice(self) -> bool:
@@ -163,6 +171,7 @@ class Plane:
         keys = [(name, MARKS[symbol(k)], colour(k)) for k, name in enumerate(names[:MOST_KEYS])]
         notes = [f"and {len(names) - MOST_KEYS:,} more classes"] * (len(names) > MOST_KEYS)
         notes += ["hollow: held out"] * self.has_held
+        notes += ["wild values: near the edge"] * self.has_wild
         notes += ["shading: the other features at typical values"] * (self.is_slice and with_slice)
         return render("figures/legend.html", keys=keys, notes=notes)
 

@@ -28,7 +28,7 @@ def cell(data: mlcore.Dataset, column: int, value: float) -> str:
         return Markup('<span class="cl-said" dir="auto">{}</span>').format(said)
     if not texts and (form := form_in(data, column)):
         return shown(float(value), form)
-    return texts[int(value)] if texts else f"{value:.6g}"
+    return texts[int(value)] if texts else f"{value:.{12 if value == round(value) else 6}g}"
 
 
 def rows_table(

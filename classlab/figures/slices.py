@@ -6,6 +6,7 @@ import numpy as np
 
 import mlcore
 from mlcore.arrays import Array
+from mlcore.data.wild_cells import tame_range
 
 
 def is_text(data: mlcore.Dataset) -> Array:
@@ -21,11 +22,16 @@ def typical(X: Array, text: Array) -> Array:
     return middle
 
 
+def tame_limits(X: Array) -> Array:
+    """2 × n: each column's lowest and highest value that is not wild. A side with none has ∞."""
+    return np.array([tame_range(column) for column in X.T]).T
+
+
 def flat(data: mlcore.Dataset, axes: list[int], spots: Array) -> Array:
     """Numbers follow the two shown by least squares, so that a straight boundary stays straight."""
     text = is_text(data)
     middle = typical(data.X, text)
-    offsets = np.ma.masked_invalid(data.X - middle).filled(0)
+    offsets = np.ma.masked_invalid(data.X.clip(*tame_limits(data.X)) - middle).filled(0)
     slopes = np.linalg.lstsq(offsets[:, axes], offsets)[0]
     rows = middle + (spots - middle[axes]) @ (slopes * ~text)
     rows[:, axes] = spots

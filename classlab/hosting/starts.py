@@ -19,7 +19,11 @@ from mlcore.refusal import Refusal
 FILE = "start.json"
 NOT_FOR_SENDING = ("classroom", "class", "workspace")  # The teacher's versions are not students'.
 POINTS = "points="  # What Play's address has after the #.
-OWN_MODELS = "Your runs and models are not sent, so students judge their own, or an example."
+PROJECT = "project="  # And Make's.
+CAUTIONS = {
+    "evaluate": "Your runs and models are not sent, so students judge their own, or an example.",
+    "make": "Your classes and examples are not sent, so students collect their own.",
+}
 
 
 class Start(msgspec.Struct, frozen=True):
@@ -34,7 +38,7 @@ class Start(msgspec.Struct, frozen=True):
     @property
     def caution(self) -> str:
         """What the teacher should know, where students will not see just what was sent."""
-        return OWN_MODELS * self.link.startswith("evaluate")
+        return CAUTIONS.get(re.split("[?#]", self.link)[0], "")
 
 
 def current(lab: Lab) -> Start | None:
@@ -48,6 +52,10 @@ def send(lab: Lab, page: str, query: Mapping[str, str], fragment: str = "") -> S
     values = {name: value for name, value in query.items() if name != "run"}  # Runs stay private.
     if page == "play" and fragment.startswith(POINTS):
         _let_out(lab, from_link(fragment.removeprefix(POINTS)).points)
+    if page == "make":  # A student can open only a new project of the same kind.
+        for item in lab.teachers.items("projects"):
+            if fragment == PROJECT + item.id:
+                fragment = f"{PROJECT}{item.details.get('kind', '')}"
     data, handout = values.get("data", ""), ""
     name = catalog.DATA.get(data, "")
     if data and not name:

@@ -26,10 +26,13 @@ from mlcore.refusal import Refusal
 # Seconds that a reply waits for a new model: briefly if it has an action to show, and else longer,
 # which leaves the processor to the model and brings it the moment that it is ready.
 QUICK, PATIENCE = 0.02, 0.2
+INTERRUPTED = "Adding the files was interrupted: add them again for the rest."
 
 
 class Desk:
     """What is worth keeping between requests: the open project, and what the browser has of it."""
+
+    bench: studio.Bench
 
     def __init__(self, workspace: Workspace, is_owner: bool, visitor: str = "") -> None:
         self.visitor = visitor  # On whose share of the pool the work is done.
@@ -37,12 +40,21 @@ class Desk:
         self.leaving: tuple[str, Settings, str] | None = None  # A page, its settings and a model.
         self._fetching: Job[None] | None = None
         self._lock = Lock()  # A rerun of the whole page can begin before an answer has ended.
+        self._unfinished: dict[str, Intake] = {}  # Uploads that were left, by their project's id.
+        self.intake: Intake | None = None
         self._turn_to(studio.bench_at(workspace, "pictures"))
 
     def _turn_to(self, bench: studio.Bench) -> None:
-        self.bench, self.editor, self.screen = bench, Editor(bench.saved), Screen()
-        self.tryout = Tryout(self.project.kind)
-        self.intake: Intake | None = None
+        self._begin_visit(bench)
+        self.editor, self.screen = Editor(bench.saved), Screen()
+
+    def _begin_visit(self, bench: studio.Bench) -> None:
+        """Leaving ends an upload, since the browser had the files. The next visit says so."""
+        if self.intake and self.intake.running:
+            self.intake.stop(INTERRUPTED)
+            self._unfinished[self.bench.saved.id] = self.intake
+        self.bench, self.tryout = bench, Tryout(bench.saved.project.kind)
+        self.intake = self._unfinished.get(bench.saved.id)
 
     @property
     def project(self) -> Project:
@@ -76,7 +88,7 @@ class Desk:
         if request.project:
             self._open(request.project)
         elif self.reply.id:  # The page is new, after a visit to another.
-            self.intake, self.tryout = None, Tryout(self.project.kind)
+            self._begin_visit(self.bench)
         if request.probe is not None:
             with _noted(reply):
                 self.tryout.probe(request.probe)
@@ -115,8 +127,9 @@ class Desk:
             case m.Offer():
                 self.intake = Intake(action, self.project, self.workspace.store.quota)
                 reply.wanted = self.intake.wanted
+                self._unfinished.pop(self.bench.saved.id, None)
             case m.Deliver() | m.Columns() if not self.intake:
-                raise Refusal("Adding the files was interrupted: add them again for the rest.")
+                raise Refusal(INTERRUPTED)
             case m.Deliver() if self.intake:
                 self.intake.receive(action)
             case m.Columns() if self.intake:
@@ -125,6 +138,7 @@ class Desk:
                 self.intake.stop()
             case m.Stop() | m.Undo() if self.intake and not self.intake.running:
                 self.intake = None
+                self._unfinished.pop(self.bench.saved.id, None)
             case m.Fetch() if self.is_owner and not self._fetching:
                 self._fetching = Job(_fetch)
             case m.Take(to):

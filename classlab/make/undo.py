@@ -39,10 +39,11 @@ class Step:
         deleted_since = {k: name for k, name in self.names.items() if k not in project.classes}
         for label, name in {**deleted_since, **self.classes}.items():
             others = {k: other for k, other in project.classes.items() if k != label}
+            was_made = name is None or (self.examples and label in project.classes)
+            if was_made and project.counts[label]:  # Another tab has put examples into it.
+                continue
             if name is not None:
                 others[label] = replace(project, classes=others).unused_name(name)
-            elif project.counts[label]:  # Another tab has put examples into it.
-                continue
             project = replace(project, classes=dict(sorted(others.items())))
         return project
 

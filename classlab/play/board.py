@@ -22,6 +22,7 @@ class Board(Plane):
         self.data, self.held = points.sides()
         self.axes, self.side, self.has_lanes = [0, 1], side, False
         self.low, self.high = np.array([(axis.low, axis.high) for axis in points.axes], float).T
+        self.limits = np.array([-np.inf, np.inf])  # Every point stands where it was put.
         self.grid = self.at(cell_centres(side))
         one_unit_off_centre = self.at(0.5 + np.array([[-0.5], [0.5]]) / REACH)
         ruler = mlcore.Dataset(one_unit_off_centre, np.arange(2), (), self.data.feature_names)

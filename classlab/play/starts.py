@@ -9,6 +9,7 @@ from msgspec.structs import replace
 import mlcore
 from classlab.experiment import sample
 from classlab.figures.boundary import best_axes
+from classlab.figures.slices import tame_limits
 from classlab.play.scene import CLASSES, LARGEST, MOST_POINTS, SEEDS, Points, Row, Span
 from classlab.tables.saved_reading import Notation, notation_in
 from mlcore.arrays import Array
@@ -55,6 +56,10 @@ def table(data: mlcore.Dataset, source: str, columns: Sequence[int] = ()) -> tup
         raise Refusal("No row has a value in both of these columns.")
     if not known.all():
         notes.append(f"Rows that lack one of the two values are left out ({np.sum(~known):,}).")
+    low, high = tame_limits(data.X[known])
+    if (wild := known & ((low > data.X) | (high < data.X)).any(axis=1)).any():
+        notes.append(f"Rows with a value far from all the rest are left out ({wild.sum():,}).")
+        known &= ~wild
     sizes = np.bincount(data.y[known])
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(CLASSES, np.count_nonzero(sizes))])
     if np.count_nonzero(sizes) > CLASSES:

@@ -6,7 +6,7 @@ from classlab.tables.decisions import left_out, propose
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
 from classlab.tables.saved_reading import Reading
 from classlab.tables.table import Column, Table, is_unnamed
-from classlab.tables.units import split_name
+from classlab.tables.units import check_units, split_name
 from classlab.tables.wording import count, quoted
 from mlcore import Classifier, Pipeline
 from mlcore.data.columns import finder, positions
@@ -16,8 +16,6 @@ from mlcore.refusal import Refusal
 
 def by_name(table: Table, names: list[str], reading: Reading) -> list[Column]:
     """A unit may have moved between a column's name and its cells, but must be the same."""
-    from classlab.tables.rereading import check_units
-
     find, stems = finder(table.names), finder(split_name(name)[0] for name in table.names)
     wanted = []
     for name in names:

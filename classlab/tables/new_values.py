@@ -1,6 +1,6 @@
 """The text in a new file's cells: which known category it is, or why the model cannot use it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,12 +19,23 @@ TRUTHS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
 
 def category_codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
     """Each row's position among the known categories, or one past them for a new category."""
-    find, (codes, texts) = value_finder(known), replace(column, literal=True).spellings
+    codes, texts = replace(column, literal=True).spellings
+    places = category_places(texts, known)
+    if unseen := [text for text, place in zip(texts, places, strict=True) if place == len(known)]:
+        notes.append(
+            f"The model never saw {quoted(unseen)} in {quoted([column.name])}: it is ignored."
+        )
+    return places[codes]
+
+
+def category_places(texts: Sequence[str], known: Sequence[str]) -> Array:
+    """The same for each of some different texts, with NaN for one that means "missing"."""
+    find = value_finder(known)
     # A spreadsheet drops the zeros in front of a code.
     unpadded = {text.lstrip("0"): k for k, text in enumerate(known) if text.isdecimal()}
     truths = [TRUTHS.get(text.casefold()) for text in known]
     is_flag = len(known) == 2 and set(truths) == {True, False}
-    places, unseen = [], []
+    places = []
     for text in texts:
         place: float | None = find(text)
         if place is None and text in BLANKS:
@@ -33,13 +44,8 @@ def category_codes(column: Column, known: tuple[str, ...], notes: list[str]) -> 
             place = truths.index(TRUTHS[text.casefold()])
         elif place is None and (place := unpadded.get(text.lstrip("0"))) is None:
             place = len(known)
-            unseen.append(text)
         places.append(place)
-    if unseen:
-        notes.append(
-            f"The model never saw {quoted(unseen)} in {quoted([column.name])}: it is ignored."
-        )
-    return np.array(places, float)[codes]
+    return np.array(places, float)
 
 
 def unseen_values(

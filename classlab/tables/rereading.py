@@ -10,7 +10,7 @@ from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt
 from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table
-from classlab.tables.units import standard
+from classlab.tables.units import check_units
 from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
@@ -59,7 +59,7 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     readings = [as_numbers(column, mark, trained.unit) for mark in marks]
     readings = [replace(one, numbers=one.without(trained.missing_code)) for one in readings]
     check_units(column.name, readings[0].units, trained.unit)
-    if readings[0].in_shares and trained.high > 2 and not trained.in_shares:
+    if readings[0].in_shares and trained.counts_percent:
         readings = [replace(one, numbers=one.numbers * 100) for one in readings]
     fitting = (one for one in readings if trained.is_far(one.present).sum() <= len(one.present) / 2)
     return next(fitting, readings[0])
@@ -86,11 +86,3 @@ def _timed(column: Column) -> Column:
     if not timed and (len(column.present) or len(column.words)):
         raise Refusal(f"{quoted([column.name])} must hold times such as 08:15, as in training.")
     return timed or column
-
-
-def check_units(name: str, units: tuple[str, ...], trained: str) -> None:
-    if trained and (others := [unit for unit in units if standard(unit) != standard(trained)]):
-        raise Refusal(
-            f"{quoted([name])} is given in {quoted(others)}, but the model was trained on "
-            f"{quoted([trained])}: convert the values first."
-        )

@@ -43,6 +43,11 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
         """The same way of writing, for other values."""
         return msgspec.structs.replace(self, low=low, high=high, extremes=None, long_tail=False)
 
+    @property
+    def counts_percent(self) -> bool:
+        """Whether a cell such as 93% would have been 93 in this column, and not 0.93."""
+        return self.high > 2 and not self.in_shares
+
     def is_far(self, values: Array) -> Array:
         """Which values lie far outside the range."""
         width = self.high - self.low

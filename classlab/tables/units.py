@@ -2,6 +2,9 @@
 
 import re
 
+from classlab.tables.wording import quoted
+from mlcore.refusal import Refusal
+
 SIGNS = "$€£¥₹₩₽₺₪฿₫₴₱%"
 # What may stand before or after an amount. Other letters in front make a code, such as B12.
 CURRENCY = (
@@ -38,3 +41,11 @@ def split_name(name: str) -> tuple[str, str]:
     """What is measured and its unit, if a name such as "Mass (kg)" or "mass_kg" gives one."""
     found = re.fullmatch(r"(.+?)[\s_(\[]+([^\s_()\[\]]+)[)\]]?", name[:200])
     return (found[1], found[2]) if found and is_unit(found[2]) else (name, "")
+
+
+def check_units(name: str, units: tuple[str, ...], trained: str) -> None:
+    if trained and (others := [unit for unit in units if standard(unit) != standard(trained)]):
+        raise Refusal(
+            f"{quoted([name])} is given in {quoted(others)}, but the model was trained on "
+            f"{quoted([trained])}: convert the values first."
+        )

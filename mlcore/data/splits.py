@@ -82,6 +82,10 @@ def _held_out_groups(y: Array, group: Array, share: float, rng: np.random.Genera
                 out[g], wanted = True, wanted - size
         # What one class could not give is asked of the next, but no more than a group of it.
         wanted = float(np.clip(wanted, -np.median(sizes[members]), np.median(sizes[members])))
+    for k in np.setdiff1d(y, y[out[group]]):  # A class in a few large groups is still to be tested.
+        its = order[np.isin(order, group[y == k])]
+        if len(its) > 1 and not out[its].any() and share * np.sum(y == k) >= 1:
+            out[its[sizes[its].argmin()]] = True
     for k in np.setdiff1d(y, y[~out[group]]):  # A class that lies only in other classes' groups.
         out[group[y == k][0]] = False
     return out[group]

@@ -33,3 +33,21 @@ def test_painted_points_survive_a_reload_and_become_a_data_set(visit):
     page.wait_for_url("**/train?*model=svm*")
     expect(page.get_by_role("button", name="Train", exact=True)).to_be_visible()
     assert "data=data" in page.url
+
+
+def test_a_painting_survives_a_reload_on_another_page(visit):
+    page = visit("play?start=blank")
+    settle(page)
+    for key, across in zip("112", (0.1, 0.2, 0.8), strict=True):
+        page.keyboard.press(key)
+        page.mouse.click(*spot(page, across, 0.5))
+    settle(page)
+    press(page, "Copy link")
+    painted = from_link(page.url.partition("#points=")[2]).points
+    page.get_by_role("link", name="My work").click()
+    page.wait_for_url("**/workspace*")
+    page.reload()
+    page.get_by_role("link", name="Play").click()
+    page.wait_for_url("**#points=*")
+    assert from_link(page.url.partition("#points=")[2]).points == painted
+    assert len(painted.rows) == 3

@@ -236,3 +236,30 @@ def test_a_digit_model_with_a_threshold_says_that_draw_omits_it(workspace, judge
     model = replace(as_pipeline(mlcore.pretrained("softmax")), threshold=mlcore.Threshold("8", 0.2))
     judged = judge(Subject(workspace.add_model("eights", model), "", data="digits"))
     assert "Draw does not list it" in overview.headline(judged, 8)
+
+
+def written_as(flags, marks):
+    """Pupils who pass with a tutor or over 50 marks, in one of several ways of writing."""
+    lines = [f"{flags[i % 2]},{marks.format(i % 97)},{i % 2 or i % 97 > 50:d}" for i in range(200)]
+    table = tables.read("\n".join(["tutor,mark,label", *lines]).encode())
+    return tables.build(table, tables.propose(table))[0]
+
+
+def judged_across(workspace, judge, trained, given):
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree()).fit(written_as(*trained))
+    id, data = workspace.add_model("m", model), workspace.add_dataset("d", written_as(*given))
+    return judge(Subject(id, "", data=data))
+
+
+@pytest.mark.parametrize("given", [(("no", "yes"), "{}"), ("01", "{}"), (("False", "True"), "{}%")])
+def test_rows_that_are_written_another_way_are_read_as_a_new_file_is(workspace, judge, given):
+    judged = judged_across(workspace, judge, (("FALSE", "TRUE"), "{}"), given)
+    assert np.array_equal(judged.answers.predicted, judged.y)
+    assert "unlike" not in judged.caveat
+
+
+def test_rows_in_another_unit_are_refused_and_strange_ones_are_named(workspace, judge):
+    with pytest.raises(mlcore.Refusal, match="lb"):
+        judged_across(workspace, judge, ("ny", "{} kg"), ("ny", "{} lb"))
+    caveat = judged_across(workspace, judge, ("ny", "{}%"), ("ab", "{}")).caveat
+    assert "“tutor” and “mark” are unlike" in caveat

@@ -35,10 +35,7 @@ def test_a_tree_has_no_slanting_edge(data):
 )
 def test_points_lie_on_their_answers_colour_where_a_text_tells_classes_apart(model):
     pipeline, flat = fitted("penguins", model)
-    before, after = (
-        plane.share_unlike(pipeline, pipeline.predict_proba(plane.grid))
-        for plane in (flat, suited(flat, pipeline))
-    )
+    before, after = (plane.share_unlike(pipeline) for plane in (flat, suited(flat, pipeline)))
     assert after < before / 2
 
 

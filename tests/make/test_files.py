@@ -108,3 +108,23 @@ def test_a_tables_label_joins_the_class_that_differs_only_in_case(open_tab):
     tab.do(m.RenameClass(0, "Spam"))
     assert "spam" not in tab.upload({"more.csv": TABLE.encode()}).counts
     assert tab.counts["Spam"]
+
+
+@pytest.mark.parametrize("by_way_of", ["another page", "another project"])
+def test_an_upload_that_was_left_says_so_on_return(open_tab, photos, by_way_of):
+    tab = open_tab("pictures")
+    tab.do(m.Offer([(f"a/{i}.jpg", len(photo)) for i, photo in enumerate(photos)], None))
+    address = tab.do(m.Deliver(0, photos[0], True)).project
+    if by_way_of == "another project":
+        tab.do(m.Open("text"))
+    else:
+        tab.reply = m.Reply()
+    tab.do(m.Open(address))
+    assert "Added 1 example. Adding the files was interrupted" in tab.slots["intake"]
+
+
+def test_undoing_an_upload_leaves_the_name_of_a_class_that_another_tab_uses(open_tab):
+    first = open_tab("text").upload({"mail.csv": TABLE.encode()})
+    open_tab(first.reply.project).do(m.Add(first.project.labels["spam"], [b"free cash"]))
+    first.do(m.Undo())
+    assert first.counts["spam"] == 1

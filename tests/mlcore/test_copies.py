@@ -103,3 +103,10 @@ def test_groups_that_cannot_work_are_refused():
         mlcore.split([0, 0, 1, 1], groups=[1, 2])
     with pytest.raises(mlcore.Refusal, match="3 folds need"):
         mlcore.folds([0, 0, 1, 1], 3, groups=[1, 1, 2, 2])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_class_of_two_recordings_has_one_held_out(seed):
+    groups = np.repeat(range(4), 13)
+    _, held = mlcore.split(groups // 2, 0.2, seed, groups)
+    assert np.bincount(groups[held] // 2).tolist() == [13, 13]

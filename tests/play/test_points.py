@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 import mlcore
+from classlab.figures.boundary import Plane
 from classlab.play import starts
 from classlab.play.scene import MOST_POINTS, Scene, from_link, to_link
 from mlcore.data.toys import SHAPES
@@ -101,3 +102,16 @@ def test_damaged_and_oversized_links_are_refused():
     for bad in damaged + [packed(text.replace(old, new, 1)) for old, new in edits]:
         with pytest.raises(mlcore.Refusal, match="The link was not used"):
             from_link(bad)
+
+
+def test_wild_values_stretch_no_plane():
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.normal(50, 10, (200, 2)), np.full(200, 2024)]
+    y = (X[:, 0] > X[:, 1]).astype(int)
+    X[:2, 0] = 999_999
+    data = mlcore.Dataset(X, y, ("no", "yes"), ("score", "age", "year"))
+    points, note = starts.table(data, "typos")
+    assert points.axes[0].high < 100 and "far from all the rest are left out (2)" in note
+    plane = Plane(data)
+    assert plane.high[0] < 120 and plane.spots(data).max() <= 1
+    assert plane.share_unlike(mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)) == 0

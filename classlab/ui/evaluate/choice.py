@@ -113,10 +113,10 @@ def _with_rows(subject: Subject) -> Subject | None:
         return None
     if not ids:
         raise Refusal(
-            "No data set here has this model's columns and classes: add its labelled rows on the "
-            "Data page."
+            "No data set here has this model's columns, units and classes: add its labelled rows "
+            "on the Data page."
         )
-    hint = "The data sets that have this model's columns and classes."
+    hint = "The data sets that have this model's columns, units and classes."
     rows = select("Labelled rows", "rows", {id: titles[id] for id in ids}, width=200, help=hint)
     return replace(subject, data=rows)
 

@@ -15,6 +15,7 @@ from classlab.hosting.lab import Lab
 from classlab.runs import naming, record
 from classlab.ui.common import session, show
 from classlab.ui.hosting.asking import with_care
+from classlab.ui.train import actions
 
 
 def for_teacher(lab: Lab) -> None:
@@ -103,6 +104,9 @@ def _take_part(lab: Lab, challenge: Challenge, left: int) -> None:
         handouts.deliver(lab, challenge.handout, workspace)
         session.open_page("train", Settings(challenge.handout))
     st.write(f"You have **{text.count(left, 'entry', 'entries')}** left.")
+    if actions.running():
+        note = "Your run is still training. You can enter it when it ends."
+        show.live(lambda: st.caption(note), lambda: bool(actions.running()), True, every=1)
     if not (titles and left):
         return
     key = f"challenge_model_{hash(tuple(titles.items()))}"
