@@ -11,6 +11,7 @@ import mlcore
 from classlab.hosting import challenges, handouts, starts
 from classlab.hosting.lab import Lab
 from classlab.hosting.roster import Limits
+from classlab.make import studio
 from classlab.make.samples import shape_picture
 from classlab.pictures import examples
 from classlab.play import starts as play_starts
@@ -174,3 +175,11 @@ def test_plays_link_does_not_carry_the_hidden_rows(lab, wine):
     starts.send(lab, "play", {}, link)
     with pytest.raises(Refusal, match="already been sent"):
         begin(lab, id)
+
+
+def test_a_project_on_make_is_sent_as_a_new_one_of_its_kind(lab):
+    bench = studio.bench_at(lab.teachers, "text")
+    bench.saved.change(lambda project: project.with_named([("spam", b"win")]))
+    sent = starts.send(lab, "make", {}, f"project={bench.address}")
+    assert sent.link == "make#project=text"
+    assert "examples are not sent" in sent.caution
