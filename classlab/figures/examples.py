@@ -9,12 +9,13 @@ import mlcore
 from classlab.experiment import Experiment
 from classlab.figures import pictures, text, tiles
 from classlab.tables.remarks import shown
-from classlab.tables.saved_reading import form_in
+from classlab.tables.saved_reading import form_in, notation_in
 from classlab.tables.wording import shortened
 from mlcore.arrays import Array
 from mlcore.text.messages import Messages
 
 MOST_COLUMNS, MOST_EXAMPLES = 20, 40
+FILE_DIGITS = 10  # Enough for a latitude, or an income to the cent.
 MOST_CHARACTERS = 160  # Of a message, in a table.
 
 
@@ -28,7 +29,9 @@ def cell(data: mlcore.Dataset, column: int, value: float) -> str:
         return Markup('<span class="cl-said" dir="auto">{}</span>').format(said)
     if not texts and (form := form_in(data, column)):
         return shown(float(value), form)
-    return texts[int(value)] if texts else f"{value:.{12 if value == round(value) else 6}g}"
+    if texts:
+        return texts[int(value)]
+    return f"{value:.{FILE_DIGITS if notation_in(data, column) else 6}g}"
 
 
 def rows_table(

@@ -153,6 +153,11 @@ def best(trials: list[Trial], measure: str = DEFAULT_MEASURE) -> Trial | None:
     return max(sound, key=lambda trial: trial.validation[measure], default=None)
 
 
+def recommended(trials: list[Trial], measure: str = DEFAULT_MEASURE) -> Trial | None:
+    """The best of those that beat guessing. The highest AUC may go with answers that do not."""
+    return best([trial for trial in trials if beats_guessing(trial, measure)], measure)
+
+
 def beats_guessing(trial: Trial, measure: str = DEFAULT_MEASURE) -> bool:
     """Whether it beats the baseline by this measure, and by one that a rare class counts in."""
     return all(

@@ -46,7 +46,7 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     if trained.date_order:
         return _dated(column, trained)
     if trained.clock:
-        return _timed(column)
+        return _timed(column, trained)
     if column.form:
         raise Refusal(
             f"{quoted([column.name])} holds {column.form}s, but held numbers in training."
@@ -80,9 +80,18 @@ def _dated(column: Column, trained: Notation) -> Column:
     return column if days is None else replace(column, numbers=days, date_order=trained.date_order)
 
 
-def _timed(column: Column) -> Column:
-    """A plain number is refused, since it may count hours, minutes or a share of the day."""
+def _timed(column: Column, trained: Notation) -> Column:
+    """A plain number is refused, since it may count hours, minutes or a share of the day.
+
+    23:57 in a text file is taken for hours, where a workbook knows that it is minutes. So if only
+    the other reading fits the training range, that one is taken.
+    """
     timed = as_times(column, known=True)
     if not timed and (len(column.present) or len(column.words)):
         raise Refusal(f"{quoted([column.name])} must hold times such as 08:15, as in training.")
-    return timed or column
+    if not timed:
+        return column
+    has_seconds = any(cell.count(":") == 2 for cell in column.texts(200))
+    other = replace(timed, numbers=timed.numbers * 60 if has_seconds else timed.numbers / 60)
+    fitting = (one for one in (timed, other) if trained.is_far(one.present).mean() <= 0.5)
+    return next(fitting, timed)

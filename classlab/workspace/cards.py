@@ -1,7 +1,9 @@
 """An item's card: the small JSON file that names and describes it."""
 
 import json
+from collections.abc import Container
 from dataclasses import dataclass, field
+from itertools import count
 from secrets import token_hex
 from typing import Annotated, Any
 
@@ -45,3 +47,9 @@ def decode(id: str, content: bytes) -> Item:
     card = msgspec.convert(json.loads(content), Card)
     name = card.name.encode(errors="replace").decode()  # JSON can spell half a character.
     return Item(id, name, card.created, card.details)
+
+
+def unused(name: str, used: Container[str]) -> str:
+    """The name, with a number after it if it is in use."""
+    numbered = (f"{name} ({copy})" if copy > 1 else name for copy in count(1))
+    return next(title for title in numbered if title not in used)

@@ -1,11 +1,10 @@
 """One person's runs, models and data sets."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha256
 from io import BytesIO
-from itertools import count
 from pathlib import Path
 from threading import RLock
 from time import monotonic, time
@@ -77,29 +76,21 @@ class Workspace(Shelf):
         self.model.cache_clear()
         self.dataset.cache_clear()
 
-    def titles(self, group: str, taken: Iterable[str] = ()) -> dict[str, str]:
-        """Each item's name by id, with a number after it where the name is already in use."""
-        titles, used = {}, set(taken)
-        for item in reversed(self.items(group)):
-            numbered = (f"{item.name} ({copy})" if copy > 1 else item.name for copy in count(1))
-            titles[item.id] = next(title for title in numbered if title not in used)
-            used.add(titles[item.id])
-        return titles
-
     def data_titles(self) -> dict[str, str]:
         """Every data set on offer, built in or kept here."""
         return catalog.DATA | self.titles("data", catalog.DATA.values())
 
     def add_dataset(self, name: str, data: mlcore.Dataset, **details: Any) -> str:
         """Keep a data set, which never changes afterwards. `details` are settings to start from."""
-        item = Item(new_id("data"), name, time(), details)
+        item = Item(id := new_id("data"), self.own_name(id, name), time(), details)
         self.put(item, data=tables.pack(data))
         return item.id
 
     def add_model(self, name: str, model: mlcore.Pipeline | mlcore.Model, **details: Any) -> str:
         # Draw prepares nothing, and explains the most likely digit.
         digits = holds_of(model) == "digits" and not (features_of(model) or threshold_of(model))
-        item = Item(new_id("models"), name, time(), details | {"digits": digits})
+        id = new_id("models")
+        item = Item(id, self.own_name(id, name), time(), details | {"digits": digits})
         self.put(item, model=model_bytes(model))
         return item.id
 

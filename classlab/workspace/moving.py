@@ -100,8 +100,12 @@ def load(shelf: Shelf, content: bytes) -> Outcome:
         outcome.added, outcome.already_here = len(fresh), len(items) - len(fresh)
         new_files = _other_files(shelf.store, others, set(map(_group, items)), here, outcome)
         numbers = _run_numbers(shelf, [item for item, _ in fresh])
-        for item, parts in fresh:
-            card = cards.encode(replace(item, details=item.details | numbers.get(item.id, {})))
+        named: dict[str, list[str]] = defaultdict(list)
+        for item, parts in sorted(fresh, key=lambda whole: whole[0].created):
+            name = shelf.own_name(item.id, item.name, named[_group(item.id)])
+            named[_group(item.id)].append(name)
+            details = item.details | numbers.get(item.id, {})
+            card = cards.encode(replace(item, name=name, details=details))
             new_files |= {item.id + end: part for end, part in (parts | {".json": card}).items()}
         shelf.write_all(new_files)
     return outcome

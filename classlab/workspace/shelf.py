@@ -8,7 +8,7 @@ Other arrays without a card stay, since a backup or a synchronised folder may ye
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -56,6 +56,21 @@ class Shelf:
         newest_first = sorted(filter(None, found.values()), key=lambda card: -card[0])
         return [parsed for _, parsed in newest_first]
 
+    def titles(self, group: str, taken: Iterable[str] = ()) -> dict[str, str]:
+        """Each item's name by id, with a number after it where the name is already in use."""
+        titles, used = {}, set(taken)
+        for item in reversed(self.items(group)):
+            titles[item.id] = cards.unused(item.name, used)
+            used.add(titles[item.id])
+        return titles
+
+    def own_name(self, id: str, name: str, arriving: Iterable[str] = ()) -> str:
+        """A name that no other data set or model has, so that deleting one renames no other."""
+        if (group := id.partition("/")[0]) not in ("data", "models"):
+            return name
+        others = (title for other, title in self.titles(group).items() if other != id)
+        return cards.unused(name, {*others, *arriving})
+
     def _open(self, id: str, parse: Callable[[Item], Any]) -> tuple[float, Any] | None:
         try:
             item = self.card(id)
@@ -102,7 +117,7 @@ class Shelf:
         # Another tab may have deleted it.
         with self.changing("renamed"), suppress(FileNotFoundError):
             item = self.card(id)
-            renamed = replace(item, name=name.strip() or item.name)
+            renamed = replace(item, name=self.own_name(id, name.strip() or item.name))
             self.store.write(f"{id}.json", cards.encode(renamed))
 
     def delete(self, id: str) -> None:

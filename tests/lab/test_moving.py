@@ -145,3 +145,13 @@ def test_a_bad_file_is_refused_and_leaves_nothing(tmp_path, file, words):
     with pytest.raises(Refusal, match=words):
         moving.load(workspace, file)
     assert contents(workspace) == {} and not (tmp_path / "data").exists()
+
+
+def test_a_data_set_keeps_its_name_through_a_deletion_and_a_load(iris):
+    shelf = Workspace(MemoryStore())
+    first, second = (shelf.add_dataset("marks", iris) for _ in range(2))
+    backup = moving.pack(shelf.store)
+    shelf.delete(first)
+    third = shelf.add_dataset("marks", iris)
+    moving.load(shelf, backup)
+    assert shelf.titles("data") == {first: "marks (3)", second: "marks (2)", third: "marks"}

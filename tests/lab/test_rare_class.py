@@ -6,6 +6,7 @@ import pytest
 import mlcore
 from classlab import experiment
 from classlab.experiment import Settings
+from classlab.runs import sweeps
 
 CANCER = Settings(data="breast-cancer", rare_class=0, rare_percent=4.0)
 
@@ -52,3 +53,12 @@ def test_it_is_in_links_only_when_used_and_belongs_to_one_data_set():
     assert before.changed() == {"data": "iris"}
     held = mlcore.split(data.y, 0.2, 0)[1]
     assert np.array_equal(experiment.split_and_prepare(data, before).origins, held)
+
+
+def test_a_sweep_by_auc_recommends_the_best_value_that_also_answers_well():
+    def trial(value, auc, balanced):
+        scores = {"auc": auc, "balanced_accuracy": balanced}
+        return sweeps.Trial(value, scores, scores, {"auc": 0.5, "balanced_accuracy": 0.5})
+
+    trials = [trial(1000, 0.95, 0.5), trial(10, 0.94, 0.87), trial(1, 0.9, 0.88)]
+    assert sweeps.recommended(trials, "auc").value == 10

@@ -1,8 +1,10 @@
 """Tables that invite a wrong reading, or a score that is too good."""
 
+from datetime import timedelta
 from io import BytesIO
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -312,3 +314,35 @@ def test_heights_in_both_metres_and_centimetres_are_pointed_out(dataset):
     _, notes, _ = dataset(csv(height=np.where(B > 1, heights / 100, heights), b=B, label=Y))
     assert "“height” may mix two units" in notes
     assert "two units" not in dataset(csv(height=heights, b=np.exp(3 * B), label=Y))[1]
+
+
+def timed_workbook(minutes, form):
+    book = openpyxl.Workbook()
+    book.active.append(["time", "label"])
+    for value in minutes:
+        book.active.append(
+            [timedelta(minutes=value), "slow" if value > np.median(minutes) else "fast"]
+        )
+        book.active.cell(book.active.max_row, 1).number_format = form
+    book.save(file := BytesIO())
+    return file.getvalue()
+
+
+def tree_of(content):
+    table = tables.read(content)
+    data, _ = tables.build(table, tables.propose(table))
+    return mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree()).fit(data)
+
+
+def test_a_workbooks_durations_go_past_a_day():
+    table = tables.read(timed_workbook(range(1200, 1800, 15), "[h]:mm"))
+    np.testing.assert_allclose(table["time"].numbers, np.arange(20, 30, 0.25))
+
+
+def test_minutes_and_seconds_agree_between_a_workbook_and_its_csv():
+    minutes = np.arange(18, 30, 0.25).tolist()
+    labels = ["slow" if value > np.median(minutes) else "fast" for value in minutes]
+    text = csv(time=[f"{int(v)}:{int(v % 1 * 60):02}" for v in minutes], label=labels)
+    book = timed_workbook(minutes, "mm:ss")
+    for trained, new in ((book, text), (text, book)):
+        assert tables.predict(tree_of(trained), new).labels == labels

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from io import BytesIO
 from itertools import chain, islice
 from typing import Any
@@ -102,7 +103,11 @@ def _filled(rows: Iterable[Row], merged: list[Range], left: int) -> Iterator[Row
 
 
 def _text(value: Any) -> str:
-    """A date is ISO text."""
+    """A date is ISO text, and a duration counts its hours past 24."""
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(abs(value).total_seconds(), 60)
+        sign, (hours, minutes) = "-" * (value.days < 0), divmod(int(minutes), 60)
+        return f"{sign}{hours}:{minutes:02}:{seconds:06.3f}".removesuffix(".000")
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
         return text + "0" * (text[-4:-3] == ".")  # Never 1.234, which some countries read as 1234.

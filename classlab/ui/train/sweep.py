@@ -102,9 +102,9 @@ def _chart(sweep: Sweep, measure: str) -> None:
         Line("Validation", values, validation, HELD_OUT, dots=True),
         *charts.baseline(values, trials[0].baseline[measure] if trials else None),
     ]
-    best = sweeps.best(sweep.job.results, measure)
+    best = sweeps.recommended(sweep.job.results, measure)
     chosen = sweep.what != sweeps.ROWS and not sweep.job.error
-    mark = best.value if best and chosen and sweeps.beats_guessing(best, measure) else None
+    mark = best.value if best and chosen else None
     usual = () if sweep.what == sweeps.ROWS else sweep.settings.offered[sweep.what].sweep
     log = not usual or max(usual) >= WIDE_RANGE * min(usual)
     option = charts.lines(lines, title, score, log_x=log, share=True, mark=mark)
@@ -124,8 +124,9 @@ def _conclusion(sweep: Sweep, measure: str) -> None:
         return
     if diverged := [f"{trial.value:g}" for trial in trials if trial.diverged]:
         st.caption(f"It diverged at {', '.join(diverged)}.")
-    if not (best := sweeps.best(trials, measure)):
+    if not (highest := sweeps.best(trials, measure)):
         return
+    best = sweeps.recommended(trials, measure) or highest
     if sweep.what == sweeps.ROWS:
         st.write(f"{show.plain(subject)}: {sweeps.outlook(trials, measure)}")
         return
@@ -146,7 +147,8 @@ def _conclusion(sweep: Sweep, measure: str) -> None:
     better = sweep.settings.but(**{sweep.what: best.value})
     choice = naming.describe(sweep.what, better, titles)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.write(f"{show.plain(subject)}: the best is **{choice}**, with {figures}.")
+        among = " of those that answer better than guessing" * (best is not highest)
+        st.write(f"{show.plain(subject)}: the best{among} is **{choice}**, with {figures}.")
         if _applies(sweep):
             st.button(f"Apply {choice}", on_click=_apply, args=(sweep, best.value, choice))
         else:
