@@ -53,11 +53,12 @@ def confusion(y: ArrayLike, predicted: ArrayLike, K: int) -> Array:
     return np.bincount(i * K + j, minlength=K * K).reshape(K, K)
 
 
-def precision_recall(counts: Array) -> tuple[Array, Array]:
+def precision_recall(counts: ArrayLike) -> tuple[Array, Array]:
     """For each class, the share right of those called it, and of those that are it.
 
     Either is NaN where there are no such examples.
     """
+    counts = np.asarray(counts)
     right = counts.diagonal()
     with np.errstate(invalid="ignore"):
         return right / counts.sum(axis=0), right / counts.sum(axis=1)

@@ -103,7 +103,10 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
 
 
 def commonest_mistakes(marks: Sequence[Mark]) -> list[tuple[int, list[str], str]]:
-    """Each mistake's number of students and the functions that have it, the commonest first."""
+    """Each mistake's number of students and the functions that have it, the commonest first.
+
+    Faults with no name come last, since they are many different ones.
+    """
     students, functions = Counter[str](), dict[str, dict[str, None]]()
     for mark in marks:
         wrong = {name: v for name, v in mark.verdicts.items() if v.status == Status.WRONG}
@@ -112,7 +115,8 @@ def commonest_mistakes(marks: Sequence[Mark]) -> list[tuple[int, list[str], str]
         students.update(list(dict.fromkeys(mistake for mistake, _ in made)))
         for mistake, name in made:
             functions.setdefault(mistake, {})[name] = None
-    return [(count, list(functions[mistake]), mistake) for mistake, count in students.most_common()]
+    ranked = sorted(students.most_common(), key=lambda pair: pair[0] == UNNAMED)
+    return [(count, list(functions[mistake]), mistake) for mistake, count in ranked]
 
 
 def fault(verdict: Verdict) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import mlcore
 from classlab.experiment import Experiment
 from mlcore.arrays import Array, as_rows, is_sparse
-from mlcore.data.columns import column_names, in_order
+from mlcore.data.columns import as_text, column_names, in_order
 from mlcore.data.datasets import PIXEL_NAMES
 from mlcore.data.pipeline import as_pipeline, core_of, presumed_holds
 from mlcore.refusal import Refusal
@@ -97,7 +97,8 @@ def _matched(rows: Rows, pipeline: mlcore.Pipeline, model: AnyModel) -> mlcore.D
     else:
         X, labels = pair(rows)
         classes, y = np.unique(labels, return_inverse=True)
-        data = replace(_columns(pipeline, X), y=y, class_names=tuple(map(str, classes)))
+        names = (str(k) if str(k) in pipeline.class_names else as_text(k) for k in classes)
+        data = replace(_columns(pipeline, X), y=y, class_names=tuple(names))
     places = np.zeros(len(data.class_names), np.intp)
     numbered = labels is not None and labels.dtype.kind in "iu"
     for k in np.unique(data.y):

@@ -116,7 +116,9 @@ def message_columns(names: Sequence[str], categories: Mapping[str, Any]) -> tupl
     return tuple(name for name in names if name in found) if found else ()
 
 
-def table_set(table: Any, labels: Iterable[Any]) -> Dataset:
+def table_set(
+    table: Any, labels: Iterable[Any], class_names: Sequence[str] | None = None
+) -> Dataset:
     """A DataFrame or a dict of columns, and each row's class. A column with text is categories."""
     if not hasattr(table, "keys"):
         raise Refusal("Give the columns by name, as a DataFrame or a dict.")
@@ -127,8 +129,14 @@ def table_set(table: Any, labels: Iterable[Any]) -> Dataset:
     X, given = by_name(table, names, categories), list(map(as_text, labels))
     if len(given) != len(X) or not all(given):
         raise Refusal(f"Each of the {len(X):,} rows needs one label.")
-    classes, y = np.unique(given, return_inverse=True)
-    return Dataset(X, y, tuple(classes.tolist()), names, categories)
+    return Dataset(X, *_numbered(given, class_names), names, categories)
+
+
+def _numbered(labels: list[str], names: Sequence[str] | None) -> tuple[Array, tuple[str, ...]]:
+    """Each label's position among the classes, and the classes. By default they are sorted."""
+    classes = tuple(names or sorted(set(labels)))
+    place = {label: classes.index(choice("A label", label, classes)) for label in set(labels)}
+    return np.array([place[label] for label in labels], np.intp), classes
 
 
 def text_set(
@@ -141,10 +149,7 @@ def text_set(
     (codes, texts), given = encode(messages), [str(label) for label in labels]
     if len(given) != len(codes):
         raise Refusal(f"There are {len(codes):,} messages, but {len(given):,} labels.")
-    classes = tuple(class_names or sorted(set(given)))
-    place = {label: classes.index(choice("A label", label, classes)) for label in set(given)}
-    y = np.array([place[label] for label in given], np.intp)
-    return Dataset(codes[:, None], y, classes, (name,), {name: texts})
+    return Dataset(codes[:, None], *_numbered(given, class_names), (name,), {name: texts})
 
 
 def digit_set(X: Array, y: Array) -> Dataset:

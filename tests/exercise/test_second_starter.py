@@ -50,6 +50,7 @@ MISTAKES = [
     ("random_weights", M.PATTERNED_START, "random.rand(outputs, inputs + 1)", "linspace(0, 1, outputs * (inputs + 1)).reshape(outputs, -1)"),
     ("random_weights", M.OTHER_RANGE, "0.24 - 0.12", "0.36 - 0.12"),
     ("random_weights", M.OTHER_RANGE, "0.24 - 0.12", "0.024 - 0.012"),
+    ("random_weights", M.OTHER_RANGE, "rand(outputs, inputs + 1) * 0.24 - 0.12", "randn(outputs, inputs + 1).clip(-0.12, 0.12)"),
     ("best_split", M.SPECIAL_CASE, "if score < lowest", "if 0 < score < lowest"),
     ("best_split", M.SPECIAL_CASE, "(j, t)", "(j, round(t, 2))"),
     ("precision", M.SPECIAL_CASE, "if tp + fp else", "if fp else"),

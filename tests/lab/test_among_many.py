@@ -14,7 +14,7 @@ from classlab.evaluate import remote
 from classlab.experiment import rows
 from classlab.experiment.settings import Settings
 from classlab.pictures import sources
-from classlab.runtime import headroom, pool, post
+from classlab.runtime import caches, headroom, pool, post
 from classlab.runtime.jobs import result_of
 from classlab.workspace import moving, reading
 from classlab.workspace.items import Workspace
@@ -101,3 +101,16 @@ def test_a_second_download_of_a_workspace_is_the_same_file(student, iris, monkey
     first = moving.pack(student.store)
     monkeypatch.setattr(zipfile.time, "time", lambda: 2e9)
     assert moving.pack(student.store) == first
+
+
+def test_a_value_that_nobody_has_used_for_long_is_let_go(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(caches, "monotonic", lambda: clock[0])
+    cache = caches.Cache(1000, most_idle=10)
+    cache.put("used", 1, 1)
+    cache.put("idle", 2, 1)
+    clock[0] = 8
+    cache.get("used")
+    clock[0] = 12
+    cache.put("new", 3, 1)
+    assert [cache.get(key) for key in ("used", "idle", "new")] == [1, None, 3]

@@ -65,3 +65,7 @@ def test_a_series_of_messages_is_a_list_of_them():
     messages = pd.Series(["win cash", "see you"])
     model = mlcore.Pipeline(mlcore.Features(), mlcore.WordBayes())
     assert model.fit(mlcore.text_set(messages, "ab")).predict(messages).tolist() == ["a", "b"]
+
+
+def test_a_second_table_can_number_its_classes_as_the_first_does():
+    assert mlcore.table_set({"kg": [28]}, ["dog"], ("cat", "dog")).y.tolist() == [1]

@@ -148,3 +148,10 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
+
+
+def test_labels_that_are_floats_name_the_classes_of_their_own_pipeline(iris):
+    columns, labels = dict(zip("abcd", iris.X.T, strict=True)), iris.y * 1.0
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree())
+    model.fit(mlcore.table_set(columns, labels))
+    assert "100.00%" in words(draw(model, (iris.X, labels)))

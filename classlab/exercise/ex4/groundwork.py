@@ -35,9 +35,9 @@ def _has_pattern(weights: Array) -> bool:
 
 
 def _fills_range(Theta: Array) -> bool:
-    """Whether all lie within the starter's limits, with some in every sixth of the way between."""
+    """Whether all lie within the starter's limits, with some, but not most, in each sixth of it."""
     counts, _ = np.histogram(Theta, 6, (-EPSILON - 1e-6, EPSILON + 1e-6))
-    return bool(counts.all() and counts.sum() == Theta.size)
+    return bool(counts.all() and counts.sum() == Theta.size and counts.max() < 0.4 * Theta.size)
 
 
 def _judge_start(attempt: Attempt) -> Verdict:
