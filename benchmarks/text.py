@@ -25,11 +25,12 @@ MESSAGES = Path(
     os.environ.get("CLASSLAB_MESSAGES", Path(__file__).parents[2] / "shared/more-tables/sms.tsv")
 )
 PEER = "CountVectorizer and MultinomialNB"
+# ru_maxrss would be the peak of the process that started this one, if that was higher.
 PEAK = """
-import resource, sys
+import re, sys
 from classlab.cli import main
 main(sys.argv[1:])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024)
 """
 Folds = Sequence[tuple[Array, Array]]
 
@@ -83,5 +84,5 @@ def cases() -> Iterator[Row]:
         yield from on_messages()
     else:
         yield Row("Text messages", "skipped: name a file with CLASSLAB_MESSAGES")
-    if sys.platform == "linux":  # Elsewhere the peak is given in other units, or not at all.
+    if sys.platform == "linux":  # Only there is the peak kept in /proc.
         yield many_categories()

@@ -1,11 +1,12 @@
 """What every request passes before Streamlit sees it: whose page sent it, and who is there."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from classlab.hosting.people import HEADER, OWNER, Person
@@ -33,7 +34,8 @@ class Door:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         handler = self.app if scope["type"] == "lifespan" else self._handler(HTTPConnection(scope))
-        await handler(scope, receive, send)
+        with suppress(ClientDisconnect):  # Leaving in mid-upload is no fault for the log.
+            await handler(scope, receive, send)
 
     def _handler(self, request: HTTPConnection) -> ASGIApp:
         site = self.site

@@ -1,5 +1,6 @@
 import pytest
 from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
@@ -27,6 +28,8 @@ def browser(site):
     """Makes browsers, each with its own cookies. Behind the door, an app says who got through."""
 
     async def page(request):
+        if request.url.path == "/abandoned":
+            raise ClientDisconnect
         return PlainTextResponse(request.headers.get(HEADER, "anyone"))
 
     async def stream(socket):

@@ -276,3 +276,7 @@ def test_the_button_answers_nobody_while_the_dashboard_is_still_private(site, mo
     running.open_to_class(site, "127.0.0.1")
     site.listener._socket.close()
     assert private == [False]
+
+
+def test_an_abandoned_upload_raises_nothing_for_the_log(browser):
+    assert browser().put("/abandoned").status_code == 500  # Nobody is there to receive that.
