@@ -24,6 +24,7 @@ from mlcore.refusal import Refusal
 
 HEIGHT: Final = "stretch"  # train.css sets it, to suit the screen.
 FRAME = 1 / 12  # Seconds. Some paints find nothing new, as while a ConvNet's epoch is scored.
+FULL_SPEED_FRAME = 1 / 4  # A browser with no graphics card takes a whole core to paint faster.
 LIVE_ROWS = 10
 SPARING = 0.5  # Seconds.
 
@@ -68,7 +69,8 @@ def show_run(running: bool, trying: bool, follower: Callable[[], object]) -> Non
         if run and slider:
             with slider:
                 _replay(run)
-        show.live(_stage, actions.running, running, FRAME)
+        every = FULL_SPEED_FRAME if st.session_state.get("full_speed") else FRAME
+        show.live(_stage, actions.running, running, every)
         follower()
 
     with stage:
