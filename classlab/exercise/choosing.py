@@ -32,6 +32,13 @@ def _by_name(examiner: Examiner, task: Task) -> None:
     certain = [c for c in certain if home(c.function)] or certain  # Theirs may wrap a library's.
     # An unregularised cost in another file belongs to an earlier exercise.
     penalised = {id(home(c.function)) for c in certain if c.takes("lam")}
+    # A helper of the starter's own function may do only part of the job, whatever its name.
+    for main in [c for c in certain if c.as_in_starter]:
+        others = [
+            c for c in certain if c.function is main.function or not main.reach.calls(c.function)
+        ]
+        if len(others) < len(certain) and examiner.examine(main).verdict.works:
+            certain = others
     for candidate in certain:
         belongs = not penalised or id(home(candidate.function)) in penalised
         if belongs and (not candidate.paired or _returns_both(candidate)):

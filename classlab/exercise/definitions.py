@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from inspect import isfunction
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -16,9 +17,9 @@ from classlab.exercise import finding, folders, older, sources
 from classlab.exercise.call_sites import calls_to
 from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow
-from classlab.exercise.statements import is_constant, names_in_use
+from classlab.exercise.statements import fills_constant, is_constant, names_in_use
 from classlab.exercise.tasks import Exercise
-from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work, assigned
+from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work, assigned, home, is_stub
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
 
@@ -108,7 +109,9 @@ class _Loader:
         """Run the statement if it only defines something. False if an import was missing."""
         if isinstance(statement, ast.Import | ast.ImportFrom):
             return all([self._bind(statement, alias, file, names) for alias in statement.names])  # noqa: C419
-        if isinstance(statement, ast.If | ast.With | ast.Try):
+        if isinstance(statement, ast.If):
+            self._branch(statement, file, names)
+        elif isinstance(statement, ast.With | ast.Try):
             whole = [self._define(inner, file, names) for inner in statement.body]
             fallbacks = [] if all(whole) else getattr(statement, "handlers", [])
             for inner in (inner for handler in fallbacks for inner in handler.body):
@@ -127,13 +130,24 @@ class _Loader:
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
             }
             functions = {name: names[name] for name in stored if callable(names.get(name))}
-            if not (is_constant(statement) and self._run(statement, file, names)):
+            defines = is_constant(statement) or fills_constant(statement, names)
+            if not (defines and self._run(statement, file, names)):
                 names[LEFT_OUT] |= stored
                 if getattr(statement, "value", None) in calls_to("loadmat", statement):
                     names[LOADED] |= stored
             # A line like `cost = 0.0` would leave nothing to check.
             names |= {name: f for name, f in functions.items() if not callable(names[name])}
         return True
+
+    def _branch(self, node: ast.If, file: str, names: dict[str, Any]) -> None:
+        """`if False` switches code off, and the script's own part replaces none of the answers."""
+        is_off = isinstance(node.test, ast.Constant) and not node.test.value
+        is_script = "__name__" in ast.unparse(node.test)
+        own = (pair for pair in names.items() if is_script and isfunction(pair[1]))
+        written = {name: f for name, f in own if home(f) is names and not is_stub(f)}
+        for inner in node.orelse if is_off else node.body:
+            self._define(inner, file, names)
+        names |= written
 
     def _function(self, node: ast.FunctionDef, file: str, names: dict[str, Any]) -> None:
         earlier = names.get(node.name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from classlab.exercise.examiner import Examiner
 from classlab.exercise.finding import ACTS
-from classlab.exercise.work import Function, Reach, home, plain
+from classlab.exercise.work import Function, Reach, home, is_stub, plain
 
 REASON = "It may be done in {}, in a way that the checker cannot try. {}"
 
@@ -22,7 +22,8 @@ def strays(examiner: Examiner) -> dict[str, Function]:
         name: function
         for name, function in unchecked(examiner).items()
         if not ACTS.search(name) and getattr(function, "owner", None) not in owners
-        if not any(candidate.reach.calls(function) for candidate in checked)
+        if not is_stub(function)
+        and not any(candidate.reach.calls(function) for candidate in checked)
     }
 
 

@@ -98,7 +98,8 @@ def contrast(task: Task, case: Values, theirs: Array) -> str:
     if ours.size > 10:
         first = next(i for i in range(len(ours)) if not same(task, theirs[i], ours[i]))
         rows = slice(first, first + 8) if ours.ndim == 1 else first
-        inputs, theirs, ours = f"{inputs}, at row {first}", theirs[rows], ours[rows]
+        place = "from position" if ours.ndim == 1 else "at row"
+        inputs, theirs, ours = f"{inputs}, {place} {first}", theirs[rows], ours[rows]
     return f"With {inputs}\n  yours gives  {brief(theirs)}\n  it should be {brief(ours)}"
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from classlab.exercise import finding
 from classlab.exercise.call_sites import called, helpers_of
@@ -12,6 +12,7 @@ from classlab.exercise.tasks import Exercise
 HARMLESS = re.compile(
     r"vectorize|frompyfunc|partial|range|list|tuple|dict|int|float|len|finfo|sqrt|exp|log"
     r"|array|arange|zeros|ones|eye|default_rng|RandomState|getLogger|namedtuple"
+    r"|round|abs|Random|Generator|PCG64|SimpleNamespace"
 )
 
 
@@ -38,12 +39,23 @@ def _definitions(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def is_constant(statement: ast.AST) -> bool:
-    if not isinstance(statement, ast.Assign | ast.AnnAssign):
+    if not isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
         return False
     targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    return all(isinstance(target, ast.Name | ast.Tuple) for target in targets) and all(
-        HARMLESS.fullmatch(called(call)) for call in _calls(statement)
-    )
+    named = all(isinstance(target, ast.Name | ast.Tuple) for target in targets)
+    return named and _is_harmless(statement)
+
+
+def fills_constant(statement: ast.AST, names: Mapping[str, object]) -> bool:
+    """Whether it only sets an item of one of their constants, as `config["eps"] = 0.12` does."""
+    match statement:
+        case ast.Assign([ast.Subscript(ast.Name(name))]):
+            return type(names.get(name)) in (dict, list) and _is_harmless(statement)
+    return False
+
+
+def _is_harmless(statement: ast.AST) -> bool:
+    return all(HARMLESS.fullmatch(called(call)) for call in _calls(statement))
 
 
 def _calls(node: ast.AST) -> Iterator[ast.Call]:

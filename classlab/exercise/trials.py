@@ -14,7 +14,7 @@ from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit
-from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, Absent, has_work, is_empty
+from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, Absent, is_empty, is_stub
 
 Objections = Callable[[Attempt], list[Habit]]
 FOR_THE_SIGMOID = ("utils", "sigmoid")  # Modules that are not missed, since `Absent` has one.
@@ -69,7 +69,7 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
         first = next((a for a in tried if not objections(a)), tried[0]).first
         unwritten = first.crash and isinstance(first.crash.error, NotImplementedError)
         if unwritten or (first.is_nothing and is_empty(candidate.function)):
-            begun = bool(unwritten) and has_work(candidate.function)
+            begun = bool(unwritten) and not is_stub(candidate.function)
             return Finding(plainest, Verdict(Status.SKIPPED, (), [STILL_RAISES] * begun))
         finding = _search(tried, objections)
         misfits = any(misfit(finding.attempt))

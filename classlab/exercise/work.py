@@ -128,9 +128,9 @@ def is_empty(function: Function) -> bool:
     return bool(home(function)) and not plain(function).__code__.co_names
 
 
-def has_work(function: Function) -> bool:
-    """Whether its body refers to more than the starter's `NotImplementedError`."""
-    return bool(home(function)) and len(plain(function).__code__.co_names) > 1
+def is_stub(function: Function) -> bool:
+    """Whether its body is still the starter's `raise NotImplementedError`."""
+    return bool(home(function)) and plain(function).__code__.co_names == ("NotImplementedError",)
 
 
 class Reach:

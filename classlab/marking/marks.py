@@ -96,7 +96,7 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
         "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
         f"Look by hand at {', '.join(strays)}, which fit no task and earned nothing.": strays,
-        f"It answers exercise {report.exercise}, unlike most.": usual
+        f"It answers exercise {report.exercise}, where others answer {usual}.": usual
         not in (None, report.exercise),
     }
     return [remark for remark, holds in remarks.items() if holds]

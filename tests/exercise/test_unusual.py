@@ -76,3 +76,26 @@ def test_libraries_that_only_the_script_uses_are_not_loaded(tmp_path):
     command = [sys.executable, "-c", code, tmp_path / "ex3.py"]
     loaded = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).split()
     assert not {"pandas", "scipy.io", "scipy.optimize"} & set(loaded)
+
+
+SOFTMAX = "import numpy as np\ndef softmax(Z):\n    e = np.exp(Z - Z.max(1, keepdims=True))\n"
+SOFTMAX += "    return e / e.sum(1, keepdims=True)\n"
+WEIGHTS = "\nimport numpy as np\ndef random_weights(inputs, outputs):\n"
+WEIGHTS += "    return np.random.uniform(-{0}, {0}, (outputs, inputs + 1))\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import numpy as np\n"
+        "def _softmax(z):\n    e = np.exp(z - z.max())\n    return e / e.sum()\n"
+        "def softmax(Z):\n    return np.apply_along_axis(_softmax, 1, Z)\n",
+        f"{SOFTMAX}if __name__ == '__main__':\n    from scipy.special import softmax\n",
+        f"{SOFTMAX}if False:\n    def softmax(Z):\n        return Z\n",
+        "EPS = 12\nEPS /= 100" + WEIGHTS.format("EPS"),
+        "C = dict(eps=1)\nC['eps'] = 0.12" + WEIGHTS.format("C['eps']"),
+    ],
+    ids=["a helper", "the script's import", "switched off", "a changed constant", "a changed item"],
+)
+def test_only_the_function_that_the_student_means_is_judged(hand_in, source):
+    assert hand_in(source=source, name="work.py").passed

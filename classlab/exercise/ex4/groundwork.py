@@ -56,7 +56,7 @@ def _judge_start(attempt: Attempt) -> Verdict:
         M.SAME_START: len(np.unique(weights, axis=0)) < len(weights),
         M.ONE_SIDED_START: weights.min() >= 0 or weights.max() <= 0,
         M.LARGE_START: not weights.std() < WIDEST_START,
-        M.PATTERNED_START: _has_pattern(weights),
+        M.PATTERNED_START: _has_pattern(weights) or not np.ptp(weights, axis=0).all(),
         M.OTHER_RANGE: attempt.candidate.as_in_starter and not _fills_range(Theta),
     }
     made = tuple(mistake for mistake, found in faults.items() if found)[:1]

@@ -67,6 +67,15 @@ def _in_triples(case: Values, attempt: Attempt) -> Values:
     return {"X_train": rows.repeat(3, axis=0), "y_train": y_train, "X_new": rows + 0.001, "k": 3}
 
 
+def _with_ten_labels(case: Values, attempt: Attempt) -> Values:
+    """The voters have the labels 4, 7 and 10, and each label has a row that is too far to vote."""
+    far = 20.0 + np.outer(LABELS, np.ones(case["X_train"].shape[1]))
+    return {
+        "X_train": np.r_[case["X_train"], far],
+        "y_train": np.r_[3 * case["y_train"] + 1, LABELS],
+    }
+
+
 def _scaled(factor: float, case: Values, attempt: Attempt) -> Values:
     return {role: factor * case[role] for role in ("X_train", "X_new")}
 
@@ -87,7 +96,7 @@ NEIGHBOURS = Task(
     variations=[
         more_rows("X_train", "y_train", counts=("k",)),
         more_rows("X_new"),
-        Variation(M.FEW_LABELS, lambda case, _: {"y_train": 3 * case["y_train"] + 1}),
+        Variation(M.FEW_LABELS, _with_ten_labels, asked_for=True),
         *(Variation(M.OWN_SCALE, partial(_scaled, by), asked_for=True) for by in (1e3, 1e-3)),
         Variation(M.EQUAL_ROW_SKIPPED, lambda case, _: {"X_new": case["X_train"][:20], "k": 1}),
         Variation(M.EQUALS_MERGED, _in_triples),

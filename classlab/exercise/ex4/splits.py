@@ -117,8 +117,8 @@ def _try_uneven(attempt: Attempt, verdict: Verdict) -> None:
 def _tiny_tables() -> Iterator[Values]:
     """Tables of a few rows, some with a constant column, that some split makes purer."""
     rng = np.random.default_rng(0)
-    for m in np.repeat([4, 5, 6], 20):
-        scale, lowest = rng.choice([1, 0.001]), rng.choice([1, -5])
+    for m in np.repeat([4, 5, 6], 25):
+        scale, lowest = rng.choice([1, 0.001]), rng.choice([0, 1, -5])
         X = scale * (lowest + rng.integers(rng.choice([1, 4, 4], 2), size=(m, 2)))
         y = rng.integers(1, 3, m)
         if any(score < gini(y) - 0.01 for score, *_ in splits(X, y, gini)):
