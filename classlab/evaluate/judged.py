@@ -74,6 +74,8 @@ class Judged:
     @property
     def caveat(self) -> str:
         """Why its figures may mislead, unless the rows are known to be held out."""
+        if not self.rows and (warning := matching.other_label(self.data, self.model)):
+            return warning
         if not self.rows and (strange := matching.unfamiliar(self.inputs, self.model)):
             return (
                 f"Most values of {quoted(strange)} are unlike those that the model learnt from. If "

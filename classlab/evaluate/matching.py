@@ -11,11 +11,12 @@ from classlab import catalog, experiment
 from classlab.experiment.settings import Settings
 from classlab.tables.new_values import FEW, category_places
 from classlab.tables.saved_reading import notation_in, reading_of
+from classlab.tables.table import is_unnamed
 from classlab.tables.units import check_units
 from classlab.tables.wording import quoted
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array
-from mlcore.data.columns import as_text, positions, value_finder
+from mlcore.data.columns import as_text, loosely, positions, value_finder
 from mlcore.data.datasets import PICTURED
 from mlcore.refusal import Refusal
 from mlcore.text.messages import Messages
@@ -32,15 +33,27 @@ def labelled_rows(id: str, workspace: Workspace) -> tuple[mlcore.Dataset, Array]
 
 def suitable(model: mlcore.Pipeline, workspace: Workspace) -> list[str]:
     """The ids of the data sets that the model can be judged on, first the one its notes name."""
-    found = []
+    found = {}
     for id in workspace.data_titles():
         with suppress(Refusal):  # MNIST is slow to load, and has the columns of the course's set.
             data = experiment.load(Settings(data="digits" if id == "mnist" else id), workspace)
             as_inputs(data.take(experiment.sample(len(data.y), 100)), model)
-            found.append(id)
+            found[id] = bool(other_label(data, model))
     settings = model.notes.get("settings")
     noted = settings.get("data") if isinstance(settings, dict) else None
-    return sorted(found, key=lambda id: (id != noted, id in catalog.DATA))
+    return sorted(found, key=lambda id: (id != noted, found[id], id in catalog.DATA))
+
+
+def other_label(data: mlcore.Dataset, model: mlcore.Pipeline) -> str:
+    """A warning, if the rows are labelled by another column than the model was trained on."""
+    ours, theirs = (str(one.notes.get("label") or "") for one in (model, data))
+    named = all(name and not is_unnamed(name) for name in (ours, theirs))
+    if not named or loosely(ours) == loosely(theirs):
+        return ""
+    return (
+        f"The model answers {quoted([ours])}, but these rows are labelled by {quoted([theirs])}. "
+        "Unless those mean the same, its figures mean nothing."
+    )
 
 
 def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:

@@ -31,7 +31,11 @@ def cell(data: mlcore.Dataset, column: int, value: float) -> str:
         return shown(float(value), form)
     if texts:
         return texts[int(value)]
-    return f"{value:.{FILE_DIGITS if notation_in(data, column) else 6}g}"
+    return f"{value:.{digits_of(data, column)}g}"
+
+
+def digits_of(data: mlcore.Dataset, column: int) -> int:
+    return FILE_DIGITS if notation_in(data, column) else 6
 
 
 def rows_table(

@@ -11,7 +11,7 @@ from classlab import experiment
 from classlab.experiment.settings import Settings
 from classlab.runtime.jobs import Job
 from classlab.runtime.turns import Turn
-from mlcore.arrays import Array
+from mlcore.arrays import Array, bytes_of
 from mlcore.training import Stopped
 
 GLIMPSE = 0.06  # Seconds between steps within a long epoch, so that every paint has a new one.
@@ -126,7 +126,7 @@ class Stepper:
     def _add(self, step: mlcore.Step) -> None:
         """Steps may share arrays, as a forest's do, and then those count only once."""
         known, arrays = set(map(id, self._arrays)), list(step.model.state().values())
-        size = sum(array.nbytes for array in arrays if id(array) not in known)
+        size = sum(bytes_of(array) for array in arrays if id(array) not in known)
         self.reached, self._arrays = step.epoch, arrays
         self._bytes_added += size
         self._ahead.append((step, size))

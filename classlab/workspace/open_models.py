@@ -4,6 +4,7 @@ from collections.abc import Callable
 from threading import Lock
 from typing import Any
 
+from mlcore.arrays import bytes_of
 from mlcore.data.pipeline import core_of
 
 MOST_MODELS = 16
@@ -31,7 +32,7 @@ class OpenModels:
         return model
 
     def keep(self, id: str, model: Any) -> None:
-        size = sum(array.nbytes for array in core_of(model).state().values())
+        size = sum(map(bytes_of, core_of(model).state().values()))
         with self._lock:
             self._kept.pop(id, None)
             self._drop_oldest(size)

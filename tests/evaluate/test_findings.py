@@ -16,12 +16,15 @@ from classlab.evaluate import costs, groups, importance, matching, subjects, wha
 from classlab.evaluate.judged import ask, unwatched
 from classlab.evaluate.report import Choices
 from classlab.evaluate.subjects import Subject
+from classlab.evaluate.views import calibration as calibration_view
 from classlab.evaluate.views import costs as cost_view
 from classlab.evaluate.views import overview, threshold
 from classlab.experiment import Settings
 from classlab.export import report
 from classlab.runs import record
 from mlcore.data.pipeline import as_pipeline
+from mlcore.evaluation.calibration import Band
+from mlcore.evaluation.groups import Rate
 
 
 @pytest.mark.parametrize("kind", [name for name, kind in MODELS.items() if kind.for_tables])
@@ -263,3 +266,19 @@ def test_rows_in_another_unit_are_refused_and_strange_ones_are_named(workspace, 
         judged_across(workspace, judge, ("ny", "{} kg"), ("ny", "{} lb"))
     caveat = judged_across(workspace, judge, ("ny", "{}%"), ("ab", "{}")).caveat
     assert "“tutor” and “mark” are unlike" in caveat
+
+
+def test_rows_with_another_label_come_last_and_are_warned_of(workspace, judge):
+    data = written_as("ny", "{}")
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree()).fit(data)
+    bus = workspace.add_dataset("bus", replace(data, notes={"label": "Bus"}))
+    own = workspace.add_dataset("own", data)
+    assert matching.suitable(model, workspace) == [own, bus]
+    caveat = judge(Subject(workspace.add_model("m", model), "", data=bus)).caveat
+    assert "answers “label”, but these rows are labelled by “Bus”" in caveat
+
+
+@pytest.mark.parametrize(("hits", "rows"), [(0, 2), (0, 4), (3, 10)])
+def test_a_promise_is_called_too_high_only_beyond_luck(hits, rows):
+    verdict = calibration_view._verdict(Band(0.7, 0.8, 0.75, Rate(hits, rows)))
+    assert (verdict == "too high") == (binomtest(hits, rows, 0.75, "less").pvalue < 0.025)

@@ -261,3 +261,28 @@ def test_open_models_stay_within_their_budget(workspace, iris, monkeypatch):
     ids = [workspace.add_model("m", model) for _ in range(3)]
     opened = [workspace.model(id) for id in ids]
     assert [workspace.model(ids[at]) is opened[at] for at in (2, 1, 0)] == [True, True, False]
+
+
+def sparse_rows(holds):
+    """Messages, or a column of so many categories that its flags are sparse."""
+    rng, y = np.random.default_rng(0), np.arange(900) % 2
+    codes = 2 * rng.integers(125, size=len(y)) + y
+    if holds == "text":
+        return mlcore.text_set([f"w{code} and w{rng.integers(300, 400)}" for code in codes], y)
+    return mlcore.table_set({"town": [f"town {code}" for code in codes]}, y)
+
+
+SPARSE = {holds: sparse_rows(holds) for holds in ("text", "table")}
+
+
+@pytest.mark.parametrize(
+    ("model", "holds"),
+    [(name, h) for name, kind in catalog.MODELS.items() for h in SPARSE if kind.suits(SPARSE[h])],
+)
+def test_every_model_trains_replays_and_reopens_on_sparse_rows(model, holds, workspace, trained):
+    settings = Settings(workspace.add_dataset("sparse", SPARSE[holds]), model=model)
+    training, rows = trained(settings), experiment.prepare(settings, workspace)
+    assert not training.job.error
+    run, reopened = training.run, Workspace(workspace.store).model(training.run.id)
+    assert reopened.score(rows.held) == pytest.approx(run.history[-1].held_accuracy)
+    assert len(replay.answers(run, run.history[0], reopened, rows, None).said) == len(rows.held.y)

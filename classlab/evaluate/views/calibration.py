@@ -1,5 +1,7 @@
 """Does 80% mean 80%? What was promised, against what came true."""
 
+from math import comb
+
 import numpy as np
 from markupsafe import Markup
 
@@ -12,6 +14,7 @@ from classlab.figures.text import percent
 from mlcore.evaluation.calibration import Band, brier, calibration_error, reliability
 
 TICKS = [(i / 5, f"{i / 5:.0%}") for i in range(6)]
+FEW_ROWS, LUCK = 30, 0.025  # On so few rows Wilson's interval can be too narrow.
 
 
 def figure(judged: Judged, k: int | None) -> Markup:
@@ -54,4 +57,15 @@ def figure(judged: Judged, k: int | None) -> Markup:
 
 def _verdict(band: Band) -> str:
     low, high = np.round(band.came_true.interval, 9)
-    return "too high" if band.promised > high else "too low" if band.promised < low else "plausible"
+    if low <= band.promised <= high:
+        return "plausible"
+    if band.came_true.rows <= FEW_ROWS and _luck(band) > LUCK:
+        return "hard to judge from so few rows"
+    return "too high" if band.promised > high else "too low"
+
+
+def _luck(band: Band) -> float:
+    """The chance of a count so far to one side, if the promise is right."""
+    (hits, n), p = band.came_true, band.promised
+    chances = [comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)]
+    return min(sum(chances[: hits + 1]), sum(chances[hits:]))

@@ -155,7 +155,7 @@ def _control(judged: Judged, row: int, j: int) -> None:
     elif np.isnan(own) or not np.ptp(known):
         shown = None if np.isnan(value) else value
         hint = examples.cell(data, j, own)
-        st.number_input(label, value=shown, format="%.6g", placeholder=hint, **common(shown))
+        st.number_input(label, value=shown, format="%.10g", placeholder=hint, **common(shown))
     elif form_in(data, j):
         stops = np.quantile(known, np.linspace(0, 1, SLIDER_STEPS + 1), method="nearest")
         options = np.unique(np.r_[stops, own, value]).tolist()
@@ -164,5 +164,6 @@ def _control(judged: Judged, row: int, j: int) -> None:
         step = 10 ** np.floor(np.log10(float(np.ptp(known)) / SLIDER_STEPS))
         step = step if (known % 1).any() else max(step, 1)
         low, high = np.floor(known.min() / step) * step, np.ceil(known.max() / step) * step
+        digits = f"%.{examples.digits_of(data, j)}g"
         ends = float(min(low, value)), float(max(high, value))
-        st.slider(label, *ends, value, float(step), "%.6g", **common(value))
+        st.slider(label, *ends, value, float(step), digits, **common(value))
