@@ -21,6 +21,7 @@ from classlab.runtime.parcels import fingerprint
 from mlcore import metrics, significance
 from mlcore.arrays import Array
 from mlcore.data.one_hot import MANY_FLAGS
+from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal
 
 FOLDS = 3
@@ -154,7 +155,8 @@ def affordable_rows(settings: Settings, data: mlcore.Dataset) -> int:
 
 def seconds(settings: Settings, data: mlcore.Dataset, m: int) -> float:
     """The catalog's guess at the time to train on m such rows."""
-    n = _width(data)
+    pixels_only = data.pictured and settings.kind.images_only
+    n = len(picture_rows.columns(data.holds, learnt=False)) if pixels_only else _width(data)
     terms = n if data.visual else comb(n + settings.degree, n) - 1
     copies = 3 if settings.augment else 1
     return waiting.seconds(settings, copies * m, terms, len(data.class_names))

@@ -18,6 +18,7 @@ from classlab.experiment.settings import Settings
 from classlab.runs import record, replay, sweeps, views
 from classlab.workspace.items import Workspace
 from classlab.workspace.store import FolderStore
+from mlcore.pictures import rows as picture_rows
 from mlcore.training import Stopped
 
 NETWORK = Settings(model="network", lam=0.0)
@@ -313,3 +314,12 @@ def test_a_missed_class_among_few_rows_is_put_down_to_the_rows(judge, workspace)
     few = workspace.add_dataset("few", mlcore.Dataset(X, y, tuple("ABC"), ("a", "b")))
     _, found = judge(Settings(few, model="knn"))
     assert found.id == "too_few_rows"
+
+
+@pytest.mark.parametrize("holds", ["pictures", "doodles"])
+def test_a_convnet_on_pictures_with_learnt_features_gets_a_verdict(judge, workspace, holds):
+    names, y = picture_rows.names(holds), np.arange(30) % 2
+    X = np.random.default_rng(0).random((len(y), len(names)), np.float32) * (0.5 + y[:, None] / 2)
+    data = workspace.add_dataset(holds, mlcore.Dataset(X, y, ("dark", "light"), names, holds=holds))
+    _, found = judge(Settings(data, model="convnet").but(epochs=2.0))
+    assert found.evidence

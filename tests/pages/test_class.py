@@ -104,3 +104,9 @@ def test_a_closed_menu_costs_a_class_nothing_and_its_choices_hold(visit, ours):
     wanted = {choice.entry.title for choice in page.session_state.compared[1]}
     assert "Nearest neighbours" in wanted and "Decision tree" not in wanted
     page.session_state.comparison.cancel()
+
+
+def test_a_student_whose_run_is_training_is_told_to_wait(visit, ours, monkeypatch):
+    challenges.begin(ours, "moons", "accuracy", 5)
+    monkeypatch.setattr("classlab.ui.train.actions.running", lambda: True)
+    assert any("still training" in note.value for note in visit("class", ours.enrol()).caption)

@@ -158,6 +158,9 @@ def test_prompts_take_the_place_of_the_digits(visit, monkeypatch):
     assert "at least two" in page.toast[0].value and page.text_input[0].value == "cat"
     press(type_prompts(page, "<b>x</b>, ![](y)"), "Start")
     assert teacher.server is None and len(teacher.room.drawings()) == 1
+    press(page, "Cancel")
+    assert page.text_input[0].value == "<b>x</b>, ![](y)"
+    press(page, "Start")
     press(page, "Begin a new class")
     assert "Draw: " in html(page) and "<b>x" not in html(page)
     for _ in range(6):
