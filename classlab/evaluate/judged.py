@@ -71,21 +71,20 @@ class Judged:
         """Such as "1,000 held-out rows"."""
         return self.rows.judged_on if self.rows else f"{len(self.y):,} labelled rows"
 
-    @property
+    @cached_property
     def caveat(self) -> str:
         """Why its figures may mislead, unless the rows are known to be held out."""
-        if not self.rows and (warning := matching.other_label(self.data, self.model)):
+        if self.rows:
+            has_held = len(self.rows.held.y)
+            return "" if has_held else "No rows were held out, so its figures are too good."
+        if warning := matching.other_label(self.data, self.model):
             return warning
-        if not self.rows and (strange := matching.unfamiliar(self.inputs, self.model)):
+        if strange := matching.unfamiliar(self.inputs, self.model):
             return (
                 f"Most values of {quoted(strange)} are unlike those that the model learnt from. If "
                 "they are only written in another way, its figures are too bad."
             )
-        if not self.rows:
-            return "The model may have learnt from these rows. If it did, its figures are too good."
-        return (
-            "" if len(self.rows.held.y) else "No rows were held out, so its figures are too good."
-        )
+        return "The model may have learnt from these rows. If it did, its figures are too good."
 
     @cached_property
     def commonest(self) -> int:

@@ -10,7 +10,7 @@ import mlcore
 from classlab import catalog, experiment
 from classlab.experiment.settings import Settings
 from classlab.tables.new_values import FEW, category_places
-from classlab.tables.saved_reading import notation_in, reading_of
+from classlab.tables.saved_reading import Notation, notation_in, reading_of
 from classlab.tables.table import is_unnamed
 from classlab.tables.units import check_units
 from classlab.tables.wording import quoted
@@ -72,7 +72,9 @@ def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
         return data
     if features := model.features:
         columns = zip(features.names, positions(features.names, data.feature_names), strict=True)
-        X, found = features.cells_of({n: _as_trained(data, j, model, n) for n, j in columns})
+        numbers = reading_of(model).numbers
+        values = {n: _as_trained(data, j, features, n, numbers.get(n)) for n, j in columns}
+        X, found = features.cells_of(values)
         texts = {name: (*known, UNSEEN) for name, known in features.categories.items()}
         texts |= {name: cast(Messages, found[name]) for name in features.messages}
         return replace(data, X=X, feature_names=features.names, categories=texts, holds="table")
@@ -83,15 +85,16 @@ def as_inputs(data: mlcore.Dataset, model: mlcore.Pipeline) -> mlcore.Dataset:
     return data
 
 
-def _as_trained(data: mlcore.Dataset, j: int, model: mlcore.Pipeline, name: str) -> Array:
+def _as_trained(
+    data: mlcore.Dataset, j: int, features: mlcore.Features, name: str, trained: Notation | None
+) -> Array:
     """Column j, written as the model's column of that name was: by the rules for a new file."""
-    assert model.features
-    values, known = data.values(data.feature_names[j]), model.features.categories.get(name)
-    if known is not None and name not in model.features.messages:
+    values, known = data.values(data.feature_names[j]), features.categories.get(name)
+    if known is not None and name not in features.messages:
         texts, rows = np.unique([as_text(value) for value in values.tolist()], return_inverse=True)
         places = np.nan_to_num(category_places(texts.tolist(), known), nan=-1).astype(int)
         return np.array([*known, UNSEEN, ""], object)[places[rows]]
-    given, trained = notation_in(data, j), reading_of(model).numbers.get(name)
+    given = notation_in(data, j)
     if not (given and trained):
         return values
     if given.form != trained.form:

@@ -17,6 +17,7 @@ from classlab.figures.templates import render
 from classlab.figures.tiles import png
 from classlab.tables.saved_reading import form_in
 from mlcore.arrays import Array
+from mlcore.data.wild_cells import tame_limits
 
 MARKS = {
     "circle": "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
@@ -33,7 +34,7 @@ MISLEADING = 0.1  # A slice that is wrong about a larger share of the points say
 def best_axes(data: mlcore.Dataset) -> tuple[int, int]:
     """The two features whose class means differ most for their spread, measurements first."""
     some = data.take(np.arange(len(data.y))[sample(len(data.y), 2000)])
-    X = np.ma.masked_invalid(some.X.clip(*slices.tame_limits(some.X)))
+    X = np.ma.masked_invalid(some.X.clip(*tame_limits(some.X)))
     X = ((X - X.mean(axis=0)) / X.std(axis=0)).filled(0)
     between = sum(X[some.y == k].sum(axis=0) ** 2 / np.sum(some.y == k) for k in np.unique(some.y))
     coarse = (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) < 10
@@ -58,7 +59,7 @@ class Plane:
         X = self._some.X
         sides = [train, held] if held else [train]
         drawn = [data.X[sample(len(data.y), MOST_POINTS)][:, axes] for data in sides]
-        self.limits = slices.tame_limits(X[:, axes])
+        self.limits = tame_limits(X[:, axes])
         values = np.vstack([X[:, axes], *drawn])
         self.has_wild = bool(((values < self.limits[0]) | (values > self.limits[1])).any())
         seen = np.ma.masked_invalid(values.clip(*self.limits))

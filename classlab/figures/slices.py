@@ -6,7 +6,7 @@ import numpy as np
 
 import mlcore
 from mlcore.arrays import Array
-from mlcore.data.wild_cells import tame_range
+from mlcore.data.wild_cells import tame_limits
 
 
 def is_text(data: mlcore.Dataset) -> Array:
@@ -20,11 +20,6 @@ def typical(X: Array, text: Array) -> Array:
     for j in np.flatnonzero(text):
         middle[j] = np.bincount(known[:, j].compressed().astype(int), minlength=1).argmax()
     return middle
-
-
-def tame_limits(X: Array) -> Array:
-    """2 × n: each column's lowest and highest value that is not wild. A side with none has ∞."""
-    return np.array([tame_range(column) for column in X.T]).T
 
 
 def flat(data: mlcore.Dataset, axes: list[int], spots: Array) -> Array:

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 import mlcore
 from classlab.experiment import sample
 from classlab.figures.boundary import best_axes
-from classlab.figures.slices import tame_limits
 from classlab.play.scene import CLASSES, LARGEST, MOST_POINTS, SEEDS, Points, Row, Span
 from classlab.tables.saved_reading import Notation, notation_in
 from mlcore.arrays import Array
 from mlcore.data.toys import SHAPES
+from mlcore.data.wild_cells import tame_limits
 from mlcore.refusal import Refusal
 
 HELD_OUT = 0.2  # As on Train.

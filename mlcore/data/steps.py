@@ -11,7 +11,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from mlcore.arrays import Array, pieces
-from mlcore.data.wild_cells import tame_range
+from mlcore.data.wild_cells import tame_limits
 from mlcore.refusal import Refusal, choice
 
 MOST_CELLS = 100_000_000  # Rows × added columns, which bounds the memory.
@@ -81,7 +81,7 @@ class Tame(Preparation):
         return np.flatnonzero(np.isfinite(self.low) | np.isfinite(self.high))
 
     def fit(self, X: Array) -> Self:
-        self.low, self.high = np.array([tame_range(column) for column in X.T]).T
+        self.low, self.high = tame_limits(X)
         self.unit, wild = np.ones(X.shape[1]), self.columns
         spread = np.nanstd(np.clip(X[:, wild], self.low[wild], self.high[wild]), axis=0)
         self.unit[wild] = TAMING_UNIT * spread

@@ -39,6 +39,11 @@ def tame_range(values: Array) -> tuple[float, float]:
     return -_upper_limit(-values, -middle, reach), _upper_limit(values, middle, reach)
 
 
+def tame_limits(X: Array) -> Array:
+    """2 × n: each column's lowest and highest value that is not wild. A side with none has ∞."""
+    return np.array([tame_range(column) for column in X.T]).T
+
+
 def _upper_limit(values: Array, middle: float, reach: float) -> float:
     fence = middle + WILD_CODE * reach
     if len(beyond := values[values > fence]) and not np.isin(beyond, CODES).all():

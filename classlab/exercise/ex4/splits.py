@@ -131,12 +131,7 @@ def _parts_best(case: Values, answer: Array) -> bool:
     if answer.shape != (2,) or answer[0] not in range(X.shape[1]):
         return False
     left = X[:, int(answer[0])] <= answer[1]
-    return any(
-        np.array_equal(left, X[:, j] <= middle)
-        for found in (splits(X, case["y"], measure) for measure in (gini, entropy))
-        for score, j, middle in found
-        if score < min(found)[0] + 1e-9
-    )
+    return any(np.array_equal(left, X[:, j] <= middle) for j, middle in _best_splits(case))
 
 
 def _review(attempt: Attempt, verdict: Verdict) -> None:
@@ -156,14 +151,19 @@ def _is_above_its_gap(case: Values, feature: float, threshold: float) -> bool:
 
 def _is_best(case: Values, feature: float, threshold: float) -> bool:
     """By either measure, with the threshold anywhere in its gap, the ends included."""
+    for j, middle in _best_splits(case):
+        half_gap = np.abs(case["X"][:, j] - middle).min()
+        if j == feature and abs(threshold - middle) < half_gap + STEP / 4:
+            return True
+    return False
+
+
+def _best_splits(case: Values) -> Iterator[tuple[int, float]]:
+    """The feature and the gap's middle, of each split that is best by either measure."""
     for measure in (gini, entropy):
         found = splits(case["X"], case["y"], measure)
         least = min(found)[0]
-        for j, middle in (split for score, *split in found if score < least + 1e-9):
-            half_gap = np.abs(case["X"][:, int(j)] - middle).min()
-            if j == feature and abs(threshold - middle) < half_gap + STEP / 4:
-                return True
-    return False
+        yield from ((j, middle) for score, j, middle in found if score < least + 1e-9)
 
 
 def _split_in(result: Any, given: Values) -> Array | None:

@@ -155,7 +155,8 @@ def _control(judged: Judged, row: int, j: int) -> None:
     elif np.isnan(own) or not np.ptp(known):
         shown = None if np.isnan(value) else value
         hint = examples.cell(data, j, own)
-        st.number_input(label, value=shown, format="%.10g", placeholder=hint, **common(shown))
+        digits = f"%.{examples.FILE_DIGITS}g"
+        st.number_input(label, value=shown, format=digits, placeholder=hint, **common(shown))
     elif form_in(data, j):
         stops = np.quantile(known, np.linspace(0, 1, SLIDER_STEPS + 1), method="nearest")
         options = np.unique(np.r_[stops, own, value]).tolist()

@@ -106,7 +106,7 @@ def _take_part(lab: Lab, challenge: Challenge, left: int) -> None:
     st.write(f"You have **{text.count(left, 'entry', 'entries')}** left.")
     if actions.running():
         note = "Your run is still training. You can enter it when it ends."
-        show.live(lambda: st.caption(note), lambda: bool(actions.running()), True, every=1)
+        show.live(lambda: st.caption(note), actions.running, True, every=1)
     if not (titles and left):
         return
     key = f"challenge_model_{hash(tuple(titles.items()))}"
