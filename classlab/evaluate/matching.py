@@ -1,6 +1,5 @@
 """Labelled rows for a saved model: a data set whose columns and classes are the model's own."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -31,17 +30,28 @@ def labelled_rows(id: str, workspace: Workspace) -> tuple[mlcore.Dataset, Array]
     return data.take(rows), np.arange(len(data.y))[rows]
 
 
-def suitable(model: mlcore.Pipeline, workspace: Workspace) -> list[str]:
-    """The ids of the data sets that the model can be judged on, first the one its notes name."""
-    found = {}
+def suitable(
+    model: mlcore.Pipeline, workspace: Workspace, current: str = ""
+) -> tuple[list[str], dict[str, str]]:
+    """The ids of the data sets that the model can be judged on, and why each other one cannot.
+
+    The likeliest comes first: the one that its notes name, or else the `current` one.
+    """
+    relabelled, refused = {}, {}
     for id in workspace.data_titles():
-        with suppress(Refusal):  # MNIST is slow to load, and has the columns of the course's set.
+        try:  # MNIST is slow to load, and has the columns of the course's set.
             data = experiment.load(Settings(data="digits" if id == "mnist" else id), workspace)
             as_inputs(data.take(experiment.sample(len(data.y), 100)), model)
-            found[id] = bool(other_label(data, model))
+            relabelled[id] = bool(other_label(data, model))
+        except Refusal as refusal:
+            refused[id] = str(refusal)
     settings = model.notes.get("settings")
     noted = settings.get("data") if isinstance(settings, dict) else None
-    return sorted(found, key=lambda id: (id != noted, found[id], id in catalog.DATA))
+
+    def rank(id: str) -> tuple[bool, ...]:
+        return id != noted, relabelled[id], id in catalog.DATA, id != current
+
+    return sorted(relabelled, key=rank), refused
 
 
 def other_label(data: mlcore.Dataset, model: mlcore.Pipeline) -> str:

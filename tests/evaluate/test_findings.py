@@ -141,7 +141,7 @@ def test_an_added_model_is_never_said_to_be_held_out(
         X, 1 - patients.y, ("WELL", "<i>ill</i>"), ("height", "age", "Ward", "sex")
     )
     data = workspace.add_dataset("again", replace(other, categories=wards))
-    assert matching.suitable(model, workspace) == [on_patients.data, data]
+    assert matching.suitable(model, workspace)[0] == [on_patients.data, data]
     judged = judge(Subject(id, "", data=data))
     assert np.array_equal(judged.y, patients.y)
     np.testing.assert_allclose(judged.answers.P, model.predict_proba(patients.X))
@@ -155,7 +155,7 @@ def test_an_added_model_is_never_said_to_be_held_out(
 def test_a_bare_model_and_a_class_that_it_does_not_know(workspace, judge, iris):
     labels = np.array(iris.class_names)[iris.y[50:]]
     id = workspace.add_model("two species", mlcore.Softmax().fit(iris.X[50:], labels))
-    assert matching.suitable(as_pipeline(workspace.model(id)), workspace) == ["iris"]
+    assert matching.suitable(as_pipeline(workspace.model(id)), workspace)[0] == ["iris"]
     judged = judge(Subject(id, "", data="iris"))
     assert judged.names == ("versicolor", "virginica", "setosa") and judged.positives == [0, 1]
     assert judged.confusion[2].tolist() == [50, 0, 0]
@@ -273,7 +273,7 @@ def test_rows_with_another_label_come_last_and_are_warned_of(workspace, judge):
     model = mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree()).fit(data)
     bus = workspace.add_dataset("bus", replace(data, notes={"label": "Bus"}))
     own = workspace.add_dataset("own", data)
-    assert matching.suitable(model, workspace) == [own, bus]
+    assert matching.suitable(model, workspace, bus)[0] == [own, bus]
     caveat = judge(Subject(workspace.add_model("m", model), "", data=bus)).caveat
     assert "answers “label”, but these rows are labelled by “Bus”" in caveat
 
@@ -282,3 +282,13 @@ def test_rows_with_another_label_come_last_and_are_warned_of(workspace, judge):
 def test_a_promise_is_called_too_high_only_beyond_luck(hits, rows):
     verdict = calibration_view._verdict(Band(0.7, 0.8, 0.75, Rate(hits, rows)))
     assert (verdict == "too high") == (binomtest(hits, rows, 0.75, "less").pvalue < 0.025)
+
+
+def test_the_current_rows_come_first_and_unsuitable_ones_have_a_reason(workspace):
+    data = written_as("ny", "{} kg")
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.DecisionTree()).fit(data)
+    one, other = (workspace.add_dataset(name, data) for name in ("spring", "autumn"))
+    pounds = workspace.add_dataset("pounds", written_as("ny", "{} lb"))
+    assert matching.suitable(model, workspace, one)[0] == [one, other]
+    ids, refused = matching.suitable(model, workspace, other)
+    assert ids == [other, one] and "lb" in refused[pounds]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from classlab import catalog
 from classlab.evaluate import matching, subjects
 from classlab.evaluate.costs import Prices
 from classlab.evaluate.judged import Judged
@@ -13,7 +14,8 @@ from classlab.evaluate.subjects import EXAMPLE, Subject
 from classlab.evaluate.views.threshold import MOST_OVERLAID
 from classlab.experiment.settings import Settings
 from classlab.runs import record
-from classlab.ui.common import address, controls, session
+from classlab.tables.wording import quoted
+from classlab.ui.common import address, controls, session, show
 from classlab.ui.evaluate import work
 from classlab.ui.train import actions
 from mlcore.data.pipeline import as_pipeline
@@ -101,23 +103,28 @@ def _example_data(data: str) -> None:
 
 
 def _with_rows(subject: Subject) -> Subject | None:
-    workspace = session.workspace()
+    workspace, data = session.workspace(), session.settings().data
     titles = workspace.data_titles() | {"mnist": "MNIST's test set"}
-    ids = work.result(
+    found = work.result(
         "suitable",
-        (subject.id, *titles),
-        lambda _: matching.suitable(as_pipeline(workspace.model(subject.id)), workspace),
+        (subject.id, data, *titles),
+        lambda _: matching.suitable(as_pipeline(workspace.model(subject.id)), workspace, data),
         "Looking for rows that suit it…",
     )
-    if ids is None:
+    if found is None:
         return None
+    ids, refused = found
+    own = data in refused and data not in catalog.DATA
+    why_not = f" {quoted([titles[data]])} does not suit it. {refused[data]}" if own else ""
     if not ids:
         raise Refusal(
             "No data set here has this model's columns, units and classes: add its labelled rows "
-            "on the Data page."
+            f"on the Data page.{why_not}"
         )
     hint = "The data sets that have this model's columns, units and classes."
     rows = select("Labelled rows", "rows", {id: titles[id] for id in ids}, width=200, help=hint)
+    if why_not:
+        st.caption(show.plain(why_not.strip()), width=300)
     return replace(subject, data=rows)
 
 
