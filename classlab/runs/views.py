@@ -17,6 +17,7 @@ from classlab.figures.text import decimal, duration, percent
 from classlab.runs.naming import steps
 from classlab.runs.record import Point, Run
 from classlab.tables import to_csv
+from classlab.tables.wording import count
 from mlcore.models.linear import is_logistic_regression
 
 BASELINE = "baseline: the commonest class"
@@ -93,13 +94,14 @@ def headline(run: Run, point: Point | None) -> str:
     scope = run.scope_of(point)
 
     def on(m: float, most: float, side: str) -> str:
-        return f"right on {f'a sample of {most:,.0f}' if m > most else f'{m:,.0f}'} {side} rows"
+        rows = count(round(min(m, most)), f"{side} row")
+        return f"right on a sample of {rows}" if m > most else f"right on {rows}"
 
     held = on(run.held_rows, scope.most_held, "held-out") if run.held_rows else "no rows held out"
     optimum = " to arrive at the optimum" * (run.outcome == "optimum" and point is run.history[-1])
-    count, _, unit = steps(point.epoch, unit).partition(" ")
+    done, _, unit = steps(point.epoch, unit).partition(" ")
     return text.headline(
-        (count, unit + optimum),
+        (done, unit + optimum),
         (percent(point.accuracy), on(min(run.rows, scope.learnt), scope.most_training, "training")),
         (percent(point.held_accuracy), held),
         (percent(run.baseline), BASELINE),

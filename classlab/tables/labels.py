@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
-from classlab.tables.numerals import SCHOOL_CLASS
+from classlab.tables.numerals import GAPS, SCHOOL_CLASS
 from classlab.tables.table import Column, Table, is_unnamed
 from classlab.tables.units import split_name
 from classlab.tables.wording import quoted
@@ -137,7 +137,7 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
 
 def _holds_school_classes(column: Column) -> bool:
     """Whether a column such as "Class" holds 7A and 7B, and so is not what is to be predicted."""
-    cells = [cell.strip() for cell in column.texts(20) if cell.strip()]
+    cells = [cell.strip() for cell in column.texts(20) if cell.strip().lower() not in GAPS]
     return bool(cells) and all(map(SCHOOL_CLASS.fullmatch, cells))
 
 

@@ -46,6 +46,7 @@ class Counts(NamedTuple):
     @classmethod
     def of(cls, positive: Array, called: Array) -> "Counts":
         """The counts of one set of yes-or-no answers."""
+        positive, called = np.asarray(positive, bool), np.asarray(called, bool)
         cells = positive & called, positive & ~called, ~positive & called, ~positive & ~called
         return cls(*np.sum(cells, axis=1))
 

@@ -256,6 +256,11 @@ def test_school_classes_are_no_amounts(dataset, groups):
     assert set(data.categories["form"]) == set(groups)
 
 
+def test_school_classes_with_a_gap_are_not_the_label():
+    classes = np.resize(["7A", "n/a", "7B"], M)
+    assert proposed(Class=classes, a=A, sport=np.where(Y, "run", "swim")).label == "sport"
+
+
 @pytest.mark.parametrize("typed", [("5A", "13A", "32A"), ("5g", "13g", "32g")])
 def test_other_figures_with_a_letter_are_amounts(dataset, typed):
     data, _, _ = dataset(csv(size=np.resize(typed, M), a=A, label=Y))
