@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,9 @@ def read_for(
         values = finder(value for known in features.categories.values() for value in known)
         if any(values(name) is not None for name in table.names):
             return read(content, False, part, encoding)
+        with suppress(Refusal):  # A row of words below the names may have been taken for them.
+            upper = read(content, True, part, encoding)
+            return upper if any(names(name) is not None for name in upper.names) else table
     return table
 
 

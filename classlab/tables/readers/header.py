@@ -20,6 +20,7 @@ MARK_SCHEME = re.compile(
     r"(points possible|manual posting|muted|out of|max(imum|\.)? (points|marks?|score)):?",
     re.IGNORECASE,
 )
+DIGITS = re.compile(r"\d+")
 NO_ROWS = "The file has column names but no rows of data."
 
 
@@ -38,7 +39,7 @@ class Layout(NamedTuple):
 def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".") -> Layout:
     """Judge a table by its first rows. `header` overrules whether one of them holds the names."""
     head = Head(rows)
-    at = None if header is False else head.header()
+    at = None if header is False else head.header(first=bool(header))
     if header and at is None:
         at = head.full[0]
     start = next((i for i in head.rows if head.is_data(i, at)), None)
@@ -89,8 +90,11 @@ class Head:
         """A row's cells in the columns that hold numbers further down."""
         return [row[j] for j in self.numeric if j < len(row)]
 
-    def header(self) -> int | None:
-        """The row of names: the fullest of those with words where the rows below have numbers."""
+    def header(self, first: bool = False) -> int | None:
+        """The row of names: the fullest of those with words where the rows below have numbers.
+
+        Of equals it is the last, or else the `first`.
+        """
         for i in self.rows:
             if i <= self.full[0] and self._has_corner(i):
                 return i
@@ -99,12 +103,14 @@ class Head:
         for i in self.full:
             cells = self.among_numbers(self.rows[i])
             words, numbers = _words(cells), _numbers(cells)
-            if words > numbers or (words == numbers > 0 and not self._repeats(i)):
+            named = words > numbers or (words == numbers > 0 and not self._repeats(i))
+            if named and not (self._is_serial(i) or any(self._stands_under(i, h) for h in wordy)):
                 wordy, run = [*wordy, i], 0
             elif (run := run + 1) == 3:
                 break
         if wordy:
-            best = max(wordy, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i), i))
+            order = wordy if first else wordy[::-1]
+            best = max(order, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i)))
             return next(i for i in wordy if self.rows[i] == self.rows[best])
         if self.numeric:
             return self.full[0] if self._is_numbered(self.full[0]) else None
@@ -147,7 +153,7 @@ class Head:
             return False
         if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
             wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
-            return not wordy or self._is_unmeasured(i)
+            return not wordy or self._is_serial(i) or self._is_unmeasured(i)
         return i > header
 
     def _is_unmeasured(self, i: int) -> bool:
@@ -158,7 +164,27 @@ class Head:
         if not remarks:
             return bool(texts) or len(self.numeric) == self.width
         named = any(len({tuple(r[j : j + 1]) for r in below}) == len(below) for j in texts)
-        return named and len(remarks) == 1 == _names_in(list(remarks))
+        plain = all(map(str.islower, remarks)) and any(row[j][0].isupper() for j in texts)
+        return named and len(remarks) == _names_in(list(remarks)) and (plain or len(remarks) == 1)
+
+    def _is_serial(self, i: int) -> bool:
+        """Whether a row is numbered as the last ones are, like S1 above S59 and S60."""
+        row, later = self.rows[i], [other for other in self.body[-3:] if other is not self.rows[i]]
+        texts = (j for j in _outer(len(row)) if j not in self.numeric and DIGITS.search(row[j]))
+        return bool(later) and any(
+            all(_pattern(other[j : j + 1]) == _pattern([row[j]]) for other in later) for j in texts
+        )
+
+    def _stands_under(self, i: int, header: int) -> bool:
+        """Whether a row with words for numbers, such as a spoilt sample's, is data under `header`."""
+        names, row = self.rows[header], self.rows[i]
+        between = [self.rows.get(k) for k in range(header + 1, i)]
+        if not all(between) or len(set(names) - {""}) < max(filled(row), filled(self.body[-1])):
+            return False
+        over, cells = self.among_numbers(names), self.among_numbers(row)
+        remarks = all(map(str.islower, filter(is_word, cells))) and not any(map(str.islower, over))
+        measured = any(_numbers(self.among_numbers(other or [])) for other in [*between, row])
+        return remarks or bool(self._repeats(i)) or (measured and not _numbers(over))
 
     def _is_comment(self, row: Row) -> bool:
         marked = row[0].startswith(("#", "%", "```")) and len(row) != self.width
@@ -204,6 +230,10 @@ def _outer(width: int) -> list[int]:
 
 def filled(row: Row) -> int:
     return len(row) - row.count("")
+
+
+def _pattern(row: Row) -> Row:
+    return [DIGITS.sub("0", cell) for cell in row]
 
 
 def _names_in(row: Row) -> int:

@@ -1,0 +1,44 @@
+"""A row near the top with words in place of its numbers is neither a header nor a title."""
+
+from itertools import product
+
+import pytest
+
+import mlcore
+from classlab import tables
+
+PUPILS = [first + last for first in ("Ada", "Bo", "Cy", "Di", "Ed") for last in "abcdef"]
+NAMES = {"serial": [f"S{i}" for i in range(30)], "names": PUPILS, "none": None}
+
+
+def sheet(names, labelled, spoilt=None, words=(), header=("Sample", "Mass", "Volume", "Result")):
+    rows = [
+        [f"{4 + i * 7 % 9}.5", f"{50 + i * 5 % 17}.0", ("acid", "base")[i % 2]] for i in range(30)
+    ]
+    if spoilt is not None:
+        rows[spoilt][: len(words)] = words
+    rows = [header, *([name, *row] for name, row in zip(names or PUPILS, rows, strict=True))]
+    return "\n".join(",".join(row[names is None : 3 + labelled]) for row in rows).encode()
+
+
+@pytest.mark.parametrize("words", [["spilt"], ["X"], ["~4"], ["spilt", "lost"], ["abs", "abs"]])
+def test_the_names_and_every_row_are_kept(words):
+    for kind, labelled, spoilt in product(NAMES, (True, False), range(5)):
+        if (kind, labelled, spoilt, len(words)) == ("none", False, 0, 2):
+            continue  # Nothing tells it from a row of units.
+        table = tables.read(sheet(NAMES[kind], labelled, spoilt, words))
+        assert "Mass" in table.names and table.rows == 30, (kind, labelled, spoilt)
+
+
+def test_a_numbered_sample_is_no_header_where_the_file_has_none():
+    table = tables.read(sheet(NAMES["serial"], False, 1, ["spilt", "lost"]).partition(b"\n")[2])
+    assert table.header is False and table.rows == 30
+
+
+def test_of_two_rows_that_could_be_names_the_user_or_the_model_picks_the_first():
+    content = sheet(PUPILS, False, 0, ["Spilt", "Lost"])
+    assert tables.read(content, header=True).names == ["Sample", "Mass", "Volume"]
+    table = tables.read(sheet(None, True))
+    data = tables.build(table, tables.propose(table))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert "Mass" in tables.predict(model, content).table.names
