@@ -22,6 +22,7 @@ from classlab.exercise.tasks import Exercise
 from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work, assigned, home, is_stub
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
+JUPYTER = {"display": print, "get_ipython": Absent("IPython")}  # A notebook need not import these.
 
 
 def load(path: Path, exercise: Exercise) -> Work:
@@ -58,6 +59,8 @@ class _Loader:
             names |= {"__file__": str(path), "__builtins__": self.builtins}
             names |= {LEFT_OUT: set(), LOADED: set()}
             source = sources.read(path)
+            if path.suffix.lower() == ".ipynb":
+                self.builtins |= JUPYTER
             script = ast.Module([statement for _, statement in source.statements], [])
             if source.is_python_2 and "xrange" not in self.builtins:
                 self.builtins |= older.PYTHON_2

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import dedent
 
 import msgspec
 
@@ -17,6 +18,15 @@ from mlcore.refusal import Refusal
 # A notebook's magics, shell commands and help, and Python 2's print. None defines a function.
 NOT_PYTHON = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|[\w.]+\?+\s*$|print\s+[^\s=]|print[\"'])")
 HEADING = re.compile(r"^def +\w+ *\([^()]*\)", re.MULTILINE)
+IMPORT = re.compile(r"^(import|from [\w.]+ import) ", re.MULTILINE)
+GROUNDWORK = re.compile(r"^(?:import |from |%pylab|\w+ *=).*", re.MULTILINE)
+# A cell that begins so is in another language, is switched off, or is only saved as text.
+FOREIGN_CELL = re.compile(
+    r"\s*%%(script|skip|bash|sh|cmd|markdown|html|latex|svg|javascript|js|sql|R|perl|ruby"
+    r"|(write)?file(?!.*\.py\b))\b"
+)
+SAVED_CELL = re.compile(r"\s*%%(?:write)?file\b.*?(\w+)\.py\b")
+PROMPT = re.compile(r"^ *(>>>|\.\.\.:?|In \[\d+\]:)( |$)", re.MULTILINE)
 NO_PRINT = "0 and __print_statement__"  # It does nothing, but shows where one stood.
 PYTHON_2_NAMES = {"xrange", "raw_input", "__print_statement__"}
 # Python 2's spellings, tried on a line that Python 3 rejects.
@@ -69,18 +79,22 @@ def read(path: Path) -> Source:
         try:
             source.statements += [(name, statement) for statement in _parse(text, name)]
         except (SyntaxError, ValueError) as error:
-            if not is_notebook or "def " in text:
+            if not is_notebook or "def " in text or IMPORT.search(text):
                 source.errors.append(str(Crash(error)))
             if is_notebook:  # Its other cells still run. They come later, so their functions win.
-                source.statements[:0] = [(name, stub) for stub in _as_unwritten(text)]
+                source.statements[:0] = [(name, stub) for stub in _salvaged(text, name)]
     return source
 
 
-def _as_unwritten(text: str) -> Iterator[ast.stmt]:
-    """The functions of a cell that cannot be read, so that their callers can be judged alone."""
-    for heading in HEADING.findall(text):
+def _salvaged(text: str, name: str) -> Iterator[ast.stmt]:
+    """What other cells need of one that cannot be read, so that they can be judged alone.
+
+    That is its imports and constants, and its functions as if they were unwritten.
+    """
+    stubs = [f"{heading}: raise NotImplementedError" for heading in HEADING.findall(text)]
+    for line in [*GROUNDWORK.findall(text), *stubs]:
         with suppress(SyntaxError, ValueError):
-            yield from ast.parse(f"{heading}: raise NotImplementedError").body
+            yield from _parse(line, name)
 
 
 def _cells(path: Path) -> dict[str, str]:
@@ -89,11 +103,28 @@ def _cells(path: Path) -> dict[str, str]:
     except msgspec.DecodeError:
         raise Refusal(f"{path.name} is damaged, or is not a Jupyter notebook.") from None
     cells = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
-    return {
+    texts = {
         f"{path}, cell {number}": "".join(cell.source or cell.input)
         for number, cell in enumerate(cells, 1)
         if cell.cell_type == "code"
     }
+    whole = "\n".join(texts.values())
+
+    def is_run(name: str) -> bool:
+        saved = SAVED_CELL.match(texts[name])
+        return not saved or bool(re.search(rf"(import|from|%run\b.*) +{saved[1]}\b", whole))
+
+    # A cell that only writes a file comes first, so that it replaces none of the notebook's own.
+    python = (name for name, text in texts.items() if not FOREIGN_CELL.match(text))
+    return {name: _as_jupyter_reads(texts[name]) for name in sorted(python, key=is_run)}
+
+
+def _as_jupyter_reads(cell: str) -> str:
+    """Without the prompts or the indent that pasted code brings along."""
+    text = PROMPT.sub("", cell) if PROMPT.match(cell.lstrip()) else cell
+    first = next((line for line in text.splitlines() if line.strip()), "")
+    indent = "" if first.lstrip().startswith("#") else first.removesuffix(first.lstrip())
+    return dedent("\n".join(line.removeprefix(indent) for line in text.split("\n")))
 
 
 def _parse(text: str, name: str) -> list[ast.stmt]:

@@ -32,6 +32,14 @@ EXPORTS = {
         },
         [(THREE, []), (TWO, ["new"]), (TWO, ["old"]), ("Élève Un", ["new"])],
     ),
+    "Canvas, with numbered parts that share a helper": (
+        {
+            "student1_4021_9001_part-1.py": f"def sigmoid(z): ...\n{answer('first')}",
+            "student1_4021_9002_part-2.py": "def sigmoid(z): ...\ndef softmax(Z): ...\n# second",
+            "student2_4022_9003_ex3.py": NEW,
+        },
+        [("student1", ["first", "second"]), ("student2", ["new"])],
+    ),
     "Canvas": (
         {
             "student1_LATE_4021_9001_ex3-2.py": NEW,

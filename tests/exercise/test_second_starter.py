@@ -265,3 +265,17 @@ def test_a_measure_made_from_the_other_waits_for_it(hand_in, first, second, body
 def test_a_raise_left_above_the_work_is_pointed_out(hand_in):
     left = ("    shares =", "    raise NotImplementedError\n    shares =")
     assert "Remove that line" in str(hand_in(left, source=needed_for("impurity"), name="work.py"))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "total", "status"),
+    [
+        ("a, b", "b", Status.RIGHT),
+        ("a, b", "a", Status.SKIPPED),
+        ("guess, b", "guess", Status.RIGHT),
+        ("real, b", "real", Status.WRONG),
+    ],
+)
+def test_only_a_name_can_put_the_prediction_first(hand_in, parameters, total, status):
+    source = f"def precision({parameters}):\n    return ({parameters.replace(',', ' *')}).sum() / {total}.sum()"
+    assert hand_in(source=source, name="my_ex4.py").verdicts["precision"].status == status

@@ -15,6 +15,7 @@ from classlab.exercise.ex3.regression import SIGMOID
 from classlab.exercise.ex4 import groundwork, measures, neighbours, network, splits
 from classlab.exercise.examiner import Examiner
 from classlab.exercise.parameters import Binding
+from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
 from classlab.exercise.trials import Finding
 
@@ -31,7 +32,8 @@ VOCABULARY = {
     "params": "(my|init|initial|nn)?(thetas?|weights|param(eter)?s)(flat|flattened|vec|unrolled)?",
     "n": _EX3["n"] + "|(n|num)?inputs?(size|units)|(n|num)inputs?",
     "num_labels": _EX3["num_labels"] + "|output(layer)?size",
-    "y": _EX3["y"] + "|actual|truth|true(y|labels)?|y(actual|onehot|matrix|encoded)",
+    "y": _EX3["y"] + "|actual|real|observed|gold|truth|true(y|labels)?"
+    "|y(actual|real|onehot|matrix|encoded)",
     **{role: _EX3[role] for role in (*network.LAYERS, "m", "hidden", "X", "lam", "rate", "quiet")},
 }
 # Spellings that may stand for a role, though they suggest another.
@@ -46,6 +48,9 @@ LOOSE = {
     "z": ".+",
 }
 DATA = {*network.LAYERS, "params", "X", "y", "X_train", "y_train", "X_new", "predicted"}
+UNNAMED_ORDER = (
+    "It is right only if its first parameter is the prediction. Name them y and predicted."
+)
 
 
 def _bind(candidate: Candidate) -> list[Binding]:
@@ -92,6 +97,16 @@ class Ex4Examiner(Examiner):
             layered = candidate.takes("hidden") or candidate.takes("Theta1")
             if free and layered and candidate.task is network.COST and candidate.takes("lam"):
                 self.findings.append(self.examine(replace(candidate, certain=True)))
+
+    def withdraw_guesses(self) -> None:
+        """Precision is recall with its arguments exchanged, so only their names can tell."""
+        super().withdraw_guesses()
+        for found in (found for name in measures.NAMES for found in self.of(name)):
+            roles, binding = found.candidate.roles, found.attempt.binding
+            order = [binding[name] for name in roles if name in binding]
+            unnamed = not any(roles[name] == role for name, role in binding.items())
+            if found.verdict.works and unnamed and order == ["predicted", "y"]:
+                found.verdict = Verdict(Status.SKIPPED, (), [UNNAMED_ORDER], blocked=True)
 
     def is_telling(self, found: Finding) -> bool:
         """Any helper of a few labels, such as an accuracy, gives what some mistake gives."""
