@@ -53,7 +53,9 @@ def unseen_values(
 ) -> Iterator[tuple[int, str]]:
     """The position of each new category in a column that had few, and a sentence about it."""
     if len(known) <= FEW:
-        yield from _ignored(column, codes == len(known), "which the model never saw")
+        yield from _ignored(
+            column, codes == len(known), "which the model never saw, so the answer does without it"
+        )
 
 
 def unread_values(column: Column) -> Iterator[tuple[int, str]]:
@@ -61,10 +63,12 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
     if len(column.words):
         words = set(column.words.to_pylist())
         rows = np.array([text in words for text in column.texts()])
-        yield from _ignored(column, rows, f"which is no {column.form or 'number'}")
+        yield from _ignored(
+            column, rows, f"which is no {column.form or 'number'}, so it counts as missing"
+        )
 
 
 def _ignored(column: Column, rows: Array, why: str) -> Iterator[tuple[int, str]]:
     name, texts = quoted([column.name]), column.texts() if rows.any() else []
     for row in np.flatnonzero(rows).tolist():
-        yield row, f"{name} is {quoted([texts[row]])}, {why}, so the answer does without it."
+        yield row, f"{name} is {quoted([texts[row]])}, {why}."

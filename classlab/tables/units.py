@@ -39,7 +39,7 @@ def is_unit(text: str) -> bool:
 
 def split_name(name: str) -> tuple[str, str]:
     """What is measured and its unit, if a name such as "Mass (kg)" or "mass_kg" gives one."""
-    found = re.fullmatch(r"(.+?)[\s_(\[]+([^\s_()\[\]]+)[)\]]?", name[:200])
+    found = re.fullmatch(r"(.+?)(?:\s+/)?[\s_(\[]+([^\s_()\[\]]+)[)\]]?", name[:200])
     return (found[1], found[2]) if found and is_unit(found[2]) else (name, "")
 
 

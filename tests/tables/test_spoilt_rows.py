@@ -42,3 +42,11 @@ def test_of_two_rows_that_could_be_names_the_user_or_the_model_picks_the_first()
     data = tables.build(table, tables.propose(table))[0]
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
     assert "Mass" in tables.predict(model, content).table.names
+
+
+def test_a_second_table_with_its_columns_in_another_order_is_refused():
+    first = sheet(PUPILS, True)
+    assert tables.read(first + b"\n" + first).rows == 60
+    swapped = sheet(PUPILS, True, header=("Sample", "Volume", "Mass", "Result"))
+    with pytest.raises(mlcore.Refusal, match="Row 32 names the columns again"):
+        tables.read(first + b"\n" + swapped)

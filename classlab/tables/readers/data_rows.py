@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
-from classlab.tables.readers.header import NO_ROWS, Layout, Row
+from classlab.tables.readers.header import HEAD, NO_ROWS, Layout, Row
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
 from classlab.tables.table import Column, Table, unique_names
@@ -68,6 +69,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         if found := found[~drop[found]].tolist():
             drop[found] = True
             notes.append(f"Skipped {count(len(found), what)}.")
+    _check_one_header(cells, typed, layout.start)
     footer = footer_rows(cells, np.flatnonzero(~drop), empty)
     drop[list(footer)] = True
     if drop.all():
@@ -88,6 +90,25 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         places=np.flatnonzero(~drop) + layout.start + 1,
         footer={i + layout.start + 1: row for i, row in sorted(footer.items())},
     )
+
+
+def _check_one_header(cells: list[Any], names: Row, start: int) -> None:
+    """A table that was pasted below the first may have its columns in another order."""
+    if not 1 < len(set(names) - {""}) == len(names):
+        return
+    found, known = np.arange(len(cells[0])), pa.array(names)
+    for column in cells:
+        rest = column if len(found) == len(column) else column.take(found)
+        found = found[pc.is_in(pc.utf8_trim_whitespace(rest), known).to_numpy()]
+        if not len(found):
+            return
+    for i in found[:HEAD].tolist() if len(found) < len(cells[0]) / 2 else []:
+        row = [column[i].as_py().strip() for column in cells]
+        if row != names and sorted(row) == sorted(names):
+            raise Refusal(
+                f"Row {start + i + 1:,} names the columns again in another order: give all the "
+                "rows one order of columns."
+            )
 
 
 def _read(cells: list[Any], drop: Array, names: Row, mark: str) -> list[Column]:

@@ -176,7 +176,7 @@ class Head:
         )
 
     def _stands_under(self, i: int, header: int) -> bool:
-        """Whether a row with words for numbers, such as a spoilt sample's, is data under `header`."""
+        """Whether a row with words for numbers, as a spoilt sample has, is data under `header`."""
         names, row = self.rows[header], self.rows[i]
         between = [self.rows.get(k) for k in range(header + 1, i)]
         if not all(between) or len(set(names) - {""}) < max(filled(row), filled(self.body[-1])):
