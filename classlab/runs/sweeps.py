@@ -27,6 +27,7 @@ VALIDATION = 0.25
 POLYNOMIAL_LAMS = (100.0, 10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-6)  # They overfit further down.
 RATE_FACTORS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 SIZES = 8
+CLOSE = 2  # Points of a score.
 LEAST_LEAD = 0.03  # Over the baseline, in balanced accuracy: finding one rare row in 17.
 
 
@@ -168,7 +169,14 @@ def beats_guessing(trial: Trial, measure: str = DEFAULT_MEASURE) -> bool:
 
 def outlook(trials: list[Trial], measure: str = DEFAULT_MEASURE) -> str:
     """Whether more examples would help, from the sound trial with the most."""
-    last = max((trial for trial in trials if not trial.diverged), key=lambda trial: trial.value)
-    if (gap := 100 * (last.training[measure] - last.validation[measure])) > 2:
+    *earlier, last = sorted((t for t in trials if not t.diverged), key=lambda trial: trial.value)
+    if not beats_guessing(last, measure):
+        return (
+            f"on {last.value:,.0f} rows it does little better than the baseline, so the curves "
+            "cannot tell whether more examples would help."
+        )
+    if (gap := 100 * (last.training[measure] - last.validation[measure])) > CLOSE:
         return f"the curves are still {gap:.0f} points apart, so more examples are likely to help."
+    if all(100 * (last.validation[measure] - t.validation[measure]) > CLOSE for t in earlier):
+        return "the curves are close but still rising, so more examples may help."
     return "the curves have met, so more examples would add little."

@@ -241,3 +241,12 @@ def test_the_other_sweeps(iris, digits):
     assert "have met" in sweeps.outlook(list(sweeps.sweep("rows", Settings("moons"), plenty)))
     with pytest.raises(ValueError, match="has no learning rate"):
         next(sweeps.sweep("learning_rate", Settings(), iris))
+
+
+def test_curves_that_meet_for_want_of_examples_do_not_advise_against_more():
+    settings = Settings("moons", model="knn").but(n_neighbors=75)
+    *outvoted, last = sweeps.sweep("rows", settings, mlcore.make_toy("moons", 80))
+    assert "cannot tell" in sweeps.outlook([*outvoted, last])
+    better = dict.fromkeys(last.validation, 0.8)
+    risen = last._replace(training=better, validation=better)
+    assert "still rising" in sweeps.outlook([*outvoted, risen])

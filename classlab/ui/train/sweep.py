@@ -6,7 +6,7 @@ import streamlit as st
 
 from classlab import experiment
 from classlab.catalog.measures import DEFAULT_MEASURE, MEASURES
-from classlab.experiment import waiting
+from classlab.experiment import notes, waiting
 from classlab.experiment.settings import Settings
 from classlab.figures import charts
 from classlab.figures.charts import Line
@@ -128,7 +128,8 @@ def _conclusion(sweep: Sweep, measure: str) -> None:
         return
     best = sweeps.recommended(trials, measure) or highest
     if sweep.what == sweeps.ROWS:
-        st.write(f"{show.plain(subject)}: {sweeps.outlook(trials, measure)}")
+        outvoted = notes.outvoted(sweep.settings, int(max(trial.value for trial in trials)))
+        st.write(f"{show.plain(subject)}: {sweeps.outlook(trials, measure)} {outvoted}")
         return
     score, guess = percent(best.validation[measure]), percent(best.baseline[measure])
     figures = (
