@@ -153,12 +153,12 @@ def _lead(focus: Focus, terms: Array) -> Panel:
     answer, rival = subject.names[focus.answer], subject.names[focus.rival]
     start = "how common each class is", priors[focus.answer] - priors[focus.rival]
     return Panel(
-        f"Why {answer} and not {rival}?",
+        f"Why {answer} rather than {rival}?",
         f"Each {'pixel' if subject.images else 'feature'} adds its own evidence, and the total "
         "decides.",
         parts.ledger(focus, start, terms),
-        "Evidence is the natural logarithm of the ratio of the two curves' heights, so +2.30 makes "
-        f"{answer} ten times as likely.",
+        "Evidence is the natural logarithm of the ratio of the two curves' heights, so +2.30 "
+        f"multiplies the odds of {answer} by ten.",
     )
 
 

@@ -106,7 +106,7 @@ def _lead(focus: Focus) -> Panel:
         total = f"the log-odds of {answer}, which the sigmoid turns into {sure}"
         note = f"Each line is a weight for {answer}, times the example's value"
     return Panel(
-        f"Why {answer} and not {rival}?",
+        f"Why {answer} rather than {rival}?",
         f"A score is a bias plus weights times values. The total is {total}.",
         parts.ledger(focus, ("bias", gap[0]), gap[1:] * focus.x),
         f"{note}{subject.inputs.scaling}.",

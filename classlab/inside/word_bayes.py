@@ -45,8 +45,8 @@ def _counts(focus: Focus) -> Panel:
     note = (
         f"The training messages of {answer} hold {totals[0]:,.0f} words, and those of {rival} "
         f"{totals[1]:,.0f}. Every count has {model.alpha:g} added before it becomes a chance. "
-        "The push is the natural logarithm of the ratio of the two chances, so +2.30 makes "
-        f"{answer} ten times as likely."
+        "The push is the natural logarithm of the ratio of the two chances, so +2.30 "
+        f"multiplies the odds of {answer} by ten."
     )
     note += " Counts are weighted, so that the classes count equally." * bool(model.class_weight)
     note += " Each column of numbers adds a bell curve's evidence." * bool(len(model.measured_))

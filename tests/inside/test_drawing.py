@@ -13,7 +13,7 @@ from mlcore.handwriting import from_strokes
     ("model", "words"),
     [
         (mlcore.KNeighbors(), "Class {} wins"),
-        (mlcore.NaiveBayes("auto"), "Why {} and not"),
+        (mlcore.NaiveBayes("auto"), "Why {} rather than"),
         (mlcore.DecisionTree(), "The leaf says <b>{}</b>"),
         (mlcore.RandomForest(5), "of 5 say {}"),
         (mlcore.SVM(), "and {} wins"),

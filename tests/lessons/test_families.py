@@ -76,3 +76,7 @@ def test_each_kernel_gives_scikit_learns_machine():
     straight, middling, last = (kernels.fit(gamma) for gamma in (0.0, 2.0, kernels.GAMMAS[-1]))
     assert middling.held_out > max(straight.held_out, last.held_out) + 0.05
     assert last.training >= middling.training and kernels.prediction().right == "Nearly all"
+
+
+def test_the_whole_forest_is_handed_over_as_a_run_that_finishes():
+    assert forest.scene(forest.TREES[-1]).lab.settings == forest.SETTINGS

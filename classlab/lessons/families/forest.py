@@ -100,7 +100,7 @@ def scene(trees: int) -> Scene:
         ],
         Lab(
             "Grow this forest",
-            SETTINGS.until(trees),
+            SETTINGS.until(trees) if trees < TREES[-1] else SETTINGS,
             text.percent(together),
             "on the held-out rows",
         ),

@@ -117,9 +117,9 @@ def prediction() -> Prediction:
         "A higher degree can bend more. Which degree will come closest to the truth?",
         {"The lowest": best == 0, "One in between": 0 < best < last, "The highest": best == last},
         DEGREES[-1],
-        f"Degree {DEGREES[best]} does. From degree {DEGREES[0]} to {DEGREES[-1]}, bias² falls from "
-        f"{stiff.bias:.3f} to {loose.bias:.3f}, but variance rises from {stiff.variance:.3f} to "
-        f"{loose.variance:.3f}. The best model balances the two.",
+        f"Degree {DEGREES[best]} does. Degree {DEGREES[0]} has a bias² of {stiff.bias:.3f} and a "
+        f"variance of {stiff.variance:.3f}. Degree {DEGREES[-1]} has less bias², {loose.bias:.3f}, "
+        f"but more variance, {loose.variance:.3f}. The best model balances the two.",
     )
 
 
