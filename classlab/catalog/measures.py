@@ -17,6 +17,9 @@ class Answers(NamedTuple):
     predicted: Array
     P: Array
 
+    def take(self, rows: Array) -> "Answers":
+        return Answers(self.predicted[rows], self.P[rows])
+
     @classmethod
     def baseline(cls, y_training: Array, m: int, K: int) -> "Answers":
         """Always the training rows' commonest class."""

@@ -32,7 +32,7 @@ def records(
     for choice in verdict.ranked(done, measure):
         score, twins = done[choice], verdict.Twins.of(choice, done)
         held = score.measures["accuracy"] if len(rows.held.y) else None
-        low, high = (None, None) if held is None else accuracy_interval(held, len(rows.held.y))
+        low, high = (None, None) if held is None else accuracy_interval(held, len(rows.distinct))
         folds, others = comparison.folds.get(choice), [id for id in MEASURES if id != "accuracy"]
         found.append(
             {
@@ -74,7 +74,10 @@ def table(
         title = f"{MEASURES[id].title}, {side} ({len(rows.judged[0].y):,} rows)"
         add(title, lambda _, score: percent(score.measures[id]), percent(guess[id]))
         if id == "accuracy" and held:
-            add("Its 95% interval", lambda _, score: _interval(score.measures[id], held))
+            add(
+                "Its 95% interval",
+                lambda _, score: _interval(score.measures[id], len(rows.distinct)),
+            )
 
     if comparison.is_lesson and not comparison.settings.columns:
         add("Published", lambda choice, _: percent(IRIS_TABLE.get(choice)))

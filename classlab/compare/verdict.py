@@ -56,9 +56,9 @@ def judge(
     for choice in others:
         if choice.pair != leader.pair:
             rivals.setdefault(choice.pair, choice)
-    p = {c: _p_value(measure, best, c, scores[c].answers) for c in rivals.values()}
+    p = {c: _p_value(rows, measure, best, c, scores[c].answers) for c in rivals.values()}
     close = [choice for choice in p if p[choice] >= LEVEL]
-    if (luck := _p_value(measure, best, None, guess)) >= LEVEL:
+    if (luck := _p_value(rows, measure, best, None, guess)) >= LEVEL:
         reason = f"Even the lead of {leader.title} over the baseline may be luck"
         heading = "No model clearly beats the baseline."
         return Verdict(leader, [], heading, f"{reason} ({by.test}, {_p(luck)}).")
@@ -80,10 +80,15 @@ def baseline(rows: Experiment) -> Answers:
     return Answers.baseline(rows.train.y, len(rows.judged[0].y), len(rows.train.class_names))
 
 
-def _p_value(measure: str, best: Score, rival: Choice | None, answers: Answers) -> float:
+def _p_value(
+    rows: Experiment, measure: str, best: Score, rival: Choice | None, answers: Answers
+) -> float:
     """The paired test against a rival's answers. It is kept, since every repaint asks again."""
     if (measure, rival) not in best.p_values:
-        best.p_values[measure, rival] = MEASURES[measure].p_value(best.y, best.answers, answers)
+        by, y = MEASURES[measure], best.y[rows.distinct]
+        ours, theirs = best.answers.take(rows.distinct), answers.take(rows.distinct)
+        leads = by.of(y, ours) > by.of(y, theirs)  # Copies alone may have put it ahead.
+        best.p_values[measure, rival] = by.p_value(y, ours, theirs) if leads else 1.0
     return best.p_values[measure, rival]
 
 

@@ -20,6 +20,7 @@ from classlab.runtime.caches import Cache
 from classlab.runtime.parcels import fingerprint
 from mlcore import metrics, significance
 from mlcore.arrays import Array
+from mlcore.data.copies import originals
 from mlcore.data.one_hot import MANY_FLAGS
 from mlcore.pictures import rows as picture_rows
 from mlcore.refusal import Refusal
@@ -59,8 +60,10 @@ class Bench:
                 raise Refusal("No rows are left to validate on.")
             inner, outer = _in_proportion(data.y, inner, size), _evenly(data.y, outer)
             self._folds.append((data.take(np.r_[inner, outer]), len(inner)))
-            validated.append(data.y[outer])
-        self.y = np.concatenate(validated)
+            validated.append(outer)
+        places = np.concatenate(validated)
+        self.y = data.y[places]
+        self._distinct = np.sort(np.unique(originals(data)[places], return_index=True)[1])
         self.rows = self._folds[0][1]
         self.share = self.rows / self.m  # Of the run's own training rows.
 
@@ -97,8 +100,8 @@ class Bench:
         """The chance of so wide a gap between two trials' scores, were they equally good."""
         if first.said is None or second.said is None:
             return 0
-        measure = metrics.Tally.balanced_accuracy
-        return float(significance.swap_test(self.y, first.said, second.said, measure))
+        y, one, other = (each[self._distinct] for each in (self.y, first.said, second.said))
+        return float(significance.swap_test(y, one, other, metrics.Tally.balanced_accuracy))
 
     def standard_error(self, first: Trial, second: Trial) -> float:
         """Of the gap between two trials' scores. Only rows that one alone gets right add to it."""

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-import mlcore
 from classlab.diagnosis import signs
 from classlab.diagnosis.causes import LARGE_GAIN, LEAST_GAIN, LUCK, Cause, Finding
 from classlab.diagnosis.remedies import Remedy
@@ -81,7 +80,7 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     if rows and said:
         judged = rows.train, rows.judged[0].y[said.places], said.said
         missed, rare = misses(*judged, _side(run)), misses(*judged, _side(run), any_rare=True)
-        scores, unjudged = _scores(run, *judged), untested(rows.train, rows.held.y)
+        scores, unjudged = _scores(run, rows, *judged[1:]), untested(rows.train, rows.held.y)
         if cause == "rare_class" and not missed and finding.bench and finding.own:
             answers = np.asarray(finding.own.said)
             missed = misses(rows.train, finding.bench.y, answers, "validation")
@@ -154,10 +153,12 @@ def _explanation(run: Run, cause: Cause, rows: Experiment | None) -> str:
     if cause == "too_few_rows":
         if last.held_accuracy is None:
             return f"{run.rows:,} rows cannot show how it would do on new ones."
-        low, high = accuracy_interval(last.held_accuracy, run.held_rows)
+        m = len(rows.distinct) if rows else run.held_rows
+        low, high = accuracy_interval(last.held_accuracy, m)
+        copies = f" ({m:,} without copies)" * (m < run.held_rows)
         return (
-            f"With {run.rows:,} to learn from and {run.held_rows:,} held out, its true accuracy "
-            f"may be anywhere from {low:.0%} to {high:.0%}."
+            f"With {run.rows:,} to learn from and {run.held_rows:,} held out{copies}, its true "
+            f"accuracy may be anywhere from {low:.0%} to {high:.0%}."
         )
     return EXPLANATIONS.get(cause, "")
 
@@ -168,19 +169,19 @@ def _accuracy(run: Run) -> str:
     return f"It gets {percent(accuracy, 1)} on {_side(run)} rows"
 
 
-def _scores(run: Run, train: mlcore.Dataset, y: Array, said: Array) -> str:
+def _scores(run: Run, rows: Experiment, y: Array, said: Array) -> str:
     """Equal class weights give up plain accuracy on purpose, so it is no way to judge them."""
-    score, baseline = against_baseline(train, y, said, run.settings.balanced)
+    score, baseline = against_baseline(rows.train, y, said, run.settings.balanced)
     gets = _accuracy(run)
     if run.settings.balanced:
         gets = f"Its balanced accuracy on {_side(run)} rows is {percent(score, 1)}"
     if score <= baseline:
         link = "which is no better than"
-    elif accuracy_interval(score, len(y))[0] <= baseline:
+    elif accuracy_interval(score, min(len(y), len(rows.distinct)))[0] <= baseline:
         link = "which is not clearly better than"
     else:
         link = "against"
-    return f"{gets}, {link} {percent(baseline, 1)} for {always(train)}."
+    return f"{gets}, {link} {percent(baseline, 1)} for {always(rows.train)}."
 
 
 def _evidence(finding: Finding, label: str) -> str:

@@ -9,7 +9,7 @@ from classlab.evaluate.judged import Judged
 from classlab.tables.remarks import shown
 from classlab.tables.saved_reading import form_in
 from mlcore import Dataset
-from mlcore.arrays import Array
+from mlcore.arrays import Array, Rows
 from mlcore.data.columns import finder
 from mlcore.evaluation.groups import Rate, band_edges, rates
 from mlcore.pictures.rows import pixel_count
@@ -54,13 +54,17 @@ def split_by(judged: Judged, column: int, k: int) -> list[Group]:
     """The groups that have rows. k is the positive class."""
     group, names = _grouping(judged, column)
     y, said, count = judged.y, judged.answers.predicted, len(names)
+
+    def among(rows: Rows, hit: Array) -> list[Rate]:
+        return rates(hit[rows], group[rows], count, judged.originals[rows])
+
     found = map(
         Group,
         names,
-        rates(said == y, group, count),
-        rates(y == judged.commonest, group, count),
-        rates(said[y == k] == k, group[y == k], count),
-        rates(said[y != k] == k, group[y != k], count),
+        among(slice(None), said == y),
+        among(slice(None), y == judged.commonest),
+        among(y == k, said == k),
+        among(y != k, said == k),
     )
     return [group for group in found if group.accuracy.rows]
 

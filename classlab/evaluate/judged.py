@@ -19,6 +19,7 @@ from classlab.tables.wording import quoted
 from classlab.workspace.items import Workspace
 from mlcore.arrays import Array, pieces
 from mlcore.data.cells import Cells
+from mlcore.data.copies import originals
 from mlcore.data.examples import first_examples
 from mlcore.data.pipeline import as_pipeline
 from mlcore.evaluation.thresholds import Counts
@@ -90,6 +91,11 @@ class Judged:
     def commonest(self) -> int:
         """The class that the baseline always answers."""
         return int(commonest(self.rows.train.y if self.rows else self.y))
+
+    @cached_property
+    def originals(self) -> Array:
+        """A number for each row, which its copies share."""
+        return originals(self.inputs)
 
     @cached_property
     def confusion(self) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import comb
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from classlab.tables.wording import count
 from classlab.workspace.items import Workspace
 from mlcore import handwriting, iris_lesson
 from mlcore.arrays import Array, Rows, bytes_of, is_sparse
-from mlcore.data.copies import group_copies
+from mlcore.data.copies import group_copies, originals
 from mlcore.data.one_hot import OneHot
 from mlcore.data.toys import SHAPES
 from mlcore.handwriting.augment import MOST_GENERATED
@@ -81,6 +81,11 @@ class Experiment:
     def judged(self) -> tuple[mlcore.Dataset, Array]:
         """The held-out rows, or the training rows if there are none: as given, and as prepared."""
         return (self.held, self.X_held) if len(self.held.y) else (self.train, self.X_train)
+
+    @cached_property
+    def distinct(self) -> Array:
+        """The judged rows that a test or an interval counts: one of each set of copies."""
+        return np.unique(originals(self.judged[0]))
 
     def number(self, row: int) -> int:
         """What people call one of the judged rows."""

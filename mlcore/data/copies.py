@@ -42,6 +42,15 @@ def group_copies(data: Dataset) -> Dataset:
     return data if groups is None else replace(data, groups=groups)
 
 
+def originals(data: Dataset) -> Array:
+    """For each row, the first row of its class in its group. Copies are one piece of evidence."""
+    if data.groups is None:
+        return np.arange(len(data.y))
+    pairs = np.unique(data.groups, return_inverse=True)[1] * len(data.class_names) + data.y
+    _, first, kind = np.unique(pairs, return_index=True, return_inverse=True)
+    return first[kind]
+
+
 def _copied_messages(data: Dataset) -> Array | None:
     """Messages with the same words are copies, whatever their case, spacing or other columns.
 

@@ -34,7 +34,9 @@ class Pipeline:
     holds: Holds = "table"  # What the data that it learnt from holds.
     threshold: Threshold | None = None
 
-    def fit(self, data: Dataset) -> Self:
+    def fit(self, data: Dataset, y: object = None) -> Self:
+        if y is not None or not isinstance(data, Dataset):
+            raise Refusal("A Pipeline is fitted to a Dataset: use fit(mlcore.table_set(X, y)).")
         self.class_names, self.notes = data.class_names, {**self.notes, **data.notes}
         self.holds = data.holds
         if data.pictured:  # Something has to choose between the pixels and the learnt features.

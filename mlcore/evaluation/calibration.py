@@ -21,7 +21,9 @@ class Band(NamedTuple):
     came_true: Rate
 
 
-def reliability(happened: Array, p: Array, count: int = 10) -> list[Band]:
+def reliability(
+    happened: Array, p: Array, count: int = 10, originals: Array | None = None
+) -> list[Band]:
     """Equally wide bands from 0 to 1, without the empty ones."""
     happened, p = outcomes(happened, p)
     edges = np.linspace(0, 1, count + 1)
@@ -29,7 +31,7 @@ def reliability(happened: Array, p: Array, count: int = 10) -> list[Band]:
     totals = np.bincount(band, weights=p, minlength=count)
     return [
         Band(edges[b], edges[b + 1], totals[b] / rate.rows, rate)
-        for b, rate in enumerate(rates(happened, band, count))
+        for b, rate in enumerate(rates(happened, band, count, originals))
         if rate.rows
     ]
 

@@ -14,6 +14,7 @@ class Rate(NamedTuple):
 
     hits: int
     rows: int
+    repeats: int = 0  # Rows that are copies of others among them, and so add no evidence.
 
     @property
     def share(self) -> float:
@@ -22,14 +23,21 @@ class Rate(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Where the true share lies, with 95% confidence."""
-        return accuracy_interval(self.share, self.rows) if self.rows else (np.nan, np.nan)
+        m = self.rows - self.repeats
+        return accuracy_interval(self.share, m) if m else (np.nan, np.nan)
 
 
-def rates(hit: ArrayLike, group: ArrayLike, count: int) -> list[Rate]:
-    """The rate of `hit` in each of the groups 0 to count − 1."""
+def rates(
+    hit: ArrayLike, group: ArrayLike, count: int, originals: Array | None = None
+) -> list[Rate]:
+    """The rate of `hit` in each of the groups 0 to count − 1.
+
+    In `originals`, a row and its copies have the same number.
+    """
     hit, group = yes_or_no(hit), np.asarray(group)
-    hits, rows = (np.bincount(g, minlength=count).tolist() for g in (group[hit], group))
-    return list(map(Rate, hits, rows))
+    once = group if originals is None else np.unique(originals * count + group) % count
+    hits, rows, distinct = (np.bincount(g, minlength=count) for g in (group[hit], group, once))
+    return list(map(Rate, hits.tolist(), rows.tolist(), (rows - distinct).tolist()))
 
 
 def band_edges(values: Array, bands: int = 4) -> Array:

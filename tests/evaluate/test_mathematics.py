@@ -166,3 +166,11 @@ def test_a_linear_functions_shares_are_its_terms():
     found = shapley(lambda X: X @ w, np.ones(3), starts, np.array([0, 1, 1]))
     terms = w * (1 - starts.mean(axis=0))
     np.testing.assert_allclose(found.shares, [terms[0], terms[1:].sum()])
+
+
+def test_copies_leave_a_groups_interval_as_wide_as_it_was():
+    hit, group = np.arange(30) % 3 > 0, np.arange(30) % 2
+    rows = np.repeat(np.arange(30), 4)
+    copied = groups.rates(hit[rows], group[rows], 2, rows)
+    for once, four_times in zip(groups.rates(hit, group, 2), copied, strict=True):
+        assert four_times.rows == 60 and four_times.interval == pytest.approx(once.interval)

@@ -317,3 +317,25 @@ def test_calibration_is_not_fooled_by_copies_of_rows():
     svc = SVC(C=100).fit(X, y)
     fooled, wary = (with_probabilities(svc, X, y, kept).sharpness for kept in (None, groups))
     assert wary < 1 < fooled
+
+
+def test_copies_of_a_row_are_one_piece_of_evidence(workspace):
+    from scipy.stats import binomtest
+
+    once = mlcore.make_toy("circles", 60, 0.2, 1)
+    data = workspace.add_dataset("copied", once.take(np.repeat(np.arange(60), 8)))
+    curved, straight = Choice.of("rbf-svm", "ours"), Choice.of("softmax", "ours")
+    comparison = compared(Settings(data), workspace, [curved, straight])
+    rows, scores = comparison.rows, comparison.scores
+    first = np.unique(rows.held.X, axis=0, return_index=True)[1]
+    ours, theirs = ((scores[c].answers.predicted == rows.held.y)[first] for c in (curved, straight))
+    assert len(rows.held.y) == 8 * len(first)
+
+    verdict.judge(rows, scores, "accuracy")
+    wins, losses = int(np.sum(ours > theirs)), int(np.sum(ours < theirs))
+    assert scores[curved].p_values["accuracy", straight] == approx(
+        binomtest(wins, wins + losses).pvalue
+    )
+    record = results.records(comparison, [curved], "accuracy")[0]
+    wilson = binomtest(int(ours.sum()), len(first)).proportion_ci(method="wilson")
+    assert (record["interval_low"], record["interval_high"]) == approx(tuple(wilson))

@@ -22,7 +22,10 @@ def figure(judged: Judged, k: int | None) -> Markup:
     said, P = judged.answers
     answered = said == judged.y, P[np.arange(len(said)), said]
     happened, p = answered if k is None else judged.against_rest(k)
-    bands, hue = reliability(happened, p), INK if k is None else colour(k)
+    bands, hue = (
+        reliability(happened, p, originals=judged.originals),
+        INK if k is None else colour(k),
+    )
     event = "right" if k is None else f"“{judged.names[k]}”"
     curves = [Curve([b.promised] * 2, b.came_true.interval, hue) for b in bands]
     chart = plot(
@@ -59,13 +62,14 @@ def _verdict(band: Band) -> str:
     low, high = np.round(band.came_true.interval, 9)
     if low <= band.promised <= high:
         return "plausible"
-    if band.came_true.rows <= FEW_ROWS and _luck(band) > LUCK:
+    if band.came_true.rows - band.came_true.repeats <= FEW_ROWS and _luck(band) > LUCK:
         return "hard to judge from so few rows"
     return "too high" if band.promised > high else "too low"
 
 
 def _luck(band: Band) -> float:
     """The chance of a count so far to one side, if the promise is right."""
-    (hits, n), p = band.came_true, band.promised
+    n, p = band.came_true.rows - band.came_true.repeats, band.promised
+    hits = round(band.came_true.share * n)
     chances = [comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)]
     return min(sum(chances[: hits + 1]), sum(chances[hits:]))

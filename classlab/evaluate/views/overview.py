@@ -19,13 +19,14 @@ MOST_MISTAKES = 20
 
 def headline(judged: Judged, k: int) -> Markup:
     counts, kept = judged.counts(k), judged.model.threshold
-    missed = Rate(int(counts.missed), int(counts.missed + counts.found))
+    positives = judged.originals[judged.y == k]
+    missed = Rate(int(counts.missed), len(positives), len(positives) - len(np.unique(positives)))
     return render(
         "evaluate/headline.html",
         judged=judged,
         name=judged.names[k],
         counts=counts,
-        few=missed if 0 < missed.rows < FEW_ROWS and not judged.caveat else None,
+        few=missed if 0 < missed.rows - missed.repeats < FEW_ROWS and not judged.caveat else None,
         accuracy=percent(mlcore.accuracy(judged.y, judged.answers.predicted), 1),
         baseline=percent(np.mean(judged.y == judged.commonest), 1),
         untested=untested(judged.rows.train, judged.rows.held.y) if judged.rows else "",
