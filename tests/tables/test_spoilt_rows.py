@@ -50,3 +50,22 @@ def test_a_second_table_with_its_columns_in_another_order_is_refused():
     swapped = sheet(PUPILS, True, header=("Sample", "Volume", "Mass", "Result"))
     with pytest.raises(mlcore.Refusal, match="Row 32 names the columns again"):
         tables.read(first + b"\n" + swapped)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Logger,Rate,Operator\n123,10,Bob\ntime,temp,state",
+        "Logger,Rate,Operator\n123,10,Bob\nTime,Temp,State",
+        "Experiment 4,Group B,Monday\ntime,temp,state",
+        "Q1,Q2,Q3",
+    ],
+)
+def test_a_full_row_of_titles_above_the_names_is_still_no_header(top):
+    body = "".join(f"\n{i / 2},{20 + i % 7}.3,Q{4 + i % 2}" for i in range(30))
+    table = tables.read((top + body).encode())
+    assert ",".join(table.names) == top.split("\n")[-1] and table.rows == 30
+
+
+def test_a_row_titled_units_is_no_example():
+    assert tables.read(sheet(["Units", *PUPILS[1:]], False, 0, ["grams", "litres"])).rows == 29

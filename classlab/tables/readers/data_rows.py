@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 
 from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
-from classlab.tables.readers.header import HEAD, NO_ROWS, Layout, Row
+from classlab.tables.readers.first_rows import Row
+from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
 from classlab.tables.table import Column, Table, unique_names

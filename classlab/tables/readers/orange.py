@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from classlab.tables.cells import finite
 from classlab.tables.numerals import marks
-from classlab.tables.readers.header import Row, filled
+from classlab.tables.readers.first_rows import Row, filled
 from classlab.tables.readers.typed import declared_numbers
 from classlab.tables.table import Column, Table, unique_names
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from classlab.tables.numerals import is_word
-from classlab.tables.readers.header import Row, filled
+from classlab.tables.readers.first_rows import Row, filled
 from mlcore.arrays import Array
 
 TOTAL = re.compile(

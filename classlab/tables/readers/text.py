@@ -15,7 +15,8 @@ from classlab.tables.limits import MOST_CELLS, check_cells, check_shape
 from classlab.tables.numerals import is_word
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
-from classlab.tables.readers.header import HEAD, Layout, Row, find_layout
+from classlab.tables.readers.first_rows import Row
+from classlab.tables.readers.header import HEAD, Layout, find_layout
 from classlab.tables.table import Table
 from mlcore.refusal import Refusal
 

@@ -12,8 +12,9 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of
 from classlab.tables.readers.extents import Merged, Range
+from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.foreign import PASSWORD
-from classlab.tables.readers.header import HEAD, Row, find_layout
+from classlab.tables.readers.header import HEAD, find_layout
 from classlab.tables.table import Table
 from classlab.tables.wording import quoted
 from mlcore.io.archive import require

@@ -1,0 +1,223 @@
+"""Which of a table's first rows are titles, names, units or data."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+from statistics import median_high, multimode
+
+from classlab.tables.limits import check_shape
+from classlab.tables.numerals import is_word, marks
+from classlab.tables.units import is_unit
+from mlcore.refusal import Refusal
+
+Row = list[str]
+WIDE = 40  # Columns from each end, which are enough to judge by.
+# How a gradebook begins the rows that say how each column is marked. Canvas writes the first three.
+MARK_SCHEME = re.compile(
+    r"(points possible|manual posting|muted|out of|max(imum|\.)? (points|marks?|score)):?",
+    re.IGNORECASE,
+)
+UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
+DIGITS = re.compile(r"\d+")
+
+
+class Head:
+    """A table's first rows by their numbers. The later ones show what a row of data is like."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        check_shape(0, max(map(len, rows), default=0))
+        stripped = (list(map(str.strip, row)) for row in rows)
+        self.rows = {i: row for i, row in enumerate(stripped) if any(row)}
+        if not self.rows:
+            raise Refusal("The file is empty.")
+        self.body = body = list(self.rows.values())[len(self.rows) // 2 :]
+        self.width = width = max(multimode(map(len, body)))
+        self.numeric = []
+        for j in _outer(width):
+            cells = [row[j] for row in body[-15:] if j < len(row)]
+            if _numbers(cells) > _words(cells):
+                self.numeric.append(j)
+        half = median_high(map(filled, body)) / 2
+        self.full = [
+            i for i, row in self.rows.items() if filled(row) > half and not self._is_comment(row)
+        ] or list(self.rows)
+
+    def below(self, i: int) -> list[Row]:
+        return [row for k, row in self.rows.items() if k > i]
+
+    def among_numbers(self, row: Row) -> Row:
+        """A row's cells in the columns that hold numbers further down."""
+        return [row[j] for j in self.numeric if j < len(row)]
+
+    def header(self, first: bool = False) -> int | None:
+        """The row of names: the fullest of those with words where the rows below have numbers.
+
+        Of equals it is the last, or else the `first`.
+        """
+        for i in self.rows:
+            if i <= self.full[0] and self._has_corner(i):
+                return i
+        wordy: list[int] = []
+        run = 0  # Rows of numbers since the last of words.
+        for i in self.full:
+            cells = self.among_numbers(self.rows[i])
+            words, numbers = _words(cells), _numbers(cells)
+            named = words > numbers or (words == numbers > 0 and not self._repeats(i))
+            if named and not (self._is_serial(i) or any(self._stands_under(i, h) for h in wordy)):
+                wordy, run = [*wordy, i], 0
+            elif (run := run + 1) == 3:
+                break
+        if wordy:
+            order = wordy if first else wordy[::-1]
+            best = max(order, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i)))
+            return next(i for i in wordy if self.rows[i] == self.rows[best])
+        if self.numeric:
+            return self.full[0] if self._is_numbered(self.full[0]) else None
+        at = max(self.full[:3], key=lambda i: filled(self.rows[i]) >= filled(self.body[-1]))
+        return at if self._repeats(at) <= len(self.rows[at]) // 5 else None  # All is text.
+
+    def names(self, at: int) -> Row:
+        names = [self.rows[at][0].removeprefix("# "), *self.rows[at][1:]]
+        if len(names) >= self.width or not any(any(row[len(names) :]) for row in self.body):
+            return names
+        if len(names) == self.width - 1 and _distinct(self.below(at)):
+            return ["", *names]  # R writes no name above the row names.
+        raise Refusal(
+            f"The header has {len(names):,} names but the rows have {self.width:,} values: name "
+            "every column, and put quotes around any value that holds the separator."
+        )
+
+    def names_on_two_rows(self, i: int, so_far: Row) -> Row:
+        """Names from row i and the next, if one row alone leaves some missing or repeated.
+
+        A merged cell such as "Sepal" stands above its first column only, and tells apart the
+        repeated names below it, such as "length" and "width".
+        """
+        upper, lower = self.rows.get(i, []), self.rows.get(i + 1, [])
+        if filled(upper) < 2 or any(_names_in([cell]) < 1 for cell in lower if cell):
+            return []
+        names, group = [], ""
+        for over, under in zip_longest(upper, lower, fillvalue=""):
+            group = over or group
+            names.append(f"{group} {under}".strip() if under and lower.count(under) > 1 else under)
+            names[-1] = names[-1] or over
+        distinct = len(set(names) - {""})
+        return names if len(set(so_far) - {""}) < distinct == filled(names) else []
+
+    def is_data(self, i: int, header: int | None) -> bool:
+        row, cells = self.rows[i], self.among_numbers(self.rows[i])
+        if header is None:  # Above the first full row, a row with gaps is data and a title is not.
+            return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
+        if MARK_SCHEME.fullmatch(next(filter(None, row))) and not self._repeats_title(i):
+            return False
+        if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
+            wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
+            return not wordy or self._is_serial(i) or self._is_unmeasured(i)
+        return i > header
+
+    def _is_unmeasured(self, i: int) -> bool:
+        """Whether a row is an example with no numbers: dashes, or remarks beside its name."""
+        remarks = set(filter(is_word, self.among_numbers(self.rows[i])))
+        if not remarks:
+            return bool(self._texts(i)) or len(self.numeric) == self.width
+        if len(remarks) > _names_in(list(remarks)) or not (name := self._own_name(i)):
+            return False
+        return len(remarks) == 1 or (name.istitle() and all(map(str.islower, remarks)))
+
+    def _stands_under(self, i: int, header: int) -> bool:
+        """Whether a row with words for numbers, as a spoilt sample has, is data under `header`."""
+        names, row = self.rows[header], self.rows[i]
+        between = [self.rows.get(k, []) for k in range(header + 1, i)]
+        if not all(between) or len(set(names) - {""}) < max(filled(row), filled(self.body[-1])):
+            return False
+        over, cells = self.among_numbers(names), self.among_numbers(row)
+        if self._repeats(i) or _numbers(cells) > _numbers(over):
+            return True
+        if not all(map(str.islower, filter(is_word, cells))) or any(map(str.islower, over)):
+            return False  # Remarks are told from names by their small letters.
+        name = self._own_name(i)
+        follows_data = any(_numbers(self.among_numbers(other)) for other in between)
+        return name.istitle() or (follows_data and bool(name or not self._texts(i)))
+
+    def _texts(self, i: int) -> list[int]:
+        """The columns of text in which a row has a word."""
+        row = self.rows[i]
+        return [j for j in _outer(len(row)) if j not in self.numeric and is_word(row[j])]
+
+    def _own_name(self, i: int) -> str:
+        """A row's cell in a column where every row below has a text of its own."""
+        row, below = self.rows[i], self.below(i)
+        own = (j for j in self._texts(i) if len({tuple(r[j : j + 1]) for r in below}) == len(below))
+        return next((row[j] for j in own if not UNITS_ROW.fullmatch(row[j])), "")
+
+    def _is_serial(self, i: int) -> bool:
+        """Whether a row is numbered as the last ones are, like S1 above S60, but not beside S2."""
+        shape, *later = (
+            [DIGITS.sub("0", cell) for cell in row] for row in (self.rows[i], *self.body[-3:])
+        )
+        numbered = (j for j in self._texts(i) if "0" in shape[j] and shape.count(shape[j]) == 1)
+        alike = (all(other[j : j + 1] == [shape[j]] for other in later) for j in numbered)
+        return len(self.below(i)) > 2 and any(alike)
+
+    def _is_comment(self, row: Row) -> bool:
+        marked = row[0].startswith(("#", "%", "```")) and len(row) != self.width
+        return marked or row[0].lower().startswith(("@attribute ", "@inputs "))
+
+    def _repeats(self, i: int) -> int:
+        """How many of a row's words come again in their columns, as values do and names do not."""
+        row = self.rows[i]
+        below = [other for other in self.below(i) if other != row]
+        words = [j for j in _outer(len(row)) if row[j] and j not in self.numeric]
+        return sum(any(other[j : j + 1] == [row[j]] for other in below) for j in words)
+
+    def _repeats_title(self, i: int) -> bool:
+        j = list(map(bool, self.rows[i])).index(True)
+        return any(other[j : j + 1] == [self.rows[i][j]] for other in self.below(i))
+
+    def _has_corner(self, i: int) -> bool:
+        """R and pandas leave the corner above the row names empty."""
+        names, below = self.rows[i], self.below(i)[:20]
+        if names[0] or not len(set(names)) == len(names) == self.width > 1 or not _distinct(below):
+            return False
+        first = [row[0] for row in below]
+        return first[:2] in (["0", "1"], ["1", "2"]) or _words(first) == len(first) > 2
+
+    def _is_numbered(self, i: int) -> bool:
+        """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, years."""
+        row, below = self.rows[i], self.below(i)
+        values = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
+        steps = {b - a for a, b in pairwise(values)}
+        if not steps or min(steps) <= 0 or len(values) < self.width - 3 or self._repeats(i):
+            return False
+        words = [j for j, cell in enumerate(row) if is_word(cell)]
+        if steps == {1} and values[0] == 0 and "0" in row:
+            whole = all(cell.isdecimal() for other in below for cell in other)
+            return bool(words) or len(values) > 4 or (len(values) > 2 and not whole)
+        few = any(len({tuple(r[j : j + 1]) for r in below}) <= len(below) / 4 for j in words)
+        return few and len(values) > (2 if steps == {1} else 5)
+
+
+def _outer(width: int) -> list[int]:
+    return [j for j in range(width) if not WIDE <= j < width - WIDE]
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def _names_in(row: Row) -> int:
+    """How many cells could be names. Units often come in brackets, and surveys add JSON."""
+    return len({cell for cell in row if cell[:1] not in "([{" and not is_unit(cell)})
+
+
+def _numbers(cells: Row) -> int:
+    return sum(bool(marks(cell)) for cell in cells)
+
+
+def _words(cells: Row) -> int:
+    return sum(map(is_word, cells))
+
+
+def _distinct(rows: list[Row]) -> bool:
+    """Whether the first column could name these rows."""
+    return len({row[0] for row in rows}) == len(rows)
