@@ -53,6 +53,11 @@ def contents() -> None:
     ]:
         st.subheader("Your projects, models and data sets", anchor=False)
         st.html(text.table(["Name", "Kind"], others, height=300))
+    if runs or others:
+        st.caption(
+            "To rename or delete one, open it where it is used: runs and models on Train, data "
+            "sets on Data, and projects on Make."
+        )
 
 
 def download() -> None:
