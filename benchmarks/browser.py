@@ -38,9 +38,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(home: Path, script: Path = ROOT / "app.py", *more: str) -> Iterator[Server]:
-    """A Streamlit script on a free loopback port, with its workspace and log in `home`."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
+def serve(
+    home: Path, script: Path = ROOT / "app.py", *more: str, port: int = 0
+) -> Iterator[Server]:
+    """A Streamlit script on this or any free loopback port, with its work and log in `home`."""
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     options.append("--browser.gatherUsageStats=false")

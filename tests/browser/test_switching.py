@@ -1,8 +1,11 @@
-"""A button that leads to another page, pressed while something on this one is repainting."""
+"""A tab that changes page while something on it is repainting, or changes server."""
+
+import re
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import serve
+from benchmarks.browser import choose, serve
 
 APP = """
 import time
@@ -40,3 +43,20 @@ def test_a_late_repaint_does_not_blank_the_new_page(browser, tmp_path):
         page.wait_for_url("**/there")
         page.wait_for_timeout(3000)  # For the repaints that were on their way to have their turn.
         expect(page.get_by_text("Arrived")).to_be_visible()
+
+
+def test_a_tab_that_was_opened_by_a_link_keeps_its_changes_over_a_restart(browser, tmp_path):
+    with browser.new_page() as page:
+        with serve(tmp_path) as server:
+            page.goto(f"{server.url}/data?data=iris")
+            choose(page, "Data", "Wine")
+            expect(page).to_have_url(re.compile("data=wine"))
+        page.wait_for_selector(
+            '[data-testid="stApp"]:not([data-test-connection-state="CONNECTED"])'
+        )
+        with serve(tmp_path, port=urlsplit(server.url).port):
+            connected = '[data-testid="stApp"][data-test-connection-state="CONNECTED"]'
+            page.wait_for_selector(connected)
+            with page.expect_event("load"):
+                page.get_by_text("Add your own").click()
+            expect(page.get_by_role("combobox", name="Data")).to_have_value("Wine")

@@ -14,7 +14,13 @@ def write(names: Iterable[str], values: Mapping[str, str]) -> None:
     `st.query_params` would add an entry to the browser's history each time, and Back would then
     seem to do nothing.
     """
+    first = not st.session_state.get("address_written")
+    st.session_state.address_written = True
     script = render(
-        "common/address.html", run=monotonic(), names=list(names), pairs=list(values.items())
+        "common/address.html",
+        run=monotonic(),
+        names=list(names),
+        pairs=list(values.items()),
+        received=st.query_params.to_dict() if first else None,
     )
     st.html(script, unsafe_allow_javascript=True)
