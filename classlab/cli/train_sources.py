@@ -23,6 +23,7 @@ from mlcore.data.images import SIDE
 from mlcore.pictures import rows
 
 MARKS = {"point": ".", "comma": ","}
+FIRST_ROWS = {"names": True, "data": False}  # Whether the file has a header.
 CASES = {"ignore": True, "keep": False}  # Whether spellings are merged.
 COLUMN_OPTIONS = {
     "--leave-out": "not to use",
@@ -34,6 +35,7 @@ TABLE_OPTIONS = (
     "--label",
     "--sheet",
     "--encoding",
+    "--first-row",
     "--decimal",
     "--dates",
     "--letter-case",
@@ -56,6 +58,7 @@ class Read(NamedTuple):
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 0")
     table_options.add_source(parser)
+    parser.add_argument("--first-row", choices=FIRST_ROWS, help="what it holds, below any titles")
     parser.add_argument("--decimal", choices=MARKS, help="the decimal mark in the likes of 1.234")
     parser.add_argument("--dates", choices=dates.ORDERS, help="the order in the likes of 1/2/2024")
     parser.add_argument("--letter-case", choices=CASES, help="whether Aa differs from AA")
@@ -72,7 +75,7 @@ def read(args: Namespace, typed: dict[str, str]) -> Read:
             return _pictures(source, args, typed)
         if saved := saved_pictures(args.file):
             return _pictures(saved, args, typed)
-    table = tables.read(args.file, part=args.sheet, encoding=args.encoding)
+    table = tables.read(args.file, FIRST_ROWS.get(args.first_row), args.sheet, args.encoding)
     table = overruled(table, MARKS.get(args.decimal), args.dates)
     decisions = _decisions(table, args)
     data, notes = tables.build(table, decisions)

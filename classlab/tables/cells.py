@@ -15,6 +15,7 @@ from classlab.tables.numerals import (
     HALFWAY,
     LIMIT,
     MEASURE,
+    MINUS,
     NO_CENTS,
     OTHER,
     OWED,
@@ -32,6 +33,7 @@ SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
     *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
     ("-–—−", NO_CENTS, r"\100"),
+    ("–", MINUS, r"-\1"),
     ("-−(", OWED, r"-\1\2"),
 ]
 

@@ -11,6 +11,7 @@ from classlab.tables.units import split_name
 from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 
+MOST_GRADES = 10  # With more, `is_measurement` would refuse the label.
 OWN_TEXT = "nearly every row has its own text"
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
@@ -130,9 +131,24 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
     for column in table.columns:  # It holds prices, or one class: then the refusal says so.
         if rank(column) == 0 or (rank(column) == 1 and column.variety < 2):
             return column.name, names
+    if _holds_grades(last) and all(column.numeric for column in possible):
+        return None, [last.name, *names]
     if len(possible) == 1:
-        return (names[0] if not _describes(possible[0]) else None), names
-    return _by_place(possible, first, last, columns), names
+        guess = None if _describes(possible[0]) else names[0]
+    else:
+        guess = _by_place(possible, first, last, columns)
+    sparse = any(column.name == guess and _is_mostly_empty(column) for column in possible)
+    return (None if sparse else guess), names
+
+
+def _holds_grades(column: Column) -> bool:
+    """Whether it repeats a few decimals, as grades such as 1.3 and 1.7 do."""
+    decimals = column.numeric and not column.form and not column.whole
+    return decimals and 2 < column.variety <= min(MOST_GRADES, len(column.numbers) / 5)
+
+
+def _is_mostly_empty(column: Column) -> bool:
+    return column.counts[""] > len(column.numbers) / 2
 
 
 def _holds_school_classes(column: Column) -> bool:

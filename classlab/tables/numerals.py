@@ -15,6 +15,7 @@ GAPS = sorted(
     | {"-infinity"}
 )
 NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 120.–
+MINUS = r"^–([\d.,])"  # Word processors turn the hyphen into a dash.
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
@@ -42,7 +43,8 @@ def marks(cell: str) -> list[str]:
 def _bare(cell: str) -> str:
     """A cell without its currency, its unit and the spaces between its thousands."""
     text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
-    text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text.strip().replace("−", "-")))
+    text = re.sub(MINUS, r"-\1", text.strip().replace("−", "-"))
+    text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text))
     measure = re.match(MEASURE, text[:50])
     return measure["number"] if measure and is_unit(measure["unit"]) else text
 

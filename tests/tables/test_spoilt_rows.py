@@ -69,3 +69,37 @@ def test_a_full_row_of_titles_above_the_names_is_still_no_header(top):
 
 def test_a_row_titled_units_is_no_example():
     assert tables.read(sheet(["Units", *PUPILS[1:]], False, 0, ["grams", "litres"])).rows == 29
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Town,1990,2000,2010,Zone",
+        "Town,2024,2019,2003,Zone",
+        "Town,0,10,50,Zone",
+        "Town,1990,Change,2010,Zone",
+        "Town,1990,2000,2010",
+    ],
+)
+def test_years_and_depths_can_name_columns(names):
+    width = names.count(",") + 1
+    rows = [
+        [town, f"{3 + i}.5", f"{90 - i}", f"{i % 7}", "NS"[i % 2]] for i, town in enumerate(PUPILS)
+    ]
+    body = "\n".join(",".join(row[:width]) for row in rows)
+    table = tables.read(f"{names}\n{body}".encode())
+    assert ",".join(table.names) == names and table.rows == 30
+    assert tables.read(body.encode()).header is False
+
+
+def test_a_dash_before_a_number_is_a_minus_sign():
+    table = tables.read("temp,side\n–2.5,a\n3,b\n–10,a\n–,b\n−1,a".encode())
+    assert table.columns[0].present.tolist() == [-2.5, 3, -10, -1]
+
+
+@pytest.mark.parametrize("last", [["", "", "", "fun", "", "hard", ""], ["1.3", "2.7", "1.7"]])
+def test_a_doubtful_label_is_asked_for(last):
+    rows = (f"{i * 1.37:.2f},{i % 4},{last[i % len(last)]}" for i in range(84))
+    table = tables.read("\n".join(["time,absences,note", *rows]).encode())
+    decisions = tables.propose(table)
+    assert decisions.label is None and "note" in decisions.candidates

@@ -18,6 +18,7 @@ MARK_SCHEME = re.compile(
     re.IGNORECASE,
 )
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
+YEAR = re.compile(r"(18|19|20)\d\d")
 DIGITS = re.compile(r"\d+")
 
 
@@ -187,6 +188,8 @@ class Head:
         row, below = self.rows[i], self.below(i)
         values = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
         steps = {b - a for a, b in pairwise(values)}
+        if self._names_years(i):
+            return True
         if not steps or min(steps) <= 0 or len(values) < self.width - 3 or self._repeats(i):
             return False
         words = [j for j, cell in enumerate(row) if is_word(cell)]
@@ -194,7 +197,16 @@ class Head:
             whole = all(cell.isdecimal() for other in below for cell in other)
             return bool(words) or len(values) > 4 or (len(values) > 2 and not whole)
         few = any(len({tuple(r[j : j + 1]) for r in below}) <= len(below) / 4 for j in words)
-        return few and len(values) > (2 if steps == {1} else 5)
+        return few and len(values) > (2 if all(map(float.is_integer, values)) else 5)
+
+    def _names_years(self, i: int) -> bool:
+        """Whether a row's numbers are different years, above columns that hold other numbers."""
+        cells = [cell for cell in self.among_numbers(self.rows[i]) if not is_word(cell)]
+        below = [cell for row in self.below(i)[:20] for cell in self.among_numbers(row)]
+        years = all(map(YEAR.fullmatch, cells)) and len(set(cells)) == len(cells) > 0
+        like_them = sum(bool(YEAR.fullmatch(cell)) for cell in below)
+        enough = len(cells) > 1 or len(self._texts(i)) > 1
+        return years and enough and like_them < len(below) / 5 and not self._repeats(i)
 
 
 def _outer(width: int) -> list[int]:
