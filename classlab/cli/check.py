@@ -1,6 +1,7 @@
 """`classlab check`: check a student's exercise."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def add_exercise_option(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    sys.unraisablehook = lambda _: None  # A student's half-made objects may fail as they are freed.
     passed, paths = True, expanded(args.paths)
     for path in paths:
         try:

@@ -15,7 +15,7 @@ from classlab.exercise import accuracies, answers
 from classlab.exercise.parameters import Binding, parameters, role_of
 from classlab.exercise.running import Crash
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
-from classlab.exercise.work import LEFT_OUT, LOADED, Function, Reach, assigned
+from classlab.exercise.work import LEFT_OUT, LOADED, Function, Reach, assigned, unread_parameters
 from mlcore.arrays import Array
 
 SECONDS = 15  # Of processor time, for a call that trains. Pure Python loops need a few.
@@ -52,6 +52,11 @@ class Candidate:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return parameters(self.function)
+
+    @cached_property
+    def unread(self) -> set[str]:
+        """The parameters that it never looks at."""
+        return unread_parameters(self.function)
 
     @cached_property
     def roles(self) -> dict[str, str | None]:
@@ -168,12 +173,13 @@ class Attempt:
         return accuracies.labels_behind(self.candidate.task, case, score)
 
     def _globals(self, values: Values) -> list[tuple[dict[str, Any], str, Any]]:
-        """Their own settings stay, and so does a `lam` that is used in place of the parameter."""
+        """Their own settings stay, and so does a global that is used in place of a parameter."""
         kept = {"rate", "steps", "classes"} | ({"lam"} & set(self.binding.values()))
+        ignored = {self.binding.get(name) for name in self.candidate.unread} - {"lam"}
         return [
             (names, name, values[role])
             for names, name, role in self.candidate.globals
-            if role in values and not (role in kept and name in names)
+            if role in values and role not in ignored and not (role in kept and name in names)
         ]
 
     def _invoke(self, values: Values) -> Any:

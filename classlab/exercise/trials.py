@@ -179,11 +179,16 @@ def _excused(finding: Finding) -> Finding:
     absent = [v for v in absent if v.__name__.rpartition(".")[2] not in FOR_THE_SIGMOID]
     if isinstance(error, ImportError) or (absent and outcome.answer is None):
         library = error.name if isinstance(error, ImportError) else absent[0].__name__
-        reason = f"It needs {library}, which could not be imported."
+        reason = f"It needs {library}, which could not be imported." if library else f"{error}"
+    elif type(error).__name__ == "PicklingError":
+        reason = "It hands its work to other processes, which the checker cannot follow."
     elif isinstance(error, NameError) and any(
         error.name in names.get(LEFT_OUT, ()) for names, _ in reach.names
     ):
         reason = f"It uses {error.name} from the code outside your functions. Make it a parameter."
+        if unread := sorted(finding.candidate.unread & {*finding.attempt.binding}):
+            reason = f"It ignores {', '.join(unread)}, and uses {error.name} from outside instead."
+            return Finding(finding.attempt, Verdict(Status.WRONG, (), [reason]))
     elif isinstance(error, FileNotFoundError):
         reason = "It reads a file that is not here. Make its data a parameter."
     elif isinstance(error, AttributeError) and type(error.obj) is getattr(function, "owner", None):

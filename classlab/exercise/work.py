@@ -1,6 +1,7 @@
 """One student's work: their functions, and what each of them refers to."""
 
 import ast
+import dis
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
@@ -66,6 +67,9 @@ class Work:
             for name, value in names.items()
             if callable(value) and not isinstance(value, Absent) and not name.startswith("__")
         }
+        for _, function in found.values():
+            if home(function):
+                see_through(function)
         return list(found.values())
 
     def classes(self) -> list[type]:
@@ -106,6 +110,29 @@ def assigned(changes: Sequence[tuple[MutableMapping[str, Any], str, Any]]) -> It
 def plain(function: Function) -> Function:
     """The function inside any decorator or np.vectorize."""
     return inspect.unwrap(getattr(function, "pyfunc", function))
+
+
+def see_through(function: Function) -> None:
+    """Do what `functools.wraps` would have done, for a decorator's `wrapper(*args, **kwargs)`."""
+    if not inspect.isfunction(function) or hasattr(function, "__wrapped__"):
+        return
+    code = function.__code__
+    if code.co_flags & inspect.CO_VARARGS and not code.co_argcount:
+        held = inspect.getclosurevars(function).nonlocals.values()
+        inner = [value for value in held if inspect.isfunction(value) and value is not function]
+        if len(inner) == 1:
+            see_through(inner[0])
+            vars(function)["__wrapped__"] = inner[0]
+
+
+def unread_parameters(function: Function) -> set[str]:
+    code = getattr(plain(function), "__code__", None)
+    if code is None:
+        return set()
+    # One instruction may load two names.
+    steps = (step.argval for step in dis.get_instructions(code) if "FAST" in step.opname)
+    used = {name for step in steps for name in (step if isinstance(step, tuple) else [step])}
+    return set(code.co_varnames[: code.co_argcount]) - used - set(code.co_cellvars)
 
 
 def members(holder: Any) -> dict[str, Any]:

@@ -99,3 +99,28 @@ WEIGHTS += "    return np.random.uniform(-{0}, {0}, (outputs, inputs + 1))\n"
 )
 def test_only_the_function_that_the_student_means_is_judged(hand_in, source):
     assert hand_in(source=source, name="work.py").passed
+
+
+TIMED = """
+def timed(function):
+    def wrapper(*arguments, **named):
+        return function(*arguments, **named)
+    return wrapper
+"""
+
+
+def test_a_decorator_that_hides_the_parameters_costs_nothing(hand_in):
+    edits = [(f"def {name}(", f"@timed\n@timed\ndef {name}(") for name in ("cost", "one_vs_all")]
+    assert hand_in(*edits, ("import math", TIMED)).count(Status.RIGHT) == 8
+
+
+def test_weights_from_the_script_do_not_stand_in_for_a_parameter(hand_in):
+    slip = "1 + feed_forward(Theta1, Theta2, X)", "1 + feed_forward(theta1, theta2, X)"
+    report = hand_in(slip, more="theta1, theta2 = np.load('weights.npy')")
+    assert report.count(Status.RIGHT) == 7 and report.verdicts["predict"].status == Status.WRONG
+    assert "ignores Theta1, Theta2" in str(report)
+
+
+def test_work_for_other_processes_is_left_to_the_teacher(hand_in):
+    sent = "    X = ones(X)\n", "    X = ones(X)\n    dumps(ones)  # As a Pool does.\n"
+    assert hand_in(sent, ("import math", "from pickle import dumps")).by_hand == ["one_vs_all"]
