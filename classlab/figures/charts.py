@@ -7,9 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import mlcore
-from classlab.experiment import sample
-from classlab.figures.colours import GREY, colour, symbol
+from classlab.figures.colours import GREY
 from mlcore.arrays import Array
 
 Option = dict[str, Any]
@@ -127,35 +125,6 @@ def _share_bounds(low: float, high: float) -> Option:
     if first == last:  # A level line still needs an axis with some height.
         first, last = (first - 1, last) if first else (0, 1)
     return {"min": first * step / 100, "max": last * step / 100, "interval": step / 100}
-
-
-def scatter_matrix(data: mlcore.Dataset, columns: Sequence[int]) -> Option:
-    """Each of these features against each earlier one."""
-    rows = sample(len(data.y), 600)
-    X, y, side = data.X[rows], data.y[rows], len(columns) - 1
-    option: Option = {"grid": [], "xAxis": [], "yAxis": [], "series": [], "animation": False}
-    width, height = 88 / side, 84 / side
-    for i, j in np.argwhere(np.tri(side)).tolist():
-        across, up, at = columns[j], columns[i + 1], len(option["grid"])
-        option["grid"].append(
-            {"left": f"{13 + j * width}%", "width": f"{width - 3}%", "outerBoundsMode": "none"}
-            | {"top": f"{7 + i * height}%", "height": f"{height - 3}%"}
-        )
-        for key, column, outer in (("xAxis", across, i == side - 1), ("yAxis", up, j == 0)):
-            name = data.feature_names[column] if outer else ""
-            small: Option = {
-                "axisLabel": {"show": bool(outer), "hideOverlap": True},
-                "splitNumber": 3,
-            }
-            option[key].append(axis(name, 28, gridIndex=at, **small) | {"nameTextStyle": {}})
-        pairs = X[:, [across, up]]
-        option["series"] += [
-            {"type": "scatter", "name": data.class_names[k], "xAxisIndex": at, "yAxisIndex": at}
-            | {"color": colour(k), "symbol": symbol(k), "symbolSize": 7}
-            | {"data": pairs[(y == k) & np.isfinite(pairs).all(axis=1)].tolist()}
-            for k in np.unique(y)
-        ]
-    return option | {"legend": {"top": 0, "type": "scroll", "textStyle": FONT}}
 
 
 def labelled_dots(dots: Sequence[Line], x: str, y: str) -> Option:

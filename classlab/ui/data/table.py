@@ -3,7 +3,7 @@
 import streamlit as st
 
 from classlab.explore import example, maps, rows
-from classlab.figures import charts
+from classlab.explore.pairs import scatter_matrix
 from classlab.ui.common import session, show
 from classlab.ui.data.visit import Visit
 
@@ -53,7 +53,7 @@ def _pairs(visit: Visit) -> None:
             st.info("Choose at least two features.")
         else:
             some = data.take(visit.survey.sample(visit.classes, MOST_IN_PAIRS))
-            option = charts.scatter_matrix(some, columns)
+            option = scatter_matrix(some, columns)
             show.chart(option, "scatter", "Each pair of features, by class", 440)
 
 
