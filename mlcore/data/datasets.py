@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from mlcore.arrays import Array, Rows, pieces
-from mlcore.data.columns import as_text, by_name, positions
+from mlcore.data.columns import as_text, by_name, finder, positions
 from mlcore.data.images import PIXELS, shrink
 from mlcore.refusal import Refusal, choice
 from mlcore.text.messages import Messages, encode
@@ -102,6 +102,8 @@ class Dataset:
     def select(self, columns: Sequence[int | str]) -> "Dataset":
         """The same data set with only these features, by their positions or their names."""
         known = self.feature_names
+        for name in (j for j in columns if isinstance(j, str) and finder(known)(j) is None):
+            choice("A feature", name, known)
         places = [positions([j], known)[0] if isinstance(j, str) else j for j in columns]
         if not all(0 <= place < len(known) for place in places):
             raise Refusal(f"This data has features 0 to {len(self.feature_names) - 1} only.")
@@ -128,7 +130,7 @@ def table_set(
             categories[name] = tuple(sorted(set(map(as_text, table[key])) - {""}))
     X, given = by_name(table, names, categories), list(map(as_text, labels))
     if len(given) != len(X) or not all(given):
-        raise Refusal(f"Each of the {len(X):,} rows needs one label.")
+        raise Refusal(f"Each of the {len(X):,} rows needs one label, with none missing.")
     return Dataset(X, *_numbered(given, class_names), names, categories)
 
 

@@ -52,6 +52,9 @@ class PCA:
         X = X if self.names_ is None else in_order(X, self.names_)
         return (np.asarray(X, float) - self.mean_) @ self.components_.T
 
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
+        return self.fit(X).transform(X)
+
 
 def _eigenvectors(X: Array, k: int) -> tuple[Array, Array]:
     """The k largest eigenvalues of XᵀX, and an eigenvector for each as a column.
