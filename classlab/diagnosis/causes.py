@@ -74,7 +74,7 @@ def at_once(run: Run) -> Finding:
         return Finding("stopped")
     if run.outcome == "stalled":
         return Finding("not_converged")
-    return Finding("too_few_rows" if _too_few(run) else "untried")
+    return Finding("too_few_rows" if too_few(run) else "untried")
 
 
 def needs_trials(run: Run) -> bool:
@@ -103,7 +103,7 @@ def _find_in_turns(turn: Turn, run: Run, train: mlcore.Dataset) -> Finding:
     return find(run, train, turn.stop)
 
 
-def _too_few(run: Run) -> bool:
+def too_few(run: Run) -> bool:
     return run.rows < FEW_ROWS or 0 < run.held_rows < FEW_HELD_ROWS
 
 
@@ -186,7 +186,7 @@ class _Inquiry:
         if brief:
             yield "too_few_epochs", longer
             yield "too_few_epochs", remedies.full_training(settings, run.rows) * unfinished
-        if _too_few(run) and self.own.training_accuracy > self.ceiling.accuracy:
+        if too_few(run) and self.own.training_accuracy > self.ceiling.accuracy:
             return  # It fits what it has, and finer choices cannot be told from luck.
         for group in remedies.other_sizes(settings, run.holds, run.features):
             yield None, group

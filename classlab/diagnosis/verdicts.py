@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classlab.diagnosis import signs
-from classlab.diagnosis.causes import LARGE_GAIN, LEAST_GAIN, LUCK, Cause, Finding
+from classlab.diagnosis.causes import LARGE_GAIN, LEAST_GAIN, LUCK, Cause, Finding, too_few
 from classlab.diagnosis.remedies import Remedy
 from classlab.diagnosis.trials import Trial
 from classlab.experiment import Experiment
@@ -91,6 +91,8 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     why = outvoted(run.settings, run.rows) or _explanation(run, cause, rows)
     if cause == "noise" and ((memorised := _memorised(run)) or _trails(finding)):
         title, why = "No change clearly helps", f"{memorised} {why}".strip()
+    if cause == "too_few_rows" and not too_few(run):  # Only the trials were left in doubt.
+        title, why = "No change clearly helps", f"{_memorised(run)} {why}".strip()
     sentences = missed or rare, why, scores, unjudged, signs.ending(run), hold_out
     return Verdict(
         cause,

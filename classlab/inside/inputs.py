@@ -62,6 +62,17 @@ class Inputs:
             return " after centring and scaling"
         return " after standardising" * self.standardised
 
+    @property
+    def weights_are_for(self) -> str:
+        """What step in each kind of input a weight is for."""
+        steps = [
+            "one standard deviation of a number" if self.standardised else "one unit of a number"
+        ]
+        steps += ["a change from no to yes"] * bool(self.flags)
+        steps += ["one use of a word"] * bool(self.words)
+        caution = "" if self.standardised and len(steps) == 1 else ", so not all weights compare"
+        return f"Each weight is for {', or for '.join(steps)}{caution}."
+
     @cached_property
     def words(self) -> dict[int, tuple[str, str]]:
         """For each input that counts a word, the name of its column and the word."""

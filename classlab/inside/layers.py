@@ -32,11 +32,6 @@ def by_name(
     order = np.argsort(-np.abs(W).max(axis=0), kind="stable")[:MOST_FEATURES]
     rows = [(inputs.names[j], [(signed(w), w / reach) for w in W[:, j]]) for j in order]
     note = f"These are the {len(order)} of {W.shape[1]:,} features with the largest weights. "
-    scale = (
-        "Each weight is for one unit of its feature, so weights in different units do not compare."
-    )
-    if inputs.standardised:
-        scale = "Numbers are standardised, so each weight is for one standard deviation."
     pairs = [(hue, hue) for hue in hues] or [(NEGATIVE, POSITIVE)] * len(units)
     heads = list(zip(units, pairs, strict=True))
     figure = focus.render(
@@ -46,7 +41,7 @@ def by_name(
         biases=map(signed, Theta[:, 0]),
     )
     has_units = bool(inputs.numbers) and not focus.subject.pictured
-    return figure, note * (len(order) < W.shape[1]) + scale * has_units
+    return figure, note * (len(order) < W.shape[1]) + inputs.weights_are_for * has_units
 
 
 def diagram(

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import mlcore
-from classlab import experiment
+from classlab import catalog, experiment
 from classlab.experiment.settings import Settings
 from classlab.figures.boundary import Plane, best_axes
+from classlab.inside.inputs import Inputs
 from classlab.inside.page import boundary
 from classlab.inside.subject import suited
 from classlab.workspace.items import Workspace
@@ -44,3 +45,10 @@ def test_a_slice_that_misleads_says_so_and_a_whole_picture_does_not():
     assert warning in boundary(*fitted("wine", mlcore.Softmax(), (2, 4)))
     assert warning not in boundary(*fitted("iris", mlcore.Softmax()))
     assert warning not in boundary(*fitted("moons", mlcore.KNeighbors(1)))
+
+
+@pytest.mark.parametrize(("data", "has_flags"), [("iris", False), ("penguins", True)])
+def test_a_weight_is_said_to_be_for_the_step_that_it_is_for(data, has_flags):
+    rows = catalog.built_in(data)
+    said = Inputs(mlcore.Features().fit(rows), rows).weights_are_for
+    assert "one standard deviation" in said and ("no to yes" in said) == has_flags

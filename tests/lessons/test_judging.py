@@ -73,8 +73,9 @@ def test_each_sex_has_the_rates_that_evaluate_first_shows_and_no_line_makes_them
         assert [numbers for _, numbers in scene.formula] == [
             f"= {rate.hits} / {rate.rows} = **{rate.share:.1%}**" for rate in rates
         ]
-        assert female.name == "female" and scene.lab.figure == f"{female.recall.share:.1%}"
-        assert max(rates[1].share - rates[0].share, rates[3].share - rates[2].share) > 0.1
+        hers, his = (getattr(sex, dict(scene.lab.choices)["rate"]).share for sex in (female, male))
+        assert female.name == "female" and scene.lab.figure == f"{hers:.1%}"
+        assert his - hers > 0.1
     assert groups.prediction().right == "Males"
 
 

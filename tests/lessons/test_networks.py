@@ -66,6 +66,10 @@ def test_the_network_reads_the_very_pixels_on_the_screen():
         scene = fooling.scene(levels)
         assert np.abs(after - before).max() == levels and f"says **{said}**" in scene.notice
         assert (said == 4) == (levels < fooling.FAINT) and (said == 9) == (said != 4)
+        scores = fooling.network().decision_function(after.T.reshape(1, -1) / 255)[0]
+        written = re.findall(r"-?\d+\.\d+", scene.formula[-1][1])
+        right, rival = scores[[4, 9]]
+        assert list(map(float, written)) == pytest.approx([right, rival, right - rival], abs=0.011)
         data = scene.lab.own.data
         assert scene.lab.figure == f"{np.mean(fooling.network().predict(data.X) == data.y):.1%}"
         assert fooling.accuracy(levels, False) > fooling.accuracy(0) - 0.03

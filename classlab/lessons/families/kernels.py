@@ -91,7 +91,10 @@ def scene(gamma: float) -> Scene:
         "On the right, each point stands at its score. There the boundary is always straight, "
         "however it bends on the left.",
         [
-            (f"For a new point x = ({x[0]:.2f}, {x[1]:.2f}) and its nearest ring, xᵢ,", ""),
+            (
+                f"Imagine a new point at x = ({x[0]:.2f}, {x[1]:.2f}). With its nearest ring, xᵢ,",
+                "",
+            ),
             (worked[0], f"{worked[1]} = **{k:.3f}**"),
             (
                 "Over all rings, f = Σ yᵢαᵢk + b",

@@ -70,6 +70,8 @@ def scene(cut: int) -> Scene:
         for sex, c in both.items()
     ]
     female, male = both.values()
+    by_recall = male.recall - female.recall >= male.false_alarm_rate - female.false_alarm_rate
+    rate = "recall" if by_recall else "false_alarm_rate"  # Whichever is the more unequal.
     left, right = (_lanes(sex, cut) for sex in SEXES)
     scores = figures.beside(*map(figures.group, panels), layout="twin")
     return Scene(
@@ -80,11 +82,11 @@ def scene(cut: int) -> Scene:
         Lab(
             "See where it fails",
             SETTINGS,
-            f"{female.recall:.1%}",
-            "recall for females",
+            f"{getattr(female, rate):.1%}",
+            "recall for females" if by_recall else "as the females' false alarm rate",
             "evaluate",
             ("Body mass", model(cut)),
-            (("view", "failures"), ("rate", "recall"), ("positive", "Gentoo")),
+            (("view", "failures"), ("rate", rate), ("positive", "Gentoo")),
         ),
     )
 

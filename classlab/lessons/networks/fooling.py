@@ -95,7 +95,9 @@ def scene(levels: int) -> Scene:
     x, y, new = data.X[row], data.y[row], X[row]
     Z = network().class_scores(np.array([x, new]))
     rival = int(best_other(Z, y)[0])
-    before, after = Z[:, y] - Z[:, rival]
+    before, after = (
+        f"= {own:.2f} − ({other:.2f}) = **{own - other:.2f}**" for own, other in Z[:, [y, rival]]
+    )
     return Scene(
         _picture(x, new, levels),
         f"The network says **{Z[1].argmax()}**. Green pixels are made lighter and pink ones "
@@ -106,10 +108,8 @@ def scene(levels: int) -> Scene:
                 f"= {levels} / {WHITE} = **{levels / WHITE:.3f}**",
             ),
             ("Pixels that change:", f"{np.count_nonzero(new != x)} of {len(x)}"),
-            (
-                f"The score of {y} less that of {rival}",
-                f"= {before:.2f} − {before - after:.2f} = **{after:.2f}**",
-            ),
+            (f"Before, the score of {y} less that of {rival}", before),
+            ("After the change", after),
         ],
         Lab(
             "See its mistakes",

@@ -150,7 +150,9 @@ def _conclusion(sweep: Sweep, measure: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         among = " of those that answer better than guessing" * (best is not highest)
         st.write(f"{show.plain(subject)}: the best{among} is **{choice}**, with {figures}.")
-        if _applies(sweep):
+        if better == session.settings():
+            st.caption("That is the value in place.")
+        elif _applies(sweep):
             st.button(f"Apply {choice}", on_click=_apply, args=(sweep, best.value, choice))
         else:
             st.caption("The settings have changed since. Sweep again to find the best for them.")
