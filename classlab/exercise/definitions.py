@@ -19,7 +19,17 @@ from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow
 from classlab.exercise.statements import fills_constant, is_constant, names_in_use
 from classlab.exercise.tasks import Exercise
-from classlab.exercise.work import LEFT_OUT, LOADED, Absent, Function, Work, assigned, home, is_stub
+from classlab.exercise.work import (
+    LEFT_OUT,
+    LOADED,
+    Absent,
+    Function,
+    Reach,
+    Work,
+    assigned,
+    home,
+    is_stub,
+)
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
 JUPYTER = {"display": print, "get_ipython": Absent("IPython")}  # A notebook need not import these.
@@ -133,6 +143,7 @@ class _Loader:
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
             }
             functions = {name: names[name] for name in stored if callable(names.get(name))}
+            before = {name: names.get(name, self.builtins.get(name)) for name in stored}
             defines = is_constant(statement) or fills_constant(statement, names)
             if not (defines and self._run(statement, file, names)):
                 names[LEFT_OUT] |= stored
@@ -140,14 +151,25 @@ class _Loader:
                     names[LOADED] |= stored
             # A line like `cost = 0.0` would leave nothing to check.
             names |= {name: f for name, f in functions.items() if not callable(names[name])}
+            self._note_overwritten(before, names)
         return True
 
+    def _note_overwritten(self, before: dict[str, Any], names: dict[str, Any]) -> None:
+        """Keep each value that has just been replaced, if a function could have used it."""
+        for name, value in before.items():
+            simple = isinstance(value, int | float) or name in self.builtins
+            if simple and names.get(name, value) is not value:
+                theirs = (f for f in names.values() if isfunction(f) and home(f) is names)
+                if name in self.builtins or any(Reach(f).mentions(name) for f in theirs):
+                    self.work.overwritten.append((names, name, value))
+
     def _branch(self, node: ast.If, file: str, names: dict[str, Any]) -> None:
-        """`if False` switches code off, and the script's own part replaces none of the answers."""
+        """`if False` switches code off, and the script's own part replaces nothing of theirs."""
         is_off = isinstance(node.test, ast.Constant) and not node.test.value
         is_script = "__name__" in ast.unparse(node.test)
         own = (pair for pair in names.items() if is_script and isfunction(pair[1]))
         written = {name: f for name, f in own if home(f) is names and not is_stub(f)}
+        written |= {n: v for n, v in names.items() if is_script and isinstance(v, int | float)}
         for inner in node.orelse if is_off else node.body:
             self._define(inner, file, names)
         names |= written
@@ -161,7 +183,9 @@ class _Loader:
         for inner in ast.walk(node):  # What it will import from their own modules is part of it.
             if isinstance(inner, ast.ImportFrom) and self.importer.own(inner.module or "", names):
                 self._define(inner, file, names)
-        if callable(earlier):
+        if callable(earlier) and home(earlier) is names and is_stub(names.get(node.name, earlier)):
+            names[node.name] = earlier  # A leftover cell of the starter does not undo the answer.
+        elif callable(earlier):
             self.work.replaced.append((node.name, earlier))
 
     def _bind(

@@ -10,7 +10,7 @@ from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import WORKING, Status, Verdict
 from classlab.exercise.tasks import Exercise, Habit
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Function, Work
+from classlab.exercise.work import Function, Work, assigned
 
 # Any helper might give the answers that these mistakes give.
 UNTELLING = {
@@ -77,8 +77,30 @@ class Examiner:
         return {}
 
     def examine(self, candidate: Candidate) -> Finding:
+        """A script may use a function and then set a name anew, so earlier values count too."""
+        found = self._with_its_helpers(candidate)
+        for names, name, value in self.work.earlier_values(candidate.reach):
+            if found.verdict.status == Status.WRONG and not found.stuck:
+                with assigned([(names, name, value)]):
+                    again = self._with_its_helpers(candidate)
+                if again.verdict.works:
+                    again.verdict.details.append(f"It fails once your script has changed {name}.")
+                    return again
+        return found
+
+    def _with_its_helpers(self, candidate: Candidate) -> Finding:
+        """With right versions of its faulty helpers, unless it is written to suit their faults."""
         faulty = [found for found in self.findings if found.verdict.status not in WORKING]
-        return self._with_stand_ins(candidate, faulty) or self._alone(candidate)
+        if not (found := self._with_stand_ins(candidate, faulty)):
+            return self._alone(candidate)
+        helpers = [other for other in faulty if candidate.reach.calls(other.candidate.function)]
+        if found.verdict.status == Status.WRONG and not any(f.stuck for f in [found, *helpers]):
+            alone = self._alone(candidate)
+            if alone.verdict.status == Status.RIGHT:
+                names = " and ".join(dict.fromkeys(other.candidate.name for other in helpers))
+                detail = f"It is right with your {names}, and must change along with that."
+                return Finding(alone.attempt, Verdict(Status.WAITING, (), [detail]))
+        return found
 
     def settle_blame(self) -> None:
         """Look again at what was called wrong or unwritten, now that all has been seen."""

@@ -52,7 +52,9 @@ def with_tasks(names: Collection[str], chosen: int | None) -> int | None:
     fitting = [number for number, known in tasks.items() if set(names) <= set(known)]
     if not fitting:
         lists = "; ".join(f"exercise {n} has {', '.join(known)}" for n, known in tasks.items())
-        raise Refusal(f"Name functions of one starter: {lists}.")
+        unknown = [name for name in names if not any(name in known for known in tasks.values())]
+        cause = "".join(f"There is no “{name}”. " for name in unknown[:1])
+        raise Refusal(f"{cause}Name functions of one starter: {lists}.")
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -18,6 +18,7 @@ from mlcore.activations import sigmoid
 
 Function = Callable[..., Any]
 TOP_LEVEL = "top-level code"  # The name of a function that is made of a script's own lines.
+MOST_VALUES = 3  # Each may cost a training.
 LOOPED = (range, list)  # What a progress bar wraps.
 LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
 LOADED = "__loaded__"  # Those of them that would have held a whole .mat file.
@@ -55,6 +56,8 @@ class Work:
     namespaces: list[dict[str, Any]] = field(default_factory=list)
     scripts: list[ast.Module] = field(default_factory=list)
     replaced: list[tuple[str, Function]] = field(default_factory=list)  # By a later definition.
+    # For each constant or built-in name that a later line set anew: its namespace, name and value.
+    overwritten: list[tuple[dict[str, Any], str, Any]] = field(default_factory=list)
     loops: list[Function] = field(default_factory=list)  # That train at top level.
     errors: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # On how it was read.
@@ -71,6 +74,11 @@ class Work:
             if home(function):
                 see_through(function)
         return list(found.values())
+
+    def earlier_values(self, reach: "Reach") -> list[tuple[dict[str, Any], str, Any]]:
+        """The first few of `overwritten` that this code reads."""
+        read = {(id(names), name) for names, name in reach.names}
+        return [was for was in self.overwritten if (id(was[0]), was[1]) in read][:MOST_VALUES]
 
     def classes(self) -> list[type]:
         own = {names.get("__name__") for names in self.namespaces}

@@ -62,6 +62,12 @@ def tasks_of(files: Iterable[Handed]) -> set[str]:
     return {task for file in files for task in file.tasks}
 
 
+def are_versions(groups: Iterable[Iterable[Handed]]) -> bool:
+    """Whether two of these answer mostly the same tasks, and do not just share a helper."""
+    pairs = combinations(map(tasks_of, groups), 2)
+    return any(2 * len(one & other) > min(len(one), len(other)) for one, other in pairs)
+
+
 def overlap(groups: Iterable[Iterable[Handed]]) -> bool:
     """Whether two of these define the same function of a starter."""
     return any(one & other for one, other in combinations(map(tasks_of, groups), 2))

@@ -1,10 +1,9 @@
 """Of work that a student handed in more than once, keep the last."""
 
 from collections import defaultdict
-from itertools import combinations
 
 from classlab.marking import platforms
-from classlab.marking.entries import Entry, Submission, entries_of, tasks_of
+from classlab.marking.entries import Submission, are_versions, entries_of
 from classlab.marking.platforms import COPY
 from classlab.marking.unpacking import Handed
 
@@ -19,18 +18,12 @@ def keep_last_copies(submission: Submission) -> None:
     submission.files = []
     for name, entries in copies.items():
         entries.sort(key=lambda entry: _copy_number(entry.name))
-        if len(entries) > 1 and not _are_versions(entries):
+        if len(entries) > 1 and not are_versions(entry.files for entry in entries):
             submission.files += [file for entry in entries for file in entry.under(entry.name)]
             continue
         submission.files += entries[-1].under(name)
         if len(entries) > 1:
             submission.notes.append(f"Of {len(entries)} copies, {entries[-1].name} was marked.")
-
-
-def _are_versions(entries: list[Entry]) -> bool:
-    """Whether two answer mostly the same tasks. part-1.py and part-2.py may share just a helper."""
-    pairs = combinations((tasks_of(entry.files) for entry in entries), 2)
-    return any(2 * len(one & other) > min(len(one), len(other)) for one, other in pairs)
 
 
 def _copy_number(name: str) -> int:

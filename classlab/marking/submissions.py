@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from classlab.marking import platforms
-from classlab.marking.entries import Entry, Submission, entries_of, overlap, tasks_of
+from classlab.marking.entries import Entry, Submission, are_versions, entries_of, overlap, tasks_of
 from classlab.marking.platforms import Label
 from classlab.marking.resubmissions import keep_last_copies, keep_last_version
 from classlab.marking.unpacking import Handed
@@ -124,6 +124,6 @@ def _note_files(submission: Submission) -> None:
     for file in submission.files:
         if file.trouble:
             submission.notes.append(f"{file.path[-1]} could not be read. {file.trouble}")
-    if overlap([file] for file in submission.code):
+    if are_versions([file] for file in submission.code):
         names = ", ".join(str(PurePosixPath(*file.path)) for file in submission.code if file.tasks)
-        submission.notes.append(f"Several files define the same function, and all count: {names}.")
+        submission.notes.append(f"Several files define the same functions: {names}.")

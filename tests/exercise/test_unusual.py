@@ -124,3 +124,30 @@ def test_weights_from_the_script_do_not_stand_in_for_a_parameter(hand_in):
 def test_work_for_other_processes_is_left_to_the_teacher(hand_in):
     sent = "    X = ones(X)\n", "    X = ones(X)\n    dumps(ones)  # As a Pool does.\n"
     assert hand_in(sent, ("import math", "from pickle import dumps")).by_hand == ["one_vs_all"]
+
+
+@pytest.mark.parametrize(
+    ("script", "passes"),
+    [
+        ("TWO = 2\nTWO = 7", True),
+        ("TWO = 2\nlen = 0", True),
+        ("TWO = 2\nif __name__ == '__main__':\n    TWO = 7", True),
+        ("TWO = 7\nif __name__ == '__main__':\n    TWO = 2", False),
+        ("TWO = 7\nTWO = 3", False),
+        ("TWO = 2\ndef cost(theta, X, y, lam):\n    raise NotImplementedError", True),
+    ],
+)
+def test_what_the_script_does_later_takes_no_mark_away(hand_in, script, passes):
+    report = hand_in(("lam / (2 * m)", "lam / (TWO * m)"), more=script)
+    assert (report.count(Status.RIGHT) == 8) == passes
+
+
+def test_a_value_that_no_function_could_have_used_excuses_nothing(hand_in):
+    report = hand_in(("lam / (2 * m)", "lam / (TWO * m)"), ("import math", "TWO = 2\nTWO = 7"))
+    assert report.verdicts["cost"].status == Status.WRONG
+
+
+def test_a_caller_that_suits_its_faulty_helper_keeps_its_mark(hand_in):
+    turned = "sigmoid(ones(hidden) @ Theta2.T)", "-sigmoid(ones(hidden) @ Theta2.T)"
+    verdicts = hand_in(turned, ("X).argmax(1)", "X).argmin(1)")).verdicts
+    assert verdicts["feed_forward"].status == Status.WRONG and verdicts["predict"].works
