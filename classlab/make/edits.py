@@ -43,4 +43,6 @@ def apply(editor: Editor, action: m.Action) -> str:
             if editor.undo():
                 return f"Took back {title}."
             return f"Undo left {title} alone, because of what another tab has done since."
+        case m.Undo():
+            return "There is nothing to take back. A reload, or a restart of the lab, clears Undo."
     return ""

@@ -1,6 +1,7 @@
 """The data set that follows from a table and the decisions about it."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -30,7 +31,12 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
     """
     label, notes = decisions.label_column(table), list(table.notes)
     if not decisions.features:
-        raise Refusal("No column is left to learn from, beside the label.")
+        reasons = (
+            f" {quoted([name])} is left out ({why})." for name, why in decisions.reasons.items()
+        )
+        raise Refusal(
+            "No column is left to learn from, beside the label." + "".join(islice(reasons, 3))
+        )
     if table.saved and decisions == propose(table):
         check_scores(table.rows, len(table.saved.class_names))
         return table.saved, notes

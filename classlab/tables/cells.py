@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.clock import read_times
+from classlab.tables.clock import STOPWATCH, read_times
 from classlab.tables.dates import SHAPE, read_dates
 from classlab.tables.numerals import (
     GAPS,
+    GRADE,
     HALFWAY,
     LIMIT,
     MEASURE,
@@ -21,6 +22,7 @@ from classlab.tables.numerals import (
     OWED,
     SCHOOL_CLASS,
     STYLES,
+    TOP_GRADE,
 )
 from classlab.tables.table import BLANKS, Column
 from classlab.tables.units import CURRENCY, split_name, standard
@@ -45,6 +47,8 @@ def read_column(name: str, cells: Any, mark: str = ".") -> Column:
         _as_school_classes(column) or _plain(column, mark) or as_dates(column) or as_times(column)
     )
     column = tidy or _untidy(column, mark, split_name(name)[1])
+    if not tidy and len(column.words) and STOPWATCH.fullmatch(column.words[0].as_py().strip()):
+        column = as_times(column, known=True) or column  # The first are all under a minute.
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
         column.nominal = bool(re.fullmatch(r"0\d+", lowest.strip()))
@@ -150,6 +154,8 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
         text = pc.replace_substring_regex(text, MEASURE, r"\1")  # 5 kg is 5 where all is in kg.
     read = {point: _numbers(text, point) for point in STYLES}
     values, mark = (_preferring(read, mark), mark) if known else _settled(read, mark)
+    if "-" in written and not (abs(values) > TOP_GRADE).any():
+        values = np.where(pc.match_substring_regex(typed, GRADE), np.nan, values)
     rows = np.bincount(encoded.indices, minlength=len(typed))
     values, in_shares = _on_one_scale(values, np.asarray(pc.ends_with(typed, "%")), rows, known)
     limited = limited & ~np.isnan(values)

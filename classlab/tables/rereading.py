@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
+from classlab.tables.clock import as_time
 from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt
 from classlab.tables.saved_reading import Notation
@@ -13,6 +14,8 @@ from classlab.tables.table import Column, Table
 from classlab.tables.units import check_units
 from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
+
+SPRINT = 0.1  # Hours. Among times up to six minutes, those under one are written as 58.20.
 
 
 def overruled(table: Table, mark: str | None, date_order: str | None) -> Table:
@@ -81,16 +84,28 @@ def _dated(column: Column, trained: Notation) -> Column:
 
 
 def _timed(column: Column, trained: Notation) -> Column:
-    """A plain number is refused, since it may count hours, minutes or a share of the day.
+    """A plain number is refused, since it may count hours, minutes or a share of the day, unless
+    it fits a stopwatch's training times as seconds.
 
     23:57 in a text file is taken for hours, where a workbook knows that it is minutes. So if only
     the other reading fits the training range, that one is taken.
     """
     timed = as_times(column, known=True)
-    if not timed and (len(column.present) or len(column.words)):
-        raise Refusal(f"{quoted([column.name])} must hold times such as 08:15, as in training.")
-    if not timed:
+    if not timed and not (len(column.present) or len(column.words)):
         return column
+    if not timed:
+        seconds = replace(column, numbers=column.numbers / 3600, clock=True)
+        if (
+            trained.high < SPRINT
+            and len(column.present)
+            and not trained.is_far(seconds.present).any()
+        ):
+            return seconds
+        cell = next(filter(str.strip, column.texts()))
+        raise Refusal(
+            f"{quoted([column.name])} must hold times such as {as_time(trained.high)}, as in "
+            f"training, and not {quoted([cell])}."
+        )
     has_seconds = any(cell.count(":") == 2 for cell in column.texts(200))
     other = replace(timed, numbers=timed.numbers * 60 if has_seconds else timed.numbers / 60)
     fitting = (one for one in (timed, other) if trained.is_far(one.present).mean() <= 0.5)

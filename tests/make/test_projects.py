@@ -167,3 +167,7 @@ def test_an_example_that_cannot_be_shown_does_not_lock_its_project(open_tab):
         tab = open_tab(saved.id, restart=True).settle()
         assert len(tab.project.examples) == left
         assert not tab.do(m.DeleteProject()).refused
+
+
+def test_undo_says_why_it_has_nothing_to_take_back(open_tab):
+    assert "restart of the lab" in open_tab("text").do(m.Undo()).notice

@@ -304,3 +304,40 @@ def test_words_come_before_prices_as_a_check_of_the_encoding():
     rows = [["price", "town"], *([f"{n}€", "Genève"] for n in range(30))]
     table = tables.read(text(rows).decode().encode("cp1252"), encoding="windows-1252")
     assert "has “Genève”" in foreign_words(table)
+
+
+@pytest.mark.parametrize("top", ["6", "10-"])
+def test_a_grade_with_a_minus_is_no_negative_number(dataset, top):
+    grades = ["1", "2-", "2", "3", "5-", top] * 4
+    data = dataset(
+        "grade,label\n" + "\n".join(f"{g},{'ab'[i % 7 < 3]}" for i, g in enumerate(grades))
+    )[0]
+    assert set(data.categories["grade"]) == set(grades)
+
+
+def test_an_account_keeps_its_small_debts():
+    assert tables.read(b"owed,n\n5-,1\n120,2\n30-,3\n")["owed"].numbers.tolist() == [-5, 120, -30]
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("fast", [0, 1, 40])
+def test_a_stopwatchs_times(mark, fast):
+    seconds = [50 + i / 5 for i in range(fast)] + [63.18, 187.2, 65]
+    cells = [f"{s:.2f}" for s in seconds[:fast]] + ["1:03.18", "3:07.2", "1:05"]
+    text = "time;n\n" + "\n".join(f"{cell.replace('.', mark)};7" for cell in cells)
+    column = tables.read(text.encode())["time"]
+    assert column.clock and column.numbers * 3600 == pytest.approx(seconds)
+
+
+def test_a_new_time_under_a_minute_and_one_that_is_no_time(dataset):
+    rows = [f"{s}.25,fast" for s in range(50, 60)] + [f"1:{s}.5,slow" for s in range(10, 20)]
+    data = dataset("\n".join(["time,label", *rows]))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert b"fast" in tables.predict(model, b"time\n52.1\n").to_csv().splitlines()[1]
+    with pytest.raises(mlcore.Refusal, match=r"such as 00:01:19\.50, .* not “0\.9”"):
+        tables.predict(model, b"time\n0.9\n")
+
+
+def test_with_no_column_left_the_reasons_are_named(dataset):
+    with pytest.raises(mlcore.Refusal, match=r"“notes” is left out \(empty\)"):
+        dataset("notes,label\n,a\n,b\n,a\n,b\n")

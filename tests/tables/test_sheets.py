@@ -6,8 +6,11 @@ import h5py
 import numpy as np
 import openpyxl
 import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
 from scipy.sparse import csc_array
 
+import mlcore
 from classlab import tables
 from mlcore import Refusal
 from tests.fuzz.writers import ods, written, xls, xlsx
@@ -78,3 +81,55 @@ def test_matlab_7_3_with_a_sparse_matrix_and_cells_of_other_things(dataset):
     data, notes, _ = dataset(written(write))
     assert np.array_equal(data.X, X.toarray())
     assert "not “folds” and “options”" in notes
+
+
+def in_percent(rows, form="0.0%", plain=()):
+    """A workbook whose second sheet starts at B3, and shows its first column in this format."""
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("R&D")
+    for i, row in enumerate(rows):
+        for j, value in enumerate(row):
+            sheet.cell(i + 3, j + 2, value)
+        sheet.cell(i + 3, 2).number_format = "General" if i in plain else form
+    return written(book.save)
+
+
+@pytest.mark.parametrize("form", ["0%", "0.00%", "0.0%", "0.0\\ %;[Red]-0.0\\ %"])
+def test_a_cell_in_percent_is_read_as_it_is_shown(form):
+    rows = [["rate", "n"], [0.035, 0.5], [0.01234, 2], [1, 3], [None, 4], ["soon", 5]]
+    table = tables.read(in_percent(rows, form))
+    assert table["rate"].texts() == ["3.5%", "1.2340%", "100%", "", "soon"]
+    assert table["n"].numbers.tolist() == [0.5, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("form", ['0"%"', "0\\%"])
+def test_a_percent_sign_that_only_decorates_does_not_scale(form):
+    table = tables.read(in_percent([["rate", "n"], [35, 1], [12, 2]], form))
+    assert table["rate"].numbers.tolist() == [35, 12]
+
+
+def test_typed_and_formatted_percentages_share_one_scale():
+    rows = [["score", "n"], [71, 1], [0.81, 2], [64, 3], [90, 4]]
+    table = tables.read(in_percent(rows, plain=(1, 3, 4)))
+    assert table["score"].numbers.tolist() == [71, 81, 64, 90]
+
+
+def test_percentages_in_repeated_rows_and_cells_of_an_ods():
+    book, sheet = OpenDocumentSpreadsheet(), Table(name="rates")
+    book.spreadsheet.addElement(sheet)
+    for kind, repeats in [("float", 1), ("percentage", 2)]:
+        sheet.addElement(row := TableRow(numberrowsrepeated=repeats))
+        row.addElement(TableCell())
+        row.addElement(TableCell(valuetype=kind, value=0.25, numbercolumnsrepeated=2))
+        row.addElement(TableCell(valuetype="float", value=0.5))
+    columns = tables.read(written(book.write), header=False).columns
+    assert [column.texts() for column in columns] == [["0.25", "25%", "25%"]] * 2 + [["0.5"] * 3]
+
+
+def test_a_new_sheet_in_percent_is_read_on_the_training_scale(dataset):
+    rows = [f"{rate:.1f},{'high' if rate > 5 else 'low'}" for rate in np.linspace(1, 9, 40)]
+    data = dataset("\n".join(["rate,label", *rows]))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    new = in_percent([["rate", "n"], [0.085, 1], [0.014, 2]])
+    lines = tables.predict(model, new).to_csv().decode().splitlines()
+    assert ["high" in line.split(",") for line in lines[1:]] == [True, False]

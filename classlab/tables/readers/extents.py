@@ -3,6 +3,9 @@ one, filled or not, so the limits are checked in the XML first.
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -10,12 +13,14 @@ from classlab.tables.limits import check_filled, check_shape
 
 Range = tuple[tuple[int, int], tuple[int, int]]  # The first and the last cell, as (row, column).
 Merged = dict[str, list[Range]]  # The merged cells of each sheet.
+Marked = dict[int, list[int]]  # Some cells of a sheet: for each row, their columns.
 
 CELL = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
 # A row whose cells do not give their own places.
 ROW = re.compile(rb"""row\s[^>]*?\br=["'](\d+)["'][^>/]*>\s*<(?![^>]*\sr=)[\w:]*c\b""")
 ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?![\w-])([^<>]*)")
 ODS_COUNT = re.compile(rb"""number-(\w+-\w+)\s*=\s*["'](\d+)""")
+ODS_PERCENTAGE = b'value-type="percentage"'
 ODS_NAME = re.compile(rb"""table:name\s*=\s*(["'])(.*?)\1""")
 
 
@@ -25,24 +30,35 @@ def check_xlsx(zipped: Any) -> None:
             _check_xlsx_sheet(zipped.open(name))
 
 
-def _check_xlsx_sheet(sheet: Any) -> None:
-    rows, columns, filled, tail = 0, 1, 0, b""
+def pieces(sheet: Any) -> Iterator[tuple[bytes, bytes]]:
+    """Each piece of a sheet's XML: alone, and with the start of a tag that its edge has cut."""
+    tail = b""
     while piece := sheet.read(2**22):
-        cells = CELL.findall(text := tail + piece)
+        yield piece, tail + piece
+        tail = piece[-200:]
+
+
+def _check_xlsx_sheet(sheet: Any) -> None:
+    rows, columns, filled = 0, 1, 0
+    for piece, text in pieces(sheet):
+        cells = CELL.findall(text)
         rows = max([rows, *map(int, {number for _, number in cells} | {*ROW.findall(text)})])
-        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+        columns = max([columns, *map(column_number, {letters for letters, _ in cells})])
         check_shape(rows - 1, columns)
-        filled, tail = filled + piece.count(b"c>"), piece[-200:]
+        filled += piece.count(b"c>")
     check_filled(rows * columns, filled)
 
 
-def _column_number(letters: bytes) -> int:
+@lru_cache(maxsize=1024)
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper()[:5])))
 
 
-def check_ods(zipped: Any) -> Merged:
-    """It also finds each sheet's merged cells, which calamine does not give for this format."""
+def check_ods(zipped: Any) -> tuple[Merged, dict[str, Marked]]:
+    """It also finds each sheet's merged cells and percentages, which calamine does not give."""
     merged: Merged = {}
+    percentages: dict[str, Marked] = {}
+    marked: Marked = defaultdict(list)
     ranges: list[Range] = []
     cells = filled = 0  # Of all sheets, for calamine holds them all at once.
     row = next_row = column = height = width = 0
@@ -50,8 +66,9 @@ def check_ods(zipped: Any) -> Merged:
         tag, attributes = found.groups()
         counts = dict(ODS_COUNT.findall(attributes)) if b"number-" in attributes else {}
         if tag == b"table":
-            name = ODS_NAME.search(attributes)
-            ranges = merged[unescape(name[2].decode()) if name else ""] = []
+            name = unescape(named[2].decode()) if (named := ODS_NAME.search(attributes)) else ""
+            ranges = merged[name] = []
+            marked = percentages[name] = defaultdict(list)
             cells, next_row, height, width = cells + height * width, 0, 0, 0
         elif tag == b"table-row":
             row, column = next_row, 0
@@ -62,11 +79,15 @@ def check_ods(zipped: Any) -> Merged:
                     int(counts.get(k, 1)) for k in (b"rows-spanned", b"columns-spanned")
                 )
                 ranges.append(((row, column), (row + down - 1, column + across - 1)))
-            column += int(counts.get(b"columns-repeated", 1))
+            first, column = column, column + int(counts.get(b"columns-repeated", 1))
             if b"value" in attributes or b"formula" in attributes:
                 filled += 1
                 if next_row > height or column > width:
                     height, width = next_row, max(width, column)
                     check_shape(height - 1, width)
+                if ODS_PERCENTAGE in attributes:
+                    if row not in marked:  # Repeated rows share one list.
+                        marked.update(dict.fromkeys(range(row, next_row), marked[row]))
+                    marked[row] += range(first, column)
     check_filled(cells + height * width, filled)
-    return merged
+    return merged, percentages

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of
-from classlab.tables.readers.extents import Merged, Range
+from classlab.tables.readers.extents import Marked, Merged, Range
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.foreign import PASSWORD
 from classlab.tables.readers.header import HEAD, find_layout
@@ -22,7 +22,11 @@ from mlcore.refusal import Refusal
 
 
 def read_workbook(
-    content: bytes, header: bool | None, part: str | None, merged: Merged | None
+    content: bytes,
+    header: bool | None,
+    part: str | None,
+    merged: Merged | None,
+    percentages: dict[str, Marked],
 ) -> Table:
     """The sheet named `part`, or else the largest one in view.
 
@@ -41,7 +45,8 @@ def read_workbook(
             key=lambda sheet: sheet.height * sheet.width,
         )
         ranges = sheet.merged_cell_ranges if merged is None else merged.get(sheet.name, [])
-        rows = _filled(_rows(sheet), ranges, (sheet.start or (0, 0))[1])
+        left = (sheet.start or (0, 0))[1]
+        rows = _filled(_rows(sheet, percentages.get(sheet.name, {}), left), ranges, left)
         head, declared = orange.without_declarations(list(islice(rows, HEAD)), header)
         layout = find_layout(head, bool(declared) or header)
         table = assemble(columns_of(chain(head[layout.start :], rows), layout), layout)
@@ -69,12 +74,16 @@ def _calamine_errors() -> Iterator[None]:
         raise
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    """From the sheet's first row, and from its first column that is filled."""
+def _rows(sheet: Any, percentages: Marked, left: int) -> Iterator[Row]:
+    """From the sheet's first row, and from its first column that is filled, which is `left`."""
     number = 1
     try:
         for row in sheet.iter_rows() if sheet.height else ():
-            yield [_text(value) for value in row]
+            texts = [_text(value) for value in row]
+            for j in (column - left for column in percentages.get(number - 1, ())):
+                if 0 <= j < len(row) and type(row[j]) in (int, float):
+                    texts[j] = _text(float(f"{row[j] * 100:.15g}")) + "%"
+            yield texts
             number += 1
     except BaseException as error:
         if _is_panic(error):  # The sheet is parsed by now, and only dates are left to work out.
