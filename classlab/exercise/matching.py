@@ -40,8 +40,12 @@ def judge(attempt: Attempt, most: int) -> Verdict:
     for variation in task.variations:
         if verdict.status == Status.RIGHT:
             variation.try_on(attempt, verdict)
-    if verdict.status == Status.RIGHT and first.changed and task.references:
-        verdict.details.append("It changes an array that it is given. Working on a copy is safer.")
+    changed = [role for role in first.changed if task.references or role in ("X", "y")]
+    if verdict.status == Status.RIGHT and changed:
+        verdict.details.append(
+            f"It changes the {changed[0]} that it is given, which can spoil what the script does "
+            "with it next. Work on a copy."
+        )
     return verdict
 
 

@@ -25,7 +25,10 @@ class Mistake(Enum):
     WRONG_COUNT = "It divides by the number of columns. m is the number of rows, X.shape[0]."
     HALVED_MEAN = "There is an extra 1/2 on the mean. That belongs to linear regression's cost."
     NO_PENALTY = "The regularisation is missing: lam makes no difference."
-    WEAK_PENALTY = "lam has too little effect, or none. Is it left out, or divided by m twice?"
+    WEAK_PENALTY = (
+        "A large lam does not shrink the weights enough. Is it left out, divided by m twice, or "
+        "passed where 1 / lam is meant?"
+    )
     SMALL_LAMBDA = (
         "It is right for a large lam, but not for one below 1. Use lam as it is given, unrounded."
     )

@@ -17,7 +17,9 @@ from typing import Any
 
 import numpy as np
 
-LIBRARIES = {"classlab", "mlcore", "numpy", "scipy", *sys.stdlib_module_names} - {"__main__"}
+LIBRARIES = {"classlab", "mlcore", "numpy", "scipy", "IPython", *sys.stdlib_module_names} - {
+    "__main__"
+}
 PATIENCE = 40  # Limits are in processor time. By the clock, code may take this many times as long.
 GLANCE = 0.1  # Seconds between looks at the time.
 

@@ -73,7 +73,8 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
     # Their code calls what is inside an adapter, so no stand-in can take its place.
     fixed = [s for s in chosen.values() if isinstance(s.attempt.candidate.function, Adapter)]
     used = [stand_in for stand_in in chosen.values() if stand_in.used] or fixed
-    names = " and ".join(stand_in.attempt.candidate.name for stand_in in used)
+    helpers = [stand_in.attempt.candidate.name for stand_in in used]
+    names = " and ".join(filter(None, [", ".join(helpers[:-1]), *helpers[-1:]]))
     crash = next((o.crash for o in found.attempt.calls.values() if o.crash), None)
     if used and found.verdict.status == Status.RIGHT:
         found.verdict = Verdict(Status.WAITING, (), [f"It needs only a right {names}."])

@@ -102,4 +102,5 @@ def dashed(tasks: Mapping[str, set[str]]) -> dict[str, tuple[str, str]]:
         stem: max(both, key=lambda reading: likeness(reading[0]))
         for stem, both in readings.items()
         if likeness(both[0][0]) != likeness(both[1][0])
+        if not all(TITLE.search(student) for student, _ in both)  # As in ex3 - Copy.py.
     }

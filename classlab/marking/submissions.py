@@ -51,16 +51,24 @@ def _is_work(entry: Entry) -> bool:
 def _class_level(entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with any folder or zip that wraps a class replaced by what it holds."""
     alone = sum(map(_is_work, entries)) == 1
+    sections = all(map(_is_section, filter(_is_work, entries)))
     for entry in entries:
         if entry.is_folder and not platforms.labelled([entry.name]):
             inside = list(_class_level(entries_of(entry.files)))
             students = {label.id for label in platforms.labelled([e.name for e in inside]).values()}
             rivals = overlap(e.files for e in inside if not platforms.VERSION.fullmatch(e.name))
             teams = any(platforms.SUBMITTED in file.path for file in entry.under(entry.name))
-            if len(students) > (not alone) or (alone and (rivals or teams)):
+            if sections or len(students) > (not alone) or (alone and (rivals or teams)):
                 yield from inside
                 continue
         yield entry
+
+
+def _is_section(entry: Entry) -> bool:
+    """Whether it holds rival answers, under names such as tom.py and not as ex3.py or v2.py."""
+    inside = [e for e in entries_of(entry.files) if tasks_of(e.files)] if entry.is_folder else []
+    titled = any(platforms.TITLE.search(e.stem) or re.search(r"\d", e.stem) for e in inside)
+    return not titled and are_versions(e.files for e in inside)
 
 
 def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
@@ -126,4 +134,4 @@ def _note_files(submission: Submission) -> None:
             submission.notes.append(f"{file.path[-1]} could not be read. {file.trouble}")
     if are_versions([file] for file in submission.code):
         names = ", ".join(str(PurePosixPath(*file.path)) for file in submission.code if file.tasks)
-        submission.notes.append(f"Several files define the same functions: {names}.")
+        submission.notes.append(f"Several files answer the same tasks: {names}.")

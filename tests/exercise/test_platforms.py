@@ -22,6 +22,18 @@ TEAMS = "Student Work/{} files/{}/Homework 3/{}".format
 ONE, TWO, THREE = "Student One", "Student Two", "Student Three"
 
 EXPORTS = {
+    "A folder for each section": (
+        {"9A/one.py": OLD, "9A/two.py": NEW, "9B/three.py": NEW, "9B/four.py": OLD},
+        [("four", ["old"]), ("one", ["old"]), ("three", ["new"]), ("two", ["new"])],
+    ),
+    "Students who keep their versions": (
+        {"one/ex3.py": OLD, "one/ex3_final.py": NEW, "two/v1.py": OLD, "two/v2.py": NEW},
+        [("one", ["new", "old"]), ("two", ["new", "old"])],
+    ),
+    "A copy is nobody's name": (
+        {"my_ex3 - Copy.py": OLD, "two.py": NEW},
+        [("my_ex3 - Copy", ["old"]), ("two", ["new"])],
+    ),
     "Moodle": (
         {
             MOODLE("Élève Un", 71, "ex3.zip"): FROM_A_MAC,

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import checker, students
-from classlab.exercise import Status
+from classlab.exercise import Mistake, Status, check
 from tests.exercise.test_students import blamed
 
 THIRD = students.solutions("third")
@@ -151,3 +151,43 @@ def test_a_caller_that_suits_its_faulty_helper_keeps_its_mark(hand_in):
     turned = "sigmoid(ones(hidden) @ Theta2.T)", "-sigmoid(ones(hidden) @ Theta2.T)"
     verdicts = hand_in(turned, ("X).argmax(1)", "X).argmin(1)")).verdicts
     assert verdicts["feed_forward"].status == Status.WRONG and verdicts["predict"].works
+
+
+FROM_ZERO = [("y == k + 1", "y == k"), (PICK, PICK.removesuffix(" + 1"))]
+
+
+def test_the_starters_labels_hold_where_no_script_shows_others(hand_in):
+    told = ("    X = ones(X)", '    """y has labels from 1 to num_labels."""\n    X = ones(X)')
+    assert hand_in(told, *FROM_ZERO).verdicts["one_vs_all"].mistakes == (Mistake.OFF_BY_ONE,)
+    assert hand_in(told, ("y == k + 1", "y % 10 == k"), FROM_ZERO[1]).count(Status.RIGHT) == 8
+
+
+@pytest.mark.parametrize(("first", "status"), [(0, Status.RIGHT), (1, Status.WRONG)])
+def test_a_running_notebooks_own_labels_count(solution, first, status):
+    names = {"__name__": "__main__"}
+    exec(solution.replace(*FROM_ZERO[0]).replace(*FROM_ZERO[1]), names)
+    names["y"] = names["np"].arange(10) + first
+    assert check(names).verdicts["one_vs_all"].status == status
+
+
+def test_training_that_overwrites_the_labels_is_told_so(hand_in):
+    report = hand_in(("    X = ones(X)", "    X = ones(X); y -= 1"), FROM_ZERO[0])
+    assert "changes the y" in " ".join(report.verdicts["one_vs_all"].details)
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "said"),
+    [("FloatingPointError", Status.SKIPPED, "not run"), ("ZeroDivisionError", Status.WRONG, "nan")],
+)
+def test_a_precision_that_catches_its_division(hand_in, error, status, said):
+    source = f"""
+import numpy as np
+np.seterr(all="raise")
+def precision(y, predicted):
+    try:
+        return np.sum(y & predicted) / np.sum(predicted)
+    except {error}:
+        return 0
+"""
+    verdict = hand_in(source=source, name="my_ex4.py").verdicts["precision"]
+    assert verdict.status == status and said in verdict.details[0]

@@ -2,10 +2,13 @@
 
 import re
 
-from classlab.exercise.conventions import Attempt
+import numpy as np
+
+from classlab.exercise.conventions import Attempt, Candidate
 from classlab.exercise.evidence import RELABELS, TURNS, Evidence
 from classlab.exercise.ex3 import habits as H
 from classlab.exercise.tasks import Habit
+from classlab.exercise.work import home
 
 # What a script's own lines, as `ast.unparse` writes them, do to the course's data.
 OTHER_DATA = r"(?<!ex[34]data1)(?<!weights)\.mat'"  # Its labels may already run from 0.
@@ -63,6 +66,8 @@ def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
         relabelled = evidence.script("y", RELABELS)
         if relabelled is False and evidence.script("y", OTHER_DATA):
             return None
+        if told and not evidence.sites and _keeps_the_courses_labels(candidate):
+            return False
         alone = "predict_one_vs_all" not in evidence.written
         return False if relabelled is None and alone and candidate.name == task else relabelled
     if habit is H.FROM_ZERO:
@@ -81,6 +86,14 @@ def _expects(habit: Habit, attempt: Attempt, evidence: Evidence) -> bool | None:
             False if told or evidence.script("X", r"mat(rix)?\((?<!loadmat\()") is False else None
         )
     return None
+
+
+def _keeps_the_courses_labels(candidate: Candidate) -> bool:
+    """With no call to read, a running notebook's y tells, or else the starter's own docstring."""
+    y = home(candidate.function).get("y")
+    if isinstance(y, np.ndarray) and len(np.unique(y)) == H.K:
+        return H.K in y
+    return "labels from 1" in (candidate.function.__doc__ or "")
 
 
 def _mixed(evidence: Evidence) -> bool:

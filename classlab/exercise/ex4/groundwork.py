@@ -60,7 +60,8 @@ def _judge_start(attempt: Attempt) -> Verdict:
         M.OTHER_RANGE: attempt.candidate.as_in_starter and not _fills_range(Theta),
     }
     made = tuple(mistake for mistake, found in faults.items() if found)[:1]
-    return Verdict(Status.WRONG if made else Status.RIGHT, made)
+    extent = f"Yours run from {Theta.min():.3g} to {Theta.max():.3g}."
+    return Verdict(Status.WRONG, made, [extent]) if made else Verdict(Status.RIGHT)
 
 
 TAKES_ACTIVATION = Habit(

@@ -11,6 +11,7 @@ from classlab.exercise import answers
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.ex3.reference import Made
 from classlab.exercise.ex4.corners import try_corners
+from classlab.exercise.matching import brief
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
@@ -18,6 +19,11 @@ from classlab.exercise.variations import more_rows
 from mlcore.arrays import Array
 
 NAMES = ("precision", "recall")  # In the order in which one function returns both.
+NUMPYS_ERRORS = "FloatingPointError|(Runtime)?Warning"
+NEEDS_SETTING = (
+    "For 0 / 0 it relies on how NumPy's errors are set up outside the function, and such lines are "
+    "not run. Test the divisor with an if."
+)
 _DOES = "(compute|calc|calculate|get|my)?"
 _BOTH = "precision(and)?recall(and)?(f1?|fscore)?"
 
@@ -61,7 +67,13 @@ def _try_nothing(case: Values, attempt: Attempt, verdict: Verdict) -> None:
         outcome = attempt.call(case)
         if not np.array_equal(outcome.answer, 0):  # type: ignore[arg-type]
             inputs = f"With y = {case['y'].tolist()}, predicted = {case['predicted'].tolist()}"
-            verdict.refute(M.DIVIDES_BY_ZERO, str(outcome.crash or f"{inputs}, it does not."))
+            given = "nothing" if outcome.answer is None else brief(outcome.answer)
+            if attempt.candidate.reach.mentions(NUMPYS_ERRORS):
+                verdict.status, verdict.blocked = Status.SKIPPED, True
+                verdict.details.append(NEEDS_SETTING)
+            else:
+                detail = outcome.crash or f"{inputs}, it gives {given}."
+                verdict.refute(M.DIVIDES_BY_ZERO, str(detail))
 
 
 def _review(reference: Any, nothing: Values, attempt: Attempt, verdict: Verdict) -> None:
