@@ -18,6 +18,7 @@ from classlab.tables.numerals import (
     MEASURE,
     MINUS,
     NO_CENTS,
+    NOTHING,
     OTHER,
     OWED,
     SCHOOL_CLASS,
@@ -25,12 +26,13 @@ from classlab.tables.numerals import (
     TOP_GRADE,
 )
 from classlab.tables.table import BLANKS, Column
-from classlab.tables.units import CURRENCY, split_name, standard
+from classlab.tables.units import CURRENCY, is_unit, split_name, standard
 from mlcore.arrays import Array
 
 NUMBER_FIRST = re.compile(rf"[^a-zA-Z0-9]{{0,9}}(?:(?:{CURRENCY})[^a-zA-Z0-9]{{0,9}})?[0-9]")
 _GAPS, _BLANKS, _NO_TEXT = pa.array(GAPS), pa.array(BLANKS), pa.scalar(None, pa.string())
 FEW_TIMES = 20  # So few, if they repeat, are categories: a timetable's slots, or ratios as 1:10.
+SAME_UNIT = 1.5  # The closest of the usual units, a mile and a kilometre, differ by 1.6 times.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
     *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
@@ -145,12 +147,15 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
         limited = np.asarray(pc.match_substring_regex(typed, LIMIT))
         text = pc.replace_substring_regex(text, LIMIT, "")
     if signs := list(dict.fromkeys(re.findall(CURRENCY, written))):
+        text = pc.replace_substring_regex(text, NOTHING, "0") if "-" in written else text
         text = pc.utf8_trim_whitespace(pc.replace_substring_regex(text, f"(?:{CURRENCY}) ?", ""))
     for needs, pattern, plain in TIDYING:
         if any(character in written for character in needs):
             text = pc.replace_substring_regex(text, pattern, plain)
-    units = pc.extract_regex(text, MEASURE).drop_null().field("unit").unique().to_pylist()
-    if len(set(map(standard, units))) == 1 or set(map(standard, units)) <= {"", standard(unit)}:
+    measures = pc.extract_regex(text, MEASURE).drop_null()
+    units = measures.field("unit").unique().to_pylist()
+    kinds = set(map(standard, units))
+    if len(kinds) == 1 or kinds <= {"", standard(unit)} or _unit_is_implied(measures, kinds, mark):
         text = pc.replace_substring_regex(text, MEASURE, r"\1")  # 5 kg is 5 where all is in kg.
     read = {point: _numbers(text, point) for point in STYLES}
     values, mark = (_preferring(read, mark), mark) if known else _settled(read, mark)
@@ -168,6 +173,19 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
         units=tuple(filter(None, [*signs, *units])) or column.units,
         limits=tuple(typed.filter(limited).to_pylist()),
     )
+
+
+def _unit_is_implied(measures: Any, units: set[str], mark: str) -> bool:
+    """Whether some numbers have one unit and the rest none, and both are of much the same size."""
+    if len(units) != 2 or "" not in units or not is_unit(max(units)):
+        return False
+    values = abs(_numbers(measures.field("number"), mark))
+    bare = np.asarray(pc.equal(measures.field("unit"), ""))
+    groups = [values[rows & (values > 0)] for rows in (bare, ~bare)]
+    if not all(map(len, groups)):
+        return False
+    small, large = sorted(map(np.median, groups))
+    return bool(large < SAME_UNIT * small)
 
 
 def _on_one_scale(values: Array, signed: Array, rows: Array, known: bool) -> tuple[Array, bool]:

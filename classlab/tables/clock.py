@@ -11,12 +11,20 @@ TIME = re.compile(
 )
 STOPWATCH = re.compile(r"\d{1,3}:[0-5]\d[.,]\d+")  # The decimals show that it ends in seconds.
 SECONDS = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,3}(?:[.,]\d+)?)")
+SPOKEN = re.compile(  # 3 mins 6 secs, or 5h 26m
+    r"(?=\d)(?:(\d{1,3}) ?h(?:ou)?r?s? ?)?(?:(\d{1,3}) ?m(?:in|inute)?s?(?<!ms) ?)?"
+    r"(?:(\d{1,3}(?:[.,]\d+)?) ?s(?:ec|econd)?s?)?"
+)
 
 
 def read_times(texts: list[str]) -> Array:
     """Each text's hours, or NaN. All are NaN where 59:30 stands beside 1:02:10, and is minutes."""
     if any(STOPWATCH.fullmatch(text.strip()) for text in texts):
-        return np.array([_stopwatch_hours(text) for text in texts])
+        # Beside 1:03.18, both 58.20 and 1:05 end in seconds too.
+        return np.array([_in_hours(SECONDS.fullmatch(text.strip())) for text in texts])
+    spoken = [SPOKEN.fullmatch(text.strip()) for text in texts]
+    if any(time and time.groups().count(None) < 2 for time in spoken):  # 5 min alone is a number.
+        return np.array([_in_hours(time) for time in spoken])
     found = [TIME.fullmatch(text.strip()) for text in texts]
     if any(found):  # Beside 8h30, 9h is a time. Alone, it is a number with a unit.
         found = [
@@ -27,6 +35,10 @@ def read_times(texts: list[str]) -> Array:
     if any(time[3] for time in times) and any(int(t[1]) > 24 and not t[3] for t in times):
         return np.full(len(texts), np.nan)
     return np.array([_hours(time) if time else np.nan for time in found])
+
+
+def ends_in_seconds(text: str) -> bool:
+    return text.count(":") == 2 or bool(STOPWATCH.fullmatch(text.strip()))
 
 
 def as_time(hours: float) -> str:
@@ -43,11 +55,11 @@ def _hours(time: re.Match[str]) -> float:
     return hour + int(time[2]) / 60 + _seconds(time[3] or "0") / 3600
 
 
-def _stopwatch_hours(text: str) -> float:
-    """Beside 1:03.18, both 58.20 and 1:05 end in seconds too."""
-    if not (time := SECONDS.fullmatch(text.strip())):
+def _in_hours(time: re.Match[str] | None) -> float:
+    """From hours, minutes and seconds, of which any may be absent."""
+    if not time:
         return np.nan
-    return int(time[1] or 0) + int(time[2] or 0) / 60 + _seconds(time[3]) / 3600
+    return int(time[1] or 0) + int(time[2] or 0) / 60 + _seconds(time[3] or "0") / 3600
 
 
 def _seconds(text: str) -> float:

@@ -34,7 +34,7 @@ MONTH_NUMBERS = {  # By any start of a name that has three letters or more.
     for end in range(3, len(name) + 1)
 }
 _TIME = (
-    r"(?:,?[ T](?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:\.0+)?)? ?(?P<half>[ap]m)?"
+    r"(?:,?(?:  ?|T)(?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:\.0+)?)? ?(?P<half>[ap]m)?"
     r" ?(?-i:Z|UTC|[A-Z]{2,3}T)?(?:[+-]00:?00|(?<=[CT])[+-]00?(?::00)?)?)?"
 )
 _YEAR, _NAME = r"(?P<year>0000|00)", r"(?P<name>[^\W\d_]{3,10})\.?"

@@ -53,6 +53,8 @@ def why_identifier(column: Column, outer: bool) -> str:
         own = variety > max(m / 2, 20) or variety == m >= 6
         if own and column.mixed_units:
             return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
+        if own and len(column.present) > len(column.words) > 0:
+            return f"the likes of {quoted([column.words[0].as_py()])} among its numbers are text"
         return OWN_TEXT if own else ""
     if variety < max(0.9 * m, 3):
         return ""

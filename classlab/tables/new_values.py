@@ -1,5 +1,6 @@
 """The text in a new file's cells: which known category it is, or why the model cannot use it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,7 +15,9 @@ FEW = 20  # Among more categories than this, one that is new is no surprise.
 # As programs, and spreadsheets in several languages, write a truth value.
 TRUE = ("1", "true", "yes", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "истина")
 FALSE = ("0", "false", "no", "falsch", "faux", "falso", "onwaar", "ложь")
-TRUTHS = dict.fromkeys(TRUE, True) | dict.fromkeys(FALSE, False)
+YES, NO = ("y", "ja", "oui", "sí", "si", "sim"), ("n", "nein", "nee", "non", "não")
+TRUTHS = dict.fromkeys(TRUE + YES, True) | dict.fromkeys(FALSE + NO, False)
+DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[-/.] ?(\d\d?)[-/.]")
 
 
 def category_codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
@@ -65,6 +68,25 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
         rows = np.array([text in words for text in column.texts()])
         yield from _ignored(
             column, rows, f"which is no {column.form or 'number'}, so it counts as missing"
+        )
+
+
+def reordered_dates(column: Column, trained: str, notes: list[str]) -> Iterator[tuple[int, str]]:
+    """The dates that are read in another order than in training, if a slip may be the only cause.
+
+    In a file that is truly in the other order, three dates in five have a day above 12.
+    """
+    if column.cells is None or column.date_order in ("", trained):
+        return
+    texts = column.texts()
+    pairs = {i: m.groups() for i, text in enumerate(texts) if (m := DAY_AND_MONTH.match(text))}
+    proof = {i for i, pair in pairs.items() if max(map(int, pair)) > 12}
+    cause = f"because of {quoted([texts[min(proof)]])}" if proof else "to fit its dates"
+    sentence = f"{quoted([column.name])} is read {column.date_order}, unlike in training, {cause}."
+    notes.append(sentence)
+    if len({texts[i] for i in proof}) < max(2, len({texts[i] for i in pairs}) / 4):
+        yield from (
+            (i, sentence) for i, (a, b) in pairs.items() if i not in proof and int(a) != int(b)
         )
 
 

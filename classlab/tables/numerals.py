@@ -18,8 +18,9 @@ NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 12
 MINUS = r"^–([\d.,])"  # Word processors turn the hyphen into a dash.
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
+NOTHING = r"^[$€£¥] *-$|^- *[$€£¥]$"  # Excel's accounting format shows 0 so.
 GRADE, TOP_GRADE = r"^\d\d?-$", 10  # Where no number is larger, 2- is a little less than a 2.
-MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
+MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
 SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.
 HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
 OTHER = {".": ",", ",": "."}

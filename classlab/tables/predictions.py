@@ -13,7 +13,7 @@ from classlab.tables.building import checked_numbers
 from classlab.tables.far_values import far_values
 from classlab.tables.limits import MOST_BYTES, check_scores
 from classlab.tables.message_files import read_messages
-from classlab.tables.new_values import category_codes, unread_values, unseen_values
+from classlab.tables.new_values import category_codes, reordered_dates, unread_values, unseen_values
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
 from classlab.tables.saved_reading import Reading, reading_of
@@ -152,8 +152,9 @@ def _prepared(
         values[name] = checked_numbers(column)
         for row, sentence in unread_values(column):
             doubts[row].append(sentence)
-        if name in reading.numbers:
-            for row, sentence in far_values(column, reading.numbers[name]):
+        if trained := reading.numbers.get(name):
+            reordered = reordered_dates(column, trained.date_order, notes)
+            for row, sentence in [*reordered, *far_values(column, trained)]:
                 doubts[row].append(sentence)
     notes += remarks.stray_words(numbers) + remarks.as_read(numbers)
     missing = np.isnan([values[name] for name in names])

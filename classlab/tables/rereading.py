@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
-from classlab.tables.clock import as_time
+from classlab.tables.clock import as_time, ends_in_seconds
 from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt
 from classlab.tables.saved_reading import Notation
@@ -106,7 +106,7 @@ def _timed(column: Column, trained: Notation) -> Column:
             f"{quoted([column.name])} must hold times such as {as_time(trained.high)}, as in "
             f"training, and not {quoted([cell])}."
         )
-    has_seconds = any(cell.count(":") == 2 for cell in column.texts(200))
+    has_seconds = any(map(ends_in_seconds, column.cells.unique().to_pylist()))
     other = replace(timed, numbers=timed.numbers * 60 if has_seconds else timed.numbers / 60)
     fitting = (one for one in (timed, other) if trained.is_far(one.present).mean() <= 0.5)
     return next(fitting, timed)

@@ -29,7 +29,7 @@ def standard(unit: str) -> str:
     """One spelling for each unit, so that "KG" is "kg" and "EUR" is "€"."""
     if unit in MILLI:
         return unit
-    unit = unit.casefold().removesuffix(".")
+    unit = unit.casefold().removesuffix(".").replace(" ", "")
     return SPELLINGS.get(unit, unit)
 
 

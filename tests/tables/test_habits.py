@@ -341,3 +341,78 @@ def test_a_new_time_under_a_minute_and_one_that_is_no_time(dataset):
 def test_with_no_column_left_the_reasons_are_named(dataset):
     with pytest.raises(mlcore.Refusal, match=r"“notes” is left out \(empty\)"):
         dataset("notes,label\n,a\n,b\n,a\n,b\n")
+
+
+def trained_on(dataset, low, high):
+    rows = [f"{cell},low" for cell in low] + [f"{cell},high" for cell in high]
+    data = dataset("\n".join(["v,label", *rows]))[0]
+    return mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+
+
+@pytest.mark.parametrize("tenths", ["", ".2"])
+def test_one_time_with_tenths_leaves_the_others_as_trained(dataset, tenths):
+    model = trained_on(dataset, *([f"{m}:{s}" for s in range(10, 40)] for m in (2, 6)))
+    answers = tables.predict(model, f"v\n6:10\n2:10{tenths}\n".encode())
+    assert answers.labels == ["high", "low"] and not answers.warnings
+
+
+@pytest.mark.parametrize(
+    ("proofs", "marked"), [(["11/13/2024"], [0]), (["11/13/2024", "1/20/2024"], [])]
+)
+def test_one_date_in_another_order_marks_the_dates_that_it_changes(dataset, proofs, marked):
+    model = trained_on(dataset, *([f"{d}/{m}/2024" for d in range(5, 25)] for m in (1, 12)))
+    answers = tables.predict(model, "\n".join(["v", "01/12/2024", "3/3/2024", *proofs]).encode())
+    assert list(answers.warnings) == marked
+    assert "month-first, unlike in training, because of “11/13/2024”" in " ".join(answers.notes)
+
+
+def test_y_and_n_stand_for_yes_and_no(dataset):
+    model = trained_on(dataset, ["No"] * 9, ["Yes"] * 9)
+    assert tables.predict(model, b"v\nY\nn\n").labels == ["high", "low"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["8/20", "14 / 20", "9.5/20"], [8, 14, 9.5]),
+        (["120/80", "130/85", "110/70"], [np.nan] * 3),
+        (["141", "150 cm", "162", "138cm"], [141, 150, 162, 138]),
+        (["1.41", "150 cm", "1.62"], [1.41, np.nan, 1.62]),
+        (["$ 5.00", " $   -  ", "-"], [5, 0, np.nan]),
+        (["3 mins 36 secs", "1 hour 30 mins", "36 secs", "5h 15m"], [0.06, 1.5, 0.01, 5.25]),
+        (["5 min", "12 min"], [5, 12]),
+        (["2 January 1970  12:00 PM"], [1.5]),
+    ],
+)
+def test_values_as_schools_write_them(cells, numbers):
+    table = tables.read("\n".join(["v,n", *(f"{cell},7" for cell in cells)]).encode())
+    assert table["v"].numbers == pytest.approx(numbers, nan_ok=True)
+
+
+def test_marks_out_of_another_total_are_refused(dataset):
+    model = trained_on(dataset, *([f"{n + k}/20" for n in range(8)] for k in (0, 12)))
+    with pytest.raises(mlcore.Refusal, match=r"“/10”.*“/20”"):
+        tables.predict(model, b"v\n9/10\n")
+
+
+def test_numbers_with_much_text_are_left_out_for_that_reason(dataset):
+    rows = [f"{i}.5{' e' * (i % 3 == 0)},{i % 4},{'ab'[i % 5 < 2]}" for i in range(30)]
+    assert "“0.5 e” among its numbers" in dataset("\n".join(["v,n,label", *rows]))[2].reasons["v"]
+
+
+def test_two_lists_side_by_side_are_refused():
+    with pytest.raises(mlcore.Refusal, match="side by side"):
+        tables.read(b"mark,result,,mark,result\n4,fail,,15,pass\n12,pass,,3,fail\n")
+
+
+def test_a_class_average_with_a_result_is_no_pupil():
+    rows = [f"P{i},{i},{'pass' if i > 4 else 'fail'}" for i in range(12)]
+    text = "\n".join(["name,mark,result", *rows, "Class average,5.5,pass", "Pass mark,5,"])
+    assert "Class average" not in tables.read(text.encode())["name"].texts()
+
+
+def test_a_markdown_table_and_a_portals_answer():
+    markdown = b"| x | kind |\n|---:|---|\n| 1 | a |\n| 2 | b |\n"
+    portal = b'{"ok": true, "result": {"records": [{"x": 1, "kind": "a"}, {"x": 2, "kind": "b"}]}}'
+    for content in (markdown, portal):
+        assert tables.read(content)["x"].numbers.tolist() == [1, 2]

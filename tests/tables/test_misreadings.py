@@ -214,7 +214,7 @@ def test_a_form_that_was_sent_twice_stays_on_one_side(dataset):
     ("typed", "said"),
     [
         (["0", "1", "2", "3+"], True),
-        ([f"{n}/15" for n in range(15)], True),
+        ([f"{n}/{n + 2}" for n in range(15)], True),
         (["1st", "2nd"], False),
     ],
 )
@@ -309,8 +309,8 @@ def test_a_school_class_is_not_taken_for_the_label(classes):
     assert proposed(a=A, b=B, Class=np.resize(classes, M)).label is None
 
 
-def test_marks_out_of_ten_are_said_to_be_categories(dataset):
-    _, notes, _ = dataset(csv(a=A, quiz=np.resize(["7/10", "8/10", "9/10"], M), label=Y))
+def test_marks_out_of_different_totals_are_said_to_be_categories(dataset):
+    _, notes, _ = dataset(csv(a=A, quiz=np.resize(["7/10", "8/20", "9/10"], M), label=Y))
     assert "“quiz” has values that are not plain numbers" in notes
 
 

@@ -57,6 +57,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     used = [j for j, name in enumerate(typed) if name or not _is_empty(cells[j])]
     if len(used) < len(typed):
         notes.append(f"Skipped {count(len(typed) - len(used), 'empty column')}.")
+    _check_one_list([typed[j] for j in used])
     if side := side_columns(cells, used, typed):
         first = (
             text for j in side for text in [typed[j], *cells[j].unique()[:3].to_pylist()] if text
@@ -91,6 +92,16 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         places=np.flatnonzero(~drop) + layout.start + 1,
         footer={i + layout.start + 1: row for i, row in sorted(footer.items())},
     )
+
+
+def _check_one_list(names: Row) -> None:
+    """To fit a page, a long list is often cut in two, and each half gets the header."""
+    block = list(dict.fromkeys(names))
+    if 1 < len(block) < len(names) and all(block) and names == block * (len(names) // len(block)):
+        raise Refusal(
+            f"The columns {quoted(block)} stand side by side more than once: put the lists below "
+            "each other, or give each column its own name."
+        )
 
 
 def _check_one_header(cells: list[Any], names: Row, start: int) -> None:

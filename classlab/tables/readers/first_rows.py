@@ -19,6 +19,7 @@ MARK_SCHEME = re.compile(
 )
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 YEAR = re.compile(r"(18|19|20)\d\d")
+NOTHING = re.compile("|:?-{3,}:?")  # An empty cell, or the rule under a name in Markdown.
 DIGITS = re.compile(r"\d+")
 
 
@@ -28,7 +29,9 @@ class Head:
     def __init__(self, rows: Sequence[Row]) -> None:
         check_shape(0, max(map(len, rows), default=0))
         stripped = (list(map(str.strip, row)) for row in rows)
-        self.rows = {i: row for i, row in enumerate(stripped) if any(row)}
+        self.rows = {
+            i: row for i, row in enumerate(stripped) if not all(map(NOTHING.fullmatch, row))
+        }
         if not self.rows:
             raise Refusal("The file is empty.")
         self.body = body = list(self.rows.values())[len(self.rows) // 2 :]

@@ -65,6 +65,8 @@ def _from_object(document: dict[str, Any]) -> Table:
     longest = max(lists.values(), key=len, default=[])
     if longest and isinstance(longest[0], dict):  # Records, beside remarks about them.
         return _table([*_from_rows(longest), *_unread(document, [longest])])
+    if len(wrapped := list(filter(_holds_records, document.values()))) == 1:  # As portals answer.
+        return _from_object(wrapped[0])
     beside = {name: values for name, values in lists.items() if len(values) == len(longest)}
     if len(beside) > 1 or len(beside) == len(document) or (longest and type(longest[0]) is list):
         return _table([*beside.items(), *_unread(document, list(beside.values()))])
@@ -75,6 +77,11 @@ def _from_object(document: dict[str, Any]) -> Table:
         return _table(inner.items(), document)
     rows = zip(*inner.values(), strict=True)  # Its "columns", the default.
     return _table(zip(document, map(list, rows), strict=False), inner)
+
+
+def _holds_records(value: Any) -> bool:
+    inside = value.values() if isinstance(value, dict) else ()
+    return any(type(rows) is list and len(rows) > 1 and type(rows[0]) is dict for rows in inside)
 
 
 def _unread(document: dict[str, Any], read: list[Any]) -> list[tuple[str, None]]:

@@ -20,6 +20,10 @@ STATISTIC = re.compile(
     r"(?i)(min|max|minimum|maximum|median|mode|range|count|n|avg|var|variance|sd|q[13]"
     r"|(st|std|standard)\W*(dev|deviation|error)?)\W*"
 )
+AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
+    r"(?i)((class|group|year|school|national|overall) (average|mean)"
+    r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
+)
 LONGEST = 15  # Rows of a footer.
 
 
@@ -69,6 +73,9 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
     footer: dict[int, Row] = {}
     if all(filled(last[i]) <= usual / 2 for i in apart):
         footer = {i: last.pop(i) for i in reversed(apart)}
+    names = cells[0].take(rows[:50]).to_pylist()
+    if len(set(names)) == len(names) > LONGEST / 2:  # Each row has a name of its own.
+        footer |= {i: last.pop(i) for i in list(last) if AVERAGE.fullmatch(last[i][0])}
     for i, row in reversed(last.items()):
         words = [j for j, text in enumerate(row) if is_word(text)]
         if not words or any(row[: words[0]]):
@@ -84,4 +91,4 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         if not (filled(row) == 1 < len(cells) or TOTAL.fullmatch(title) or statistic or set_apart):
             break
         footer[i] = row
-    return dict(reversed(footer.items()))
+    return dict(sorted(footer.items()))
