@@ -18,6 +18,7 @@ kinds = {
 
 running, target = actions.running(), actions.continue_to()
 trying = trials.keep_going(None if running else actions.shown())
+sweep.resume()
 st.session_state.setdefault("full_speed", st.query_params.get("speed") == "full")
 
 st.html(ASSETS / "train.css")

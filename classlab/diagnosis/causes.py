@@ -238,7 +238,8 @@ class _Inquiry:
             return self._found(plain)
         if self._clearly_above(self.ceiling, self.own) and self.bench.share >= SMALL_SAMPLE:
             return self._found("other_model")
-        if self.gap >= LARGE_GAIN and not self._clearly_above(self.ceiling, self.own):
+        lead = self.ceiling.score - max(self.own.score, self.bench.guess.score)
+        if lead >= LARGE_GAIN and not self._clearly_above(self.ceiling, self.own):
             return self._found("too_few_rows")
         best = max(self.own, self.ceiling, key=lambda trial: trial.score)
         sampled = self.bench.size < self.bench.m

@@ -89,6 +89,8 @@ def verdict(run: Run, finding: Finding, rows: Experiment | None, said: Answers |
     if cause == "other_model" and not missed:  # Nothing is wrong, so how well it did comes first.
         title, scores = scores.removesuffix("."), f"{title}."
     why = outvoted(run.settings, run.rows) or _explanation(run, cause, rows)
+    if cause in ("rare_class", "scarce_class") and not remedy:  # It may not be the only trouble.
+        why = f"{why} {_memorised(run)}".strip()
     if cause == "noise" and ((memorised := _memorised(run)) or _trails(finding)):
         title, why = "No change clearly helps", f"{memorised} {why}".strip()
     if cause == "too_few_rows" and not too_few(run):  # Only the trials were left in doubt.

@@ -51,7 +51,10 @@ class Axis(NamedTuple):
         return [(self.share(value), self._written(value + 0.0)) for value in values]
 
     def _written(self, value: float) -> str:
-        return shown(value, self.stands_for) if self.stands_for else format(value, self.form)
+        if self.stands_for:
+            return shown(value, self.stands_for)
+        may_be_years = 1500 < self.low < self.high < 2500
+        return format(value, self.form.replace(",", "") if may_be_years else self.form)
 
 
 def _places(spots: Array) -> list[str]:

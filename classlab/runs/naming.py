@@ -32,6 +32,8 @@ def describe(name: str, settings: Settings, data_titles: dict[str, str]) -> str:
         return f"features {setting.spell(value)}" if value else "all features"
     if name == "balanced":
         return "equal class weights" if value else "no class weights"
+    if name == "kernel":
+        return f"the {setting.spell(value)} kernel"
     title = setting.brief
     if isinstance(value, bool):
         return title if value else f"{title}: off"

@@ -323,3 +323,11 @@ def test_a_convnet_on_pictures_with_learnt_features_gets_a_verdict(judge, worksp
     data = workspace.add_dataset(holds, mlcore.Dataset(X, y, ("dark", "light"), names, holds=holds))
     _, found = judge(Settings(data, model="convnet").but(epochs=2.0))
     assert found.evidence
+
+
+def test_a_stray_class_does_not_hide_that_noise_was_learnt(judge, workspace):
+    rng = np.random.default_rng(3)
+    y = np.r_[2, 2, 2, rng.integers(0, 2, 200)]
+    data = mlcore.Dataset(rng.normal(size=(len(y), 3)), y, tuple("abc"), tuple("xyz"))
+    _, verdict = judge(Settings(workspace.add_dataset("noise", data)).but(model="tree"))
+    assert verdict.id == "rare_class" and "learnt some of their noise" in verdict.sentence

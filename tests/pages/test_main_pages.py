@@ -157,6 +157,16 @@ def test_a_sweep_applies_its_best_value(visit):
     assert label == f"Apply λ {train(test, label).settings.lam:g}"
 
 
+@pytest.mark.parametrize(("data", "kept"), [("iris", True), ("wine", False)])
+def test_a_reload_brings_back_a_sweep_of_the_same_settings(visit, data, kept):
+    test = visit("train", data="iris")
+    test.session_state.train_tab = "Sweep"
+    press(test.run(), "Sweep λ").session_state.sweep.job.wait()
+    reloaded = visit("train", data=data)
+    reloaded.session_state.train_tab = "Sweep"
+    assert any(button.label.startswith("Apply") for button in reloaded.run().button) == kept
+
+
 def test_a_sweep_never_sees_the_held_out_rows(visit, iris, monkeypatch):
     seen = []
     monkeypatch.setattr(sweeps, "sweep", lambda what, settings, data, _: seen.append(data.X))

@@ -27,6 +27,21 @@ class Sweep(NamedTuple):
     settings: Settings
     planned: int  # How many values it will try.
     job: Job[sweeps.Trial]
+    viewers: list[session.Presence]  # It goes on while any of these tabs is open.
+
+
+class _Latest:
+    """A workspace's last sweep."""
+
+    sweep: Sweep | None = None
+
+
+def resume() -> None:
+    """After a reload, take up the last sweep again, if it is about the settings in place."""
+    sweep = session.workspace().in_memory(_Latest).sweep
+    if "sweep" not in st.session_state and sweep and _applies(sweep):
+        sweep.viewers.append(session.Presence())
+        st.session_state.sweep = sweep
 
 
 def tab() -> None:
@@ -75,8 +90,10 @@ def _start(what: str) -> None:
     def work(job: Job[sweeps.Trial]) -> None:
         sweeps.in_pool(job, what, settings, experiment.prepare(settings, workspace), planned)
 
-    job = Job(work, session.Presence(), session.visitor())
-    st.session_state.sweep = Sweep(what, settings, planned, job)
+    viewers = [session.Presence()]
+    job = Job(work, lambda: any(present() for present in viewers), session.visitor())
+    sweep = Sweep(what, settings, planned, job, viewers)
+    st.session_state.sweep = workspace.in_memory(_Latest).sweep = sweep
 
 
 def _applies(sweep: Sweep) -> bool:
