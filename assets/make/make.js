@@ -1,6 +1,6 @@
 // Make. One request is in flight at a time, and the next carries all that has been done meanwhile,
 // with the camera's newest frame. So the answer is never more than one request behind.
-const POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000; // Milliseconds.
+const POLL = 100, SHORTEST_FRAME = 33, NOTICE_TIME = 8000, NOTICED = 700; // Milliseconds.
 const SLOW = ["Deliver", "Take"], LONG_PATIENCE = 30_000; // Asking again too soon would only hold these up.
 const LINK = "#project=";
 const randomName = () => Math.random().toString(36).slice(2);
@@ -12,6 +12,7 @@ function start(root) {
   let actions = [], last = { project: "" }, probe = null, offered = null, delivery = null;
   let live = false, afterReply = [], beat, fading; // The first two are about the request in flight.
   const hasUnsaved = () => delivery || [...actions, ...(line.asked?.actions ?? [])].some((action) => action.do !== "Open");
+  const isRenaming = () => all(root, 'input[data-change^="rename"]:focus').some((box) => box.value.trim() !== box.defaultValue);
   const isLive = () => make.view.camera && last.ready && !document.hidden && !recorder.isHeld();
 
   function compose() {
@@ -60,6 +61,8 @@ function start(root) {
   function act(name, more) {
     actions.push({ do: name, ...more });
     ask();
+    const { asked } = line; // An example has left its box by now, so say soon if it has not arrived.
+    if (name === "Add") setTimeout(() => asked && line.asked === asked && (root.dataset.overdue = true), NOTICED);
   }
   function look(changes) {
     Object.assign(make.view, changes);
@@ -110,7 +113,7 @@ function start(root) {
   watch(document, "visibilitychange", () => (recorder.end(), runCamera(), document.hidden || ask()));
   watch(window, "focus", ask); // Another window may have changed the project.
   watch(window, "hashchange", open);
-  watch(window, "beforeunload", (event) => hasUnsaved() && event.preventDefault());
+  watch(window, "beforeunload", (event) => (hasUnsaved() || isRenaming()) && event.preventDefault());
   watch(document, "keydown", make.shortcut);
   watch(document, "click", ({ target }) => line.leadsAway(target) && make.view.camera && film(false));
   // This also fires when the component leaves the page, by whatever way.

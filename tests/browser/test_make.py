@@ -72,3 +72,13 @@ def test_from_recording_a_video_to_the_live_answer(browser, visit):
     press(page, "Open in Train")
     expect(page.get_by_role("button", name="Train", exact=True)).to_be_visible()
     assert page.evaluate("filming()") == 0
+
+
+def test_a_name_that_is_still_being_typed_holds_up_a_reload(visit):
+    page = visit("make")
+    asks = "!window.dispatchEvent(new Event('beforeunload', { cancelable: true }))"
+    box = page.locator('[data-change="renameClass"]').first
+    box.fill("glad")
+    assert page.evaluate(asks)
+    box.press("Enter")
+    page.wait_for_function(f"!({asks})")

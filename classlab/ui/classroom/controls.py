@@ -138,7 +138,8 @@ def _change_prompts(teacher: Teacher) -> None:
 
 def _start(teacher: Teacher, has_typed_prompts: Callable[[], bool]) -> None:
     addresses, last = network.addresses(), teacher.room.state.host
-    resumed = teacher.interrupted and last in addresses
+    # A trial on this computer alone must not leave the next class with an address that no phone has.
+    resumed = last in addresses and (teacher.interrupted or last != network.LOOPBACK)
     st.selectbox(
         "Address for phones",
         addresses,
