@@ -66,9 +66,11 @@ def _class_level(entries: list[Entry]) -> Iterator[Entry]:
 
 def _is_section(entry: Entry) -> bool:
     """Whether it holds rival answers, under names such as tom.py and not as ex3.py or v2.py."""
-    inside = [e for e in entries_of(entry.files) if tasks_of(e.files)] if entry.is_folder else []
-    titled = any(platforms.TITLE.search(e.stem) or re.search(r"\d", e.stem) for e in inside)
-    return not titled and are_versions(e.files for e in inside)
+    inside = entries_of(file for file in entry.files if file.suffix) if entry.is_folder else []
+    stems = [e.stem.casefold() for e in inside]
+    titled = any(platforms.TITLE.search(stem) or re.search(r"\d", stem) for stem in stems)
+    alike = len({stem[:3] for stem in stems}) == 1  # Such as tom.py, tom.ipynb and tom_old.py.
+    return not (titled or alike) and are_versions(e.files for e in inside)
 
 
 def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:

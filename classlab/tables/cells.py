@@ -49,7 +49,8 @@ def read_column(name: str, cells: Any, mark: str = ".") -> Column:
         _as_school_classes(column) or _plain(column, mark) or as_dates(column) or as_times(column)
     )
     column = tidy or _untidy(column, mark, split_name(name)[1])
-    if not tidy and len(column.words) and STOPWATCH.fullmatch(column.words[0].as_py().strip()):
+    words = column.words[:FEW_TIMES].to_pylist() if len(column.words) and not tidy else []
+    if len(column.present) and any(STOPWATCH.fullmatch(word.strip()) for word in words):
         column = as_times(column, known=True) or column  # The first are all under a minute.
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
@@ -88,7 +89,7 @@ def as_times(column: Column, known: bool = False) -> Column | None:
         if few or np.isnan(read_times(first)).mean() >= 0.5:
             return None
     encoded = column.cells.combine_chunks().dictionary_encode()
-    hours = read_times(encoded.dictionary.to_pylist())
+    hours = read_times(encoded.dictionary.to_pylist(), known=True)
     return None if np.isnan(hours).all() else replace(_spread(column, encoded, hours), clock=True)
 
 

@@ -17,24 +17,23 @@ SPOKEN = re.compile(  # 3 mins 6 secs, or 5h 26m
 )
 
 
-def read_times(texts: list[str]) -> Array:
-    """Each text's hours, or NaN. All are NaN where 59:30 stands beside 1:02:10, and is minutes."""
+def read_times(texts: list[str], known: bool = False) -> Array:
+    """Each text's hours, or NaN. All are NaN where 59:30 stands beside 1:02:10, and is minutes.
+
+    Alone, 5 min or 9h is a number with a unit, unless the texts are `known` to be times.
+    """
     if any(STOPWATCH.fullmatch(text.strip()) for text in texts):
         # Beside 1:03.18, both 58.20 and 1:05 end in seconds too.
         return np.array([_in_hours(SECONDS.fullmatch(text.strip())) for text in texts])
     spoken = [SPOKEN.fullmatch(text.strip()) for text in texts]
-    if any(time and time.groups().count(None) < 2 for time in spoken):  # 5 min alone is a number.
-        return np.array([_in_hours(time) for time in spoken])
     found = [TIME.fullmatch(text.strip()) for text in texts]
-    if any(found):  # Beside 8h30, 9h is a time. Alone, it is a number with a unit.
-        found = [
-            time or TIME.fullmatch(re.sub("h$", "h00", text.strip()))
-            for time, text in zip(found, texts, strict=True)
-        ]
     times = list(filter(None, found))
+    if not (known or times or any(time.groups().count(None) < 2 for time in filter(None, spoken))):
+        return np.full(len(texts), np.nan)
     if any(time[3] for time in times) and any(int(t[1]) > 24 and not t[3] for t in times):
         return np.full(len(texts), np.nan)
-    return np.array([_hours(time) if time else np.nan for time in found])
+    pairs = zip(found, spoken, strict=True)
+    return np.array([_hours(time) if time else _in_hours(words) for time, words in pairs])
 
 
 def ends_in_seconds(text: str) -> bool:

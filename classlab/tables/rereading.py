@@ -95,17 +95,16 @@ def _timed(column: Column, trained: Notation) -> Column:
         return column
     if not timed:
         seconds = replace(column, numbers=column.numbers / 3600, clock=True)
-        if (
-            trained.high < SPRINT
-            and len(column.present)
-            and not trained.is_far(seconds.present).any()
-        ):
+        plain = len(column.present) and not column.units
+        if plain and trained.high < SPRINT and not trained.is_far(seconds.present).any():
             return seconds
         cell = next(filter(str.strip, column.texts()))
         raise Refusal(
             f"{quoted([column.name])} must hold times such as {as_time(trained.high)}, as in "
             f"training, and not {quoted([cell])}."
         )
+    if not any(":" in cell for cell in column.texts(200)):  # 8h15 and 5 mins name their units.
+        return timed
     has_seconds = any(map(ends_in_seconds, column.cells.unique().to_pylist()))
     other = replace(timed, numbers=timed.numbers * 60 if has_seconds else timed.numbers / 60)
     fitting = (one for one in (timed, other) if trained.is_far(one.present).mean() <= 0.5)

@@ -30,6 +30,10 @@ EXPORTS = {
         {"one/ex3.py": OLD, "one/ex3_final.py": NEW, "two/v1.py": OLD, "two/v2.py": NEW},
         [("one", ["new", "old"]), ("two", ["new", "old"])],
     ),
+    "Students who keep versions under their own names": (
+        {"one/one_old.py": OLD, "one/one.py": NEW, "two/two_old.py": OLD, "two/two.py": NEW},
+        [("one", ["new", "old"]), ("two", ["new", "old"])],
+    ),
     "A copy is nobody's name": (
         {"my_ex3 - Copy.py": OLD, "two.py": NEW},
         [("my_ex3 - Copy", ["old"]), ("two", ["new"])],

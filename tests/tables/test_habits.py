@@ -416,3 +416,15 @@ def test_a_markdown_table_and_a_portals_answer():
     portal = b'{"ok": true, "result": {"records": [{"x": 1, "kind": "a"}, {"x": 2, "kind": "b"}]}}'
     for content in (markdown, portal):
         assert tables.read(content)["x"].numbers.tolist() == [1, 2]
+
+
+def test_a_new_duration_in_whole_minutes(dataset):
+    model = trained_on(dataset, *([f"{m} mins {s} secs" for s in range(1, 30)] for m in (0, 5)))
+    assert tables.predict(model, b"v\n5 mins\n").labels == ["high"]
+    assert tables.predict(model, b"v\n20 secs\n").labels == ["low"]
+
+
+@pytest.mark.parametrize("cell", ["{} mins 6 secs", "Room {} east", "{} to 9 years"])
+def test_spaces_in_every_row_do_not_overrule_the_commas(cell):
+    rows = [f"{cell.format(i)},{'ab'[i % 2]}" for i in range(9)]
+    assert tables.read("\n".join(["what,label", *rows]).encode()).names == ["what", "label"]

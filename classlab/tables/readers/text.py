@@ -100,6 +100,8 @@ def _separator(content: bytes) -> str:
     # Commas turn up inside cells more often than the others do, so they lose a close contest.
     best = max(fits, key=lambda s: fits[s].regular + fits[s].numeric / 2 - (s == ",") / 20)
     width, regular, numeric = fits[best]
+    if best == "," and regular == 1 and re.search(rb"\D,|,\D", start.lstrip().splitlines()[0]):
+        return best  # Even the names are split by commas, so the spaces are those of "5 min".
     if best == "," or not numeric:  # They may be decimal commas, or part of a text.
         better = spaces.numeric > 0.95 > numeric and spaces.regular >= regular - (best == ",") / 10
     else:  # Tabs may be doubled, to line columns up.

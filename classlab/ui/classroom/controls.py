@@ -138,7 +138,7 @@ def _change_prompts(teacher: Teacher) -> None:
 
 def _start(teacher: Teacher, has_typed_prompts: Callable[[], bool]) -> None:
     addresses, last = network.addresses(), teacher.room.state.host
-    # A trial on this computer alone must not leave the next class with an address that no phone has.
+    # A trial on this computer alone must not leave the next class out of the phones' reach.
     resumed = last in addresses and (teacher.interrupted or last != network.LOOPBACK)
     st.selectbox(
         "Address for phones",
