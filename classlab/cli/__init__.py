@@ -42,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except KeyboardInterrupt:
         return INTERRUPTED_STATUS
+    except BrokenPipeError:  # Whatever read the output, such as `head`, has seen enough.
+        return 1
     except OSError as error:
         say(f"{error.filename}: {error.strerror}" if error.filename else str(error), aside=True)
         return 1

@@ -28,13 +28,22 @@ class Predictions:
         answered = [column[label] for label in self.labels]
         return self.probabilities[range(len(answered)), answered].tolist()
 
-    def to_csv(self) -> bytes:
-        """The file's own rows and columns, with the answers to their right."""
+    def to_csv(self, like_file: bool = False) -> bytes:
+        """The file's own rows and columns, with the answers to their right.
+
+        With `like_file`, a file of semicolons keeps them, and its decimal commas, so that the
+        spreadsheet that saved it can open it.
+        """
         added = ["prediction", "probability", *(f"P({name})" for name in self.classes)]
         added += ["warning"] * bool(self.warnings)
         *own, row = unique_names([*self.table.names, "row"])
         header = unique_names([row, *own, *added])
-        return to_csv(header, self._rows(len(header)))
+        rows = self._rows(len(header))
+        if not (like_file and self.table.separator == ";"):
+            return to_csv(header, rows)
+        mark = self.table.mark or ","
+        marked = ([str(v).replace(".", mark) if type(v) is float else v for v in r] for r in rows)
+        return to_csv(header, marked, ";")
 
     def _rows(self, width: int) -> Iterator[list[Any]]:
         numbers, P = self.table.row_numbers.tolist(), self.probabilities.round(6).tolist()

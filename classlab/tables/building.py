@@ -58,6 +58,8 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     if unlabelled := int(np.isnan(codes).sum()):
         rows = ~np.isnan(codes)
         notes.append(f"Left out {count(unlabelled, 'row')} with no label.")
+        if not np.isnan(codes[0]) and unlabelled == len(codes) - len(classes) > len(classes):
+            notes.append("Each class is named only once: fill its name down beside all its rows.")
     y = codes[rows].astype(np.intp)
     for why, names in _grouped(decisions).items():
         notes.append(f"Left out {quoted(names, 10)}: {why}.")

@@ -1,6 +1,7 @@
 """A whole column of cells, read as numbers, dates or words."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from classlab.tables.clock import STOPWATCH, read_times
 from classlab.tables.dates import SHAPE, read_dates
 from classlab.tables.numerals import (
+    CHOICES,
     GAPS,
     GRADE,
     HALFWAY,
@@ -24,6 +26,7 @@ from classlab.tables.numerals import (
     SCHOOL_CLASS,
     STYLES,
     TOP_GRADE,
+    own_mark,
 )
 from classlab.tables.table import BLANKS, Column
 from classlab.tables.units import CURRENCY, is_unit, split_name, standard
@@ -45,6 +48,7 @@ TIDYING = [  # The characters that call for a rewrite, its pattern, and what it 
 def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     """A column from an Arrow array of text. `mark` is the table's decimal mark."""
     column = Column(name, np.empty(0), pa.chunked_array(cells))
+    mark = own_mark(column) or mark
     tidy = (
         _as_school_classes(column) or _plain(column, mark) or as_dates(column) or as_times(column)
     )
@@ -139,7 +143,7 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
     encoded = column.cells.combine_chunks().dictionary_encode()
     typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
     shapes = dict.fromkeys("\n".join(typed.to_pylist()).translate(SHAPE).split("\n"))
-    if not any(map(NUMBER_FIRST.match, shapes)):  # All is plainly text.
+    if not any(map(NUMBER_FIRST.match, shapes)) or (not known and _are_choices(shapes)):
         return _spread(column, encoded, np.full(len(typed), np.nan))
     # Arrow compiles a pattern anew in each call, which is most of the work for a short column.
     text, limited = pc.replace_substring(typed, "−", "-"), np.zeros(len(typed), bool)
@@ -174,6 +178,10 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
         units=tuple(filter(None, [*signs, *units])) or column.units,
         limits=tuple(typed.filter(limited).to_pylist()),
     )
+
+
+def _are_choices(shapes: Collection[str]) -> bool:
+    return any(re.match(CHOICES, shape) for shape in shapes) and not any("000" in s for s in shapes)
 
 
 def _unit_is_implied(measures: Any, units: set[str], mark: str) -> bool:

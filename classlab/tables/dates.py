@@ -52,6 +52,7 @@ FORMS = [  # They match a date's shape, in which every digit is 0.
         rf"{_NAME}[ -](?P<year>0000)",
     )
 ]
+DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[-/.] ?(\d\d?)[-/.]")  # In either order.
 SHAPE = str.maketrans("123456789", "0" * 9)  # Many different cells have few shapes.
 EXCEL_EPOCH = 25569  # A spreadsheet's serial number for 1 January 1970.
 GENERATION = 30 * 365  # Days. The ways to count a date differ by 70 years or more.

@@ -1,11 +1,12 @@
 """The text in a new file's cells: which known category it is, or why the model cannot use it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from classlab.tables.clock import read_times
+from classlab.tables.dates import DAY_AND_MONTH
 from classlab.tables.table import BLANKS, Column
 from classlab.tables.wording import quoted
 from mlcore.arrays import Array
@@ -17,7 +18,7 @@ TRUE = ("1", "true", "yes", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "
 FALSE = ("0", "false", "no", "falsch", "faux", "falso", "onwaar", "ложь")
 YES, NO = ("y", "ja", "oui", "sí", "si", "sim"), ("n", "nein", "nee", "non", "não")
 TRUTHS = dict.fromkeys(TRUE + YES, True) | dict.fromkeys(FALSE + NO, False)
-DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[-/.] ?(\d\d?)[-/.]")
+TICKS = (*TRUE, *YES, "x", "✓", "✔")
 
 
 def category_codes(column: Column, known: tuple[str, ...], notes: list[str]) -> Array:
@@ -38,17 +39,32 @@ def category_places(texts: Sequence[str], known: Sequence[str]) -> Array:
     unpadded = {text.lstrip("0"): k for k, text in enumerate(known) if text.isdecimal()}
     truths = [TRUTHS.get(text.casefold()) for text in known]
     is_flag = len(known) == 2 and set(truths) == {True, False}
+    is_tick = len(known) == 1 and known[0].casefold() in TICKS
+    slots = _time_slots(texts, known)
     places = []
     for text in texts:
         place: float | None = find(text)
         if place is None and text in BLANKS:
             place = np.nan
+        elif place is None and is_tick and text.casefold() in (*TICKS, *FALSE, *NO):
+            place = 0 if text.casefold() in TICKS else np.nan
+        elif place is None and text in slots:
+            place = slots[text]
         elif place is None and is_flag and text.casefold() in TRUTHS:
             place = truths.index(TRUTHS[text.casefold()])
         elif place is None and (place := unpadded.get(text.lstrip("0"))) is None:
             place = len(known)
         places.append(place)
     return np.array(places, float)
+
+
+def _time_slots(texts: Sequence[str], known: Sequence[str]) -> dict[str, int]:
+    """A sheet's 08:00:00 is a text file's 8:00."""
+    if len(known) > FEW or np.isnan(slots := read_times(list(known))).all():
+        return {}
+    places = {hours: k for k, hours in enumerate(slots.tolist())}
+    times = zip(texts, read_times(list(texts)).tolist(), strict=True)
+    return {text: places[hours] for text, hours in times if hours in places}
 
 
 def unseen_values(

@@ -19,6 +19,7 @@ MINUS = r"^–([\d.,])"  # Word processors turn the hyphen into a dash.
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 NOTHING = r"^[$€£¥] *-$|^- *[$€£¥]$"  # Excel's accounting format shows 0 so.
+CHOICES = r"^\d\d?(,\d\d?){2,}$"  # A survey's ticked answers. Beside 1,2,4, 1,2 is no number.
 GRADE, TOP_GRADE = r"^\d\d?-$", 10  # Where no number is larger, 2- is a little less than a 2.
 MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
 SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.
@@ -66,19 +67,40 @@ def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str
     needed = [fits[0] for column in found for _, fits in column if len(fits) == 1]
     if needed:
         return max(".,", key=lambda mark: (needed.count(mark), mark == usual)), set(needed)
-    mark = "."
-    for column in found:
-        numbers = [cell for cell, fits in column if fits]
-        plain = [int(text) for text in map(_bare, numbers) if re.fullmatch("[0-9]{1,3}", text)]
-        marked = [m for cell in numbers if (m := re.search(r"(\d+)([.,])\d", cell))]
-        if marked and plain and median(plain) > HALFWAY * median(int(m[1]) for m in marked):
-            return OTHER[marked[0][2]], set()
-        # Only a small price, such as that of petrol, has three decimals.
-        if any(len(m[1]) > 1 and set(re.findall(CURRENCY, m.string)) - {"%"} for m in marked):
-            return OTHER[marked[0][2]], set()
-        if any(m[2] == "," for m in marked):
-            mark = usual
-    return mark, set()
+    numbers = [[cell for cell, fits in column if fits] for column in found]
+    if shown := next(filter(None, map(mark_by_size, numbers)), ""):
+        return shown, set()
+    has_comma = any(re.search(r"\d,\d", cell) for column in numbers for cell in column)
+    return usual if has_comma else ".", set()
+
+
+def mark_by_size(numbers: list[str]) -> str:
+    """The decimal mark, where a column's cells show that the one in 2.952 parts its thousands."""
+    plain = _under_1000(numbers)
+    if not (marked := [m for cell in numbers if (m := re.search(r"(\d+)([.,])\d", cell))]):
+        return ""
+    leading = [int(m[1]) for m in marked]
+    larger = plain and median(plain) > min(HALFWAY * median(leading), max(100, 2 * max(leading)))
+    # Only a small price, such as that of petrol, has three decimals.
+    amount = any(len(m[1]) > 1 and set(re.findall(CURRENCY, m.string)) - {"%"} for m in marked)
+    return OTHER[marked[0][2]] if larger or amount else ""
+
+
+def own_mark(column: Column) -> str:
+    """A column's `mark_by_size`, if it rests on money or on more cells than a slip would give."""
+    if not in_doubt(column):
+        return ""
+    numbers = list(filter(marks, column.texts(200)))
+    marked = {cell for cell in numbers if re.search(r"\d[.,]\d", cell)}
+    money = any(set(re.findall(CURRENCY, cell)) - {"%"} for cell in marked)
+    several = len(marked) > 2 and len(set(_under_1000(numbers))) > 1
+    return mark_by_size(numbers) if money or several else ""
+
+
+def _under_1000(numbers: list[str]) -> list[int]:
+    """The whole numbers that need no mark, without codes such as 999."""
+    bare = (_bare(cell) for cell in numbers if cell.strip() not in ("99", "999"))
+    return [int(text) for text in bare if re.fullmatch("[0-9]{1,3}", text)]
 
 
 def in_doubt(column: Column) -> str:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from classlab.tables.clock import as_time
-from classlab.tables.dates import CALENDAR, as_date
+from classlab.tables.dates import CALENDAR, DAY_AND_MONTH, as_date
 from classlab.tables.numerals import in_doubt
 from classlab.tables.table import BLANKS, Column, Table
 from classlab.tables.wording import count, quoted
@@ -15,6 +15,11 @@ from mlcore.data import letter_case
 FEW_BANDS = 10  # So few values such as "18-24" or "2nd" are meant as categories.
 JUDGED_CELLS = 1000
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
+ISO_DATE = re.compile(r"\d{4}-\d\d-(\d\d)")
+HALF_CONVERTED = (
+    "only the dates up to the 12th are real dates, and the rest are text. A spreadsheet has "
+    "probably swapped their day and month: check them."
+)
 OUT_OF = re.compile(r" *[\d.,]+ ?/ ?\d+ *")  # A mark, such as 7/10.
 
 
@@ -75,6 +80,7 @@ def as_read(columns: list[Column]) -> list[str]:
             differs = column.cells is not None and not cell.startswith(day)
             example = f", and {quoted([cell])} is {day}" * differs
             notes.append(f"The dates in {name} are counted in days since 1970{example}.")
+            notes += [f"In {name}, {HALF_CONVERTED}"] * _is_half_converted(column)
         elif column.clock and len(column.present):
             row = int(np.isnan(column.numbers).argmin())
             cell, value = column.texts(row + 1)[row], column.numbers[row]
@@ -83,6 +89,14 @@ def as_read(columns: list[Column]) -> list[str]:
             value = shown(column.numbers[column.texts(200).index(cell)])
             doubts.append(f"In {name}, {quoted([cell])} is read as {value or 'missing'}.")
     return notes + doubts
+
+
+def _is_half_converted(column: Column) -> bool:
+    """A spreadsheet that expects the other order converts 3/4/24, and leaves 13/4/24 as text."""
+    texts = set(column.texts(JUDGED_CELLS))
+    days = [int(found[1]) for text in texts if (found := ISO_DATE.match(text))]
+    left = [found.groups() for text in texts if (found := DAY_AND_MONTH.match(text))]
+    return min(len(days), len(left)) > 2 and max(days) <= 12 < min(max(map(int, p)) for p in left)
 
 
 def wild_cells(columns: list[Column], row_numbers: Array) -> list[str]:

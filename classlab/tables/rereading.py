@@ -64,8 +64,8 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     check_units(column.name, readings[0].units, trained.unit)
     if readings[0].in_shares and trained.counts_percent:
         readings = [replace(one, numbers=one.numbers * 100) for one in readings]
-    fitting = (one for one in readings if trained.is_far(one.present).sum() <= len(one.present) / 2)
-    return next(fitting, readings[0])
+    best = min(readings, key=lambda one: trained.is_far(one.present).sum())
+    return best if trained.is_far(best.present).sum() <= len(best.present) / 2 else readings[0]
 
 
 def _dated(column: Column, trained: Notation) -> Column:

@@ -10,10 +10,10 @@ FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
 
-def to_csv(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> bytes:
+def to_csv(header: Iterable[Any], rows: Iterable[Iterable[Any]], separator: str = ",") -> bytes:
     """UTF-8, with the mark that Excel needs to know it. None and NaN become empty cells."""
     text = StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, delimiter=separator)
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")

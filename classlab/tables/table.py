@@ -20,6 +20,7 @@ from mlcore.data.wild_cells import CODES, tame_range
 FAILED_FORMULAS = ("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 UNKNOWNS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
 BLANKS = UNKNOWNS + FAILED_FORMULAS
+ABSENT = re.compile(r"(?i) *(abs|absente?|ausente|ill|sick|exempt|excused|krank|fehlt)\.? *")
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 
@@ -102,7 +103,9 @@ class Column:
             return False
         share = len(self.words) / (len(self.words) + len(self.present))
         if self.whole and len(self.distinct_numbers) <= 10:  # Such as 0, 1, 2 and "3+".
-            return share <= 0.01
+            words = self.words[:1000].unique().to_pylist()
+            excused = len(self.distinct_numbers) > 2 and all(map(ABSENT.fullmatch, words))
+            return share <= (0.5 if excused else 0.01)
         return share <= 0.1 or (share <= 0.5 and len(self.words.unique()) <= 3)
 
     @property

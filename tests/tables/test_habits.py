@@ -412,7 +412,7 @@ def test_a_class_average_with_a_result_is_no_pupil():
 
 
 def test_a_markdown_table_and_a_portals_answer():
-    markdown = b"| x | kind |\n|---:|---|\n| 1 | a |\n| 2 | b |\n"
+    markdown = b"| x | kind |\n|---:|:--|\n| 1 | a |\n| 2 | b |\n"
     portal = b'{"ok": true, "result": {"records": [{"x": 1, "kind": "a"}, {"x": 2, "kind": "b"}]}}'
     for content in (markdown, portal):
         assert tables.read(content)["x"].numbers.tolist() == [1, 2]
@@ -428,3 +428,55 @@ def test_a_new_duration_in_whole_minutes(dataset):
 def test_spaces_in_every_row_do_not_overrule_the_commas(cell):
     rows = [f"{cell.format(i)},{'ab'[i % 2]}" for i in range(9)]
     assert tables.read("\n".join(["what,label", *rows]).encode()).names == ["what", "label"]
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ('v,n\n$619,"1,2"\n"$2,812","1,3"\n$540,2', [619, 2812, 540]),
+        ("v;n\n950 €;2.3\n1.170 €;1.7\n400 €;3.0", [950, 1170, 400]),
+        (
+            "v;n\n154;7.45\n14.060;8.15\n2.300;7.50\n8.114;8.05\n98;8.00",
+            [154, 14060, 2300, 8114, 98],
+        ),
+        ("v,n\n1.234,0.5\n2.345,1\n3.456,2\n999,3\n99,4", [1.234, 2.345, 3.456, 999, 99]),
+        ("v,n\n250,0.5\n1.125,0.25\n100,1.5", [250, 1.125, 100]),
+        ('v,n\n"1,2",7\n"1,2,4",8\n3,9', [np.nan] * 3),
+    ],
+)
+def test_a_columns_own_cells_outweigh_the_tables_decimal_mark(text, numbers):
+    assert tables.read(text.encode())["v"].numbers == pytest.approx(numbers, nan_ok=True)
+
+
+def test_a_new_amount_is_read_as_it_fits_the_training_range(dataset):
+    model = trained_on(dataset, range(400, 800, 20), range(1000, 1900, 40))
+    assert tables.predict(model, b"v;n\n450;2.3\n1.650;2.3\n").labels == ["low", "high"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "new"),
+    [("08:00:00", "14:00:00", ["8:00", "2:00 pm"]), ("", "1", ["0", "x"])],
+)
+def test_a_time_slot_or_a_tick_in_another_spelling(dataset, low, high, new):
+    model = trained_on(dataset, [low] * 9, [high] * 9)
+    answers = tables.predict(model, "\n".join(["v,n", *(f"{v},7" for v in new)]).encode())
+    assert answers.labels == ["low", "high"] and "never saw" not in str(answers.warnings)
+
+
+def test_an_absent_pupil_leaves_a_small_classs_marks_as_numbers():
+    marks = ["12", "15", "absent", "9", "12", "18"]
+    assert tables.read("\n".join(["v,n", *(f"{v},7" for v in marks)]).encode())["v"].numeric
+
+
+def test_a_spreadsheets_habits_get_a_hint(dataset):
+    days = ["2024-03-04", "13/04/2024", "2024-05-04", "21/04/2024", "2024-11-04", "30/04/2024"] * 2
+    rows = [f"{day},{ {0: 'a', 6: 'b'}.get(i, '') }" for i, day in enumerate(days)]
+    notes = dataset("\n".join(["day,label", *rows]))[1]
+    assert "swapped their day and month" in notes and "fill its name down" in notes
+
+
+def test_answers_can_keep_a_files_semicolons_and_decimal_commas(dataset):
+    answers = tables.predict(trained_on(dataset, range(9), range(20, 29)), b"v;n\n1,5;a.b\n")
+    *_, line = answers.to_csv(like_file=True).decode().splitlines()
+    assert line.startswith("2;1,5;a.b;low;0,")
+    assert b'2,"1,5",a.b,low,0.' in answers.to_csv()

@@ -19,7 +19,7 @@ MARK_SCHEME = re.compile(
 )
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 YEAR = re.compile(r"(18|19|20)\d\d")
-NOTHING = re.compile("|:?-{3,}:?")  # An empty cell, or the rule under a name in Markdown.
+NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
 DIGITS = re.compile(r"\d+")
 
 

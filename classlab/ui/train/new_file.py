@@ -37,7 +37,7 @@ def panel(model: Any) -> None:
     answers = source.kept(STORE, f"{key}_answers", table, lambda: predictions.answer(model, table))
     with row:
         title = f"Download {count(len(answers.labels), 'prediction')} as CSV"
-        show.download(title, answers.to_csv, "predictions.csv")
+        show.download(title, partial(answers.to_csv, like_file=True), "predictions.csv")
     _warnings(answers)
     st.html(_first_rows(answers))
     if answers.notes:
