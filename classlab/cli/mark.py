@@ -6,6 +6,7 @@ from pathlib import Path
 from classlab.cli.check import add_exercise_option
 from classlab.cli.output import progress, say
 from classlab.marking import saving, submissions, unpacking
+from classlab.marking.entries import Submission
 from classlab.marking.marks import mark_all
 from classlab.marking.supervising import Limits
 from mlcore.refusal import Refusal
@@ -61,8 +62,15 @@ def run(args: Namespace) -> int:
     say(*(f"What was there before is now {path}." for path in saved.earlier))
     if left_out:
         say(f"Left out, as no student's work: {', '.join(left_out)}.")
-    if noted := [f"  {m.submission.student}: {' '.join(m.notes)}" for m in marks if m.notes]:
+    if noted := [f"  {_who(m.submission, found)}: {' '.join(m.notes)}" for m in marks if m.notes]:
         say("", "To look at:", *noted)
     if mistakes := saving.mistake_lines(marks)[:MISTAKES_SHOWN]:
         say("", "The commonest mistakes:", *(f"  {line}" for line in mistakes))
     return 0
+
+
+def _who(one: Submission, everyone: list[Submission]) -> str:
+    """Their name, and what tells them from others who have it."""
+    if sum(other.student == one.student for other in everyone) == 1:
+        return one.student
+    return f"{one.student} ({one.id or ', '.join(one.sources)})"

@@ -1,5 +1,6 @@
 """A student's functions that count for no task, and the open tasks that they may still answer."""
 
+import ast
 from collections.abc import Iterator
 
 from classlab.exercise.examiner import Examiner
@@ -30,11 +31,21 @@ def strays(examiner: Examiner) -> dict[str, Function]:
 def reasons(examiner: Examiner) -> dict[str, str]:
     """For each task that has no function, but seems to be done all the same, where."""
     tasks = {task.name: task for task in examiner.exercise.tasks if not task.part_of}
-    return {
+    return dict(_nested(examiner)) | {
         task: REASON.format(name, tasks[task].how_to_write)
         for task, name in [*_by_traces(examiner), *_by_parameters(examiner)]
         if task in tasks and not examiner.of(task)
     }
+
+
+def _nested(examiner: Examiner) -> Iterator[tuple[str, str]]:
+    """An open task whose function is indented, and so lies inside the one above it."""
+    tasks = {t.name for t in examiner.exercise.tasks if not (t.part_of or examiner.of(t.name))}
+    statements = (statement for script in examiner.work.scripts for statement in script.body)
+    for outer in (node for node in statements if isinstance(node, ast.FunctionDef)):
+        for inner in outer.body:
+            if isinstance(inner, ast.FunctionDef) and inner.name in tasks:
+                yield inner.name, f"It is defined inside {outer.name}, so it cannot be tried."
 
 
 def _by_parameters(examiner: Examiner) -> Iterator[tuple[str, str]]:

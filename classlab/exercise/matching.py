@@ -52,7 +52,8 @@ def judge(attempt: Attempt, most: int) -> Verdict:
 def _without_answer(task: Task, outcome: Outcome) -> Verdict:
     if not outcome.crash:
         kind = type(outcome.result).__name__
-        return Verdict(Status.WRONG, (), [f"It returns a {kind}, not an array of numbers."])
+        what = "For some inputs it returns None" if outcome.is_nothing else f"It returns a {kind}"
+        return Verdict(Status.WRONG, (), [f"{what}, where numbers are expected."])
     sizes = SIZES.search(str(outcome.crash.error))
     one_apart = sizes and np.ptp([int(n) for n in sizes.groups() if n]) == 1
     mistake = task.misfit(str(outcome.crash.error))

@@ -26,8 +26,8 @@ class Mistake(Enum):
     HALVED_MEAN = "There is an extra 1/2 on the mean. That belongs to linear regression's cost."
     NO_PENALTY = "The regularisation is missing: lam makes no difference."
     WEAK_PENALTY = (
-        "A large lam does not shrink the weights enough. Is it left out, divided by m twice, or "
-        "passed where 1 / lam is meant?"
+        "The weights stay too large under a large lam. Is lam left out, divided by m twice, or "
+        "passed where 1 / lam is meant? Targets of -1 and 1, in place of 0 and 1, do this too."
     )
     SMALL_LAMBDA = (
         "It is right for a large lam, but not for one below 1. Use lam as it is given, unrounded."
@@ -152,7 +152,7 @@ class Mistake(Enum):
     SAME_START = "Units start with the same weights, so they can never differ. Draw every weight."
     ONE_SIDED_START = "The weights all have one sign. Draw them between -epsilon and epsilon."
     LARGE_START = "The weights start so large that the sigmoids are flat. Keep them near 0."
-    OTHER_RANGE = "The weights do not spread from -0.12 to 0.12, as the starter asks."
+    OTHER_RANGE = "The weights do not spread evenly from -0.12 to 0.12, as the starter asks."
     PATTERNED_START = "The weights repeat, or follow a pattern. Draw each one at random."
     LABELS_SEEN = "It is wrong when some label does not occur in y. Take K from Theta2."
     NO_BIAS_COLUMN = "The bias's column is missing. The shape is (outputs, inputs + 1)."

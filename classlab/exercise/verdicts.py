@@ -1,6 +1,8 @@
 """Give each task its verdict, from the findings on a student's functions."""
 
 from dataclasses import replace
+from inspect import ismodule
+from pathlib import Path
 
 import numpy as np
 
@@ -8,7 +10,7 @@ from classlab.exercise import choosing, leftovers
 from classlab.exercise.report import Report, Status, Verdict
 from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work
+from classlab.exercise.work import Work, home
 
 WORST_FIRST = (Status.WRONG, Status.WAITING, Status.RIGHT, Status.SKIPPED)
 
@@ -24,7 +26,19 @@ def mark(exercise: Exercise, work: Work) -> Report:
         verdicts[name] = Verdict(Status.SKIPPED, (), [reason], blocked=True)
     trouble = "\n".join(work.errors)
     unchecked, strays = list(leftovers.unchecked(examiner)), list(leftovers.strays(examiner))
-    return Report(verdicts, trouble, unchecked, work.notes, exercise.number, strays=strays)
+    report = Report(verdicts, trouble, unchecked, work.notes, exercise.number, strays=strays)
+    lent = {found.candidate.task.name for found in examiner.findings if _is_borrowed(found)}
+    report.borrowed = [name for name in verdicts if name in lent and verdicts[name].works]
+    return report
+
+
+def _is_borrowed(found: Finding) -> bool:
+    reach = found.candidate.reach
+    used = [found.candidate.function, *(names.get(name) for names, name in reach.names)]
+    modules = (v.__name__ if ismodule(v) else getattr(v, "__module__", "") for v in used)
+    return reach.mentions("sklearn.*") or any(
+        str(module).startswith("sklearn") for module in modules
+    )
 
 
 def _verdict(task: Task, findings: list[Finding]) -> Verdict:
@@ -34,7 +48,11 @@ def _verdict(task: Task, findings: list[Finding]) -> Verdict:
         return Verdict(Status.SKIPPED)
     worst = min(own, key=_gravity).verdict
     names = dict.fromkeys(f.candidate.name for f in own if f.verdict.status == worst.status)
-    return replace(worst, functions=tuple(names))
+    files = [str(home(f.candidate.function).get("__file__", "")) for f in own]
+    faulty = {Path(file).name for file, f in zip(files, own, strict=True) if f.verdict is worst}
+    where = [f"This is the one in {name}." for name in faulty if name and len(set(files)) > 1]
+    details = worst.details + where * (worst.status == Status.WRONG)
+    return replace(worst, details=details, functions=tuple(names))
 
 
 def _gravity(found: Finding) -> tuple[bool, bool, int]:

@@ -17,6 +17,7 @@ class Entry:
 
     name: str
     files: list[Handed]  # With paths from inside it. A lone file's is empty.
+    section: str = ""  # The folder, such as 9A, that it shared with other students.
 
     @property
     def is_folder(self) -> bool:

@@ -91,8 +91,10 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
     """What the teacher should know before trusting the mark."""
     blocked = report.by_hand
     strays = report.strays if report.written < len(report.verdicts) and not blocked else []
+    borrowed = [name for name in report.borrowed if name in report.verdicts]
     remarks = {
-        "Some of its code has a syntax error, and could not be read.": report.trouble,
+        "Some of its code could not be read, as after a syntax error.": report.trouble,
+        f"scikit-learn does the work of {', '.join(borrowed)}, and the marks are given.": borrowed,
         "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
         f"Look by hand at {', '.join(strays)}, which fit no task and earned nothing.": strays,

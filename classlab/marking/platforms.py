@@ -32,7 +32,9 @@ TITLE = re.compile(
 SUBMITTED, DRAFTS = "Submitted files", "Working files"
 VERSION = re.compile(r"Vers\w+ (\d{1,3})")
 # The end of ex3-1.py and ex3 (1).py. Canvas may put a UUID there in place of the number.
-COPY = re.compile(r"((-| ?\()(?P<number>\d{1,2})\)?|-\w{8}(-\w{4}){3}-\w{12})(?=\.\w+$|$)")
+COPY_MARK = r"-\w{8}(?:-\w{4}){3}-\w{12}|(?:-| ?\()(\d{1,2})\)?"
+COPY = re.compile(rf"(?:{COPY_MARK})(?=\.\w+$|$)")
+SECTION = re.compile(r"\d\d? ?[a-z]\d?|(section|period|class|set|klasse)\b.{1,5}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Label:
     attempt: str = ""  # Later ones sort last.
     late: bool = False
     receipt: bool = False
+    renumbers: bool = False  # Whether the platform adds -1 to a name that it has had before.
 
 
 def labelled(names: Collection[str]) -> dict[str, Label]:
@@ -74,7 +77,11 @@ def _canvas(names: Collection[str]) -> dict[str, Label]:
         return {}
     return {
         found[0]: Label(
-            found["name"] or found["id"], found["id"], found["file"], late=bool(found["late"])
+            found["name"] or found["id"],
+            found["id"],
+            found["file"],
+            late=bool(found["late"]),
+            renumbers=True,
         )
         for found in matches
     }

@@ -1,33 +1,42 @@
 """Of work that a student handed in more than once, keep the last."""
 
+import re
 from collections import defaultdict
 
 from classlab.marking import platforms
 from classlab.marking.entries import Submission, are_versions, entries_of
-from classlab.marking.platforms import COPY
+from classlab.marking.platforms import COPY_MARK
 from classlab.marking.unpacking import Handed
 
 MOST_COPIES = 100  # A copy with no number came after all those with one.
+COPIES = re.compile(rf"(?:{COPY_MARK})+(?=\.\w+$|$)")
 
 
-def keep_last_copies(submission: Submission) -> None:
-    """A platform calls a file that is handed in again ex3-1.py, which an import would not find."""
-    copies = defaultdict(list)
+def keep_last_copies(submission: Submission, renumbered: bool) -> None:
+    """A platform that has `renumbered` calls a file that is handed in again ex3-1.py.
+
+    Any other number, as in ex3 (1).py, is the student's own, and does not show which is later.
+    """
+    copies, code = defaultdict(list), b"\n".join(file.content for file in submission.code)
     for entry in entries_of(submission.files):
-        copies[COPY.sub("", entry.name)].append(entry)
+        copies[COPIES.sub("", entry.name)].append(entry)
     submission.files = []
     for name, entries in copies.items():
-        entries.sort(key=lambda entry: _copy_number(entry.name))
-        if len(entries) > 1 and not are_versions(entry.files for entry in entries):
+        entries.sort(key=lambda entry: _copy_numbers(entry.name))
+        in_order = renumbered and len({entry.name.count("(") for entry in entries}) == 1
+        if len(entries) > 1 and not (in_order and are_versions(entry.files for entry in entries)):
             submission.files += [file for entry in entries for file in entry.under(entry.name)]
             continue
-        submission.files += entries[-1].under(name)
+        module = re.escape(name.partition(".")[0]).encode(errors="replace")
+        imported = re.search(rb"(import|from|,) *%b\b" % module, code)  # By its first name.
+        submission.files += entries[-1].under(name if imported else entries[-1].name)
         if len(entries) > 1:
             submission.notes.append(f"Of {len(entries)} copies, {entries[-1].name} was marked.")
 
 
-def _copy_number(name: str) -> int:
-    return int(copy["number"] or MOST_COPIES) if (copy := COPY.search(name)) else 0
+def _copy_numbers(name: str) -> list[int]:
+    end = COPIES.search(name)
+    return [int(n or MOST_COPIES) for n in re.findall(COPY_MARK, end[0] if end else "")]
 
 
 def keep_last_version(submission: Submission) -> None:

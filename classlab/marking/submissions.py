@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from classlab.marking import platforms
@@ -51,14 +52,20 @@ def _is_work(entry: Entry) -> bool:
 def _class_level(entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with any folder or zip that wraps a class replaced by what it holds."""
     alone = sum(map(_is_work, entries)) == 1
-    sections = all(map(_is_section, filter(_is_work, entries)))
+    work = list(filter(_is_work, entries))
+    sections = any(map(_is_section, work)) and all(
+        _is_section(entry) or platforms.SECTION.fullmatch(entry.stem) for entry in work
+    )
     for entry in entries:
         if entry.is_folder and not platforms.labelled([entry.name]):
             inside = list(_class_level(entries_of(entry.files)))
             students = {label.id for label in platforms.labelled([e.name for e in inside]).values()}
             rivals = overlap(e.files for e in inside if not platforms.VERSION.fullmatch(e.name))
             teams = any(platforms.SUBMITTED in file.path for file in entry.under(entry.name))
-            if sections or len(students) > (not alone) or (alone and (rivals or teams)):
+            if sections and not alone:
+                yield from (replace(e, section=entry.stem) for e in inside)
+                continue
+            if len(students) > (not alone) or (alone and (rivals or teams)):
                 yield from inside
                 continue
         yield entry
@@ -91,7 +98,7 @@ def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
                 submission.student, submission.id = receipt["name"], receipt["id"]
         elif label.attempt == counted:
             submission.files += entry.under(label.file or entry.name * (not entry.is_folder))
-    keep_last_copies(submission)
+    keep_last_copies(submission, label.renumbers)
     return submission
 
 
@@ -102,10 +109,10 @@ def _by_name(unlabelled: Iterable[Entry]) -> Iterator[Submission]:
     named = defaultdict(list)
     for entry in entries:
         if entry.stem in dashed:
-            named[dashed[entry.stem][0]].append(entry)
+            named[dashed[entry.stem][0], entry.section].append(entry)
         else:
-            yield Submission(entry.stem, "", entry.under(entry.name), [entry.name])
-    for student, theirs in named.items():
+            yield Submission(entry.stem, entry.section, entry.under(entry.name), [entry.name])
+    for (student, section), theirs in named.items():
         rivals = [
             e for e in theirs if any(overlap([e.files, o.files]) for o in theirs if o is not e)
         ]
@@ -115,7 +122,7 @@ def _by_name(unlabelled: Iterable[Entry]) -> Iterator[Submission]:
             files = [
                 file for e, title in zip(group, titles, strict=True) for file in e.under(title)
             ]
-            yield Submission(student, "", files, [entry.name for entry in group])
+            yield Submission(student, section, files, [entry.name for entry in group])
 
 
 def _tell_apart(submissions: list[Submission]) -> None:

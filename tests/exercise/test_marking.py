@@ -67,7 +67,7 @@ CLASSES = {
             "okoben_4023_text.html": "",
             "_4024_9004_ex3.py": CODE,
         },
-        [("4024", ["ex3.py"]), ("liana", ["ex3.py", "utils.py"]), ("liana", ["part-1.py", "part-2.py"]), ("okoben", [])],
+        [("4024", ["ex3.py"]), ("liana", ["ex3-1.py", "utils-2.py"]), ("liana", ["part-1.py", "part-2.py"]), ("okoben", [])],
     ),
     "Blackboard": (
         {

@@ -34,6 +34,19 @@ EXPORTS = {
         {"one/one_old.py": OLD, "one/one.py": NEW, "two/two_old.py": OLD, "two/two.py": NEW},
         [("one", ["new", "old"]), ("two", ["new", "old"])],
     ),
+    "A section of one": (
+        {"9A/one.py": OLD, "9A/two.py": NEW, "9B/six.py": NEW},
+        [("one", ["old"]), ("six", ["new"]), ("two", ["new"])],
+    ),
+    "A student's own copy is not taken for the later": (
+        {MOODLE(ONE, 71, "ex3.py"): NEW, MOODLE(ONE, 71, "ex3 (1).py"): OLD,
+         "two_4022_9001_ex3.py": NEW, "two_4022_9002_ex3 (1).py": OLD, "six_4023_9003_ex3.py": NEW},
+        [("six", ["new"]), (ONE, ["new", "old"]), ("two", ["new", "old"])],
+    ),
+    "Canvas, where the name itself ends in a number": (
+        {"one_4021_9001_homework-4.py": OLD, "one_4021_9104_homework-4-1.py": NEW, "two_4022_9003_homework-4.py": NEW},
+        [("one", ["new"]), ("two", ["new"])],
+    ),
     "A copy is nobody's name": (
         {"my_ex3 - Copy.py": OLD, "two.py": NEW},
         [("my_ex3 - Copy", ["old"]), ("two", ["new"])],
@@ -136,3 +149,18 @@ def test_each_student_gets_one_row(tmp_path, monkeypatch, platform, names):
     found, _ = submissions.by_student(unpacking.read(tmp_path / "class.zip"))
     rows = [(s.student, sorted(f.content.split()[-1].decode() for f in s.code)) for s in found]
     assert rows == expected
+
+
+def test_namesakes_keep_their_sections_and_files_their_names(tmp_path):
+    files = {f"{section}/{name}.py": NEW for section in ("9A", "9B") for name in ("one", "two")}
+    (tmp_path / "a.zip").write_bytes(zipped(files))
+    found, _ = submissions.by_student(unpacking.read(tmp_path / "a.zip"))
+    assert [(s.student, s.id, s.notes) for s in found[:2]] == [("one", "9A", []), ("one", "9B", [])]
+    files = {
+        "one_4021_9001_sheet-4.py": "import tools",
+        "one_4021_9002_tools-1.py": NEW,
+        "two_4022_9003_a.py": NEW,
+    }
+    (tmp_path / "b.zip").write_bytes(zipped(files))
+    found, _ = submissions.by_student(unpacking.read(tmp_path / "b.zip"))
+    assert [file.path for file in found[0].code] == [("sheet-4.py",), ("tools.py",)]

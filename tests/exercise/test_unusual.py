@@ -191,3 +191,24 @@ def precision(y, predicted):
 """
     verdict = hand_in(source=source, name="my_ex4.py").verdicts["precision"]
     assert verdict.status == status and said in verdict.details[0]
+
+
+def test_borrowed_and_indented_functions_are_pointed_out(hand_in):
+    source = """
+from sklearn.metrics import precision_score as precision
+def sigmoid(z):
+    return 1 / (1 + 2.718281828 ** -z)
+    def recall(y, predicted):
+        return 1
+"""
+    report = hand_in(source=source, name="my_ex4.py")
+    assert report.borrowed == ["precision"] and report.by_hand == ["recall"]
+    assert "inside sigmoid" in str(report)
+
+
+def test_of_two_files_the_faulty_one_is_named(tmp_path):
+    for name, sign in (("first.py", "-"), ("second.py", "")):
+        (tmp_path / name).write_text(
+            f"import numpy as np\ndef sigmoid(z): return 1 / (1 + np.exp({sign}z))"
+        )
+    assert "This is the one in second.py." in check(tmp_path).verdicts["sigmoid"].details
