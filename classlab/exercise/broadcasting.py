@@ -6,6 +6,9 @@ import numpy as np
 
 from classlab.exercise.conventions import Attempt
 
+# Comparisons are left out, since students broadcast those on purpose, as in y[:, None] == labels.
+ARITHMETIC = (np.add, np.subtract, np.multiply, np.divide)
+
 
 def broadcasts(attempt: Attempt) -> bool:
     """Whether a column ever meets a row of the same length, element by element."""
@@ -13,7 +16,7 @@ def broadcasts(attempt: Attempt) -> bool:
 
     class Watched(np.ndarray):
         def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **more: Any) -> Any:
-            if method == "__call__" and ufunc.signature is None:
+            if method == "__call__" and ufunc in ARITHMETIC:
                 shapes = {np.shape(value) for value in inputs}
                 met.extend(
                     k for k in self.shape if k > 1 and (k, 1) in shapes and shapes & {(k,), (1, k)}

@@ -48,6 +48,8 @@ class Importer:
     def own(
         self, name: str, names: dict[str, Any], wanted: Sequence[str] = (), level: int = 0
     ) -> ModuleType | None:
+        if name == "numpy":  # Work that was saved as numpy.py does not mean itself.
+            return None
         here, parts = Path(names.get("__file__", "")).parent, name.split(".")
         roots = [here.parents[level - 2]] if level > 1 else [here, *self.added]
         roots += [here.parent] if self.folder or len(parts) > 1 else []

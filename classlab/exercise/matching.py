@@ -27,12 +27,12 @@ def judge(attempt: Attempt, most: int) -> Verdict:
     if first.is_nothing:
         return Verdict(Status.WRONG, (Mistake.NO_RETURN,))
     if first.answer is None and not (most and first.crash and not task.judge):
-        return _without_answer(task, first)
+        return _without_answer(task, attempt.cases[0], first)
     verdict = task.judge(attempt) if task.judge else _compare(attempt, most)
     if verdict.status == Status.RIGHT or (most and not task.judge):
-        failed = next((o for o in attempt.outcomes() if o.answer is None), None)
-        if failed:
-            unanswered = _without_answer(task, failed)
+        pairs = zip(attempt.cases, attempt.outcomes(), strict=True)
+        if failed := next((pair for pair in pairs if pair[1].answer is None), None):
+            unanswered = _without_answer(task, *failed)
             return Verdict(
                 Status.WRONG, verdict.mistakes or unanswered.mistakes, unanswered.details
             )
@@ -49,11 +49,13 @@ def judge(attempt: Attempt, most: int) -> Verdict:
     return verdict
 
 
-def _without_answer(task: Task, outcome: Outcome) -> Verdict:
+def _without_answer(task: Task, case: Values, outcome: Outcome) -> Verdict:
     if not outcome.crash:
-        kind = type(outcome.result).__name__
-        what = "For some inputs it returns None" if outcome.is_nothing else f"It returns a {kind}"
-        return Verdict(Status.WRONG, (), [f"{what}, where numbers are expected."])
+        result = outcome.result
+        lacks = isinstance(result, tuple) and any(part is None for part in result)
+        what = "None" if outcome.is_nothing or lacks else f"a {type(result).__name__}"
+        detail = f"With {_inputs(task, case)}\n  yours gives {what}, where numbers are expected."
+        return Verdict(Status.WRONG, (), [detail])
     sizes = SIZES.search(str(outcome.crash.error))
     one_apart = sizes and np.ptp([int(n) for n in sizes.groups() if n]) == 1
     mistake = task.misfit(str(outcome.crash.error))
@@ -91,13 +93,8 @@ def _explain(
 
 
 def contrast(task: Task, case: Values, theirs: Array) -> str:
-    """The inputs, their answer and the right one. Large inputs are given by their shapes."""
-    ours = expected(task, case)
-    inputs = ", ".join(
-        f"{name} = {brief(value)}" if np.size(value) <= 10 else f"{name} of shape {value.shape}"
-        for name, value in case.items()
-        if name in task.parameters
-    )
+    """The inputs, their answer and the right one."""
+    ours, inputs = expected(task, case), _inputs(task, case)
     if theirs.shape != ours.shape:
         return f"With {inputs}\n  yours has shape {theirs.shape}\n  it should have {ours.shape}"
     if ours.size > 10:
@@ -106,6 +103,15 @@ def contrast(task: Task, case: Values, theirs: Array) -> str:
         place = "from position" if ours.ndim == 1 else "at row"
         inputs, theirs, ours = f"{inputs}, {place} {first}", theirs[rows], ours[rows]
     return f"With {inputs}\n  yours gives  {brief(theirs)}\n  it should be {brief(ours)}"
+
+
+def _inputs(task: Task, case: Values) -> str:
+    """Large ones are given by their shapes."""
+    return ", ".join(
+        f"{name} = {brief(value)}" if np.size(value) <= 10 else f"{name} of shape {value.shape}"
+        for name, value in case.items()
+        if name in task.parameters
+    )
 
 
 def brief(values: Any) -> str:

@@ -111,7 +111,8 @@ class Mistake(Enum):
     )
     ASCENT = "This is gradient ascent: each step raises the cost. Subtract the gradient."
     ONE_UNTRAINED = (
-        "One classifier is never trained. range(1, num_labels) stops before the last label."
+        "Some classifier has not learnt its own label. Does the loop take in both the first and "
+        "the last label, and is each trained on y == label?"
     )
     UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
     ONE_STEP = "Training stops after its first step, before lam has any effect. Let it go on."
@@ -224,5 +225,5 @@ class Mistake(Enum):
     )
     ROWS_LEFT_OUT = "It is right for a few rows, but not for many. Does it use only the first ones?"
     SPECIAL_CASE = "It is right for ordinary inputs, but not for this one. Try it by hand."
-    NO_RETURN = "It returns nothing. Is the return missing?"
+    NO_RETURN = "It returns nothing. Is the return missing, or is its result never set?"
     SIGNATURE = "Its parameters are not those of the starter file."

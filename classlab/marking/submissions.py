@@ -52,23 +52,29 @@ def _is_work(entry: Entry) -> bool:
 def _class_level(entries: list[Entry]) -> Iterator[Entry]:
     """The entries, with any folder or zip that wraps a class replaced by what it holds."""
     alone = sum(map(_is_work, entries)) == 1
-    work = list(filter(_is_work, entries))
-    sections = any(map(_is_section, work)) and all(
-        _is_section(entry) or platforms.SECTION.fullmatch(entry.stem) for entry in work
-    )
+    sections = _sections([entry for entry in entries if entry.is_folder])
     for entry in entries:
         if entry.is_folder and not platforms.labelled([entry.name]):
             inside = list(_class_level(entries_of(entry.files)))
             students = {label.id for label in platforms.labelled([e.name for e in inside]).values()}
             rivals = overlap(e.files for e in inside if not platforms.VERSION.fullmatch(e.name))
             teams = any(platforms.SUBMITTED in file.path for file in entry.under(entry.name))
-            if sections and not alone:
+            if entry.name in sections and not alone:
                 yield from (replace(e, section=entry.stem) for e in inside)
                 continue
             if len(students) > (not alone) or (alone and (rivals or teams)):
                 yield from inside
                 continue
         yield entry
+
+
+def _sections(folders: list[Entry]) -> set[str]:
+    """The folders that several students share, known by names such as 9A or by what they hold."""
+    named = [folder for folder in folders if platforms.SECTION.fullmatch(folder.stem)]
+    shared = any(are_versions(e.files for e in entries_of(folder.files)) for folder in named)
+    alike = list(filter(_is_section, folders))
+    most = len(alike) > 1 and 2 * len(alike) > len(folders)
+    return {folder.name for folder in named * shared + alike * most}
 
 
 def _is_section(entry: Entry) -> bool:

@@ -34,6 +34,14 @@ EXPORTS = {
         {"one/one_old.py": OLD, "one/one.py": NEW, "two/two_old.py": OLD, "two/two.py": NEW},
         [("one", ["new", "old"]), ("two", ["new", "old"])],
     ),
+    "Sections beside a late answer and a note": (
+        {"9A/s1.py": OLD, "9A/s2.py": NEW, "Period 2/s3.py": NEW, "late/ex3.py": OLD, "notes.txt": ""},
+        [("late", ["old"]), ("notes", []), ("s1", ["old"]), ("s2", ["new"]), ("s3", ["new"])],
+    ),
+    "Sections of any name": (
+        {"Monday/one.py": OLD, "Monday/two.py": NEW, "Friday/six.py": NEW, "Friday/ten.py": OLD, "late.py": NEW},
+        [("late", ["new"]), ("one", ["old"]), ("six", ["new"]), ("ten", ["old"]), ("two", ["new"])],
+    ),
     "A section of one": (
         {"9A/one.py": OLD, "9A/two.py": NEW, "9B/six.py": NEW},
         [("one", ["old"]), ("six", ["new"]), ("two", ["new"])],

@@ -78,7 +78,7 @@ if __name__ == "__main__":
     [
         ("raise SystemExit", "exits the program"),
         ("while True: pass", "still running"),
-        ("return 'done'", "returns a str"),
+        ("return 'done'", "gives a str"),
         ("return softmax(Z)", "RecursionError"),
     ],
 )

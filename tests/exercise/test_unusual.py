@@ -212,3 +212,31 @@ def test_of_two_files_the_faulty_one_is_named(tmp_path):
             f"import numpy as np\ndef sigmoid(z): return 1 / (1 + np.exp({sign}z))"
         )
     assert "This is the one in second.py." in check(tmp_path).verdicts["sigmoid"].details
+
+
+@pytest.mark.parametrize(
+    "fault", [("(X, wanted, lam)", "(X, wanted, 0.1)"), ("y == k + 1", "y != k + 1")]
+)
+def test_faulty_training_does_not_excuse_a_prediction_that_is_off_by_one(hand_in, fault):
+    verdicts = hand_in(fault, FROM_ZERO[1]).verdicts
+    assert verdicts["one_vs_all"].status == Status.WRONG
+    assert verdicts["predict_one_vs_all"].mistakes == (Mistake.OFF_BY_ONE,)
+    agreed = hand_in(
+        ("(X, wanted, lam)", "(X, wanted, 0.1)"), ("y == k + 1", "y % 10 == k"), FROM_ZERO[1]
+    )
+    assert agreed.verdicts["predict_one_vs_all"].works
+
+
+def test_a_comparison_that_is_broadcast_on_purpose_is_not_blamed(hand_in):
+    source = """
+import numpy as np
+def impurity(y):
+    return 0.9 - np.sum((y[:, None] == y).mean(axis=0)) / len(y)
+"""
+    verdict = hand_in(source=source, name="my_ex4.py").verdicts["impurity"]
+    assert verdict.status == Status.WRONG and Mistake.BROADCAST not in verdict.mistakes
+
+
+def test_whole_weights_are_named_and_a_file_may_be_called_numpy(hand_in):
+    report = hand_in(("X.shape[1]))", "X.shape[1]), int)"), name="numpy.py")
+    assert report.count(Status.RIGHT) == 7 and "dtype=float" in str(report)

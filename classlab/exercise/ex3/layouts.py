@@ -72,11 +72,25 @@ def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Ev
             faults = {"predict_one_vs_all": [h for habits in faults.values() for h in habits]}
     for found in (trainer, reader):
         made = tuple(habit.mistake for habit in faults.get(found.candidate.task.name, []))
-        if made and len(working) == 2:
+        misread = H.READS_ZERO_FIRST in faults.get(found.candidate.task.name, [])
+        if made and (len(working) == 2 or (misread and found in working and _in_order(trainer))):
             detail = "Training and predicting do not agree about this."
             found.verdict = Verdict(Status.WRONG, made, [detail])
         elif found.verdict.mistakes:
             found.verdict.mistakes = tuple(dict.fromkeys(found.verdict.mistakes + made))
+
+
+def _in_order(trainer: Finding) -> bool:
+    """Whether row 0 is plainly for label 1, and so on, whatever else is wrong with the training."""
+    case, all_theta = trainer.attempt.cases[0], trainer.attempt.first.answer
+    X, y, K = case["X"], case["y"], case["num_labels"]
+    if all_theta is None or all_theta.shape != (K, X.shape[1] + 1):
+        return False
+    scores = (
+        np.array([X[y == label].mean(axis=0) for label in range(1, K + 1)]) @ all_theta[:, 1:].T
+    )
+    ends = scores.argmax(axis=0), scores.argmin(axis=0)  # The sign may be flipped.
+    return any(np.mean(labels == np.arange(K)) > 0.5 for labels in ends)
 
 
 def _disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[str, list[Habit]]:

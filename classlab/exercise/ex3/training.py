@@ -70,6 +70,9 @@ def _malformed(all_theta: Array, case: Values) -> Verdict | None:
         return Verdict(Status.WRONG, known.get(all_theta.shape, ()), [f"{detail}, not {shape}."])
     if not np.isfinite(all_theta).all():
         return Verdict(Status.WRONG, (), ["all_theta holds NaN or infinity: training diverged."])
+    if np.ptp(all_theta[:, 1:]) > 1 and not np.any(all_theta % 1):
+        detail = "all_theta holds only whole numbers. Make it with dtype=float."
+        return Verdict(Status.WRONG, (), [detail])
     return None
 
 
