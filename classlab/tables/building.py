@@ -42,7 +42,9 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
         return table.saved, notes
     if table.footer:
         lines = [" ".join(row) for row in table.footer.values()]
-        where = "below" if min(table.footer) > table.row_numbers[-1] else "as summaries of"
+        where = (
+            "below" if min(table.footer) > table.row_numbers[-1] else "as titles or summaries in"
+        )
         notes.append(f"Skipped {where} the data: {quoted(lines)}.")
     if decisions.one_hot:
         notes.append(f"The 0-or-1 columns {quoted(decisions.one_hot)} are read as one label.")
@@ -88,14 +90,17 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
             values[:] = codes[rows]
         else:
             values[:] = checked_numbers(column, column.missing_code)[rows]
-    missing = np.array([np.count_nonzero(np.isnan(values)) for values in X])
+    missing = np.array(
+        [0 if c.is_tick else np.count_nonzero(np.isnan(v)) for c, v in zip(columns, X, strict=True)]
+    )
     if missing.any():
         gappy = [column.name for column, gaps in zip(columns, missing, strict=True) if gaps]
         notes.append(f"{count(missing.sum(), 'missing value')} in {quoted(gappy)}.")
     constant = [
         column.name
         for column, gaps in zip(columns, missing, strict=True)
-        if column.variety == 1 and not (gaps and decisions.uses[column.name] == TEXT)
+        if column.variety == 1
+        and not ((gaps or column.is_tick) and decisions.uses[column.name] == TEXT)
     ]
     if constant:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")

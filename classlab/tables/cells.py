@@ -12,7 +12,10 @@ import pyarrow.compute as pc
 from classlab.tables.clock import STOPWATCH, read_times
 from classlab.tables.dates import SHAPE, read_dates
 from classlab.tables.numerals import (
+    AND_OVER,
+    AS_TEXT,
     CHOICES,
+    FOOTNOTE,
     GAPS,
     GRADE,
     HALFWAY,
@@ -38,6 +41,8 @@ FEW_TIMES = 20  # So few, if they repeat, are categories: a timetable's slots, o
 SAME_UNIT = 1.5  # The closest of the usual units, a mile and a kilometre, differ by 1.6 times.
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
+    ("='", AS_TEXT, r"\1"),
+    ("[", FOOTNOTE, r"\1"),
     *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
     ("-–—−", NO_CENTS, r"\100"),
     ("–", MINUS, r"-\1"),
@@ -151,6 +156,9 @@ def _untidy(column: Column, mark: str, unit: str, known: bool = False) -> Column
     if re.search(LIMIT, written, re.MULTILINE):
         limited = np.asarray(pc.match_substring_regex(typed, LIMIT))
         text = pc.replace_substring_regex(text, LIMIT, "")
+    if "0+" in written:
+        limited = limited | np.asarray(pc.match_substring_regex(text, AND_OVER))
+        text = pc.replace_substring_regex(text, AND_OVER, r"\1")
     if signs := list(dict.fromkeys(re.findall(CURRENCY, written))):
         text = pc.replace_substring_regex(text, NOTHING, "0") if "-" in written else text
         text = pc.utf8_trim_whitespace(pc.replace_substring_regex(text, f"(?:{CURRENCY}) ?", ""))

@@ -10,7 +10,8 @@ import numpy as np
 from mlcore.arrays import Array
 
 DAY_FIRST = "day-first"
-ORDERS = (DAY_FIRST, "month-first")
+YEAR_FIRST = "year-first"  # As in 24-07-18. A year of four digits leaves no doubt.
+ORDERS = (DAY_FIRST, "month-first", YEAR_FIRST)
 EPOCH = datetime(1970, 1, 1)
 CALENDAR = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days + 0.9999  # Years 1 to 9999.
 MONTHS = [  # In English, French, German, Spanish, Italian, Portuguese and Dutch.
@@ -84,18 +85,26 @@ def read_dates(texts: list[str], order: str = "", near: float | None = None) -> 
     earliest = _earliest_year(short_years, near)
     days, mark = np.full((len(ORDERS), len(texts)), np.nan), ""
     for shape, form in forms.items():
-        days[:, shapes[shape]] = _days([texts[row] for row in shapes[shape]], form, earliest)
+        days[:, shapes[shape]] = _days([texts[row] for row in shapes[shape]], form, earliest, near)
         mark = mark or (form["mark"] if "first" in form.groupdict() else "")
     if not mark:
         return days[0], order or DAY_FIRST
-    preferred = order or (DAY_FIRST if mark == "." else "")
+    preferred = order or (YEAR_FIRST if _is_year_first(days) else DAY_FIRST if mark == "." else "")
 
     def misfit(k: int) -> tuple[int, bool, float]:
         known = days[k][~np.isnan(days[k])]
         return -len(known), ORDERS[k] != preferred, np.ptp(known) if len(known) else 0
 
-    best = min(range(len(ORDERS)), key=misfit)
+    best = min(range(len(ORDERS) - (preferred != YEAR_FIRST)), key=misfit)
     return days[best], ORDERS[best]
+
+
+def _is_year_first(days: Array) -> bool:
+    """Whether many dates fall in a few years with the year first, and else at random in decades."""
+    as_day, _, as_year = days[:, ~np.isnan(days[[0, 2]]).any(axis=0)]
+    if len(as_day) < 10 or len(set(np.sign(np.diff(as_day)))) == 1:  # A long series is in order.
+        return False
+    return bool(np.ptp(as_year) < min(np.ptp(as_day) / 4, 6 * 365) and np.ptp(as_day) > 20 * 365)
 
 
 def from_counts(numbers: Array, near: float) -> Array | None:
@@ -124,7 +133,7 @@ def _earliest_year(short_years: set[str], near: float | None) -> int:
     return 1900 + int(max(turns, key=lambda turn: (clear[turn], -abs(turn - USUAL_TURN))))
 
 
-def _days(texts: list[str], form: re.Match[str], earliest_year: int) -> Array:
+def _days(texts: list[str], form: re.Match[str], earliest_year: int, near: float | None) -> Array:
     """The days of texts that have one shape, in each of the ORDERS."""
     digits = np.array(texts).view(np.int32).reshape(len(texts), -1) - ord("0")
     parts = form.groupdict("")
@@ -141,8 +150,10 @@ def _days(texts: list[str], form: re.Match[str], earliest_year: int) -> Array:
         hour = hour % 12 + 12 * (parts["half"].lower() == "pm")
     real = (year > 0) & (hour < 24) & (minute < 60) & (second < 60)
     if "first" in parts:
-        day = np.array([number("first"), number("next")])
-        month = day[::-1]
+        first, middle, start = number("first"), number("next"), _earliest_year(set(), near)
+        last = number("year") * (len(parts["year"]) == 2)  # No month has a day 0.
+        day, month = np.array([first, middle, last]), np.array([middle, first, middle])
+        year = np.array([year, year, start + (first - start) % 100])
     else:
         day = number("day", 1)
         month = number("month", MONTH_NUMBERS.get(parts.get("name", "").lower(), 0))

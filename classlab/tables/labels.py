@@ -20,6 +20,7 @@ LIKELY = re.compile(
     r"|bestanden|[kc]lasse|clase|klasa|класс|метка|especie|espèce|etiqueta|类别|标签|ラベル"
     r"|.*\b(label|target)\b.*"
 )
+NAME_ONLY = re.compile("labels?|target|class|species|outcome|diagnosis|result|category")
 DESCRIPTIVE = re.compile(
     r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch"
     r"|section|period|room|teacher|cohort|geschlecht)\b"
@@ -37,6 +38,11 @@ NUMBERING = re.compile(
 def words(name: str) -> str:
     """The words of a name, whether it is written PassengerId, passenger_id or Passenger ID."""
     return " ".join(re.findall(r"[^\W_]+|[#№]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def is_named_as_label(name: str) -> bool:
+    """Whether a text is what people call a label's column, and is hardly one of its classes."""
+    return bool(NAME_ONLY.fullmatch(words(name)))
 
 
 def why_identifier(column: Column, outer: bool) -> str:

@@ -11,7 +11,22 @@ from classlab.tables.units import CURRENCY, is_unit
 # In a column of numbers, these all mean that there is none.
 GAPS = sorted(
     {blank.lower() for blank in BLANKS}
-    | {"none", "-", "--", "–", "—", ".", "..", "n.a.", "missing", "inf", "-inf", "+inf", "infinity"}
+    | {
+        "none",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "..",
+        ":",
+        "n.a.",
+        "missing",
+        "inf",
+        "-inf",
+        "+inf",
+        "infinity",
+    }
     | {"-infinity"}
 )
 NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 120.–
@@ -20,6 +35,9 @@ LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too li
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 NOTHING = r"^[$€£¥] *-$|^- *[$€£¥]$"  # Excel's accounting format shows 0 so.
 CHOICES = r"^\d\d?(,\d\d?){2,}$"  # A survey's ticked answers. Beside 1,2,4, 1,2 is no number.
+AS_TEXT = r"""^(?:="|')([1-9][\d.,]*|0(?:[.,]\d+)?)"?$"""  # So exports keep Excel from a number.
+FOOTNOTE = r"(\d)\[\w\w?\]$"  # As in Wikipedia's 39,111[1].
+AND_OVER = r"^(1[1-9]|[2-9]\d|\d{3,})\+$"  # 65+ is a limit, while 3+ is a category or a grade.
 GRADE, TOP_GRADE = r"^\d\d?-$", 10  # Where no number is larger, 2- is a little less than a 2.
 MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
 SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.

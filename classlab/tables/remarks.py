@@ -129,7 +129,8 @@ def two_scales(columns: list[Column]) -> list[str]:
         gap = int(np.diff(np.log(values)).argmax()) + 1
         small, large = np.median(values[:gap]), np.median(values[gap:])
         apart = values[gap] > 10 * values[gap - 1] and column.variety > FEW_BANDS
-        if apart and any(0.75 < large / small / factor < 1.33 for factor in (100, 1000)):
+        tight = values[gap - 1] < 100 * values[0] and values[-1] < 20 * values[gap]
+        if apart and tight and any(0.75 < large / small / factor < 1.33 for factor in (100, 1000)):
             notes.append(
                 f"{quoted([column.name])} may mix two units: some values are near {small:g}, and "
                 f"the rest near {large:g}. If so, convert them to one."

@@ -16,6 +16,7 @@ SPELLINGS = {
     **{"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "inr": "₹", "rs": "₹", "円": "¥"},
     **{"fr": "chf", "sfr": "chf", "pln": "zł", "czk": "kč", "brl": "r$"},
     **{"pct": "%", "percent": "%", "lbs": "lb", "kgs": "kg", "sec": "s", "hr": "h", "hrs": "h"},
+    **{f"{unit}s": unit for unit in ("year", "yr", "month", "week", "day", "point", "pt", "mark")},
 }
 MILLI = ("mW", "mWh", "mHz", "mPa", "mJ")  # With a capital M, each is a billion times as much.
 COMMON = re.compile(

@@ -380,6 +380,10 @@ def test_y_and_n_stand_for_yes_and_no(dataset):
         (["1.41", "150 cm", "1.62"], [1.41, np.nan, 1.62]),
         (["$ 5.00", " $   -  ", "-"], [5, 0, np.nan]),
         (["3 mins 36 secs", "1 hour 30 mins", "36 secs", "5h 15m"], [0.06, 1.5, 0.01, 5.25]),
+        (["'8", "'12", "'0"], [8, 12, 0]),
+        (["39.5[1]", ":", "40.5"], [39.5, np.nan, 40.5]),
+        (["1 year", "29 years"], [1, 29]),
+        (["21", "34", "45", "58", "60", "65+"], [21, 34, 45, 58, 60, 65]),
         (["5 min", "12 min"], [5, 12]),
         (["2 January 1970  12:00 PM"], [1.5]),
     ],
@@ -480,3 +484,15 @@ def test_answers_can_keep_a_files_semicolons_and_decimal_commas(dataset):
     *_, line = answers.to_csv(like_file=True).decode().splitlines()
     assert line.startswith("2;1,5;a.b;low;0,")
     assert b'2,"1,5",a.b,low,0.' in answers.to_csv()
+
+
+@pytest.mark.parametrize("form", ["%y-%m-%d", "%y/%m/%d", "%d/%m/%y"])
+def test_two_years_of_dates_with_short_years(form):
+    days = np.random.default_rng(2).integers(19358, 20089, 40).tolist()
+    texts = [(datetime(1970, 1, 1) + timedelta(day)).strftime(form) for day in days]
+    assert read_dates(texts)[0].tolist() == days
+
+
+def test_a_long_monthly_series_is_not_year_first():
+    texts = [f"15/{month:02}/{year:02}" for year in range(1, 25) for month in range(1, 13)]
+    assert read_dates(texts)[1] == "day-first"

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import numpy as np
 import pytest
 
 import mlcore
@@ -103,3 +104,52 @@ def test_a_doubtful_label_is_asked_for(last):
     table = tables.read("\n".join(["time,absences,note", *rows]).encode())
     decisions = tables.propose(table)
     assert decisions.label is None and "note" in decisions.candidates
+
+
+def pupils(count, seed=0, result=("fail", "pass")):
+    marks = np.random.default_rng(seed).integers(0, 21, (count, 3))
+    return [
+        f"K{seed}{chr(97 + i % 26)}{'x' * (i // 26)},{a},{b},{c},{result[int(a + b + c > 30)]}"
+        for i, (a, b, c) in enumerate(marks)
+    ]
+
+
+def read_lines(*lines):
+    return tables.read("\n".join(lines).encode())
+
+
+@pytest.mark.parametrize("first", ["Name", "Oppilas"])
+def test_a_last_column_with_no_name_does_not_shift_the_names(first):
+    with pytest.raises(mlcore.Refusal, match="4 names but the rows have 5"):
+        read_lines(f"{first},t1,t2,t3", *pupils(9))
+    table = read_lines('"t1","t2","t3","result"', *pupils(9))
+    assert table.names[1:] == ["t1", "t2", "t3", "result"] and "as in R" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    "header", ["Name,1.1,1.2,2.1,Outcome", "Who,4000,3500,3000,Ended", "Who,2,7,1,class"]
+)
+def test_numbers_as_names(header):
+    assert read_lines(header, *pupils(30)).names == header.split(",")
+
+
+@pytest.mark.parametrize("result", [("fail", "pass"), (0, 1)])
+@pytest.mark.parametrize("late", [1, 6])
+def test_pupils_below_the_average_are_kept(result, late):
+    early = pupils(40, 0, result)
+    means = np.mean([[int(v) for v in row.split(",")[1:4]] for row in early], axis=0).round(1)
+    lines = [*early, f"Average,{','.join(map(str, means))},", "", *pupils(late, 1, result)]
+    table = read_lines("Name,t1,t2,t3,result", *lines)
+    assert table.rows == 40 + late and "Average" not in table["Name"].texts()
+
+
+def test_a_divider_is_no_class_but_a_name_is_a_pupil():
+    rows = [",".join(row.split(",")[::-1]) for row in pupils(20)]
+    table = read_lines("result,t3,t2,t1,Name", "Class 7A,,,,", *rows[:9], "Class 7B,,,,", *rows[9:])
+    assert set(table["result"].texts()) == {"pass", "fail"}
+    assert read_lines("Name,t1,t2,t3,result", *pupils(9), "Away,,,,", *pupils(9, 1)).rows == 19
+
+
+def test_a_short_first_list_is_not_taken_for_a_title():
+    with pytest.raises(mlcore.Refusal, match="another order"):
+        read_lines("Name,t1,t2,t3,result", *pupils(2), "", "Name,t3,t1,t2,result", *pupils(9, 1))

@@ -14,7 +14,7 @@ from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
 from classlab.tables.readers.summaries import summary_rows
-from classlab.tables.readers.surroundings import footer_rows, rows_like, side_columns
+from classlab.tables.readers.surroundings import divider_rows, footer_rows, rows_like, side_columns
 from classlab.tables.table import Column, Table, unique_names
 from classlab.tables.units import is_unit
 from classlab.tables.wording import count, quoted
@@ -73,6 +73,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
             notes.append(f"Skipped {count(len(found), what)}.")
     _check_one_header(cells, typed, layout.start)
     footer = footer_rows(cells, np.flatnonzero(~drop), empty)
+    footer = divider_rows(cells, np.flatnonzero(~drop)) | footer
     drop[list(footer)] = True
     if drop.all():
         raise Refusal(NO_ROWS)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from statistics import median_high, multimode
 
+from classlab.tables.labels import is_named_as_label
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.units import is_unit
@@ -18,6 +19,7 @@ MARK_SCHEME = re.compile(
     re.IGNORECASE,
 )
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
+OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombre|sample")
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
 DIGITS = re.compile(r"\d+")
@@ -74,7 +76,7 @@ class Head:
         if wordy:
             order = wordy if first else wordy[::-1]
             best = max(order, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i)))
-            return next(i for i in wordy if self.rows[i] == self.rows[best])
+            return next(i for i in wordy if sorted(self.rows[i]) == sorted(self.rows[best]))
         if self.numeric:
             return self.full[0] if self._is_numbered(self.full[0]) else None
         at = max(self.full[:3], key=lambda i: filled(self.rows[i]) >= filled(self.body[-1]))
@@ -84,12 +86,11 @@ class Head:
         names = [self.rows[at][0].removeprefix("# "), *self.rows[at][1:]]
         if len(names) >= self.width or not any(any(row[len(names) :]) for row in self.body):
             return names
-        if len(names) == self.width - 1 and _distinct(self.below(at)):
+        rows = self.below(at)
+        is_even = all(len(row) == self.width == len(names) + 1 for row in rows[:-1] or rows)
+        if is_even and _distinct(rows) and not OF_ROWS.fullmatch(names[0]):
             return ["", *names]  # R writes no name above the row names.
-        raise Refusal(
-            f"The header has {len(names):,} names but the rows have {self.width:,} values: name "
-            "every column, and put quotes around any value that holds the separator."
-        )
+        raise too_few_names(len(names), self.width)
 
     def names_on_two_rows(self, i: int, so_far: Row) -> Row:
         """Names from row i and the next, if one row alone leaves some missing or repeated.
@@ -187,20 +188,24 @@ class Head:
         return first[:2] in (["0", "1"], ["1", "2"]) or _words(first) == len(first) > 2
 
     def _is_numbered(self, i: int) -> bool:
-        """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, years."""
+        """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, any series."""
         row, below = self.rows[i], self.below(i)
         values = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
         steps = {b - a for a, b in pairwise(values)}
         if self._names_years(i):
             return True
-        if not steps or min(steps) <= 0 or len(values) < self.width - 3 or self._repeats(i):
+        if self._repeats(i):
             return False
         words = [j for j, cell in enumerate(row) if is_word(cell)]
+        if any(is_named_as_label(row[j]) for j in words) and len(below) > 2:
+            return True
+        if not steps or min(steps) <= 0 <= max(steps) or len(values) < self.width - 3:
+            return False
         if steps == {1} and values[0] == 0 and "0" in row:
             whole = all(cell.isdecimal() for other in below for cell in other)
             return bool(words) or len(values) > 4 or (len(values) > 2 and not whole)
         few = any(len({tuple(r[j : j + 1]) for r in below}) <= len(below) / 4 for j in words)
-        return few and len(values) > (2 if all(map(float.is_integer, values)) else 5)
+        return few and len(values) > 2
 
     def _names_years(self, i: int) -> bool:
         """Whether a row's numbers are different years, above columns that hold other numbers."""
@@ -210,6 +215,13 @@ class Head:
         like_them = sum(bool(YEAR.fullmatch(cell)) for cell in below)
         enough = len(cells) > 1 or len(self._texts(i)) > 1
         return years and enough and like_them < len(below) / 5 and not self._repeats(i)
+
+
+def too_few_names(names: int, width: int) -> Refusal:
+    return Refusal(
+        f"The header has {names:,} names but the rows have {width:,} values: name every column, "
+        "and put quotes around any value that holds the separator."
+    )
 
 
 def _outer(width: int) -> list[int]:

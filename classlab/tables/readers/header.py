@@ -9,6 +9,7 @@ from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
 HEAD = 200  # Rows that are enough to judge by.
+ROW_NAMES = "The header is one name short, so the first column is taken for row names, as in R."
 NO_ROWS = "The file has column names but no rows of data."
 
 
@@ -39,6 +40,8 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
         names, naming = joined, above
     skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i not in naming]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
+    if at is not None and len(names) > len(head.rows[at]) and naming == [at]:
+        notes.append(ROW_NAMES)
     data = head.below(start - 1)[: max(1000 // max(len(head.numeric), 1), 1)]
     sample = ([row[j] for row in data if j < len(row)] for j in head.numeric)
     mark, needed = decimal_mark(sample, usual_mark)

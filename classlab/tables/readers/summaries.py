@@ -21,7 +21,41 @@ def summary_rows(columns: list[Column]) -> list[int]:
     texts = [column for column in columns if not column.numeric][:JUDGED]
     if not numbers or len(numbers[0].numbers) <= FEWEST:
         return []
-    return sorted({*_by_title(numbers, _titled(texts)), *_at_the_end(numbers)})
+    ending = _at_the_end(numbers)
+    late = _examples_among(ending, numbers, texts)
+    return sorted({*_by_title(numbers, _titled(texts)), *ending} - late)
+
+
+def _examples_among(ending: range, numbers: list[Column], texts: list[Column]) -> set[int]:
+    """The rows that were added below a summary, such as those of pupils who joined late."""
+    if len(ending) < 2:
+        return set()
+    X = np.array([column.numbers for column in numbers]).T
+    data = X[: ending.start]
+    whole, largest = (np.nan_to_num(data) % 1 == 0).all(axis=0), np.nanmax(abs(data), 0, initial=0)
+    known = [*_statistics(data), *_further_statistics(data)]
+
+    def is_example(i: int) -> bool:
+        for codes, values in (column.spellings for column in texts):
+            if values[codes[i]].lower() not in GAPS and codes[i] in codes[: ending.start]:
+                return True  # It has one of the data's categories.
+        odd = np.isnan(X[i]) | (abs(X[i]) > 2 * largest) | (whole & (X[i] % 1 > 0))
+        return not (odd.any() or _is_one_of(X[i], known, data, luck=np.inf))
+
+    return set(filter(is_example, ending[1:]))
+
+
+def _further_statistics(data: Array) -> list[Array]:
+    """Quartiles, range, variance and mode, which are too like examples to be sought alone."""
+
+    def of(values: Array) -> list[float]:
+        if len(values := values[~np.isnan(values)]) < 2:
+            return [np.nan] * 5
+        distinct, counts = np.unique(values, return_counts=True)
+        spreads = [*np.percentile(values, [25, 75]), np.ptp(values), values.var(ddof=1)]
+        return [*spreads, distinct[counts.argmax()]]
+
+    return list(np.array(list(map(of, data.T))).T)
 
 
 def _at_the_end(numbers: list[Column]) -> range:

@@ -25,6 +25,7 @@ AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it
     r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
 )
 LONGEST = 15  # Rows of a footer.
+MOST_DIVIDERS = 200
 
 
 def rows_like(cells: list[Any], row: Row) -> Array:
@@ -52,6 +53,23 @@ def side_columns(cells: list[Any], used: list[int], names: Row) -> list[int]:
     pairs = list(zip(heights, blocks, strict=True))
     main = max(pairs, key=lambda pair: pair[0] * len(pair[1]))[0]
     return [j for height, block in pairs if 0 < height < 0.75 * main for j in block]
+
+
+def divider_rows(cells: list[Any], rows: Array) -> dict[int, Row]:
+    """Those of `rows` that hold only a title such as "Class 7B", among numbers or categories."""
+    if len(cells) < 3:
+        return {}
+    lone = np.intersect1d(rows_like(cells[1:], [""] * (len(cells) - 1)), rows)
+    if not 0 < len(lone) <= min(len(rows) / 5, MOST_DIVIDERS):
+        return {}
+    others = cells[0].take(np.setdiff1d(rows, lone)[:200]).to_pylist()
+    if any(map(is_word, others)) and len(set(others)) > len(others) / 2:
+        return {}  # Among names, it is somebody who has no marks.
+    titles = zip(lone.tolist(), cells[0].take(lone).to_pylist(), strict=True)
+    blanks = [""] * (len(cells) - 1)
+    return {
+        i: [text.strip(), *blanks] for i, text in titles if is_word(text) and text not in others
+    }
 
 
 def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:

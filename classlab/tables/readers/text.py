@@ -15,8 +15,8 @@ from classlab.tables.limits import MOST_CELLS, check_cells, check_shape
 from classlab.tables.numerals import is_word
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
-from classlab.tables.readers.first_rows import Row
-from classlab.tables.readers.header import HEAD, Layout, find_layout
+from classlab.tables.readers.first_rows import Row, too_few_names
+from classlab.tables.readers.header import HEAD, ROW_NAMES, Layout, find_layout
 from classlab.tables.table import Table
 from mlcore.refusal import Refusal
 
@@ -53,6 +53,8 @@ def read_text(content: bytes, header: bool | None) -> Table:
     layout = find_layout(head, bool(declared) or header, "." if separator == "," else ",")
     if separator == " " and layout.width > max(map(len, head[layout.start :])):
         raise Refusal("The header has more names than the rows have values: quote any with spaces.")
+    if ROW_NAMES in layout.notes and separator in ",;" and not _is_by_r(content, head, layout):
+        raise too_few_names(layout.width - 1, layout.width)
     cells = _regular(content, separator, layout)
     cells = cells or columns_of(islice(_rows(content, separator), layout.start, None), layout)
     if b'"' in content:
@@ -61,6 +63,11 @@ def read_text(content: bytes, header: bool | None) -> Table:
     table.separator = separator
     orange.declare(table, declared)
     return table
+
+
+def _is_by_r(content: bytes, head: list[Row], layout: Layout) -> bool:
+    """R quotes its names or counts its rows. Otherwise it may be the last name that is missing."""
+    return content.lstrip().startswith(b'"') or head[layout.start][0] == "1"
 
 
 def _without_empty_end(content: bytes) -> bytes:

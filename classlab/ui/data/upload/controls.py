@@ -15,7 +15,13 @@ from mlcore.data.features import FILLS
 
 MARKS = {"Point: 1,234.5": ".", "Comma: 1.234,5": ","}
 CASES = {"Ignore it: Cat is cat": True, "Keep it: Aa is not AA": False}
-DATE_ORDERS = dict(zip(["Day first: 31/1/24", "Month first: 1/31/24"], dates.ORDERS, strict=True))
+DATE_ORDERS = dict(
+    zip(
+        ["Day first: 31/1/24", "Month first: 1/31/24", "Year first: 24/1/31"],
+        dates.ORDERS,
+        strict=True,
+    )
+)
 
 
 def notation(row: Any, key: str, table: Table) -> tuple[str | None, str | None]:
