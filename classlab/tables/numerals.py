@@ -67,7 +67,9 @@ def _bare(cell: str) -> str:
     text = re.sub(MINUS, r"-\1", text.strip().replace("−", "-"))
     text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text))
     measure = re.match(MEASURE, text[:50])
-    return measure["number"] if measure and is_unit(measure["unit"]) else text
+    if measure and (is_unit(measure["unit"]) or re.fullmatch(r"/ ?\d+", measure["unit"])):
+        return measure["number"]  # Of 5 kg, or of 8/20.
+    return text
 
 
 def is_word(cell: str) -> bool:
@@ -86,8 +88,8 @@ def decimal_mark(columns: Iterable[list[str]], usual: str) -> tuple[str, set[str
     if needed:
         return max(".,", key=lambda mark: (needed.count(mark), mark == usual)), set(needed)
     numbers = [[cell for cell, fits in column if fits] for column in found]
-    if shown := next(filter(None, map(mark_by_size, numbers)), ""):
-        return shown, set()
+    if len(shown := set(map(mark_by_size, numbers)) - {""}) == 1:
+        return shown.pop(), set()
     has_comma = any(re.search(r"\d,\d", cell) for column in numbers for cell in column)
     return usual if has_comma else ".", set()
 

@@ -496,3 +496,11 @@ def test_two_years_of_dates_with_short_years(form):
 def test_a_long_monthly_series_is_not_year_first():
     texts = [f"15/{month:02}/{year:02}" for year in range(1, 25) for month in range(1, 13)]
     assert read_dates(texts)[1] == "day-first"
+
+
+def test_a_first_mark_out_of_twenty_is_no_header():
+    assert tables.read(b"15/20,no\n11/20,yes\n14/20,yes\n")["column 0"].numbers.tolist() == [
+        15,
+        11,
+        14,
+    ]
