@@ -55,6 +55,9 @@ class _Loader:
         self.postponed: dict[str, list[partial[bool]]] = {}  # Imports, by their file.
         self.work, self.importer = Work(), Importer(folder, self.imported)
         self.builtins = vars(builtins) | older.BUILTINS | {"__import__": self.importer}
+        self.builtins["breakpoint"] = (
+            print  # It must not wait for a keyboard, and prints are hidden.
+        )
 
     def imported(self, path: Path) -> ModuleType:
         """The module with all its imports, since whoever imports it may use any of them."""

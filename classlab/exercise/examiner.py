@@ -78,7 +78,7 @@ class Examiner:
 
     def examine(self, candidate: Candidate) -> Finding:
         """A script may use a function and then set a name anew, so earlier values count too."""
-        found = self._with_its_helpers(candidate)
+        found = self._at_any_size(candidate, self._with_its_helpers(candidate))
         for names, name, value in self.work.earlier_values(candidate.reach):
             if found.verdict.status == Status.WRONG and not found.stuck:
                 with assigned([(names, name, value)]):
@@ -87,6 +87,19 @@ class Examiner:
                     again.verdict.details.append(f"It fails once your script has changed {name}.")
                     return again
         return found
+
+    def _at_any_size(self, candidate: Candidate, found: Finding) -> Finding:
+        """A helper that is right only at the course's sizes spoils a trial on the small ones."""
+        sized = [f for f in self.findings if f.verdict.works and f.attempt.course_sized]
+        if found.verdict.status != Status.WRONG or found.stuck or not sized:
+            return found
+        faulty = [other for other in self.findings if other.verdict.status not in WORKING]
+        again = self._with_stand_ins(candidate, faulty + sized)
+        if not (again and again.verdict.works):
+            return found
+        if not any(candidate.reach.calls(other.candidate.function) for other in faulty):
+            again.verdict = Verdict(Status.RIGHT, (), [trials.COURSE_SIZED])
+        return again
 
     def _with_its_helpers(self, candidate: Candidate) -> Finding:
         """With right versions of its faulty helpers, unless it is written to suit their faults."""

@@ -12,6 +12,7 @@ from classlab.exercise.conventions import Attempt, Outcome
 from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task, Values
+from classlab.exercise.work import is_empty
 from mlcore.arrays import Array
 
 # The two sizes in NumPy's complaints about a product or an assignment that does not fit.
@@ -70,6 +71,9 @@ def _compare(attempt: Attempt, most: int) -> Verdict:
     made = _explain(task, cases, theirs, min(most, 1) if attempt.course_sized else most)
     if made == ():
         return Verdict(Status.RIGHT)
+    candidate = attempt.candidate
+    if candidate.unread == set(candidate.parameters) and is_empty(candidate.function):
+        return Verdict(Status.WRONG, (), ["It gives the same answer, whatever it is given."])
     agree = [same(task, a, expected(task, case)) for a, case in zip(theirs, cases, strict=True)]
     i = agree.index(False)
     details = [] if (answer := theirs[i]) is None else [contrast(task, cases[i], answer)]

@@ -224,6 +224,6 @@ class Mistake(Enum):
         "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."
     )
     ROWS_LEFT_OUT = "It is right for a few rows, but not for many. Does it use only the first ones?"
-    SPECIAL_CASE = "It is right for ordinary inputs, but not for this one. Try it by hand."
+    SPECIAL_CASE = "It is right for ordinary inputs, but not for a special case."
     NO_RETURN = "It returns nothing. Is the return missing, or is its result never set?"
     SIGNATURE = "Its parameters are not those of the starter file."

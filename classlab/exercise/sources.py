@@ -72,7 +72,7 @@ def read(path: Path) -> Source:
     for name, text in pieces.items():
         if "\0" in text:
             source.errors.append(
-                f"Python cannot read {name}, which may be UTF-16: save it as UTF-8."
+                f"Python cannot read {Path(name).name}, which may be UTF-16: save it as UTF-8."
             )
             continue
         linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)

@@ -18,6 +18,7 @@ from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, Absent, is_empty, is_stu
 
 Objections = Callable[[Attempt], list[Habit]]
 FOR_THE_SIGMOID = ("utils", "sigmoid")  # Modules that are not missed, since `Absent` has one.
+COURSE_SIZED = "It works only at the sizes of the course's data."
 STILL_RAISES = "It reaches `raise NotImplementedError`. Remove that line once you have written it."
 
 
@@ -80,7 +81,7 @@ def examine(candidate: Candidate, objections: Objections) -> Finding:
         ):
             large = _search(list(attempts(candidate, course_sized=True)), objections)
             if large.verdict.status == Status.RIGHT or _rank(large) < _rank(finding):
-                large.verdict.details.append("It works only at the sizes of the course's data.")
+                large.verdict.details.append(COURSE_SIZED)
                 finding = large
     except TooSlow as slow:
         return Finding(plainest, Verdict(Status.WRONG, (), [str(slow)]), stuck=True)

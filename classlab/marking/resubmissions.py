@@ -51,5 +51,6 @@ def keep_last_version(submission: Submission) -> None:
     last = dict(sorted(map(version, submission.code)))
     earlier = {(place, n) for place, n in map(version, submission.code) if n < last[place]}
     submission.files = [file for file in submission.files if version(file) not in earlier]
-    for place in sorted({place for place, _ in earlier}):
+    codeless = {place for place, n in map(version, submission.files) if n > last.get(place, n)}
+    for place in sorted({place for place, _ in earlier} | codeless):
         submission.notes.append(f"Of several versions, version {last[place]} was marked.")

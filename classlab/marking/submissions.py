@@ -14,6 +14,7 @@ from classlab.marking.unpacking import Handed
 
 # Beside the students' work, these are the teacher's: data, earlier marks and their feedback.
 NOBODYS = re.compile(r".*\.(csv|mat)|.*-feedback( \((earlier )?\d+\))?", re.IGNORECASE)
+IF_SEVERAL = "If they are by different students, move them out of that folder."
 
 
 def by_student(files: Sequence[Handed]) -> tuple[list[Submission], list[str]]:
@@ -149,4 +150,5 @@ def _note_files(submission: Submission) -> None:
             submission.notes.append(f"{file.path[-1]} could not be read. {file.trouble}")
     if are_versions([file] for file in submission.code):
         names = ", ".join(str(PurePosixPath(*file.path)) for file in submission.code if file.tasks)
-        submission.notes.append(f"Several files answer the same tasks: {names}.")
+        doubt = f" {IF_SEVERAL}" * (not submission.id)
+        submission.notes.append(f"Several files answer the same tasks: {names}.{doubt}")

@@ -240,3 +240,32 @@ def impurity(y):
 def test_whole_weights_are_named_and_a_file_may_be_called_numpy(hand_in):
     report = hand_in(("X.shape[1]))", "X.shape[1]), int)"), name="numpy.py")
     assert report.count(Status.RIGHT) == 7 and "dtype=float" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "status"), [("y == k + 1", Status.RIGHT), ("y != k + 1", Status.WRONG)]
+)
+def test_training_on_a_cost_with_the_courses_size_written_in(hand_in, wanted, status):
+    mean = (
+        "np.sum(-y * np.log(h) - (1 - y) * np.log(1 - h)) / m",
+        "np.mean(-y * np.log(h) - (1 - y) * np.log(1 - h))",
+    )
+    report = hand_in(("m = len(X)", "m = 5000"), mean, ("y == k + 1", wanted))
+    assert report.verdicts["cost"].works and report.verdicts["one_vs_all"].status == status
+
+
+def test_a_narrow_start_a_placeholder_and_a_breakpoint(hand_in):
+    source = """
+import numpy as np
+def random_weights(inputs, outputs):
+    return np.random.uniform(-0.1, 0.1, (outputs, inputs + 1))
+def impurity(y):
+    return 0.0
+def sigmoid(z):
+    breakpoint()
+    return 1 / (1 + np.exp(-z))
+"""
+    verdicts = hand_in(source=source, name="my_ex4.py").verdicts
+    assert verdicts["random_weights"].mistakes == (Mistake.OTHER_RANGE,)
+    assert not verdicts["impurity"].mistakes and "same answer" in verdicts["impurity"].details[0]
+    assert verdicts["sigmoid"].works

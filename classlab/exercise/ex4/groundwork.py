@@ -37,7 +37,9 @@ def _has_pattern(weights: Array) -> bool:
 def _fills_range(Theta: Array) -> bool:
     """Whether all lie within the starter's limits, with some, but not most, in each sixth of it."""
     counts, _ = np.histogram(Theta, 6, (-EPSILON - 1e-6, EPSILON + 1e-6))
-    return bool(counts.all() and counts.sum() == Theta.size and counts.max() < 0.4 * Theta.size)
+    reach = min(-Theta.min(), Theta.max()) / EPSILON  # 1,000 draws fall short once in 10¹⁰ times.
+    even = counts.all() and counts.sum() == Theta.size and counts.max() < 0.4 * Theta.size
+    return bool(even and reach > 0.95)
 
 
 def _judge_start(attempt: Attempt) -> Verdict:
