@@ -137,6 +137,9 @@ def _prepared(
         undated = [name for name in dates if finder(table.names)(name) is None and names != dates]
         names = [name for name in names if name not in undated]
         used = matching.by_name(table, names, reading)
+        others = set(table.names) - {*reading.columns, *names}
+        if twice := [column.name for column in used if f"{column.name} (2)" in others]:
+            raise Refusal(f"Two columns are called {quoted(twice[:1])}: rename or remove one.")
     values, numbers = dict.fromkeys(features.names, np.full(table.rows, np.nan)), []
     texts = dict(features.categories)
     for name, column in zip(names, used, strict=True):

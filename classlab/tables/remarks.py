@@ -20,6 +20,7 @@ HALF_CONVERTED = (
     "only the dates up to the 12th are real dates, and the rest are text. A spreadsheet has "
     "probably swapped their day and month: check them."
 )
+PADDED = re.compile(r" *0\d+ *")
 OUT_OF = re.compile(r" *[\d.,]+ ?/ ?\d+ *")  # A mark, such as 7/10.
 
 
@@ -48,6 +49,12 @@ def nearly_numbers(columns: list[Column]) -> list[str]:
     if ticks := [column.name for column in columns if column.is_tick]:
         notes.append(f"In {quoted(ticks)}, what counts is whether a cell is filled in or empty.")
     for column in columns:
+        cells = column.texts(JUDGED_CELLS) if column.nominal else []
+        if padded := next(filter(PADDED.fullmatch, cells), ""):
+            notes.append(
+                f"{quoted([column.name])} has values that start with a zero, such as "
+                f"{quoted([padded])}, so each of its values counts as a category."
+            )
         if column.nominal or not len(column.words):
             continue
         words = column.words[:1000].unique().to_pylist()

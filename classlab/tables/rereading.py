@@ -8,7 +8,7 @@ import pyarrow as pa
 from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
 from classlab.tables.clock import as_time, ends_in_seconds
 from classlab.tables.dates import from_counts
-from classlab.tables.numerals import OTHER, in_doubt
+from classlab.tables.numerals import OTHER, in_doubt, own_mark
 from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table
 from classlab.tables.units import check_units
@@ -42,8 +42,8 @@ def with_footer(table: Table) -> Table:
     return replace(table, columns=columns, places=places[order])
 
 
-def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Column:
-    """A new file's column, read as in training. `own_mark` is what its other numbers prove."""
+def as_trained(column: Column, trained: Notation | None, table_mark: str) -> Column:
+    """A new file's column, read as in training. `table_mark` is what its other numbers prove."""
     if trained is None:
         return column if column.date_order else as_numbers(column, column.mark)
     if trained.date_order:
@@ -57,7 +57,7 @@ def as_trained(column: Column, trained: Notation | None, own_mark: str) -> Colum
     marks = [column.mark]
     if cell := in_doubt(column):
         thousands = "," if "." in cell else "."  # Nobody gives whole numbers three decimals.
-        likely = own_mark or (thousands if trained.whole else trained.mark)
+        likely = thousands if trained.whole else own_mark(column) or table_mark or trained.mark
         marks = [likely, OTHER[likely]]
     readings = [as_numbers(column, mark, trained.unit) for mark in marks]
     readings = [replace(one, numbers=one.without(trained.missing_code)) for one in readings]

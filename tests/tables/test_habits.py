@@ -504,3 +504,21 @@ def test_a_first_mark_out_of_twenty_is_no_header():
         11,
         14,
     ]
+
+
+def test_a_model_reads_its_own_training_file_as_it_did(dataset):
+    metres = range(80, 6000, 130)
+    rows = [
+        f"7.{m % 3 + 1};{f'{m:,}'.replace(',', '.')};{'bus' if m > 2000 else 'walk'}"
+        for m in metres
+    ]
+    text = "\n".join(["group;way;label", *rows])
+    data = dataset(text)[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert data.X[:, 1].tolist() == list(metres)
+    assert tables.predict(model, text.encode()).labels == model.predict(data).tolist()
+
+
+def test_a_new_file_with_a_column_twice_is_refused(dataset):
+    with pytest.raises(mlcore.Refusal, match="Two columns are called “v”"):
+        tables.predict(trained_on(dataset, range(9), range(20, 29)), b"v,v\n1,25\n")

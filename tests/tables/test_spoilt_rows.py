@@ -153,3 +153,31 @@ def test_a_divider_is_no_class_but_a_name_is_a_pupil():
 def test_a_short_first_list_is_not_taken_for_a_title():
     with pytest.raises(mlcore.Refusal, match="another order"):
         read_lines("Name,t1,t2,t3,result", *pupils(2), "", "Name,t3,t1,t2,result", *pupils(9, 1))
+
+
+@pytest.mark.parametrize(("title", "sums"), [("Subtotal", np.sum), ("{} average", np.mean)])
+def test_a_subtotal_with_a_label_is_no_pupil(title, sums):
+    lines = []
+    for seed in (1, 2):
+        rows = pupils(30, seed)
+        figures = sums([[int(v) for v in row.split(",")[1:4]] for row in rows], axis=0).round(1)
+        lines += [*rows, f"{title.format(seed)},{','.join(map(str, figures))},pass"]
+    assert read_lines("Name,t1,t2,t3,result", *lines).rows == 60
+
+
+def test_a_second_table_with_other_names_is_refused():
+    with pytest.raises(mlcore.Refusal, match=r"Row 23 .* another table"):
+        read_lines("Name,t1,t2,t3,result", *pupils(20), "", "Who,x,y,z,outcome", *pupils(20, 1))
+
+
+def test_an_absent_first_pupil_is_no_header():
+    table = read_lines("Ka,abs,abs,abs,fail", *pupils(20))
+    assert (table.header, table.rows) == (False, 21)
+
+
+def test_a_rare_category_called_average_stays():
+    rows = [
+        f"{'Average' if i % 10 == 9 else 'Good'},{[4, 6, 5][i % 3]},{'ab'[i % 2]}"
+        for i in range(60)
+    ]
+    assert read_lines("rating,hours,label", *rows).rows == 60

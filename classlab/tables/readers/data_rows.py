@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
+from classlab.tables.numerals import is_word
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
 from classlab.tables.readers.summaries import summary_rows
@@ -82,6 +83,7 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         footer |= {i: [column[i].as_py().strip() for column in cells] for i in summaries}
         drop[summaries] = True
         columns = _read(cells, drop, typed, layout.mark)
+    _check_one_table(columns, np.flatnonzero(~drop), layout.start)
     for column, j in zip(columns, used, strict=True):
         if j < len(layout.units) and is_unit(unit := layout.units[j].strip("()[] -")):
             column.units = column.units or (unit,)
@@ -121,6 +123,20 @@ def _check_one_header(cells: list[Any], names: Row, start: int) -> None:
             raise Refusal(
                 f"Row {start + i + 1:,} names the columns again in another order: give all the "
                 "rows one order of columns."
+            )
+
+
+def _check_one_table(columns: list[Column], rows: Array, start: int) -> None:
+    """Below a gap, different words in every column of numbers are the names of another table."""
+    numeric = [column for column in columns if column.numeric and len(column.present)]
+    if len(numeric) < 2 or not all(len(column.words) for column in numeric):
+        return
+    for i in np.flatnonzero(np.diff(rows[:-2]) > 1)[:HEAD] + 1:
+        names = {column.cells[i].as_py().strip() for column in numeric}
+        if len(names) == len(numeric) and all(map(is_word, names)):
+            raise Refusal(
+                f"Row {start + rows[i] + 1:,} seems to begin another table, with the names "
+                f"{quoted(sorted(names))}: give all the rows one header, or each table a file."
             )
 
 

@@ -8,6 +8,7 @@ from statistics import median_high, multimode
 from classlab.tables.labels import is_named_as_label
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import is_word, marks
+from classlab.tables.table import ABSENT
 from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
 
@@ -67,7 +68,7 @@ class Head:
         run = 0  # Rows of numbers since the last of words.
         for i in self.full:
             cells = self.among_numbers(self.rows[i])
-            words, numbers = _words(cells), _numbers(cells)
+            words, numbers = _words([c for c in cells if not ABSENT.fullmatch(c)]), _numbers(cells)
             named = words > numbers or (words == numbers > 0 and not self._repeats(i))
             if named and not (self._is_serial(i) or any(self._stands_under(i, h) for h in wordy)):
                 wordy, run = [*wordy, i], 0

@@ -1,6 +1,7 @@
 """Rows of totals and statistics, known by their numbers, whatever language their titles are in."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.numerals import GAPS
@@ -8,6 +9,7 @@ from classlab.tables.readers.surroundings import LONGEST
 from classlab.tables.table import Column
 from mlcore.arrays import Array
 
+SUMMARY = r"(total|average|\bmean|summe|schnitt|moyenne|ergebnis)( \S{1,9})?\W*$"
 FEWEST = 5  # Rows of data that a summary needs.
 JUDGED = 20  # Columns of each kind that are enough to judge by.
 ROUNDING = 0.51  # Of the last digit that is shown.
@@ -23,7 +25,7 @@ def summary_rows(columns: list[Column]) -> list[int]:
         return []
     ending = _at_the_end(numbers)
     late = _examples_among(ending, numbers, texts)
-    return sorted({*_by_title(numbers, _titled(texts)), *ending} - late)
+    return sorted({*_by_title(numbers, _titled(texts), _named(texts)), *ending} - late)
 
 
 def _examples_among(ending: range, numbers: list[Column], texts: list[Column]) -> set[int]:
@@ -85,9 +87,13 @@ def _at_the_end(numbers: list[Column]) -> range:
     return range(0)
 
 
-def _by_title(numbers: list[Column], titled: Array) -> list[int]:
-    """Those of the titled rows that are a subtotal or, above or below the data, any statistic."""
-    if not len(titled):
+def _by_title(numbers: list[Column], lone: Array, named: Array) -> list[int]:
+    """The rows with a `lone` title that are a subtotal or, above or below the data, any statistic.
+
+    Rows that are `named` as such need only all match, however likely one match is by chance.
+    """
+    titled = np.union1d(lone, named)
+    if not 0 < len(titled) <= len(numbers[0].numbers) - FEWEST:
         return []
     X = np.array([column.numbers for column in numbers]).T
     ordinary = np.delete(np.arange(len(X)), titled)
@@ -95,13 +101,26 @@ def _by_title(numbers: list[Column], titled: Array) -> list[int]:
     outer = (titled < ordinary[0]) | (titled > ordinary[-1])
     statistics = _statistics(data) if outer.any() else []
     for row, above, is_outer in zip(titled, [-1, *titled], outer, strict=False):
-        subtotal = [np.nansum(X[above + 1 : row], axis=0)] if row - above > 2 else []
-        if _is_one_of(X[row], subtotal + statistics * int(is_outer), data, LUCK / len(titled)):
+        subtotal = _statistics(X[above + 1 : row])[:2] if row - above > 2 else []  # Sum or mean.
+        luck = np.inf if row in named else LUCK / len(titled)
+        if _is_one_of(X[row], subtotal + statistics * int(is_outer), data, luck):
             found.append(int(row))
+    if not set(named.tolist()) <= set(found):  # Then "Average" is a category like any other.
+        return _by_title(numbers, lone, named[:0])
     below = titled[titled > ordinary[-1]].tolist()
     if set(below) & set(found):  # Beside one that is known, a quartile or a range is no example.
         found += [row for row in below if row > min(set(below) & set(found))]
     return found
+
+
+def _named(texts: list[Column]) -> Array:
+    """The rows with a title such as "7A average". A category that is called Average has many."""
+    named = np.empty(0, int)
+    for cells in (column.cells for column in texts if column.cells is not None):
+        rows = np.flatnonzero(pc.match_substring_regex(cells, SUMMARY, ignore_case=True))
+        is_few = len(rows) <= min(MOST_CLASSES, len(cells) / 8)
+        named = np.union1d(named, rows) if is_few else named
+    return named
 
 
 def _titled(texts: list[Column]) -> Array:
