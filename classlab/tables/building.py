@@ -11,7 +11,7 @@ from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES, check_scores
 from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.saved_reading import notes_for_model
-from classlab.tables.table import Column, Table
+from classlab.tables.table import ABSENT, Column, Table
 from classlab.tables.wording import count, quoted
 from mlcore import Dataset
 from mlcore.arrays import Array
@@ -111,9 +111,11 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
 
 
 def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
-    if len(column.words) and not len(column.present):
-        example = quoted([column.words[0].as_py()])
-        raise Refusal(f"{quoted([column.name])} must hold numbers, not text like {example}.")
+    only_words = (
+        column.words[:1000].to_pylist() if len(column.words) > len(column.present) == 0 else []
+    )
+    if text := [word for word in only_words if not ABSENT.fullmatch(word)][:1]:
+        raise Refusal(f"{quoted([column.name])} must hold numbers, not text like {quoted(text)}.")
     if max(map(abs, column.extent)) > ENORMOUS:
         raise Refusal(f"{quoted([column.name])} holds an enormous number: remove it first.")
     return column.without(missing_code)
