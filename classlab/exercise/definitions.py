@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from classlab.exercise import finding, folders, older, sources
-from classlab.exercise.call_sites import calls_to
+from classlab.exercise.call_sites import calls_to, changed_in_place
 from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow
 from classlab.exercise.statements import fills_constant, is_constant, names_in_use
@@ -22,6 +22,7 @@ from classlab.exercise.tasks import Exercise
 from classlab.exercise.work import (
     LEFT_OUT,
     LOADED,
+    UNFILLED,
     Absent,
     Function,
     Reach,
@@ -70,7 +71,7 @@ class _Loader:
             module = self.modules[path] = ModuleType(f"student_{path.stem}")
             names = vars(module)
             names |= {"__file__": str(path), "__builtins__": self.builtins}
-            names |= {LEFT_OUT: set(), LOADED: set()}
+            names |= {LEFT_OUT: set(), LOADED: set(), UNFILLED: set()}
             source = sources.read(path)
             if path.suffix.lower() == ".ipynb":
                 self.builtins |= JUPYTER
@@ -150,6 +151,9 @@ class _Loader:
             defines = is_constant(statement) or fills_constant(statement, names)
             if not (defines and self._run(statement, file, names)):
                 names[LEFT_OUT] |= stored
+                updates = (getattr(c.func, "value", c) for c in calls_to("update", statement))
+                filled = {*changed_in_place(statement), *map(ast.unparse, updates)}
+                names[UNFILLED] |= {n for n in filled if type(names.get(n)) in (dict, list)}
                 if getattr(statement, "value", None) in calls_to("loadmat", statement):
                     names[LOADED] |= stored
             # A line like `cost = 0.0` would leave nothing to check.

@@ -158,11 +158,12 @@ class Examiner:
     def _blame_scalar_code(self) -> None:
         """A sigmoid for one number is right only until their other functions pass it an array."""
         scalar = [found for found in self.of("sigmoid") if found.attempt.habits]
+        faulty = [found for found in self.findings if found.verdict.status not in WORKING]
         for i, found in enumerate(self.findings):
             wrong = found.verdict.status == Status.WRONG and not found.stuck
             if scalar and wrong and found not in scalar:
                 crashed = found.attempt.first.crash
-                again = crashed and self._with_stand_ins(found.candidate, scalar)
+                again = crashed and self._with_stand_ins(found.candidate, scalar + faulty)
                 if again and not again.attempt.first.crash:
                     self.findings[i] = again
                     verdict = Verdict(Status.WRONG, (Mistake.ONE_NUMBER,), [str(crashed)])

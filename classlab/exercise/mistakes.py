@@ -42,7 +42,7 @@ class Mistake(Enum):
     NO_HALF = "The penalty's 1/2 is missing. It is lam / (2 * m) times the sum of squares."
     EXTRA_HALF = "The penalty's slope has an extra 1/2. The square's 2 cancels it, leaving lam / m."
     EXTRA_TWO = "The penalty's slope has an extra 2. The cost's 1/2 cancels it, leaving lam / m."
-    NOT_SQUARED = "The weights in the penalty are not squared."
+    NOT_SQUARED = "The weights in the penalty are not squared. That is ** 2, and not * 2."
     SQUARED_SUM = "The penalty squares the sum of the weights. Square each one, and then add."
     PENALTY_SUMMED = "The penalty's slope is summed. Each weight gets its own lam / m * theta[j]."
     PENALTY_SIGN = "The penalty's sign is flipped. It is added, so that large weights cost more."

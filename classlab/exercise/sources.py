@@ -17,6 +17,7 @@ from mlcore.refusal import Refusal
 
 # A notebook's magics, shell commands and help, and Python 2's print. None defines a function.
 NOT_PYTHON = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|[\w.]+\?+\s*$|print\s+[^\s=]|print[\"'])")
+TIMED = re.compile(r"(?<![^\s=])%time +")
 HEADING = re.compile(r"^def +\w+ *\([^()]*\)", re.MULTILINE)
 IMPORT = re.compile(r"^(import|from [\w.]+ import) ", re.MULTILINE)
 GROUNDWORK = re.compile(r"^(?:import |from |%pylab|\w+ *=).*", re.MULTILINE)
@@ -154,6 +155,9 @@ def _respell(lines: list[str], at: int) -> bool:
 def _blank(lines: list[str], at: int) -> bool:
     """Replace a command that is not Python, and the lines that continue it. False if it is none."""
     command = lines[at]
+    if TIMED.search(command):  # The statement itself runs as usual.
+        lines[at] = TIMED.sub("", command, 1)
+        return True
     if not (match := NOT_PYTHON.match(command)):
         return False
     lines[at] = match[1] + (NO_PRINT if command.lstrip().startswith("print") else "pass")

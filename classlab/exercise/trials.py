@@ -14,7 +14,7 @@ from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit
-from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, Absent, is_empty, is_stub
+from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, UNFILLED, Absent, is_empty, is_stub
 
 Objections = Callable[[Attempt], list[Habit]]
 FOR_THE_SIGMOID = ("utils", "sigmoid")  # Modules that are not missed, since `Absent` has one.
@@ -178,6 +178,7 @@ def _excused(finding: Finding) -> Finding:
     function, error = finding.candidate.function, outcome.crash.error if outcome.crash else None
     absent = [v for names, name in reach.names if isinstance(v := names.get(name), Absent)]
     absent = [v for v in absent if v.__name__.rpartition(".")[2] not in FOR_THE_SIGMOID]
+    unfilled = [name for names, name in reach.names if name in names.get(UNFILLED, ())]
     if isinstance(error, ImportError) or (absent and outcome.answer is None):
         library = error.name if isinstance(error, ImportError) else absent[0].__name__
         reason = f"It needs {library}, which could not be imported." if library else f"{error}"
@@ -190,6 +191,8 @@ def _excused(finding: Finding) -> Finding:
         if unread := sorted(finding.candidate.unread & {*finding.attempt.binding}):
             reason = f"It ignores {', '.join(unread)}, and uses {error.name} from outside instead."
             return Finding(finding.attempt, Verdict(Status.WRONG, (), [reason]))
+    elif isinstance(error, LookupError) and unfilled:
+        reason = f"It needs what the code outside your functions puts into {unfilled[0]}."
     elif isinstance(error, FileNotFoundError):
         reason = "It reads a file that is not here. Make its data a parameter."
     elif isinstance(error, AttributeError) and type(error.obj) is getattr(function, "owner", None):

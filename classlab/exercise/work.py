@@ -22,6 +22,7 @@ MOST_VALUES = 3  # Each may cost a training.
 LOOPED = (range, list)  # What a progress bar wraps.
 LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
 LOADED = "__loaded__"  # Those of them that would have held a whole .mat file.
+UNFILLED = "__unfilled__"  # The dicts and lists that it would have added to.
 
 
 class Absent:

@@ -151,4 +151,4 @@ def _note_files(submission: Submission) -> None:
     if are_versions([file] for file in submission.code):
         names = ", ".join(str(PurePosixPath(*file.path)) for file in submission.code if file.tasks)
         doubt = f" {IF_SEVERAL}" * (not submission.id)
-        submission.notes.append(f"Several files answer the same tasks: {names}.{doubt}")
+        submission.notes.append(f"Several files have the same tasks: {names}.{doubt}")

@@ -44,3 +44,11 @@ def test_a_slip_among_the_imports_is_named_and_costs_no_function(notebook):
     report = notebook(f"{IMPORTS}\nimport matplotlib.pyplot as", SIGMOID)
     assert report.verdicts["sigmoid"].status == Status.RIGHT
     assert "cell 1, line 3" in report.trouble and not report.passed
+
+
+@pytest.mark.parametrize("timed", ["%time g = 1 + np.exp(-z)", "g = %time 1 + np.exp(-z)"])
+def test_a_timed_statement_counts(notebook, timed):
+    report = notebook(
+        "import numpy as np\n%time ONE = 1", f"def sigmoid(z):\n    {timed}\n    return ONE / g"
+    )
+    assert report.verdicts["sigmoid"].status == Status.RIGHT

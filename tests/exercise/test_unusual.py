@@ -269,3 +269,27 @@ def sigmoid(z):
     assert verdicts["random_weights"].mistakes == (Mistake.OTHER_RANGE,)
     assert not verdicts["impurity"].mistakes and "same answer" in verdicts["impurity"].details[0]
     assert verdicts["sigmoid"].works
+
+
+@pytest.mark.parametrize(("end", "by_hand"), [("        return all_theta", False), ("", True)])
+def test_a_misplaced_return_earns_no_mark_for_counting_from_0(hand_in, end, by_hand):
+    report = hand_in(("    return all_theta", end), FROM_ZERO[1])
+    verdict = report.verdicts["predict_one_vs_all"]
+    assert not verdict.works and verdict.blocked == by_hand
+
+
+def test_a_dict_that_the_script_fills_is_no_fault(hand_in):
+    report = hand_in(
+        ("1 / (1 + np.exp(-z))", "1 / (SET['one'] + np.exp(-z))"),
+        more="SET = {}\nSET.update(one=1)",
+    )
+    assert "sigmoid" in report.by_hand and not report.count(Status.WRONG)
+
+
+def test_a_sigmoid_for_one_number_and_an_unwritten_gradient_spare_the_training(hand_in):
+    report = hand_in(
+        ("np.exp(-z))", "math.exp(-z))"),
+        ("    p = sigmoid", "    raise NotImplementedError\n    p = sigmoid"),
+        ("        wanted =", "        sigmoid(X @ all_theta[k])\n        wanted ="),
+    )
+    assert report.verdicts["one_vs_all"].status == Status.WAITING

@@ -16,6 +16,11 @@ from classlab.exercise.tasks import Habit, Values
 from classlab.exercise.trials import Finding
 from classlab.exercise.work import TOP_LEVEL, Work
 
+UNSEEN_ORDER = (
+    "It counts from 0, which is right only if one_vs_all puts the digit 0 first. That cannot be "
+    "seen until one_vs_all is right."
+)
+
 
 def shapes_passed(work: Work, trainer: Candidate, called: Candidate) -> list[set[Habit]]:
     """How their training calls the cost or gradient, for each way that data may reach it.
@@ -73,24 +78,28 @@ def reconcile(trainer: Finding, reader: Finding, evidence: Evidence, readers: Ev
     for found in (trainer, reader):
         made = tuple(habit.mistake for habit in faults.get(found.candidate.task.name, []))
         misread = H.READS_ZERO_FIRST in faults.get(found.candidate.task.name, [])
-        if made and (len(working) == 2 or (misread and found in working and _in_order(trainer))):
+        first = _first_label(trainer) if misread and working == [reader] else 0
+        if first is None and not evidence.script("y", RELABELS):
+            found.verdict = Verdict(Status.WAITING, (), [UNSEEN_ORDER], blocked=True)
+        elif made and (len(working) == 2 or first == 1):
             detail = "Training and predicting do not agree about this."
             found.verdict = Verdict(Status.WRONG, made, [detail])
         elif found.verdict.mistakes:
             found.verdict.mistakes = tuple(dict.fromkeys(found.verdict.mistakes + made))
 
 
-def _in_order(trainer: Finding) -> bool:
-    """Whether row 0 is plainly for label 1, and so on, whatever else is wrong with the training."""
+def _first_label(trainer: Finding) -> int | None:
+    """The label, 0 or 1, that row 0 is for, if that shows in spite of the training's faults."""
     case, all_theta = trainer.attempt.cases[0], trainer.attempt.first.answer
     X, y, K = case["X"], case["y"], case["num_labels"]
     if all_theta is None or all_theta.shape != (K, X.shape[1] + 1):
-        return False
-    scores = (
-        np.array([X[y == label].mean(axis=0) for label in range(1, K + 1)]) @ all_theta[:, 1:].T
-    )
-    ends = scores.argmax(axis=0), scores.argmin(axis=0)  # The sign may be flipped.
-    return any(np.mean(labels == np.arange(K)) > 0.5 for labels in ends)
+        return None
+    rows = np.flatnonzero(all_theta.any(axis=1))
+    scores = np.array([X[y == k + 1].mean(axis=0) for k in range(K)]) @ all_theta[rows, 1:].T
+    for first, labels in product((1, 0), (scores.argmax(axis=0), scores.argmin(axis=0))):
+        if np.sum(labels == (rows + first - 1) % K) > len(rows) / 2:  # The sign may be flipped.
+            return first
+    return None
 
 
 def _disagreements(trainer: Attempt, reader: Attempt, scripted: bool) -> dict[str, list[Habit]]:
