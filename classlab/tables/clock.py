@@ -18,26 +18,26 @@ SPOKEN = re.compile(  # 3 mins 6 secs, or 5h 26m
 
 
 def read_times(texts: list[str], known: bool = False) -> Array:
-    """Each text's hours, or NaN. All are NaN where 59:30 stands beside 1:02:10, and is minutes.
+    """Each text's hours, or NaN.
 
     Alone, 5 min or 9h is a number with a unit, unless the texts are `known` to be times.
     """
-    if any(STOPWATCH.fullmatch(text.strip()) for text in texts):
-        # Beside 1:03.18, both 58.20 and 1:05 end in seconds too.
-        return np.array([_in_hours(SECONDS.fullmatch(text.strip())) for text in texts])
     spoken = [SPOKEN.fullmatch(text.strip()) for text in texts]
     found = [TIME.fullmatch(text.strip()) for text in texts]
     times = list(filter(None, found))
+    if is_by_stopwatch(texts):
+        return np.array([_in_hours(SECONDS.fullmatch(text.strip())) for text in texts])
     if not (known or times or any(time.groups().count(None) < 2 for time in filter(None, spoken))):
-        return np.full(len(texts), np.nan)
-    if any(time[3] for time in times) and any(int(t[1]) > 24 and not t[3] for t in times):
         return np.full(len(texts), np.nan)
     pairs = zip(found, spoken, strict=True)
     return np.array([_hours(time) if time else _in_hours(words) for time, words in pairs])
 
 
-def ends_in_seconds(text: str) -> bool:
-    return text.count(":") == 2 or bool(STOPWATCH.fullmatch(text.strip()))
+def is_by_stopwatch(texts: list[str]) -> bool:
+    """Whether all end in seconds, as 1:05 does beside 1:03.18, and 59:30 beside 1:02:10."""
+    times = list(filter(None, map(TIME.fullmatch, map(str.strip, texts))))
+    past_hour = any(t[3] for t in times) and any(int(t[1]) > 24 and not t[3] for t in times)
+    return past_hour or any(map(STOPWATCH.fullmatch, map(str.strip, texts)))
 
 
 def as_time(hours: float) -> str:

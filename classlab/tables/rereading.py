@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
-from classlab.tables.clock import as_time, ends_in_seconds
+from classlab.tables.clock import as_time, is_by_stopwatch
 from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt, own_mark
 from classlab.tables.saved_reading import Notation
@@ -103,9 +103,11 @@ def _timed(column: Column, trained: Notation) -> Column:
             f"{quoted([column.name])} must hold times such as {as_time(trained.high)}, as in "
             f"training, and not {quoted([cell])}."
         )
-    if not any(":" in cell for cell in column.texts(200)):  # 8h15 and 5 mins name their units.
-        return timed
-    has_seconds = any(map(ends_in_seconds, column.cells.unique().to_pylist()))
-    other = replace(timed, numbers=timed.numbers * 60 if has_seconds else timed.numbers / 60)
-    fitting = (one for one in (timed, other) if trained.is_far(one.present).mean() <= 0.5)
-    return next(fitting, timed)
+    texts = column.texts()
+    colons, hours = np.array([text.count(":") for text in texts]), timed.numbers.copy()
+    in_seconds = np.full(len(texts), is_by_stopwatch(list(set(texts)))) | (colons == 2)
+    for rows, factor in ((in_seconds, 60), (~in_seconds & (colons == 1), 1 / 60)):
+        given = hours[rows & ~np.isnan(hours)]
+        if trained.is_far(given).sum() > len(given) / 2 >= trained.is_far(given * factor).sum():
+            hours[rows] *= factor
+    return replace(timed, numbers=hours)

@@ -522,3 +522,10 @@ def test_a_model_reads_its_own_training_file_as_it_did(dataset):
 def test_a_new_file_with_a_column_twice_is_refused(dataset):
     with pytest.raises(mlcore.Refusal, match="Two columns are called “v”"):
         tables.predict(trained_on(dataset, range(9), range(20, 29)), b"v,v\n1,25\n")
+
+
+@pytest.mark.parametrize("slow", ["0:41:30", "1:02:10"])
+@pytest.mark.parametrize("fast", ["21:10", "25:10"])
+def test_one_time_with_hours_among_minutes(dataset, fast, slow):
+    model = trained_on(dataset, *([f"{m}:{s}" for s in range(10, 40)] for m in (22, 45)))
+    assert tables.predict(model, f"v\n{fast}\n{slow}\n".encode()).labels == ["low", "high"]

@@ -210,11 +210,13 @@ def test_times_of_day_are_numbers_in_training_and_in_a_new_file(fit, dataset):
         tables.predict(model, lines("x;other", "0.35;1,5"))
 
 
-@pytest.mark.parametrize(
-    "cells", [["1:10", "1:20", "1:40"] * 9, [f"{n}:30" for n in range(35, 60)] + ["1:02:10"]]
-)
-def test_ratios_and_mixed_durations_are_no_times(cells):
-    assert not tables.read(lines("x,y", *(f"{cell},1" for cell in cells)))["x"].numeric
+def test_ratios_are_no_times_and_a_race_may_pass_the_hour():
+    def column(cells):
+        return tables.read(lines("x,y", *(f"{cell},1" for cell in cells)))["x"]
+
+    assert not column(["1:10", "1:20", "1:40"] * 9).numeric
+    race = column([f"{n}:30" for n in range(35, 60)] + ["1:02:15"])
+    assert 60 * race.numbers[-2:] == pytest.approx([59.5, 62.25])
 
 
 def test_a_long_tail_is_part_of_the_training_range(fit):

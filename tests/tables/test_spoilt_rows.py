@@ -181,3 +181,24 @@ def test_a_rare_category_called_average_stays():
         for i in range(60)
     ]
     assert read_lines("rating,hours,label", *rows).rows == 60
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_pupils_who_are_rated_average_stay(seed):
+    rng = np.random.default_rng(seed)
+    levels = rng.choice(["Weak", "Average", "Strong"], 30, p=[0.45, 0.1, 0.45])
+    rows = [
+        f"{name},{rng.integers(14, 17)},{level}" for name, level in zip(PUPILS, levels, strict=True)
+    ]
+    assert read_lines("Name,Age,Level", *rows).rows == 30
+
+
+def test_unquoted_decimal_commas_are_no_row_names():
+    with pytest.raises(mlcore.Refusal, match="2 names"):
+        read_lines("hours,attendance", "1,5,80", "10,5,90", "3,0,70", "8,2,66")
+
+
+def test_a_surveys_questions_are_its_names():
+    rows = [f"{i}.5,{'Yes' if i % 3 else 'No'}" for i in range(9)]
+    table = read_lines("Hours?,Passed?", "Open-Ended Response,Response", *rows)
+    assert (table.names, table.rows) == (["Hours?", "Passed?"], 9)

@@ -21,6 +21,7 @@ MARK_SCHEME = re.compile(
 )
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombre|sample")
+ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a question.
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
 DIGITS = re.compile(r"\d+")
@@ -104,11 +105,11 @@ class Head:
             return []
         names, group = [], ""
         for over, under in zip_longest(upper, lower, fillvalue=""):
-            group = over or group
+            group, under = over or group, "" if over and under in ANSWER else under
             names.append(f"{group} {under}".strip() if under and lower.count(under) > 1 else under)
             names[-1] = names[-1] or over
         distinct = len(set(names) - {""})
-        return names if len(set(so_far) - {""}) < distinct == filled(names) else []
+        return names if len(set(so_far) - {"", *ANSWER}) < distinct == filled(names) else []
 
     def is_data(self, i: int, header: int | None) -> bool:
         row, cells = self.rows[i], self.among_numbers(self.rows[i])

@@ -25,7 +25,7 @@ def summary_rows(columns: list[Column]) -> list[int]:
         return []
     ending = _at_the_end(numbers)
     late = _examples_among(ending, numbers, texts)
-    return sorted({*_by_title(numbers, _titled(texts), _named(texts)), *ending} - late)
+    return sorted({*_by_title(numbers, _titled(texts), _named(numbers, texts)), *ending} - late)
 
 
 def _examples_among(ending: range, numbers: list[Column], texts: list[Column]) -> set[int]:
@@ -90,7 +90,7 @@ def _at_the_end(numbers: list[Column]) -> range:
 def _by_title(numbers: list[Column], lone: Array, named: Array) -> list[int]:
     """The rows with a `lone` title that are a subtotal or, above or below the data, any statistic.
 
-    Rows that are `named` as such need only all match, however likely one match is by chance.
+    A row that is `named` as such need only match, however likely that is by chance.
     """
     titled = np.union1d(lone, named)
     if not 0 < len(titled) <= len(numbers[0].numbers) - FEWEST:
@@ -105,22 +105,28 @@ def _by_title(numbers: list[Column], lone: Array, named: Array) -> list[int]:
         luck = np.inf if row in named else LUCK / len(titled)
         if _is_one_of(X[row], subtotal + statistics * int(is_outer), data, luck):
             found.append(int(row))
-    if not set(named.tolist()) <= set(found):  # Then "Average" is a category like any other.
-        return _by_title(numbers, lone, named[:0])
     below = titled[titled > ordinary[-1]].tolist()
     if set(below) & set(found):  # Beside one that is known, a quartile or a range is no example.
         found += [row for row in below if row > min(set(below) & set(found))]
     return found
 
 
-def _named(texts: list[Column]) -> Array:
-    """The rows with a title such as "7A average". A category that is called Average has many."""
+def _named(numbers: list[Column], texts: list[Column]) -> Array:
+    """The rows with a title such as "7A average", if any has a number that no example would.
+
+    "Average" may just be a rating. A sum is larger than all the data, and a mean has more decimals.
+    """
     named = np.empty(0, int)
     for cells in (column.cells for column in texts if column.cells is not None):
         rows = np.flatnonzero(pc.match_substring_regex(cells, SUMMARY, ignore_case=True))
         is_few = len(rows) <= min(MOST_CLASSES, len(cells) / 8)
         named = np.union1d(named, rows) if is_few else named
-    return named
+    odd = np.zeros(len(named), bool)
+    for column in numbers if len(named) else []:
+        own, data = column.numbers[named], np.nan_to_num(np.delete(column.numbers, named))
+        decimals = next((d for d in range(6) if (data.round(d) == data).all()), 15)
+        odd |= (abs(own) > 2 * abs(data).max(initial=0)) | (abs(own.round(decimals) - own) > 1e-9)
+    return named if odd.any() else named[:0]
 
 
 def _titled(texts: list[Column]) -> Array:

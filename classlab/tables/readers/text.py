@@ -67,7 +67,9 @@ def read_text(content: bytes, header: bool | None) -> Table:
 
 def _is_by_r(content: bytes, head: list[Row], layout: Layout) -> bool:
     """R quotes its names or counts its rows. Otherwise it may be the last name that is missing."""
-    return content.lstrip().startswith(b'"') or head[layout.start][0] == "1"
+    firsts = [row[0] for row in head[layout.start :] if row]
+    counted = len(firsts) > 2 and firsts == [str(i + 1) for i in range(len(firsts))]
+    return counted or content.lstrip().startswith(b'"')
 
 
 def _without_empty_end(content: bytes) -> bytes:
