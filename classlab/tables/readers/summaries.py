@@ -117,9 +117,10 @@ def _named(numbers: list[Column], texts: list[Column]) -> Array:
     "Average" may just be a rating. A sum is larger than all the data, and a mean has more decimals.
     """
     named = np.empty(0, int)
-    for cells in (column.cells for column in texts if column.cells is not None):
-        rows = np.flatnonzero(pc.match_substring_regex(cells, SUMMARY, ignore_case=True))
-        is_few = len(rows) <= min(MOST_CLASSES, len(cells) / 8)
+    for codes, values in (column.spellings for column in texts):
+        titles = np.asarray(pc.match_substring_regex(values, SUMMARY, ignore_case=True))
+        rows = np.flatnonzero(titles[codes])
+        is_few = len(rows) <= min(MOST_CLASSES, len(codes) / 8)
         named = np.union1d(named, rows) if is_few else named
     odd = np.zeros(len(named), bool)
     for column in numbers if len(named) else []:

@@ -59,14 +59,15 @@ def divider_rows(cells: list[Any], rows: Array) -> dict[int, Row]:
     """Those of `rows` that hold only a title such as "Class 7B", among numbers or categories."""
     if len(cells) < 3:
         return {}
-    lone = np.intersect1d(rows_like(cells[1:], [""] * (len(cells) - 1)), rows)
+    blanks = [""] * (len(cells) - 1)
+    lone = rows_like(cells[1:], blanks)
+    lone = lone[np.isin(lone, rows)] if len(lone) else lone
     if not 0 < len(lone) <= min(len(rows) / 5, MOST_DIVIDERS):
         return {}
-    others = cells[0].take(np.setdiff1d(rows, lone)[:200]).to_pylist()
+    others = cells[0].take(np.setdiff1d(rows[:400], lone)).to_pylist()
     if any(map(is_word, others)) and len(set(others)) > len(others) / 2:
         return {}  # Among names, it is somebody who has no marks.
     titles = zip(lone.tolist(), cells[0].take(lone).to_pylist(), strict=True)
-    blanks = [""] * (len(cells) - 1)
     return {
         i: [text.strip(), *blanks] for i, text in titles if is_word(text) and text not in others
     }
