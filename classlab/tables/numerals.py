@@ -11,23 +11,8 @@ from classlab.tables.units import CURRENCY, is_unit
 # In a column of numbers, these all mean that there is none.
 GAPS = sorted(
     {blank.lower() for blank in BLANKS}
-    | {
-        "none",
-        "-",
-        "--",
-        "–",
-        "—",
-        ".",
-        "..",
-        ":",
-        "n.a.",
-        "missing",
-        "inf",
-        "-inf",
-        "+inf",
-        "infinity",
-    }
-    | {"-infinity"}
+    | {"none", "-", "--", "–", "—", ".", "..", ":", "n.a.", "missing"}
+    | {"inf", "-inf", "+inf", "infinity", "-infinity"}
 )
 NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 120.–
 MINUS = r"^–([\d.,])"  # Word processors turn the hyphen into a dash.

@@ -7,12 +7,13 @@ from itertools import islice, pairwise
 import numpy as np
 import pyarrow as pa
 
-from classlab.tables.cells import finite, read_column
+from classlab.tables.cells import read_column
 from classlab.tables.limits import MOST_ROWS, check_shape, is_mostly_empty
 from classlab.tables.pixels import COUNTS, look_like_pixels
 from classlab.tables.readers.lines import Line, written_lines
 from classlab.tables.readers.sparse import NAME
 from classlab.tables.table import Column, Table
+from classlab.tables.untidy import finite
 from mlcore.refusal import Refusal
 
 PAIRS = re.compile(r"(?i)(\s*qid:\d+)?(\s*\d+:[+-]?((\d++\.?\d*+|\.\d+)(e[+-]?\d+)?|nan|inf))*+\s*")

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from classlab.tables.cells import finite, read_column
+from classlab.tables.cells import read_column
 from classlab.tables.limits import check_shape
 from classlab.tables.table import Column, Table, unique_names
+from classlab.tables.untidy import finite
 from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 from mlcore.data.columns import as_text

@@ -7,11 +7,11 @@ import re
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from classlab.tables.cells import finite
 from classlab.tables.numerals import marks
 from classlab.tables.readers.first_rows import Row, filled
 from classlab.tables.readers.typed import declared_numbers
 from classlab.tables.table import Column, Table, unique_names
+from classlab.tables.untidy import finite
 
 KINDS = {  # Each word for a type, with its letter.
     **dict.fromkeys(("c", "continuous", "numeric"), "c"),

@@ -6,9 +6,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.cells import finite, read_column
+from classlab.tables.cells import read_column
 from classlab.tables.limits import check_shape
 from classlab.tables.table import Column, Table, unique_names
+from classlab.tables.untidy import finite
 from classlab.tables.wording import quoted
 from mlcore.io.archive import require
 from mlcore.refusal import Refusal
