@@ -37,7 +37,8 @@ def figure(survey: Survey, classes: tuple[int, ...], features: Sequence[int], at
 def _card(column: Column) -> Markup:
     (gaps, wild), legend = column.tally(), keys(column.survey, column.classes)
     missing = ", ".join(f"{n:,} in {key.name}" for key, n in zip(legend, gaps, strict=True) if n)
-    notes = [f"{count(sum(gaps), 'gap')}: {missing}."] * bool(missing)
+    word = "empty cell" if len(column.texts or ()) == 1 else "gap"  # An unticked box is no gap.
+    notes = [f"{count(sum(gaps), word)}: {missing}."] * bool(missing)
     shared = {"name": column.name, "keys": legend}
     if column.texts:
         texts, shares = _commonest_texts(column.texts, column.shares())

@@ -41,7 +41,8 @@ def _value(column: Column, row: int, own: int) -> dict[str, Any]:
     data = column.survey.data
     value = float(data.X[row, column.j])
     gap = np.isnan(value)
-    said = {"name": column.name, "text": "missing" if gap else cell(data, column.j, value)}
+    lacking = "empty" if len(data.categories.get(column.name, ())) == 1 else "missing"  # Unticked.
+    said = {"name": column.name, "text": lacking if gap else cell(data, column.j, value)}
     if column.texts:
         alike = [np.isnan(cells) if gap else cells == value for cells in column.cells]
         return said | {"shares": [found.mean() for found in alike], "remark": ""}

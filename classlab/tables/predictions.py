@@ -161,6 +161,7 @@ def _prepared(
                 doubts[row].append(sentence)
     notes += remarks.stray_words(numbers) + remarks.as_read(numbers)
     missing = np.isnan([values[name] for name in names])
+    missing[[len(features.categories.get(name, ())) == 1 for name in names]] = False  # Unticked.
     if missing.any():
         notes.append(f"{count(int(missing.sum()), 'missing value')}, treated as in training.")
     for row in np.flatnonzero(missing.mean(axis=0) > 0.5).tolist():

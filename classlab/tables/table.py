@@ -125,8 +125,10 @@ class Column:
 
     @property
     def is_tick(self) -> bool:
-        """Whether each cell is one and the same number or is empty, as for a box to be ticked."""
-        return self.numeric and self.variety == 1 and len(self.present) < len(self.numbers)
+        """Whether each cell is one and the same value or is empty, as for a box to be ticked."""
+        if self.variety != 1:
+            return False
+        return len(self.present) < len(self.numbers) if self.numeric else self.counts[""] > 0
 
     @cached_property
     def spellings(self) -> tuple[Array, list[str]]:

@@ -9,6 +9,8 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\ufe0f"))  # Pasted text brings these along.
+
 
 def as_text(value: Any) -> str:
     """A value as text, without stray spaces. 3.0 is "3", and a missing value is ""."""
@@ -21,7 +23,7 @@ def as_text(value: Any) -> str:
 
 def loosely(text: str) -> str:
     """What is left of a text without its letter case, the width of its letters or a full stop."""
-    return normalize("NFKC", text).casefold().removesuffix(".") or text
+    return normalize("NFKC", text).translate(INVISIBLE).casefold().removesuffix(".") or text
 
 
 def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:

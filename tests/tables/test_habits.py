@@ -529,3 +529,26 @@ def test_a_new_file_with_a_column_twice_is_refused(dataset):
 def test_one_time_with_hours_among_minutes(dataset, fast, slow):
     model = trained_on(dataset, *([f"{m}:{s}" for s in range(10, 40)] for m in (22, 45)))
     assert tables.predict(model, f"v\n{fast}\n{slow}\n".encode()).labels == ["low", "high"]
+
+
+@pytest.mark.parametrize("tick", ["x", "1"])
+def test_an_unticked_box_is_not_missing(dataset, tick):
+    rows = [
+        f"{tick * (i % 3 == 0)},{tick * (i % 4 == 0)},{tick * (i > 15)},{'ab'[i % 5 > 1]}"
+        for i in range(24)
+    ]
+    text = "\n".join(["fur,eggs,fins,label", *rows])
+    data, notes, _ = dataset(text)
+    answers = tables.predict(
+        mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data), text.encode()
+    )
+    assert data.X.shape == (24, 3) and not answers.warnings
+    assert "missing" not in notes + " ".join(answers.notes)
+
+
+def test_an_invisible_character_makes_no_new_class(dataset):
+    rows = [
+        f"{i * 1.5},{['pass', 'fail', 'pass', 'fail', chr(0x200B) + 'fail'][i % 5]}"
+        for i in range(20)
+    ]
+    assert dataset("\n".join(["x,label", *rows]))[0].class_names == ("fail", "pass")

@@ -202,3 +202,28 @@ def test_a_surveys_questions_are_its_names():
     rows = [f"{i}.5,{'Yes' if i % 3 else 'No'}" for i in range(9)]
     table = read_lines("Hours?,Passed?", "Open-Ended Response,Response", *rows)
     assert (table.names, table.rows) == (["Hours?", "Passed?"], 9)
+
+
+def test_a_forms_line_is_no_header():
+    rows = [row.split(",", 2)[0] + "," + row.split(",", 2)[2] for row in pupils(30)]
+    table = read_lines("Teacher:,Ms Roy,Term:,Autumn", "Name,hours,att,result", *rows)
+    assert (table.names[-1], table.rows) == ("result", 30)
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        ["", "Average (pass),12.27,13.2,12.5,pass", "Average (fail),8.51,7.4,7.9,fail"],
+        ["Total pass,261,270,255,pass", "Total fail,84,195,101,fail"],
+        ["Pass rate,,,,60%"],
+        ["Average,9.9,9.1,10.2,", "Number passed,,,,36"],
+        [",0,0,0,fail"] * 12,
+    ],
+)
+def test_what_follows_the_last_pupil(end):
+    assert read_lines("Name,t1,t2,t3,result", *pupils(30), *end).rows == 30
+
+
+def test_a_last_pupil_with_no_marks_or_no_name_stays():
+    for last in ("Zed,,,,fail", ",3,4,5,fail"):
+        assert read_lines("Name,t1,t2,t3,result", *pupils(30), last).rows == 31

@@ -15,7 +15,13 @@ from classlab.tables.numerals import is_word
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
 from classlab.tables.readers.summaries import summary_rows
-from classlab.tables.readers.surroundings import divider_rows, footer_rows, rows_like, side_columns
+from classlab.tables.readers.surroundings import (
+    divider_rows,
+    footer_rows,
+    rows_like,
+    side_columns,
+    unused_rows,
+)
 from classlab.tables.table import Column, Table, unique_names
 from classlab.tables.units import is_unit
 from classlab.tables.wording import count, quoted
@@ -72,6 +78,9 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         if found := found[~drop[found]].tolist():
             drop[found] = True
             notes.append(f"Skipped {count(len(found), what)}.")
+    if len(unused := unused_rows(cells, np.flatnonzero(~drop))):
+        drop[unused] = True
+        notes.append(f"Skipped {count(len(unused), 'row')} at the end, all alike and with no name.")
     _check_one_header(cells, typed, layout.start)
     footer = footer_rows(cells, np.flatnonzero(~drop), empty)
     footer = divider_rows(cells, np.flatnonzero(~drop)) | footer

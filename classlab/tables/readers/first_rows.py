@@ -168,7 +168,9 @@ class Head:
 
     def _is_comment(self, row: Row) -> bool:
         marked = row[0].startswith(("#", "%", "```")) and len(row) != self.width
-        return marked or row[0].lower().startswith(("@attribute ", "@inputs "))
+        cells = list(filter(None, row))  # Such as "Teacher:", a name, "Term:" and a season.
+        is_form = len(cells) > 1 and all(c.endswith(":") != i % 2 for i, c in enumerate(cells))
+        return marked or is_form or row[0].lower().startswith(("@attribute ", "@inputs "))
 
     def _repeats(self, i: int) -> int:
         """How many of a row's words come again in their columns, as values do and names do not."""

@@ -106,6 +106,7 @@ def _by_title(numbers: list[Column], lone: Array, named: Array) -> list[int]:
         if _is_one_of(X[row], subtotal + statistics * int(is_outer), data, luck):
             found.append(int(row))
     below = titled[titled > ordinary[-1]].tolist()
+    found += [row for row in below if row in named and row not in found]  # Such as a class's mean.
     if set(below) & set(found):  # Beside one that is known, a quartile or a range is no example.
         found += [row for row in below if row > min(set(below) & set(found))]
     return found
@@ -116,10 +117,11 @@ def _named(numbers: list[Column], texts: list[Column]) -> Array:
 
     "Average" may just be a rating. A sum is larger than all the data, and a mean has more decimals.
     """
-    named = np.empty(0, int)
+    named, untitled = np.empty(0, int), np.ones(len(numbers[0].numbers), bool)
     for codes, values in (column.spellings for column in texts):
         titles = np.asarray(pc.match_substring_regex(values, SUMMARY, ignore_case=True))
-        rows = np.flatnonzero(titles[codes])
+        rows = np.flatnonzero(titles[codes] & untitled)  # A title is the first text in its row.
+        untitled &= np.array([not value for value in values])[codes]
         is_few = len(rows) <= min(MOST_CLASSES, len(codes) / 8)
         named = np.union1d(named, rows) if is_few else named
     odd = np.zeros(len(named), bool)

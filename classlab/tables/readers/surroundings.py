@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.numerals import is_word
+from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.first_rows import Row, filled
 from mlcore.arrays import Array
 
@@ -53,6 +53,19 @@ def side_columns(cells: list[Any], used: list[int], names: Row) -> list[int]:
     pairs = list(zip(heights, blocks, strict=True))
     main = max(pairs, key=lambda pair: pair[0] * len(pair[1]))[0]
     return [j for height, block in pairs if 0 < height < 0.75 * main for j in block]
+
+
+def unused_rows(cells: list[Any], rows: Array) -> Array:
+    """The last of `rows`, where formulas were filled down below a list of names or numbers."""
+    last = [column[int(rows[-1])].as_py().strip() for column in cells] if len(rows) else [""]
+    if last[0] or len(rows) < 2:
+        return rows[:0]
+    unnamed = np.intersect1d(rows_like(cells[:1], [""]), rows)
+    used = cells[0].take(rows[: len(rows) - len(unnamed)])
+    is_end = len(unnamed) > 2 and unnamed[0] == rows[-len(unnamed)]
+    is_list = len(used.unique()) == len(used) > 2
+    alike = is_end and is_list and np.isin(unnamed, rows_like(cells, last)).all()
+    return unnamed if alike else rows[:0]
 
 
 def divider_rows(cells: list[Any], rows: Array) -> dict[int, Row]:
@@ -107,7 +120,10 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         named = len(set(above)) > len(above) / 2 and is_word(above[0])
         set_apart = i in apart and not named and (short or len(apart) > 1)
         statistic = STATISTIC.fullmatch(title) and (i in apart or not named)
-        if not (filled(row) == 1 < len(cells) or TOTAL.fullmatch(title) or statistic or set_apart):
+        # As in "Pass rate" and 60%, where that figure stands in a column of words.
+        misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
+        is_remark = filled(row) == 1 < len(cells) or (filled(row) == 2 < usual and misplaced)
+        if not (is_remark or TOTAL.fullmatch(title) or statistic or set_apart):
             break
         footer[i] = row
     return dict(sorted(footer.items()))
