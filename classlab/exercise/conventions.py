@@ -180,7 +180,14 @@ class Attempt:
             (names, name, values[role])
             for names, name, role in self.candidate.globals
             if role in values and role not in ignored and not (role in kept and name in names)
+            if not (role == "y" and self._lists_the_classes(names, name))
         ]
+
+    def _lists_the_classes(self, names: dict[str, Any], name: str) -> bool:
+        """A global `labels` may be the ten labels themselves, and not the one of each example."""
+        value = names.get(name)
+        is_short = isinstance(value, list | tuple | range | np.ndarray) and np.size(value) <= 11
+        return name.lower() == "labels" and (is_short or "y" in self.binding.values())
 
     def _invoke(self, values: Values) -> Any:
         in_order: list[Any] = []

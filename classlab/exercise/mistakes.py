@@ -74,9 +74,10 @@ class Mistake(Enum):
         "itself, cannot hold fractions: make it with dtype=float."
     )
     ONE_NUMBER = (
-        "It works on one number, but your other functions give it arrays. Use np.exp, not "
-        "math.exp, and no `if` on the whole array."
+        "It fails on the arrays that your other functions give it. np.exp takes any shape, while "
+        "math.exp or an `if` takes only one number."
     )
+    ANY_SHAPE = "It must take a number, a vector or a matrix, and return the same shape."
     SHIFT_WHOLE = (
         "A row of very low scores becomes 0/0. Subtract each row's own largest score, and not the "
         "whole matrix's or any other: Z.max(axis=1, keepdims=True)."
@@ -120,6 +121,7 @@ class Mistake(Enum):
         "The penalty has the wrong strength in mini-batches. Each step's is lam / m * theta, where "
         "m counts all the rows, not the batch's."
     )
+    MULTINOMIAL = "This is softmax regression, one model for all labels. Train one for each."
     SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
 
     # Backpropagation
@@ -167,7 +169,10 @@ class Mistake(Enum):
     ONE_TOO_MANY = "k + 1 rows vote. Take [:k]."
     ONE_TOO_FEW = "k - 1 rows vote. [:k] already stops before position k."
     NEAREST_SKIPPED = "The nearest row is skipped. A new row is not its own neighbour: take [:k]."
-    EQUAL_ROW_SKIPPED = "A row at a distance of 0 is passed over, though none can be nearer."
+    EQUAL_ROW_SKIPPED = (
+        "It is wrong where a new row equals a training row. Is a distance of 0 passed over, or "
+        "rounded below 0 before its root is taken?"
+    )
     FEW_LABELS = "It is right for the labels 1 to 3, but not for others. Take them from the data."
     OWN_SCALE = "It is wrong for very large or very small distances. Do not limit or round them."
     EQUALS_MERGED = (

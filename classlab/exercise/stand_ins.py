@@ -10,6 +10,7 @@ import numpy as np
 from classlab.exercise import answers
 from classlab.exercise.adapters import Adapter
 from classlab.exercise.conventions import Attempt, Candidate
+from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task
 from classlab.exercise.trials import Finding
@@ -21,10 +22,13 @@ class StandInError(Exception):
 
 
 class StandIn:
-    """Takes the arguments that their function takes, and answers in the form that it does."""
+    """Takes the arguments that their function takes, and answers in the form that it does.
 
-    def __init__(self, attempt: Attempt, tasks: Sequence[Task], hangs: bool) -> None:
-        self.attempt, self.tasks, self.hangs = attempt, tasks, hangs
+    Where that hangs, or its form is the fault, the stand-in is `formless`, and has the starter's.
+    """
+
+    def __init__(self, attempt: Attempt, tasks: Sequence[Task], formless: bool) -> None:
+        self.attempt, self.tasks, self.formless = attempt, tasks, formless
         self.used = False
         self._forms: dict[Any, Any] = {}
 
@@ -41,7 +45,7 @@ class StandIn:
     def _their_result(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """What theirs returns for arguments of these shapes, or None if it fails."""
         key = tuple(getattr(a, "shape", a is True) for a in (*arguments, *named.values()))
-        if key not in self._forms and not self.hangs:
+        if key not in self._forms and not self.formless:
             self._forms[key] = None
             with suppress(Exception, SystemExit):
                 function = self.attempt.candidate.function
@@ -60,7 +64,8 @@ def for_calls_of(
         if called and plain(other.function) is not plain(caller.function) and other.task.references:
             mates = [f.candidate for f in findings]
             tasks = [mate.task for mate in mates if mate.function is other.function]
-            chosen[id(other.function)] = StandIn(found.attempt, tasks, found.stuck)
+            formless = found.stuck or Mistake.ANY_SHAPE in found.verdict.mistakes
+            chosen[id(other.function)] = StandIn(found.attempt, tasks, formless)
     return chosen
 
 

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from classlab.exercise import answers, matching
+from classlab.exercise import answers, matching, older
 from classlab.exercise.broadcasting import broadcasts
 from classlab.exercise.conventions import Attempt, Candidate, Outcome
 from classlab.exercise.mistakes import Mistake
@@ -182,7 +182,9 @@ def _excused(finding: Finding) -> Finding:
     if isinstance(error, ImportError) or (absent and outcome.answer is None):
         library = error.name if isinstance(error, ImportError) else absent[0].__name__
         reason = f"It needs {library}, which could not be imported." if library else f"{error}"
-    elif type(error).__name__ == "PicklingError":
+    elif type(error).__name__ == "PicklingError" or (
+        isinstance(error, NameError) and any(name in str(error) for name in older.BUILTINS)
+    ):
         reason = "It hands its work to other processes, which the checker cannot follow."
     elif isinstance(error, NameError) and any(
         error.name in names.get(LEFT_OUT, ()) for names, _ in reach.names
@@ -191,8 +193,8 @@ def _excused(finding: Finding) -> Finding:
         if unread := sorted(finding.candidate.unread & {*finding.attempt.binding}):
             reason = f"It ignores {', '.join(unread)}, and uses {error.name} from outside instead."
             return Finding(finding.attempt, Verdict(Status.WRONG, (), [reason]))
-    elif isinstance(error, LookupError) and unfilled:
-        reason = f"It needs what the code outside your functions puts into {unfilled[0]}."
+    elif unfilled:
+        reason = f"It needs what the code outside your functions puts into {min(unfilled)}."
     elif isinstance(error, FileNotFoundError):
         reason = "It reads a file that is not here. Make its data a parameter."
     elif isinstance(error, AttributeError) and type(error.obj) is getattr(function, "owner", None):

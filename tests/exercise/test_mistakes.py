@@ -198,8 +198,9 @@ def test_a_mistake_is_named_and_only_its_own_function_is_blamed(
 
 
 def test_every_mistake_has_a_test():
-    second = Path(__file__).with_name("test_second_starter.py").read_text(encoding="utf-8")
-    named = {M[name] for name in re.findall(r"\bM\.(\w+)", second)}
+    others = (Path(__file__).with_name(f"test_{name}.py") for name in ("second_starter", "unusual"))
+    text = "".join(path.read_text(encoding="utf-8") for path in others)
+    named = {M[name] for name in re.findall(r"\bM(?:istake)?\.(\w+)", text)}
     assert {made for _, made, _ in SINGLE} | named == set(M)
 
 

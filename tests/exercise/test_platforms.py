@@ -35,12 +35,16 @@ EXPORTS = {
         [("one", ["new", "old"]), ("two", ["new", "old"])],
     ),
     "Sections beside a late answer and a note": (
-        {"9A/s1.py": OLD, "9A/s2.py": NEW, "Period 2/s3.py": NEW, "late/ex3.py": OLD, "notes.txt": ""},
-        [("late", ["old"]), ("notes", []), ("s1", ["old"]), ("s2", ["new"]), ("s3", ["new"])],
+        {"9A/s1.py": OLD, "9A/s2.py": NEW, "Period 2/s3.py": NEW, "zed/ex3.py": OLD, "notes.txt": ""},
+        [("notes", []), ("s1", ["old"]), ("s2", ["new"]), ("s3", ["new"]), ("zed", ["old"])],
     ),
     "Sections of any name": (
         {"Monday/one.py": OLD, "Monday/two.py": NEW, "Friday/six.py": NEW, "Friday/ten.py": OLD, "late.py": NEW},
         [("late", ["new"]), ("one", ["old"]), ("six", ["new"]), ("ten", ["old"]), ("two", ["new"])],
+    ),
+    "A folder of late work": (
+        {"one.py": NEW, "late/two.py": OLD, "late/six.py": NEW},
+        [("one", ["new"]), ("six", ["new"]), ("two", ["old"])],
     ),
     "A section of one": (
         {"9A/one.py": OLD, "9A/two.py": NEW, "9B/six.py": NEW},

@@ -293,3 +293,55 @@ def test_a_sigmoid_for_one_number_and_an_unwritten_gradient_spare_the_training(h
         ("        wanted =", "        sigmoid(X @ all_theta[k])\n        wanted ="),
     )
     assert report.verdicts["one_vs_all"].status == Status.WAITING
+
+
+def test_a_constant_list_of_the_labels_is_left_alone(hand_in):
+    edit = (
+        "1 + feed_forward(Theta1, Theta2, X).argmax(1)",
+        "LABELS[feed_forward(Theta1, Theta2, X).argmax(1)]",
+    )
+    assert hand_in(edit, more="LABELS = np.arange(1, 11)").count(Status.RIGHT) == 8
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "np.array([1 / (1 + np.exp(-v)) for v in np.ravel(z)])",
+        "np.array([[1 / (1 + np.exp(-v)) for v in row] for row in z])",
+    ],
+)
+def test_the_starters_sigmoid_answers_for_its_own_shapes(hand_in, body):
+    told = f'"""It is for a number or for each element of an array."""\n    return {body}'
+    report = hand_in(("return 1 / (1 + np.exp(-z))", told))
+    assert blamed(report) == {"sigmoid": {Mistake.ANY_SHAPE}}
+
+
+def test_one_model_for_all_labels_is_not_one_vs_all(hand_in):
+    source = """
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+def one_vs_all(X, y, num_labels, lam):
+    model = LogisticRegression(C=1 / lam).fit(X, y)
+    return np.c_[model.intercept_, model.coef_]
+"""
+    assert blamed(hand_in(source=source)) == {"one_vs_all": {Mistake.MULTINOMIAL}}
+
+
+def test_a_crash_on_agreed_voters_or_on_the_label_10_is_a_fault(hand_in):
+    source = """
+import numpy as np
+from collections import Counter
+def nearest_neighbours(X_train, y_train, X_new, k):
+    near = y_train[((X_new[:, None] - X_train) ** 2).sum(axis=2).argsort()[:, :k]]
+    top = [Counter(row).most_common(2) for row in near]
+    return [(pair[0] if k > 3 or pair[0][1] >= pair[1][1] else pair[1])[0] for pair in top]
+def impurity(y):
+    counts = np.zeros(10)
+    np.add.at(counts, y, 1)
+    return 1 - np.sum((counts / len(y)) ** 2)
+"""
+    faults = blamed(hand_in(source=source, name="my_ex4.py"))
+    assert faults == {
+        "nearest_neighbours": {Mistake.SPECIAL_CASE},
+        "impurity": {Mistake.FEW_LABELS},
+    }

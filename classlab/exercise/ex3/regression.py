@@ -68,7 +68,7 @@ SIGMOID = Task(
     shown_by="exp|expit|tanh|e",
     mistakes=_OF_SIGMOID,
     habits=[[H.VECTORS_ONLY, H.NUMBERS_ONLY]],
-    review=partial(reviews.try_huge, probes.HUGE_SIGMOID),
+    review=partial(reviews.try_shapes, probes.HUGE_SIGMOID),
     variations=[whole_numbers("z")],
 )
 HYPOTHESIS = Task(

@@ -11,6 +11,8 @@ from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Values
 
+ANY_SHAPE = "for a number or for each element"  # From the starters.
+
 
 def keeps_theta(attempt: Attempt, verdict: Verdict) -> None:
     if verdict.status == Status.RIGHT and "theta" in attempt.first.changed:
@@ -25,6 +27,19 @@ def penalty_hint(right: Sequence[Values]) -> str:
 
 def penalty_misfit(message: str) -> Mistake:
     return Mistake.PENALTY_MISALIGNED if "broadcast" in message else Mistake.EXTRA_ONES
+
+
+def try_shapes(huge: Values, attempt: Attempt, verdict: Verdict) -> None:
+    """A sigmoid under the starter's docstring was told to take any shape. Then `try_huge`."""
+    candidate = attempt.candidate
+    if verdict.status == Status.RIGHT and ANY_SHAPE in (candidate.function.__doc__ or ""):
+        for z in (0.5, np.array([0.5, -1.0]), np.array([[0.5, -1.0], [2.0, 0.0]])):
+            outcome = Attempt(candidate, attempt.binding).call({"z": z})
+            shape = None if outcome.answer is None else np.shape(outcome.result)
+            if shape != np.shape(z):
+                detail = outcome.crash or f"It returns the shape {shape} for {np.shape(z)}."
+                verdict.refute(Mistake.ANY_SHAPE, str(detail))
+    try_huge(huge, attempt, verdict)
 
 
 def try_huge(huge: Values, attempt: Attempt, verdict: Verdict) -> None:

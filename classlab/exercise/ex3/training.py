@@ -106,6 +106,8 @@ def _against_optimum(attempt: Attempt, heavy: Array, uneven: Array) -> Verdict:
     least = cost(best.theta_)
     if cost(uneven) <= NEAR * least:
         return Verdict(Status.RIGHT)
+    if np.abs(uneven.sum(axis=0)).max() < 1e-3 * np.abs(uneven).max():  # As only softmax's do.
+        return Verdict(Status.WRONG, (M.MULTINOMIAL,), nearly_right=True)
     rests = _at_rest(heavy, attempt.cases[1]) or _at_rest(uneven, case)
     if made := rests or descent.retraced(attempt, case, uneven[0], SLOPES):
         return Verdict(Status.WRONG, made, nearly_right=True)

@@ -7,6 +7,8 @@ function with the starter's name and parameters is tried, since the starter says
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+import numpy as np
+
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.matching import contrast
 from classlab.exercise.mistakes import Mistake
@@ -29,7 +31,9 @@ def try_corners(
         for case in cases:
             outcome = attempt.call(case)
             if outcome.answer is None:
-                given = ", ".join(f"{role} = {value.tolist()}" for role, value in case.items())
+                given = ", ".join(
+                    f"{role} = {np.asarray(value).tolist()}" for role, value in case.items()
+                )
                 detail = f"With {given}\n{outcome.crash or 'It gives no answer.'}"
             elif not is_right(case, outcome.answer):
                 detail = contrast(attempt.candidate.task, case, outcome.answer)

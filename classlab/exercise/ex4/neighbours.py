@@ -7,7 +7,9 @@ import numpy as np
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.ex3.habits import K
 from classlab.exercise.ex3.reference import Made
+from classlab.exercise.ex4.corners import try_corners
 from classlab.exercise.mistakes import Mistake as M
+from classlab.exercise.report import Verdict
 from classlab.exercise.tasks import Habit, Task, Values
 from classlab.exercise.variations import Variation, more_rows
 from mlcore.arrays import Array
@@ -80,6 +82,22 @@ def _scaled(factor: float, case: Values, attempt: Attempt) -> Values:
     return {role: factor * case[role] for role in ("X_train", "X_new")}
 
 
+def _review(attempt: Attempt, verdict: Verdict) -> None:
+    """Voters who all agree, a single one, and a tie, which may go either way."""
+    rows = {
+        "X_train": np.c_[[0.0, 1, 2, 7, 9, 12], np.zeros((6, 2))],
+        "y_train": np.array([2, 2, 2, 1, 3, 3]),
+    }
+    rows["X_new"] = np.c_[[0.8, 7.2, 11, 1.9], np.zeros((4, 2))]
+
+    def is_right(case: Values, answer: Array) -> bool:
+        votes = _votes(_voters(**case))
+        winners = (LABELS[row == row.max()] for row in votes)
+        return answer.shape == (4,) and all(map(np.isin, answer, winners))
+
+    try_corners(attempt, verdict, ({**rows, "k": k} for k in (3, 1, 2)), is_right)
+
+
 NEIGHBOURS = Task(
     "nearest_neighbours",
     ("X_train", "y_train", "X_new", "k"),
@@ -101,6 +119,7 @@ NEIGHBOURS = Task(
         Variation(M.EQUAL_ROW_SKIPPED, lambda case, _: {"X_new": case["X_train"][:20], "k": 1}),
         Variation(M.EQUALS_MERGED, _in_triples),
     ],
+    review=_review,
     misfit=lambda message: None,
     most_at_once=2,
 )  # fmt: skip

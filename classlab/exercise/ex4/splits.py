@@ -224,7 +224,10 @@ IMPURITY = Task(
         ]
     ],
     misfit=lambda message: None,
-    variations=[more_rows("y"), Variation(M.FEW_LABELS, lambda case, _: {"y": 11 - case["y"]})],
+    variations=[
+        more_rows("y"),
+        Variation(M.FEW_LABELS, lambda case, _: {"y": 11 - case["y"]}, asked_for=True),
+    ],
     as_stated=_impurity_as_stated,
     most_at_once=2,
 )
