@@ -21,6 +21,7 @@ HALF_CONVERTED = (
     "probably swapped their day and month: check them."
 )
 PADDED = re.compile(r" *0\d+ *")
+OWED = re.compile(r" *[\d.,]*\d- *")
 OUT_OF = re.compile(r" *[\d.,]+ ?/ ?\d+ *")  # A mark, such as 7/10.
 
 
@@ -77,6 +78,9 @@ def as_read(columns: list[Column]) -> list[str]:
         name = quoted([column.name])
         if column.mixed_units:
             notes.append(f"{name} mixes {quoted(column.mixed_units)}, which are not converted.")
+        cells = column.texts(200) if column.cells is not None and column.extent[0] < 0 else []
+        if owed := [cell for cell in cells if OWED.fullmatch(cell)][:1]:
+            notes.append(f"In {name}, the likes of {quoted(owed)} are negative, as in accounts.")
         if column.limits:
             notes.append(
                 f"In {name}, the likes of {quoted(column.limits[:1])} count as that limit."

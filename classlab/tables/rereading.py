@@ -11,7 +11,7 @@ from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt, own_mark
 from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table
-from classlab.tables.units import check_units
+from classlab.tables.units import check_units, standard
 from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
@@ -62,8 +62,12 @@ def as_trained(column: Column, trained: Notation | None, table_mark: str) -> Col
     readings = [as_numbers(column, mark, trained.unit) for mark in marks]
     readings = [replace(one, numbers=one.without(trained.missing_code)) for one in readings]
     check_units(column.name, readings[0].units, trained.unit)
-    if readings[0].in_shares and trained.counts_percent:
-        readings = [replace(one, numbers=one.numbers * 100) for one in readings]
+    if readings[0].in_shares and not trained.in_shares:
+        in_percent = [replace(one, numbers=one.numbers * 100) for one in readings]
+        if trained.counts_percent:
+            readings = in_percent
+        elif standard(trained.unit) == "%":  # Under such a name, 0.8 may be 0.8% or 80%.
+            readings = in_percent + readings
     best = min(readings, key=lambda one: trained.is_far(one.present).sum())
     return best if trained.is_far(best.present).sum() <= len(best.present) / 2 else readings[0]
 

@@ -7,7 +7,7 @@ from io import StringIO
 from typing import Any
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+NUMBER = re.compile(r"[+-]?[$€£]?[.,]?\d[\d.,]*([eE][+-]?\d+| ?[%€])?")
 
 
 def to_csv(header: Iterable[Any], rows: Iterable[Iterable[Any]], separator: str = ",") -> bytes:

@@ -18,6 +18,9 @@ SPELLINGS = {
     **{"pct": "%", "percent": "%", "lbs": "lb", "kgs": "kg", "sec": "s", "hr": "h", "hrs": "h"},
     **{f"{unit}s": unit for unit in ("year", "yr", "month", "week", "day", "point", "pt", "mark")},
 }
+TIME_WORDS = {"second": "s", "min": "min", "minute": "min", "hour": "h"}
+TIME_WORDS |= {word: word for word in ("day", "week", "month", "year")}
+MULTIPLES = ("k", "K", "M", "bn", "Mio")
 MILLI = ("mW", "mWh", "mHz", "mPa", "mJ")  # With a capital M, each is a billion times as much.
 COMMON = re.compile(
     rf"[kcmμn]?m[23]?|[kmμ]?g|[mcd]?l|m?s|min|h|in|ft|mi|lb|oz|mph|[kmg]?(hz|w|wh|pa)|k?cal"
@@ -44,8 +47,33 @@ def split_name(name: str) -> tuple[str, str]:
     return (found[1], found[2]) if found and is_unit(found[2]) else (name, "")
 
 
+def _spelt_out(unit: str) -> str:
+    """As `standard`, but also for words such as "hours", which are too often names to be units."""
+    return TIME_WORDS.get(standard(unit).removesuffix("s"), standard(unit))
+
+
+def _implied(name: str, units: tuple[str, ...]) -> str:
+    """What a name such as "Minutes of homework" or "Quiz (out of 20)" says about these units."""
+    if any(unit.startswith("/") for unit in units):
+        total = re.search(r"(?i)(?:/|out of) ?(\d+)", name)
+        return f"/{total[1]}" if total else ""
+    spans = {*TIME_WORDS.values()}
+    named = (
+        word
+        for word in re.findall(r"[^\W\d_]{2,}s\b", name.replace("_", " "))
+        if _spelt_out(word) in spans
+    )
+    return next(named, "") if spans & set(map(_spelt_out, units)) else ""
+
+
 def check_units(name: str, units: tuple[str, ...], trained: str) -> None:
-    if trained and (others := [unit for unit in units if standard(unit) != standard(trained)]):
+    trained = trained or _implied(name, units)
+    if not trained and len(units) == 1 and units[0] in MULTIPLES:
+        raise Refusal(
+            f"{quoted([name])} has numbers that end in {quoted(units)}, unlike in training: "
+            "write them out in full."
+        )
+    if trained and (others := [u for u in units if _spelt_out(u) != _spelt_out(trained)]):
         raise Refusal(
             f"{quoted([name])} is given in {quoted(others)}, but the model was trained on "
             f"{quoted([trained])}: convert the values first."

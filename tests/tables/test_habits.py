@@ -306,7 +306,7 @@ def test_words_come_before_prices_as_a_check_of_the_encoding():
     assert "has “Genève”" in foreign_words(table)
 
 
-@pytest.mark.parametrize("top", ["6", "10-"])
+@pytest.mark.parametrize("top", ["6", "14-"])
 def test_a_grade_with_a_minus_is_no_negative_number(dataset, top):
     grades = ["1", "2-", "2", "3", "5-", top] * 4
     data = dataset(

@@ -229,3 +229,32 @@ def test_a_lone_wild_cell_is_marked_with_the_true_range(fit):
     model = fit(training(lambda n: 1000 * n if n == 89 else n))
     (warning,) = tables.predict(model, lines("x;other", "89000;1,5")).warnings.values()
     assert "from 10 to 89000 in training, and from 10 to 88 without its wild cells" in warning
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "cell", "answer"),
+    [
+        ("screen time (minutes)", 300, "4 hours", None),
+        ("Minutes of homework", 300, "240 min", "high"),
+        ("Quiz (out of 20)", 20, "9/10", None),
+        ("Quiz /20", 20, "18/20", "high"),
+        ("followers", 5000, "4.2k", None),
+        ("Salt %", 1.9, "1.8%", "high"),
+        ("Present (%)", 1, "10%", "low"),
+    ],
+)
+def test_a_new_cells_unit_is_held_against_the_columns_name(dataset, name, top, cell, answer):
+    rows = [f"{top * i / 39:.2f},7,{'high' if i > 19 else 'low'}" for i in range(40)]
+    data = dataset(lines(f"{name},n,label", *rows))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    new = lines(f"{name},n", f"{cell},7")
+    if answer:
+        assert tables.predict(model, new).labels == [answer]
+    else:
+        with pytest.raises(mlcore.Refusal, match=r"convert the values|write them out"):
+            tables.predict(model, new)
+
+
+def test_a_negative_amount_stays_a_number_in_a_download():
+    cells = ["-5%", "-$754.73", "-1.234,50", "-5+A1"]
+    assert tables.to_csv(["v"], zip(cells)).decode().count("'") == 1
