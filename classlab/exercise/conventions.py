@@ -176,6 +176,7 @@ class Attempt:
         """Their own settings stay, and so does a global that is used in place of a parameter."""
         kept = {"rate", "steps", "classes"} | ({"lam"} & set(self.binding.values()))
         ignored = {self.binding.get(name) for name in self.candidate.unread} - {"lam"}
+        ignored |= {"mat"} if ignored & {"Theta1", "Theta2", "X"} else set()  # It holds those too.
         return [
             (names, name, values[role])
             for names, name, role in self.candidate.globals

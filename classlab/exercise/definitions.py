@@ -17,7 +17,7 @@ from classlab.exercise import finding, folders, older, sources
 from classlab.exercise.call_sites import calls_to, changed_in_place
 from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow
-from classlab.exercise.statements import fills_constant, is_constant, names_in_use
+from classlab.exercise.statements import fills_constant, is_constant, is_false, names_in_use
 from classlab.exercise.tasks import Exercise
 from classlab.exercise.work import (
     LEFT_OUT,
@@ -154,7 +154,8 @@ class _Loader:
                 updates = (getattr(c.func, "value", c) for c in calls_to("update", statement))
                 filled = {*changed_in_place(statement), *map(ast.unparse, updates)}
                 names[UNFILLED] |= {n for n in filled if type(names.get(n)) in (dict, list)}
-                if getattr(statement, "value", None) in calls_to("loadmat", statement):
+                value, loads = getattr(statement, "value", None), calls_to("loadmat", statement)
+                if loads and getattr(value, "elts", [value]) == loads:
                     names[LOADED] |= stored
             # A line like `cost = 0.0` would leave nothing to check.
             names |= {name: f for name, f in functions.items() if not callable(names[name])}
@@ -171,9 +172,9 @@ class _Loader:
                     self.work.overwritten.append((names, name, value))
 
     def _branch(self, node: ast.If, file: str, names: dict[str, Any]) -> None:
-        """`if False` switches code off, and the script's own part replaces nothing of theirs."""
-        is_off = isinstance(node.test, ast.Constant) and not node.test.value
+        """A switch that is off skips its code, and the script's part replaces nothing of theirs."""
         is_script = "__name__" in ast.unparse(node.test)
+        is_off = not is_script and is_false(node.test, names)
         own = (pair for pair in names.items() if is_script and isfunction(pair[1]))
         written = {name: f for name, f in own if home(f) is names and not is_stub(f)}
         written |= {n: v for n, v in names.items() if is_script and isinstance(v, int | float)}
@@ -204,7 +205,10 @@ class _Loader:
             if isinstance(node, ast.Import)
             else ast.ImportFrom(module, [alias], node.level)
         )
+        own = {n: f for n, f in names.items() if isfunction(f) and home(f) is names}
         if self._run(ast.copy_location(one, node), file, names):
+            # A library's version is imported to compare theirs with.
+            names |= {n: f for n, f in own.items() if not (home(names[n]) or is_stub(f))}
             if alias.name == "*" and module in ("numpy", "pylab"):
                 names |= older.REMOVED
             return True

@@ -19,6 +19,7 @@ DEFINED = re.compile(r"def +(\w+) *\(")  # Also in a notebook's JSON, or beside 
 NAME, DISTINCTIVE_NAME, NUMBER = 2, 4, 3
 SHARED = {SIGMOID.name}
 CLEAR = 5  # A file with this much weight is an answer in itself, and not only a helper.
+BESIDE = 2 * CLEAR  # With this much, it is one even beside a fuller answer to the other exercise.
 
 Weights = dict[int, int]  # By the exercise's number.
 
@@ -80,6 +81,7 @@ def _tasks_named(exercise: Exercise, names: Collection[str]) -> set[str]:
 
 def _answered(files: list[Weights]) -> list[int]:
     clear = {n for file in files for n in _heaviest(file) if file[n] >= CLEAR}
+    clear |= {n for file in files for n in file if file[n] >= BESIDE}
     return sorted(clear or _heaviest({n: sum(file[n] for file in files) for n in EXERCISES}))
 
 

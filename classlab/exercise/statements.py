@@ -3,10 +3,26 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 from classlab.exercise import finding
 from classlab.exercise.call_sites import called, helpers_of
 from classlab.exercise.tasks import Exercise
+from classlab.exercise.work import LEFT_OUT
+
+# All that a condition on their switches is made of.
+PLAIN = (
+    ast.Name
+    | ast.Constant
+    | ast.Compare
+    | ast.BoolOp
+    | ast.UnaryOp
+    | ast.cmpop
+    | ast.boolop
+    | ast.unaryop
+    | ast.Load
+)
 
 # Calls that a constant or a wrapped function may be made with. None reads a file or trains.
 HARMLESS = re.compile(
@@ -51,6 +67,20 @@ def fills_constant(statement: ast.AST, names: Mapping[str, object]) -> bool:
     match statement:
         case ast.Assign([ast.Subscript(ast.Name(name))]):
             return type(names.get(name)) in (dict, list) and _is_harmless(statement)
+    return False
+
+
+def is_false(test: ast.expr, names: Mapping[str, Any]) -> bool:
+    """Whether a condition reads only their plain constants, such as DEBUG, and does not hold."""
+    nodes = list(ast.walk(test))
+    read = {node.id for node in nodes if isinstance(node, ast.Name)}
+    known = {
+        n: names[n] for n in read - names[LEFT_OUT] if isinstance(names.get(n), int | float | str)
+    }
+    if len(known) < len(read) or not all(isinstance(node, PLAIN) for node in nodes):
+        return False
+    with suppress(TypeError):
+        return not eval(compile(ast.Expression(test), "", "eval"), known)
     return False
 
 

@@ -97,7 +97,7 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
         f"scikit-learn does the work of {', '.join(borrowed)}, and the marks are given.": borrowed,
         "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
-        f"Look by hand at {', '.join(strays)}, which fit no task and earned nothing.": strays,
+        f"Look by hand at {', '.join(strays)}, for which there is no task, and so no mark.": strays,
         f"It answers exercise {report.exercise}, where others answer {usual}.": usual
         not in (None, report.exercise),
     }

@@ -148,7 +148,8 @@ def _note_files(submission: Submission) -> None:
     for file in submission.files:
         if file.trouble:
             submission.notes.append(f"{file.path[-1]} could not be read. {file.trouble}")
-    if are_versions([file] for file in submission.code):
-        names = ", ".join(str(PurePosixPath(*file.path)) for file in submission.code if file.tasks)
+    begun = [f for f in submission.code if f.content.count(b"NotImplementedError") < len(f.tasks)]
+    if are_versions([file] for file in begun):
+        names = ", ".join(str(PurePosixPath(*file.path)) for file in begun)
         doubt = f" {IF_SEVERAL}" * (not submission.id)
         submission.notes.append(f"Several files have the same tasks: {names}.{doubt}")

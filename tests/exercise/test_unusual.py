@@ -345,3 +345,36 @@ def impurity(y):
         "nearest_neighbours": {Mistake.SPECIAL_CASE},
         "impurity": {Mistake.FEW_LABELS},
     }
+
+
+@pytest.mark.parametrize(("switch", "right"), [("False", True), ("True", False), ("1 > 2", True)])
+def test_a_switch_chooses_its_own_branch(hand_in, switch, right):
+    more = f"DEBUG = {switch}\nif DEBUG:\n    ONE = 2\nelse:\n    ONE = 1\n"
+    report = hand_in(("1 / (1 + np.exp(-z))", "1 / (ONE + np.exp(-z))"), more=more)
+    assert report.verdicts["sigmoid"].works == right
+
+
+@pytest.mark.parametrize(
+    "line", ["from scipy.special import softmax", "from scipy.special import *"]
+)
+def test_a_later_import_to_compare_with_replaces_nothing(hand_in, line):
+    assert hand_in(more=line).count(Status.RIGHT) == 8
+
+
+def test_one_file_may_answer_both_exercises(hand_in):
+    more = "".join(
+        f"def {name}(y): pass\n"
+        for name in ("impurity", "best_split", "precision", "recall", "nn_cost")
+    )
+    report = hand_in(more=more, name="work.py")
+    assert (report.exercise, report.alternatives) == (3, [4])
+
+
+def test_the_scripts_weights_do_not_stand_in_for_the_parameters(hand_in):
+    edit = (
+        "1 + feed_forward(Theta1, Theta2, X)",
+        "1 + feed_forward(weights['Theta1'], weights['Theta2'], X)",
+    )
+    more = "data, weights = loadmat('ex3data1.mat'), loadmat('ex3weights.mat')"
+    verdict = hand_in(edit, more=more).verdicts["predict"]
+    assert verdict.status == Status.WRONG and "ignores Theta1, Theta2" in verdict.details[0]
