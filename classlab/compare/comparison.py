@@ -40,10 +40,10 @@ class Comparison:
         self._present, self._owner = present, owner
         self._calls: dict[Choice, Call] = {}
         self._painted: dict[str, tuple[object, str]] = {}
-        self.progress.join(present)
+        self.progress.viewers.join(present)
 
     def leave(self) -> None:
-        self.progress.viewers.discard(self._present)
+        self.progress.viewers.leave(self._present)
 
     @property
     def running(self) -> bool:
@@ -91,10 +91,10 @@ class Comparison:
 
         queue = sorted(self.missing(choices, folds), key=wait)
         if queue and not self.running:
-            self.progress.join(self._present)  # It is forgotten if its computer slept meanwhile.
+            self.progress.viewers.join(self._present)  # A sleeping computer is forgotten.
             self.progress.failures = {}
             self.progress.job = Job(
-                lambda job: self._work(job, queue, folds), self.progress.wanted, self._owner
+                lambda job: self._work(job, queue, folds), self.progress.viewers.wanted, self._owner
             )
 
     def await_first(self, choices: Sequence[Choice]) -> None:

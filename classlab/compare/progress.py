@@ -7,7 +7,7 @@ from functools import lru_cache
 from classlab.compare.entries import Choice
 from classlab.compare.scoring import Score
 from classlab.experiment.settings import Settings
-from classlab.runtime.jobs import Job
+from classlab.runtime.jobs import Job, Viewers
 
 KEPT = 3  # Splits whose results are remembered.
 
@@ -21,19 +21,11 @@ class Progress:
     failures: dict[Choice, str] = field(default_factory=dict)
     job: Job[Choice] | None = None
     current: str = ""  # The model being fitted, and how far down the list it is.
-    viewers: set[Callable[[], bool]] = field(default_factory=set)  # Each says if it is still there.
+    viewers: Viewers = field(default_factory=Viewers)
 
     @property
     def doing(self) -> str:
         return (self.job and self.job.waiting) or f"Fitting {self.current}"
-
-    def join(self, viewer: Callable[[], bool]) -> None:
-        """Add a viewer, and forget those who have gone."""
-        self.viewers = {present for present in self.viewers.copy() if present()} | {viewer}
-
-    def wanted(self) -> bool:
-        """Whether anyone is left to see the results. All are asked, which keeps each up to date."""
-        return sum(present() for present in self.viewers.copy()) > 0
 
 
 class RecentSplits:

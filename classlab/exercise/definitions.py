@@ -49,6 +49,11 @@ def load(path: Path, exercise: Exercise) -> Work:
     return loader.work
 
 
+def _written(names: dict[str, Any]) -> dict[str, Any]:
+    """The functions that the student has written in this module so far."""
+    return {n: f for n, f in names.items() if isfunction(f) and home(f) is names and not is_stub(f)}
+
+
 class _Loader:
     def __init__(self, exercise: Exercise, folder: Sequence[Path]) -> None:
         self.exercise = exercise
@@ -56,9 +61,7 @@ class _Loader:
         self.postponed: dict[str, list[partial[bool]]] = {}  # Imports, by their file.
         self.work, self.importer = Work(), Importer(folder, self.imported)
         self.builtins = vars(builtins) | older.BUILTINS | {"__import__": self.importer}
-        self.builtins["breakpoint"] = (
-            print  # It must not wait for a keyboard, and prints are hidden.
-        )
+        self.builtins["breakpoint"] = print  # It must not wait for a keyboard. Prints are hidden.
 
     def imported(self, path: Path) -> ModuleType:
         """The module with all its imports, since whoever imports it may use any of them."""
@@ -175,8 +178,7 @@ class _Loader:
         """A switch that is off skips its code, and the script's part replaces nothing of theirs."""
         is_script = "__name__" in ast.unparse(node.test)
         is_off = not is_script and is_false(node.test, names)
-        own = (pair for pair in names.items() if is_script and isfunction(pair[1]))
-        written = {name: f for name, f in own if home(f) is names and not is_stub(f)}
+        written = _written(names) if is_script else {}
         written |= {n: v for n, v in names.items() if is_script and isinstance(v, int | float)}
         for inner in node.orelse if is_off else node.body:
             self._define(inner, file, names)
@@ -205,10 +207,10 @@ class _Loader:
             if isinstance(node, ast.Import)
             else ast.ImportFrom(module, [alias], node.level)
         )
-        own = {n: f for n, f in names.items() if isfunction(f) and home(f) is names}
+        written = _written(names)
         if self._run(ast.copy_location(one, node), file, names):
             # A library's version is imported to compare theirs with.
-            names |= {n: f for n, f in own.items() if not (home(names[n]) or is_stub(f))}
+            names |= {n: f for n, f in written.items() if not home(names[n])}
             if alias.name == "*" and module in ("numpy", "pylab"):
                 names |= older.REMOVED
             return True

@@ -38,6 +38,9 @@ class Examiner:
     def of(self, task: str) -> list[Finding]:
         return [found for found in self.findings if found.candidate.task.name == task]
 
+    def faulty(self) -> list[Finding]:
+        return [found for found in self.findings if found.verdict.status not in WORKING]
+
     def all_candidates(self) -> Iterator[Candidate]:
         return (candidate for found in self.candidates.values() for candidate in found)
 
@@ -93,7 +96,7 @@ class Examiner:
         sized = [f for f in self.findings if f.verdict.works and f.attempt.course_sized]
         if found.verdict.status != Status.WRONG or found.stuck or not sized:
             return found
-        faulty = [other for other in self.findings if other.verdict.status not in WORKING]
+        faulty = self.faulty()
         again = self._with_stand_ins(candidate, faulty + sized)
         if not (again and again.verdict.works):
             return found
@@ -103,7 +106,7 @@ class Examiner:
 
     def _with_its_helpers(self, candidate: Candidate) -> Finding:
         """With right versions of its faulty helpers, unless it is written to suit their faults."""
-        faulty = [found for found in self.findings if found.verdict.status not in WORKING]
+        faulty = self.faulty()
         if not (found := self._with_stand_ins(candidate, faulty)):
             return self._alone(candidate)
         helpers = [other for other in faulty if candidate.reach.calls(other.candidate.function)]
@@ -158,7 +161,7 @@ class Examiner:
     def _blame_scalar_code(self) -> None:
         """A sigmoid for one number is right only until their other functions pass it an array."""
         scalar = [found for found in self.of("sigmoid") if found.attempt.habits]
-        faulty = [found for found in self.findings if found.verdict.status not in WORKING]
+        faulty = self.faulty()
         for i, found in enumerate(self.findings):
             wrong = found.verdict.status == Status.WRONG and not found.stuck
             if scalar and wrong and found not in scalar:

@@ -81,7 +81,7 @@ def read(path: Path) -> Source:
             source.statements += [(name, statement) for statement in _parse(text, name)]
         except (SyntaxError, ValueError) as error:
             if not is_notebook or "def " in text or IMPORT.search(text):
-                source.errors.append(str(Crash(error)).replace(str(path), path.name))
+                source.errors.append(str(Crash(error)))
             if is_notebook:  # Its other cells still run. They come later, so their functions win.
                 source.statements[:0] = [(name, stub) for stub in _salvaged(text, name)]
     return source

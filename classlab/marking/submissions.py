@@ -80,7 +80,7 @@ def _sections(folders: list[Entry]) -> set[str]:
 
 def _is_section(entry: Entry) -> bool:
     """Whether it holds rival answers, under names such as tom.py and not as ex3.py or v2.py."""
-    inside = entries_of(file for file in entry.files if file.suffix) if entry.is_folder else []
+    inside = entries_of(file for file in entry.files if file.suffix)
     stems = [e.stem.casefold() for e in inside]
     titled = any(platforms.TITLE.search(stem) or re.search(r"\d", stem) for stem in stems)
     alike = len({stem[:3] for stem in stems}) == 1  # Such as tom.py, tom.ipynb and tom_old.py.

@@ -91,6 +91,24 @@ class Job(Generic[T]):
         return self.results[-1]
 
 
+class Viewers:
+    """The tabs that wait for one job. Each is a function that says if it is still there."""
+
+    def __init__(self) -> None:
+        self._present: set[Callable[[], bool]] = set()
+
+    def join(self, viewer: Callable[[], bool]) -> None:
+        """Add a viewer, and forget those who have gone."""
+        self._present = {present for present in self._present.copy() if present()} | {viewer}
+
+    def leave(self, viewer: Callable[[], bool]) -> None:
+        self._present.discard(viewer)
+
+    def wanted(self) -> bool:
+        """Whether anyone is left to see the results. All are asked, which keeps each up to date."""
+        return sum(present() for present in self._present.copy()) > 0
+
+
 def wind_up(seconds: float = 5) -> None:
     """Cancel every job, and allow them this long to keep what they have."""
     jobs, end = _running.copy(), monotonic() + seconds

@@ -98,9 +98,8 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
         notes.append(f"{count(missing.sum(), 'missing value')} in {quoted(gappy)}.")
     constant = [
         column.name
-        for column, gaps in zip(columns, missing, strict=True)
-        if column.variety == 1
-        and not ((gaps or column.is_tick) and decisions.uses[column.name] == TEXT)
+        for column in columns
+        if column.variety == 1 and not (column.is_tick and decisions.uses[column.name] == TEXT)
     ]
     if constant:
         notes.append(f"Only one value, and so nothing to learn, in {quoted(constant)}.")

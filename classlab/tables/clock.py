@@ -22,12 +22,12 @@ def read_times(texts: list[str], known: bool = False) -> Array:
 
     Alone, 5 min or 9h is a number with a unit, unless the texts are `known` to be times.
     """
-    spoken = [SPOKEN.fullmatch(text.strip()) for text in texts]
-    found = [TIME.fullmatch(text.strip()) for text in texts]
-    times = list(filter(None, found))
     if is_by_stopwatch(texts):
         return np.array([_in_hours(SECONDS.fullmatch(text.strip())) for text in texts])
-    if not (known or times or any(time.groups().count(None) < 2 for time in filter(None, spoken))):
+    spoken = [SPOKEN.fullmatch(text.strip()) for text in texts]
+    found = [TIME.fullmatch(text.strip()) for text in texts]
+    two_units = any(time.groups().count(None) < 2 for time in filter(None, spoken))
+    if not (known or any(found) or two_units):
         return np.full(len(texts), np.nan)
     pairs = zip(found, spoken, strict=True)
     return np.array([_hours(time) if time else _in_hours(words) for time, words in pairs])

@@ -87,7 +87,7 @@ def mark_by_size(numbers: list[str]) -> str:
     leading = [int(m[1]) for m in marked]
     larger = plain and median(plain) > min(HALFWAY * median(leading), max(100, 2 * max(leading)))
     # Only a small price, such as that of petrol, has three decimals.
-    amount = any(len(m[1]) > 1 and set(re.findall(CURRENCY, m.string)) - {"%"} for m in marked)
+    amount = any(len(m[1]) > 1 and _is_money(m.string) for m in marked)
     return OTHER[marked[0][2]] if larger or amount else ""
 
 
@@ -97,9 +97,13 @@ def own_mark(column: Column) -> str:
         return ""
     numbers = list(filter(marks, column.texts(200)))
     marked = {cell for cell in numbers if re.search(r"\d[.,]\d", cell)}
-    money = any(set(re.findall(CURRENCY, cell)) - {"%"} for cell in marked)
+    money = any(map(_is_money, marked))
     several = len(marked) > 2 and len(set(_under_1000(numbers))) > 1
     return mark_by_size(numbers) if money or several else ""
+
+
+def _is_money(cell: str) -> bool:
+    return bool(set(re.findall(CURRENCY, cell)) - {"%"})
 
 
 def _under_1000(numbers: list[str]) -> list[int]:

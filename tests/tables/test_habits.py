@@ -343,15 +343,14 @@ def test_with_no_column_left_the_reasons_are_named(dataset):
         dataset("notes,label\n,a\n,b\n,a\n,b\n")
 
 
-def trained_on(dataset, low, high):
-    rows = [f"{cell},low" for cell in low] + [f"{cell},high" for cell in high]
-    data = dataset("\n".join(["v,label", *rows]))[0]
-    return mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+@pytest.fixture
+def trained_on(fit):
+    return lambda low, high: fit([*low, *high], "v")
 
 
 @pytest.mark.parametrize("tenths", ["", ".2"])
-def test_one_time_with_tenths_leaves_the_others_as_trained(dataset, tenths):
-    model = trained_on(dataset, *([f"{m}:{s}" for s in range(10, 40)] for m in (2, 6)))
+def test_one_time_with_tenths_leaves_the_others_as_trained(trained_on, tenths):
+    model = trained_on(*([f"{m}:{s}" for s in range(10, 40)] for m in (2, 6)))
     answers = tables.predict(model, f"v\n6:10\n2:10{tenths}\n".encode())
     assert answers.labels == ["high", "low"] and not answers.warnings
 
@@ -359,15 +358,15 @@ def test_one_time_with_tenths_leaves_the_others_as_trained(dataset, tenths):
 @pytest.mark.parametrize(
     ("proofs", "marked"), [(["11/13/2024"], [0]), (["11/13/2024", "1/20/2024"], [])]
 )
-def test_one_date_in_another_order_marks_the_dates_that_it_changes(dataset, proofs, marked):
-    model = trained_on(dataset, *([f"{d}/{m}/2024" for d in range(5, 25)] for m in (1, 12)))
+def test_one_date_in_another_order_marks_the_dates_that_it_changes(trained_on, proofs, marked):
+    model = trained_on(*([f"{d}/{m}/2024" for d in range(5, 25)] for m in (1, 12)))
     answers = tables.predict(model, "\n".join(["v", "01/12/2024", "3/3/2024", *proofs]).encode())
     assert list(answers.warnings) == marked
     assert "month-first, unlike in training, because of “11/13/2024”" in " ".join(answers.notes)
 
 
-def test_y_and_n_stand_for_yes_and_no(dataset):
-    model = trained_on(dataset, ["No"] * 9, ["Yes"] * 9)
+def test_y_and_n_stand_for_yes_and_no(trained_on):
+    model = trained_on(["No"] * 9, ["Yes"] * 9)
     assert tables.predict(model, b"v\nY\nn\n").labels == ["high", "low"]
 
 
@@ -393,8 +392,8 @@ def test_values_as_schools_write_them(cells, numbers):
     assert table["v"].numbers == pytest.approx(numbers, nan_ok=True)
 
 
-def test_marks_out_of_another_total_are_refused(dataset):
-    model = trained_on(dataset, *([f"{n + k}/20" for n in range(8)] for k in (0, 12)))
+def test_marks_out_of_another_total_are_refused(trained_on):
+    model = trained_on(*([f"{n + k}/20" for n in range(8)] for k in (0, 12)))
     with pytest.raises(mlcore.Refusal, match=r"“/10”.*“/20”"):
         tables.predict(model, b"v\n9/10\n")
 
@@ -422,8 +421,8 @@ def test_a_markdown_table_and_a_portals_answer():
         assert tables.read(content)["x"].numbers.tolist() == [1, 2]
 
 
-def test_a_new_duration_in_whole_minutes(dataset):
-    model = trained_on(dataset, *([f"{m} mins {s} secs" for s in range(1, 30)] for m in (0, 5)))
+def test_a_new_duration_in_whole_minutes(trained_on):
+    model = trained_on(*([f"{m} mins {s} secs" for s in range(1, 30)] for m in (0, 5)))
     assert tables.predict(model, b"v\n5 mins\n").labels == ["high"]
     assert tables.predict(model, b"v\n20 secs\n").labels == ["low"]
 
@@ -452,8 +451,8 @@ def test_a_columns_own_cells_outweigh_the_tables_decimal_mark(text, numbers):
     assert tables.read(text.encode())["v"].numbers == pytest.approx(numbers, nan_ok=True)
 
 
-def test_a_new_amount_is_read_as_it_fits_the_training_range(dataset):
-    model = trained_on(dataset, range(400, 800, 20), range(1000, 1900, 40))
+def test_a_new_amount_is_read_as_it_fits_the_training_range(trained_on):
+    model = trained_on(range(400, 800, 20), range(1000, 1800, 40))
     assert tables.predict(model, b"v;n\n450;2.3\n1.650;2.3\n").labels == ["low", "high"]
 
 
@@ -461,8 +460,8 @@ def test_a_new_amount_is_read_as_it_fits_the_training_range(dataset):
     ("low", "high", "new"),
     [("08:00:00", "14:00:00", ["8:00", "2:00 pm"]), ("", "1", ["0", "x"])],
 )
-def test_a_time_slot_or_a_tick_in_another_spelling(dataset, low, high, new):
-    model = trained_on(dataset, [low] * 9, [high] * 9)
+def test_a_time_slot_or_a_tick_in_another_spelling(trained_on, low, high, new):
+    model = trained_on([low] * 9, [high] * 9)
     answers = tables.predict(model, "\n".join(["v,n", *(f"{v},7" for v in new)]).encode())
     assert answers.labels == ["low", "high"] and "never saw" not in str(answers.warnings)
 
@@ -479,8 +478,8 @@ def test_a_spreadsheets_habits_get_a_hint(dataset):
     assert "swapped their day and month" in notes and "fill its name down" in notes
 
 
-def test_answers_can_keep_a_files_semicolons_and_decimal_commas(dataset):
-    answers = tables.predict(trained_on(dataset, range(9), range(20, 29)), b"v;n\n1,5;a.b\n")
+def test_answers_can_keep_a_files_semicolons_and_decimal_commas(trained_on):
+    answers = tables.predict(trained_on(range(9), range(20, 29)), b"v;n\n1,5;a.b\n")
     *_, line = answers.to_csv(like_file=True).decode().splitlines()
     assert line.startswith("2;1,5;a.b;low;0,")
     assert b'2,"1,5",a.b,low,0.' in answers.to_csv()
@@ -519,15 +518,15 @@ def test_a_model_reads_its_own_training_file_as_it_did(dataset):
     assert tables.predict(model, text.encode()).labels == model.predict(data).tolist()
 
 
-def test_a_new_file_with_a_column_twice_is_refused(dataset):
+def test_a_new_file_with_a_column_twice_is_refused(trained_on):
     with pytest.raises(mlcore.Refusal, match="Two columns are called “v”"):
-        tables.predict(trained_on(dataset, range(9), range(20, 29)), b"v,v\n1,25\n")
+        tables.predict(trained_on(range(9), range(20, 29)), b"v,v\n1,25\n")
 
 
 @pytest.mark.parametrize("slow", ["0:41:30", "1:02:10"])
 @pytest.mark.parametrize("fast", ["21:10", "25:10"])
-def test_one_time_with_hours_among_minutes(dataset, fast, slow):
-    model = trained_on(dataset, *([f"{m}:{s}" for s in range(10, 40)] for m in (22, 45)))
+def test_one_time_with_hours_among_minutes(trained_on, fast, slow):
+    model = trained_on(*([f"{m}:{s}" for s in range(10, 40)] for m in (22, 45)))
     assert tables.predict(model, f"v\n{fast}\n{slow}\n".encode()).labels == ["low", "high"]
 
 

@@ -144,10 +144,16 @@ def _without_frame(content: bytes) -> bytes:
     return b"\n" * top[0].count(b"\n") + content[top.end() :].rstrip().removesuffix(b"```")
 
 
-def _read_workbook(*arguments: Any) -> Table:
+def _read_workbook(
+    content: bytes,
+    header: bool | None,
+    part: str | None,
+    merged: extents.Merged | None,
+    in_percent: dict[str, extents.Marked],
+) -> Table:
     from classlab.tables.readers.workbook import read_workbook
 
-    return read_workbook(*arguments)
+    return read_workbook(content, header, part, merged, in_percent)
 
 
 def _read_matrices(variables: dict[str, Any], part: str | None) -> Table:

@@ -9,7 +9,7 @@ from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
 HEAD = 200  # Rows that are enough to judge by.
-ROW_NAMES = "The header is one name short, so the first column is taken for row names, as in R."
+AS_IN_R = "The header is one name short, so the first column is taken for row names, as in R."
 NO_ROWS = "The file has column names but no rows of data."
 
 
@@ -23,6 +23,7 @@ class Layout(NamedTuple):
     notes: list[str]
     sure: bool = False  # Whether any number leaves no doubt about the decimal mark.
     units: Sequence[str] = ()  # The row below the names, where it is no data.
+    row_names: bool = False  # Whether the header has no cell above the first column.
 
 
 def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".") -> Layout:
@@ -40,8 +41,8 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
         names, naming = joined, above
     skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i not in naming]
     notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
-    if at is not None and len(names) > len(head.rows[at]) and naming == [at]:
-        notes.append(ROW_NAMES)
+    row_names = at is not None and len(names) > len(head.rows[at]) and naming == [at]
+    notes += [AS_IN_R] * row_names
     data = head.below(start - 1)[: max(1000 // max(len(head.numeric), 1), 1)]
     sample = ([row[j] for row in data if j < len(row)] for j in head.numeric)
     mark, needed = decimal_mark(sample, usual_mark)
@@ -50,4 +51,5 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
     elif needed == {","}:
         notes.append("Numbers are read with a decimal comma.")
     units = head.rows.get(at + 1, []) if at is not None and start - 1 not in naming else []
-    return Layout(names, start, max(head.width, len(names)), mark, notes, bool(needed), units)
+    width = max(head.width, len(names))
+    return Layout(names, start, width, mark, notes, bool(needed), units, row_names)

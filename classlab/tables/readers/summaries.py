@@ -34,17 +34,24 @@ def _examples_among(ending: range, numbers: list[Column], texts: list[Column]) -
         return set()
     X = np.array([column.numbers for column in numbers]).T
     data = X[: ending.start]
-    whole, largest = (np.nan_to_num(data) % 1 == 0).all(axis=0), np.nanmax(abs(data), 0, initial=0)
+    odd = np.isnan(X[ending.start :]) | _unlike(X[ending.start :], data)
     known = [*_statistics(data), *_further_statistics(data)]
 
     def is_example(i: int) -> bool:
         for codes, values in (column.spellings for column in texts):
             if values[codes[i]].lower() not in GAPS and codes[i] in codes[: ending.start]:
                 return True  # It has one of the data's categories.
-        odd = np.isnan(X[i]) | (abs(X[i]) > 2 * largest) | (whole & (X[i] % 1 > 0))
-        return not (odd.any() or _is_one_of(X[i], known, data, luck=np.inf))
+        return not (odd[i - ending.start].any() or _is_one_of(X[i], known, data, luck=np.inf))
 
     return set(filter(is_example, ending[1:]))
+
+
+def _unlike(rows: Array, data: Array) -> Array:
+    """The cells that no example would have: far too large, or fractions among whole numbers."""
+    known = np.nan_to_num(data)
+    return (abs(rows) > 2 * abs(known).max(axis=0)) | (
+        (known % 1 == 0).all(axis=0) & (rows % 1 > 0)
+    )
 
 
 def _further_statistics(data: Array) -> list[Array]:
@@ -77,10 +84,7 @@ def _at_the_end(numbers: list[Column]) -> range:
         if not len(near := rows[(gaps <= ROUNDING).all(axis=2).any(axis=0)]):
             continue
         data = np.array([column.numbers[:-k] for column in numbers]).T
-        whole = (np.nan_to_num(data) % 1 == 0).all(axis=0)
-        largest = np.nan_to_num(abs(data)).max(axis=0)
-        odd = (abs(near) > 2 * largest) | (whole & (near % 1 > 0))  # No example looks like that.
-        plain = near[odd.any(axis=1) & (np.sum(~np.isnan(near), axis=1) > 1)]
+        plain = near[_unlike(near, data).any(axis=1) & (np.sum(~np.isnan(near), axis=1) > 1)]
         summed = any(_is_one_of(row, [total, mean], data, LUCK) for row in plain)
         if summed and _is_one_of(rows[0], _statistics(data), data, LUCK / longest):
             return range(m - k, m)

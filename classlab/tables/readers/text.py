@@ -16,7 +16,7 @@ from classlab.tables.numerals import is_word
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of, has_text
 from classlab.tables.readers.first_rows import Row, too_few_names
-from classlab.tables.readers.header import HEAD, ROW_NAMES, Layout, find_layout
+from classlab.tables.readers.header import HEAD, Layout, find_layout
 from classlab.tables.table import Table
 from mlcore.refusal import Refusal
 
@@ -53,7 +53,7 @@ def read_text(content: bytes, header: bool | None) -> Table:
     layout = find_layout(head, bool(declared) or header, "." if separator == "," else ",")
     if separator == " " and layout.width > max(map(len, head[layout.start :])):
         raise Refusal("The header has more names than the rows have values: quote any with spaces.")
-    if ROW_NAMES in layout.notes and separator in ",;" and not _is_by_r(content, head, layout):
+    if layout.row_names and separator in ",;" and not _is_by_r(content, head, layout):
         raise too_few_names(layout.width - 1, layout.width)
     cells = _regular(content, separator, layout)
     cells = cells or columns_of(islice(_rows(content, separator), layout.start, None), layout)

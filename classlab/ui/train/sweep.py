@@ -13,7 +13,7 @@ from classlab.figures.charts import Line
 from classlab.figures.colours import HELD_OUT, TRAINING
 from classlab.figures.text import percent
 from classlab.runs import naming, sweeps
-from classlab.runtime.jobs import Job
+from classlab.runtime.jobs import Job, Viewers
 from classlab.ui.common import controls, session, show
 from classlab.ui.train import actions
 
@@ -27,7 +27,7 @@ class Sweep(NamedTuple):
     settings: Settings
     planned: int  # How many values it will try.
     job: Job[sweeps.Trial]
-    viewers: list[session.Presence]  # It goes on while any of these tabs is open.
+    viewers: Viewers
 
 
 class _Latest:
@@ -40,7 +40,7 @@ def resume() -> None:
     """After a reload, take up the last sweep again, if it is about the settings in place."""
     sweep = session.workspace().in_memory(_Latest).sweep
     if "sweep" not in st.session_state and sweep and _applies(sweep):
-        sweep.viewers.append(session.Presence())
+        sweep.viewers.join(session.Presence())
         st.session_state.sweep = sweep
 
 
@@ -90,8 +90,9 @@ def _start(what: str) -> None:
     def work(job: Job[sweeps.Trial]) -> None:
         sweeps.in_pool(job, what, settings, experiment.prepare(settings, workspace), planned)
 
-    viewers = [session.Presence()]
-    job = Job(work, lambda: any(present() for present in viewers), session.visitor())
+    viewers = Viewers()
+    viewers.join(session.Presence())
+    job = Job(work, viewers.wanted, session.visitor())
     sweep = Sweep(what, settings, planned, job, viewers)
     st.session_state.sweep = workspace.in_memory(_Latest).sweep = sweep
 
