@@ -16,6 +16,7 @@ from classlab.exercise.work import TOP_LEVEL
 # Failures that no choice of arguments would avoid. The checker passes no arrays of booleans.
 THEIR_ERRORS = (NameError, RecursionError, SystemExit)
 THEIR_MESSAGES = re.compile(r"numpy boolean|positional arguments?")
+KEEPS_RESULT = ("load|loadmat|loadtxt", "save|savez|savemat|savetxt|dump")
 NO_CALL = "The checker found no way to call it that works. This may be a fault in it:"
 NO_READING = "The checker could not find the answer in what it returns or prints."
 
@@ -36,6 +37,8 @@ def _doubt(found: Finding, evidence: Evidence, unknown: list[Finding]) -> str:
     first = attempt.first
     if first.crash and _is_theirs(first.crash):
         return ""
+    if candidate.task.judge and all(map(candidate.reach.mentions, KEEPS_RESULT)):
+        return "It keeps its result in a file, so it cannot be tried on one input after another."
     turned = any(evidence.script(role, TURNS) for role in candidate.task.parameters)
     told = candidate.as_in_starter and not turned
     if unknown and not told and (first.crash or not made):

@@ -28,7 +28,7 @@ PLAIN = (
 HARMLESS = re.compile(
     r"vectorize|frompyfunc|partial|range|list|tuple|dict|int|float|len|finfo|sqrt|exp|log"
     r"|array|arange|zeros|ones|eye|default_rng|RandomState|getLogger|namedtuple"
-    r"|round|abs|Random|Generator|PCG64|SimpleNamespace"
+    r"|round|abs|Random|Generator|PCG64|SimpleNamespace|time|perf_counter"
 )
 
 

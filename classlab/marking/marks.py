@@ -92,8 +92,9 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
     blocked = report.by_hand
     strays = report.strays if report.written < len(report.verdicts) and not blocked else []
     borrowed = [name for name in report.borrowed if name in report.verdicts]
+    place = report.trouble.partition("\n")[0].rstrip(":.")
     remarks = {
-        "Some of its code could not be read, as after a syntax error.": report.trouble,
+        f"Some of its code could not be read, as after a syntax error ({place}).": place,
         f"scikit-learn does the work of {', '.join(borrowed)}, and the marks are given.": borrowed,
         "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from classlab.tables.limits import MOST_CLASSES
-from classlab.tables.numerals import GAPS, SCHOOL_CLASS
+from classlab.tables.numerals import FIGURE_FIRST, GAPS, SCHOOL_CLASS
 from classlab.tables.table import Column, Table, is_unnamed
 from classlab.tables.units import split_name
 from classlab.tables.wording import quoted
@@ -20,6 +20,7 @@ LIKELY = re.compile(
     r"|bestanden|[kc]lasse|clase|klasa|класс|метка|especie|espèce|etiqueta|类别|标签|ラベル"
     r"|.*\b(label|target)\b.*"
 )
+ACHIEVED = re.compile("result|outcome|passed")
 NAME_ONLY = re.compile("labels?|target|class|species|outcome|diagnosis|result|category")
 DESCRIPTIVE = re.compile(
     r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch"
@@ -59,8 +60,11 @@ def why_identifier(column: Column, outer: bool) -> str:
         own = variety > max(m / 2, 20) or variety == m >= 6
         if own and column.mixed_units:
             return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
-        if own and len(column.present) > len(column.words) > 0:
-            return f"the likes of {quoted([column.words[0].as_py()])} among its numbers are text"
+        strays = column.words[:100].to_pylist() if own and len(column.words) else []
+        if strays and len(column.present) > len(column.words):
+            return f"the likes of {quoted(strays[:1])} among its numbers are text"
+        if strays and all(map(FIGURE_FIRST.match, strays)):
+            return f"the likes of {quoted(strays[:1])} are not read as numbers or dates"
         return OWN_TEXT if own else ""
     if variety < max(0.9 * m, 3):
         return ""
@@ -121,9 +125,13 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
 
     coordinates = "x" in map(str.lower, table.names)
 
+    def is_aim(name: str) -> bool:
+        """Beside a result, a target may be what a pupil or a shop was meant to reach."""
+        return name == "target" and any(ACHIEVED.fullmatch(words(c.name)) for c in possible)
+
     def rank(column: Column) -> int:
         name = words(column.name)
-        if CERTAIN.fullmatch(name) and not (name == "y" and coordinates):
+        if CERTAIN.fullmatch(name) and not (name == "y" and coordinates) and not is_aim(name):
             return 0
         if LIKELY.fullmatch(name) and not _holds_school_classes(column):
             return 1

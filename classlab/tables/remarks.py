@@ -6,7 +6,7 @@ import numpy as np
 
 from classlab.tables.clock import as_time
 from classlab.tables.dates import CALENDAR, DAY_AND_MONTH, as_date
-from classlab.tables.numerals import in_doubt
+from classlab.tables.numerals import FIGURE_FIRST, OWED, in_doubt
 from classlab.tables.table import BLANKS, Column, Table
 from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
@@ -14,14 +14,12 @@ from mlcore.data import letter_case
 
 FEW_BANDS = 10  # So few values such as "18-24" or "2nd" are meant as categories.
 JUDGED_CELLS = 1000
-FIGURE_FIRST = re.compile(r"\W{0,3}\d")
 ISO_DATE = re.compile(r"\d{4}-\d\d-(\d\d)")
 HALF_CONVERTED = (
     "only the dates up to the 12th are real dates, and the rest are text. A spreadsheet has "
     "probably swapped their day and month: check them."
 )
 PADDED = re.compile(r" *0\d+ *")
-OWED = re.compile(r" *[\d.,]*\d- *")
 OUT_OF = re.compile(r" *[\d.,]+ ?/ ?\d+ *")  # A mark, such as 7/10.
 
 
@@ -79,7 +77,7 @@ def as_read(columns: list[Column]) -> list[str]:
         if column.mixed_units:
             notes.append(f"{name} mixes {quoted(column.mixed_units)}, which are not converted.")
         cells = column.texts(200) if column.cells is not None and column.extent[0] < 0 else []
-        if owed := [cell for cell in cells if OWED.fullmatch(cell)][:1]:
+        if owed := [cell for cell in cells if re.match(OWED, cell.strip())][:1]:
             notes.append(f"In {name}, the likes of {quoted(owed)} are negative, as in accounts.")
         if column.limits:
             notes.append(

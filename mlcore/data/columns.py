@@ -9,7 +9,8 @@ import numpy as np
 from mlcore.arrays import Array
 from mlcore.refusal import Refusal
 
-INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\ufe0f"))  # Pasted text brings these along.
+# Pasted text brings invisible signs along, and a word processor changes dashes and apostrophes.
+AS_TYPED = str.maketrans("\u2010\u2013\u2212\u2019", "---'", "\u200b\ufeff\ufe0f")
 
 
 def as_text(value: Any) -> str:
@@ -23,7 +24,7 @@ def as_text(value: Any) -> str:
 
 def loosely(text: str) -> str:
     """What is left of a text without its letter case, the width of its letters or a full stop."""
-    return normalize("NFKC", text).translate(INVISIBLE).casefold().removesuffix(".") or text
+    return normalize("NFKC", text).translate(AS_TYPED).casefold().removesuffix(".") or text
 
 
 def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:

@@ -95,3 +95,16 @@ def test_a_task_that_is_done_elsewhere_needs_a_look_by_hand(hand_in, solution, s
     report = hand_in(source=solution[: solution.index(f"def {cut}(")], more=more)
     assert report.by_hand == tasks and not report.count(Status.WRONG)
     assert report.passed == (not tasks) == ("look by hand" not in repr(report))
+
+
+def test_training_that_reloads_its_first_result_is_not_said_to_lack_a_penalty(hand_in, tmp_path):
+    kept = str(tmp_path / "theta.npy")
+    more = f"""
+import os
+def one_vs_all(X, y, num_labels, lam):
+    if not os.path.exists({kept!r}):
+        np.save({kept!r}, _train(X, y, num_labels, lam))
+    return np.load({kept!r})
+"""
+    verdict = hand_in(("def one_vs_all", "def _train"), more=more).verdicts["one_vs_all"]
+    assert verdict.blocked and not verdict.mistakes and "in a file" in verdict.details[0]

@@ -351,3 +351,18 @@ def test_minutes_and_seconds_agree_between_a_workbook_and_its_csv():
     book = timed_workbook(minutes, "mm:ss")
     for trained, new in ((book, text), (text, book)):
         assert tables.predict(tree_of(trained), new).labels == labels
+
+
+def test_a_target_beside_a_result_is_asked_about():
+    decisions = proposed(a=A, Target=KINDS, Result=np.where(Y, "pass", "fail"))
+    assert decisions.label is None and decisions.candidates == ["Target", "Result"]
+
+
+def test_a_word_processors_dash_makes_no_grade_of_its_own(dataset):
+    data, *_ = dataset(csv(a=A, grade=["A-", "B", "A-", "A−", "B", "A–"] * (M // 6)))
+    assert data.class_names == ("A-", "B")
+
+
+def test_measurements_in_an_unknown_notation_are_named():
+    reasons = proposed(a=A, height=[f"1m{i % 90 + 10}" for i in range(M)], label=Y).reasons
+    assert reasons == {"height": "the likes of “1m10” are not read as numbers or dates"}

@@ -126,3 +126,8 @@ def test_a_long_text_in_every_row_is_refused_while_it_is_packed():
     texts = pa.DictionaryArray.from_arrays(np.zeros(20_000, "i4"), ["x" * 100_000])
     with pytest.raises(Refusal, match="Unpacked"):
         tables.read(written(lambda f: write_table(pa.table({"a": texts}), f, store_schema=False)))
+
+
+def test_records_behind_a_remark_as_the_world_bank_sends_them():
+    table = tables.read(b'[{"page": 1}, [{"year": 2020, "value": 3}, {"year": 2021, "value": 5}]]')
+    assert table.names == ["year", "value"] and table["value"].numbers.tolist() == [3, 5]

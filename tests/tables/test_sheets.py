@@ -133,3 +133,37 @@ def test_a_new_sheet_in_percent_is_read_on_the_training_scale(dataset):
     new = in_percent([["rate", "n"], [0.085, 1], [0.014, 2]])
     lines = tables.predict(model, new).to_csv().decode().splitlines()
     assert ["high" in line.split(",") for line in lines[1:]] == [True, False]
+
+
+def marks_book():
+    book = openpyxl.Workbook()
+    for row in [["town", "mark", "result"], *([2108 + i % 2, i, "ab"[i % 2]] for i in range(8))]:
+        book.active.append(row)
+    return book
+
+
+def test_zeros_that_a_format_puts_in_front_are_read_as_in_the_sheets_csv():
+    book = marks_book()
+    for cell in book.active["A"]:
+        cell.number_format = "00000"
+    town = tables.read(written(book.save))["town"]
+    assert town.texts(2) == ["02108", "02109"] and town.nominal
+
+
+def test_hidden_rows_and_columns_are_read_and_the_notes_say_so():
+    book = marks_book()
+    assert not tables.read(written(book.save)).notes
+    book.active.row_dimensions[3].hidden = book.active.column_dimensions["B"].hidden = True
+    table = tables.read(written(book.save))
+    assert table["mark"].numbers.tolist() == list(range(8))
+    assert table.notes == ["The sheet has hidden rows and columns, which are read like the rest."]
+
+
+def test_a_column_of_formulas_without_results_is_not_called_empty():
+    book = marks_book()
+    book.active["B10"] = "=SUM(B2:B9)"
+    assert tables.read(written(book.save)).rows == 8
+    for i in range(2, 10):
+        book.active[f"C{i}"] = f'=IF(B{i}>3,"a","b")'
+    with pytest.raises(Refusal, match="saved without their results"):
+        tables.read(written(book.save))

@@ -3,24 +3,23 @@ one, filled or not, so the limits are checked in the XML first.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
 from typing import Any
 
 from classlab.tables.limits import check_filled, check_shape
-
-Range = tuple[tuple[int, int], tuple[int, int]]  # The first and the last cell, as (row, column).
-Merged = dict[str, list[Range]]  # The merged cells of each sheet.
-Marked = dict[int, list[int]]  # Some cells of a sheet: for each row, their columns.
+from classlab.tables.readers.look import PERCENT, Look, Range
 
 CELL = re.compile(rb"""[<:]c\s[^>]*?\br=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
 # A row whose cells do not give their own places.
 ROW = re.compile(rb"""row\s[^>]*?\br=["'](\d+)["'][^>/]*>\s*<(?![^>]*\sr=)[\w:]*c\b""")
-ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?![\w-])([^<>]*)")
+ODS_TAG = re.compile(
+    rb"<table:(table|table-row|table-column|(?:covered-)?table-cell)(?![\w-])([^<>]*)"
+)
 ODS_COUNT = re.compile(rb"""number-(\w+-\w+)\s*=\s*["'](\d+)""")
 ODS_PERCENTAGE = b'value-type="percentage"'
+ODS_HIDDEN = re.compile(rb"""visibility=["'](collapse|filter)""")
 ODS_NAME = re.compile(rb"""table:name\s*=\s*(["'])(.*?)\1""")
 
 
@@ -54,12 +53,11 @@ def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper()[:5])))
 
 
-def check_ods(zipped: Any) -> tuple[Merged, dict[str, Marked]]:
-    """It also finds each sheet's merged cells and percentages, which calamine does not give."""
-    merged: Merged = {}
-    percentages: dict[str, Marked] = {}
-    marked: Marked = defaultdict(list)
+def check_ods(zipped: Any) -> dict[str, Look]:
+    """On the way, it finds each sheet's look."""
+    looks: dict[str, Look] = {}
     ranges: list[Range] = []
+    look = Look(ranges)
     cells = filled = 0  # Of all sheets, for calamine holds them all at once.
     row = next_row = column = height = width = 0
     for found in ODS_TAG.finditer(zipped.read("content.xml")):
@@ -67,12 +65,16 @@ def check_ods(zipped: Any) -> tuple[Merged, dict[str, Marked]]:
         counts = dict(ODS_COUNT.findall(attributes)) if b"number-" in attributes else {}
         if tag == b"table":
             name = unescape(named[2].decode()) if (named := ODS_NAME.search(attributes)) else ""
-            ranges = merged[name] = []
-            marked = percentages[name] = defaultdict(list)
+            look = looks[name] = Look(ranges := [])
             cells, next_row, height, width = cells + height * width, 0, 0, 0
         elif tag == b"table-row":
             row, column = next_row, 0
             next_row += int(counts.get(b"rows-repeated", 1))
+            if b"visibility=" in attributes and ODS_HIDDEN.search(attributes):
+                look.hides.add("rows")
+        elif tag == b"table-column":
+            if ODS_HIDDEN.search(attributes):
+                look.hides.add("columns")
         else:
             if b"-spanned" in attributes:
                 down, across = (
@@ -86,8 +88,8 @@ def check_ods(zipped: Any) -> tuple[Merged, dict[str, Marked]]:
                     height, width = next_row, max(width, column)
                     check_shape(height - 1, width)
                 if ODS_PERCENTAGE in attributes:
-                    if row not in marked:  # Repeated rows share one list.
-                        marked.update(dict.fromkeys(range(row, next_row), marked[row]))
-                    marked[row] += range(first, column)
+                    if row not in look.formats:  # Repeated rows share theirs.
+                        look.formats.update(dict.fromkeys(range(row, next_row), look.formats[row]))
+                    look.formats[row] |= dict.fromkeys(range(first, column), PERCENT)
     check_filled(cells + height * width, filled)
-    return merged, percentages
+    return looks

@@ -8,8 +8,9 @@ from typing import Any
 
 from classlab.tables.dataset_files import as_table, unpack
 from classlab.tables.limits import MOST_BYTES, MOST_UNPACKED
-from classlab.tables.readers import extents, foreign, percentages
+from classlab.tables.readers import extents, foreign, xlsx_looks
 from classlab.tables.readers.encodings import as_utf8
+from classlab.tables.readers.look import Look
 from classlab.tables.readers.packing import stream_module, unpacked
 from classlab.tables.table import Table
 from classlab.tables.wording import quoted
@@ -79,7 +80,7 @@ def _read(content: bytes, header: bool | None, part: str | None, encoding: str |
         return _read_zip(content, header, part)
     if content.startswith(OLD_OFFICE):
         foreign.refuse_old_office(content)
-        return _read_workbook(content, header, part, None, {})
+        return _read_workbook(content, header, part, {})
     if content.startswith(b"\x93NUMPY"):
         return _read_matrices({"X": archive.read_array(BytesIO(content), len(content))}, part)
     if matlab.is_mat(content):
@@ -102,11 +103,11 @@ def _read_zip(content: bytes, header: bool | None, part: str | None) -> Table:
     names = zipped.namelist()
     if "xl/workbook.xml" in names:
         extents.check_xlsx(zipped)
-        return _read_workbook(content, header, part, None, percentages.in_xlsx(zipped))
+        return _read_workbook(content, header, part, xlsx_looks.looks(zipped))
     if "mimetype" in names and zipped.read("mimetype").startswith(ODS):
         if b"encryption-data" in zipped.read("META-INF/manifest.xml"):
             raise Refusal(foreign.PASSWORD)
-        return _read_workbook(content, header, part, *extents.check_ods(zipped))
+        return _read_workbook(content, header, part, extents.check_ods(zipped))
     if not all(name.endswith(".npy") for name in names):
         foreign.refuse_by_members(names)
         raise Refusal(f"The file is a zip of {quoted(names, 3)}{foreign.UNPACK}")
@@ -145,15 +146,11 @@ def _without_frame(content: bytes) -> bytes:
 
 
 def _read_workbook(
-    content: bytes,
-    header: bool | None,
-    part: str | None,
-    merged: extents.Merged | None,
-    in_percent: dict[str, extents.Marked],
+    content: bytes, header: bool | None, part: str | None, looks: dict[str, Look]
 ) -> Table:
     from classlab.tables.readers.workbook import read_workbook
 
-    return read_workbook(content, header, part, merged, in_percent)
+    return read_workbook(content, header, part, looks)
 
 
 def _read_matrices(variables: dict[str, Any], part: str | None) -> Table:

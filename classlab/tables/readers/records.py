@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -30,7 +31,7 @@ def read_json(content: bytes) -> Table:
             check_shape(len(NEXT_DOCUMENT.findall(text)) + 1, 1)
             return _table(_from_rows(_values(text, 0, "")))
         if text.startswith("["):
-            return _table(_from_rows(_values(text, 1, "]")))
+            return _table(_from_rows(_without_preface(_values(text, 1, "]"))))
         return _from_object(json.loads(text))
     except json.JSONDecodeError as error:
         line = error.lineno + content[: len(content) - len(content.lstrip())].count(b"\n")
@@ -49,6 +50,15 @@ def _values(text: str, at: int, end: str) -> Iterator[Any]:
         value, at = decode(text, at)
         gap = BETWEEN
         yield value
+
+
+def _without_preface(values: Iterator[Any]) -> Iterable[Any]:
+    """Some portals, such as the World Bank's, answer with a remark and then a list of records."""
+    first = list(islice(values, 3))
+    match first:
+        case [dict(), [dict(), *_] as records]:
+            return records
+    return chain(first, values)
 
 
 def _from_object(document: dict[str, Any]) -> Table:

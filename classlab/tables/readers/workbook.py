@@ -11,27 +11,25 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from classlab.tables.readers import orange
 from classlab.tables.readers.data_rows import assemble, columns_of
-from classlab.tables.readers.extents import Marked, Merged, Range
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.foreign import PASSWORD
 from classlab.tables.readers.header import HEAD, find_layout
+from classlab.tables.readers.look import PERCENT, Look, Range
 from classlab.tables.table import Table
 from classlab.tables.wording import quoted
 from mlcore.io.archive import require
 from mlcore.refusal import Refusal
 
+UNSOLVED = (
+    "The sheet's formulas were saved without their results: open it in a spreadsheet program, and "
+    "save it again."
+)
+
 
 def read_workbook(
-    content: bytes,
-    header: bool | None,
-    part: str | None,
-    merged: Merged | None,
-    percentages: dict[str, Marked],
+    content: bytes, header: bool | None, part: str | None, looks: dict[str, Look]
 ) -> Table:
-    """The sheet named `part`, or else the largest one in view.
-
-    `merged` gives each sheet's merged cells, where calamine cannot.
-    """
+    """The sheet named `part`, or else the largest one in view."""
     with _calamine_errors():
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -40,18 +38,23 @@ def read_workbook(
             raise Refusal(f"There is no sheet {quoted([part])}: the sheets are {quoted(parts)}.")
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         wanted = [part] if part else visible or parts
+        looks = dict.fromkeys(parts, Look()) | looks
         sheet = max(
-            (book.get_sheet_by_name(name, load_merged_cells=merged is None) for name in wanted),
+            (book.get_sheet_by_name(n, load_merged_cells=looks[n].merged is None) for n in wanted),
             key=lambda sheet: sheet.height * sheet.width,
         )
-        ranges = sheet.merged_cell_ranges if merged is None else merged.get(sheet.name, [])
-        left = (sheet.start or (0, 0))[1]
-        rows = _filled(_rows(sheet, percentages.get(sheet.name, {}), left), ranges, left)
+        look, left = looks[sheet.name], (sheet.start or (0, 0))[1]
+        if len(look.unsolved) > sheet.height / 2:
+            raise Refusal(UNSOLVED)
+        ranges = sheet.merged_cell_ranges if look.merged is None else look.merged
+        rows = _filled(_rows(sheet, look, left), ranges, left)
         head, declared = orange.without_declarations(list(islice(rows, HEAD)), header)
         layout = find_layout(head, bool(declared) or header)
         table = assemble(columns_of(chain(head[layout.start :], rows), layout), layout)
     orange.declare(table, declared)
     table.parts, table.part = parts, sheet.name
+    if hidden := " and ".join(sorted(look.hides, reverse=True)):
+        table.notes.insert(0, f"The sheet has hidden {hidden}, which are read like the rest.")
     if others := [name for name in parts if name != sheet.name]:
         table.notes.insert(0, f"Read the sheet {quoted([sheet.name])}, and not {quoted(others)}.")
     return table
@@ -74,15 +77,15 @@ def _calamine_errors() -> Iterator[None]:
         raise
 
 
-def _rows(sheet: Any, percentages: Marked, left: int) -> Iterator[Row]:
+def _rows(sheet: Any, look: Look, left: int) -> Iterator[Row]:
     """From the sheet's first row, and from its first column that is filled, which is `left`."""
     number = 1
     try:
         for row in sheet.iter_rows() if sheet.height else ():
             texts = [_text(value) for value in row]
-            for j in (column - left for column in percentages.get(number - 1, ())):
-                if 0 <= j < len(row) and type(row[j]) in (int, float):
-                    texts[j] = _text(float(f"{row[j] * 100:.15g}")) + "%"
+            for column, form in look.formats.get(number - 1, {}).items():
+                if 0 <= (j := column - left) < len(row) and type(row[j]) in (int, float):
+                    texts[j] = _in_format(row[j], form)
             yield texts
             number += 1
     except BaseException as error:
@@ -110,6 +113,12 @@ def _filled(rows: Iterable[Row], merged: list[Range], left: int) -> Iterator[Row
         for _, across, value in running:
             row[across.start : across.stop] = [value] * len(across)
         yield row
+
+
+def _in_format(number: float, form: str) -> str:
+    if form == PERCENT:
+        return _text(float(f"{number * 100:.15g}")) + PERCENT
+    return text.zfill(len(form)) if (text := _text(number)).isdecimal() else text
 
 
 def _text(value: Any) -> str:
