@@ -9,6 +9,7 @@ from classlab.tables import remarks
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, WORDS, Decisions, propose
 from classlab.tables.labels import is_measurement
 from classlab.tables.limits import MOST_CLASSES, check_scores
+from classlab.tables.new_values import TRUTHS
 from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.saved_reading import notes_for_model
 from classlab.tables.table import ABSENT, Column, Table
@@ -141,6 +142,11 @@ def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
         raise Refusal(f"The label {name} {found}, and learning needs two classes.")
     notes += _merges(label, merged)
+    for truth in (True, False):
+        if len(alike := [c for c in classes if TRUTHS.get(c.casefold()) is truth]) > 1:
+            notes.append(
+                f"{quoted(alike)} count as different classes: if they are one, retype them."
+            )
     if lone := [classes[k] for k in np.flatnonzero(counts == 1)]:
         notes.append(f"Only one row has the label {quoted(lone, 5, 'or')}, so none is held out.")
     return codes, classes

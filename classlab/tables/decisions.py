@@ -17,6 +17,7 @@ from mlcore.refusal import Refusal
 
 NUMBER, TEXT, WORDS, LEAVE_OUT = "number", "text", "words", "leave out"
 COPY = "it is the label under another name, so a model would only have to copy it"
+TRANSPOSE = "Each row must be one example, so if each column is one, transpose the table. "
 
 
 class Decisions(Struct, frozen=True):
@@ -73,6 +74,8 @@ def propose(table: Table, label: str | None = None) -> Decisions:
     columns = list(dict.fromkeys(wholes.get(group_of.get(c.name, ""), c) for c in usable))
     columns = [column for column in columns if not is_free_text(column)]
     found, candidates = find_label(table, columns or table.columns)
+    if found == table.names[0] != table.label and _may_be_turned(table):
+        found = None
     if len(usable) - 1 in COUNTS and (found is None or is_unnamed(found)):
         found = _beside_pixels(usable)
     label = label or found
@@ -129,9 +132,17 @@ def left_out(table: Table) -> dict[str, str]:
 
 
 def why_no_label(table: Table, decisions: Decisions) -> str:
+    hint = TRANSPOSE * _may_be_turned(table)
     if decisions.candidates:
-        return f"The label could be {quoted(decisions.candidates, 12, 'or')}"
-    return f"Most labels are a few words or whole numbers, unlike {quoted(table.names, 8, 'or')}"
+        return f"{hint}The label could be {quoted(decisions.candidates, 12, 'or')}"
+    names = quoted(table.names, 8, "or")
+    return f"{hint}Most labels are a few words or whole numbers, unlike {names}"
+
+
+def _may_be_turned(table: Table) -> bool:
+    """Whether it is wide, and its first column could be the names of the features."""
+    first, is_wide = table.columns[0], 2 * table.rows < len(table.columns)
+    return bool(table.header) and is_wide and not first.numeric and first.variety == table.rows
 
 
 def named(table: Table, label: str) -> str:

@@ -21,7 +21,8 @@ OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.
 NOTHING = r"^[$€£¥] *-$|^- *[$€£¥]$"  # Excel's accounting format shows 0 so.
 CHOICES = r"^\d\d?(,\d\d?){2,}$"  # A survey's ticked answers. Beside 1,2,4, 1,2 is no number.
 AS_TEXT = r"""^(?:="|')([1-9][\d.,]*|0(?:[.,]\d+)?)"?$"""  # So exports keep Excel from a number.
-FOOTNOTE = r"(\d)\[\w\w?\]$"  # As in Wikipedia's 39,111[1].
+FOOTNOTE = r"(\d)\[\w\w?\]$|(\d[.,]?\d)[*†]+$"  # As in 39,111[1] or 62*. But 5* is a grade.
+RAISED = r"(\d)[⁰¹²³⁴-⁹]"  # A power or a footnote, which Unicode's plain form makes one more digit.
 AND_OVER = r"^(1[1-9]|[2-9]\d|\d{3,})\+$"  # 65+ is a limit, while 3+ is a category or a grade.
 GRADE, TOP_GRADE = r"^\d\d?-$", 20  # Where no number is larger, 2- is a little less than a 2.
 MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
@@ -49,7 +50,8 @@ def marks(cell: str) -> list[str]:
 
 def _bare(cell: str) -> str:
     """A cell without its currency, its unit and the spaces between its thousands."""
-    text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", normalize("NFKC", cell))
+    text = normalize("NFKC", re.sub(RAISED, r"\1^", cell))
+    text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", text)
     text = re.sub(MINUS, r"-\1", text.strip().replace("−", "-"))
     text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text))
     measure = re.match(MEASURE, text[:50])

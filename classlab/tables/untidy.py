@@ -25,6 +25,7 @@ from classlab.tables.numerals import (
     NOTHING,
     OTHER,
     OWED,
+    RAISED,
     STYLES,
     TOP_GRADE,
 )
@@ -38,7 +39,7 @@ SAME_UNIT = 1.5  # The closest of the usual units, a mile and a kilometre, diffe
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
     ("='", AS_TEXT, r"\1"),
-    ("[", FOOTNOTE, r"\1"),
+    ("[*†", FOOTNOTE, r"\1\2"),
     *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
     ("-–—−", NO_CENTS, r"\100"),
     ("–", MINUS, r"-\1"),
@@ -58,7 +59,9 @@ def read_untidy(column: Column, mark: str, unit: str, known: bool = False) -> Co
     Unless the column is `known` to hold numbers written with `mark`, its cells decide both.
     """
     encoded = column.cells.combine_chunks().dictionary_encode()
-    typed = pc.utf8_trim_whitespace(pc.utf8_normalize(encoded.dictionary, "NFKC"))
+    typed = pc.utf8_trim_whitespace(encoded.dictionary)
+    if not pc.all(pc.string_is_ascii(typed)).as_py():
+        typed = pc.utf8_normalize(pc.replace_substring_regex(typed, RAISED, r"\1^"), "NFKC")
     shapes = dict.fromkeys("\n".join(typed.to_pylist()).translate(SHAPE).split("\n"))
     if not any(map(NUMBER_FIRST.match, shapes)) or (not known and _are_choices(shapes)):
         return spread(column, encoded, np.full(len(typed), np.nan))

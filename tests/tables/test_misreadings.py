@@ -366,3 +366,27 @@ def test_a_word_processors_dash_makes_no_grade_of_its_own(dataset):
 def test_measurements_in_an_unknown_notation_are_named():
     reasons = proposed(a=A, height=[f"1m{i % 90 + 10}" for i in range(M)], label=Y).reasons
     assert reasons == {"height": "the likes of “1m10” are not read as numbers or dates"}
+
+
+def test_a_raised_digit_is_no_further_digit_and_a_star_is_a_footnote():
+    table = tables.read(csv(a=["89¹", "10²", "62*", "7.5†", *range(M - 4)], label=Y))
+    np.testing.assert_equal(table["a"].numbers[:5], [np.nan, np.nan, 62, 7.5, 0])
+
+
+def test_a_first_column_that_names_each_block_once_is_filled_down(dataset):
+    sites = [name if i == 0 else "" for name in ("wood", "bog", "hill") for i in range(M // 3)]
+    data, notes, _ = dataset(csv(site=sites, a=A, b=B), "site")
+    assert np.bincount(data.y).tolist() == [M // 3] * 3 and "takes the value above it" in notes
+    assert tables.read(csv(site=sites[::-1], a=A))["site"].texts() == sites[::-1]
+    assert tables.read(csv(a=A, remark=sites))["remark"].texts() == sites
+
+
+def test_a_table_with_an_example_in_each_column_is_told_so(dataset):
+    turned = pd.DataFrame({"a": A, "b": B, "kind": KINDS}, index=[f"P{i}" for i in range(M)]).T
+    with pytest.raises(mlcore.Refusal, match="transpose the table"):
+        dataset(turned.to_csv(index_label="Pupil"))
+
+
+def test_two_spellings_of_yes_in_the_label_are_pointed_out(dataset):
+    _, notes, _ = dataset(csv(a=A, label=["Y", "Yes", "No"] * (M // 3)))
+    assert "“Y” and “Yes” count as different classes" in notes
