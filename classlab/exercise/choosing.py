@@ -47,7 +47,7 @@ def _by_name(examiner: Examiner, task: Task) -> None:
 
 def _by_answers(examiner: Examiner, task: Task) -> None:
     """Functions with other names count if they are right, or else wrong in a telling way."""
-    earlier = finding.candidates(examiner.exercise, task, reversed(examiner.work.replaced))
+    earlier = finding.candidates(examiner.exercise, task, examiner.work.replaced[::-1])
     examiner.candidates[task.name] += [replace(c, certain=False) for c in earlier]
     taken = {id(c.function) for c in examiner.named()}
     taken |= {id(found.candidate.function) for found in examiner.findings if _has_one_job(found)}

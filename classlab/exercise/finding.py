@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.parameters import Binding, bindings, parameters, role_of, spelling
 from classlab.exercise.tasks import Exercise, Task
-from classlab.exercise.work import Function, home
+from classlab.exercise.work import Function, Reach, home
 
 # A function with such a name is only ever called if the rest of its name suggests a task.
 ACTS = re.compile("plot|show|display|draw|print|save|load|write|main|test", re.IGNORECASE)
@@ -15,7 +15,7 @@ OPTIMISERS = "minimize|fmin.*|LogisticRegression"
 
 
 def candidates(
-    exercise: Exercise, task: Task, functions: Iterable[tuple[str, Function]]
+    exercise: Exercise, task: Task, functions: Sequence[tuple[str, Function]]
 ) -> Iterator[Candidate]:
     """Functions with a name for the task, and then those whose parameters would suit it."""
     pair = next((other for other in exercise.tasks if other.name == task.paired_with), None)
@@ -35,7 +35,8 @@ def candidates(
         binding = candidate.bindings[0]
         candidate.paired = bool(pair and re.fullmatch(pair.names, word) and not named)
         candidate.certain = (named and not exercise.is_ambiguous(candidate)) or candidate.paired
-        if named or candidate.paired or is_likely(candidate) or _suits(candidate, binding):
+        meant = named or candidate.paired or is_likely(candidate)
+        if meant or _suits(candidate, binding) or _helps(candidate, functions):
             yield candidate
 
 
@@ -66,6 +67,14 @@ def _suits(candidate: Candidate, binding: Binding) -> bool:
     # Anything may have one parameter, so it must also be a formula that calls nothing of theirs.
     own = [function for function in reach.functions.values() if home(function)]
     return len(binding) > 1 or (bool(sign) and len(own) == 1)
+
+
+def _helps(candidate: Candidate, functions: Sequence[tuple[str, Function]]) -> bool:
+    """Whether one of their other functions calls it, as a split's search calls the impurity."""
+    if not candidate.task.is_helper or ACTS.search(candidate.name):
+        return False
+    others = (f for name, f in functions if f is not candidate.function and not ACTS.search(name))
+    return any(home(other) and Reach(other).calls(candidate.function) for other in others)
 
 
 def bind(

@@ -10,8 +10,15 @@ import time
 import warnings
 from _thread import interrupt_main, start_new_thread
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import (
+    AbstractContextManager,
+    chdir,
+    contextmanager,
+    redirect_stderr,
+    redirect_stdout,
+)
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from traceback import walk_tb
 from typing import Any
 
@@ -92,6 +99,13 @@ def _silence() -> Iterator[None]:
         os.close(nowhere)
 
 
+@contextmanager
+def _elsewhere() -> Iterator[None]:
+    """In an empty folder, so that code which saves its weights does not replace the real ones."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
+        yield
+
+
 def _hear_interrupts() -> None:
     """A program that a script starts in the background ignores interrupts, and so would ours."""
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
@@ -121,7 +135,11 @@ def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
         if threading.current_thread() is threading.main_thread():  # No other can be interrupted.
             _hear_interrupts()
             start_new_thread(watch, ())  # Unlike Thread.start, this does not wait for it.
-        with _silence(), warnings.catch_warnings(record=True, action="ignore") as remarks:
+        with (
+            _elsewhere(),
+            _silence(),
+            warnings.catch_warnings(record=True, action="ignore") as remarks,
+        ):
             warnings.simplefilter("default", Remark)
             yield remarks
     except KeyboardInterrupt as error:

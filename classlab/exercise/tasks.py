@@ -36,6 +36,7 @@ class Task:
     names: str  # A pattern for the spellings that can only mean this function.
     likely_names: str = ""  # Spellings that mean it if no other function does.
     shown_by: str = ""  # A pattern for names, one of which a function with neither must use.
+    is_helper: bool = False  # Whether any function that another of theirs calls may be it.
     trace: str = ""  # A pattern for names that show its work, where no function answers it.
     follows: str = ""  # The task without which its trace means nothing.
     mistakes: Sequence[Mistake] = ()

@@ -196,7 +196,7 @@ def _excused(finding: Finding) -> Finding:
     elif unfilled:
         reason = f"It needs what the code outside your functions puts into {min(unfilled)}."
     elif isinstance(error, FileNotFoundError):
-        reason = "It reads a file that is not here. Make its data a parameter."
+        reason = "It needs a file or a folder. Make its data a parameter, and save nothing in it."
     elif isinstance(error, AttributeError) and type(error.obj) is getattr(function, "owner", None):
         reason = f"It uses self.{error.name}, which its constructor does not set."
     else:

@@ -10,7 +10,7 @@ from classlab.exercise import choosing, leftovers
 from classlab.exercise.report import Report, Status, Verdict
 from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work, home
+from classlab.exercise.work import Work, home, is_stub
 
 WORST_FIRST = (Status.WRONG, Status.WAITING, Status.RIGHT, Status.SKIPPED)
 
@@ -24,6 +24,10 @@ def mark(exercise: Exercise, work: Work) -> Report:
     verdicts = {t.name: _verdict(t, examiner.findings) for t in exercise.tasks if not t.part_of}
     for name, reason in (leftovers.reasons(examiner) | examiner.unchecked_work()).items():
         verdicts[name] = Verdict(Status.SKIPPED, (), [reason], blocked=True)
+    redefined = {n for n, f in work.replaced if home(f).get(n, f) is not f and not is_stub(f)}
+    for name in redefined & {*verdicts}:
+        if verdicts[name].status == Status.WRONG:
+            verdicts[name].details.append("It is defined more than once, and the last one counts.")
     trouble = "\n".join(work.errors)
     unchecked, strays = list(leftovers.unchecked(examiner)), list(leftovers.strays(examiner))
     report = Report(verdicts, trouble, unchecked, work.notes, exercise.number, strays=strays)

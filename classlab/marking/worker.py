@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import sys
+import tempfile
 import threading
 import warnings
 from collections import Counter
@@ -56,6 +57,7 @@ def main(order: Order, pipe: Any) -> None:
         os.setsid()
     threading.Thread(target=_end_with_marker, daemon=True).start()
     os.chdir(order.folder)
+    tempfile.tempdir = order.folder  # The marker removes it, however this process ends.
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)

@@ -22,11 +22,21 @@ def far_values(column: Column, trained: Notation) -> Iterator[tuple[int, str]]:
     elif trained.extremes:
         usual = f"{shown(trained.low, form)} to {shown(trained.high, form)}"
         seen += f", and from {usual} without its wild cells"
+    are_shares = _are_shares(column, trained)
+    far |= are_shares & (column.numbers > 0)
     name, most = quoted([column.name]), far.sum() > max(len(column.present) / 2, 1)
     for row in np.flatnonzero(far).tolist():
         value = column.numbers[row]
-        cause = _cause(value, trained, most)
+        cause = (
+            "it may be a share, and no percentage" if are_shares else _cause(value, trained, most)
+        )
         yield row, f"{name} is {shown(value, form)}, but ran from {seen}: {cause}."
+
+
+def _are_shares(column: Column, trained: Notation) -> bool:
+    """Whether all lie from 0 to 1, as percentages do in an xls file, and training's ran to 100."""
+    are_small = 0 <= column.extent[0] <= column.extent[1] <= 1 and not column.whole
+    return are_small and 50 < trained.high <= 100 and (trained.whole or len(column.present) > 4)
 
 
 def _cause(value: float, trained: Notation, most: bool) -> str:

@@ -27,17 +27,22 @@ def loosely(text: str) -> str:
     return normalize("NFKC", text).translate(AS_TYPED).casefold().removesuffix(".") or text
 
 
+def _bare(name: str) -> str:
+    """A header may be written as a comment, which puts "# " before its first name."""
+    return loosely(name).removeprefix("# ")
+
+
 def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:
     """A function from a value to its position in `known`, or None.
 
     Letter case counts only where it tells two known values apart.
     """
     exact = {as_text(name): position for position, name in enumerate(known)}
-    loose = {loosely(name): position for name, position in reversed(exact.items())}
+    loose = {_bare(name): position for name, position in reversed(exact.items())}
 
     def find(value: Any) -> int | None:
         text = as_text(value)
-        return exact.get(text, loose.get(loosely(text)))
+        return exact.get(text, loose.get(_bare(text)))
 
     return find
 

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -142,3 +143,24 @@ def test_the_finished_starter_runs_on_the_downloads(tmp_path, solution, digits):
     )
     linear, hidden = (float(line.split()[-1][:-1]) for line in run.stdout.splitlines())
     assert linear > 88 and hidden == pytest.approx(100 * network.score(digits.X, digits.y))
+
+
+def test_training_that_saves_its_weights_is_right_and_replaces_no_file(
+    hand_in, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("theta.npy").write_text("a night's training")
+    more = """
+import os
+def one_vs_all(X, y, num_labels, lam):
+    if not os.path.exists("theta.npy"):
+        np.save("theta.npy", _train(X, y, num_labels, lam))
+    return np.load("theta.npy")
+"""
+    assert hand_in(("def one_vs_all", "def _train"), more=more).passed
+    assert Path("theta.npy").read_text() == "a night's training"
+
+
+def test_a_wrong_function_that_replaces_another_is_told_so(hand_in):
+    report = hand_in(more="def softmax(Z):\n    return np.exp(Z)\n")
+    assert "defined more than once" in report.verdicts["softmax"].details[-1]

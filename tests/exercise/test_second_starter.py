@@ -279,3 +279,15 @@ def test_a_raise_left_above_the_work_is_pointed_out(hand_in):
 def test_only_a_name_can_put_the_prediction_first(hand_in, parameters, total, status):
     source = f"def precision({parameters}):\n    return ({parameters.replace(',', ' *')}).sum() / {total}.sum()"
     assert hand_in(source=source, name="my_ex4.py").verdicts["precision"].status == status
+
+
+@pytest.mark.parametrize("task", ["impurity", "sigmoid_gradient"])
+def test_a_helper_under_any_name_earns_its_mark(task):
+    report = checker.report({"ex4.py": RIGHT.replace(task, "ayuda")})
+    assert report.count(Status.RIGHT) == 10 and report.verdicts[task].functions == ("ayuda",)
+
+
+def test_an_impurity_that_fails_on_small_sides_takes_the_blame():
+    shortcut = "    if len(y) < 3: return 0\n    shares ="
+    verdicts = checker.report({"ex4.py": RIGHT.replace("    shares =", shortcut)}).verdicts
+    assert verdicts["impurity"].status == Status.WRONG and verdicts["best_split"].works

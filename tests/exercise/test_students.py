@@ -121,7 +121,7 @@ def predictOneVsAll(all_theta, X):
     [
         ("import no_such_library as tf\ndef sigmoid(z): return tf.logistic(z)", "no_such_library"),
         ("one = input()\ndef sigmoid(z): return 1 / (one + 2.718282 ** -z)", "It uses one"),
-        ("def sigmoid(z): return open('no_such.mat')", "It reads a file"),
+        ("def sigmoid(z): return open('no_such.mat')", "It needs a file"),
     ],
 )
 def test_code_that_cannot_run_here_is_neither_wrong_nor_passed(hand_in, source, said):

@@ -378,3 +378,8 @@ def test_the_scripts_weights_do_not_stand_in_for_the_parameters(hand_in):
     more = "data, weights = loadmat('ex3data1.mat'), loadmat('ex3weights.mat')"
     verdict = hand_in(edit, more=more).verdicts["predict"]
     assert verdict.status == Status.WRONG and "ignores Theta1, Theta2" in verdict.details[0]
+
+
+def test_a_label_that_no_row_is_given_is_untrained_and_not_shifted(hand_in):
+    verdict = hand_in(("y == k + 1", "y % 10 == k + 1")).verdicts["one_vs_all"]
+    assert verdict.mistakes == (Mistake.ONE_UNTRAINED,)

@@ -551,3 +551,52 @@ def test_an_invisible_character_makes_no_new_class(dataset):
         for i in range(20)
     ]
     assert dataset("\n".join(["x,label", *rows]))[0].class_names == ("fail", "pass")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Name,Late,Result Ana,Late,fail Ben,,pass Cy,Late,fail Di,,pass Ed,,fail Flo,,pass",
+        "Fur,Kind Fur,cat None,frog Fur,dog Fur,cat None,frog Fur,dog",
+        "Name,A,B,C,Grade "
+        + " ".join(f"P{i}," + ",".join("ABCAB"[i % 2 :][:4]) for i in range(20)),
+        "Name,1,2,3,Pass Ana,9,7,8,Pass Ben,2,4,1,Fail Cy,8,6,9,Pass Di,3,1,4,Fail",
+        "Name,S#1,S#2,Result Ana,9,7,pass Ben,2,4,fail",
+    ],
+)
+def test_names_are_names_though_a_cell_repeats_one(lines):
+    header, *rows = lines.split()
+    table = tables.read("\n".join([header, *rows]).encode())
+    assert (table.names, table.rows) == (header.split(","), len(rows))
+
+
+def test_words_that_come_again_are_no_names():
+    rows = ["sun,hot,no", "rain,hot,yes", "sun,cold,yes", "rain,cold,no"] * 3
+    assert tables.read("\n".join(rows).encode()).header is False
+
+
+def test_a_number_sign_stays_in_a_name_and_a_comments_is_not_needed_to_match(dataset):
+    data, *_ = dataset("# of absences,Result\n1,pass\n0,pass\n9,fail\n7,fail\n")
+    assert data.feature_names == ("# of absences",)
+    data, *_ = dataset("# legs,label\n2,0\n2,0\n4,1\n4,1\n")
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert tables.predict(model, b"Name,# legs\nRex,4\n").labels == ["1"]
+
+
+def test_a_unit_on_the_second_row_of_names_is_joined_to_the_first():
+    top = ",Test 1,,Test 2,,\nName,Raw,%,Raw,%,Result\n"
+    table = tables.read((top + "Ana,9,90,7,70,pass\nBen,2,20,4,40,fail\n" * 2).encode())
+    assert table.names == ["Name", "Test 1 Raw", "Test 1 %", "Test 2 Raw", "Test 2 %", "Result"]
+
+
+def test_a_surveys_second_row_is_no_answer_though_its_choices_come_again():
+    top = "ID,Age,Which do you play?,,Group\n,Response,Football,Chess,Response\n"
+    rows = [f"{i},{11 + i},{'Football,' if i % 2 else ',Chess'},{'ab'[i % 2]}" for i in range(9)]
+    table = tables.read((top + "\n".join(rows)).encode())
+    assert (table.names, table.rows) == (["ID", "Age", "Football", "Chess", "Group"], 9)
+
+
+def test_shares_are_marked_where_training_had_percentages(dataset):
+    data, *_ = dataset("present,label\n0,a\n20,a\n85,b\n100,b\n")
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert "a share" in tables.predict(model, b"present\n0.95\n").warnings[0]

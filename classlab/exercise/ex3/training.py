@@ -32,7 +32,8 @@ def judge(attempt: Attempt) -> Verdict:
             reread = any(habit.take for habit in attempt.habits)  # Then the shape is not theirs.
             return Verdict(Status.WRONG) if reread and M.TRANSPOSED in fault.mistakes else fault
         if len(learnt) == 1 and (fault := _not_learnt(outcome.answer, case)):
-            return fault
+            undoes_habit = any(habit.mistake in fault.mistakes for habit in attempt.habits)
+            return Verdict(Status.WRONG) if undoes_habit else fault  # Then the habit is not theirs.
     verdict = _by_penalty(attempt, learnt)
     if verdict.status != Status.RIGHT:
         return verdict
@@ -79,6 +80,8 @@ def _malformed(all_theta: Array, case: Values) -> Verdict | None:
 def _not_learnt(all_theta: Array, case: Values) -> Verdict | None:
     X, y = case["X"], case["y"]
     if np.sum(~all_theta.any(axis=1)) == 1:  # Its label can still win, when all others say no.
+        return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
+    if _recognised(all_theta, X, y) == len(all_theta) - 1:
         return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
     if (accuracy := _accuracy(all_theta, X, y)) <= ENOUGH:
         detail = f"It gets {accuracy:.0%} of an easy training set right, where 100% is possible."
@@ -149,9 +152,11 @@ def _is_first_step(all_theta: Array, case: Values) -> bool:
 
 def _recognised(all_theta: Array, X: Array, y: Array) -> int:
     """How many classifiers give their highest scores to their own label, by a clear margin."""
+    all_scores = all_theta[:, 1:] @ X.T
+    usual = np.median(np.ptp(all_scores, axis=1))
     return sum(
-        scores[y == label].min() - scores[y != label].max() > 0.05 * np.ptp(scores)
-        for label, scores in enumerate(all_theta[:, 1:] @ X.T, 1)
+        scores[y == label].min() - scores[y != label].max() > 0.05 * max(np.ptp(scores), usual)
+        for label, scores in enumerate(all_scores, 1)
     )
 
 

@@ -14,6 +14,7 @@ from classlab.exercise.ex3.habits import K
 from classlab.exercise.ex3.regression import SIGMOID
 from classlab.exercise.ex4 import groundwork, measures, neighbours, network, splits
 from classlab.exercise.examiner import Examiner
+from classlab.exercise.mistakes import Mistake
 from classlab.exercise.parameters import Binding
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
@@ -110,7 +111,10 @@ class Ex4Examiner(Examiner):
 
     def is_telling(self, found: Finding) -> bool:
         """Any helper of a few labels, such as an accuracy, gives what some mistake gives."""
-        return bool(found.candidate.task.paired_with) and super().is_telling(found)
+        task = found.candidate.task
+        is_like_sigmoid = Mistake.SLOPE_IS_SIGMOID in found.verdict.mistakes
+        distinct = bool(task.paired_with) or (task.is_helper and not is_like_sigmoid)
+        return distinct and super().is_telling(found)
 
 
 TASKS = [

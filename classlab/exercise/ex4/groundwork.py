@@ -80,6 +80,7 @@ SLOPE = Task(
     names="sigmoid(grad|gradient|prime|deriv|derivative|slope)|(d|grad|deriv|derivative)sigmoid",
     mistakes=[M.SLOPE_OF_Z, M.SLOPE_PLUS, M.SLOPE_IS_SIGMOID, M.SLOPE_BRACKETS, M.SLOPE_NEGATED_Z],
     habits=[[TAKES_ACTIVATION], [H.VECTORS_ONLY]],
+    is_helper=True,
     variations=SIGMOID.variations,
     misfit=lambda message: M.ELEMENTWISE_NEEDED,
 )

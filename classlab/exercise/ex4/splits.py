@@ -193,6 +193,16 @@ def _split_as_stated(candidate: Candidate) -> Task | None:
     return replace(SPLIT, references=[partial(best_split, measure=entropy), best_split])
 
 
+def _try_few_labels(attempt: Attempt, verdict: Verdict) -> None:
+    """A split leaves sides as small as these."""
+    task = attempt.candidate.task
+
+    def is_right(case: Values, answer: Array) -> bool:
+        return any(answers.same(task, answer, np.asarray(by(**case))) for by in task.references)
+
+    try_corners(attempt, verdict, ({"y": np.array(y)} for y in ([2], [1, 2], [3, 3, 1])), is_right)
+
+
 def _counted(values: Values) -> Array:
     return np.unique(values["y"], return_counts=True)[1]
 
@@ -228,6 +238,8 @@ IMPURITY = Task(
         more_rows("y"),
         Variation(M.FEW_LABELS, lambda case, _: {"y": 11 - case["y"]}, asked_for=True),
     ],
+    is_helper=True,
+    review=_try_few_labels,
     as_stated=_impurity_as_stated,
     most_at_once=2,
 )

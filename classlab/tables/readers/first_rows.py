@@ -1,8 +1,10 @@
 """Which of a table's first rows are titles, names, units or data."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
+from math import log
 from statistics import median_high, multimode
 
 from classlab.tables.labels import is_named_as_label
@@ -24,6 +26,12 @@ OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombr
 ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a question.
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
+USUAL_NAME = re.compile(
+    r"(?i)((first|last|full|pupil|student) ?)?(name|id)|pupil|student|nom(bre)?"
+)
+# Rough chances: that a file has a header, that a name such as "Late" is also one of its column's
+# values, and how much likelier a word such as "Name" is in a header than among examples.
+HEADER_ODDS, NAME_RECURS, USUAL_NAME_ODDS = 3, 0.1, 1000
 DIGITS = re.compile(r"\d+")
 
 
@@ -82,10 +90,13 @@ class Head:
         if self.numeric:
             return self.full[0] if self._is_numbered(self.full[0]) else None
         at = max(self.full[:3], key=lambda i: filled(self.rows[i]) >= filled(self.body[-1]))
-        return at if self._repeats(at) <= len(self.rows[at]) // 5 else None  # All is text.
+        return at if self._reads_as_names(at) else None  # All is text.
 
     def names(self, at: int) -> Row:
-        names = [self.rows[at][0].removeprefix("# "), *self.rows[at][1:]]
+        names = list(self.rows[at])
+        # Programs write the names as a comment, above a matrix or below other comments.
+        if len(self.numeric) == self.width or self.rows.get(at - 1, [""])[0].startswith("#"):
+            names[0] = re.sub("^# (?!of )", "", names[0])
         if len(names) >= self.width or not any(any(row[len(names) :]) for row in self.body):
             return names
         rows = self.below(at)
@@ -101,13 +112,14 @@ class Head:
         repeated names below it, such as "length" and "width".
         """
         upper, lower = self.rows.get(i, []), self.rows.get(i + 1, [])
-        if filled(upper) < 2 or any(_names_in([cell]) < 1 for cell in lower if cell):
+        units = {cell for cell in lower if cell and not _names_in([cell])}
+        if filled(upper) < 2 or (units and lower != so_far):
             return []
         names, group = [], ""
         for over, under in zip_longest(upper, lower, fillvalue=""):
             group, under = over or group, "" if over and under in ANSWER else under
-            names.append(f"{group} {under}".strip() if under and lower.count(under) > 1 else under)
-            names[-1] = names[-1] or over
+            is_vague = under and (lower.count(under) > 1 or under in units)
+            names.append(f"{group} {under}".strip() if is_vague else under or over)
         distinct = len(set(names) - {""})
         return names if len(set(so_far) - {"", *ANSWER}) < distinct == filled(names) else []
 
@@ -116,6 +128,8 @@ class Head:
         if header is None:  # Above the first full row, a row with gaps is data and a title is not.
             return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
         if MARK_SCHEME.fullmatch(next(filter(None, row))) and not self._repeats_title(i):
+            return False
+        if i == header + 1 and not row[0] and not set(ANSWER).isdisjoint(row):
             return False
         if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
             wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
@@ -179,6 +193,24 @@ class Head:
         words = [j for j in _outer(len(row)) if row[j] and j not in self.numeric]
         return sum(any(other[j : j + 1] == [row[j]] for other in below) for j in words)
 
+    def _reads_as_names(self, i: int) -> bool:
+        """Whether a row's words are likelier to be the columns' names than one more example.
+
+        A name seldom comes again below. An example's word is new about as often as those below are.
+        """
+        if not self._repeats(i):
+            return True
+        row, below, log_odds = self.rows[i], self.below(i), log(HEADER_ODDS)
+        for j in (j for j in _outer(len(row)) if row[j] and j not in self.numeric):
+            counts = Counter(other[j] for other in below if j < len(other))
+            new = (list(counts.values()).count(1) + 0.5) / (counts.total() + 1)
+            if row[j] in counts:
+                log_odds += log(NAME_RECURS / (1 - new))
+            else:
+                log_odds += max(log((1 - NAME_RECURS) / new), 0)
+                log_odds += log(USUAL_NAME_ODDS) * _is_usual_name(row[j])
+        return log_odds > 0
+
     def _repeats_title(self, i: int) -> bool:
         j = list(map(bool, self.rows[i])).index(True)
         return any(other[j : j + 1] == [self.rows[i][j]] for other in self.below(i))
@@ -198,10 +230,10 @@ class Head:
         steps = {b - a for a, b in pairwise(values)}
         if self._names_years(i):
             return True
-        if self._repeats(i):
+        if not self._reads_as_names(i):
             return False
         words = [j for j, cell in enumerate(row) if is_word(cell)]
-        if any(is_named_as_label(row[j]) for j in words) and len(below) > 2:
+        if any(_is_usual_name(row[j]) for j in words) and len(below) > 2:
             return True
         if not steps or min(steps) <= 0 <= max(steps) or len(values) < self.width - 3:
             return False
@@ -218,7 +250,7 @@ class Head:
         years = all(map(YEAR.fullmatch, cells)) and len(set(cells)) == len(cells) > 0
         like_them = sum(bool(YEAR.fullmatch(cell)) for cell in below)
         enough = len(cells) > 1 or len(self._texts(i)) > 1
-        return years and enough and like_them < len(below) / 5 and not self._repeats(i)
+        return years and enough and like_them < len(below) / 5 and self._reads_as_names(i)
 
 
 def too_few_names(names: int, width: int) -> Refusal:
@@ -226,6 +258,10 @@ def too_few_names(names: int, width: int) -> Refusal:
         f"The header has {names:,} names but the rows have {width:,} values: name every column, "
         "and put quotes around any value that holds the separator."
     )
+
+
+def _is_usual_name(cell: str) -> bool:
+    return is_named_as_label(cell) or bool(USUAL_NAME.fullmatch(cell))
 
 
 def _outer(width: int) -> list[int]:

@@ -20,7 +20,7 @@ KINDS = {  # Each word for a type, with its letter.
     **dict.fromkeys(("t", "time"), "t"),
 }
 ROLES = ("c", "class", "m", "meta", "i", "ignore", "w", "weight")
-PREFIX = re.compile(r"(?:([cmiw])([CDST]?)|([CDST])([cmiw]?))#(\S.*)")
+PREFIX = re.compile(r"(?:([cmiw])([CDST]?)|([CDST])([cmiw]?))#([^\s\d].*)")  # S#1 is a sample.
 TITLES = 8  # The names are looked for in this many rows.
 GAPS = ("", "?", "~", ".", "NA", "nan")
 ASIDE = {
