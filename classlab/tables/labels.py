@@ -21,6 +21,7 @@ LIKELY = re.compile(
     r"|.*\b(label|target)\b.*"
 )
 ACHIEVED = re.compile("result|outcome|passed")
+REMARKS = re.compile("notes|comments?|remarks?|bemerkung(en)?")
 NAME_ONLY = re.compile("labels?|target|class|species|outcome|diagnosis|result|category")
 DESCRIPTIVE = re.compile(
     r"\b(sex|gender|age|year|month|day|weekday|hour|fold|split|set|batch"
@@ -80,7 +81,7 @@ def why_identifier(column: Column, outer: bool) -> str:
         return "row numbers"
     if span == variety and outer and nameless and from_start:
         return "row numbers"
-    if outer and NUMBERING.fullmatch(named):
+    if outer and NUMBERING.fullmatch(named) and (named != "n" or rising):  # N may be a count.
         return "an identifier, by its name"
     if outer and nameless and m >= 20 and np.median(column.present) >= 100_000:
         return "long numbers that differ from row to row"
@@ -119,6 +120,7 @@ def is_measurement(label: Column, counts: Array) -> bool:
 
 def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[str]]:
     """The label among these columns, unless that is ambiguous, and the candidates, best first."""
+    columns = [c for c in columns if not REMARKS.fullmatch(words(c.name))] or columns
     possible = [column for column in columns if could_be_label(column)]
     ends = [c for c in columns if c.variety > 1 or (c.numeric and c.variety)] or columns
     first, last = ends[0], ends[-1]

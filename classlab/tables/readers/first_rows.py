@@ -1,15 +1,13 @@
 """Which of a table's first rows are titles, names, units or data."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
-from math import log
 from statistics import median_high, multimode
 
-from classlab.tables.labels import is_named_as_label
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import is_word, marks
+from classlab.tables.readers.naming import are_names, is_usual_name
 from classlab.tables.table import ABSENT
 from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
@@ -26,12 +24,7 @@ OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombr
 ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a question.
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
-USUAL_NAME = re.compile(
-    r"(?i)((first|last|full|pupil|student) ?)?(name|id)|pupil|student|nom(bre)?"
-)
-# Rough chances: that a file has a header, that a name such as "Late" is also one of its column's
-# values, and how much likelier a word such as "Name" is in a header than among examples.
-HEADER_ODDS, NAME_RECURS, USUAL_NAME_ODDS = 3, 0.1, 1000
+PREAMBLE = 12  # Rows above a header.
 DIGITS = re.compile(r"\d+")
 
 
@@ -57,6 +50,7 @@ class Head:
         self.full = [
             i for i, row in self.rows.items() if filled(row) > half and not self._is_comment(row)
         ] or list(self.rows)
+        self.full = self._below_preamble()
 
     def below(self, i: int) -> list[Row]:
         return [row for k, row in self.rows.items() if k > i]
@@ -88,9 +82,12 @@ class Head:
             best = max(order, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i)))
             return next(i for i in wordy if sorted(self.rows[i]) == sorted(self.rows[best]))
         if self.numeric:
-            return self.full[0] if self._is_numbered(self.full[0]) else None
+            at = self.full[0]
+            return at if self._is_numbered(at) or self._is_header(at) else None
         at = max(self.full[:3], key=lambda i: filled(self.rows[i]) >= filled(self.body[-1]))
-        return at if self._reads_as_names(at) else None  # All is text.
+        if self._has_names_for_texts(at):  # All is text.
+            return at
+        return next((i for i in self.full[:2] if i < at and self._is_header(i)), None)
 
     def names(self, at: int) -> Row:
         names = list(self.rows[at])
@@ -193,23 +190,27 @@ class Head:
         words = [j for j in _outer(len(row)) if row[j] and j not in self.numeric]
         return sum(any(other[j : j + 1] == [row[j]] for other in below) for j in words)
 
-    def _reads_as_names(self, i: int) -> bool:
-        """Whether a row's words are likelier to be the columns' names than one more example.
+    def _reads_as_names(self, i: int, columns: Iterable[int]) -> bool:
+        row, below = self.rows[i], self.below(i)
+        return are_names((row[j], [other[j] for other in below if j < len(other)]) for j in columns)
 
-        A name seldom comes again below. An example's word is new about as often as those below are.
-        """
-        if not self._repeats(i):
-            return True
-        row, below, log_odds = self.rows[i], self.below(i), log(HEADER_ODDS)
-        for j in (j for j in _outer(len(row)) if row[j] and j not in self.numeric):
-            counts = Counter(other[j] for other in below if j < len(other))
-            new = (list(counts.values()).count(1) + 0.5) / (counts.total() + 1)
-            if row[j] in counts:
-                log_odds += log(NAME_RECURS / (1 - new))
-            else:
-                log_odds += max(log((1 - NAME_RECURS) / new), 0)
-                log_odds += log(USUAL_NAME_ODDS) * _is_usual_name(row[j])
-        return log_odds > 0
+    def _has_names_for_texts(self, i: int) -> bool:
+        """Whether a row is like a header, apart from its cells above numbers."""
+        texts = [j for j in _outer(len(self.rows[i])) if j not in self.numeric]
+        return not self._repeats(i) or self._reads_as_names(i, texts)
+
+    def _is_header(self, i: int) -> bool:
+        return len(self.below(i)) > 2 and self._reads_as_names(i, _outer(len(self.rows[i])))
+
+    def _below_preamble(self) -> list[int]:
+        """The full rows, without any like "Year,2024" that an empty row parts from a header."""
+        for at in (i for i in self.full[1:PREAMBLE] if i - 1 not in self.rows):
+            names, above = self.rows[at], [row for i, row in self.rows.items() if i < at]
+            are_pairs = 1 < len(above) < 5 and filled(names) == 2 and not self._repeats(at)
+            are_other = max(map(filled, above)) < filled(names) or are_pairs
+            if are_other and sorted(names) not in map(sorted, above) and self._is_header(at):
+                return self.full[self.full.index(at) :]
+        return self.full
 
     def _repeats_title(self, i: int) -> bool:
         j = list(map(bool, self.rows[i])).index(True)
@@ -230,10 +231,10 @@ class Head:
         steps = {b - a for a, b in pairwise(values)}
         if self._names_years(i):
             return True
-        if not self._reads_as_names(i):
+        if not self._has_names_for_texts(i) or self._is_serial(i):
             return False
         words = [j for j, cell in enumerate(row) if is_word(cell)]
-        if any(_is_usual_name(row[j]) for j in words) and len(below) > 2:
+        if any(is_usual_name(row[j]) for j in words) and len(below) > 2:
             return True
         if not steps or min(steps) <= 0 <= max(steps) or len(values) < self.width - 3:
             return False
@@ -250,7 +251,7 @@ class Head:
         years = all(map(YEAR.fullmatch, cells)) and len(set(cells)) == len(cells) > 0
         like_them = sum(bool(YEAR.fullmatch(cell)) for cell in below)
         enough = len(cells) > 1 or len(self._texts(i)) > 1
-        return years and enough and like_them < len(below) / 5 and self._reads_as_names(i)
+        return years and enough and like_them < len(below) / 5 and self._has_names_for_texts(i)
 
 
 def too_few_names(names: int, width: int) -> Refusal:
@@ -258,10 +259,6 @@ def too_few_names(names: int, width: int) -> Refusal:
         f"The header has {names:,} names but the rows have {width:,} values: name every column, "
         "and put quotes around any value that holds the separator."
     )
-
-
-def _is_usual_name(cell: str) -> bool:
-    return is_named_as_label(cell) or bool(USUAL_NAME.fullmatch(cell))
 
 
 def _outer(width: int) -> list[int]:

@@ -17,7 +17,7 @@ TOTAL = re.compile(
     r"|mittelwert|moyenne|итого|всего|合计|合計|총계)\W*"
 )
 STATISTIC = re.compile(
-    r"(?i)(min|max|minimum|maximum|median|mode|range|count|n|avg|var|variance|sd|q[13]"
+    r"(?i)(min|max|minimum|maximum|highest|lowest|median|mode|range|count|n|avg|var|variance|sd|q[13]"
     r"|(st|std|standard)\W*(dev|deviation|error)?)\W*"
 )
 AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
@@ -123,7 +123,8 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         # As in "Pass rate" and 60%, where that figure stands in a column of words.
         misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
         is_remark = filled(row) == 1 < len(cells) or (filled(row) == 2 < usual and misplaced)
-        if not (is_remark or TOTAL.fullmatch(title) or statistic or set_apart):
+        is_total = TOTAL.fullmatch(title) or AVERAGE.fullmatch(title)
+        if not (is_remark or is_total or statistic or set_apart):
             break
         footer[i] = row
     return dict(sorted(footer.items()))
