@@ -13,6 +13,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from numpy import ndarray
+
 from classlab.exercise import finding, folders, older, sources
 from classlab.exercise.call_sites import calls_to, changed_in_place
 from classlab.exercise.imports import Importer
@@ -33,6 +35,7 @@ from classlab.exercise.work import (
 )
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
+FILLED = (dict, list, ndarray)
 JUPYTER = {"display": print, "get_ipython": Absent("IPython")}  # A notebook need not import these.
 
 
@@ -155,8 +158,9 @@ class _Loader:
             if not (defines and self._run(statement, file, names)):
                 names[LEFT_OUT] |= stored
                 updates = (getattr(c.func, "value", c) for c in calls_to("update", statement))
-                filled = {*changed_in_place(statement), *map(ast.unparse, updates)}
-                names[UNFILLED] |= {n for n in filled if type(names.get(n)) in (dict, list)}
+                diagonals = (a for c in calls_to("fill_diagonal", statement) for a in c.args[:1])
+                filled = {*changed_in_place(statement), *map(ast.unparse, [*updates, *diagonals])}
+                names[UNFILLED] |= {n for n in filled if type(names.get(n)) in FILLED}
                 value, loads = getattr(statement, "value", None), calls_to("loadmat", statement)
                 if loads and getattr(value, "elts", [value]) == loads:
                     names[LOADED] |= stored
@@ -215,5 +219,7 @@ class _Loader:
                 names |= older.REMOVED
             return True
         name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
-        names.setdefault(alias.asname or name.split(".")[0], Absent(module or name, name))
+        names.setdefault(
+            alias.asname or name.split(".")[0], Absent(module or name, name * bool(module))
+        )
         return False

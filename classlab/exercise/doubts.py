@@ -17,6 +17,7 @@ from classlab.exercise.work import TOP_LEVEL
 THEIR_ERRORS = (NameError, RecursionError, SystemExit)
 THEIR_MESSAGES = re.compile(r"numpy boolean|positional arguments?")
 KEEPS_RESULT = ("load|loadmat|loadtxt", "save|savez|savemat|savetxt|dump")
+OWN_GUARD = re.compile(r"\n +(assert |(if .*: *)?raise ValueError)")
 NO_CALL = "The checker found no way to call it that works. This may be a fault in it:"
 NO_READING = "The checker could not find the answer in what it returns or prints."
 
@@ -35,8 +36,12 @@ def _doubt(found: Finding, evidence: Evidence, unknown: list[Finding]) -> str:
     if found.stuck:  # Right training may be slow, but nothing else takes this long.
         return "It trains for too long to be checked." if candidate.task.judge else ""
     first = attempt.first
+    if first.crash and "into shape (20,20)" in str(first.crash.error):
+        return "It takes each row for one of the course's pictures."
     if first.crash and _is_theirs(first.crash):
         return ""
+    if not made and any(map(OWN_GUARD.search, found.verdict.details)):
+        return "It refuses an input that the checker gives it. Is that refusal fair?"
     if candidate.task.judge and all(map(candidate.reach.mentions, KEEPS_RESULT)):
         return "It keeps its result in a file, so it cannot be tried on one input after another."
     turned = any(evidence.script(role, TURNS) for role in candidate.task.parameters)

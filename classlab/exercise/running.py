@@ -28,6 +28,7 @@ LIBRARIES = {"classlab", "mlcore", "numpy", "scipy", "IPython", *sys.stdlib_modu
     "__main__"
 }
 PATIENCE = 40  # Limits are in processor time. By the clock, code may take this many times as long.
+PAUSES = 100  # Times that Enter is pressed, for code that waits for it.
 GLANCE = 0.1  # Seconds between looks at the time.
 
 # From the name of some code and its limit in seconds, to a block like `guarded`'s.
@@ -131,7 +132,7 @@ def guarded(seconds: float) -> Iterator[list[warnings.WarningMessage]]:
         interrupt_main()
 
     try:
-        sys.stdin = io.StringIO()
+        sys.stdin = io.StringIO("\n" * PAUSES)
         if threading.current_thread() is threading.main_thread():  # No other can be interrupted.
             _hear_interrupts()
             start_new_thread(watch, ())  # Unlike Thread.start, this does not wait for it.

@@ -180,8 +180,8 @@ def _excused(finding: Finding) -> Finding:
     absent = [v for v in absent if v.__name__.rpartition(".")[2] not in FOR_THE_SIGMOID]
     unfilled = [name for names, name in reach.names if name in names.get(UNFILLED, ())]
     if isinstance(error, ImportError) or (absent and outcome.answer is None):
-        library = error.name if isinstance(error, ImportError) else absent[0].__name__
-        reason = f"It needs {library}, which could not be imported." if library else f"{error}"
+        reason = f"It needs {absent[0]}, which could not be imported." if absent else ""
+        reason = f"An import failed: {error}" if isinstance(error, ImportError) else reason
     elif type(error).__name__ == "PicklingError" or (
         isinstance(error, NameError) and any(name in str(error) for name in older.BUILTINS)
     ):

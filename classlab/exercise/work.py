@@ -22,7 +22,7 @@ MOST_VALUES = 3  # Each may cost a training.
 LOOPED = (range, list)  # What a progress bar wraps.
 LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
 LOADED = "__loaded__"  # Those of them that would have held a whole .mat file.
-UNFILLED = "__unfilled__"  # The dicts and lists that it would have added to.
+UNFILLED = "__unfilled__"  # The dicts, lists and arrays that it would have added to.
 
 
 class Absent:
@@ -45,6 +45,9 @@ class Absent:
             return sigmoid(np.asanyarray(arguments[0]))
         wraps = len(arguments) == 1 and (callable(arguments[0]) or type(arguments[0]) in LOOPED)
         return arguments[0] if wraps else self
+
+    def __str__(self) -> str:
+        return f"{self.__member} from {self.__name__}" if self.__member else self.__name__
 
     def __mro_entries__(self, bases: Any) -> tuple[()]:
         return ()

@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from os.path import commonprefix
 
 # First Last_4021_assignsubmission_file_ as a folder, or with the file's name after it.
@@ -20,6 +22,11 @@ CANVAS = re.compile(
     r"(?P<name>[^\W_]+(?=_(LATE_|late_)?\d{2,}_(\d{3,}_|text|link))|[^\d]*?)"
     r"[-_]?(?P<late>(?<=[-_])(LATE|late)_)?(?P<id>\d{2,})(_question_\d+)?"
     r"_(\d{3,}_|(?=(text|link)\.html))(?P<file>.+)"
+)
+# 4021-998 - First Last - Oct 6, 2026 903 AM as a folder, or with the file's name after it.
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>\w+ \d\d?, \d{4}) (?P<time>\d{3,4} [AP]M)"
+    r"( - (?P<file>.+))?"
 )
 # Google Classroom joins the student's name and the file's with this, in either order.
 DASH = " - "
@@ -57,6 +64,12 @@ def labelled(names: Collection[str]) -> dict[str, Label]:
     labels = _canvas(names) | _blackboard(names)
     for found in filter(None, map(MOODLE.fullmatch, names)):
         labels[found[0]] = Label(found["name"], found["id"], found["file"])
+    for found in filter(None, map(BRIGHTSPACE.fullmatch, names)):
+        with suppress(ValueError):
+            when = datetime.strptime(f"{found['day']} {found['time']:0>7}", "%b %d, %Y %I%M %p")
+            labels[found[0]] = Label(
+                found["name"], found["id"], found["file"] or "", str(when)[:16]
+            )
     return labels
 
 

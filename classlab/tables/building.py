@@ -61,8 +61,6 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     if unlabelled := int(np.isnan(codes).sum()):
         rows = ~np.isnan(codes)
         notes.append(f"Left out {count(unlabelled, 'row')} with no label.")
-        if not np.isnan(codes[0]) and unlabelled == len(codes) - len(classes) > len(classes):
-            notes.append("Each class is named only once: fill its name down beside all its rows.")
     y = codes[rows].astype(np.intp)
     for why, names in _grouped(decisions).items():
         notes.append(f"Left out {quoted(names, 10)}: {why}.")
@@ -141,7 +139,11 @@ def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array
             )
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
         raise Refusal(f"The label {name} {found}, and learning needs two classes.")
+    if not np.isnan(codes[0]) and counts.sum() == K < m / 2:
+        raise Refusal(f"{name} names each class only once: fill its name down beside all its rows.")
     notes += _merges(label, merged)
+    if "-" in classes and "+" not in classes:
+        notes.append("“-” counts as a class: if it stands for no label, empty those cells.")
     for truth in (True, False):
         if len(alike := [c for c in classes if TRUTHS.get(c.casefold()) is truth]) > 1:
             notes.append(

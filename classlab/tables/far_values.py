@@ -44,7 +44,8 @@ def _cause(value: float, trained: Notation, most: bool) -> str:
 
     def fits(factor: float) -> bool:
         margin = (trained.high - trained.low) / 10
-        return value != 0 and trained.low - margin <= value * factor <= trained.high + margin
+        has_sign = value * trained.low > 0 or value * trained.high > 0
+        return has_sign and trained.low - margin <= value * factor <= trained.high + margin
 
     if trained.form:
         return "the model knows nothing of that time"

@@ -12,7 +12,7 @@ from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 
 MOST_GRADES = 10  # With more, `is_measurement` would refuse the label.
-OWN_TEXT = "nearly every row has its own text"
+OWN_TEXT = "it has too many different values to learn from"
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
     r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"
@@ -63,7 +63,8 @@ def why_identifier(column: Column, outer: bool) -> str:
             return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
         strays = column.words[:100].to_pylist() if own and len(column.words) else []
         if strays and len(column.present) > len(column.words):
-            return f"the likes of {quoted(strays[:1])} among its numbers are text"
+            kind = column.form or "number"
+            return f"the likes of {quoted(strays[:1])} are not written like its {kind}s"
         if strays and all(map(FIGURE_FIRST.match, strays)):
             return f"the likes of {quoted(strays[:1])} are not read as numbers or dates"
         return OWN_TEXT if own else ""

@@ -87,6 +87,16 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
         )
 
 
+def new_units(column: Column, trained: str) -> list[str]:
+    """A sentence about units that cannot be held against training's, since it named none."""
+    if trained or not (units := [unit for unit in column.units if unit != "%"]):
+        return []
+    name = quoted([column.name])
+    return [
+        f"Training had plain numbers in {name}, so {quoted(units)} is ignored: check the scale."
+    ]
+
+
 def reordered_dates(column: Column, trained: str, notes: list[str]) -> Iterator[tuple[int, str]]:
     """The dates that are read in another order than in training, if a slip may be the only cause.
 

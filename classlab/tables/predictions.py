@@ -13,7 +13,13 @@ from classlab.tables.building import checked_numbers
 from classlab.tables.far_values import far_values
 from classlab.tables.limits import MOST_BYTES, check_scores
 from classlab.tables.message_files import read_messages
-from classlab.tables.new_values import category_codes, reordered_dates, unread_values, unseen_values
+from classlab.tables.new_values import (
+    category_codes,
+    new_units,
+    reordered_dates,
+    unread_values,
+    unseen_values,
+)
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
 from classlab.tables.saved_reading import Reading, reading_of
@@ -156,6 +162,7 @@ def _prepared(
         for row, sentence in unread_values(column):
             doubts[row].append(sentence)
         if trained := reading.numbers.get(name):
+            notes += new_units(column, trained.unit)
             reordered = reordered_dates(column, trained.date_order, notes)
             for row, sentence in [*reordered, *far_values(column, trained)]:
                 doubts[row].append(sentence)

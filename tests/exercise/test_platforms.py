@@ -125,6 +125,10 @@ EXPORTS = {
         {f"{ONE} - ex3.py": OLD, f"{ONE} - ex3(1).py": NEW, f"{ONE} - notes.pdf": ""},
         [(ONE, ["new"]), (ONE, ["old"])],
     ),
+    "Brightspace": (
+        {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": OLD, f"41-9 - {ONE} - Oct 6, 2026 110 PM/ex3.py": NEW, f"42-9 - {TWO} - Oct 5, 2026 1159 PM - ex3.py": NEW},
+        [(ONE, ["new"]), (TWO, ["new"])],
+    ),
     "Teams": (
         {
             TEAMS("Submitted", ONE, "Version 2/ex3.py"): OLD,

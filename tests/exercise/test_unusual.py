@@ -383,3 +383,37 @@ def test_the_scripts_weights_do_not_stand_in_for_the_parameters(hand_in):
 def test_a_label_that_no_row_is_given_is_untrained_and_not_shifted(hand_in):
     verdict = hand_in(("y == k + 1", "y % 10 == k + 1")).verdicts["one_vs_all"]
     assert verdict.mistakes == (Mistake.ONE_UNTRAINED,)
+
+
+MINIMISED = 'all_theta[k] = minimize(cost, all_theta[k], (X, wanted, lam), "L-BFGS-B", gradient).x'
+
+
+def test_descent_with_steps_so_long_that_it_swings_is_still_right(hand_in):
+    descent = "for _ in range(200): all_theta[k] -= 4 * gradient(all_theta[k], X, wanted, lam)"
+    assert hand_in((MINIMISED, descent)).count(Status.RIGHT) == 8
+
+
+def test_training_may_look_at_its_weights_as_a_picture(hand_in):
+    report = hand_in((MINIMISED, f"{MINIMISED}; all_theta[k, 1:].reshape(20, 20)"))
+    assert report.count(Status.RIGHT) == 8
+
+
+@pytest.mark.parametrize(
+    ("top", "said"),
+    [
+        ("from math import ones", "ones from math"),
+        ("A = np.zeros(1)\nfor i in [0]: A[i] = 1\ndef ones(): return A[0]", "puts into A"),
+    ],
+)
+def test_what_the_top_of_a_file_fails_to_make_is_named(hand_in, top, said):
+    source = f"import numpy as np\n{top}\ndef sigmoid(z): return ones() / (1 + np.exp(-z))"
+    verdict = hand_in(source=source).verdicts["sigmoid"]
+    assert verdict.blocked and said in verdict.details[0]
+
+
+def test_a_pause_costs_nothing_and_a_students_own_refusal_needs_a_look(hand_in):
+    report = hand_in(
+        (MINIMISED, f"input('Go on?'); {MINIMISED}"),
+        ("def softmax(Z):", "def softmax(Z):\n    assert Z.shape[1] == 10"),
+    )
+    assert report.verdicts["one_vs_all"].works and report.by_hand == ["softmax"]

@@ -400,7 +400,9 @@ def test_marks_out_of_another_total_are_refused(trained_on):
 
 def test_numbers_with_much_text_are_left_out_for_that_reason(dataset):
     rows = [f"{i}.5{' e' * (i % 3 == 0)},{i % 4},{'ab'[i % 5 < 2]}" for i in range(30)]
-    assert "“0.5 e” among its numbers" in dataset("\n".join(["v,n,label", *rows]))[2].reasons["v"]
+    assert (
+        "“0.5 e” are not written like" in dataset("\n".join(["v,n,label", *rows]))[2].reasons["v"]
+    )
 
 
 def test_two_lists_side_by_side_are_refused():
@@ -473,9 +475,9 @@ def test_an_absent_pupil_leaves_a_small_classs_marks_as_numbers():
 
 def test_a_spreadsheets_habits_get_a_hint(dataset):
     days = ["2024-03-04", "13/04/2024", "2024-05-04", "21/04/2024", "2024-11-04", "30/04/2024"] * 2
-    rows = [f"{day},{ {0: 'a', 6: 'b'}.get(i, '') }" for i, day in enumerate(days)]
+    rows = [f"{day},{'ab'[i // 6]}" for i, day in enumerate(days)]
     notes = dataset("\n".join(["day,label", *rows]))[1]
-    assert "swapped their day and month" in notes and "fill its name down" in notes
+    assert "swapped their day and month" in notes
 
 
 def test_answers_can_keep_a_files_semicolons_and_decimal_commas(trained_on):
@@ -600,3 +602,25 @@ def test_shares_are_marked_where_training_had_percentages(dataset):
     data, *_ = dataset("present,label\n0,a\n20,a\n85,b\n100,b\n")
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
     assert "a share" in tables.predict(model, b"present\n0.95\n").warnings[0]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Day,200m,19/09,Grade",
+        "Who,Absent,Missing,Grade",
+        "Teacher,A. B.,,\nYear,2024,,\n,,,\nWho,2.1,2.2,Grade",
+    ],
+)
+def test_names_that_are_like_numbers_or_gaps_are_known_by_the_other_names(top):
+    rows = [f"2024-01-{i + 10},{i % 7},{i % 5}.5,{'AB'[i % 2]}" for i in range(12)]
+    table = tables.read("\n".join([top, *rows]).encode())
+    assert (table.names, table.rows) == (top.splitlines()[-1].split(","), 12)
+    assert not tables.read("\n".join(rows).encode()).header
+
+
+def test_a_last_column_of_comments_is_not_the_label():
+    rows = [f"{i * 7 % 13}.5,{'AB'[i % 2]},{['late', 'new', ''][i % 3]}" for i in range(12)]
+    assert (
+        tables.propose(tables.read("\n".join(["x,Grade,Notes", *rows]).encode())).label == "Grade"
+    )

@@ -373,12 +373,17 @@ def test_a_raised_digit_is_no_further_digit_and_a_star_is_a_footnote():
     np.testing.assert_equal(table["a"].numbers[:5], [np.nan, np.nan, 62, 7.5, 0])
 
 
-def test_a_first_column_that_names_each_block_once_is_filled_down(dataset):
+def test_a_label_that_names_each_block_once_is_refused(dataset):
     sites = [name if i == 0 else "" for name in ("wood", "bog", "hill") for i in range(M // 3)]
-    data, notes, _ = dataset(csv(site=sites, a=A, b=B), "site")
-    assert np.bincount(data.y).tolist() == [M // 3] * 3 and "takes the value above it" in notes
-    assert tables.read(csv(site=sites[::-1], a=A))["site"].texts() == sites[::-1]
-    assert tables.read(csv(a=A, remark=sites))["remark"].texts() == sites
+    with pytest.raises(mlcore.Refusal, match="fill its name down"):
+        dataset(csv(site=sites, a=A, b=B), "site")
+
+
+def test_a_new_file_is_told_of_a_new_unit_and_gets_no_impossible_hint(dataset):
+    data, *_ = dataset(csv(mark=abs(A) + 0.1, label=Y))
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert "“/20” is ignored" in " ".join(tables.predict(model, b"mark\n1/20\n2/20\n").notes)
+    assert "times too" not in tables.predict(model, b"mark\n-20\n").warnings[0]
 
 
 def test_a_table_with_an_example_in_each_column_is_told_so(dataset):

@@ -63,10 +63,20 @@ def resting_place(attempt: Attempt, case: Values, start: Array, best: Array) -> 
         for further in prolonged(attempt, case):
             move, left = np.linalg.norm(further - last), np.linalg.norm(further - best)
             slowing = move < last_move / 2 and move < left / 4
-            if slowing or move < 1e-3 or left < 0.01 * np.linalg.norm(best):
+            if left < 0.01 * np.linalg.norm(best):
                 return further
+            if slowing or move < 1e-3:
+                return None if _swings(attempt, case) else further
             last, last_move = further, float(move)
     return None
+
+
+def _swings(attempt: Attempt, case: Values) -> bool:
+    """Steps that are too long jump to and fro, which after any even number looks like rest."""
+    even, odd = (next(prolonged(attempt, case, extra), None) for extra in (0, 1))
+    if even is None or odd is None:
+        return False
+    return bool(np.linalg.norm(odd - even) > 0.01 * np.linalg.norm(even))
 
 
 def _counts(attempt: Attempt, case: Values) -> set[int]:
@@ -76,8 +86,8 @@ def _counts(attempt: Attempt, case: Values) -> set[int]:
     return {int(n) for n in numbers if least < n < np.inf and n == int(n) and n != len(case["y"])}
 
 
-def prolonged(attempt: Attempt, case: Values) -> Iterator[Array]:
-    """What it learns in ever more steps.
+def prolonged(attempt: Attempt, case: Values, extra: int = 0) -> Iterator[Array]:
+    """What it learns in ever more steps, and in `extra` ones.
 
     The rows change order each time, so that stochastic descent never seems to be at rest.
     """
@@ -91,7 +101,7 @@ def prolonged(attempt: Attempt, case: Values) -> Iterator[Array]:
         if told or counts.isdisjoint({len(usual), usual.stop}):
             return usual
         taken.append(len(usual))
-        return [step for step in usual for _ in range(times)]
+        return [step for step in usual for _ in range(times)] + [*usual[-1:]] * extra
 
     homes = {id(names): names for names, _ in candidate.reach.names}.values()
     while times == LONGER or max(taken) * times <= MOST_PROLONGED:
@@ -99,7 +109,7 @@ def prolonged(attempt: Attempt, case: Values) -> Iterator[Array]:
         with assigned(
             [(names, name, repeating) for names in homes for name in ("range", "xrange")]
         ):
-            further = attempt.call(case | {"steps": case["steps"] * times}).answer
+            further = attempt.call(case | {"steps": case["steps"] * times + extra}).answer
         if not taken or further is None:
             return
         yield further

@@ -4,6 +4,7 @@ from classlab.exercise.ex3 import arguments, names, prediction, regression, top_
 from classlab.exercise.ex3.examiner import Ex3Examiner
 from classlab.exercise.ex3.probes import COURSE_HIDDEN, COURSE_PIXELS, COURSE_ROWS
 from classlab.exercise.tasks import Exercise
+from mlcore.data.images import SIDE
 
 TASKS = [
     regression.SIGMOID,
@@ -16,6 +17,7 @@ TASKS = [
     prediction.PREDICT,
     prediction.SOFTMAX,
 ]
+
 EX3 = Exercise(
     3,
     TASKS,
@@ -28,6 +30,6 @@ EX3 = Exercise(
     is_unlikely=names.is_unlikely,
     lift=top_level.lift,
     course_sizes=frozenset(
-        {COURSE_ROWS, COURSE_PIXELS, COURSE_PIXELS + 1, COURSE_HIDDEN, COURSE_HIDDEN + 1}
+        {COURSE_ROWS, SIDE, COURSE_PIXELS, COURSE_PIXELS + 1, COURSE_HIDDEN, COURSE_HIDDEN + 1}
     ),
 )

@@ -24,8 +24,13 @@ def try_corners(
     cases: Iterable[Values],
     is_right: Callable[[Values, Array], bool],
 ) -> None:
-    """Refute a right verdict with the first case that it fails."""
-    if verdict.status != Status.RIGHT or not attempt.candidate.as_in_starter:
+    """Refute a right verdict with the first case that it fails.
+
+    A fault with no name and a large example gets that case instead, which can be done by hand.
+    """
+    is_right_so_far = verdict.status == Status.RIGHT
+    unnamed = not verdict.mistakes and any(" of shape " in detail for detail in verdict.details)
+    if not ((is_right_so_far or unnamed) and attempt.candidate.as_in_starter):
         return
     with suppress(TooSlow):
         for case in cases:
@@ -39,5 +44,7 @@ def try_corners(
                 detail = contrast(attempt.candidate.task, case, outcome.answer)
             else:
                 continue
-            verdict.refute(Mistake.SPECIAL_CASE, detail)
+            if is_right_so_far:
+                verdict.refute(Mistake.SPECIAL_CASE, detail)
+            verdict.details = [detail]
             return

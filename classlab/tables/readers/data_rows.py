@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.numerals import is_word
-from classlab.tables.readers.blocks import filled_down
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
 from classlab.tables.readers.summaries import summary_rows
@@ -93,9 +92,6 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         footer |= {i: [column[i].as_py().strip() for column in cells] for i in summaries}
         drop[summaries] = True
         columns = _read(cells, drop, typed, layout.mark)
-    if len(columns) > 1 and (names := filled_down(columns[0].cells)):
-        columns[0] = read_column(columns[0].name, names, layout.mark)
-        notes.append(f"Each empty cell in {quoted([columns[0].name])} takes the value above it.")
     _check_one_table(columns, np.flatnonzero(~drop), layout.start)
     for column, j in zip(columns, used, strict=True):
         if j < len(layout.units) and is_unit(unit := layout.units[j].strip("()[] -")):

@@ -18,6 +18,7 @@ NUMBER, LETTERS = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?"), re.compile(r"\D+
 # These are rough, and only their order of magnitude matters.
 HEADER_ODDS = 5  # That a file has a header.
 RECURS = 0.1  # The chance that a name, such as "Late", is also one of its column's values.
+RECURS_SMALL = 0.03  # The same in small letters, which values have more often than names.
 IS_FIGURE = 0.05  # The chance that a name is such as 2024 or "5 min".
 USUAL_ODDS = 1000  # For a word such as "Name" or "Result".
 
@@ -40,7 +41,7 @@ def _odds(cell: str, below: list[str]) -> float:
     if is_figure:
         return IS_FIGURE / (_chance_of_new(shapes) if is_new_shape else 1)
     if cell in values:
-        return RECURS / (1 - _chance_of_new(values))
+        return (RECURS_SMALL if cell.islower() else RECURS) / (1 - _chance_of_new(values))
     odds = (1 - RECURS) / _chance_of_new(shapes if is_new_shape else values)
     return max(odds, 1) * (USUAL_ODDS if is_usual_name(cell) else 1)
 
