@@ -11,7 +11,7 @@ from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt, own_mark
 from classlab.tables.saved_reading import Notation
 from classlab.tables.table import Column, Table
-from classlab.tables.units import check_units, standard
+from classlab.tables.units import check_units, split_name, standard
 from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
 
@@ -68,8 +68,14 @@ def as_trained(column: Column, trained: Notation | None, table_mark: str) -> Col
             readings = in_percent
         elif standard(trained.unit) == "%":  # Under such a name, 0.8 may be 0.8% or 80%.
             readings = in_percent + readings
+    elif trained.in_shares and not readings[0].in_shares and _is_named_in_percent(column):
+        readings = [replace(one, numbers=one.numbers / 100) for one in readings] + readings
     best = min(readings, key=lambda one: trained.is_far(one.present).sum())
     return best if trained.is_far(best.present).sum() <= len(best.present) / 2 else readings[0]
+
+
+def _is_named_in_percent(column: Column) -> bool:
+    return "%" in (*column.units, standard(split_name(column.name)[1]))
 
 
 def _dated(column: Column, trained: Notation) -> Column:

@@ -20,6 +20,8 @@ SPELLINGS = {
 }
 TIME_WORDS = {"second": "s", "min": "min", "minute": "min", "hour": "h"}
 TIME_WORDS |= {word: word for word in ("day", "week", "month", "year")}
+WORDS = TIME_WORDS | {"gram": "g", "kilogram": "kg", "metre": "m", "meter": "m", "inch": "in"}
+WORDS |= {"inche": "in", "centimetre": "cm", "centimeter": "cm"}  # Each has lost its plural's s.
 MULTIPLES = ("k", "K", "M", "bn", "Mio")
 MILLI = ("mW", "mWh", "mHz", "mPa", "mJ")  # With a capital M, each is a billion times as much.
 COMMON = re.compile(
@@ -47,9 +49,9 @@ def split_name(name: str) -> tuple[str, str]:
     return (found[1], found[2]) if found and is_unit(found[2]) else (name, "")
 
 
-def _spelt_out(unit: str) -> str:
+def spelt_out(unit: str) -> str:
     """As `standard`, but also for words such as "hours", which are too often names to be units."""
-    return TIME_WORDS.get(standard(unit).removesuffix("s"), standard(unit))
+    return WORDS.get(standard(unit).removesuffix("s"), standard(unit))
 
 
 def _implied(name: str, units: tuple[str, ...]) -> str:
@@ -61,9 +63,9 @@ def _implied(name: str, units: tuple[str, ...]) -> str:
     named = (
         word
         for word in re.findall(r"[^\W\d_]{2,}s\b", name.replace("_", " "))
-        if _spelt_out(word) in spans
+        if spelt_out(word) in spans
     )
-    return next(named, "") if spans & set(map(_spelt_out, units)) else ""
+    return next(named, "") if spans & set(map(spelt_out, units)) else ""
 
 
 def check_units(name: str, units: tuple[str, ...], trained: str) -> None:
@@ -73,7 +75,7 @@ def check_units(name: str, units: tuple[str, ...], trained: str) -> None:
             f"{quoted([name])} has numbers that end in {quoted(units)}, unlike in training: "
             "write them out in full."
         )
-    if trained and (others := [u for u in units if _spelt_out(u) != _spelt_out(trained)]):
+    if trained and (others := [u for u in units if spelt_out(u) != spelt_out(trained)]):
         raise Refusal(
             f"{quoted([name])} is given in {quoted(others)}, but the model was trained on "
             f"{quoted([trained])}: convert the values first."

@@ -30,7 +30,7 @@ from classlab.tables.numerals import (
     TOP_GRADE,
 )
 from classlab.tables.table import Column
-from classlab.tables.units import CURRENCY, is_unit, standard
+from classlab.tables.units import CURRENCY, is_unit, spelt_out
 from mlcore.arrays import Array
 
 NUMBER_FIRST = re.compile(rf"[^a-zA-Z0-9]{{0,9}}(?:(?:{CURRENCY})[^a-zA-Z0-9]{{0,9}})?[0-9]")
@@ -82,8 +82,8 @@ def read_untidy(column: Column, mark: str, unit: str, known: bool = False) -> Co
             text = pc.replace_substring_regex(text, pattern, plain)
     measures = pc.extract_regex(text, MEASURE).drop_null()
     units = measures.field("unit").unique().to_pylist()
-    kinds = set(map(standard, units))
-    if len(kinds) == 1 or kinds <= {"", standard(unit)} or _unit_is_implied(measures, kinds, mark):
+    kinds = set(map(spelt_out, units))
+    if len(kinds) == 1 or kinds <= {"", spelt_out(unit)} or _unit_is_implied(measures, kinds, mark):
         text = pc.replace_substring_regex(text, MEASURE, r"\1")  # 5 kg is 5 where all is in kg.
     read = {point: _numbers(text, point) for point in STYLES}
     values, mark = (_preferring(read, mark), mark) if known else _settled(read, mark)

@@ -624,3 +624,37 @@ def test_a_last_column_of_comments_is_not_the_label():
     assert (
         tables.propose(tables.read("\n".join(["x,Grade,Notes", *rows]).encode())).label == "Grade"
     )
+
+
+LEAVES = "Leaf,Species,Length\n" + "".join(
+    f"{i + 1},{'oak' if i < 4 else 'elm'},{9 - i}\n" for i in range(8)
+)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "Mean,oak,7.5 Mean,elm,3.5 SD,oak,1.3 SD,elm,1.3",
+        "Averages,, ,oak,7.5 ,elm,3.5 ,, Totals,, ,oak,30 ,elm,14",
+        ",Species,Count ,oak,4 ,elm,4",
+    ],
+)
+def test_statistics_for_each_class_are_no_examples(block):
+    table = tables.read("\n".join([LEAVES + ",,", *block.split()]).encode())
+    assert table["Length"].numbers.tolist() == list(range(9, 1, -1))
+
+
+def test_a_class_called_average_may_follow_an_empty_row():
+    assert tables.read(f"{LEAVES},,\n9,Average,4\n10,Average,7\n".encode()).rows == 10
+
+
+def test_a_unit_may_be_spelt_out_or_stand_in_a_new_files_name_or_only_column(dataset):
+    def trained(text):
+        return mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(dataset(text)[0])
+
+    model = trained("Present,Result\n90%,pass\n85%,pass\n40%,fail\n45%,fail\n")
+    assert tables.predict(model, b"n,Present (%)\n1,42\n2,92\n").labels == ["fail", "pass"]
+    model = trained("Mass,Kind\n40 grams,small\n50g,small\n80 g,big\n90 grams,big\n")
+    assert tables.predict(model, b"Mass\n42 g\n88 g\n").labels == ["small", "big"]
+    with pytest.raises(mlcore.Refusal, match="given in “kg”"):
+        tables.predict(model, b"Mass\n42 kg\n45 kg\n")

@@ -13,6 +13,7 @@ from classlab.tables.cells import read_column
 from classlab.tables.limits import check_filled, check_shape
 from classlab.tables.numerals import is_word
 from classlab.tables.readers.first_rows import Row
+from classlab.tables.readers.group_summaries import group_summary_rows
 from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import (
@@ -82,7 +83,9 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         drop[unused] = True
         notes.append(f"Skipped {count(len(unused), 'row')} at the end, all alike and with no name.")
     _check_one_header(cells, typed, layout.start)
-    footer = footer_rows(cells, np.flatnonzero(~drop), empty)
+    footer = group_summary_rows(cells, np.flatnonzero(~drop), empty)
+    drop[list(footer)] = True
+    footer |= footer_rows(cells, np.flatnonzero(~drop), empty)
     footer = divider_rows(cells, np.flatnonzero(~drop)) | footer
     drop[list(footer)] = True
     if drop.all():

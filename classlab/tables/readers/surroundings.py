@@ -38,6 +38,12 @@ def rows_like(cells: list[Any], row: Row) -> Array:
     return found
 
 
+def texts_of(cells: list[Any], rows: Array) -> list[Row]:
+    wanted = pa.array(rows)
+    columns = (map(str.strip, column.take(wanted).to_pylist()) for column in cells)
+    return list(map(list, zip(*columns, strict=True)))
+
+
 def side_columns(cells: list[Any], used: list[int], names: Row) -> list[int]:
     """The columns that run beside only some of the table, past an empty one or past its names."""
     end = max((j for j in used if names[j]), default=0) if any(names) else len(names)
@@ -89,11 +95,7 @@ def divider_rows(cells: list[Any], rows: Array) -> dict[int, Row]:
 def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
     """The last of `rows`, as far as they are totals, statistics or remarks, and not data."""
     ends = rows[1:][-LONGEST:]
-    both = pa.array(np.concatenate([rows[:5], ends]))
-    taken = [
-        list(map(str.strip, row))
-        for row in zip(*(c.take(both).to_pylist() for c in cells), strict=True)
-    ]
+    taken = texts_of(cells, np.concatenate([rows[:5], ends]))
     last = dict(zip(ends.tolist(), taken[len(taken) - len(ends) :], strict=True))
     if not last:
         return {}

@@ -18,6 +18,7 @@ from classlab.tables.readers.data_rows import assemble, columns_of, has_text
 from classlab.tables.readers.first_rows import Row, too_few_names
 from classlab.tables.readers.header import HEAD, Layout, find_layout
 from classlab.tables.table import Table
+from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
 
 SEPARATORS = "\t;|, "
@@ -124,13 +125,20 @@ def _fit(content: bytes, separator: str) -> Fit:
     rows: list[Row] = [row for row in islice(_rows(content, separator), HEAD) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     only_first = widths.total() == 1 < len(rows) and len(rows[0]) > 1  # A name may have spaces.
-    if widths.total() <= len(rows) / 4 or (only_first and separator == " "):
+    is_one_column = separator == " " and (only_first or _are_measures(rows[1:]))
+    if widths.total() <= len(rows) / 4 or is_one_column:
         return Fit(1, 0, 0)
     width, count = widths.most_common(1)[0]
     cells = [cell[:50] for row in rows[-10:] for cell in row[:10]]
     digits = [(sum(map(str.isdigit, cell)), not is_word(cell)) for cell in cells]
     numeric = sum(n for n, number in digits if number) / max(sum(n for n, _ in digits), 1)
     return Fit(width, count / len(rows), numeric)
+
+
+def _are_measures(rows: list[Row]) -> bool:
+    """Whether spaces only part numbers from one and the same unit, as in "42 kg"."""
+    units = {" ".join(row[1:]) for row in rows} - {""}
+    return len(units) == 1 and is_unit(units.pop())
 
 
 def _regular(content: bytes, separator: str, layout: Layout) -> list[Any] | None:
