@@ -111,6 +111,9 @@ class Examiner:
             return self._alone(candidate)
         helpers = [other for other in faulty if candidate.reach.calls(other.candidate.function)]
         if found.verdict.status == Status.WRONG and not any(f.stuck for f in [found, *helpers]):
+            again = self._with_stand_ins(candidate, faulty, in_own_form=False)
+            if again and again.verdict.works:  # The helper's fault is the shape of its result.
+                return again
             alone = self._alone(candidate)
             if alone.verdict.status == Status.RIGHT:
                 names = " and ".join(dict.fromkeys(other.candidate.name for other in helpers))
@@ -154,8 +157,10 @@ class Examiner:
         evidence = self.evidence(candidate)
         return trials.examine(candidate, lambda attempt: self.objections(attempt, evidence))
 
-    def _with_stand_ins(self, candidate: Candidate, faulty: list[Finding]) -> Finding | None:
-        chosen = stand_ins.for_calls_of(candidate, faulty, self.findings)
+    def _with_stand_ins(
+        self, candidate: Candidate, faulty: list[Finding], in_own_form: bool = True
+    ) -> Finding | None:
+        chosen = stand_ins.for_calls_of(candidate, faulty, self.findings, in_own_form)
         return stand_ins.examine(self.work, chosen, lambda: self._alone(candidate))
 
     def _blame_scalar_code(self) -> None:

@@ -15,7 +15,7 @@ class Mistake(Enum):
         "use theta.copy()."
     )
     CHANGES_THETA = (
-        "It changes the theta that it is given, so the optimiser loses its bias. Assignment does "
+        "It changes the theta that it is given, which misleads the optimiser. Assignment does "
         "not copy an array: use theta.copy()."
     )
     BIAS_FROZEN = "The bias's slope is 0. Only its penalty is left out, not its error term."
@@ -24,7 +24,7 @@ class Mistake(Enum):
     NO_MEAN = "The 1/m is missing. Average over the examples rather than summing."
     WRONG_COUNT = "It divides by the number of columns. m is the number of rows, X.shape[0]."
     HALVED_MEAN = "There is an extra 1/2 on the mean. That belongs to linear regression's cost."
-    NO_PENALTY = "The regularisation is missing: lam makes no difference."
+    NO_PENALTY = "lam makes no difference. Is the regularisation missing?"
     WEAK_PENALTY = (
         "The weights stay too large under a large lam. Is lam left out, divided by m twice, or "
         "passed where 1 / lam is meant? Targets of -1 and 1, in place of 0 and 1, do this too."
@@ -74,8 +74,8 @@ class Mistake(Enum):
         "itself, cannot hold fractions: make it with dtype=float."
     )
     ONE_NUMBER = (
-        "It fails on the arrays that your other functions give it. np.exp takes any shape, while "
-        "math.exp or an `if` takes only one number."
+        "It does not work on a whole matrix at once. Is there a loop, a math.exp or an `if`? "
+        "np.exp takes any shape."
     )
     ANY_SHAPE = "It must take a number, a vector or a matrix, and return the same shape."
     SHIFT_WHOLE = (
@@ -92,6 +92,7 @@ class Mistake(Enum):
 
     # Training, feeding forward and predicting
     NO_ONES = "A column of ones is missing, so a bias is not used. Each layer's input needs one."
+    ONES_MISCOUNTED = "Two sizes differ by one. Is a column of ones missing, or added twice?"
     NO_HIDDEN_ONES = "The hidden layer's column of ones is missing, so Theta2's bias is not used."
     ONES_LAST = "The column of ones is at the end. The bias is column 0, so the ones go first."
     HIDDEN_ONES_LAST = "The hidden layer's column of ones is at the end. It goes first."
@@ -103,8 +104,11 @@ class Mistake(Enum):
         "The labels are off by one. They run from 1 to K, while rows and argmax count from 0."
     )
     ARGMIN = "It picks the lowest score. Use argmax."
-    ARGMAX_AXIS = "argmax runs along the wrong axis. Pick one label for each example."
-    ARGMAX_FLAT = "argmax has no axis, so it picks one place in the whole matrix. Use axis=1."
+    ARGMAX_AXIS = "It picks along the wrong axis. Pick one label for each example."
+    ARGMAX_FLAT = (
+        "It gives one answer for all the rows, where each needs its own. Does a loop keep only "
+        "one, or does an argmax lack axis=1?"
+    )
     MAX_NOT_ARGMAX = "It returns the largest output, rather than its position. Use argmax."
     TRANSPOSED = "The result is transposed: its rows and columns have changed places."
     BACKWARDS = (
@@ -137,8 +141,8 @@ class Mistake(Enum):
     THETA1_UNPENALISED = "Theta1 is missing from the penalty. Both layers are regularised."
     THETA2_UNPENALISED = "Theta2 is missing from the penalty. Both layers are regularised."
     BIASES_ERASED = (
-        "The biases are set to 0 in the weights themselves. Assignment does not copy an array: "
-        "use Theta.copy()."
+        "It changes the weights themselves, as by setting their biases to 0. Assignment does not "
+        "copy an array: use Theta.copy()."
     )
     MEAN_OVER_OUTPUTS = "It averages over the outputs too. Sum over them, and divide by m alone."
     LABELS_NOT_ENCODED = (
@@ -197,11 +201,13 @@ class Mistake(Enum):
     WORST_SPLIT = "It picks the highest impurity. The best split has the lowest."
     FIRST_FEATURE_ONLY = "Only the first feature is tried. Is the return inside the loop?"
     LAST_FEATURE_ONLY = "Only the last feature counts. Keep the best so far outside the loop."
-    LAST_FEATURE_SKIPPED = "The last feature is never tried."
-    FIRST_FEATURE_SKIPPED = "The first feature is never tried. X has no column of ones here."
+    LAST_FEATURE_SKIPPED = "The last feature is never chosen. Is it tried?"
+    FIRST_FEATURE_SKIPPED = (
+        "The first feature is never chosen. Is it tried, and is 0 kept as a best?"
+    )
     BEST_NOT_KEPT = "It returns the last split tried. Remember the lowest impurity so far."
     MEAN_THRESHOLD = "Only each feature's mean is tried. Try every gap between its values."
-    GAPS_MISSED = "It misses the best split among uneven values. Try every gap, and round nothing."
+    GAPS_MISSED = "It misses the best split among many or uneven values. Try every gap, unrounded."
     WRONG_SIDE = "A row that equals the threshold goes right. It goes left: use <=, not <."
     FEATURE_FROM_1 = "The feature is counted from 1. Return its column, counted from 0."
     SPLIT_ORDER = "Return the feature first, and then the threshold."
@@ -229,6 +235,7 @@ class Mistake(Enum):
         "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."
     )
     ROWS_LEFT_OUT = "It is right for a few rows, but not for many. Does it use only the first ones?"
+    COLUMNS_LEFT_OUT = "It is right for a few features, but not for many. Does it use them all?"
     SPECIAL_CASE = "It is right for ordinary inputs, but not for a special case."
     NO_RETURN = "It returns nothing. Is the return missing, or is its result never set?"
     SIGNATURE = "Its parameters are not those of the starter file."

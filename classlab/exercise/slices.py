@@ -16,6 +16,8 @@ SHORTENS = "min|head|islice"
 def row_limit(reach: Reach, rows: int) -> int | None:
     """The largest number in the code that may be a limit on rows, if `rows` are within it."""
     limits = [int(n) for n in reach.numbers() if rows <= n < MOST_ROWS and n == int(n)]
+    if any(0.5 <= n < 1 for n in reach.numbers()) and reach.mentions("int|round|floor"):
+        limits.append(rows)  # It may keep a share of them.
     if limits and (reach.mentions(SHORTENS) or any(_takes_start(*s, rows) for s in _slices(reach))):
         return max(limits)
     return None
@@ -34,6 +36,8 @@ def _takes_start(start: dis.Instruction, stop: dis.Instruction, rows: int) -> bo
         return (stop.argval.stop or 0) >= rows
     if _is_constant(stop):
         return isinstance(stop.argval, int) and stop.argval >= rows
+    if stop.opname == "CALL":  # As in [:int(0.8 * m)].
+        return True
     return _is_constant(start) and not start.argval and stop.opname.startswith("LOAD_")
 
 

@@ -69,7 +69,8 @@ class Source:
 
 def read(path: Path) -> Source:
     source, is_notebook = Source(path), path.suffix.lower() == ".ipynb"
-    pieces = _cells(path) if is_notebook else {str(path): path.read_text("utf-8-sig", "replace")}
+    text = path.read_text("utf-8-sig", "replace")
+    pieces = _cells(path, text, source.errors) if is_notebook else {str(path): text}
     for name, text in pieces.items():
         if "\0" in text:
             source.errors.append(
@@ -98,9 +99,10 @@ def _salvaged(text: str, name: str) -> Iterator[ast.stmt]:
             yield from _parse(line, name)
 
 
-def _cells(path: Path) -> dict[str, str]:
+def _cells(path: Path, text: str, errors: list[str]) -> dict[str, str]:
+    """The code in each cell. A function that stands only in a cell of text adds to `errors`."""
     try:
-        notebook = msgspec.json.decode(path.read_text("utf-8-sig", "replace"), type=_Notebook)
+        notebook = msgspec.json.decode(text, type=_Notebook)
     except msgspec.DecodeError:
         raise Refusal(f"{path.name} is damaged, or is not a Jupyter notebook.") from None
     cells = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
@@ -110,6 +112,14 @@ def _cells(path: Path) -> dict[str, str]:
         if cell.cell_type == "code"
     }
     whole = "\n".join(texts.values())
+
+    for number, cell in enumerate(cells, 1):
+        prose = "".join(cell.source) if cell.cell_type != "code" else ""
+        names = (heading.partition("(")[0] for heading in HEADING.findall(prose))
+        if "```" not in prose and any(name not in whole for name in names):
+            errors.append(
+                f"{path.name}, cell {number}:\nIt is a cell of text, so its code never runs."
+            )
 
     def is_run(name: str) -> bool:
         saved = SAVED_CELL.match(texts[name])

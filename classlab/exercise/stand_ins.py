@@ -54,7 +54,7 @@ class StandIn:
 
 
 def for_calls_of(
-    caller: Candidate, faulty: list[Finding], findings: list[Finding]
+    caller: Candidate, faulty: list[Finding], findings: list[Finding], in_own_form: bool
 ) -> dict[int, StandIn]:
     """A stand-in for each faulty function that the caller may use, by that function's id."""
     chosen = {}
@@ -64,7 +64,7 @@ def for_calls_of(
         if called and plain(other.function) is not plain(caller.function) and other.task.references:
             mates = [f.candidate for f in findings]
             tasks = [mate.task for mate in mates if mate.function is other.function]
-            formless = found.stuck or Mistake.ANY_SHAPE in found.verdict.mistakes
+            formless = not in_own_form or found.stuck or Mistake.ANY_SHAPE in found.verdict.mistakes
             chosen[id(other.function)] = StandIn(found.attempt, tasks, formless)
     return chosen
 

@@ -46,7 +46,7 @@ class Task:
     part_of: str = ""  # For a helper that the starter lacks, the task that it is reported under.
     course_sized: Callable[[], Sequence[Values]] | None = None  # For code with fixed sizes.
     # What NumPy's message means when it says that two sizes differ by one.
-    misfit: Callable[[str], Mistake | None] = lambda message: Mistake.NO_ONES
+    misfit: Callable[[str], Mistake | None] = lambda message: Mistake.ONES_MISCOUNTED
     # Given an Attempt and its Verdict, looks for faults that ordinary answers do not show.
     review: Callable[[Any, Any], None] = lambda attempt, verdict: None
     variations: Sequence[Any] = ()  # Each a Variation, to try once it seems right.

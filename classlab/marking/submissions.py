@@ -13,7 +13,7 @@ from classlab.marking.resubmissions import keep_last_copies, keep_last_version
 from classlab.marking.unpacking import Handed
 
 # Beside the students' work, these are the teacher's: data, earlier marks and their feedback.
-NOBODYS = re.compile(r".*\.(csv|mat)|.*-feedback( \((earlier )?\d+\))?", re.IGNORECASE)
+NOBODYS = re.compile(r"index\.html|.*\.(csv|mat)|.*-feedback( \((earlier )?\d+\))?", re.IGNORECASE)
 IF_SEVERAL = "If they are by different students, move them out of that folder."
 
 

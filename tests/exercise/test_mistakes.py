@@ -94,7 +94,7 @@ EDITS = {
         (M.OFF_BY_ONE, "y == k + 1", "y == k"),
         (M.ONE_UNTRAINED, "in range(num_labels)", "in range(1, num_labels)", "k + 1", "k"),
         (M.NO_ONES, "    X = ones(X)\n", ""),
-        (M.NO_ONES, "    X = ones(X)\n", "", "X.shape[1]", "X.shape[1] + 1"),
+        (M.ONES_MISCOUNTED, "    X = ones(X)\n", "", "X.shape[1]", "X.shape[1] + 1"),
         (M.ONES_LAST, "X = ones(X)", "X = np.c_[X, np.ones(len(X))]"),
         (M.BACKWARDS, "y == k + 1", "y != k + 1"),
         (M.BIAS_PENALISED, "\n        all_theta[k] = minimize",
@@ -131,7 +131,7 @@ EDITS = {
     ],
     "feed_forward": [
         (M.NO_ONES, "ones(X) @ Theta1.T", "np.dot(X, Theta1.T)"),
-        (M.NO_ONES, "ones(hidden) @", "hidden @"),
+        (M.ONES_MISCOUNTED, "ones(hidden) @", "hidden @"),
         (M.NO_HIDDEN_ONES, "ones(hidden) @ Theta2.T", "hidden @ Theta2[:, 1:].T"),
         (M.HIDDEN_ONES_LAST, "ones(hidden) @", "np.c_[hidden, np.ones(len(X))] @"),
         (M.ONES_SQUASHED, "sigmoid(ones(X) @ Theta1.T)", "sigmoid(ones(ones(X) @ Theta1.T))",
@@ -191,7 +191,7 @@ def test_a_mistake_is_named_and_only_its_own_function_is_blamed(
     hand_in, solution, name, made, edits
 ):
     # Only the rest of the work shows that X is not meant to arrive with its ones.
-    source = solution if made == M.NO_ONES else part(solution, name)
+    source = solution if made in (M.NO_ONES, M.ONES_MISCOUNTED) else part(solution, name)
     report = hand_in(*zip(edits[::2], edits[1::2], strict=True), source=source)
     assert blamed(report) == {name: {made}}
     assert not report.passed and made.value[:40] in str(report)

@@ -52,3 +52,9 @@ def test_a_timed_statement_counts(notebook, timed):
         "import numpy as np\n%time ONE = 1", f"def sigmoid(z):\n    {timed}\n    return ONE / g"
     )
     assert report.verdicts["sigmoid"].status == Status.RIGHT
+
+
+def test_a_function_in_a_cell_of_text_is_pointed_out(tmp_path):
+    cells = [{"cell_type": "markdown", "source": "def sigmoid(z):\n    return z"}]
+    (tmp_path / "ex3.ipynb").write_text(json.dumps({"cells": cells}))
+    assert "cell 1:\nIt is a cell of text" in check(tmp_path / "ex3.ipynb").trouble

@@ -51,6 +51,9 @@ MISTAKES = [
     ("random_weights", M.OTHER_RANGE, "0.24 - 0.12", "0.36 - 0.12"),
     ("random_weights", M.OTHER_RANGE, "0.24 - 0.12", "0.024 - 0.012"),
     ("random_weights", M.OTHER_RANGE, "rand(outputs, inputs + 1) * 0.24 - 0.12", "randn(outputs, inputs + 1).clip(-0.12, 0.12)"),
+    ("nearest_neighbours", M.COLUMNS_LEFT_OUT, "- X_train) ** 2)", "- X_train) ** 2)[..., :3]"),
+    ("best_split", M.COLUMNS_LEFT_OUT, "range(X.shape[1])", "range(min(20, X.shape[1]))"),
+    ("best_split", M.GAPS_MISSED, "np.unique(X[:, j])", "np.unique(X[:, j])[:50]"),
     ("best_split", M.SPECIAL_CASE, "if score < lowest", "if 0 < score < lowest"),
     ("best_split", M.SPECIAL_CASE, "(j, t)", "(j, round(t, 2))"),
     ("precision", M.SPECIAL_CASE, "if tp + fp else", "if fp else"),
@@ -291,3 +294,16 @@ def test_an_impurity_that_fails_on_small_sides_takes_the_blame():
     shortcut = "    if len(y) < 3: return 0\n    shares ="
     verdicts = checker.report({"ex4.py": RIGHT.replace("    shares =", shortcut)}).verdicts
     assert verdicts["impurity"].status == Status.WRONG and verdicts["best_split"].works
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new"),
+    [
+        ("sigmoid", "1 / (1 + np.exp(-z))", "1 / (1 + np.exp(-np.ravel(z)))"),
+        ("sigmoid_gradient", "g * (1 - g)", "(g * (1 - g)).T"),
+    ],
+)
+def test_a_wrong_shape_costs_one_mark(task, old, new):
+    assert old in RIGHT
+    report = checker.report({"ex4.py": RIGHT.replace(old, new)})
+    assert set(blamed(report)) == {task} and sum(v.works for v in report.verdicts.values()) == 9

@@ -417,3 +417,13 @@ def test_a_pause_costs_nothing_and_a_students_own_refusal_needs_a_look(hand_in):
         ("def softmax(Z):", "def softmax(Z):\n    assert Z.shape[1] == 10"),
     )
     assert report.verdicts["one_vs_all"].works and report.by_hand == ["softmax"]
+
+
+def test_training_on_a_share_of_the_rows_is_found(hand_in):
+    report = hand_in(("    X = ones(X)\n", "    X = ones(X)[:int(0.8 * len(X))]; y = y[:len(X)]\n"))
+    assert set(blamed(report)) == {"one_vs_all"}
+
+
+def test_ones_that_are_added_twice_are_not_called_missing(hand_in):
+    report = hand_in(("X).argmax(1)", "ones(X)).argmax(1)"))
+    assert blamed(report) == {"predict": {Mistake.ONES_MISCOUNTED}}

@@ -15,6 +15,7 @@ from classlab.exercise.variations import Variation, more_rows
 from mlcore.arrays import Array
 
 LABELS = np.arange(1, K + 1)
+BLANK = 110  # Features, more than the hundred at which a shortcut might stop.
 CLEAR_GAP = 0.01  # Between the last voter's squared distance and the next, far beyond rounding.
 
 
@@ -82,6 +83,11 @@ def _scaled(factor: float, case: Values, attempt: Attempt) -> Values:
     return {role: factor * case[role] for role in ("X_train", "X_new")}
 
 
+def _widened(case: Values, attempt: Attempt) -> Values:
+    """Features that tell nothing, before and after the real ones."""
+    return {role: np.pad(case[role], [(0, 0), (BLANK, BLANK)]) for role in ("X_train", "X_new")}
+
+
 def _review(attempt: Attempt, verdict: Verdict) -> None:
     """Voters who all agree, a single one, and a tie, which may go either way."""
     rows = {
@@ -117,6 +123,7 @@ NEIGHBOURS = Task(
         Variation(M.FEW_LABELS, _with_ten_labels, asked_for=True),
         *(Variation(M.OWN_SCALE, partial(_scaled, by), asked_for=True) for by in (1e3, 1e-3)),
         Variation(M.EQUAL_ROW_SKIPPED, lambda case, _: {"X_new": case["X_train"][:20], "k": 1}),
+        Variation(M.COLUMNS_LEFT_OUT, _widened),
         Variation(M.EQUALS_MERGED, _in_triples),
     ],
     review=_review,

@@ -27,6 +27,7 @@ FEATURES = 4
 LOWEST, STEP, VALUES = 10.25, 0.5, 9
 # With these, one split is clearly best by Gini and by entropy, and each feature and each end wins.
 SEEDS = (1, 2, 3, 5, 9, 10, 11, 12, 21, 31)
+MANY_VALUES, MANY_FEATURES = 300, 110
 NOT_LABELS = "(?![yY]$|labels$).*"
 LOGARITHM = re.compile(r"log(2|10)?|entropy|entr|xlogy")
 
@@ -101,10 +102,17 @@ def _uneven(seed: int) -> Values:
     return {"X": X, "y": rng.integers(1, 4, m)}
 
 
+def _many_values() -> Values:
+    """More different values than a shortcut would try, with the best split near their end."""
+    ranks = np.random.default_rng(0).permutation(MANY_VALUES)
+    is_second = (ranks > MANY_VALUES - 18) | (ranks == 40)  # An impurity of 0 looks like a feature.
+    return {"X": LOWEST + STEP * np.c_[ranks % 2, ranks], "y": 1 + is_second}
+
+
 def _try_uneven(attempt: Attempt, verdict: Verdict) -> None:
     """On a grid, even a search that misses gaps finds the best. Here any of the best will do."""
     with suppress(TooSlow):
-        for case in map(_uneven, SEEDS):
+        for case in [*map(_uneven, SEEDS), _many_values()]:
             answer = attempt.call(case).answer if verdict.status == Status.RIGHT else None
             if answer is None or answer.shape != (2,):
                 continue
@@ -132,6 +140,14 @@ def _parts_best(case: Values, answer: Array) -> bool:
         return False
     left = X[:, int(answer[0])] <= answer[1]
     return any(np.array_equal(left, X[:, j] <= middle) for j, middle in _best_splits(case))
+
+
+def _widened(case: Values, attempt: Attempt) -> Values | None:
+    """Features that hardly tell anything, before the real ones."""
+    dull = np.full((len(case["y"]), MANY_FEATURES), LOWEST)
+    dull[0] += STEP
+    is_plain = not attempt.habits and not isinstance(attempt.first.result, Mapping)
+    return {"X": np.c_[dull, case["X"]]} if is_plain else None
 
 
 def _review(attempt: Attempt, verdict: Verdict) -> None:
@@ -269,7 +285,7 @@ SPLIT = Task(
     read=_split_in,
     review=_review,
     leeway=STEP / 2,
-    variations=[more_rows("X", "y")],
+    variations=[more_rows("X", "y"), Variation(M.COLUMNS_LEFT_OUT, _widened)],
     as_stated=_split_as_stated,
     most_at_once=2,
 )
