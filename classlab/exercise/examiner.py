@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from classlab.exercise import adapters, doubts, finding, stand_ins, trials
 from classlab.exercise.call_sites import call_sites
 from classlab.exercise.conventions import Attempt, Candidate
@@ -129,6 +131,7 @@ class Examiner:
             if found.verdict.status not in WORKING and later and not found.stuck:
                 self.findings[i] = self.examine(found.candidate)
         self._blame_scalar_code()
+        self._blame_odd_results()
 
     def withdraw_guesses(self) -> None:
         """Skip each function that only seems wrong because it was not understood."""
@@ -162,6 +165,26 @@ class Examiner:
     ) -> Finding | None:
         chosen = stand_ins.for_calls_of(candidate, faulty, self.findings, in_own_form)
         return stand_ins.examine(self.work, chosen, lambda: self._alone(candidate))
+
+    def _blame_odd_results(self) -> None:
+        """Right numbers in a list or a pair will do only until a caller takes them for an array."""
+        odd = [
+            found
+            for found in self.findings
+            if found.verdict.works and found.candidate.as_in_starter
+            if isinstance(found.attempt.first.result, list | tuple | np.matrix)
+        ]
+        for i, found in enumerate(self.findings):
+            culprits = [
+                o for o in odd if o is not found and self.relies_on(found.candidate, o.candidate)
+            ]
+            if culprits and found.verdict.status == Status.WRONG and not found.stuck:
+                again = self._with_stand_ins(found.candidate, culprits + self.faulty(), False)
+                if again and again.verdict.works:
+                    self.findings[i] = again
+                    kind = type(culprits[0].attempt.first.result).__name__
+                    detail = f"It returns a {kind}, which your {found.candidate.name} cannot use."
+                    culprits[0].verdict = Verdict(Status.WRONG, (), [detail])
 
     def _blame_scalar_code(self) -> None:
         """A sigmoid for one number is right only until their other functions pass it an array."""

@@ -427,3 +427,9 @@ def test_training_on_a_share_of_the_rows_is_found(hand_in):
 def test_ones_that_are_added_twice_are_not_called_missing(hand_in):
     report = hand_in(("X).argmax(1)", "ones(X)).argmax(1)"))
     assert blamed(report) == {"predict": {Mistake.ONES_MISCOUNTED}}
+
+
+@pytest.mark.parametrize("result", ["({}).T", "({}).tolist()", "{}, 0"])
+def test_a_sigmoid_whose_result_has_an_odd_form_takes_the_blame(hand_in, result):
+    body = '"for a number or for each element"\n    return ' + result.format("1 / (1 + np.exp(-z))")
+    assert set(blamed(hand_in(("return 1 / (1 + np.exp(-z))", body)))) == {"sigmoid"}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classlab.exercise.answers import expected, same
+from classlab.exercise.answers import expected, numbers, same
 from classlab.exercise.conventions import Attempt
 from classlab.exercise.matching import contrast
 from classlab.exercise.mistakes import Mistake
@@ -33,11 +33,12 @@ def try_shapes(huge: Values, attempt: Attempt, verdict: Verdict) -> None:
     """A sigmoid under the starter's docstring was told to take any shape. Then `try_huge`."""
     candidate = attempt.candidate
     if verdict.status == Status.RIGHT and ANY_SHAPE in (candidate.function.__doc__ or ""):
-        for z in (0.5, np.array([0.5, -1.0]), np.array([[0.5, -1.0], [2.0, 0.0]])):
+        for z in (0.5, np.array([0.5, -1.0]), np.array([[0.5, -1.0, 3.0], [2.0, 0.0, 1.0]])):
             outcome = Attempt(candidate, attempt.binding).call({"z": z})
-            shape = None if outcome.answer is None else np.shape(outcome.result)
+            shape = None if numbers(outcome.result) is None else np.shape(outcome.result)
             if shape != np.shape(z):
-                detail = outcome.crash or f"It returns the shape {shape} for {np.shape(z)}."
+                given = "no array" if shape is None else f"the shape {shape}"
+                detail = outcome.crash or f"It returns {given} for the shape {np.shape(z)}."
                 verdict.refute(Mistake.ANY_SHAPE, str(detail))
     try_huge(huge, attempt, verdict)
 
