@@ -40,6 +40,8 @@ def numbers(result: Any) -> Array | None:
     """A list, column, matrix or 1 × 1 array as a plain array. None if it is not numbers."""
     if isinstance(result, Mapping):
         result = list(result.values())
+    if isinstance(result, str):  # NumPy would read "0.5" as a number.
+        return None
     try:
         if isinstance(result, list | tuple):
             result = [np.squeeze(np.asarray(item, float)) for item in result]

@@ -218,6 +218,8 @@ class _Loader:
             if alias.name == "*" and module in ("numpy", "pylab"):
                 names |= older.REMOVED
             return True
+        if module and alias.name in (task.name for task in self.exercise.tasks):
+            self.work.notes.append(f"{alias.name} could not be imported from {module}.")
         name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
         names.setdefault(
             alias.asname or name.split(".")[0], Absent(module or name, name * bool(module))

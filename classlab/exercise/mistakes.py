@@ -117,7 +117,7 @@ class Mistake(Enum):
     ASCENT = "This is gradient ascent: each step raises the cost. Subtract the gradient."
     ONE_UNTRAINED = (
         "Some classifier has not learnt its own label. Does the loop take in both the first and "
-        "the last label, and is each trained on y == label?"
+        "the last label, and is each trained on y == label, for long enough?"
     )
     UNTRAINED = "Some rows of all_theta are still 0. Store each label's result inside the loop."
     ONE_STEP = "Training stops after its first step, before lam has any effect. Let it go on."
@@ -207,8 +207,11 @@ class Mistake(Enum):
     )
     BEST_NOT_KEPT = "It returns the last split tried. Remember the lowest impurity so far."
     MEAN_THRESHOLD = "Only each feature's mean is tried. Try every gap between its values."
-    GAPS_MISSED = "It misses the best split among many or uneven values. Try every gap, unrounded."
-    WRONG_SIDE = "A row that equals the threshold goes right. It goes left: use <=, not <."
+    GAPS_MISSED = "It misses the best split among many or uneven values. Is a gap skipped?"
+    WRONG_SIDE = (
+        "The threshold is too high, since rows that equal it go left. Split with <=, and return "
+        "the gap's lower end or its middle."
+    )
     FEATURE_FROM_1 = "The feature is counted from 1. Return its column, counted from 0."
     SPLIT_ORDER = "Return the feature first, and then the threshold."
 

@@ -68,8 +68,8 @@ class Source:
 
 
 def read(path: Path) -> Source:
-    source, is_notebook = Source(path), path.suffix.lower() == ".ipynb"
-    text = path.read_text("utf-8-sig", "replace")
+    source, text = Source(path), path.read_text("utf-8-sig", "replace")
+    is_notebook = path.suffix.lower() == ".ipynb" and not HEADING.search(text)  # Or it is misnamed.
     pieces = _cells(path, text, source.errors) if is_notebook else {str(path): text}
     for name, text in pieces.items():
         if "\0" in text:

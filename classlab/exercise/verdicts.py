@@ -25,9 +25,9 @@ def mark(exercise: Exercise, work: Work) -> Report:
     for name, reason in (leftovers.reasons(examiner) | examiner.unchecked_work()).items():
         verdicts[name] = Verdict(Status.SKIPPED, (), [reason], blocked=True)
     redefined = {n for n, f in work.replaced if home(f).get(n, f) is not f and not is_stub(f)}
-    for name in redefined & {*verdicts}:
+    for name in sorted(redefined & {*verdicts}):
         if verdicts[name].status == Status.WRONG:
-            verdicts[name].details.append("It is defined more than once, and the last one counts.")
+            work.notes.append(f"{name} is defined more than once, and the last one counts.")
     trouble = "\n".join(work.errors)
     unchecked, strays = list(leftovers.unchecked(examiner)), list(leftovers.strays(examiner))
     report = Report(verdicts, trouble, unchecked, work.notes, exercise.number, strays=strays)

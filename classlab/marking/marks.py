@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from classlab.exercise import Report, Status, Verdict, starters
+from classlab.exercise import Mistake, Report, Status, Verdict, starters
 from classlab.marking.entries import Submission
 from classlab.marking.supervising import Limits, results
 from classlab.marking.worker import Result
@@ -94,7 +94,7 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
     borrowed = [name for name in report.borrowed if name in report.verdicts]
     place = report.trouble.partition("\n")[0].rstrip(":.")
     remarks = {
-        f"Some of its code could not be read, as after a syntax error ({place}).": place,
+        f"Some of its code could not be read ({place}).": place,
         f"scikit-learn does the work of {', '.join(borrowed)}, and the marks are given.": borrowed,
         "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
@@ -102,6 +102,8 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
         f"It answers exercise {report.exercise}, where others answer {usual}.": usual
         not in (None, report.exercise),
     }
+    if not all(verdict.works for verdict in report.verdicts.values()):
+        remarks |= dict.fromkeys(report.notes, True)  # How it was read may be the reason.
     return [remark for remark, holds in remarks.items() if holds]
 
 
@@ -127,4 +129,5 @@ def fault(verdict: Verdict) -> str:
     if verdict.status != Status.WRONG:
         return ""
     named = " ".join(mistake.value for mistake in verdict.mistakes)
-    return named or " ".join(" ".join(verdict.details).split())
+    details = " ".join(" ".join(verdict.details).split())
+    return f"{named} {details}" if Mistake.SPECIAL_CASE in verdict.mistakes else named or details

@@ -12,7 +12,7 @@ from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 
 MOST_GRADES = 10  # With more, `is_measurement` would refuse the label.
-OWN_TEXT = "it has too many different values to learn from"
+OWN_TEXT = "too many different values to learn from"
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
     r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"

@@ -89,7 +89,11 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
 
 def new_units(column: Column, trained: str) -> list[str]:
     """A sentence about units that cannot be held against training's, since it named none."""
-    if trained or not (units := [unit for unit in column.units if unit != "%"]):
+    if (
+        trained
+        or len(column.words)
+        or not (units := [unit for unit in column.units if unit != "%"])
+    ):
         return []
     name = quoted([column.name])
     return [

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from classlab.tables.clock import as_time
+from classlab.tables.clock import TIME, as_time
 from classlab.tables.dates import CALENDAR, DAY_AND_MONTH, as_date
 from classlab.tables.numerals import FIGURE_FIRST, OWED, in_doubt
 from classlab.tables.table import BLANKS, Column, Table
@@ -59,8 +59,13 @@ def nearly_numbers(columns: list[Column]) -> list[str]:
         words = column.words[:1000].unique().to_pylist()
         figures = column.variety > FEW_BANDS and all(map(FIGURE_FIRST.match, words))
         mixed = len(column.present) and all(any(map(str.isdigit, word)) for word in words)
-        marks = all(map(OUT_OF.fullmatch, words))
-        if figures or mixed or marks or len(column.present) > len(column.words):
+        marks = all(map(OUT_OF.fullmatch, words)) or all(map(TIME.fullmatch, words))
+        if column.mixed_units:
+            notes.append(
+                f"{quoted([column.name])} mixes {quoted(column.mixed_units)}, so each value "
+                "counts as a category: convert them to one unit."
+            )
+        elif figures or mixed or marks or len(column.present) > len(column.words):
             notes.append(
                 f"{quoted([column.name])} has values that are not plain numbers, such as "
                 f"{quoted(words[:1])}, so each of its values counts as a category."

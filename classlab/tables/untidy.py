@@ -108,10 +108,16 @@ def _are_choices(shapes: Collection[str]) -> bool:
 
 
 def _unit_is_implied(measures: Any, units: set[str], mark: str) -> bool:
-    """Whether some numbers have one unit and the rest none, and both are of much the same size."""
-    if len(units) != 2 or "" not in units or not is_unit(max(units)):
+    """Whether some numbers have one unit and the rest none, and both are of much the same size.
+
+    Beside 17/20, any number up to 20 is out of 20.
+    """
+    out_of = re.fullmatch(r"/(\d\d+)", max(units, default=""))
+    if len(units) != 2 or "" not in units or not (out_of or is_unit(max(units))):
         return False
     values = abs(_numbers(measures.field("number"), mark))
+    if out_of:
+        return not (values > int(out_of[1])).any()
     bare = np.asarray(pc.equal(measures.field("unit"), ""))
     groups = [values[rows & (values > 0)] for rows in (bare, ~bare)]
     if not all(map(len, groups)):

@@ -163,4 +163,4 @@ def one_vs_all(X, y, num_labels, lam):
 
 def test_a_wrong_function_that_replaces_another_is_told_so(hand_in):
     report = hand_in(more="def softmax(Z):\n    return np.exp(Z)\n")
-    assert "defined more than once" in report.verdicts["softmax"].details[-1]
+    assert report.notes == ["softmax is defined more than once, and the last one counts."]

@@ -433,3 +433,17 @@ def test_ones_that_are_added_twice_are_not_called_missing(hand_in):
 def test_a_sigmoid_whose_result_has_an_odd_form_takes_the_blame(hand_in, result):
     body = '"for a number or for each element"\n    return ' + result.format("1 / (1 + np.exp(-z))")
     assert set(blamed(hand_in(("return 1 / (1 + np.exp(-z))", body)))) == {"sigmoid"}
+
+
+def test_a_number_that_is_returned_as_text_is_wrong(hand_in):
+    source = (
+        "def precision(y, predicted): return str((y & predicted).sum() / max(sum(predicted), 1))"
+    )
+    verdict = hand_in(source=source, name="ex4.py").verdicts["precision"]
+    assert verdict.status == Status.WRONG and "a str" in verdict.details[0]
+
+
+def test_a_script_under_a_notebooks_name_is_read_and_a_missing_file_is_named(hand_in):
+    report = hand_in(("def softmax", "from my_ex2 import softmax\ndef spare"), name="ex3.ipynb")
+    assert report.verdicts["cost"].works
+    assert report.notes == ["softmax could not be imported from my_ex2."]

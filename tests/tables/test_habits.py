@@ -658,3 +658,24 @@ def test_a_unit_may_be_spelt_out_or_stand_in_a_new_files_name_or_only_column(dat
     assert tables.predict(model, b"Mass\n42 g\n88 g\n").labels == ["small", "big"]
     with pytest.raises(mlcore.Refusal, match="given in “kg”"):
         tables.predict(model, b"Mass\n42 kg\n45 kg\n")
+
+
+def test_statistics_under_each_class_are_no_examples_though_they_name_it():
+    rows = (
+        "oak,1,60 oak,2,68 oak,3,61 oak,Mean,63 oak,Max,68 ash,1,80 ash,2,88 ash,3,81 ash,Mean,83"
+    )
+    table = tables.read("\n".join(["Species,Leaf,Length", *rows.split()]).encode())
+    assert table["Length"].numbers.tolist() == [60, 68, 61, 80, 88, 81]
+    rated = rows.replace("Mean,83", "Mean,99").split()
+    assert tables.read("\n".join(["Species,Leaf,Length", *rated]).encode()).rows == 9
+
+
+def test_one_example_under_two_rows_of_names_or_under_units():
+    table = tables.read(b"Name,Maths,,Art,,Result\n,T1,T2,T1,T2,\nAl,60,75,58,80,\n")
+    assert table.rows == 1 and table["Art T2"].numbers.tolist() == [80]
+    table = tables.read(b"len,mass\nin,oz\n30,5\n")
+    assert table.rows == 1 and table["len"].units == ("in",)
+
+
+def test_a_bare_mark_is_out_of_the_same_total():
+    assert tables.read(b"n,mark\na,17/20\nb,3\nc,12/20\n")["mark"].numbers.tolist() == [17, 3, 12]

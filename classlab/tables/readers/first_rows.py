@@ -39,7 +39,9 @@ class Head:
         }
         if not self.rows:
             raise Refusal("The file is empty.")
-        self.body = body = list(self.rows.values())[len(self.rows) // 2 :]
+        written = list(self.rows.values())
+        is_one_example = len(written) == 3 and _are_one_header(*written[:2])
+        self.body = body = written[2 if is_one_example else len(written) // 2 :]
         self.width = width = max(multimode(map(len, body)))
         self.numeric = []
         for j in _outer(width):
@@ -259,6 +261,12 @@ def too_few_names(names: int, width: int) -> Refusal:
         f"The header has {names:,} names but the rows have {width:,} values: name every column, "
         "and put quotes around any value that holds the separator."
     )
+
+
+def _are_one_header(upper: Row, lower: Row) -> bool:
+    """Whether the lower row holds units, or completes names that are missing or repeated."""
+    is_partial = len(set(upper[1:]) - {""}) < len(upper) - 1
+    return not _numbers(lower) and (is_partial or not _names_in(lower))
 
 
 def _outer(width: int) -> list[int]:

@@ -27,7 +27,7 @@ def group_summary_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int,
 
 def _is_summary(block: list[Row], data: list[Row]) -> bool:
     known: set[str] = {cell for row in data for cell in row}
-    titles = [[j for j, c in enumerate(row) if c not in known and _is_title(c)] for row in block]
+    titles = [[j for j, c in enumerate(row) if c not in known and is_title(c)] for row in block]
     if titles[0] and not any(map(marks, block[0])):  # A heading, with a row for each class below.
         pairs = zip(block, titles, strict=True)
         return all(found or {*filter(is_word, row)} <= known for row, found in pairs)
@@ -40,6 +40,7 @@ def _is_summary(block: list[Row], data: list[Row]) -> bool:
     return not is_category and len(set(written)) < len(written)
 
 
-def _is_title(cell: str) -> bool:
+def is_title(cell: str) -> bool:
+    """Whether it names a statistic, as "Means" and "Count of leaves" do."""
     words = [cell, *(word.removesuffix("s") for word in cell.split())]
     return any(p.fullmatch(word) for word in words for p in (TOTAL, STATISTIC, HEADING))

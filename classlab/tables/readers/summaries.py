@@ -5,6 +5,7 @@ import pyarrow.compute as pc
 
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.numerals import GAPS
+from classlab.tables.readers.group_summaries import is_title
 from classlab.tables.readers.surroundings import LONGEST
 from classlab.tables.table import Column
 from mlcore.arrays import Array
@@ -12,6 +13,7 @@ from mlcore.arrays import Array
 SUMMARY = r"(total|average|\bmean|summe|schnitt|moyenne|ergebnis)( \S{1,9})?\W*$"
 FEWEST = 5  # Rows of data that a summary needs.
 JUDGED = 20  # Columns of each kind that are enough to judge by.
+TITLED, BY_HAND = 4, 2000  # The columns that may hold a title, in a table of so many rows.
 ROUNDING = 0.51  # Of the last digit that is shown.
 LUCK = 0.01  # A match that chance would give more often than this shows nothing.
 
@@ -25,7 +27,30 @@ def summary_rows(columns: list[Column]) -> list[int]:
         return []
     ending = _at_the_end(numbers)
     late = _examples_among(ending, numbers, texts)
-    return sorted({*_by_title(numbers, _titled(texts), _named(numbers, texts)), *ending} - late)
+    found = {*_by_title(numbers, _titled(texts), _named(numbers, texts)), *ending} - late
+    return sorted(found.union(*(_under_each_group(c, numbers) for c in columns[:TITLED])))
+
+
+def _under_each_group(column: Column, numbers: list[Column]) -> list[int]:
+    """The rows with a statistic's name among numbers or codes, if each fits the rows above it."""
+    if not len(column.words) or len(numbers[0].numbers) > BY_HAND:
+        return []
+    codes, values = column.spellings
+    titles = [value for value in values if value and not any(map(str.isdigit, value))]
+    if not all(map(is_title, titles)):  # Among words, "Average" may be one more.
+        return []
+    rows = np.flatnonzero(np.array([value in titles for value in values])[codes])
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    if len(runs) < 2 or len(rows) > len(codes) / 2:
+        return []
+    X, start = np.array([column.numbers for column in numbers]).T, 0
+    for run in runs:
+        group, start = X[start : run[0]], run[-1] + 1
+        if len(group) < 2 or not all(
+            _is_one_of(X[i], _statistics(group), group, np.inf) for i in run
+        ):
+            return []
+    return rows.tolist()
 
 
 def _examples_among(ending: range, numbers: list[Column], texts: list[Column]) -> set[int]:
