@@ -11,7 +11,7 @@ from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Task
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import home
+from classlab.exercise.work import home, is_stub
 
 
 def examine_all(examiner: Examiner) -> None:
@@ -30,6 +30,8 @@ def examine_all(examiner: Examiner) -> None:
 def _by_name(examiner: Examiner, task: Task) -> None:
     certain = [c for c in examiner.candidates[task.name] if c.certain]
     certain = [c for c in certain if home(c.function)] or certain  # Theirs may wrap a library's.
+    if any(not c.paired and not is_stub(c.function) for c in certain):
+        certain = [c for c in certain if not (c.paired and _is_the_starters_other(c))]
     # An unregularised cost in another file belongs to an earlier exercise.
     penalised = {id(home(c.function)) for c in certain if c.takes("lam")}
     # A helper of the starter's own function may do only part of the job, whatever its name.
@@ -43,6 +45,12 @@ def _by_name(examiner: Examiner, task: Task) -> None:
         belongs = not penalised or id(home(candidate.function)) in penalised
         if belongs and (not candidate.paired or _returns_both(candidate)):
             examiner.findings.append(examiner.examine(candidate))
+
+
+def _is_the_starters_other(candidate: Candidate) -> bool:
+    """Whether it is the starter's function for the paired task, which is asked for that alone."""
+    task = candidate.task
+    return (candidate.name, tuple(candidate.parameters)) == (task.paired_with, task.parameters)
 
 
 def _by_answers(examiner: Examiner, task: Task) -> None:

@@ -22,6 +22,7 @@ from classlab.exercise.running import Crash, TooSlow
 from classlab.exercise.statements import fills_constant, is_constant, is_false, names_in_use
 from classlab.exercise.tasks import Exercise
 from classlab.exercise.work import (
+    ANYTHING,
     LEFT_OUT,
     LOADED,
     UNFILLED,
@@ -156,7 +157,7 @@ class _Loader:
             before = {name: names.get(name, self.builtins.get(name)) for name in stored}
             defines = is_constant(statement) or fills_constant(statement, names)
             if not (defines and self._run(statement, file, names)):
-                names[LEFT_OUT] |= stored
+                names[LEFT_OUT] |= stored | ({ANYTHING} if calls_to("exec", statement) else set())
                 updates = (getattr(c.func, "value", c) for c in calls_to("update", statement))
                 diagonals = (a for c in calls_to("fill_diagonal", statement) for a in c.args[:1])
                 filled = {*changed_in_place(statement), *map(ast.unparse, [*updates, *diagonals])}
@@ -220,6 +221,7 @@ class _Loader:
             return True
         if module and alias.name in (task.name for task in self.exercise.tasks):
             self.work.notes.append(f"{alias.name} could not be imported from {module}.")
+        names[LEFT_OUT] |= {ANYTHING} & {alias.name}
         name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
         names.setdefault(
             alias.asname or name.split(".")[0], Absent(module or name, name * bool(module))

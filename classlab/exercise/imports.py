@@ -3,7 +3,9 @@
 import ast
 import builtins
 import re
+import sys
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from os.path import isdir  # Unlike Path.is_dir, it takes any text.
 from pathlib import Path
 from types import ModuleType
@@ -54,12 +56,15 @@ class Importer:
         roots = [here.parents[level - 2]] if level > 1 else [here, *self.added]
         roots += [here.parent] if self.folder or len(parts) > 1 else []
         roots += [file.parent for file in self.folder if file.stem == parts[0]]
-        found = (self._in(root.joinpath(*parts), wanted) for root in roots)
+        is_library = parts[0] in sys.modules or not parts[0] or bool(find_spec(parts[0]))
+        found = (self._in(root.joinpath(*parts), wanted, is_library) for root in roots)
         return next(filter(None, found), None)
 
-    def _in(self, stem: Path, wanted: Sequence[str]) -> ModuleType | None:
+    def _in(self, stem: Path, wanted: Sequence[str], is_library: bool) -> ModuleType | None:
         inside = {name: stem / f"{name}.py" for name in wanted if (stem / f"{name}.py").is_file()}
-        file = next(filter(Path.is_file, (Path(f"{stem}.py"), stem / "__init__.py")), None)
+        files = [Path(f"{stem}.py"), stem / "__init__.py"]
+        files += [Path(f"{stem}.ipynb")] * (not is_library)  # As %run reads it.
+        file = next(filter(Path.is_file, files), None)
         if not (file or inside):
             return None
         module = self.load(file) if file else ModuleType(stem.name)

@@ -232,7 +232,7 @@ class Mistake(Enum):
         "A column is broadcast against a row: shapes (m, 1) and (m,) combine into (m, m). "
         "Vectors arrive flat, so keep them all flat or reshape them all."
     )
-    ELEMENTWISE_NEEDED = "@ is the matrix product. Use * to multiply element by element."
+    ELEMENTWISE_NEEDED = "@ or dot is the matrix product. Use * to multiply element by element."
     ELEMENTWISE = "* multiplies arrays element by element. Use @ for a matrix product."
     PENALTY_MISALIGNED = (
         "theta[1:] is one shorter than the gradient. Add the penalty's slope to grad[1:] only."

@@ -14,7 +14,15 @@ from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit
-from classlab.exercise.work import LEFT_OUT, TOP_LEVEL, UNFILLED, Absent, is_empty, is_stub
+from classlab.exercise.work import (
+    ANYTHING,
+    LEFT_OUT,
+    TOP_LEVEL,
+    UNFILLED,
+    Absent,
+    is_empty,
+    is_stub,
+)
 
 Objections = Callable[[Attempt], list[Habit]]
 FOR_THE_SIGMOID = ("utils", "sigmoid")  # Modules that are not missed, since `Absent` has one.
@@ -193,6 +201,10 @@ def _excused(finding: Finding) -> Finding:
         if unread := sorted(finding.candidate.unread & {*finding.attempt.binding}):
             reason = f"It ignores {', '.join(unread)}, and uses {error.name} from outside instead."
             return Finding(finding.attempt, Verdict(Status.WRONG, (), [reason]))
+    elif isinstance(error, NameError) and any(
+        ANYTHING in names.get(LEFT_OUT, ()) for names, _ in reach.names
+    ):
+        reason = f"It uses {error.name}, which may come from a file that could not be read."
     elif unfilled:
         reason = f"It needs what the code outside your functions puts into {min(unfilled)}."
     elif isinstance(error, FileNotFoundError):

@@ -21,6 +21,7 @@ TOP_LEVEL = "top-level code"  # The name of a function that is made of a script'
 MOST_VALUES = 3  # Each may cost a training.
 LOOPED = (range, list)  # What a progress bar wraps.
 LEFT_OUT = "__left_out__"  # In a namespace, the names that its top-level code would have made.
+ANYTHING = "*"  # Among those, it says that unknown names would have been made too.
 LOADED = "__loaded__"  # Those of them that would have held a whole .mat file.
 UNFILLED = "__unfilled__"  # The dicts, lists and arrays that it would have added to.
 

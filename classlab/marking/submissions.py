@@ -88,14 +88,21 @@ def _is_section(entry: Entry) -> bool:
 
 
 def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
-    """Of several attempts, the last that has code counts."""
+    """Of several attempts, the last with most of the answers counts, and what was added later."""
     label = parts[0][0]
     submission = Submission(label.student, label.id, [], [entry.name for _, entry in parts])
     attempts = {label.attempt for label, _ in parts}
     with_code = {label.attempt for label, entry in parts if any(f.suffix for f in entry.files)}
-    counted = max(with_code or attempts)
+    answered = {
+        attempt: len(tasks_of(f for label, e in parts if label.attempt == attempt for f in e.files))
+        for attempt in with_code
+    }
+    counted = max([a for a, n in answered.items() if 2 * n >= max(answered.values())] or attempts)
     if len(attempts) > 1:
-        submission.notes.append(f"Of {len(attempts)} attempts, that of {counted} was marked.")
+        later = ", with the files added later" * (counted < max(with_code, default=""))
+        submission.notes.append(
+            f"Of {len(attempts)} attempts, that of {counted} was marked{later}."
+        )
     if any(label.late for label, _ in parts):
         submission.notes.append("It was handed in late.")
     for label, entry in parts:
@@ -103,7 +110,7 @@ def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
             text = entry.files[0].content.decode("utf-8-sig", "replace")
             if receipt := platforms.RECEIPT.match(text):
                 submission.student, submission.id = receipt["name"], receipt["id"]
-        elif label.attempt == counted:
+        elif label.attempt == counted or (label.attempt > counted and label.attempt in with_code):
             submission.files += entry.under(label.file or entry.name * (not entry.is_folder))
     keep_last_copies(submission, label.renumbers)
     return submission

@@ -40,6 +40,11 @@ def is_by_stopwatch(texts: list[str]) -> bool:
     return past_hour or any(map(STOPWATCH.fullmatch, map(str.strip, texts)))
 
 
+def has_seconds(hours: Array) -> bool:
+    """Whether any of these times is not a whole number of minutes."""
+    return bool((abs(hours * 60 - np.round(hours * 60)) > 1e-6).any())
+
+
 def as_time(hours: float) -> str:
     """To the second, or under an hour to the hundredth."""
     minutes, hundredths = divmod(

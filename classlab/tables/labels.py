@@ -31,7 +31,10 @@ QUANTITY = re.compile(  # What is often measured in steps of one.
     r"\b(dose|time|(second|minute|hour|day|week|month|year)s?|temp(erature)?|depth|distance|length"
     r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año)\b"
 )
-IDENTIFYING = re.compile(r"^(uu|gu)?id\b|\b(uu|gu|row)?id$|^(index|idx|row ?names?|row ?number)$")
+IDENTIFYING = re.compile(
+    r"^(uu|gu)?id\b|\b(uu|gu|row)?id$|^(index|idx|row ?names?|row ?number)$"
+    r"|\b(student|pupil|candidate|admission|roll|phone) (no|nr|number|#)$|^(phone|matrikel\w*)$"
+)
 NUMBERING = re.compile(
     r"(.* )?(no|nr|num|number|code|index|key|[#№])|n|row|obs|serial|lp|case|unnamed \d+"
 )

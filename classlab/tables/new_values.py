@@ -89,11 +89,8 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
 
 def new_units(column: Column, trained: str) -> list[str]:
     """A sentence about units that cannot be held against training's, since it named none."""
-    if (
-        trained
-        or len(column.words)
-        or not (units := [unit for unit in column.units if unit != "%"])
-    ):
+    units = [unit for unit in column.units if unit != "%"]
+    if trained or column.form or len(column.words) or not units:
         return []
     name = quoted([column.name])
     return [

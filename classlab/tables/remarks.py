@@ -59,8 +59,10 @@ def nearly_numbers(columns: list[Column]) -> list[str]:
         words = column.words[:1000].unique().to_pylist()
         figures = column.variety > FEW_BANDS and all(map(FIGURE_FIRST.match, words))
         mixed = len(column.present) and all(any(map(str.isdigit, word)) for word in words)
-        marks = all(map(OUT_OF.fullmatch, words)) or all(map(TIME.fullmatch, words))
-        if column.mixed_units:
+        marks = all(map(OUT_OF.fullmatch, words))
+        if not len(column.present) and all(map(TIME.fullmatch, words)):
+            notes.append(f"{quoted([column.name])} has few different times, so each is a category.")
+        elif column.mixed_units:
             notes.append(
                 f"{quoted([column.name])} mixes {quoted(column.mixed_units)}, so each value "
                 "counts as a category: convert them to one unit."
@@ -84,6 +86,8 @@ def as_read(columns: list[Column]) -> list[str]:
         cells = column.texts(200) if column.cells is not None and column.extent[0] < 0 else []
         if owed := [cell for cell in cells if re.match(OWED, cell.strip())][:1]:
             notes.append(f"In {name}, the likes of {quoted(owed)} are negative, as in accounts.")
+        if column.whole and "None" in map(str.title, column.texts(200)):
+            notes.append(f"In {name}, “None” counts as missing: if it means 0, write that.")
         if column.limits:
             notes.append(
                 f"In {name}, the likes of {quoted(column.limits[:1])} count as that limit."
@@ -98,7 +102,7 @@ def as_read(columns: list[Column]) -> list[str]:
         elif column.clock and len(column.present):
             row = int(np.isnan(column.numbers).argmin())
             cell, value = column.texts(row + 1)[row], column.numbers[row]
-            notes.append(f"The times in {name} count as numbers: {quoted([cell])} is {value:.6g}.")
+            notes.append(f"The times in {name} count as hours: {quoted([cell])} is {value:.6g}.")
         elif len(doubts) < 3 and (cell := in_doubt(column)):
             value = shown(column.numbers[column.texts(200).index(cell)])
             doubts.append(f"In {name}, {quoted([cell])} is read as {value or 'missing'}.")

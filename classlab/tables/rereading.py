@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from classlab.tables.cells import as_dates, as_numbers, as_times, read_column
-from classlab.tables.clock import as_time, is_by_stopwatch
+from classlab.tables.clock import as_time, has_seconds, is_by_stopwatch
 from classlab.tables.dates import from_counts
 from classlab.tables.numerals import OTHER, in_doubt, own_mark
 from classlab.tables.saved_reading import Notation
@@ -98,7 +98,7 @@ def _timed(column: Column, trained: Notation) -> Column:
     it fits a stopwatch's training times as seconds.
 
     23:57 in a text file is taken for hours, where a workbook knows that it is minutes. So if only
-    the other reading fits the training range, that one is taken.
+    one of the two files has seconds, and only the other reading fits the range, that one is taken.
     """
     timed = as_times(column, known=True)
     if not timed and not (len(column.present) or len(column.words)):
@@ -118,6 +118,8 @@ def _timed(column: Column, trained: Notation) -> Column:
     in_seconds = np.full(len(texts), is_by_stopwatch(list(set(texts)))) | (colons == 2)
     for rows, factor in ((in_seconds, 60), (~in_seconds & (colons == 1), 1 / 60)):
         given = hours[rows & ~np.isnan(hours)]
+        if has_seconds(given) == trained.has_seconds or trained.has_seconds == (factor > 1):
+            continue
         if trained.is_far(given).sum() > len(given) / 2 >= trained.is_far(given * factor).sum():
             hours[rows] *= factor
     return replace(timed, numbers=hours)

@@ -5,6 +5,7 @@ from typing import Any, Literal, cast
 import msgspec
 import numpy as np
 
+from classlab.tables.clock import has_seconds
 from classlab.tables.decisions import COPY, NUMBER, Decisions
 from classlab.tables.table import Column, Table
 from classlab.tables.units import split_name
@@ -33,6 +34,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     clock: bool = False
     extremes: tuple[float, float] | None = None  # The range with the wild cells, if there were any.
     long_tail: bool = False  # Whether those had too many different values to be slips.
+    has_seconds: bool = False  # Whether any of its times did.
 
     @property
     def form(self) -> str:
@@ -126,4 +128,6 @@ def _notation(column: Column) -> Notation:
     written = mark, whole, unit, column.date_order, column.in_shares, code, column.clock
     beyond = np.setdiff1d(column.numbers[wild], [] if code is None else [code])
     extremes = (min(low, float(beyond[0])), max(high, float(beyond[-1]))) if len(beyond) else None
-    return Notation(low, high, *written, extremes, len(np.setdiff1d(beyond, CODES)) >= TAIL)
+    long_tail = len(np.setdiff1d(beyond, CODES)) >= TAIL
+    with_seconds = column.clock and has_seconds(column.present)
+    return Notation(low, high, *written, extremes, long_tail, with_seconds)

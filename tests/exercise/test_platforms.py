@@ -129,6 +129,10 @@ EXPORTS = {
         {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": OLD, f"41-9 - {ONE} - Oct 6, 2026 110 PM/ex3.py": NEW, f"42-9 - {TWO} - Oct 5, 2026 1159 PM - ex3.py": NEW},
         [(ONE, ["new"]), (TWO, ["new"])],
     ),
+    "Brightspace, with a helper handed in afterwards": (
+        {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": NEW, f"41-9 - {ONE} - Oct 6, 2026 904 AM/plots.py": "# plots"},
+        [(ONE, ["new", "plots"])],
+    ),
     "Teams": (
         {
             TEAMS("Submitted", ONE, "Version 2/ex3.py"): OLD,

@@ -307,3 +307,25 @@ def test_a_wrong_shape_costs_one_mark(task, old, new):
     assert old in RIGHT
     report = checker.report({"ex4.py": RIGHT.replace(old, new)})
     assert set(blamed(report)) == {task} and sum(v.works for v in report.verdicts.values()) == 9
+
+
+@pytest.mark.parametrize(
+    ("result", "said"), [("0, 0", ""), ("Theta1[1:], Theta2", "it returns (5, 4) and (10, 7)")]
+)
+def test_an_unfinished_backpropagation_costs_only_its_own_mark(result, said):
+    source = f"{RIGHT}\ndef backpropagation(Theta1, Theta2, X, y, lam): return {result}\n"
+    report = checker.report({"ex4.py": source})
+    assert set(blamed(report)) == {"backpropagation"} and said in str(report)
+
+
+@pytest.mark.parametrize(
+    ("line", "by_hand"), [("%run tools.ipynb", []), ("exec(open('tools.py').read())", ["recall"])]
+)
+def test_names_from_another_file_are_not_called_undefined(line, by_hand):
+    def notebook(*cells):
+        return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+    recall = "def recall(y, predicted): return np.sum(y * predicted) / max(np.sum(y), 1)"
+    files = {"ex4.ipynb": notebook(line, recall), "tools.ipynb": notebook("import numpy as np")}
+    report = checker.report(files)
+    assert not blamed(report) and report.by_hand == by_hand and report.written == 1

@@ -679,3 +679,20 @@ def test_one_example_under_two_rows_of_names_or_under_units():
 
 def test_a_bare_mark_is_out_of_the_same_total():
     assert tables.read(b"n,mark\na,17/20\nb,3\nc,12/20\n")["mark"].numbers.tolist() == [17, 3, 12]
+
+
+def test_a_far_time_that_is_written_as_in_training_keeps_its_scale(dataset):
+    rows = [
+        f"0:{minutes:02},{'late' if minutes > 25 else 'on time'}" for minutes in range(5, 50, 5)
+    ]
+    data = dataset("\n".join(["Commute,label", *rows]))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    answers = tables.predict(model, b"Commute\n2:15\n")
+    assert answers.labels == ["late"] and "02:15" in answers.warnings[0]
+    assert "ignored" not in " ".join(tables.predict(model, b"Commute\n45 min\n").notes)
+
+
+def test_a_students_number_is_no_feature_wherever_it_stands():
+    rows = [f"{i % 5},{i * 7919 % 9001},{i % 7},{'ab'[i % 2]}" for i in range(30)]
+    table = tables.read("\n".join(["x,Candidate Number,z,label", *rows]).encode())
+    assert tables.propose(table).features == ["x", "z"]

@@ -131,6 +131,16 @@ def _variations(leeway: float) -> list[Variation]:
     return [SMALL_PENALTY, *sure, more_rows("X", "y"), absent]
 
 
+def _review_slopes(attempt: Attempt, verdict: Verdict) -> None:
+    """The slopes are compared as one vector, whose length would tell the student nothing."""
+    case, first = attempt.cases[0], attempt.first
+    if first.answer is not None and first.answer.shape != case["params"].shape:
+        theirs = " and ".join(str(part.shape) for part in answers.parts(first.result))
+        ours = " and ".join(str(case[role].shape) for role in LAYERS)
+        verdict.details = [f"For Theta1 and Theta2 of shapes {ours}, it returns {theirs}."]
+    _keeps_weights(attempt, verdict)
+
+
 def _keeps_weights(attempt: Attempt, verdict: Verdict) -> None:
     if verdict.status == Status.RIGHT and {*LAYERS, "params"} & set(attempt.first.changed):
         verdict.refute(M.BIASES_ERASED)
@@ -198,4 +208,5 @@ GRADIENT = _network_task(
     paired_with="nn_cost",
     variations=_variations(0),
     read=_slopes_in,
+    review=_review_slopes,
 )
