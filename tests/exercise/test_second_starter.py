@@ -322,10 +322,7 @@ def test_an_unfinished_backpropagation_costs_only_its_own_mark(result, said):
     ("line", "by_hand"), [("%run tools.ipynb", []), ("exec(open('tools.py').read())", ["recall"])]
 )
 def test_names_from_another_file_are_not_called_undefined(line, by_hand):
-    def notebook(*cells):
-        return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
-
     recall = "def recall(y, predicted): return np.sum(y * predicted) / max(np.sum(y), 1)"
-    files = {"ex4.ipynb": notebook(line, recall), "tools.ipynb": notebook("import numpy as np")}
+    files = {"ex4.ipynb": f"{line}\n# %%\n{recall}", "tools.ipynb": "import numpy as np"}
     report = checker.report(files)
     assert not blamed(report) and report.by_hand == by_hand and report.written == 1
