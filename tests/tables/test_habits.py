@@ -696,3 +696,20 @@ def test_a_students_number_is_no_feature_wherever_it_stands():
     rows = [f"{i % 5},{i * 7919 % 9001},{i % 7},{'ab'[i % 2]}" for i in range(30)]
     table = tables.read("\n".join(["x,Candidate Number,z,label", *rows]).encode())
     assert tables.propose(table).features == ["x", "z"]
+
+
+PASSES = "Name,Test,Passed\n" + "".join(
+    f"{name},{ord(name) % 7 + 3},{ord(name) % 2}\n" for name in "ABCDEF"
+)
+
+
+@pytest.mark.parametrize("last", [",,3", "Pass rate,,0.5"])
+def test_a_figure_under_a_label_of_zeros_and_ones_is_no_class(dataset, last):
+    assert dataset(PASSES + last)[0].class_names == ("0", "1")
+    assert tables.read(f"{PASSES}G,,1".encode()).rows == 7
+
+
+def test_a_second_table_under_a_title_is_refused_for_its_other_names():
+    second = ",,\nClass 7B,,\nName,Homework,Passed\nG,9,1\nH,3,0\nI,8,1\n"
+    with pytest.raises(mlcore.Refusal, match="Row 10 seems to begin another table"):
+        tables.read((PASSES + second).encode())

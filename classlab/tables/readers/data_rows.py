@@ -23,10 +23,11 @@ from classlab.tables.readers.surroundings import (
     side_columns,
     unused_rows,
 )
-from classlab.tables.table import Column, Table, unique_names
+from classlab.tables.table import ABSENT, Column, Table, unique_names
 from classlab.tables.units import is_unit
 from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
+from mlcore.data.columns import loosely
 from mlcore.refusal import Refusal
 
 
@@ -139,13 +140,25 @@ def _check_one_header(cells: list[Any], names: Row, start: int) -> None:
 
 
 def _check_one_table(columns: list[Column], rows: Array, start: int) -> None:
-    """Below a gap, different words in every column of numbers are the names of another table."""
-    numeric = [column for column in columns if column.numeric and len(column.present)]
-    if len(numeric) < 2 or not all(len(column.words) for column in numeric):
+    """Different words in every column of numbers may be the names of another table.
+
+    That takes two more signs, of these: a gap above, several such columns, a name that is repeated.
+    """
+    numeric = [column for column in columns if len(column.present) > len(column.words)]
+    if not numeric or not all(len(column.words) for column in numeric):
         return
-    for i in np.flatnonzero(np.diff(rows[:-2]) > 1)[:HEAD] + 1:
+    wordy = np.flatnonzero(np.isnan([column.numbers[:-2] for column in numeric]).all(axis=0))
+    for i in wordy[wordy > 0][:HEAD]:
         names = {column.cells[i].as_py().strip() for column in numeric}
-        if len(names) == len(numeric) and all(map(is_word, names)):
+        if (
+            len(names) < len(numeric)
+            or not all(map(is_word, names))
+            or any(map(ABSENT.fullmatch, names))
+        ):
+            continue
+        repeated = sum(loosely(c.cells[i].as_py().strip()) == loosely(c.name) for c in columns)
+        has_gap = (np.diff(rows[max(i - 2, 0) : i + 1]) > 1).any()  # Above it, or above its title.
+        if repeated + has_gap + (has_gap and len(numeric) > 1) >= 2:
             raise Refusal(
                 f"Row {start + rows[i] + 1:,} seems to begin another table, with the names "
                 f"{quoted(sorted(names))}: give all the rows one header, or each table a file."

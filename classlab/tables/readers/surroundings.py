@@ -26,6 +26,7 @@ AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it
 )
 LONGEST = 15  # Rows of a footer.
 MOST_DIVIDERS = 200
+FEW_VALUES = 3
 
 
 def rows_like(cells: list[Any], row: Row) -> Array:
@@ -112,6 +113,9 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         footer |= {i: last.pop(i) for i in list(last) if AVERAGE.fullmatch(last[i][0])}
     for i, row in reversed(last.items()):
         words = [j for j, text in enumerate(row) if is_word(text)]
+        if filled(row) == 1 and usual > 2 and not words and _is_unheard_of(row, cells, rows):
+            footer[i] = row  # As AutoSum leaves it.
+            continue
         if not words or any(row[: words[0]]):
             break
         if any(len(rows_like([cells[j]], [row[j]])) > 1 for j in words[:5]):
@@ -124,9 +128,18 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         statistic = STATISTIC.fullmatch(title) and (i in apart or not named)
         # As in "Pass rate" and 60%, where that figure stands in a column of words.
         misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
+        misplaced = misplaced or (filled(row) == 2 and _is_unheard_of(row, cells, rows))
         is_remark = filled(row) == 1 < len(cells) or (filled(row) == 2 < usual and misplaced)
         is_total = TOTAL.fullmatch(title) or AVERAGE.fullmatch(title)
         if not (is_remark or is_total or statistic or set_apart):
             break
         footer[i] = row
     return dict(sorted(footer.items()))
+
+
+def _is_unheard_of(row: Row, cells: list[Any], rows: Array) -> bool:
+    """Whether a row's last cell is a number that no other has, in a column such as 0 or 1."""
+    j = max(j for j, text in enumerate(row) if text)
+    counts = cells[j].take(rows).value_counts().field("counts").to_numpy()
+    repeats = np.sum(counts > 1) <= FEW_VALUES and counts[counts > 1].sum() > 0.8 * len(rows)
+    return bool(marks(row[j]) and repeats and len(rows_like([cells[j]], [row[j]])) == 1)
