@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from numpy import ndarray
+import numpy
 
 from classlab.exercise import finding, folders, older, sources
 from classlab.exercise.call_sites import calls_to, changed_in_place
@@ -36,7 +36,7 @@ from classlab.exercise.work import (
 )
 
 SECONDS = 60  # For each statement. A first import of a large library can take this long.
-FILLED = (dict, list, ndarray)
+FILLED = (dict, list, numpy.ndarray)
 JUPYTER = {"display": print, "get_ipython": Absent("IPython")}  # A notebook need not import these.
 
 
@@ -218,6 +218,9 @@ class _Loader:
             names |= {n: f for n, f in written.items() if not home(names[n])}
             if alias.name == "*" and module in ("numpy", "pylab"):
                 names |= older.REMOVED
+            if alias.name == "*" and module == "pylab":  # NumPy alone may have stood in for it.
+                names.setdefault("np", numpy)
+                names[LEFT_OUT].add(ANYTHING)
             return True
         if module and alias.name in (task.name for task in self.exercise.tasks):
             self.work.notes.append(f"{alias.name} could not be imported from {module}.")

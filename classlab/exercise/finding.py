@@ -4,6 +4,8 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
+
 from classlab.exercise.conventions import Candidate
 from classlab.exercise.parameters import Binding, bindings, parameters, role_of, spelling
 from classlab.exercise.tasks import Exercise, Task
@@ -22,7 +24,7 @@ def candidates(
     for name, function in functions:
         word = spelling(name)
         named = bool(re.fullmatch(task.names, word))
-        if inspect.isclass(function) or not (named or home(function)):
+        if inspect.isclass(function) or function is np.gradient or not (named or home(function)):
             continue
         candidate = Candidate(exercise, task, name, function, [])
         candidate.bindings = exercise.bind(candidate)

@@ -177,7 +177,7 @@ class Mistake(Enum):
         "It is wrong where a new row equals a training row. Is a distance of 0 passed over, or "
         "rounded below 0 before its root is taken?"
     )
-    FEW_LABELS = "It is right for the labels 1 to 3, but not for others. Take them from the data."
+    FEW_LABELS = "It is right for small labels, but not for all up to 10. Take them from the data."
     OWN_SCALE = "It is wrong for very large or very small distances. Do not limit or round them."
     EQUALS_MERGED = (
         "Rows at the same distance count as one. Sort the rows' positions, as argsort does, rather "

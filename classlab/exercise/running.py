@@ -70,7 +70,8 @@ def is_theirs(names: Mapping[str, Any], file: str) -> bool:
     """Whether code with these globals, from this file, is a student's and not a library's."""
     package = str(names.get("__name__")).partition(".")[0]
     installed = {"site-packages", "dist-packages"} & set(file.replace("\\", "/").split("/"))
-    return not installed and package not in LIBRARIES
+    is_released = all(hasattr(sys.modules.get(package), n) for n in ("__path__", "__version__"))
+    return not (installed or is_released or package in LIBRARIES)
 
 
 def _line(file: str, number: int) -> str:

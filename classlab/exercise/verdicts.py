@@ -30,7 +30,14 @@ def mark(exercise: Exercise, work: Work) -> Report:
             work.notes.append(f"{name} is defined more than once, and the last one counts.")
     trouble = "\n".join(work.errors)
     unchecked, strays = list(leftovers.unchecked(examiner)), list(leftovers.strays(examiner))
-    report = Report(verdicts, trouble, unchecked, work.notes, exercise.number, strays=strays)
+    report = Report(
+        verdicts,
+        trouble,
+        unchecked,
+        list(dict.fromkeys(work.notes)),
+        exercise.number,
+        strays=strays,
+    )
     lent = {found.candidate.task.name for found in examiner.findings if _is_borrowed(found)}
     report.borrowed = [name for name in verdicts if name in lent and verdicts[name].works]
     return report

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from classlab.marking.unpacking import DISGUISED, Handed
 
+STUB = re.compile(rb"(?<!#)(?<!# )raise NotImplementedError")
 SUFFIX = re.compile(r"\.[A-Za-z]\w{1,4}$")
 
 
@@ -72,3 +73,14 @@ def are_versions(groups: Iterable[Iterable[Handed]]) -> bool:
 def overlap(groups: Iterable[Iterable[Handed]]) -> bool:
     """Whether two of these define the same function of a starter."""
     return any(one & other for one, other in combinations(map(tasks_of, groups), 2))
+
+
+def answers_in(files: Iterable[Handed]) -> int:
+    """About how many tasks are begun. The starter leaves a NotImplementedError in each."""
+    return sum(max(len(f.tasks) - len(STUB.findall(f.content)), 0) for f in files)
+
+
+def last_full(versions: Sequence[Iterable[Handed]]) -> int:
+    """The place of the last with half as many answers as any other, and so not a blank starter."""
+    answers = list(map(answers_in, versions))
+    return max(place for place, count in enumerate(answers) if 2 * count >= max(answers))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from classlab.marking import platforms
-from classlab.marking.entries import Submission, are_versions, entries_of
+from classlab.marking.entries import Submission, are_versions, entries_of, last_full
 from classlab.marking.platforms import COPY_MARK
 from classlab.marking.unpacking import Handed
 
@@ -29,9 +29,10 @@ def keep_last_copies(submission: Submission, renumbered: bool) -> None:
             continue
         module = re.escape(name.partition(".")[0]).encode(errors="replace")
         imported = re.search(rb"(import|from|,) *%b\b" % module, code)  # By its first name.
-        submission.files += entries[-1].under(name if imported else entries[-1].name)
+        kept = entries[last_full([entry.files for entry in entries])]
+        submission.files += kept.under(name if imported else kept.name)
         if len(entries) > 1:
-            submission.notes.append(f"Of {len(entries)} copies, {entries[-1].name} was marked.")
+            submission.notes.append(f"Of {len(entries)} copies, {kept.name} was marked.")
 
 
 def _copy_numbers(name: str) -> list[int]:
@@ -40,7 +41,7 @@ def _copy_numbers(name: str) -> list[int]:
 
 
 def keep_last_version(submission: Submission) -> None:
-    """Teams makes a folder each time that work is handed in. The last with code counts."""
+    """Teams makes a folder each time that work is handed in. The last full one counts."""
 
     def version(file: Handed) -> tuple[tuple[str, ...], int]:
         for depth, folder in enumerate(file.path[:-1]):
@@ -48,8 +49,12 @@ def keep_last_version(submission: Submission) -> None:
                 return file.path[:depth], int(found[1])
         return file.path, 0
 
-    last = dict(sorted(map(version, submission.code)))
-    earlier = {(place, n) for place, n in map(version, submission.code) if n < last[place]}
+    versions: defaultdict[tuple[str, ...], dict[int, list[Handed]]] = defaultdict(dict)
+    for file in sorted(submission.code, key=version):
+        place, number = version(file)
+        versions[place].setdefault(number, []).append(file)
+    last = {place: list(own)[last_full(list(own.values()))] for place, own in versions.items()}
+    earlier = {(place, n) for place, n in map(version, submission.code) if n != last[place]}
     submission.files = [file for file in submission.files if version(file) not in earlier]
     codeless = {place for place, n in map(version, submission.files) if n > last.get(place, n)}
     for place in sorted({place for place, _ in earlier} | codeless):

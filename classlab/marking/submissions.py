@@ -7,13 +7,24 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from classlab.marking import platforms
-from classlab.marking.entries import Entry, Submission, are_versions, entries_of, overlap, tasks_of
+from classlab.marking.entries import (
+    Entry,
+    Submission,
+    answers_in,
+    are_versions,
+    entries_of,
+    last_full,
+    overlap,
+    tasks_of,
+)
 from classlab.marking.platforms import Label
 from classlab.marking.resubmissions import keep_last_copies, keep_last_version
 from classlab.marking.unpacking import Handed
 
 # Beside the students' work, these are the teacher's: data, earlier marks and their feedback.
-NOBODYS = re.compile(r"index\.html|.*\.(csv|mat)|.*-feedback( \((earlier )?\d+\))?", re.IGNORECASE)
+NOBODYS = re.compile(
+    r"index\.html|.*\.(csv|mat|yml)|.*-feedback( \((earlier )?\d+\))?", re.IGNORECASE
+)
 IF_SEVERAL = "If they are by different students, move them out of that folder."
 
 
@@ -93,13 +104,17 @@ def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
     submission = Submission(label.student, label.id, [], [entry.name for _, entry in parts])
     attempts = {label.attempt for label, _ in parts}
     with_code = {label.attempt for label, entry in parts if any(f.suffix for f in entry.files)}
-    answered = {
-        attempt: len(tasks_of(f for label, e in parts if label.attempt == attempt for f in e.files))
-        for attempt in with_code
+    rivals = sorted(with_code or attempts)
+    files = [[f for label, e in parts if label.attempt == a for f in e.files] for a in rivals]
+    counted = rivals[last_full(files)]
+    # A later upload may add a helper. One with the same tasks is the wrong copy.
+    added = {
+        attempt
+        for attempt, theirs in zip(rivals, files, strict=True)
+        if attempt > counted and not overlap([theirs, files[rivals.index(counted)]])
     }
-    counted = max([a for a, n in answered.items() if 2 * n >= max(answered.values())] or attempts)
     if len(attempts) > 1:
-        later = ", with the files added later" * (counted < max(with_code, default=""))
+        later = ", with the files added later" * bool(added)
         submission.notes.append(
             f"Of {len(attempts)} attempts, that of {counted} was marked{later}."
         )
@@ -110,7 +125,7 @@ def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
             text = entry.files[0].content.decode("utf-8-sig", "replace")
             if receipt := platforms.RECEIPT.match(text):
                 submission.student, submission.id = receipt["name"], receipt["id"]
-        elif label.attempt == counted or (label.attempt > counted and label.attempt in with_code):
+        elif label.attempt in (counted, *added):
             submission.files += entry.under(label.file or entry.name * (not entry.is_folder))
     keep_last_copies(submission, label.renumbers)
     return submission
@@ -155,7 +170,7 @@ def _note_files(submission: Submission) -> None:
     for file in submission.files:
         if file.trouble:
             submission.notes.append(f"{file.path[-1]} could not be read. {file.trouble}")
-    begun = [f for f in submission.code if f.content.count(b"NotImplementedError") < len(f.tasks)]
+    begun = [f for f in submission.code if answers_in([f])]
     if are_versions([file] for file in begun):
         names = ", ".join(str(PurePosixPath(*file.path)) for file in begun)
         doubt = f" {IF_SEVERAL}" * (not submission.id)

@@ -15,6 +15,7 @@ def answer(mark):
 
 
 OLD, NEW, HELPER = answer("old"), answer("new"), "def sigmoid(z): ...\n# helper"
+BLANK = "def cost(theta, X, y, lam): raise NotImplementedError\n# blank"
 FROM_A_MAC = zipped({"ex3/ex3.py": NEW, "ex3/.DS_Store": "", "__MACOSX/ex3/._ex3.py": "\0"})
 MOODLE = "{}_{}_assignsubmission_file/{}".format
 BLACKBOARD = "Homework 3_{}_attempt_2026-10-0{}-09-15-00{}".format
@@ -132,6 +133,14 @@ EXPORTS = {
     "Brightspace, with a helper handed in afterwards": (
         {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": NEW, f"41-9 - {ONE} - Oct 6, 2026 904 AM/plots.py": "# plots"},
         [(ONE, ["new", "plots"])],
+    ),
+    "A blank starter that is handed in last": (
+        {
+            BLACKBOARD("s1", 5, "_ex3.py"): NEW, BLACKBOARD("s1", 6, "_ex3.py"): BLANK,
+            "two_4022_998_ex3.py": NEW, "two_4022_999_ex3-1.py": BLANK, "six_4023_997_ex3.py": NEW,
+            "zed/Version 1/ex3.py": NEW, "zed/Version 2/ex3.py": BLANK,
+        },
+        [("s1", ["new"]), ("six", ["new"]), ("two", ["new"]), ("zed", ["new"])],
     ),
     "Teams": (
         {

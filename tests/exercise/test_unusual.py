@@ -447,3 +447,9 @@ def test_a_script_under_a_notebooks_name_is_read_and_a_missing_file_is_named(han
     report = hand_in(("def softmax", "from my_ex2 import softmax\ndef spare"), name="ex3.ipynb")
     assert report.verdicts["cost"].works
     assert report.notes == ["softmax could not be imported from my_ex2."]
+
+
+@pytest.mark.parametrize(("library", "exp"), [("numpy", "exp"), ("pylab", "np.exp")])
+def test_a_star_import_brings_its_names_and_no_answers(hand_in, library, exp):
+    report = hand_in(source=f"from {library} import *\ndef sigmoid(z): return 1 / (1 + {exp}(-z))")
+    assert report.passed and report.written == 1
