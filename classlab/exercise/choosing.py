@@ -34,13 +34,10 @@ def _by_name(examiner: Examiner, task: Task) -> None:
         certain = [c for c in certain if not (c.paired and _is_the_starters_other(c))]
     # An unregularised cost in another file belongs to an earlier exercise.
     penalised = {id(home(c.function)) for c in certain if c.takes("lam")}
-    # A helper of the starter's own function may do only part of the job, whatever its name.
-    for main in [c for c in certain if c.as_in_starter]:
-        others = [
-            c for c in certain if c.function is main.function or not main.reach.calls(c.function)
-        ]
-        if len(others) < len(certain) and examiner.examine(main).verdict.works:
-            certain = others
+    # Beside the starter's own function, if that is right, others are helpers or experiments.
+    asked = [c for c in certain if c.as_in_starter]
+    if len(asked) < len(certain) and any(examiner.examine(c).verdict.works for c in asked):
+        certain = asked
     for candidate in certain:
         belongs = not penalised or id(home(candidate.function)) in penalised
         if belongs and (not candidate.paired or _returns_both(candidate)):

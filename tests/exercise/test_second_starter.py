@@ -326,3 +326,10 @@ def test_names_from_another_file_are_not_called_undefined(line, by_hand):
     files = {"ex4.ipynb": f"{line}\n# %%\n{recall}", "tools.ipynb": "import numpy as np"}
     report = checker.report(files)
     assert not blamed(report) and report.by_hand == by_hand and report.written == 1
+
+
+@pytest.mark.parametrize("name", ["validation_cost", "cost_nn"])
+def test_another_cost_beside_a_right_one_costs_nothing(name):
+    extra = f"def {name}(Theta1, Theta2, X, y, lam=0): return np.sum(Theta1 ** 2)"
+    report = checker.report({"ex4.py": f"{RIGHT}\n{extra}\n"})
+    assert report.count(Status.RIGHT) == 10 and name in report.unchecked

@@ -92,6 +92,8 @@ class Ex4Examiner(Examiner):
 
     def examine_the_rest(self) -> None:
         """A plain `cost` counts too, where a `backprop` also returns the cost."""
+        if any(not found.candidate.paired and found.verdict.works for found in self.of("nn_cost")):
+            return
         taken = {id(found.candidate.function) for found in self.findings}
         for candidate in self.meant():
             free = id(candidate.function) not in taken and not candidate.paired
