@@ -15,6 +15,7 @@ GAPS = sorted(
     | {"inf", "-inf", "+inf", "infinity", "-infinity"}
 )
 NO_CENTS = r"(\d[.,])[-–—]{1,2}$"  # A Swiss or German price may end like 120.–
+CENTS_LAST = r"^(\d+) ?([€$£]) ?(\d\d?)$"  # In France, 1€50 is one and a half.
 MINUS = r"^–([\d.,])"  # Word processors turn the hyphen into a dash.
 LIMIT = r"^(?:[<>]=?|[≤≥]) ?"  # A laboratory writes <0.5 for what is too little to measure.
 OWED = r"^\(([\d.,]+)\)$|^([\d.,]+)-$"  # Accounts write −5 as (5) or 5-.

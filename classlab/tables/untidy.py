@@ -13,6 +13,7 @@ from classlab.tables.dates import SHAPE
 from classlab.tables.numerals import (
     AND_OVER,
     AS_TEXT,
+    CENTS_LAST,
     CHOICES,
     FOOTNOTE,
     GAPS,
@@ -75,6 +76,7 @@ def read_untidy(column: Column, mark: str, unit: str, known: bool = False) -> Co
         limited = limited | np.asarray(pc.match_substring_regex(text, AND_OVER))
         text = pc.replace_substring_regex(text, AND_OVER, r"\1")
     if signs := list(dict.fromkeys(re.findall(CURRENCY, written))):
+        text = pc.replace_substring_regex(text, CENTS_LAST, r"\1.\3\2")
         text = pc.replace_substring_regex(text, NOTHING, "0") if "-" in written else text
         text = pc.utf8_trim_whitespace(pc.replace_substring_regex(text, f"(?:{CURRENCY}) ?", ""))
     for needs, pattern, plain in TIDYING:

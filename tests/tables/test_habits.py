@@ -713,3 +713,20 @@ def test_a_second_table_under_a_title_is_refused_for_its_other_names():
     second = ",,\nClass 7B,,\nName,Homework,Passed\nG,9,1\nH,3,0\nI,8,1\n"
     with pytest.raises(mlcore.Refusal, match="Row 10 seems to begin another table"):
         tables.read((PASSES + second).encode())
+
+
+def test_a_rounded_average_with_a_result_is_no_pupil():
+    marks = zip("ABCDEF", [55, 30, 70, 41, 60, 38], ["pass", "fail"] * 3, strict=True)
+    rows = ["Name,Test,Result", *(f"{name},{mark},{result}" for name, mark, result in marks)]
+    assert tables.read("\n".join([*rows, "Average,49,pass"]).encode()).rows == 6
+    assert tables.read("\n".join([*rows, "Total,62,pass"]).encode()).rows == 7
+
+
+def test_cents_may_follow_the_currency():
+    prices = tables.read("n;prix\na;1€20\nb;2€\nc;0,90€\n".encode())["prix"]
+    assert prices.numbers.tolist() == [1.2, 2, 0.9]
+
+
+def test_a_first_pupil_with_only_remarks_does_not_replace_the_names():
+    text = PASSES.replace("\n", "\nAnn,EX,Incomplete\n", 1)
+    assert tables.read(text.encode()).names == ["Name", "Test", "Passed"]

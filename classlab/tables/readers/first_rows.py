@@ -81,7 +81,7 @@ class Head:
                 break
         if wordy:
             order = wordy if first else wordy[::-1]
-            best = max(order, key=lambda i: (_names_in(self.rows[i]), not self._repeats(i)))
+            best = max(order, key=self._merit)
             return next(i for i in wordy if sorted(self.rows[i]) == sorted(self.rows[best]))
         if self.numeric:
             at = self.full[0]
@@ -90,6 +90,10 @@ class Head:
         if self._has_names_for_texts(at):  # All is text.
             return at
         return next((i for i in self.full[:2] if i < at and self._is_header(i)), None)
+
+    def _merit(self, i: int) -> tuple[int, bool, bool]:
+        row = self.rows[i]
+        return _names_in(row), any(map(is_usual_name, row)), not self._repeats(i)
 
     def names(self, at: int) -> Row:
         names = list(self.rows[at])

@@ -1,5 +1,7 @@
 """Rows of totals and statistics, known by their numbers, whatever language their titles are in."""
 
+import re
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -28,7 +30,18 @@ def summary_rows(columns: list[Column]) -> list[int]:
     ending = _at_the_end(numbers)
     late = _examples_among(ending, numbers, texts)
     found = {*_by_title(numbers, _titled(texts), _named(numbers, texts)), *ending} - late
+    found.update(_last_among_names(numbers, texts))
     return sorted(found.union(*(_under_each_group(c, numbers) for c in columns[:TITLED])))
+
+
+def _last_among_names(numbers: list[Column], texts: list[Column]) -> list[int]:
+    """The last row, if it is a sum or a mean and says so where the others have their names."""
+    last = len(numbers[0].numbers) - 1
+    if not texts or not re.search(SUMMARY, texts[0].cells[last].as_py(), re.IGNORECASE):
+        return []
+    X = np.array([column.numbers for column in numbers]).T
+    fits = _is_one_of(X[last], _statistics(X[:last])[:2], X[:last], np.inf)
+    return [last] if fits and texts[0].variety > 0.8 * last else []
 
 
 def _under_each_group(column: Column, numbers: list[Column]) -> list[int]:
