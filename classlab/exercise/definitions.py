@@ -224,7 +224,8 @@ class _Loader:
             return True
         if module and alias.name in (task.name for task in self.exercise.tasks):
             self.work.notes.append(f"{alias.name} could not be imported from {module}.")
-        names[LEFT_OUT] |= {ANYTHING} & {alias.name}
+        if alias.name == "*":
+            names[LEFT_OUT].add(ANYTHING)
         name = "sigmoid" if alias.name == "*" else alias.name  # All that `Absent` has to give.
         names.setdefault(
             alias.asname or name.split(".")[0], Absent(module or name, name * bool(module))

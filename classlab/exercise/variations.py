@@ -20,6 +20,7 @@ from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Values
 
 SMALL_LAMBDA = 0.04
+MANY_FEATURES = 110  # More than the hundred at which a shortcut might stop.
 # A score at which h is 0.0003. An epsilon of 0.0001 takes 3% off its cost, and a clip at 0.001 14%.
 SURE, SURE_LEEWAY = 8.0, 0.05
 

@@ -98,21 +98,21 @@ def _is_section(entry: Entry) -> bool:
     return not (titled or alike) and are_versions(e.files for e in inside)
 
 
+def _attempts_to_mark(parts: list[tuple[Label, Entry]]) -> list[str]:
+    """The last full attempt, and then any later ones that add a helper and repeat no task."""
+    files: defaultdict[str, list[Handed]] = defaultdict(list)
+    for label, entry in parts:
+        files[label.attempt] += entry.files
+    rivals = sorted([a for a, theirs in files.items() if any(f.suffix for f in theirs)] or files)
+    counted, *later = rivals[last_full([files[attempt] for attempt in rivals]) :]
+    return [counted, *(a for a in later if not overlap([files[a], files[counted]]))]
+
+
 def _from_platform(parts: list[tuple[Label, Entry]]) -> Submission:
-    """Of several attempts, the last with most of the answers counts, and what was added later."""
     label = parts[0][0]
     submission = Submission(label.student, label.id, [], [entry.name for _, entry in parts])
     attempts = {label.attempt for label, _ in parts}
-    with_code = {label.attempt for label, entry in parts if any(f.suffix for f in entry.files)}
-    rivals = sorted(with_code or attempts)
-    files = [[f for label, e in parts if label.attempt == a for f in e.files] for a in rivals]
-    counted = rivals[last_full(files)]
-    # A later upload may add a helper. One with the same tasks is the wrong copy.
-    added = {
-        attempt
-        for attempt, theirs in zip(rivals, files, strict=True)
-        if attempt > counted and not overlap([theirs, files[rivals.index(counted)]])
-    }
+    counted, *added = _attempts_to_mark(parts)
     if len(attempts) > 1:
         later = ", with the files added later" * bool(added)
         submission.notes.append(

@@ -79,14 +79,14 @@ def _malformed(all_theta: Array, case: Values) -> Verdict | None:
 
 def _not_learnt(all_theta: Array, case: Values) -> Verdict | None:
     X, y = case["X"], case["y"]
-    if np.sum(~all_theta.any(axis=1)) == 1:  # Its label can still win, when all others say no.
-        return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
-    if _recognised(all_theta, X, y) == len(all_theta) - 1:
+    unrecognised = len(all_theta) - _recognised(all_theta, X, y)
+    # An empty row's label can still win, when all others say no.
+    if np.sum(~all_theta.any(axis=1)) == 1 or unrecognised == 1:
         return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
     if (accuracy := _accuracy(all_theta, X, y)) <= ENOUGH:
         detail = f"It gets {accuracy:.0%} of an easy training set right, where 100% is possible."
         return Verdict(Status.WRONG, _why_inaccurate(all_theta, X, y), [detail])
-    if _recognised(all_theta, X, y) < len(all_theta):
+    if unrecognised:
         return Verdict(Status.WRONG, (M.ONE_UNTRAINED,))
     return None if all_theta[:, 0].any() else Verdict(Status.WRONG, (M.NO_ONES,))
 

@@ -11,11 +11,10 @@ from classlab.exercise.ex4.corners import try_corners
 from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Verdict
 from classlab.exercise.tasks import Habit, Task, Values
-from classlab.exercise.variations import Variation, more_rows
+from classlab.exercise.variations import MANY_FEATURES, Variation, more_rows
 from mlcore.arrays import Array
 
 LABELS = np.arange(1, K + 1)
-BLANK = 110  # Features, more than the hundred at which a shortcut might stop.
 CLEAR_GAP = 0.01  # Between the last voter's squared distance and the next, far beyond rounding.
 
 
@@ -85,7 +84,8 @@ def _scaled(factor: float, case: Values, attempt: Attempt) -> Values:
 
 def _widened(case: Values, attempt: Attempt) -> Values:
     """Features that tell nothing, before and after the real ones."""
-    return {role: np.pad(case[role], [(0, 0), (BLANK, BLANK)]) for role in ("X_train", "X_new")}
+    margins = [(0, 0), (MANY_FEATURES, MANY_FEATURES)]
+    return {role: np.pad(case[role], margins) for role in ("X_train", "X_new")}
 
 
 def _review(attempt: Attempt, verdict: Verdict) -> None:

@@ -18,7 +18,7 @@ from classlab.exercise.mistakes import Mistake as M
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.running import TooSlow
 from classlab.exercise.tasks import Habit, Task, Values
-from classlab.exercise.variations import Variation, more_rows
+from classlab.exercise.variations import MANY_FEATURES, Variation, more_rows
 from mlcore.arrays import Array
 
 FEATURES = 4
@@ -27,7 +27,7 @@ FEATURES = 4
 LOWEST, STEP, VALUES = 10.25, 0.5, 9
 # With these, one split is clearly best by Gini and by entropy, and each feature and each end wins.
 SEEDS = (1, 2, 3, 5, 9, 10, 11, 12, 21, 31)
-MANY_VALUES, MANY_FEATURES = 300, 110
+MANY_VALUES = 300
 NOT_LABELS = "(?![yY]$|labels$).*"
 LOGARITHM = re.compile(r"log(2|10)?|entropy|entr|xlogy")
 
@@ -142,18 +142,21 @@ def _parts_best(case: Values, answer: Array) -> bool:
     return any(np.array_equal(left, X[:, j] <= middle) for j, middle in _best_splits(case))
 
 
+def _answers_in_order(attempt: Attempt) -> bool:
+    """Otherwise the threshold is known by its size, which only the probes' grid allows."""
+    return not attempt.habits and not isinstance(attempt.first.result, Mapping)
+
+
 def _widened(case: Values, attempt: Attempt) -> Values | None:
     """Features that hardly tell anything, before the real ones."""
     dull = np.full((len(case["y"]), MANY_FEATURES), LOWEST)
     dull[0] += STEP
-    is_plain = not attempt.habits and not isinstance(attempt.first.result, Mapping)
-    return {"X": np.c_[dull, case["X"]]} if is_plain else None
+    return {"X": np.c_[dull, case["X"]]} if _answers_in_order(attempt) else None
 
 
 def _review(attempt: Attempt, verdict: Verdict) -> None:
     _try_uneven(attempt, verdict)
-    # Otherwise the threshold is known by its size, which only the probes' grid allows.
-    if not attempt.habits and not isinstance(attempt.first.result, Mapping):
+    if _answers_in_order(attempt):
         try_corners(attempt, verdict, _tiny_tables(), _parts_best)
 
 

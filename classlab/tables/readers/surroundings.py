@@ -64,7 +64,7 @@ def side_columns(cells: list[Any], used: list[int], names: Row) -> list[int]:
 
 def unused_rows(cells: list[Any], rows: Array) -> Array:
     """The last of `rows`, where formulas were filled down below a list of names or numbers."""
-    last = [column[int(rows[-1])].as_py().strip() for column in cells] if len(rows) else [""]
+    last = texts_of(cells, rows[-1:])[0] if len(rows) else [""]
     if last[0] or len(rows) < 2:
         return rows[:0]
     unnamed = np.intersect1d(rows_like(cells[:1], [""]), rows)
@@ -128,8 +128,8 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         statistic = STATISTIC.fullmatch(title) and (i in apart or not named)
         # As in "Pass rate" and 60%, where that figure stands in a column of words.
         misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
-        misplaced = misplaced or (filled(row) == 2 and _is_unheard_of(row, cells, rows))
-        is_remark = filled(row) == 1 < len(cells) or (filled(row) == 2 < usual and misplaced)
+        is_figure = filled(row) == 2 < usual and (misplaced or _is_unheard_of(row, cells, rows))
+        is_remark = filled(row) == 1 < len(cells) or is_figure
         is_total = TOTAL.fullmatch(title) or AVERAGE.fullmatch(title)
         if not (is_remark or is_total or statistic or set_apart):
             break
@@ -140,6 +140,8 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
 def _is_unheard_of(row: Row, cells: list[Any], rows: Array) -> bool:
     """Whether a row's last cell is a number that no other has, in a column such as 0 or 1."""
     j = max(j for j, text in enumerate(row) if text)
+    if not marks(row[j]):
+        return False
     counts = cells[j].take(rows).value_counts().field("counts").to_numpy()
     repeats = np.sum(counts > 1) <= FEW_VALUES and counts[counts > 1].sum() > 0.8 * len(rows)
-    return bool(marks(row[j]) and repeats and len(rows_like([cells[j]], [row[j]])) == 1)
+    return bool(repeats and len(rows_like([cells[j]], [row[j]])) == 1)
