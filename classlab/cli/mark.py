@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_exercise_option(parser)
     parser.add_argument(
         "--only",
-        type=lambda names: names.replace(",", " ").split(),
+        type=lambda names: names.lower().replace(",", " ").split(),
         default=[],
         metavar="FUNCTIONS",
         help="mark just these, such as precision,recall",

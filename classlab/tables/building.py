@@ -22,6 +22,7 @@ from mlcore.refusal import Refusal
 from mlcore.text.messages import check_size, encode
 
 ENORMOUS = 1e100  # Its square still fits a float.
+DITTO = {'"', "''", "〃", "”", "“", '-"-', "ditto", "Ditto", "idem", "same as above"}
 OFFSET_BYTES = 4  # That Arrow keeps beside each text.
 
 
@@ -56,6 +57,8 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
 
 def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]) -> Dataset:
     columns = [table[name] for name in decisions.features]
+    for column in [label, *(c for c in columns if decisions.uses[c.name] == TEXT)]:
+        _check_no_ditto(column)
     codes, classes = _classes(label, decisions.merge, notes)
     rows: Array | slice = slice(None)
     if unlabelled := int(np.isnan(codes).sum()):
@@ -152,6 +155,16 @@ def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array
     if lone := [classes[k] for k in np.flatnonzero(counts == 1)]:
         notes.append(f"Only one row has the label {quoted(lone, 5, 'or')}, so none is held out.")
     return codes, classes
+
+
+def _check_no_ditto(column: Column) -> None:
+    """Where all values are single characters, a quotation mark is one more of them."""
+    values = column.counts.keys() if len(column.words) else set()
+    if (dittos := DITTO & values) and any(len(value) > 1 for value in values - dittos):
+        raise Refusal(
+            f"{quoted([column.name])} has the ditto mark {quoted(sorted(dittos))}: write out the "
+            "value that it stands for in each row."
+        )
 
 
 def _merges(column: Column, merged: list[str]) -> list[str]:

@@ -10,11 +10,8 @@ import pyarrow.compute as pc
 
 from classlab.tables.clock import STOPWATCH, read_times
 from classlab.tables.dates import read_dates
-from classlab.tables.numerals import (
-    GAPS,
-    SCHOOL_CLASS,
-    own_mark,
-)
+from classlab.tables.labels import is_named_as_amount
+from classlab.tables.numerals import GAPS, SCHOOL_CLASS, own_mark
 from classlab.tables.table import BLANKS, Column
 from classlab.tables.units import split_name
 from classlab.tables.untidy import NO_TEXT, finite, read_untidy, spread
@@ -36,7 +33,7 @@ def read_column(name: str, cells: Any, mark: str = ".") -> Column:
         column = as_times(column, known=True) or column  # The first are all under a minute.
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()
-        column.nominal = bool(re.fullmatch(r"0\d+", lowest.strip()))
+        column.nominal = _is_code(lowest.strip(), name)
     return column
 
 
@@ -75,6 +72,11 @@ def as_times(column: Column, known: bool = False) -> Column | None:
     encoded = column.cells.combine_chunks().dictionary_encode()
     hours = read_times(encoded.dictionary.to_pylist(), known=True)
     return None if np.isnan(hours).all() else replace(spread(column, encoded, hours), clock=True)
+
+
+def _is_code(cell: str, name: str) -> bool:
+    """02108 is a code. So is 04, unless the column's name says that it is a mark or a quantity."""
+    return bool(re.fullmatch(r"0\d+", cell)) and not is_named_as_amount(name)
 
 
 def _as_school_classes(column: Column) -> Column | None:

@@ -21,6 +21,11 @@ LIKELY = re.compile(
     r"|.*\b(label|target)\b.*"
 )
 ACHIEVED = re.compile("result|outcome|passed")
+SCHOOL_TERM = re.compile("[kc]lasse?|clase|klasa|класс|target( .*)?")
+PUPIL = re.compile(
+    r"((first|last|full) ?|sur|vor|nach)?name|nom(bre)?|prénom"
+    r"|(pupil|student|learner|schüler|élève|alumno)( \w+)?"
+)
 REMARKS = re.compile("notes|comments?|remarks?|bemerkung(en)?")
 NAME_ONLY = re.compile("labels?|target|class|species|outcome|diagnosis|result|category")
 DESCRIPTIVE = re.compile(
@@ -30,6 +35,9 @@ DESCRIPTIVE = re.compile(
 QUANTITY = re.compile(  # What is often measured in steps of one.
     r"\b(dose|time|(second|minute|hour|day|week|month|year)s?|temp(erature)?|depth|distance|length"
     r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año)\b"
+)
+MARKS = re.compile(
+    r"\b(age|(mark|point|test|exam|note|nota|absence|math)s?|quiz|homework|punkte|paper|total)\d*\b"
 )
 IDENTIFYING = re.compile(
     r"^(uu|gu)?id\b|\b(uu|gu|row)?id$|^(index|idx|row ?names?|row ?number)$"
@@ -48,6 +56,12 @@ def words(name: str) -> str:
 def is_named_as_label(name: str) -> bool:
     """Whether a text is what people call a label's column, and is hardly one of its classes."""
     return bool(NAME_ONLY.fullmatch(words(name)))
+
+
+def is_named_as_amount(name: str) -> bool:
+    named = words(name)
+    is_amount = QUANTITY.search(named) or MARKS.search(named) or split_name(name)[1]
+    return bool(is_amount) and not (NUMBERING.fullmatch(named) or IDENTIFYING.search(named))
 
 
 def why_identifier(column: Column, outer: bool) -> str:
@@ -149,7 +163,9 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
         return table.label, names
     if possible and rank(possible[0]) < 2:
         equals = [column for column in possible if rank(column) == rank(possible[0])]
-        return (names[0] if len(equals) == 1 else None), names
+        has_rival = last in possible[1:] and not _describes(last)
+        doubt = len(equals) > 1 or (has_rival and _may_be_school_term(possible[0], table))
+        return (None if doubt else names[0]), names
     for column in table.columns:  # It holds prices, or one class: then the refusal says so.
         if rank(column) == 0 or (rank(column) == 1 and column.variety < 2):
             return column.name, names
@@ -177,6 +193,12 @@ def _holds_school_classes(column: Column) -> bool:
     """Whether a column such as "Class" holds 7A and 7B, and so is not what is to be predicted."""
     cells = [cell.strip() for cell in column.texts(20) if cell.strip().lower() not in GAPS]
     return bool(cells) and all(map(SCHOOL_CLASS.fullmatch, cells))
+
+
+def _may_be_school_term(column: Column, table: Table) -> bool:
+    """In a list of pupils, a class is where one sits, and a target is what one should reach."""
+    is_term = SCHOOL_TERM.fullmatch(words(column.name))
+    return bool(is_term) and any(PUPIL.fullmatch(words(name)) for name in table.names)
 
 
 def _describes(column: Column) -> bool:

@@ -24,6 +24,7 @@ CHOICES = r"^\d\d?(,\d\d?){2,}$"  # A survey's ticked answers. Beside 1,2,4, 1,2
 AS_TEXT = r"""^(?:="|')([1-9][\d.,]*|0(?:[.,]\d+)?)"?$"""  # So exports keep Excel from a number.
 FOOTNOTE = r"(\d)\[\w\w?\]$|(\d[.,]?\d)[*†]+$"  # As in 39,111[1] or 62*. But 5* is a grade.
 RAISED = r"(\d)[⁰¹²³⁴-⁹]"  # A power or a footnote, which Unicode's plain form makes one more digit.
+HALF = r"^(\d+) ?½$"
 AND_OVER = r"^(1[1-9]|[2-9]\d|\d{3,})\+$"  # 65+ is a limit, while 3+ is a category or a grade.
 GRADE, TOP_GRADE = r"^\d\d?-$", 20  # Where no number is larger, 2- is a little less than a 2.
 MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)$"
@@ -51,7 +52,7 @@ def marks(cell: str) -> list[str]:
 
 def _bare(cell: str) -> str:
     """A cell without its currency, its unit and the spaces between its thousands."""
-    text = normalize("NFKC", re.sub(RAISED, r"\1^", cell))
+    text = normalize("NFKC", re.sub(HALF, r"\1", re.sub(RAISED, r"\1^", cell)))
     text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", text)
     text = re.sub(MINUS, r"-\1", text.strip().replace("−", "-"))
     text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text))

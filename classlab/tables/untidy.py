@@ -18,6 +18,7 @@ from classlab.tables.numerals import (
     FOOTNOTE,
     GAPS,
     GRADE,
+    HALF,
     HALFWAY,
     LIMIT,
     MEASURE,
@@ -62,6 +63,7 @@ def read_untidy(column: Column, mark: str, unit: str, known: bool = False) -> Co
     encoded = column.cells.combine_chunks().dictionary_encode()
     typed = pc.utf8_trim_whitespace(encoded.dictionary)
     if not pc.all(pc.string_is_ascii(typed)).as_py():
+        typed = pc.replace_substring_regex(typed, HALF, rf"\1{mark}5")
         typed = pc.utf8_normalize(pc.replace_substring_regex(typed, RAISED, r"\1^"), "NFKC")
     shapes = dict.fromkeys("\n".join(typed.to_pylist()).translate(SHAPE).split("\n"))
     if not any(map(NUMBER_FIRST.match, shapes)) or (not known and _are_choices(shapes)):

@@ -21,6 +21,8 @@ MARK_SCHEME = re.compile(
 )
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombre|sample")
+EXAMPLE = re.compile(r"(?i)(e\.? ?g|z\. ?b|p\. ?e[xj])\b")
+EITHER = re.compile(r" ?/ ?| (?:or|oder|ou|o) ")
 ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a question.
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
@@ -132,7 +134,7 @@ class Head:
             return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
         if MARK_SCHEME.fullmatch(next(filter(None, row))) and not self._repeats_title(i):
             return False
-        if i == header + 1 and not row[0] and not set(ANSWER).isdisjoint(row):
+        if i == header + 1 and (self._is_hint(i) or (not row[0] and set(ANSWER) & set(row))):
             return False
         if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
             wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
@@ -146,7 +148,21 @@ class Head:
             return bool(self._texts(i)) or len(self.numeric) == self.width
         if len(remarks) > _names_in(list(remarks)) or not (name := self._own_name(i)):
             return False
-        return len(remarks) == 1 or (name.istitle() and all(map(str.islower, remarks)))
+        if len(remarks) == 1 or any(map(ABSENT.fullmatch, remarks)):
+            return True
+        return name.istitle() and all(map(str.islower, remarks))
+
+    def _is_hint(self, i: int) -> bool:
+        """Whether a row of a template says what to type, as "e.g. 5" and "pass or fail" do."""
+        row, below = self.rows[i], self.below(i)
+        if any(map(EXAMPLE.match, self.among_numbers(row))):
+            return not any(EXAMPLE.match(cell) for other in below for cell in other)
+        for j in self._texts(i) if not _numbers(self.among_numbers(row)) else []:
+            known = {other[j].casefold() for other in below if j < len(other)}
+            offered = set(EITHER.split(row[j].casefold()))
+            if len(offered) > 1 and offered <= known and not any(map(EITHER.search, known)):
+                return True
+        return False
 
     def _stands_under(self, i: int, header: int) -> bool:
         """Whether a row with words for numbers, as a spoilt sample has, is data under `header`."""

@@ -29,6 +29,8 @@ BEGINNINGS = {
     rb"ORC[\0-\x08\x0a\x11]": "an ORC file" + EXPORT,
     rb"CDF[\x01\x02\x05]": "a NetCDF file" + EXPORT,
     rb"Octave-1-[LB]": "in Octave's binary format: save it again with save -v7.",
+    rb"(?s)[\x01-\x36].{54}[\x01-\x36]\0.{108}\Z": "the lock file that Excel keeps beside an open "
+    "workbook: give the one whose name does not begin with ~$.",
     rb"%PDF-\d": "a PDF document" + COPY,
     rb"\{\\rtf": "an RTF document" + COPY,
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]": "a picture" + NO_TABLE,

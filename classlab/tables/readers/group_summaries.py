@@ -1,15 +1,14 @@
 """A block of statistics for each class, such as "Mean, oak, 9", below the data."""
 
-import re
 from typing import Any
 
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.first_rows import Row
-from classlab.tables.readers.surroundings import LONGEST, STATISTIC, TOTAL, texts_of
+from classlab.tables.readers.surroundings import LONGEST, texts_of
+from classlab.tables.readers.titles import is_title
 from mlcore.arrays import Array
 
 SAMPLE = 400  # Rows of data whose words are known.
-HEADING = re.compile("(?i)summary|statistic")
 
 
 def group_summary_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
@@ -38,9 +37,3 @@ def _is_summary(block: list[Row], data: list[Row]) -> bool:
     is_category = any(map(is_word, values)) and len(set(values)) < len(values) / 2
     written = [row[found[0]] for row, found in zip(block, titles, strict=True)]
     return not is_category and len(set(written)) < len(written)
-
-
-def is_title(cell: str) -> bool:
-    """Whether it names a statistic, as "Means" and "Count of leaves" do."""
-    words = [cell, *(word.removesuffix("s") for word in cell.split())]
-    return any(p.fullmatch(word) for word in words for p in (TOTAL, STATISTIC, HEADING))

@@ -7,12 +7,11 @@ import pyarrow.compute as pc
 
 from classlab.tables.limits import MOST_CLASSES
 from classlab.tables.numerals import GAPS
-from classlab.tables.readers.group_summaries import is_title
 from classlab.tables.readers.surroundings import LONGEST
+from classlab.tables.readers.titles import LONG_TOTAL, is_title
 from classlab.tables.table import Column
 from mlcore.arrays import Array
 
-SUMMARY = r"(total|average|\bmean|summe|schnitt|moyenne|ergebnis)( \S{1,9})?\W*$"
 FEWEST = 5  # Rows of data that a summary needs.
 JUDGED = 20  # Columns of each kind that are enough to judge by.
 TITLED, BY_HAND = 4, 2000  # The columns that may hold a title, in a table of so many rows.
@@ -25,8 +24,10 @@ def summary_rows(columns: list[Column]) -> list[int]:
     """The positions of the rows that sum up other rows."""
     numbers = [column for column in columns if column.numeric and len(column.present)][:JUDGED]
     texts = [column for column in columns if not column.numeric][:JUDGED]
-    if not numbers or len(numbers[0].numbers) <= FEWEST:
+    if not numbers:
         return []
+    if len(numbers[0].numbers) <= FEWEST:
+        return _last_among_names(numbers, texts)
     ending = _at_the_end(numbers)
     late = _examples_among(ending, numbers, texts)
     found = {*_by_title(numbers, _titled(texts), _named(numbers, texts)), *ending} - late
@@ -37,7 +38,7 @@ def summary_rows(columns: list[Column]) -> list[int]:
 def _last_among_names(numbers: list[Column], texts: list[Column]) -> list[int]:
     """The last row, if it is a sum or a mean and says so where the others have their names."""
     last = len(numbers[0].numbers) - 1
-    if not texts or not re.search(SUMMARY, texts[0].cells[last].as_py(), re.IGNORECASE):
+    if last < 2 or not texts or not re.search(LONG_TOTAL, texts[0].cells[last].as_py()):
         return []
     X = np.array([column.numbers for column in numbers]).T
     fits = _is_one_of(X[last], _statistics(X[:last])[:2], X[:last], np.inf)
@@ -161,7 +162,7 @@ def _named(numbers: list[Column], texts: list[Column]) -> Array:
     """
     named, untitled = np.empty(0, int), np.ones(len(numbers[0].numbers), bool)
     for codes, values in (column.spellings for column in texts):
-        titles = np.asarray(pc.match_substring_regex(values, SUMMARY, ignore_case=True))
+        titles = np.asarray(pc.match_substring_regex(values, LONG_TOTAL))
         rows = np.flatnonzero(titles[codes] & untitled)  # A title is the first text in its row.
         untitled &= np.array([not value for value in values])[codes]
         is_few = len(rows) <= min(MOST_CLASSES, len(codes) / 8)

@@ -1,6 +1,5 @@
 """What people put around a table: totals and remarks below it, and small tables beside it."""
 
-import re
 from itertools import groupby
 from typing import Any
 
@@ -10,20 +9,9 @@ import pyarrow.compute as pc
 
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.first_rows import Row, filled
+from classlab.tables.readers.titles import CLASS_AVERAGE, STATISTIC, TOTAL
 from mlcore.arrays import Array
 
-TOTAL = re.compile(
-    r"(?i)(grand |sub)?(total[e]?|totals|totaal|sum|summe|suma|somme|gesamt|mean|average"
-    r"|mittelwert|moyenne|итого|всего|合计|合計|총계)\W*"
-)
-STATISTIC = re.compile(
-    r"(?i)(min|max|minimum|maximum|highest|lowest|median|mode|range|count|n|avg|var|variance|sd|q[13]"
-    r"|(st|std|standard)\W*(dev|deviation|error)?)\W*"
-)
-AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
-    r"(?i)((class|group|year|school|national|overall) (average|mean)"
-    r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
-)
 LONGEST = 15  # Rows of a footer.
 MOST_DIVIDERS = 200
 FEW_VALUES = 3
@@ -110,7 +98,7 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         footer = {i: last.pop(i) for i in reversed(apart)}
     names = cells[0].take(rows[:50]).to_pylist()
     if len(set(names)) == len(names) > LONGEST / 2:  # Each row has a name of its own.
-        footer |= {i: last.pop(i) for i in list(last) if AVERAGE.fullmatch(last[i][0])}
+        footer |= {i: last.pop(i) for i in list(last) if CLASS_AVERAGE.fullmatch(last[i][0])}
     for i, row in reversed(last.items()):
         words = [j for j, text in enumerate(row) if is_word(text)]
         if filled(row) == 1 and usual > 2 and not words and _is_unheard_of(row, cells, rows):
@@ -130,7 +118,7 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
         is_figure = filled(row) == 2 < usual and (misplaced or _is_unheard_of(row, cells, rows))
         is_remark = filled(row) == 1 < len(cells) or is_figure
-        is_total = TOTAL.fullmatch(title) or AVERAGE.fullmatch(title)
+        is_total = TOTAL.fullmatch(title) or CLASS_AVERAGE.fullmatch(title)
         if not (is_remark or is_total or statistic or set_apart):
             break
         footer[i] = row

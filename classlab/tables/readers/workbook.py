@@ -17,6 +17,7 @@ from classlab.tables.readers.header import HEAD, find_layout
 from classlab.tables.readers.look import PERCENT, Look, Range
 from classlab.tables.table import Table
 from classlab.tables.wording import quoted
+from mlcore.data.columns import finder
 from mlcore.io.archive import require
 from mlcore.refusal import Refusal
 
@@ -34,8 +35,8 @@ def read_workbook(
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         parts = tuple(sheet.name for sheet in sheets)
-        if part is not None and part not in parts:
-            raise Refusal(f"There is no sheet {quoted([part])}: the sheets are {quoted(parts)}.")
+        if part is not None:
+            part = _sheet_named(part, parts)
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         wanted = [part] if part else visible or parts
         looks = dict.fromkeys(parts, Look()) | looks
@@ -58,6 +59,12 @@ def read_workbook(
     if others := [name for name in parts if name != sheet.name]:
         table.notes.insert(0, f"Read the sheet {quoted([sheet.name])}, and not {quoted(others)}.")
     return table
+
+
+def _sheet_named(name: str, sheets: tuple[str, ...]) -> str:
+    if (place := finder(sheets)(name)) is None:
+        raise Refusal(f"There is no sheet {quoted([name])}: the sheets are {quoted(sheets)}.")
+    return sheets[place]
 
 
 def _is_panic(error: BaseException) -> bool:

@@ -1,0 +1,26 @@
+"""The words with which people title a row that sums up the others."""
+
+import re
+
+_SUMS = (
+    r"total[es]?|totaal|sum|summe|suma|somme|gesamt|mean|average|mittelwert|moyenne"
+    r"|итого|всего|合计|合計|총계"
+)
+TOTAL = re.compile(rf"(?i)(grand |sub)?({_SUMS})\W*")
+# With other words, as in "7A average", "Total 2024" or "Notenschnitt".
+LONG_TOTAL = rf"(?i)(\b({_SUMS})|total|average|summe|schnitt|ergebnis)( \S{{1,9}})?\W*$"
+CLASS_AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
+    r"(?i)((class|group|year|school|national|overall) (average|mean)"
+    r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
+)
+STATISTIC = re.compile(
+    r"(?i)(min|max|minimum|maximum|highest|lowest|median|mode|range|count|n|avg|var|variance|sd|q[13]"
+    r"|(st|std|standard)\W*(dev|deviation|error)?)\W*"
+)
+HEADING = re.compile("(?i)summary|statistic")
+
+
+def is_title(cell: str) -> bool:
+    """Whether it names a statistic, as "Means" and "Count of leaves" do."""
+    words = [cell, *(word.removesuffix("s") for word in cell.split())]
+    return any(p.fullmatch(word) for word in words for p in (TOTAL, STATISTIC, HEADING))
