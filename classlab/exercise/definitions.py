@@ -19,7 +19,13 @@ from classlab.exercise import finding, folders, older, sources
 from classlab.exercise.call_sites import calls_to, changed_in_place
 from classlab.exercise.imports import Importer
 from classlab.exercise.running import Crash, TooSlow
-from classlab.exercise.statements import fills_constant, is_constant, is_false, names_in_use
+from classlab.exercise.statements import (
+    does_nothing,
+    fills_constant,
+    is_constant,
+    is_false,
+    names_in_use,
+)
 from classlab.exercise.tasks import Exercise
 from classlab.exercise.work import (
     ANYTHING,
@@ -198,7 +204,8 @@ class _Loader:
         for inner in ast.walk(node):  # What it will import from their own modules is part of it.
             if isinstance(inner, ast.ImportFrom) and self.importer.own(inner.module or "", names):
                 self._define(inner, file, names)
-        if callable(earlier) and home(earlier) is names and is_stub(names.get(node.name, earlier)):
+        is_unwritten = does_nothing(node) or is_stub(names.get(node.name, print))
+        if callable(earlier) and home(earlier) is names and is_unwritten:
             names[node.name] = earlier  # A leftover cell of the starter does not undo the answer.
         elif callable(earlier):
             self.work.replaced.append((node.name, earlier))

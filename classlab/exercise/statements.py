@@ -70,6 +70,12 @@ def fills_constant(statement: ast.AST, names: Mapping[str, object]) -> bool:
     return False
 
 
+def does_nothing(function: ast.FunctionDef) -> bool:
+    """Whether its body holds no more than a docstring, `pass`, `...` or `return None`."""
+    is_text = ast.get_docstring(function) is not None
+    return {*map(ast.unparse, function.body[is_text:])} <= {"pass", "...", "return", "return None"}
+
+
 def is_false(test: ast.expr, names: Mapping[str, Any]) -> bool:
     """Whether a condition reads only their plain constants, such as DEBUG, and does not hold."""
     nodes = list(ast.walk(test))

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from math import isnan
 from os.path import commonprefix
+
+from classlab.tables.dates import as_date, read_dates
 
 # First Last_4021_assignsubmission_file_ as a folder, or with the file's name after it.
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
@@ -24,9 +25,10 @@ CANVAS = re.compile(
     r"_(\d{3,}_|(?=(text|link)\.html))(?P<file>.+)"
 )
 # 4021-998 - First Last - Oct 6, 2026 903 AM as a folder, or with the file's name after it.
+# The date and the time are written as the site's country does.
 BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>\w+ \d\d?, \d{4}) (?P<time>\d{3,4} [AP]M)"
-    r"( - (?P<file>.+))?"
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<day>(?:(?! - ).)*20\d\d(?:(?! - ).)*?),?"
+    r" (?P<hour>\d\d?)[h._]?(?P<minute>\d\d)(\s?(?P<half>[AaPp])\.? ?[Mm]\.?)?( - (?P<file>.+))?"
 )
 # Google Classroom joins the student's name and the file's with this, in either order.
 DASH = " - "
@@ -41,6 +43,9 @@ VERSION = re.compile(r"Vers\w+ (\d{1,3})")
 # The end of ex3-1.py and ex3 (1).py. Canvas may put a UUID there in place of the number.
 COPY_MARK = r"-\w{8}(?:-\w{4}){3}-\w{12}|(?:-| ?\()(\d{1,2})\)?"
 COPY = re.compile(rf"(?:{COPY_MARK})(?=\.\w+$|$)")
+COPY_OF = re.compile(
+    r"(Copy of|Kopie v[ao]n|C[oó]pia d[ei]|Copie de) "
+)  # As Google Drive names it.
 SECTION = re.compile(
     r"\d\d? ?[a-z]\d?|(section|period|class|set|klasse)\b.{1,5}|late", re.IGNORECASE
 )
@@ -61,16 +66,25 @@ class Label:
 
 def labelled(names: Collection[str]) -> dict[str, Label]:
     """The labels of those names that carry a platform's id for the student."""
-    labels = _canvas(names) | _blackboard(names)
+    labels = _canvas(names) | _blackboard(names) | _brightspace(names)
     for found in filter(None, map(MOODLE.fullmatch, names)):
         labels[found[0]] = Label(found["name"], found["id"], found["file"])
-    for found in filter(None, map(BRIGHTSPACE.fullmatch, names)):
-        with suppress(ValueError):
-            when = datetime.strptime(f"{found['day']} {found['time']:0>7}", "%b %d, %Y %I%M %p")
-            labels[found[0]] = Label(
-                found["name"], found["id"], found["file"] or "", str(when)[:16]
-            )
     return labels
+
+
+def _brightspace(names: Collection[str]) -> dict[str, Label]:
+    """Attempts whose dates cannot be read count as one, since nothing shows which is the last."""
+    matches = list(filter(None, map(BRIGHTSPACE.fullmatch, names)))
+    times = [
+        f"{m['day']} {m['hour']}:{m['minute']}{m['half'] + 'm' if m['half'] else ''}"
+        for m in matches
+    ]
+    return {
+        found[0]: Label(
+            found["name"], found["id"], found["file"] or "", "" if isnan(day) else as_date(day)[:16]
+        )
+        for found, day in zip(matches, read_dates(times)[0], strict=True)
+    }
 
 
 def _blackboard(names: Collection[str]) -> dict[str, Label]:
@@ -104,7 +118,7 @@ def _canvas(names: Collection[str]) -> dict[str, Label]:
 
 def dashed(tasks: Mapping[str, set[str]]) -> dict[str, tuple[str, str]]:
     """The student and the title in each of Google Classroom's names, given the tasks in each."""
-    plain = {stem: COPY.sub("", stem) for stem in tasks if DASH in stem.strip()}
+    plain = {stem: COPY_OF.sub("", COPY.sub("", stem)) for stem in tasks if DASH in stem.strip()}
     readings = {
         stem: (t.partition(DASH)[::2], t.rpartition(DASH)[::-2]) for stem, t in plain.items()
     }
@@ -118,7 +132,7 @@ def dashed(tasks: Mapping[str, set[str]]) -> dict[str, tuple[str, str]]:
         answers = Counter(task for theirs in beside[half].values() for task in theirs)
         rivals = max(answers.values(), default=1) - 1
         is_name = (" " in half and half[0].isupper()) or half.lower() == half.upper()
-        return is_name - 2 * bool(TITLE.search(half)) - 2 * rivals, -len(beside[half])
+        return is_name - 5 * bool(TITLE.search(half)) - 2 * rivals, -len(beside[half])
 
     return {
         stem: max(both, key=lambda reading: likeness(reading[0]))

@@ -141,7 +141,10 @@ def _by_name(unlabelled: Iterable[Entry]) -> Iterator[Submission]:
             named[dashed[entry.stem][0], entry.section].append(entry)
         else:
             yield Submission(entry.stem, entry.section, entry.under(entry.name), [entry.name])
-    for (student, section), theirs in named.items():
+    for (student, section), all_theirs in named.items():
+        blanks = _blank_starters(all_theirs)
+        notes = [f"{entry.name} is a blank starter, and was passed over." for entry in blanks]
+        theirs = [entry for entry in all_theirs if entry not in blanks]
         rivals = [
             e for e in theirs if any(overlap([e.files, o.files]) for o in theirs if o is not e)
         ]
@@ -151,7 +154,13 @@ def _by_name(unlabelled: Iterable[Entry]) -> Iterator[Submission]:
             files = [
                 file for e, title in zip(group, titles, strict=True) for file in e.under(title)
             ]
-            yield Submission(student, section, files, [entry.name for entry in group])
+            yield Submission(student, section, files, [e.name for e in group + blanks], list(notes))
+
+
+def _blank_starters(entries: list[Entry]) -> list[Entry]:
+    """Those in which nothing is written, if another has answers to the same tasks."""
+    begun = tasks_of(file for entry in entries if answers_in(entry.files) for file in entry.files)
+    return [e for e in entries if tasks_of(e.files) & begun and not answers_in(e.files)]
 
 
 def _tell_apart(submissions: list[Submission]) -> None:

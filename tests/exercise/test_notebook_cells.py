@@ -30,6 +30,7 @@ def notebook(tmp_path):
         (SIGMOID, f"%%writefile first_try.txt\n{OLD}"),
         (SIGMOID, f"%%writefile first_try.py\n{OLD}"),
         (OLD, f"%%writefile mine.py\n{SIGMOID}", "from mine import *"),
+        (SIGMOID, 'def sigmoid(z):\n    """The logistic function."""\n    pass\n'),
         (OLD, f"%%time\n{SIGMOID}"),
         (SIGMOID.replace("    return", "    display(z)\n    return"),),
         (indent(SIGMOID, "  "),),

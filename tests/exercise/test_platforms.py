@@ -130,6 +130,22 @@ EXPORTS = {
         {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": OLD, f"41-9 - {ONE} - Oct 6, 2026 110 PM/ex3.py": NEW, f"42-9 - {TWO} - Oct 5, 2026 1159 PM - ex3.py": NEW},
         [(ONE, ["new"]), (TWO, ["new"])],
     ),
+    **{
+        f"Brightspace, with dates such as {late}": (
+            {f"41-9 - {ONE} - {early}/ex3.py": OLD, f"41-9 - {ONE} - {late}/ex3.py": NEW, f"42-9 - {TWO} - {late} - ex3.py": NEW},
+            [(ONE, ["new"]), (TWO, ["new"])],
+        )
+        for early, late in [
+            ("30 September 2026 903 PM", "1 October 2026 1015 AM"),
+            ("October 6, 2026 903 a.m.", "October 6, 2026 110 p.m."),
+            ("9 oct. 2026 9h03", "10 oct. 2026 1310"),
+            ("2026-10-06 0903", "2026-10-06 1310"),
+        ]
+    },
+    "Google Classroom, with a copy beside the blank starter": (
+        {f"{ONE} - ex3.py": NEW, f"{TWO} - ex3.py": BLANK, f"{TWO} - Copy of ex3.py": NEW, "Di Ek - ex3.py": BLANK, "Copy of Di Ek - ex3.py": NEW},
+        [("Di Ek", ["new"]), (ONE, ["new"]), (TWO, ["new"])],
+    ),
     "Brightspace, with a helper handed in afterwards": (
         {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": NEW, f"41-9 - {ONE} - Oct 6, 2026 904 AM/plots.py": "# plots"},
         [(ONE, ["new", "plots"])],
