@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.clock import STOPWATCH, read_times
+from classlab.tables.clock import is_by_stopwatch, read_times
 from classlab.tables.dates import read_dates
 from classlab.tables.labels import is_named_as_amount
 from classlab.tables.numerals import GAPS, SCHOOL_CLASS, own_mark
@@ -29,7 +29,7 @@ def read_column(name: str, cells: Any, mark: str = ".") -> Column:
     )
     column = tidy or read_untidy(column, mark, split_name(name)[1])
     words = column.words[:FEW_TIMES].to_pylist() if len(column.words) and not tidy else []
-    if len(column.present) and any(STOPWATCH.fullmatch(word.strip()) for word in words):
+    if words and len(column.present) and is_by_stopwatch(words + column.texts(FEW_TIMES)):
         column = as_times(column, known=True) or column  # The first are all under a minute.
     if len(column.present) and column.whole:  # If any code starts with a zero, the lowest does.
         lowest = column.cells[int(np.nanargmin(column.numbers))].as_py()

@@ -10,6 +10,7 @@ TIME = re.compile(
     r"(\d{1,3})[:h]([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE
 )
 STOPWATCH = re.compile(r"\d{1,3}:[0-5]\d[.,]\d+")  # The decimals show that it ends in seconds.
+TENTHS = re.compile(r"[0-5]?\d[.,]\d\d?")
 SECONDS = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,3}(?:[.,]\d+)?)")
 SPOKEN = re.compile(  # 3 mins 6 secs, or 5h 26m
     r"(?=\d)(?:(\d{1,3}) ?h(?:ou)?r?s? ?)?(?:(\d{1,3}) ?m(?:in|inute)?s?(?<!ms) ?)?"
@@ -34,10 +35,12 @@ def read_times(texts: list[str], known: bool = False) -> Array:
 
 
 def is_by_stopwatch(texts: list[str]) -> bool:
-    """Whether all end in seconds, as 1:05 does beside 1:03.18, and 59:30 beside 1:02:10."""
+    """Whether all end in seconds, as 1:05 does beside 1:03.18 or 55.2, and 59:30 beside 1:02:10."""
     times = list(filter(None, map(TIME.fullmatch, map(str.strip, texts))))
     past_hour = any(t[3] for t in times) and any(int(t[1]) > 24 and not t[3] for t in times)
-    return past_hour or any(map(STOPWATCH.fullmatch, map(str.strip, texts)))
+    plain = [float(text.replace(",", ".")) for text in texts if TENTHS.fullmatch(text.strip())]
+    under_a_minute = bool(times and plain) and min(plain) > 24
+    return past_hour or under_a_minute or any(map(STOPWATCH.fullmatch, map(str.strip, texts)))
 
 
 def has_seconds(hours: Array) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from classlab.tables.free_text import has_phrases, is_free_text
-from classlab.tables.labels import OWN_TEXT, find_label, why_identifier
+from classlab.tables.labels import OWN_TEXT, UNREAD, find_label, why_identifier
 from classlab.tables.leaks import copies_of, giveaways
 from classlab.tables.one_hot import joined, one_hot_groups
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
@@ -90,7 +90,8 @@ def propose(table: Table, label: str | None = None) -> Decisions:
         if column.name not in own
     }
     if set(uses.values()) == {LEAVE_OUT}:  # Short messages look like names, until they are all.
-        for name in [n for n, why in reasons.items() if why == OWN_TEXT and has_phrases(table[n])]:
+        texts = [n for n, why in reasons.items() if why == OWN_TEXT and has_phrases(table[n])]
+        for name in texts if not any(why.startswith(UNREAD) for why in reasons.values()) else []:
             uses[name] = WORDS
             del reasons[name]
     decisions = Decisions(label, uses, candidates, reasons, one_hot=groups.get(label or "", []))

@@ -13,6 +13,7 @@ from mlcore.arrays import Array
 
 MOST_GRADES = 10  # With more, `is_measurement` would refuse the label.
 OWN_TEXT = "too many different values to learn from"
+UNREAD = ("its numbers mix", "the likes of")  # How the reasons begin for numbers that are not read.
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
     r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"

@@ -31,6 +31,8 @@ MEASURE = r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà
 SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
 HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
+ZEROS = "\u0660\u06f0\u0966\u09e6\u0e50"  # Arabic, Persian, Devanagari, Bengali and Thai.
+OTHER_DIGITS = {ord(zero) + n: str(n) for zero in ZEROS for n in range(10)} | {0x66B: "."}
 OTHER = {".": ",", ",": "."}
 
 
@@ -52,7 +54,9 @@ def marks(cell: str) -> list[str]:
 
 def _bare(cell: str) -> str:
     """A cell without its currency, its unit and the spaces between its thousands."""
-    text = normalize("NFKC", re.sub(HALF, r"\1", re.sub(RAISED, r"\1^", cell)))
+    text = normalize("NFKC", re.sub(HALF, r"\1", re.sub(RAISED, r"\1^", cell))).translate(
+        OTHER_DIGITS
+    )
     text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", text)
     text = re.sub(MINUS, r"-\1", text.strip().replace("−", "-"))
     text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text))

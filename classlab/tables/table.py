@@ -20,7 +20,10 @@ from mlcore.data.wild_cells import CODES, tame_range
 FAILED_FORMULAS = ("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 UNKNOWNS = ("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
 BLANKS = UNKNOWNS + FAILED_FORMULAS
-ABSENT = re.compile(r"(?i) *(abs|absente?|ausente|ill|sick|exempt|excused|krank|fehlt)\.? *")
+# Canvas writes EX for excused, and other gradebooks M for missing work.
+ABSENT = re.compile(
+    r"(?i) *(abs|absente?|ausente|ill|sick|exempt|excused|krank|fehlt|(?-i:EX|M))\.? *"
+)
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 

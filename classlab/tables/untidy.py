@@ -26,6 +26,7 @@ from classlab.tables.numerals import (
     NO_CENTS,
     NOTHING,
     OTHER,
+    OTHER_DIGITS,
     OWED,
     RAISED,
     STYLES,
@@ -65,6 +66,7 @@ def read_untidy(column: Column, mark: str, unit: str, known: bool = False) -> Co
     if not pc.all(pc.string_is_ascii(typed)).as_py():
         typed = pc.replace_substring_regex(typed, HALF, rf"\1{mark}5")
         typed = pc.utf8_normalize(pc.replace_substring_regex(typed, RAISED, r"\1^"), "NFKC")
+        typed = pa.array([text.translate(OTHER_DIGITS) for text in typed.to_pylist()], typed.type)
     shapes = dict.fromkeys("\n".join(typed.to_pylist()).translate(SHAPE).split("\n"))
     if not any(map(NUMBER_FIRST.match, shapes)) or (not known and _are_choices(shapes)):
         return spread(column, encoded, np.full(len(typed), np.nan))

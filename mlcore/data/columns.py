@@ -11,6 +11,8 @@ from mlcore.refusal import Refusal
 
 # Pasted text brings invisible signs along, and a word processor changes dashes and apostrophes.
 AS_TYPED = str.maketrans("\u2010\u2013\u2212\u2019", "---'", "\u200b\ufeff\ufe0f")
+# Greek capitals drop their accents, and Turkish has an i with no dot and a capital I with one.
+AS_IN_CAPITALS = str.maketrans("άέήίόύώ\u0131", "αεηιουωi")
 
 
 def as_text(value: Any) -> str:
@@ -22,9 +24,13 @@ def as_text(value: Any) -> str:
     return str(value).removesuffix(".0")
 
 
+def caseless(text: str) -> str:
+    return text.replace("İ", "I").casefold().translate(AS_IN_CAPITALS)
+
+
 def loosely(text: str) -> str:
     """What is left of a text without its letter case, the width of its letters or a full stop."""
-    return normalize("NFKC", text).translate(AS_TYPED).casefold().removesuffix(".") or text
+    return caseless(normalize("NFKC", text).translate(AS_TYPED)).removesuffix(".") or text
 
 
 def _bare(name: str) -> str:
@@ -50,7 +56,7 @@ def finder(known: Iterable[Any]) -> Callable[[Any], int | None]:
 def value_finder(known: Sequence[Any]) -> Callable[[Any], int | None]:
     """As `finder`, for classes or categories. If case tells any two apart, it counts in all."""
     exact = {as_text(name): position for position, name in enumerate(known)}
-    if len({name.casefold() for name in exact}) == len(exact):
+    if len({*map(caseless, exact)}) == len(exact):
         return finder(known)
     return lambda value: exact.get(as_text(value))
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from mlcore.data.columns import loosely
+from mlcore.data.columns import caseless, loosely
 
 SHORT_WORDS = {"no", "ok", "ja", "si", "sí", "ne", "да", "on", "up"}
 # The initials of yes and no, true and false, or the sexes, in several languages.
@@ -23,7 +23,7 @@ def variants(counts: Mapping[str, int]) -> list[list[str]]:
     return [
         texts
         for texts in groups.values()
-        if len(texts) > 1 and len({text.casefold() for text in texts}) < len(texts)
+        if len(texts) > 1 and len({*map(caseless, texts)}) < len(texts)
     ]
 
 

@@ -74,3 +74,63 @@ def test_the_lock_file_of_an_open_workbook():
     lock = (b"\x09" + owner.encode()).ljust(55) + b"\x09\0" + owner.ljust(54).encode("utf-16-le")
     with pytest.raises(mlcore.Refusal, match="lock file"):
         tables.read(lock)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "Notenspiegel,1,2,3\nAnzahl,2,1,3",
+        "Grade,A,B,C\nCount,5,10,15",
+        "Grade boundaries,,,\nTop,20,20,pass\nLow,0,0,fail",
+        "Pass mark,13,13,pass",
+    ],
+)
+@pytest.mark.parametrize("results", [RESULTS, [int(mark > 12) for mark in MARKS]])
+def test_a_tally_or_a_key_below_the_list_is_no_pupil(block, results):
+    text = listed(Oral=MARKS, Essay=MARKS[::-1], Result=results) + f"\n,,,\n{block}".encode()
+    assert tables.read(text)["Name"].texts() == NAMES
+
+
+def test_pupils_below_an_empty_row_are_kept_and_named():
+    table = tables.read(listed() + b"\n,,\nEve,absent,fail\nMax,20,pass\n")
+    assert table["Name"].texts() == [*NAMES, "Eve", "Max"] and "“Max 20 pass”" in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "capitals"),
+    [("Kald\u0131", "Geçti", ["KALDI", "GEÇTİ"]), ("Όχι", "Ναι", ["οχι".upper(), "ναι".upper()])],
+)
+def test_capitals_of_other_alphabets(dataset, low, high, capitals):
+    data = dataset(listed(Mark=MARKS, Result=[*[low, high] * 11, *capitals]))[0]
+    assert [data.class_names[k] for k in data.y] == [low, high] * 12
+
+
+def test_a_new_list_with_other_possible_points_is_refused(dataset):
+    data = dataset(listed("Points Possible,25.00,"))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert not tables.predict(model, listed("Points Possible,25", Mark=MARKS)).warnings
+    with pytest.raises(mlcore.Refusal, match=r"“/50”.*“/25”"):
+        tables.predict(model, listed("Points Possible,50", Mark=MARKS))
+
+
+@pytest.mark.parametrize("code", ["M", "EX"])
+def test_a_gradebooks_codes_are_missing_marks(code):
+    few = [mark % 5 for mark in MARKS]
+    table = tables.read(listed(f"Eve,{code},{code}", Oral=few, Essay=few))
+    assert table.rows == len(NAMES) + 1 and table["Oral"].numeric
+
+
+def test_digits_of_other_scripts():
+    arabic = [str(mark).translate({48 + n: 0x660 + n for n in range(10)}) for mark in MARKS]
+    assert tables.read(listed(Mark=arabic, Result=RESULTS))["Mark"].numbers.tolist() == MARKS
+
+
+def test_seconds_beside_minutes():
+    times = [f"5{m % 10}.5" if m % 2 else f"1:{m:02}" for m in MARKS]
+    seconds = [50.5 + m % 10 if m % 2 else 60 + m for m in MARKS]
+    assert tables.read(listed(Run=times))["Run"].numbers * 3600 == pytest.approx(seconds)
+
+
+def test_names_are_not_learned_for_want_of_numbers(dataset):
+    with pytest.raises(mlcore.Refusal, match="not read as numbers"):
+        dataset(listed(Height=[f"{m} ± 1" for m in range(24)], Result=RESULTS))

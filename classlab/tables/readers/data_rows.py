@@ -19,12 +19,12 @@ from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import (
     divider_rows,
     footer_rows,
+    rows_apart,
     rows_like,
     side_columns,
     unused_rows,
 )
 from classlab.tables.table import ABSENT, Column, Table, unique_names
-from classlab.tables.units import is_unit
 from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
 from mlcore.data.columns import loosely
@@ -97,9 +97,11 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
         drop[summaries] = True
         columns = _read(cells, drop, typed, layout.mark)
     _check_one_table(columns, np.flatnonzero(~drop), layout.start)
+    if apart := rows_apart(cells, np.flatnonzero(~drop), empty):
+        notes.append(f"What stands below the empty row counts as data too: {quoted(apart, 3)}.")
     for column, j in zip(columns, used, strict=True):
-        if j < len(layout.units) and is_unit(unit := layout.units[j].strip("()[] -")):
-            column.units = column.units or (unit,)
+        if j < len(layout.units) and layout.units[j]:
+            column.units = column.units or (layout.units[j],)
     return Table(
         columns,
         notes,

@@ -146,11 +146,12 @@ class Head:
         remarks = set(filter(is_word, self.among_numbers(self.rows[i])))
         if not remarks:
             return bool(self._texts(i)) or len(self.numeric) == self.width
-        if len(remarks) > _names_in(list(remarks)) or not (name := self._own_name(i)):
+        if not (name := self._own_name(i)):
             return False
-        if len(remarks) == 1 or any(map(ABSENT.fullmatch, remarks)):
+        if any(map(ABSENT.fullmatch, remarks)):
             return True
-        return name.istitle() and all(map(str.islower, remarks))
+        is_said_of_one = len(remarks) == 1 or (name.istitle() and all(map(str.islower, remarks)))
+        return is_said_of_one and len(remarks) == _names_in(list(remarks))
 
     def _is_hint(self, i: int) -> bool:
         """Whether a row of a template says what to type, as "e.g. 5" and "pass or fail" do."""

@@ -1,5 +1,6 @@
 """What people put around a table: totals and remarks below it, and small tables beside it."""
 
+import re
 from itertools import groupby
 from typing import Any
 
@@ -9,7 +10,8 @@ import pyarrow.compute as pc
 
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.first_rows import Row, filled
-from classlab.tables.readers.titles import CLASS_AVERAGE, STATISTIC, TOTAL
+from classlab.tables.readers.titles import CLASS_AVERAGE, KEY, STATISTIC, TOTAL
+from classlab.tables.table import ABSENT
 from mlcore.arrays import Array
 
 LONGEST = 15  # Rows of a footer.
@@ -94,7 +96,9 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
     )
     usual = max(map(filled, taken[: len(rows[:5])]))
     footer: dict[int, Row] = {}
-    if all(filled(last[i]) <= usual / 2 for i in apart):
+    block, data = [last[i] for i in apart], texts_of(cells, rows[rows < gap][:50]) if apart else []
+    is_key = block and KEY.fullmatch(next(filter(None, block[0])))
+    if is_key or all(filled(row) <= usual / 2 or _is_of_a_tally(row, block, data) for row in block):
         footer = {i: last.pop(i) for i in reversed(apart)}
     names = cells[0].take(rows[:50]).to_pylist()
     if len(set(names)) == len(names) > LONGEST / 2:  # Each row has a name of its own.
@@ -123,6 +127,38 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
             break
         footer[i] = row
     return dict(sorted(footer.items()))
+
+
+def rows_apart(cells: list[Any], rows: Array, empty: Array) -> list[str]:
+    """The last few of `rows`, if the only gap among them sets these apart from the rest."""
+    gaps = np.unique(np.searchsorted(rows, empty[(empty > rows[0]) & (empty < rows[-1])]))
+    if len(gaps) != 1 or len(rows) - gaps[0] >= min(LONGEST, len(rows) / 3):
+        return []
+    return [" ".join(row) for row in texts_of(cells, rows[gaps[0] :])]
+
+
+def _is_of_a_tally(row: Row, block: list[Row], data: list[Row]) -> bool:
+    """Whether a row of a last block has other things than the data has, as "Grade, A, B" does."""
+    misplaced, has_category = [], False
+    for cell, column in zip(row, zip(*data, strict=True), strict=True):
+        values = list(filter(None, column))
+        if values and all(map(is_word, values)):
+            has_category |= values.count(cell) > 1
+            if marks(cell) and len(set(values)) <= len(values) / 2:
+                return True
+        elif any(map(marks, values)) and cell:
+            misplaced.append(cell if is_word(cell) and not ABSENT.fullmatch(cell) else "")
+    is_heading = all(misplaced) and len(set(misplaced)) == len(misplaced) > 0
+    counts = [bool(STATISTIC.fullmatch(next(filter(None, other)))) for other in block]
+    place = block.index(row)
+    is_count = counts[place] and len(block) > 1
+    is_above_count = any(counts[place + 1 :])
+    return (is_count and not has_category) or (is_above_count and (is_heading or _is_series(row)))
+
+
+def _is_series(row: Row) -> bool:
+    steps = np.diff([int(cell) for cell in row if re.fullmatch(r"[0-9]{1,2}", cell)])
+    return len(steps) > 1 and {*steps} in ({1}, {-1})
 
 
 def _is_unheard_of(row: Row, cells: list[Any], rows: Array) -> bool:

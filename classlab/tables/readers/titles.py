@@ -10,12 +10,15 @@ TOTAL = re.compile(rf"(?i)(grand |sub)?({_SUMS})\W*")
 # With other words, as in "7A average", "Total 2024" or "Notenschnitt".
 LONG_TOTAL = rf"(?i)(\b({_SUMS})|total|average|summe|schnitt|ergebnis)( \S{{1,9}})?\W*$"
 CLASS_AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
-    r"(?i)((class|group|year|school|national|overall) (average|mean)"
+    r"(?i)((class|group|year|school|national|overall) (average|mean)|pass(ing)? (mark|score)"
     r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
 )
 STATISTIC = re.compile(
     r"(?i)(min|max|minimum|maximum|highest|lowest|median|mode|range|count|n|avg|var|variance|sd|q[13]"
-    r"|(st|std|standard)\W*(dev|deviation|error)?)\W*"
+    r"|tally|frequency|anzahl|häufigkeit|effectif|(st|std|standard)\W*(dev|deviation|error)?)\W*"
+)
+KEY = re.compile(  # Above a small table that explains the marks.
+    r"(?i)((grade|grading|mark) )?(boundaries|thresholds|key|legend|scale)\W*|notenschlüssel|barème"
 )
 HEADING = re.compile("(?i)summary|statistic")
 
