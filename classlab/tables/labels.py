@@ -177,7 +177,12 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
     else:
         guess = _by_place(possible, first, last, columns)
     sparse = any(column.name == guess and _is_mostly_empty(column) for column in possible)
-    return (None if sparse else guess), names
+    verdicts = [column.name for column in possible if _holds_verdicts(column)]
+    return (None if sparse or (verdicts and guess not in verdicts) else guess), names
+
+
+def _holds_verdicts(column: Column) -> bool:
+    return not column.numeric and {"pass", "fail"} <= {text.casefold() for text in column.counts}
 
 
 def _holds_grades(column: Column) -> bool:

@@ -134,3 +134,8 @@ def test_seconds_beside_minutes():
 def test_names_are_not_learned_for_want_of_numbers(dataset):
     with pytest.raises(mlcore.Refusal, match="not read as numbers"):
         dataset(listed(Height=[f"{m} ± 1" for m in range(24)], Result=RESULTS))
+
+
+def test_a_column_of_pass_and_fail_rivals_the_last():
+    table = tables.read(listed(Mark=MARKS, Exam=RESULTS, Bus=["yes", "no"] * 12))
+    assert tables.propose(table).label is None

@@ -8,7 +8,9 @@ _SUMS = (
 )
 TOTAL = re.compile(rf"(?i)(grand |sub)?({_SUMS})\W*")
 # With other words, as in "7A average", "Total 2024" or "Notenschnitt".
-LONG_TOTAL = rf"(?i)(\b({_SUMS})|total|average|summe|schnitt|ergebnis)( \S{{1,9}})?\W*$"
+LONG_TOTAL = (
+    rf"(?i)((^|[^,] )({_SUMS})|\bmean|total|average|summe|schnitt|ergebnis)( \S{{1,9}})?\W*$"
+)
 CLASS_AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
     r"(?i)((class|group|year|school|national|overall) (average|mean)|pass(ing)? (mark|score)"
     r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
