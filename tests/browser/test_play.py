@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.play import press, settle, spot
@@ -33,6 +36,15 @@ def test_painted_points_survive_a_reload_and_become_a_data_set(visit):
     page.wait_for_url("**/train?*model=svm*")
     expect(page.get_by_role("button", name="Train", exact=True)).to_be_visible()
     assert "data=data" in page.url
+
+
+@pytest.mark.parametrize("link", ["start=circles&show=knn", "data=iris&show=knn"])
+def test_the_points_of_a_short_link_become_a_data_set(visit, link):
+    page = visit(f"play?{link}")
+    settle(page)
+    page.get_by_text("Use as a data set").click()
+    page.wait_for_url("**/train?data=data*model=knn*")
+    expect(page.get_by_role("combobox", name="Data", exact=True)).to_have_value(re.compile("Play"))
 
 
 def test_a_painting_survives_a_reload_on_another_page(visit):
