@@ -41,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(args.run(args))
     except KeyboardInterrupt:
+        say("Stopped.", aside=True)
         return INTERRUPTED_STATUS
     except BrokenPipeError:  # Whatever read the output, such as `head`, has seen enough.
         return 1

@@ -1,7 +1,7 @@
 """Call a student's function under one convention: what its parameters mean, and its habits."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -15,11 +15,20 @@ from classlab.exercise import accuracies, answers
 from classlab.exercise.parameters import Binding, parameters, role_of
 from classlab.exercise.running import Crash
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
-from classlab.exercise.work import LEFT_OUT, LOADED, Function, Reach, assigned, unread_parameters
+from classlab.exercise.work import (
+    LEFT_OUT,
+    LOADED,
+    Function,
+    Reach,
+    assigned,
+    plain,
+    unread_parameters,
+)
 from mlcore.arrays import Array
 
 SECONDS = 15  # Of processor time, for a call that trains. Pure Python loops need a few.
 BRIEF = 1 / 3  # The share of that for any other call on small inputs.
+HOLDERS = {"mat": ("Theta1", "Theta2", "X"), "Thetas": ("Theta1", "Theta2")}  # And what they hold.
 
 
 @dataclass(eq=False)
@@ -59,6 +68,12 @@ class Candidate:
         return unread_parameters(self.function)
 
     @cached_property
+    def names_beside_parameters(self) -> tuple[str, ...]:
+        """The names in its own body, if it has the starter's parameters, which are enough."""
+        code = getattr(plain(self.function), "__code__", None)
+        return code.co_names if code and self.as_in_starter else ()
+
+    @cached_property
     def roles(self) -> dict[str, str | None]:
         """What the name of each parameter means, if anything."""
         return {n: role_of(n, self.exercise.vocabulary) for n in self.parameters}
@@ -78,6 +93,13 @@ class Candidate:
         bound = any(role in binding.values() for binding in self.bindings[:1])
         named = role in self.roles.values()
         return bound or named or any(role == found for _, _, found in self.globals)
+
+
+def _is_among(role: str, roles: Collection[str | None], values: Values) -> bool:
+    """Whether it is one of these roles, another name for one, or holds one."""
+    arrays = (values[r] for r in roles if r and isinstance(values.get(r), np.ndarray))
+    is_holder = any(held in roles for held in HOLDERS.get(role, ()))
+    return role in roles or is_holder or any(values[role] is array for array in arrays)
 
 
 @dataclass
@@ -176,11 +198,15 @@ class Attempt:
         """Their own settings stay, and so does a global that is used in place of a parameter."""
         kept = {"rate", "steps", "classes"} | ({"lam"} & set(self.binding.values()))
         ignored = {self.binding.get(name) for name in self.candidate.unread} - {"lam"}
-        ignored |= {"mat"} if ignored & {"Theta1", "Theta2", "X"} else set()  # It holds those too.
+        arrays = {r for r in self.binding.values() if isinstance(values.get(r), np.ndarray)}
         return [
             (names, name, values[role])
             for names, name, role in self.candidate.globals
-            if role in values and role not in ignored and not (role in kept and name in names)
+            if role in values and not (role in kept and name in names)
+            if not _is_among(role, ignored, values)
+            if not (
+                name in self.candidate.names_beside_parameters and _is_among(role, arrays, values)
+            )
             if not (role == "y" and self._lists_the_classes(names, name))
         ]
 

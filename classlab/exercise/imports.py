@@ -34,6 +34,7 @@ class Importer:
     def __call__(
         self, name: str, names: Any = None, _: Any = None, wanted: Any = (), level: int = 0
     ) -> Any:
+        name = "tqdm" if wanted and name == "tqdm.notebook" else name  # That one needs Jupyter.
         if (found := self.own(name, names or {}, wanted or (), level)) is None:
             try:
                 return builtins.__import__(name, None, None, wanted, level)

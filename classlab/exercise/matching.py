@@ -1,7 +1,7 @@
 """Name a mistake by finding the wrong version that gives the same answers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from itertools import combinations
 from typing import Any
 
@@ -47,7 +47,17 @@ def judge(attempt: Attempt, most: int) -> Verdict:
             f"It changes the {changed[0]} that it is given, which can spoil what the script does "
             "with it next. Work on a copy."
         )
+    if verdict.status == Status.RIGHT and attempt.candidate.as_in_starter:
+        verdict.details += _other_count(task, first.result)
     return verdict
+
+
+def _other_count(task: Task, result: Any) -> list[str]:
+    """A remark, if the starter's script could not unpack the result."""
+    is_unpacked = isinstance(result, Sized if task.results > 1 else tuple)
+    if not is_unpacked or len(result) == task.results:
+        return []
+    return [f"It returns {len(result)} values, where the starter's script expects {task.results}."]
 
 
 def _without_answer(task: Task, case: Values, outcome: Outcome) -> Verdict:
@@ -79,6 +89,7 @@ def _compare(attempt: Attempt, most: int) -> Verdict:
     details = [] if (answer := theirs[i]) is None else [contrast(task, cases[i], answer)]
     right = [case for ok, case in zip(agree, cases, strict=True) if ok]
     details += filter(None, [task.hint(right)] if made is None else [])
+    details += [f"It never uses {name}." for name in attempt.binding if name in candidate.unread]
     return Verdict(Status.WRONG, made or (), details)
 
 

@@ -52,6 +52,7 @@ class Task:
     variations: Sequence[Any] = ()  # Each a Variation, to try once it seems right.
     hint: Callable[[Sequence[Values]], str] = lambda right: ""  # From the cases that it gets right.
     read: Callable[[Any, Values], Any] | None = None  # The answer in a result, given the arguments.
+    results: int = 1  # How many values the starter asks it to return.
     leeway: float = 1e-5  # An answer may be out by this much, and by 0.1%.
     # The task as a Candidate chooses to do it, where the starter leaves a choice.
     as_stated: Callable[[Any], "Task | None"] = lambda candidate: None

@@ -453,3 +453,26 @@ def test_a_script_under_a_notebooks_name_is_read_and_a_missing_file_is_named(han
 def test_a_star_import_brings_its_names_and_no_answers(hand_in, library, exp):
     report = hand_in(source=f"from {library} import *\ndef sigmoid(z): return 1 / (1 + {exp}(-z))")
     assert report.passed and report.written == 1
+
+
+@pytest.mark.parametrize(
+    ("slip", "script"),
+    [
+        ("@ theta.T", "theta = np.load('trained.npy')"),
+        ("@ W.T", "W = np.zeros(401)"),
+        ("@ theta[: len(all_theta)].T", "theta = np.load('trained.npy')"),
+    ],
+)
+def test_a_global_in_place_of_the_weights_earns_no_mark(hand_in, slip, script):
+    report = hand_in(("@ all_theta.T", slip), more=script)
+    assert [name for name, v in report.verdicts.items() if not v.works] == ["predict_one_vs_all"]
+
+
+def test_a_parameter_that_is_never_used_is_named(hand_in):
+    report = hand_in(("J + lam /", "J + LAM /"), more="LAM = 1")
+    assert "It never uses lam." in report.verdicts["cost"].details
+
+
+def test_a_result_that_the_script_cannot_unpack_gets_a_remark(hand_in):
+    verdict = hand_in((PICK, f"{PICK}, X")).verdicts["predict_one_vs_all"]
+    assert verdict.works and "It returns 2 values" in verdict.details[0]

@@ -208,5 +208,6 @@ GRADIENT = _network_task(
     paired_with="nn_cost",
     variations=_variations(0),
     read=_slopes_in,
+    results=2,
     review=_review_slopes,
 )

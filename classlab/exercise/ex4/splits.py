@@ -286,6 +286,7 @@ SPLIT = Task(
     ],
     misfit=lambda message: None,
     read=_split_in,
+    results=2,
     review=_review,
     leeway=STEP / 2,
     variations=[more_rows("X", "y"), Variation(M.COLUMNS_LEFT_OUT, _widened)],
