@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from classlab.exercise import accuracies, answers
+from classlab.exercise.materials import starter
 from classlab.exercise.parameters import Binding, parameters, role_of
 from classlab.exercise.running import Crash
 from classlab.exercise.tasks import Exercise, Habit, Task, Values
@@ -78,10 +79,19 @@ class Candidate:
         """What the name of each parameter means, if anything."""
         return {n: role_of(n, self.exercise.vocabulary) for n in self.parameters}
 
-    @property
+    @cached_property
     def as_in_starter(self) -> bool:
         """Whether it has the starter's name and parameters, and so was told the starter's rules."""
-        return (self.name, tuple(self.roles)) == (self.task.name, self.task.parameters)
+        if self.name != self.task.name:
+            return False
+        asked = [role_of(name, self.exercise.vocabulary) for name in self.task.parameters]
+        is_renamed = [*self.roles.values()] == asked and self._keeps_the_docstring
+        return tuple(self.roles) == self.task.parameters or is_renamed
+
+    @cached_property
+    def _keeps_the_docstring(self) -> bool:
+        first_line = (self.function.__doc__ or "").partition("\n")[0]
+        return bool(first_line) and f'"""{first_line}' in starter(self.exercise.number)
 
     @cached_property
     def scores(self) -> bool:

@@ -54,7 +54,7 @@ class Report:
     exercise: int = 3  # The number of the starter that it was checked against.
     alternatives: list[int] = field(default_factory=list)  # Others that it may answer as well.
     strays: list[str] = field(default_factory=list)  # The unchecked that nothing checked uses.
-    borrowed: list[str] = field(default_factory=list)  # Right tasks that scikit-learn does.
+    borrowed: dict[str, list[str]] = field(default_factory=dict)  # Of scikit-learn, by task.
 
     def count(self, status: Status) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())

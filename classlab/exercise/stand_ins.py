@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from classlab.exercise.mistakes import Mistake
 from classlab.exercise.report import Status, Verdict
 from classlab.exercise.tasks import Task
 from classlab.exercise.trials import Finding
-from classlab.exercise.work import Work, plain
+from classlab.exercise.work import Work, home, plain
 
 
 class StandInError(Exception):
@@ -78,7 +79,7 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
     # Their code calls what is inside an adapter, so no stand-in can take its place.
     fixed = [s for s in chosen.values() if isinstance(s.attempt.candidate.function, Adapter)]
     used = [stand_in for stand_in in chosen.values() if stand_in.used] or fixed
-    helpers = [stand_in.attempt.candidate.name for stand_in in used]
+    helpers = [_with_its_file(stand_in.attempt.candidate, work) for stand_in in used]
     names = " and ".join(filter(None, [", ".join(helpers[:-1]), *helpers[-1:]]))
     crash = next((o.crash for o in found.attempt.calls.values() if o.crash), None)
     if used and found.verdict.status == Status.RIGHT:
@@ -87,6 +88,13 @@ def examine(work: Work, chosen: dict[int, StandIn], trial: Callable[[], Finding]
         detail = f"It cannot be checked until {names} is right."
         found.verdict = Verdict(Status.WAITING, (), [detail], blocked=True)
     return found if used else None
+
+
+def _with_its_file(helper: Candidate, work: Work) -> str:
+    """Its name, and where it is, if several of their files have a function of that name."""
+    namesakes = {id(function) for name, function in work.functions() if name == helper.name}
+    file = Path(home(helper.function).get("__file__", "")).name
+    return f"{helper.name} in {file}" if file and len(namesakes) > 1 else helper.name
 
 
 def _in_form(theirs: Any, right: list[Any]) -> Any:

@@ -1,12 +1,12 @@
 """Give each task its verdict, from the findings on a student's functions."""
 
 from dataclasses import replace
-from inspect import ismodule
 from pathlib import Path
 
 import numpy as np
 
 from classlab.exercise import choosing, leftovers
+from classlab.exercise.borrowing import borrowed_by
 from classlab.exercise.report import Report, Status, Verdict
 from classlab.exercise.tasks import Exercise, Task
 from classlab.exercise.trials import Finding
@@ -38,18 +38,11 @@ def mark(exercise: Exercise, work: Work) -> Report:
         exercise.number,
         strays=strays,
     )
-    lent = {found.candidate.task.name for found in examiner.findings if _is_borrowed(found)}
-    report.borrowed = [name for name in verdicts if name in lent and verdicts[name].works]
+    for found in examiner.findings:
+        task = found.candidate.task.part_of or found.candidate.task.name
+        if verdicts[task].works and (calls := borrowed_by(found.candidate)):
+            report.borrowed[task] = sorted(calls.union(report.borrowed.get(task, ())))
     return report
-
-
-def _is_borrowed(found: Finding) -> bool:
-    reach = found.candidate.reach
-    used = [found.candidate.function, *(names.get(name) for names, name in reach.names)]
-    modules = (v.__name__ if ismodule(v) else getattr(v, "__module__", "") for v in used)
-    return reach.mentions("sklearn.*") or any(
-        str(module).startswith("sklearn") for module in modules
-    )
 
 
 def _verdict(task: Task, findings: list[Finding]) -> Verdict:

@@ -91,11 +91,15 @@ def _remarks(report: Report, usual: int | None) -> list[str]:
     """What the teacher should know before trusting the mark."""
     blocked = report.by_hand
     strays = report.strays if report.written < len(report.verdicts) and not blocked else []
-    borrowed = [name for name in report.borrowed if name in report.verdicts]
+    borrowed = (
+        f"{name} uses scikit-learn's {', '.join(calls)}, and has its mark."
+        for name, calls in report.borrowed.items()
+        if name in report.verdicts
+    )
     place = report.trouble.partition("\n")[0].rstrip(":.")
     remarks = {
         f"Some of its code could not be read ({place}).": place,
-        f"scikit-learn does the work of {', '.join(borrowed)}, and the marks are given.": borrowed,
+        **dict.fromkeys(borrowed, True),
         "None of the functions to mark is written.": not report.written and not report.trouble,
         f"Mark these by hand, since they could not be checked: {', '.join(blocked)}.": blocked,
         f"Look by hand at {', '.join(strays)}, for which there is no task, and so no mark.": strays,

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import checker, students
-from classlab.exercise import Mistake, Status, check
+from classlab.exercise import Mistake, Status, check, materials
 from tests.exercise.test_students import blamed
 
 THIRD = students.solutions("third")
@@ -202,7 +202,7 @@ def sigmoid(z):
         return 1
 """
     report = hand_in(source=source, name="my_ex4.py")
-    assert report.borrowed == ["precision"] and report.by_hand == ["recall"]
+    assert report.borrowed == {"precision": ["precision_score"]} and report.by_hand == ["recall"]
     assert "inside sigmoid" in str(report)
 
 
@@ -476,3 +476,25 @@ def test_a_parameter_that_is_never_used_is_named(hand_in):
 def test_a_result_that_the_script_cannot_unpack_gets_a_remark(hand_in):
     verdict = hand_in((PICK, f"{PICK}, X")).verdicts["predict_one_vs_all"]
     assert verdict.works and "It returns 2 values" in verdict.details[0]
+
+
+@pytest.mark.parametrize(
+    ("top", "inner", "call"),
+    [
+        ("from sklearn.metrics import f1_score", "", "f1_score"),
+        ("import sklearn.metrics", "", "sklearn.metrics.f1_score"),
+        ("", "from sklearn import metrics; ", "metrics.f1_score"),
+    ],
+)
+def test_what_is_used_of_scikit_learn_is_named(hand_in, top, inner, call):
+    body = f"{inner}print({call}); return (y * predicted).sum() / max(predicted.sum(), 1)"
+    report = hand_in(source=f"{top}\ndef precision(y, predicted):\n    {body}", name="my_ex4.py")
+    assert report.borrowed == {"precision": ["f1_score"]}
+
+
+def test_a_renamed_parameter_does_not_escape_the_starters_rules(hand_in):
+    starter = materials.starter(4).replace("predicted)", "y_pred)")
+    above, _, below = starter.partition("def precision")
+    unguarded = below.replace("raise NotImplementedError", "return y @ y_pred / sum(y_pred)", 1)
+    report = hand_in(source=f"{above}def precision{unguarded}", name="my_ex4.py")
+    assert report.verdicts["precision"].mistakes == (Mistake.DIVIDES_BY_ZERO,)
