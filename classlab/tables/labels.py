@@ -23,9 +23,9 @@ LIKELY = re.compile(
 )
 ACHIEVED = re.compile("result|outcome|passed")
 SCHOOL_TERM = re.compile("[kc]lasse?|clase|klasa|класс|target( .*)?")
+PERSON = re.compile(r"((first|last|full|given|family) ?|sur|fore|vor|nach)name|prénom")
 PUPIL = re.compile(
-    r"((first|last|full) ?|sur|vor|nach)?name|nom(bre)?|prénom"
-    r"|(pupil|student|learner|schüler|élève|alumno)( \w+)?"
+    rf"{PERSON.pattern}|name|nom(bre)?|(pupil|student|learner|schüler|élève|alumno)( \w+)?"
 )
 REMARKS = re.compile("notes|comments?|remarks?|bemerkung(en)?")
 NAME_ONLY = re.compile("labels?|target|class|species|outcome|diagnosis|result|category")
@@ -75,6 +75,8 @@ def why_identifier(column: Column, outer: bool) -> str:
         return ""
     if IDENTIFYING.search(named) and variety > min(m / 2, 20):
         return "an identifier, by its name"
+    if not column.numeric and PERSON.fullmatch(named):
+        return "people's names"
     if not column.numeric:
         own = variety > max(m / 2, 20) or variety == m >= 6
         if own and column.mixed_units:

@@ -117,6 +117,19 @@ def reordered_dates(column: Column, trained: str, notes: list[str]) -> Iterator[
         )
 
 
+def unproved_dates(column: Column) -> Iterator[tuple[int, str]]:
+    """The dates such as 1/3/24, if neither training nor any other date shows which is the month."""
+    texts = column.texts() if column.date_order else []
+    pairs = {
+        i: [*map(int, m.groups())] for i, t in enumerate(texts) if (m := DAY_AND_MONTH.match(t))
+    }
+    if not any(max(pair) > 12 for pair in pairs.values()):
+        for i, (first, second) in pairs.items():
+            if first != second and "/" in texts[i]:
+                read = f"{quoted([texts[i]])} is read {column.date_order}"
+                yield i, f"In {quoted([column.name])}, {read}, though nothing shows the order."
+
+
 def _ignored(column: Column, rows: Array, why: str) -> Iterator[tuple[int, str]]:
     name, texts = quoted([column.name]), column.texts() if rows.any() else []
     for row in np.flatnonzero(rows).tolist():

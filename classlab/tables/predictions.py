@@ -17,6 +17,7 @@ from classlab.tables.new_values import (
     category_codes,
     new_units,
     reordered_dates,
+    unproved_dates,
     unread_values,
     unseen_values,
 )
@@ -163,7 +164,11 @@ def _prepared(
             doubts[row].append(sentence)
         if trained := reading.numbers.get(name):
             notes += new_units(column, trained.unit)
-            reordered = reordered_dates(column, trained.date_order, notes)
+            reordered = (
+                unproved_dates(column)
+                if trained.any_order
+                else reordered_dates(column, trained.date_order, notes)
+            )
             for row, sentence in [*reordered, *far_values(column, trained)]:
                 doubts[row].append(sentence)
     notes += remarks.stray_words(numbers) + remarks.as_read(numbers)

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from classlab.tables.clock import has_seconds
+from classlab.tables.dates import DAY_AND_MONTH
 from classlab.tables.decisions import COPY, NUMBER, Decisions
 from classlab.tables.table import Column, Table
 from classlab.tables.units import split_name
@@ -35,6 +36,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     extremes: tuple[float, float] | None = None  # The range with the wild cells, if there were any.
     long_tail: bool = False  # Whether those had too many different values to be slips.
     has_seconds: bool = False  # Whether any of its times did.
+    any_order: bool = False  # Whether its dates, like 2024-03-01, showed no order for 1/3/24.
 
     @property
     def form(self) -> str:
@@ -130,4 +132,5 @@ def _notation(column: Column) -> Notation:
     extremes = (min(low, float(beyond[0])), max(high, float(beyond[-1]))) if len(beyond) else None
     long_tail = len(np.setdiff1d(beyond, CODES)) >= TAIL
     with_seconds = column.clock and has_seconds(column.present)
-    return Notation(low, high, *written, extremes, long_tail, with_seconds)
+    any_order = bool(column.date_order) and not any(map(DAY_AND_MONTH.match, column.texts(200)))
+    return Notation(low, high, *written, extremes, long_tail, with_seconds, any_order)

@@ -15,6 +15,7 @@ from classlab.tables.numerals import (
     AS_TEXT,
     CENTS_LAST,
     CHOICES,
+    ERROR,
     FOOTNOTE,
     GAPS,
     GRADE,
@@ -42,6 +43,7 @@ SAME_UNIT = 1.5  # The closest of the usual units, a mile and a kilometre, diffe
 SPACED = r"(\d)[ '’](\d\d\d)"  # 1 234 and 1'234
 TIDYING = [  # The characters that call for a rewrite, its pattern, and what it leaves.
     ("='", AS_TEXT, r"\1"),
+    ("±/", ERROR, r"\1"),
     ("[*†", FOOTNOTE, r"\1\2"),
     *[(" '’", SPACED, r"\1\2")] * 2,  # Matches cannot overlap, so each pass takes every other gap.
     ("-–—−", NO_CENTS, r"\100"),

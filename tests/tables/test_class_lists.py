@@ -105,12 +105,14 @@ def test_capitals_of_other_alphabets(dataset, low, high, capitals):
     assert [data.class_names[k] for k in data.y] == [low, high] * 12
 
 
-def test_a_new_list_with_other_possible_points_is_refused(dataset):
-    data = dataset(listed("Points Possible,25.00,"))[0]
+@pytest.mark.parametrize("title", ["Points Possible", "Points", "Max", "Total marks", "Barème"])
+def test_a_new_list_with_other_possible_points_is_refused(dataset, title):
+    data = dataset(listed(f"Date,12-Sep-2024,\n{title},25.00,\nClass average,13.1,"))[0]
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
-    assert not tables.predict(model, listed("Points Possible,25", Mark=MARKS)).warnings
+    answers = tables.predict(model, listed(f"{title},25\nClass average,13.1", Mark=MARKS))
+    assert answers.table["Name"].texts() == NAMES and not answers.warnings
     with pytest.raises(mlcore.Refusal, match=r"“/50”.*“/25”"):
-        tables.predict(model, listed("Points Possible,50", Mark=MARKS))
+        tables.predict(model, listed(f"{title},50", Mark=MARKS))
 
 
 @pytest.mark.parametrize("code", ["M", "EX"])
@@ -133,9 +135,34 @@ def test_seconds_beside_minutes():
 
 def test_names_are_not_learned_for_want_of_numbers(dataset):
     with pytest.raises(mlcore.Refusal, match="not read as numbers"):
-        dataset(listed(Height=[f"{m} ± 1" for m in range(24)], Result=RESULTS))
+        dataset(listed(Height=[f"{m} ft 2" for m in range(24)], Result=RESULTS))
 
 
 def test_a_column_of_pass_and_fail_rivals_the_last():
     table = tables.read(listed(Mark=MARKS, Exam=RESULTS, Bus=["yes", "no"] * 12))
     assert tables.propose(table).label is None
+
+
+@pytest.mark.parametrize("row", ["Max,25,pass", "Max,20,"])
+def test_a_first_pupil_called_max(row):
+    assert tables.read(listed(row))["Name"].texts() == ["Max", *NAMES]
+
+
+@pytest.mark.parametrize("form", ["{} Min.", "{} ± 0.5", "{}+/-1"])
+def test_measurements_as_pupils_write_them(form):
+    table = tables.read(listed(Time=map(form.format, MARKS), Result=RESULTS))
+    assert table["Time"].numbers.tolist() == MARKS
+
+
+def test_first_names_are_no_features_though_they_repeat(dataset):
+    columns = {"First name": [name.split()[0] for name in NAMES], "Mark": MARKS, "Result": RESULTS}
+    assert dataset(listed(**columns))[2].features == ["Mark"]
+
+
+@pytest.mark.parametrize(("last", "marked"), [("4/4/2010", [0]), ("4/14/2010", [])])
+def test_a_date_whose_order_nothing_shows_is_marked(dataset, last, marked):
+    born = [f"2010-{mark // 3 + 1:02}-{mark:02}" for mark in MARKS]
+    data = dataset(listed(Born=born, Result=RESULTS))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    answers = tables.predict(model, f"Name,Born\nEve,2/8/2010\nIda,{last}\n".encode())
+    assert list(answers.warnings) == marked

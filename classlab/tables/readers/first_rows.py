@@ -8,17 +8,13 @@ from statistics import median_high, multimode
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.naming import are_names, is_usual_name
+from classlab.tables.readers.titles import ABOUT_COLUMNS, CLASS_AVERAGE, MARK_SCHEME, MAXIMUM, TOTAL
 from classlab.tables.table import ABSENT
 from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
 
 Row = list[str]
 WIDE = 40  # Columns from each end, which are enough to judge by.
-# How a gradebook begins the rows that say how each column is marked. Canvas writes the first three.
-MARK_SCHEME = re.compile(
-    r"(points possible|manual posting|muted|out of|max(imum|\.)? (points|marks?|score)):?",
-    re.IGNORECASE,
-)
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombre|sample")
 EXAMPLE = re.compile(r"(?i)(e\.? ?g|z\. ?b|p\. ?e[xj])\b")
@@ -27,6 +23,8 @@ ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
 PREAMBLE = 12  # Rows above a header.
+ROUND = re.compile(r"\d*[05]([.,]0+)?")
+FEW_PUPILS = 5  # Among fewer, the first may well have the best marks.
 DIGITS = re.compile(r"\d+")
 
 
@@ -132,7 +130,7 @@ class Head:
         row, cells = self.rows[i], self.among_numbers(self.rows[i])
         if header is None:  # Above the first full row, a row with gaps is data and a title is not.
             return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
-        if MARK_SCHEME.fullmatch(next(filter(None, row))) and not self._repeats_title(i):
+        if self._describes_columns(i) and not self._repeats_title(i):
             return False
         if i == header + 1 and (self._is_hint(i) or (not row[0] and set(ANSWER) & set(row))):
             return False
@@ -140,6 +138,28 @@ class Head:
             wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
             return not wordy or self._is_serial(i) or self._is_unmeasured(i)
         return i > header
+
+    def _describes_columns(self, i: int) -> bool:
+        """Whether a row under the names gives each column's date, average or possible points."""
+        title = next(filter(None, self.rows[i]))
+        is_total = TOTAL.fullmatch(title) and len(self._texts(i)) == 1 and len(self.below(i)) > 2
+        is_about = ABOUT_COLUMNS.fullmatch(title) and not self._repeats(i)
+        return bool(is_total or is_about or CLASS_AVERAGE.fullmatch(title)) or self.gives_points(i)
+
+    def gives_points(self, i: int) -> bool:
+        """Whether a row says what each column is marked out of. Max may also be a pupil."""
+        row, below = self.rows[i], self.below(i)
+        title, tops = next(filter(None, row)), self.among_numbers(row)
+        if not MAXIMUM.fullmatch(title):
+            return bool(MARK_SCHEME.fullmatch(title))
+        pairs = [
+            pair for other in below for pair in zip(tops, self.among_numbers(other), strict=False)
+        ]
+        is_top = all(int(a) >= int(b) for a, b in pairs if a.isdecimal() and b.isdecimal())
+        is_round = any(tops) and all(ROUND.fullmatch(top) for top in tops if top)
+        is_unlike = len(below) >= FEW_PUPILS or sum(map(is_word, self.body[-1])) > 1
+        is_unlike |= all(" " in other[0] for other in below)  # The pupils have surnames.
+        return is_top and is_round and is_unlike and len(self._texts(i)) == 1
 
     def _is_unmeasured(self, i: int) -> bool:
         """Whether a row is an example with no numbers: dashes, or remarks beside its name."""

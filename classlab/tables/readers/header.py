@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from classlab.tables.numerals import decimal_mark
-from classlab.tables.readers.first_rows import MARK_SCHEME, Head, Row
+from classlab.tables.readers.first_rows import Head, Row
 from classlab.tables.units import is_unit
 from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
@@ -52,17 +52,17 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
         notes.append("Numbers have both decimal marks, so each column is judged by its own.")
     elif needed == {","}:
         notes.append("Numbers are read with a decimal comma.")
-    between = [row for i, row in head.rows.items() if at is not None and at < i < start]
-    units = _units_in(between) if start - 1 not in naming else []
+    between = [i for i in head.rows if at is not None and at < i < start]
+    units = _units_in(head, between) if start - 1 not in naming else []
     width = max(head.width, len(names))
     return Layout(names, start, width, mark, notes, bool(needed), units, row_names)
 
 
-def _units_in(rows: list[Row]) -> Row:
+def _units_in(head: Head, rows: list[int]) -> Row:
     """A gradebook's possible points count as units, so that 50 there is like 19/50 in a cell."""
-    for row in rows:
-        points = [re.fullmatch(r"([1-9]\d*)([.,]0+)?", cell) for cell in row]
-        if any(points) and MARK_SCHEME.fullmatch(next(filter(None, row))):
+    for i in filter(head.gives_points, rows):
+        points = [re.fullmatch(r"([1-9]\d*)([.,]0+)?", cell) for cell in head.rows[i]]
+        if any(points):
             return [f"/{found[1]}" if found else "" for found in points]
-    bare = [cell.strip("()[] -") for row in rows[:1] for cell in row]
+    bare = [cell.strip("()[] -") for i in rows[:1] for cell in head.rows[i]]
     return [cell if is_unit(cell) else "" for cell in bare]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.first_rows import Row, filled
-from classlab.tables.readers.titles import CLASS_AVERAGE, KEY, STATISTIC, TOTAL
+from classlab.tables.readers.titles import CLASS_AVERAGE, KEY, MARK_SCHEME, STATISTIC, TOTAL
 from classlab.tables.table import ABSENT
 from mlcore.arrays import Array
 
@@ -122,7 +122,7 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
         is_figure = filled(row) == 2 < usual and (misplaced or _is_unheard_of(row, cells, rows))
         is_remark = filled(row) == 1 < len(cells) or is_figure
-        is_total = TOTAL.fullmatch(title) or CLASS_AVERAGE.fullmatch(title)
+        is_total = any(known.fullmatch(title) for known in (TOTAL, CLASS_AVERAGE, MARK_SCHEME))
         if not (is_remark or is_total or statistic or set_apart):
             break
         footer[i] = row

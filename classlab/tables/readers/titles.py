@@ -1,4 +1,4 @@
-"""The words with which people title a row that sums up the others."""
+"""The words with which people title a row that sums up or describes the others."""
 
 import re
 
@@ -18,6 +18,14 @@ CLASS_AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gi
 STATISTIC = re.compile(
     r"(?i)(min|max|minimum|maximum|highest|lowest|median|mode|range|count|n|avg|var|variance|sd|q[13]"
     r"|tally|frequency|anzahl|häufigkeit|effectif|(st|std|standard)\W*(dev|deviation|error)?)\W*"
+)
+MARK_SCHEME = re.compile(  # What each column of a gradebook is marked out of.
+    r"(?i)((total|max(imum|\.)?|possible|available|full) ?)?(points|marks|punkte|punktzahl|puntos)"
+    r"( possible| available)?:?|(max(imum|\.)? (mark|score)|(marked )?out of|barème|note sur):?"
+)
+MAXIMUM = re.compile(r"(?i)max(imum|imal|\.)?:?")
+ABOUT_COLUMNS = re.compile(  # Canvas writes the last two.
+    r"(?i)((due )?date|due|weight(ing|s)?|gewichtung|coefficient|manual posting|muted):?"
 )
 KEY = re.compile(  # Above a small table that explains the marks.
     r"(?i)((grade|grading|mark) )?(boundaries|thresholds|key|legend|scale)\W*|notenschlüssel|barème"
