@@ -1,4 +1,4 @@
-"""Which of a table's first rows are titles, names, units or data."""
+"""Which of a table's first rows holds the names, and what its rows of data are like."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,6 @@ from statistics import median_high, multimode
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.naming import are_names, is_usual_name
-from classlab.tables.readers.titles import ABOUT_COLUMNS, CLASS_AVERAGE, MARK_SCHEME, MAXIMUM, TOTAL
 from classlab.tables.table import ABSENT
 from classlab.tables.units import is_unit
 from mlcore.refusal import Refusal
@@ -17,14 +16,10 @@ Row = list[str]
 WIDE = 40  # Columns from each end, which are enough to judge by.
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombre|sample")
-EXAMPLE = re.compile(r"(?i)(e\.? ?g|z\. ?b|p\. ?e[xj])\b")
-EITHER = re.compile(r" ?/ ?| (?:or|oder|ou|o) ")
 ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a question.
 YEAR = re.compile(r"(18|19|20)\d\d")
 NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
 PREAMBLE = 12  # Rows above a header.
-ROUND = re.compile(r"\d*[05]([.,]0+)?")
-FEW_PUPILS = 5  # Among fewer, the first may well have the best marks.
 DIGITS = re.compile(r"\d+")
 
 
@@ -46,7 +41,7 @@ class Head:
         self.numeric = []
         for j in _outer(width):
             cells = [row[j] for row in body[-15:] if j < len(row)]
-            if _numbers(cells) > _words(cells):
+            if count_numbers(cells) > count_words(cells):
                 self.numeric.append(j)
         half = median_high(map(filled, body)) / 2
         self.full = [
@@ -73,9 +68,12 @@ class Head:
         run = 0  # Rows of numbers since the last of words.
         for i in self.full:
             cells = self.among_numbers(self.rows[i])
-            words, numbers = _words([c for c in cells if not ABSENT.fullmatch(c)]), _numbers(cells)
-            named = words > numbers or (words == numbers > 0 and not self._repeats(i))
-            if named and not (self._is_serial(i) or any(self._stands_under(i, h) for h in wordy)):
+            words, numbers = (
+                count_words([c for c in cells if not ABSENT.fullmatch(c)]),
+                count_numbers(cells),
+            )
+            named = words > numbers or (words == numbers > 0 and not self.repeats(i))
+            if named and not (self.is_serial(i) or any(self._stands_under(i, h) for h in wordy)):
                 wordy, run = [*wordy, i], 0
             elif (run := run + 1) == 3:
                 break
@@ -93,7 +91,7 @@ class Head:
 
     def _merit(self, i: int) -> tuple[int, bool, bool]:
         row = self.rows[i]
-        return _names_in(row), any(map(is_usual_name, row)), not self._repeats(i)
+        return count_names(row), any(map(is_usual_name, row)), not self.repeats(i)
 
     def names(self, at: int) -> Row:
         names = list(self.rows[at])
@@ -115,7 +113,7 @@ class Head:
         repeated names below it, such as "length" and "width".
         """
         upper, lower = self.rows.get(i, []), self.rows.get(i + 1, [])
-        units = {cell for cell in lower if cell and not _names_in([cell])}
+        units = {cell for cell in lower if cell and not count_names([cell])}
         if filled(upper) < 2 or (units and lower != so_far):
             return []
         names, group = [], ""
@@ -126,65 +124,6 @@ class Head:
         distinct = len(set(names) - {""})
         return names if len(set(so_far) - {"", *ANSWER}) < distinct == filled(names) else []
 
-    def is_data(self, i: int, header: int | None) -> bool:
-        row, cells = self.rows[i], self.among_numbers(self.rows[i])
-        if header is None:  # Above the first full row, a row with gaps is data and a title is not.
-            return i >= self.full[0] or (len(row) == self.width and _numbers(cells) > _words(cells))
-        if self._describes_columns(i) and not self._repeats_title(i):
-            return False
-        if i == header + 1 and (self._is_hint(i) or (not row[0] and set(ANSWER) & set(row))):
-            return False
-        if i == header + 1 and not _numbers(cells) and not self._repeats(i):  # Units, perhaps.
-            wordy = _words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
-            return not wordy or self._is_serial(i) or self._is_unmeasured(i)
-        return i > header
-
-    def _describes_columns(self, i: int) -> bool:
-        """Whether a row under the names gives each column's date, average or possible points."""
-        title = next(filter(None, self.rows[i]))
-        is_total = TOTAL.fullmatch(title) and len(self._texts(i)) == 1 and len(self.below(i)) > 2
-        is_about = ABOUT_COLUMNS.fullmatch(title) and not self._repeats(i)
-        return bool(is_total or is_about or CLASS_AVERAGE.fullmatch(title)) or self.gives_points(i)
-
-    def gives_points(self, i: int) -> bool:
-        """Whether a row says what each column is marked out of. Max may also be a pupil."""
-        row, below = self.rows[i], self.below(i)
-        title, tops = next(filter(None, row)), self.among_numbers(row)
-        if not MAXIMUM.fullmatch(title):
-            return bool(MARK_SCHEME.fullmatch(title))
-        pairs = [
-            pair for other in below for pair in zip(tops, self.among_numbers(other), strict=False)
-        ]
-        is_top = all(int(a) >= int(b) for a, b in pairs if a.isdecimal() and b.isdecimal())
-        is_round = any(tops) and all(ROUND.fullmatch(top) for top in tops if top)
-        is_unlike = len(below) >= FEW_PUPILS or sum(map(is_word, self.body[-1])) > 1
-        is_unlike |= all(" " in other[0] for other in below)  # The pupils have surnames.
-        return is_top and is_round and is_unlike and len(self._texts(i)) == 1
-
-    def _is_unmeasured(self, i: int) -> bool:
-        """Whether a row is an example with no numbers: dashes, or remarks beside its name."""
-        remarks = set(filter(is_word, self.among_numbers(self.rows[i])))
-        if not remarks:
-            return bool(self._texts(i)) or len(self.numeric) == self.width
-        if not (name := self._own_name(i)):
-            return False
-        if any(map(ABSENT.fullmatch, remarks)):
-            return True
-        is_said_of_one = len(remarks) == 1 or (name.istitle() and all(map(str.islower, remarks)))
-        return is_said_of_one and len(remarks) == _names_in(list(remarks))
-
-    def _is_hint(self, i: int) -> bool:
-        """Whether a row of a template says what to type, as "e.g. 5" and "pass or fail" do."""
-        row, below = self.rows[i], self.below(i)
-        if any(map(EXAMPLE.match, self.among_numbers(row))):
-            return not any(EXAMPLE.match(cell) for other in below for cell in other)
-        for j in self._texts(i) if not _numbers(self.among_numbers(row)) else []:
-            known = {other[j].casefold() for other in below if j < len(other)}
-            offered = set(EITHER.split(row[j].casefold()))
-            if len(offered) > 1 and offered <= known and not any(map(EITHER.search, known)):
-                return True
-        return False
-
     def _stands_under(self, i: int, header: int) -> bool:
         """Whether a row with words for numbers, as a spoilt sample has, is data under `header`."""
         names, row = self.rows[header], self.rows[i]
@@ -192,31 +131,31 @@ class Head:
         if not all(between) or len(set(names) - {""}) < max(filled(row), filled(self.body[-1])):
             return False
         over, cells = self.among_numbers(names), self.among_numbers(row)
-        if self._repeats(i) or _numbers(cells) > _numbers(over):
+        if self.repeats(i) or count_numbers(cells) > count_numbers(over):
             return True
         if not all(map(str.islower, filter(is_word, cells))) or any(map(str.islower, over)):
             return False  # Remarks are told from names by their small letters.
-        name = self._own_name(i)
-        follows_data = any(_numbers(self.among_numbers(other)) for other in between)
-        return name.istitle() or (follows_data and bool(name or not self._texts(i)))
+        name = self.own_name(i)
+        follows_data = any(count_numbers(self.among_numbers(other)) for other in between)
+        return name.istitle() or (follows_data and bool(name or not self.texts(i)))
 
-    def _texts(self, i: int) -> list[int]:
+    def texts(self, i: int) -> list[int]:
         """The columns of text in which a row has a word."""
         row = self.rows[i]
         return [j for j in _outer(len(row)) if j not in self.numeric and is_word(row[j])]
 
-    def _own_name(self, i: int) -> str:
+    def own_name(self, i: int) -> str:
         """A row's cell in a column where every row below has a text of its own."""
         row, below = self.rows[i], self.below(i)
-        own = (j for j in self._texts(i) if len({tuple(r[j : j + 1]) for r in below}) == len(below))
+        own = (j for j in self.texts(i) if len({tuple(r[j : j + 1]) for r in below}) == len(below))
         return next((row[j] for j in own if not UNITS_ROW.fullmatch(row[j])), "")
 
-    def _is_serial(self, i: int) -> bool:
+    def is_serial(self, i: int) -> bool:
         """Whether a row is numbered as the last ones are, like S1 above S60, but not beside S2."""
         shape, *later = (
             [DIGITS.sub("0", cell) for cell in row] for row in (self.rows[i], *self.body[-3:])
         )
-        numbered = (j for j in self._texts(i) if "0" in shape[j] and shape.count(shape[j]) == 1)
+        numbered = (j for j in self.texts(i) if "0" in shape[j] and shape.count(shape[j]) == 1)
         alike = (all(other[j : j + 1] == [shape[j]] for other in later) for j in numbered)
         return len(self.below(i)) > 2 and any(alike)
 
@@ -226,7 +165,7 @@ class Head:
         is_form = len(cells) > 1 and all(c.endswith(":") != i % 2 for i, c in enumerate(cells))
         return marked or is_form or row[0].lower().startswith(("@attribute ", "@inputs "))
 
-    def _repeats(self, i: int) -> int:
+    def repeats(self, i: int) -> int:
         """How many of a row's words come again in their columns, as values do and names do not."""
         row = self.rows[i]
         below = [other for other in self.below(i) if other != row]
@@ -240,7 +179,7 @@ class Head:
     def _has_names_for_texts(self, i: int) -> bool:
         """Whether a row is like a header, apart from its cells above numbers."""
         texts = [j for j in _outer(len(self.rows[i])) if j not in self.numeric]
-        return not self._repeats(i) or self._reads_as_names(i, texts)
+        return not self.repeats(i) or self._reads_as_names(i, texts)
 
     def _is_header(self, i: int) -> bool:
         return len(self.below(i)) > 2 and self._reads_as_names(i, _outer(len(self.rows[i])))
@@ -249,15 +188,11 @@ class Head:
         """The full rows, without any like "Year,2024" that an empty row parts from a header."""
         for at in (i for i in self.full[1:PREAMBLE] if i - 1 not in self.rows):
             names, above = self.rows[at], [row for i, row in self.rows.items() if i < at]
-            are_pairs = 1 < len(above) < 5 and filled(names) == 2 and not self._repeats(at)
+            are_pairs = 1 < len(above) < 5 and filled(names) == 2 and not self.repeats(at)
             are_other = max(map(filled, above)) < filled(names) or are_pairs
             if are_other and sorted(names) not in map(sorted, above) and self._is_header(at):
                 return self.full[self.full.index(at) :]
         return self.full
-
-    def _repeats_title(self, i: int) -> bool:
-        j = list(map(bool, self.rows[i])).index(True)
-        return any(other[j : j + 1] == [self.rows[i][j]] for other in self.below(i))
 
     def _has_corner(self, i: int) -> bool:
         """R and pandas leave the corner above the row names empty."""
@@ -265,7 +200,7 @@ class Head:
         if names[0] or not len(set(names)) == len(names) == self.width > 1 or not _distinct(below):
             return False
         first = [row[0] for row in below]
-        return first[:2] in (["0", "1"], ["1", "2"]) or _words(first) == len(first) > 2
+        return first[:2] in (["0", "1"], ["1", "2"]) or count_words(first) == len(first) > 2
 
     def _is_numbered(self, i: int) -> bool:
         """Whether a row of numbers names the columns: 0, 1, 2, … or, beside a word, any series."""
@@ -274,7 +209,7 @@ class Head:
         steps = {b - a for a, b in pairwise(values)}
         if self._names_years(i):
             return True
-        if not self._has_names_for_texts(i) or self._is_serial(i):
+        if not self._has_names_for_texts(i) or self.is_serial(i):
             return False
         words = [j for j, cell in enumerate(row) if is_word(cell)]
         if any(is_usual_name(row[j]) for j in words) and len(below) > 2:
@@ -293,7 +228,7 @@ class Head:
         below = [cell for row in self.below(i)[:20] for cell in self.among_numbers(row)]
         years = all(map(YEAR.fullmatch, cells)) and len(set(cells)) == len(cells) > 0
         like_them = sum(bool(YEAR.fullmatch(cell)) for cell in below)
-        enough = len(cells) > 1 or len(self._texts(i)) > 1
+        enough = len(cells) > 1 or len(self.texts(i)) > 1
         return years and enough and like_them < len(below) / 5 and self._has_names_for_texts(i)
 
 
@@ -307,7 +242,7 @@ def too_few_names(names: int, width: int) -> Refusal:
 def _are_one_header(upper: Row, lower: Row) -> bool:
     """Whether the lower row holds units, or completes names that are missing or repeated."""
     is_partial = len(set(upper[1:]) - {""}) < len(upper) - 1
-    return not _numbers(lower) and (is_partial or not _names_in(lower))
+    return not count_numbers(lower) and (is_partial or not count_names(lower))
 
 
 def _outer(width: int) -> list[int]:
@@ -318,16 +253,16 @@ def filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _names_in(row: Row) -> int:
+def count_names(row: Row) -> int:
     """How many cells could be names. Units often come in brackets, and surveys add JSON."""
     return len({cell for cell in row if cell[:1] not in "([{" and not is_unit(cell)})
 
 
-def _numbers(cells: Row) -> int:
+def count_numbers(cells: Row) -> int:
     return sum(bool(marks(cell)) for cell in cells)
 
 
-def _words(cells: Row) -> int:
+def count_words(cells: Row) -> int:
     return sum(map(is_word, cells))
 
 

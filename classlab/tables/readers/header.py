@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from classlab.tables.numerals import decimal_mark
 from classlab.tables.readers.first_rows import Head, Row
+from classlab.tables.readers.subheadings import gives_points, is_data
 from classlab.tables.units import is_unit
 from classlab.tables.wording import quoted
 from mlcore.refusal import Refusal
@@ -34,7 +35,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
     at = None if header is False else head.header(first=bool(header))
     if header and at is None:
         at = head.full[0]
-    start = next((i for i in head.rows if head.is_data(i, at)), None)
+    start = next((i for i in head.rows if is_data(head, i, at)), None)
     if start is None:
         raise Refusal(NO_ROWS)
     names, naming = ([] if at is None else head.names(at)), [at]
@@ -60,7 +61,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
 
 def _units_in(head: Head, rows: list[int]) -> Row:
     """A gradebook's possible points count as units, so that 50 there is like 19/50 in a cell."""
-    for i in filter(head.gives_points, rows):
+    for i in (i for i in rows if gives_points(head, i)):
         points = [re.fullmatch(r"([1-9]\d*)([.,]0+)?", cell) for cell in head.rows[i]]
         if any(points):
             return [f"/{found[1]}" if found else "" for found in points]
