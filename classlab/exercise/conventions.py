@@ -119,7 +119,7 @@ class Outcome:
     answer: Array | None = None  # In the starter's form, if it is numbers.
     result: Any = None  # As they returned it.
     crash: Crash | None = None
-    changed: list[str] = field(default_factory=list)  # The roles of arrays that it wrote to.
+    changed: Values = field(default_factory=dict)  # The arrays that it wrote to, as it left them.
     remarks: list[str] = field(default_factory=list)
 
     @property
@@ -191,7 +191,7 @@ class Attempt:
         except Crash as crash:
             return Outcome(crash=crash)
         arrays = [role for role, value in values.items() if isinstance(value, np.ndarray)]
-        changed = [r for r in arrays if not np.array_equal(values[r].flat, given[r].flat)]
+        changed = {r: given[r] for r in arrays if not np.array_equal(values[r].flat, given[r].flat)}
         said = dict.fromkeys(str(remark.message) for remark in remarks)
         return Outcome(answer, result, changed=changed, remarks=list(said))
 

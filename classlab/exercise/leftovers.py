@@ -3,8 +3,12 @@
 import ast
 from collections.abc import Iterator
 
+from classlab.exercise.call_sites import calls_to
 from classlab.exercise.examiner import Examiner
 from classlab.exercise.finding import ACTS
+from classlab.exercise.mistakes import Mistake
+from classlab.exercise.report import Status
+from classlab.exercise.trials import Finding
 from classlab.exercise.work import Function, Reach, home, is_stub, plain
 
 REASON = "It may be done in {}, in a way that the checker cannot try. {}"
@@ -39,13 +43,20 @@ def reasons(examiner: Examiner) -> dict[str, str]:
 
 
 def _nested(examiner: Examiner) -> Iterator[tuple[str, str]]:
-    """An open task whose function is indented, and so lies inside the one above it."""
-    tasks = {t.name for t in examiner.exercise.tasks if not (t.part_of or examiner.of(t.name))}
+    """An open task whose function is indented, and so lies inside another or in its own stub."""
+    tasks = {t.name for t in examiner.exercise.tasks if not t.part_of}
+    tasks -= {f.candidate.task.name for f in examiner.findings if not _gives_nothing(f)}
     statements = (statement for script in examiner.work.scripts for statement in script.body)
     for outer in (node for node in statements if isinstance(node, ast.FunctionDef)):
-        for inner in outer.body:
-            if isinstance(inner, ast.FunctionDef) and inner.name in tasks:
+        for inner in (node for node in outer.body if isinstance(node, ast.FunctionDef)):
+            is_its_helper = inner.name == outer.name and calls_to(inner.name, outer)
+            if inner.name in tasks and not is_its_helper:
                 yield inner.name, f"It is defined inside {outer.name}, so it cannot be tried."
+
+
+def _gives_nothing(found: Finding) -> bool:
+    is_unwritten = found.verdict.status == Status.SKIPPED and not found.verdict.blocked
+    return is_unwritten or found.verdict.mistakes == (Mistake.NO_RETURN,)
 
 
 def _by_parameters(examiner: Examiner) -> Iterator[tuple[str, str]]:

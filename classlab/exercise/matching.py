@@ -41,6 +41,8 @@ def judge(attempt: Attempt, most: int) -> Verdict:
     for variation in task.variations:
         if verdict.status == Status.RIGHT:
             variation.try_on(attempt, verdict)
+    if verdict.status == Status.RIGHT and _spoils_the_next_call(attempt):
+        verdict.refute(Mistake.CHANGES_LABELS)
     changed = [role for role in first.changed if task.references or role in ("X", "y")]
     if verdict.status == Status.RIGHT and changed:
         verdict.details.append(
@@ -50,6 +52,15 @@ def judge(attempt: Attempt, most: int) -> Verdict:
     if verdict.status == Status.RIGHT and attempt.candidate.as_in_starter:
         verdict.details += _other_count(task, first.result)
     return verdict
+
+
+def _spoils_the_next_call(attempt: Attempt) -> bool:
+    """An optimiser calls a cost or a gradient again and again, with the very same y."""
+    task, first = attempt.candidate.task, attempt.first
+    is_repeated = "lam" in task.parameters and not task.judge and not attempt.habits
+    if not (is_repeated and "y" in first.changed):
+        return False
+    return not same(task, attempt.call(attempt.cases[0] | first.changed).answer, first.answer)
 
 
 def _other_count(task: Task, result: Any) -> list[str]:

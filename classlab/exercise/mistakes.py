@@ -18,6 +18,10 @@ class Mistake(Enum):
         "It changes the theta that it is given, which misleads the optimiser. Assignment does "
         "not copy an array: use theta.copy()."
     )
+    CHANGES_LABELS = (
+        "It changes the y that it is given, so the optimiser's next call gets another answer. "
+        "Write y = y - 1, and not y -= 1."
+    )
     BIAS_FROZEN = "The bias's slope is 0. Only its penalty is left out, not its error term."
     BIAS_DROPPED = "The bias's slope is missing. Return one number for each element of theta."
     WEIGHT_SKIPPED = "The penalty skips the first weight. Python counts from 0: use theta[1:]."
@@ -126,7 +130,10 @@ class Mistake(Enum):
         "m counts all the rows, not the batch's."
     )
     MULTINOMIAL = "This is softmax regression, one model for all labels. Train one for each."
-    SAME_ROWS = "Every classifier is the same. Train each on its own 0s and 1s, y == label."
+    SAME_ROWS = (
+        "Every classifier is the same. Train each on its own 0s and 1s, y == label, and store "
+        "each in an array of its own."
+    )
 
     # Backpropagation
     SLOPE_OF_Z = "It is z * (1 - z). The slope is g * (1 - g), where g = sigmoid(z)."

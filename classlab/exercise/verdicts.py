@@ -28,6 +28,7 @@ def mark(exercise: Exercise, work: Work) -> Report:
     for name in sorted(redefined & {*verdicts}):
         if verdicts[name].status == Status.WRONG:
             work.notes.append(f"{name} is defined more than once, and the last one counts.")
+    work.notes += filter(None, (_on_two_versions(name, examiner.of(name)) for name in verdicts))
     trouble = "\n".join(work.errors)
     unchecked, strays = list(leftovers.unchecked(examiner)), list(leftovers.strays(examiner))
     report = Report(
@@ -53,10 +54,23 @@ def _verdict(task: Task, findings: list[Finding]) -> Verdict:
     worst = min(own, key=_gravity).verdict
     names = dict.fromkeys(f.candidate.name for f in own if f.verdict.status == worst.status)
     files = [str(home(f.candidate.function).get("__file__", "")) for f in own]
-    faulty = {Path(file).name for file, f in zip(files, own, strict=True) if f.verdict is worst}
+    faulty = {_file_of(found) for found in own if found.verdict is worst}
     where = [f"This is the one in {name}." for name in faulty if name and len(set(files)) > 1]
     details = worst.details + where * (worst.status == Status.WRONG)
     return replace(worst, details=details, functions=tuple(names))
+
+
+def _file_of(found: Finding) -> str:
+    return Path(home(found.candidate.function).get("__file__", "")).name
+
+
+def _on_two_versions(task: str, own: list[Finding]) -> str:
+    """A note, if an old copy may be what costs the task its mark."""
+    right = {_file_of(found) for found in own if found.verdict.works}
+    wrong = {_file_of(found) for found in own if found.verdict.status == Status.WRONG}
+    if not (right - wrong and wrong):
+        return ""
+    return f"{task} is right in {min(right - wrong)}, but wrong in {min(wrong)}, so it has no mark."
 
 
 def _gravity(found: Finding) -> tuple[bool, bool, int]:

@@ -45,7 +45,7 @@ def save(marks: Sequence[Mark], out: Path) -> Saved:
         name = " ".join(dict.fromkeys([mark.submission.student, mark.submission.id])).strip()
         page = free_path(folder / f"{safe_name(name)}.txt")
         page.write_text(mark.feedback(), "utf-8", "replace")
-        rows.append([*_row(mark, functions), f"{folder.name}/{page.name}"])
+        rows.append([*_row(mark, functions), page.name])
     header = [
         "student",
         "id",

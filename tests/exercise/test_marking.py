@@ -125,7 +125,9 @@ def test_the_sheet_the_feedback_and_what_was_there_before(tmp_path, solution, ca
     marks = {"'=1+1": "7", "ben": "7", "cy": "", "di": "0", "ed": "", "flo": "1", "gus": ""}
     assert {name: row["mark"] for name, row in rows.items()} == marks
     assert "cy.pdf" in rows["cy"]["notes"] and "exercise 4" in rows["flo"]["notes"]
-    assert "1/2 is missing" in (tmp_path / rows["ben"]["feedback"]).read_text("utf-8")
+    assert "1/2 is missing" in (tmp_path / "marks-feedback" / rows["ben"]["feedback"]).read_text(
+        "utf-8"
+    )
     assert "2 of 7, in cost: The penalty's 1/2" in capsys.readouterr().out
     kept = {
         "marks (earlier 1).csv": files.pop("marks.csv"),

@@ -498,3 +498,23 @@ def test_a_renamed_parameter_does_not_escape_the_starters_rules(hand_in):
     unguarded = below.replace("raise NotImplementedError", "return y @ y_pred / sum(y_pred)", 1)
     report = hand_in(source=f"{above}def precision{unguarded}", name="my_ex4.py")
     assert report.verdicts["precision"].mistakes == (Mistake.DIVIDES_BY_ZERO,)
+
+
+def test_a_function_pasted_inside_its_own_stub_needs_a_look(hand_in):
+    source = "def recall(y, predicted):\n    def recall(y, predicted):\n        return y.sum()\n"
+    assert hand_in(source=source, name="my_ex4.py").by_hand == ["recall"]
+
+
+@pytest.mark.parametrize(
+    ("change", "made"),
+    [("y *= -1; y += 1; y = 1 - y", {Mistake.CHANGES_LABELS}), ("y = y + 0", None)],
+)
+def test_a_cost_that_spoils_its_next_call(hand_in, change, made):
+    report = hand_in(("    h = sigmoid", f"    {change}\n    h = sigmoid"))
+    assert blamed(report).get("cost") == made
+
+
+def test_an_old_copy_that_costs_a_mark_is_named(tmp_path, solution):
+    (tmp_path / "my_ex3.py").write_text(solution)
+    (tmp_path / "draft.py").write_text(solution.replace("np.exp(-z)", "np.exp(z)"))
+    assert "sigmoid is right in my_ex3.py, but wrong in draft.py" in check(tmp_path).notes[0]
