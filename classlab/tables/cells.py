@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from classlab.tables.clock import is_by_stopwatch, read_times
+from classlab.tables.clock import TIME, is_by_stopwatch, read_times
 from classlab.tables.dates import read_dates
 from classlab.tables.labels import is_named_as_amount
 from classlab.tables.numerals import GAPS, SCHOOL_CLASS, own_mark
@@ -66,7 +66,8 @@ def as_times(column: Column, known: bool = False) -> Column | None:
         return None
     if not known:
         first = column.cells[:10_000].unique()[: FEW_TIMES + 1].to_pylist()
-        few = len(first) <= min(FEW_TIMES, len(column.cells) / 2)
+        are_slots = any(TIME.fullmatch(cell.strip()) for cell in first)
+        few = are_slots and len(first) <= min(FEW_TIMES, len(column.cells) / 2)
         if few or np.isnan(read_times(first)).mean() >= 0.5:
             return None
     encoded = column.cells.combine_chunks().dictionary_encode()

@@ -35,7 +35,10 @@ SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year an
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
 HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
 ZEROS = "\u0660\u06f0\u0966\u09e6\u0e50"  # Arabic, Persian, Devanagari, Bengali and Thai.
-OTHER_DIGITS = {ord(zero) + n: str(n) for zero in ZEROS for n in range(10)} | {0x66B: "."}
+OTHER_DIGITS = {ord(zero) + n: str(n) for zero in ZEROS for n in range(10)} | {
+    0x66B: ".",
+    0x66A: "%",
+}
 OTHER = {".": ",", ",": "."}
 
 

@@ -38,6 +38,7 @@ from mlcore.io.course import from_thetas
 from mlcore.refusal import Refusal
 from mlcore.text.messages import encode
 
+MOST_SHEETS = 5  # That are each read, to find the one with new rows.
 Doubts = defaultdict[int, list[str]]  # Sentences, by the position of their row.
 
 
@@ -78,6 +79,8 @@ def read_for(
         table = read(content, None, part, encoding := trained)
     if not features:
         return table
+    if part is None and (new := _sheet_to_answer(content, table, reading_of(model))):
+        table, part = new, new.part
     names = finder(features.names)
     title = content[:1000].decode(encoding or "utf-8-sig", "replace").partition("\n")[0]
     if len(table.columns) > len(features.names) == 1 and names(title.strip()) is not None:
@@ -92,6 +95,25 @@ def read_for(
             upper = read(content, True, part, encoding)
             return upper if any(names(name) is not None for name in upper.names) else table
     return table
+
+
+def _sheet_to_answer(content: bytes, largest: Table, reading: Reading) -> Table | None:
+    """If the largest sheet has its labels, as last year's does, the only one that lacks them."""
+
+    def has(table: Table, wanted: list[str]) -> bool:
+        places = map(finder(table.names), wanted)
+        return all(j is not None and table.columns[j].variety for j in places)
+
+    if not (
+        largest.header and 1 < len(largest.parts) <= MOST_SHEETS and has(largest, reading.labels)
+    ):
+        return None
+    others = []
+    for part in set(largest.parts) - {largest.part}:
+        with suppress(Refusal):
+            others.append(read(content, None, part))
+    fitting = [t for t in others if has(t, reading.features) and not has(t, reading.labels)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 @np.errstate(over="ignore", invalid="ignore")  # The model refuses an overflow.

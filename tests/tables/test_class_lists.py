@@ -166,3 +166,41 @@ def test_a_date_whose_order_nothing_shows_is_marked(dataset, last, marked):
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
     answers = tables.predict(model, f"Name,Born\nEve,2/8/2010\nIda,{last}\n".encode())
     assert list(answers.warnings) == marked
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{names}\nOut of,/{top}\n{rows}",
+        "{names}\n,{top} pts\n{rows}",
+        "{names}\n,out of {top}\n{rows}",
+        "{names}\nCoef.,2\nHighest Possible Score,{top}\n{rows}",
+        "{names}\nPeso,2\nPunti max,{top}\n{rows}",
+        "Out of,{top}\n{names}\n{rows}",
+        "{names}\n{rows}\nNoté sur,{top}",
+    ],
+)
+def test_possible_points_in_any_place_and_form(form):
+    names, _, rows = listed(Mark=MARKS).decode().partition("\n")
+    table = tables.read(form.format(names=names, rows=rows, top=25).encode())
+    assert table["Name"].texts() == NAMES and table["Mark"].units == ("/25",)
+
+
+def test_a_few_durations_that_repeat_are_no_categories():
+    table = tables.read(listed(Taken=["1 min 30 secs", "45 secs", "12 mins"] * 8))
+    assert table["Taken"].numbers[:3] * 3600 == pytest.approx([90, 45, 720])
+
+
+def test_of_two_years_sheets_the_one_without_results_is_answered(dataset, xlsx):
+    old = [["Name", "Mark", "Result"], *zip(NAMES, MARKS, RESULTS, strict=True)]
+    book = xlsx(Last=old, This=[old[0], ["Eve", 24], ["Ida", 3]], Notes=[["Ask the office"]])
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(dataset(book)[0])
+    assert tables.predict(model, book).labels == ["pass", "fail"]
+    assert tables.predict(model, book, part="Last").table.rows == len(NAMES)
+
+
+def test_a_sum_of_points_and_a_pupil_called_marks_give_no_unit():
+    table = tables.read(
+        listed("Eve Marks,25", Mark=MARKS) + f"\nTotal points,{sum(MARKS) + 25}".encode()
+    )
+    assert table["Name"].texts() == ["Eve Marks", *NAMES] and not table["Mark"].units

@@ -15,6 +15,7 @@ from classlab.tables.numerals import is_word
 from classlab.tables.readers.first_rows import Row
 from classlab.tables.readers.group_summaries import group_summary_rows
 from classlab.tables.readers.header import HEAD, NO_ROWS, Layout
+from classlab.tables.readers.possible_points import points_in
 from classlab.tables.readers.summaries import summary_rows
 from classlab.tables.readers.surroundings import (
     divider_rows,
@@ -24,6 +25,7 @@ from classlab.tables.readers.surroundings import (
     side_columns,
     unused_rows,
 )
+from classlab.tables.readers.titles import MARK_SCHEME
 from classlab.tables.table import ABSENT, Column, Table, unique_names
 from classlab.tables.wording import count, quoted
 from mlcore.arrays import Array
@@ -99,9 +101,11 @@ def assemble(cells: list[Any], layout: Layout) -> Table:
     _check_one_table(columns, np.flatnonzero(~drop), layout.start)
     if apart := rows_apart(cells, np.flatnonzero(~drop), empty):
         notes.append(f"What stands below the empty row counts as data too: {quoted(apart, 3)}.")
-    for column, j in zip(columns, used, strict=True):
-        if j < len(layout.units) and layout.units[j]:
-            column.units = column.units or (layout.units[j],)
+    above = [layout.units[j] if j < len(layout.units) else "" for j in used]
+    below = (points_in(row, True) for row in footer.values() if MARK_SCHEME.fullmatch(row[0]))
+    for column, *units in zip(columns, above, *below, strict=True):
+        given = [unit for unit in units if unit and unit != f"/{column.present.sum():g}"]
+        column.units = column.units or tuple(given[:1])  # "Total points" may also be their sum.
     return Table(
         columns,
         notes,

@@ -1,11 +1,11 @@
 """Where the data begins in a text file or a sheet: below any titles, column names and units."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from classlab.tables.numerals import decimal_mark
 from classlab.tables.readers.first_rows import Head, Row
+from classlab.tables.readers.possible_points import points_in
 from classlab.tables.readers.subheadings import gives_points, is_data
 from classlab.tables.units import is_unit
 from classlab.tables.wording import quoted
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     mark: str
     notes: list[str]
     sure: bool = False  # Whether any number leaves no doubt about the decimal mark.
-    units: Sequence[str] = ()  # For each column, from the rows between the names and the data.
+    units: Sequence[str] = ()  # For each column, from the rows above the data.
     row_names: bool = False  # Whether the header has no cell above the first column.
 
 
@@ -42,8 +42,9 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
     above: list[int | None] = [start - 2, start - 1]
     if at in above and (joined := head.names_on_two_rows(start - 2, names)):
         names, naming = joined, above
-    skipped = [" ".join(row) for i, row in head.rows.items() if i < start and i not in naming]
-    notes = [f"Skipped above the data: {quoted(skipped, 3)}."] if skipped else []
+    skipped = [i for i in head.rows if i < start and i not in naming]
+    lines = [" ".join(head.rows[i]) for i in skipped]
+    notes = [f"Skipped above the data: {quoted(lines, 3)}."] if skipped else []
     row_names = at is not None and len(names) > len(head.rows[at]) and naming == [at]
     notes += [AS_IN_R] * row_names
     data = head.below(start - 1)[: max(1000 // max(len(head.numeric), 1), 1)]
@@ -53,17 +54,14 @@ def find_layout(rows: Sequence[Row], header: bool | None, usual_mark: str = ".")
         notes.append("Numbers have both decimal marks, so each column is judged by its own.")
     elif needed == {","}:
         notes.append("Numbers are read with a decimal comma.")
-    between = [i for i in head.rows if at is not None and at < i < start]
-    units = _units_in(head, between) if start - 1 not in naming else []
+    under_names = head.rows.get(at + 1, []) if at is not None and at + 1 in skipped else []
+    units = _units_in(head, skipped, under_names)
     width = max(head.width, len(names))
     return Layout(names, start, width, mark, notes, bool(needed), units, row_names)
 
 
-def _units_in(head: Head, rows: list[int]) -> Row:
-    """A gradebook's possible points count as units, so that 50 there is like 19/50 in a cell."""
-    for i in (i for i in rows if gives_points(head, i)):
-        points = [re.fullmatch(r"([1-9]\d*)([.,]0+)?", cell) for cell in head.rows[i]]
-        if any(points):
-            return [f"/{found[1]}" if found else "" for found in points]
-    bare = [cell.strip("()[] -") for i in rows[:1] for cell in head.rows[i]]
-    return [cell if is_unit(cell) else "" for cell in bare]
+def _units_in(head: Head, rows: list[int], under_names: Row) -> Row:
+    """The possible points in any of these rows, or else the units right under the names."""
+    points = (points_in(head.rows[i], gives_points(head, i)) for i in rows)
+    bare = [cell.strip("()[] -") for cell in under_names]
+    return next(filter(any, points), [cell if is_unit(cell) else "" for cell in bare])

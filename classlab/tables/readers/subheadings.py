@@ -34,7 +34,7 @@ def gives_points(head: Head, i: int) -> bool:
     row, below = head.rows[i], head.below(i)
     title, tops = next(filter(None, row)), head.among_numbers(row)
     if not MAXIMUM.fullmatch(title):
-        return bool(MARK_SCHEME.fullmatch(title))
+        return bool(MARK_SCHEME.fullmatch(title) and head.numeric)
     pairs = [pair for other in below for pair in zip(tops, head.among_numbers(other), strict=False)]
     is_top = all(int(a) >= int(b) for a, b in pairs if a.isdecimal() and b.isdecimal())
     is_round = any(tops) and all(ROUND.fullmatch(top) for top in tops if top)

@@ -19,13 +19,17 @@ STATISTIC = re.compile(
     r"(?i)(min|max|minimum|maximum|highest|lowest|median|mode|range|count|n|avg|var|variance|sd|q[13]"
     r"|tally|frequency|anzahl|häufigkeit|effectif|(st|std|standard)\W*(dev|deviation|error)?)\W*"
 )
+_MOST = r"total\w*|m[aá]x(im\w+)?|massimo|full|highest possible|possibles?|available|mögliche"
+_POINTS = r"points|pts|marks|punkte?|punktzahl|punt[io]s?|punteggio|pontos"
+_SCORE = rf"{_POINTS}|mark|score|not[ae]"
 MARK_SCHEME = re.compile(  # What each column of a gradebook is marked out of.
-    r"(?i)((total|max(imum|\.)?|possible|available|full) ?)?(points|marks|punkte|punktzahl|puntos)"
-    r"( possible| available)?:?|(max(imum|\.)? (mark|score)|(marked )?out of|barème|note sur):?"
+    rf"(?i)({_POINTS}|({_MOST})\.? ?({_SCORE})|({_SCORE}) ({_MOST})|(mark(s|ed)? )?out of|barème"
+    r"|not[eé]e? sur|sur|possible)\W*"
 )
 MAXIMUM = re.compile(r"(?i)max(imum|imal|\.)?:?")
 ABOUT_COLUMNS = re.compile(  # Canvas writes the last two.
-    r"(?i)((due )?date|due|weight(ing|s)?|gewichtung|coefficient|manual posting|muted):?"
+    r"(?i)((due )?date|due|datum|fecha|weight\w*|gewicht\w*|weging|fa[ck]tor|coef\w*|pes[oi]s?|waga"
+    r"|pond[eé]ra\w+|manual posting|muted)\W*"
 )
 KEY = re.compile(  # Above a small table that explains the marks.
     r"(?i)((grade|grading|mark) )?(boundaries|thresholds|key|legend|scale)\W*|notenschlüssel|barème"
