@@ -204,3 +204,7 @@ def test_a_sum_of_points_and_a_pupil_called_marks_give_no_unit():
         listed("Eve Marks,25", Mark=MARKS) + f"\nTotal points,{sum(MARKS) + 25}".encode()
     )
     assert table["Name"].texts() == ["Eve Marks", *NAMES] and not table["Mark"].units
+
+
+def test_a_first_rating_of_average_is_no_summary():
+    assert tables.read(b"Effort,Mark\nAverage,9\nGood,3\nPoor,8\nGood,5\nGood,6\n").rows == 5

@@ -46,7 +46,8 @@ def gives_points(head: Head, i: int) -> bool:
 def _describes_columns(head: Head, i: int) -> bool:
     """Whether a row under the names gives each column's date, average or possible points."""
     title = next(filter(None, head.rows[i]))
-    is_total = TOTAL.fullmatch(title) and len(head.texts(i)) == 1 and len(head.below(i)) > 2
+    is_among_names = len(head.texts(i)) == 1 and len(head.below(i)) > 2 and head.own_name(i)
+    is_total = TOTAL.fullmatch(title) and is_among_names  # Among ratings, "Average" is one more.
     is_about = ABOUT_COLUMNS.fullmatch(title) and not head.repeats(i)
     return bool(is_total or is_about or CLASS_AVERAGE.fullmatch(title)) or gives_points(head, i)
 

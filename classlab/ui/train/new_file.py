@@ -39,9 +39,9 @@ def panel(model: Any) -> None:
         title = f"Download {count(len(answers.labels), 'prediction')} as CSV"
         show.download(title, partial(answers.to_csv, like_file=True), "predictions.csv")
     _warnings(answers)
-    st.html(_first_rows(answers))
     if answers.notes:
         st.caption(show.plain(" ".join(answers.notes)))
+    st.html(_first_rows(answers))
 
 
 def _warnings(answers: Predictions) -> None:
