@@ -1,13 +1,14 @@
 """`classlab mark`: mark a class's homework. This runs the students' code."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 
 from classlab.cli.check import add_exercise_option
 from classlab.cli.output import progress, say
 from classlab.marking import saving, submissions, unpacking
 from classlab.marking.entries import Submission
-from classlab.marking.marks import mark_all
+from classlab.marking.marks import Mark, mark_all
 from classlab.marking.supervising import Limits
 from mlcore.refusal import Refusal
 
@@ -56,6 +57,7 @@ def run(args: Namespace) -> int:
 
     marked = sum(mark.score is not None for mark in marks)
     say(f"Marked {marked} of {len(marks)}. The marks are in {saved.sheet}.")
+    say(*_other_exercises(marks))
     if provisional := sum(mark.is_provisional for mark in marks):
         say(f"For {provisional} of them the mark is not final: some work needs marking by hand.")
     say(f"Each student's feedback is in {saved.feedback}.")
@@ -67,6 +69,18 @@ def run(args: Namespace) -> int:
     if mistakes := saving.mistake_lines(marks)[:MISTAKES_SHOWN]:
         say("", "The commonest mistakes:", *(f"  {line}" for line in mistakes))
     return 0
+
+
+def _other_exercises(marks: list[Mark]) -> list[str]:
+    """Students may hand in their whole folder, with last week's exercise in it."""
+    reports = [mark.report for mark in marks if mark.report is not None and mark.report.written]
+    both = Counter((report.exercise, other) for report in reports for other in report.alternatives)
+    return [
+        f"The marks are for exercise {marked}. The work of {count} may also answer exercise "
+        f"{other}: to mark that, add --exercise {other}."
+        for (marked, other), count in both.items()
+        if count > len(reports) / 2
+    ]
 
 
 def _who(one: Submission, everyone: list[Submission]) -> str:

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
+from classlab.exercise.starters import tasks_in
 from classlab.marking.unpacking import DISGUISED, Handed
 
 STUB = re.compile(rb"(?<!#)(?<!# )raise NotImplementedError")
+DEFINITION = re.compile(rb"(?=def )")
 SUFFIX = re.compile(r"\.[A-Za-z]\w{1,4}$")
 
 
@@ -75,12 +77,20 @@ def overlap(groups: Iterable[Iterable[Handed]]) -> bool:
     return any(one & other for one, other in combinations(map(tasks_of, groups), 2))
 
 
-def answers_in(files: Iterable[Handed]) -> int:
-    """About how many tasks are begun. The starter leaves a NotImplementedError in each."""
-    return sum(max(len(f.tasks) - len(STUB.findall(f.content)), 0) for f in files)
+def answers_in(files: Iterable[Handed]) -> set[str]:
+    """The tasks that are begun. The starter leaves a NotImplementedError in each."""
+    pieces = (piece for file in files if file.suffix for piece in DEFINITION.split(file.content))
+    written = b"".join(piece for piece in pieces if not STUB.search(piece))
+    return tasks_in(written.decode(errors="replace"))
+
+
+def are_parts(groups: Iterable[Iterable[Handed]]) -> bool:
+    """Whether each fills in other tasks of a starter, so that none replaces another."""
+    tasks = list(map(answers_in, groups))
+    return all(tasks) and not any(one & other for one, other in combinations(tasks, 2))
 
 
 def last_full(versions: Sequence[Iterable[Handed]]) -> int:
     """The place of the last with half as many answers as any other, and so not a blank starter."""
-    answers = list(map(answers_in, versions))
+    answers = [len(answers_in(version)) for version in versions]
     return max(place for place, count in enumerate(answers) if 2 * count >= max(answers))

@@ -119,6 +119,9 @@ def _canvas(names: Collection[str]) -> dict[str, Label]:
 def dashed(tasks: Mapping[str, set[str]]) -> dict[str, tuple[str, str]]:
     """The student and the title in each of Google Classroom's names, given the tasks in each."""
     plain = {stem: COPY_OF.sub("", COPY.sub("", stem)) for stem in tasks if DASH in stem.strip()}
+    for stem, text in plain.items():
+        section, _, rest = text.partition(DASH)
+        plain[stem] = rest if SECTION.fullmatch(section) and DASH in rest else text
     readings = {
         stem: (t.partition(DASH)[::2], t.rpartition(DASH)[::-2]) for stem, t in plain.items()
     }

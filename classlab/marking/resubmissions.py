@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from classlab.marking import platforms
-from classlab.marking.entries import Submission, are_versions, entries_of, last_full
+from classlab.marking.entries import Submission, are_parts, are_versions, entries_of, last_full
 from classlab.marking.platforms import COPY_MARK
 from classlab.marking.unpacking import Handed
 
@@ -24,12 +24,13 @@ def keep_last_copies(submission: Submission, renumbered: bool) -> None:
     for name, entries in copies.items():
         entries.sort(key=lambda entry: _copy_numbers(entry.name))
         in_order = renumbered and len({entry.name.count("(") for entry in entries}) == 1
-        if len(entries) > 1 and not (in_order and are_versions(entry.files for entry in entries)):
+        groups = [entry.files for entry in entries]
+        if len(entries) > 1 and not (in_order and are_versions(groups) and not are_parts(groups)):
             submission.files += [file for entry in entries for file in entry.under(entry.name)]
             continue
         module = re.escape(name.partition(".")[0]).encode(errors="replace")
         imported = re.search(rb"(import|from|,) *%b\b" % module, code)  # By its first name.
-        kept = entries[last_full([entry.files for entry in entries])]
+        kept = entries[last_full(groups)]
         submission.files += kept.under(name if imported else kept.name)
         if len(entries) > 1:
             submission.notes.append(f"Of {len(entries)} copies, {kept.name} was marked.")

@@ -85,7 +85,9 @@ def _sections(folders: list[Entry]) -> set[str]:
     named = [folder for folder in folders if platforms.SECTION.fullmatch(folder.stem)]
     shared = any(are_versions(e.files for e in entries_of(folder.files)) for folder in named)
     alike = list(filter(_is_section, folders))
-    most = len(alike) > 1 and 2 * len(alike) > len(folders)
+    stems = [entry.stem for folder in alike for entry in entries_of(folder.files)]
+    are_titles = 2 * len(set(stems)) <= len(stems)  # Students' names seldom come again.
+    most = len(alike) > 1 and 2 * len(alike) > len(folders) and not are_titles
     return {folder.name for folder in named * shared + alike * most}
 
 

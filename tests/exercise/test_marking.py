@@ -231,3 +231,10 @@ def test_a_student_with_only_a_draft_has_a_row(tmp_path):
 def test_a_script_in_utf_16_is_told_how_to_save_it(tmp_path):
     marked(write(tmp_path, {"ana.py": CODE.encode("utf-16")}))
     assert "save it as UTF-8" in (tmp_path / "marks-feedback/ana.txt").read_text("utf-8")
+
+
+def test_a_class_that_hands_in_both_exercises_is_told_which_was_marked(tmp_path, solution, capsys):
+    write(tmp_path, {"ana/my_ex3.py": solution, "ana/my_ex4.py": materials.starter(4)})
+    write(tmp_path, {"ben/my_ex3.py": solution, "ben/my_ex4.py": materials.starter(4)})
+    marked(tmp_path)
+    assert "are for exercise 3. The work of 2 may also answer exercise 4" in capsys.readouterr().out

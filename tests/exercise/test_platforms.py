@@ -146,6 +146,18 @@ EXPORTS = {
         {f"{ONE} - ex3.py": NEW, f"{TWO} - ex3.py": BLANK, f"{TWO} - Copy of ex3.py": NEW, "Di Ek - ex3.py": BLANK, "Copy of Di Ek - ex3.py": NEW},
         [("Di Ek", ["new"]), (ONE, ["new"]), (TWO, ["new"])],
     ),
+    "Canvas, with a starter filled in in two parts": (
+        {"one_4021_998_ex3-1.py": f"def sigmoid(z): raise NotImplementedError\n{NEW}", "one_4021_999_ex3-2.py": f"def cost(): raise NotImplementedError\n{HELPER}", "two_4022_997_ex3.py": NEW},
+        [("one", ["helper", "new"]), ("two", ["new"])],
+    ),
+    "Students whose files have the same titles": (
+        {"one/answers.py": OLD, "one/work.py": NEW, "two/answers.py": OLD, "two/work.py": NEW},
+        [("one", ["new", "old"]), ("two", ["new", "old"])],
+    ),
+    "Google Classroom, with the section first": (
+        {f"Period 2 - {ONE} - ex3.py": NEW, f"Period 2 - {TWO} - ex3.py": OLD},
+        [(ONE, ["new"]), (TWO, ["old"])],
+    ),
     "Brightspace, with a helper handed in afterwards": (
         {f"41-9 - {ONE} - Oct 6, 2026 903 AM/ex3.py": NEW, f"41-9 - {ONE} - Oct 6, 2026 904 AM/plots.py": "# plots"},
         [(ONE, ["new", "plots"])],
