@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from classlab.tables.free_text import has_phrases, is_free_text
-from classlab.tables.labels import OWN_TEXT, UNREAD, find_label, why_identifier
+from classlab.tables.labels import OWN_TEXT, ROW_NUMBERS, UNREAD, find_label, why_identifier
 from classlab.tables.leaks import copies_of, giveaways
 from classlab.tables.one_hot import joined, one_hot_groups
 from classlab.tables.pixels import COUNTS, Pixels, guess_pixels, look_like_pixels
@@ -82,7 +82,7 @@ def propose(table: Table, label: str | None = None) -> Decisions:
     label = group_of.get(label or "", label)
     own = groups.get(label or "", [label or ""])
     if all(column.name in own for column in usable):  # Hours 1, 2, 3, … may be all there is.
-        reasons = {name: why for name, why in reasons.items() if why != "row numbers"}
+        reasons = {name: why for name, why in reasons.items() if why != ROW_NUMBERS}
     reasons.pop(label or "", None)
     uses = {
         column.name: LEAVE_OUT if column.name in reasons else use_of(column)

@@ -14,6 +14,7 @@ from mlcore.arrays import Array
 MOST_GRADES = 10  # With more, `is_measurement` would refuse the label.
 OWN_TEXT = "too many different values to learn from"
 UNREAD = ("its numbers mix", "the likes of")  # How the reasons begin for numbers that are not read.
+ROW_NUMBERS = "each row has its own, as with row numbers"
 CERTAIN = re.compile("labels?|target|y|class label")
 LIKELY = re.compile(
     r"class|classes|classification|species|variety|outcome|diagnosis|digit|quality|result"
@@ -35,7 +36,8 @@ DESCRIPTIVE = re.compile(
 )
 QUANTITY = re.compile(  # What is often measured in steps of one.
     r"\b(dose|time|(second|minute|hour|day|week|month|year)s?|temp(erature)?|depth|distance|length"
-    r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año)\b"
+    r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año"
+    r"|rank(ing)?|place|position|platz|rang|puesto|classement)\b"
 )
 MARKS = re.compile(
     r"\b(age|(mark|point|test|exam|note|nota|absence|math)s?|quiz|homework|punkte|paper|total)\d*\b"
@@ -99,9 +101,9 @@ def why_identifier(column: Column, outer: bool) -> str:
     counting = nameless or ((start % 100 < 2 or m > 150) and not measured)
     rising = outer and (np.diff(column.present) > 0).all() and (nameless or span < 2 * m)
     if m >= 20 and counting and (rising or (span == variety and (outer or from_start))):
-        return "row numbers"
+        return ROW_NUMBERS
     if span == variety and outer and nameless and from_start:
-        return "row numbers"
+        return ROW_NUMBERS
     if outer and NUMBERING.fullmatch(named) and (named != "n" or rising):  # N may be a count.
         return "an identifier, by its name"
     if outer and nameless and m >= 20 and np.median(column.present) >= 100_000:

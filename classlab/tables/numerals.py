@@ -27,10 +27,10 @@ RAISED = r"(\d)[⁰¹²³⁴-⁹]"  # A power or a footnote, which Unicode's pla
 HALF = r"^(\d+) ?½$"
 ERROR = r"(\d) ?(?:±|\+/-) ?[\d.,]+"  # A measurement's uncertainty, as in 6.38 ± 0.01.
 AND_OVER = r"^(1[1-9]|[2-9]\d|\d{3,})\+$"  # 65+ is a limit, while 3+ is a category or a grade.
-GRADE, TOP_GRADE = r"^\d\d?-$", 20  # Where no number is larger, 2- is a little less than a 2.
 MEASURE = (
     r"^(?P<number>[+-]?[.,]?\d[\d.,]*) ?(?P<unit>/ ?\d+|(?:m[23]|[a-zA-Zà-žа-я一-鿿μ°/])*)\.?$"
 )
+GRADE = r"^\d\d?-$"  # Where no number is above the top grade, 2- is a little less than a 2.
 SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year and a group: 7A, 2E1.
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
 HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.

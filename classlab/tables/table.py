@@ -24,6 +24,7 @@ BLANKS = UNKNOWNS + FAILED_FORMULAS
 ABSENT = re.compile(
     r"(?i) *(abs|absente?|ausente|ill|sick|exempt|excused|krank|fehlt|(?-i:EX|M))\.? *"
 )
+SIGNED_GRADE, TOP_GRADE = re.compile(r" *\d\d?[-+] *"), 20  # Such as 2-, which is no debt.
 WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0{1,2}|\.0{4,}|([.,]\d+)?[eE][+-]\d\d)|\+\d")
 
 
@@ -105,10 +106,14 @@ class Column:
         if not len(self.present):
             return False
         share = len(self.words) / (len(self.words) + len(self.present))
+        words = self.words[:1000].unique().to_pylist()
+        if self.extent[1] <= TOP_GRADE and all(map(SIGNED_GRADE.fullmatch, words)):
+            return share <= 0.01
         if self.whole and len(self.distinct_numbers) <= 10:  # Such as 0, 1, 2 and "3+".
-            words = self.words[:1000].unique().to_pylist()
-            excused = len(self.distinct_numbers) > 2 and all(map(ABSENT.fullmatch, words))
-            return share <= (0.5 if excused else 0.01)
+            is_scale = len(self.distinct_numbers) > 2
+            excused = is_scale and all(map(ABSENT.fullmatch, words))
+            one_offs = is_scale and len(words) == len(self.words) and all(map(str.isalpha, words))
+            return share <= (0.5 if excused else 0.05 if one_offs else 0.01)
         return share <= 0.1 or (share <= 0.5 and len(self.words.unique()) <= 3)
 
     @property

@@ -31,9 +31,8 @@ from classlab.tables.numerals import (
     OWED,
     RAISED,
     STYLES,
-    TOP_GRADE,
 )
-from classlab.tables.table import Column
+from classlab.tables.table import TOP_GRADE, Column
 from classlab.tables.units import CURRENCY, is_unit, spelt_out
 from mlcore.arrays import Array
 

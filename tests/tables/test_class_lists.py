@@ -208,3 +208,27 @@ def test_a_sum_of_points_and_a_pupil_called_marks_give_no_unit():
 
 def test_a_first_rating_of_average_is_no_summary():
     assert tables.read(b"Effort,Mark\nAverage,9\nGood,3\nPoor,8\nGood,5\nGood,6\n").rows == 5
+
+
+@pytest.mark.parametrize("title", ["Ø", "So far"])
+def test_an_average_without_a_result_leaves_signed_grades_as_they_are(dataset, title):
+    grades = [f"{6 - mark // 5}{'-' * (mark < 6)}" for mark in MARKS]
+    data, _, decisions = dataset(listed(Grade=grades, Result=RESULTS) + f"\n{title},3.4,".encode())
+    known = data.categories["Grade"]
+    assert decisions.uses["Grade"] == "text" and [known[int(k)] for k in data.X[:, 0]] == grades
+
+
+def test_one_stray_word_leaves_a_scale_as_numbers():
+    text = listed("Eve,tbc,pass", Effort=[mark % 5 for mark in MARKS], Result=RESULTS)
+    assert tables.read(text)["Effort"].numeric
+
+
+def test_a_rank_is_no_row_number(dataset):
+    ranks = [(7 * i) % 24 + 1 for i in range(24)]
+    text = listed(**{"Class rank": ranks}, Mark=MARKS, Result=RESULTS)
+    assert dataset(text)[2].features == ["Class rank", "Mark"]
+
+
+def test_a_french_list_in_excels_encoding():
+    text = listed(Élève=MARKS, Mention=["Très bien", "Refusé"] * 12).decode().replace(",", ";")
+    assert tables.read(text.encode("cp1252"))["Mention"].texts(1) == ["Très bien"]

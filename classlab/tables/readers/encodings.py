@@ -18,6 +18,7 @@ CHOSEN = [
     *("iso-8859-2", "iso-8859-15", "koi8-r", "euc-jp", "big5hkscs"),
 ]
 ENCODINGS = GUESSED + CHOSEN
+AS_PROSE = bytes.maketrans(b",;.\t0123456789", b" " * 14)  # chardet knows words between spaces.
 
 
 def usual_name(encoding: str) -> str:
@@ -35,7 +36,9 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
 
     content = content.removesuffix(b"\x1a")  # How DOS ended a file.
     enough = 20_000 if content.isascii() else MOST_BYTES  # An accent may come in the last row.
-    found = chardet.detect(content, max_bytes=enough, include_encodings=GUESSED)
+    found = chardet.detect(
+        content[:enough].translate(AS_PROSE), max_bytes=enough, include_encodings=GUESSED
+    )
     if not (encoding := encoding or found["encoding"]):
         raise Refusal("The file is not a table in a format that can be read: save it as CSV.")
     if encoding not in ("ascii", "utf-8"):  # Those two are UTF-8 as they are.

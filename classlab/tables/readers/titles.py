@@ -3,7 +3,7 @@
 import re
 
 _SUMS = (
-    r"total[es]?|totaal|sum|summe|suma|somme|gesamt|mean|average|mittelwert|moyenne"
+    r"total[es]?|totaal|sum|summe|suma|somme|gesamt|mean|average|mittelwert|moyenne|moy|[ø⌀∅]|schnitt"
     r"|итого|всего|合计|合計|총계"
 )
 TOTAL = re.compile(rf"(?i)(grand |sub)?({_SUMS})\W*")
