@@ -142,8 +142,12 @@ def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array
             )
         found = f"is {quoted(classes)} in every row" if classes else "is empty"
         raise Refusal(f"The label {name} {found}, and learning needs two classes.")
-    if not np.isnan(codes[0]) and counts.sum() == K < m / 2:
-        raise Refusal(f"{name} names each class only once: fill its name down beside all its rows.")
+    labelled = np.flatnonzero(~np.isnan(codes))
+    are_headings = len(labelled) == K or (len(labelled) <= 3 * K and np.diff(labelled).min() > 2)
+    if labelled[0] == 0 and len(labelled) < m / 2 and are_headings:
+        raise Refusal(
+            f"{name} names each group of rows only once: fill its name down beside all its rows."
+        )
     notes += _merges(label, merged)
     if "-" in classes and "+" not in classes:
         notes.append("“-” counts as a class: if it stands for no label, empty those cells.")

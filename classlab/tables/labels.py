@@ -45,6 +45,7 @@ MARKS = re.compile(
 IDENTIFYING = re.compile(
     r"^(uu|gu)?id\b|\b(uu|gu|row)?id$|^(index|idx|row ?names?|row ?number)$"
     r"|\b(student|pupil|candidate|admission|roll|phone) (no|nr|number|#)$|^(phone|matrikel\w*)$"
+    r"|^(candidate|kandidat|upn|uln|matr[ií]c[ou]la)$"
 )
 NUMBERING = re.compile(
     r"(.* )?(no|nr|num|number|code|index|key|[#№])|n|row|obs|serial|lp|case|unnamed \d+"
@@ -80,7 +81,7 @@ def why_identifier(column: Column, outer: bool) -> str:
     if not column.numeric and PERSON.fullmatch(named):
         return "people's names"
     if not column.numeric:
-        own = variety > max(m / 2, 20) or variety == m >= 6
+        own = variety > max(m / 2, 20) or variety == m >= (3 if PUPIL.fullmatch(named) else 6)
         if own and column.mixed_units:
             return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
         strays = column.words[:100].to_pylist() if own and len(column.words) else []

@@ -5,11 +5,11 @@ from dataclasses import replace
 from classlab.tables.decisions import left_out, propose
 from classlab.tables.pixels import COUNTS, Pixels, could_be_pixels, guess_pixels, usual_order
 from classlab.tables.saved_reading import Reading
-from classlab.tables.table import Column, Table, is_unnamed
+from classlab.tables.table import Column, Table, is_unnamed, without_count
 from classlab.tables.units import check_units, split_name
 from classlab.tables.wording import count, quoted
 from mlcore import Classifier, Pipeline
-from mlcore.data.columns import finder, positions
+from mlcore.data.columns import finder, loosely, positions
 from mlcore.data.pipeline import holds_of
 from mlcore.refusal import Refusal
 
@@ -27,7 +27,31 @@ def by_name(table: Table, names: list[str], reading: Reading) -> list[Column]:
             check_units(stem, given, unit)
             name = other.name if unit and given else name
         wanted.append(name)
-    return [table.columns[j] for j in positions(wanted, table.names)]
+    places = positions(wanted, table.names)
+    for name, j in zip(names, places, strict=True):
+        if _is_made_up(name, reading.columns):
+            _check_neighbour(name, table.names[:j], reading)
+    return [table.columns[j] for j in places]
+
+
+def _is_made_up(name: str, names: list[str]) -> bool:
+    """As "column 3" is for a column with no name, and "Mark (2)" for a second "Mark"."""
+    return name in names and (is_unnamed(name) or without_count(name) in set(names) - {name})
+
+
+def _check_neighbour(name: str, before: list[str], reading: Reading) -> None:
+    """Only its place tells what such a column holds, so it must follow the same one."""
+    unused = finder(set(reading.columns) - set(reading.features))
+    trained = reading.columns[: reading.columns.index(name)]
+    was, now = (
+        [loosely(n) for n in names if unused(n) is None and not _is_made_up(n, names)][-1:]
+        for names in (trained, before)
+    )
+    if was != now:
+        raise Refusal(
+            f"{quoted([name])} had no name of its own in training, and the columns before it have "
+            "changed: put them as they were, or name every column and train again."
+        )
 
 
 def by_place(table: Table, names: list[str], reading: Reading, classes: list[str]) -> list[Column]:

@@ -7,10 +7,12 @@ import numpy as np
 
 from classlab.tables.clock import read_times
 from classlab.tables.dates import DAY_AND_MONTH
+from classlab.tables.saved_reading import Notation
 from classlab.tables.table import BLANKS, Column
 from classlab.tables.wording import quoted
 from mlcore.arrays import Array
 from mlcore.data.columns import value_finder
+from mlcore.refusal import Refusal
 
 FEW = 20  # Among more categories than this, one that is new is no surprise.
 # As programs, and spreadsheets in several languages, write a truth value.
@@ -87,12 +89,20 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
         )
 
 
-def new_units(column: Column, trained: str) -> list[str]:
+def new_units(column: Column, trained: Notation) -> list[str]:
     """A sentence about units that cannot be held against training's, since it named none."""
     units = [unit for unit in column.units if unit != "%"]
-    if trained or column.form or len(column.words) or not units:
+    if trained.unit or column.form or len(column.words) or not units:
         return []
     name = quoted([column.name])
+    if any(
+        unit[0] == "/" and unit[1:].isdecimal() and 1.25 * int(unit[1:]) < trained.high
+        for unit in units
+    ):
+        raise Refusal(
+            f"{name} is given in {quoted(units)}, but went up to {trained.high:g} in training: "
+            "convert the values first."
+        )
     return [
         f"Training had plain numbers in {name}, so {quoted(units)} is ignored: check the scale."
     ]

@@ -24,7 +24,7 @@ from classlab.tables.new_values import (
 from classlab.tables.readers.formats import mat_variables, read
 from classlab.tables.readers.sparse import lined_up
 from classlab.tables.saved_reading import Reading, reading_of
-from classlab.tables.table import Column, Table, is_unnamed
+from classlab.tables.table import Column, Table, is_unnamed, without_count
 from classlab.tables.wording import count, quoted
 from mlcore import Classifier, Features, Pipeline
 from mlcore.arrays import Array
@@ -167,7 +167,8 @@ def _prepared(
         names = [name for name in names if name not in undated]
         used = matching.by_name(table, names, reading)
         others = set(table.names) - {*reading.columns, *names}
-        if twice := [column.name for column in used if f"{column.name} (2)" in others]:
+        repeated = {without_count(name) for name in others} - others
+        if twice := [column.name for column in used if column.name in repeated]:
             raise Refusal(f"Two columns are called {quoted(twice[:1])}: rename or remove one.")
     values, numbers = dict.fromkeys(features.names, np.full(table.rows, np.nan)), []
     texts = dict(features.categories)
@@ -185,7 +186,7 @@ def _prepared(
         for row, sentence in unread_values(column):
             doubts[row].append(sentence)
         if trained := reading.numbers.get(name):
-            notes += new_units(column, trained.unit)
+            notes += new_units(column, trained)
             reordered = (
                 unproved_dates(column)
                 if trained.any_order

@@ -248,6 +248,11 @@ def is_unnamed(name: str) -> bool:
     return bool(re.fullmatch(r"column \d+", name))
 
 
+def without_count(name: str) -> str:
+    """The name as typed, if `unique_names` has numbered it."""
+    return re.sub(r" \(\d\d?\)$", "", name)
+
+
 def _spelt(cell: str) -> str:
     """A cell as a category: 3.0 is "3", as a spreadsheet would show it."""
     text = as_text(cell)

@@ -232,3 +232,45 @@ def test_a_rank_is_no_row_number(dataset):
 def test_a_french_list_in_excels_encoding():
     text = listed(Élève=MARKS, Mention=["Très bien", "Refusé"] * 12).decode().replace(",", ";")
     assert tables.read(text.encode("cp1252"))["Mention"].texts(1) == ["Très bien"]
+
+
+def merged(*tests, under=",Mark,%", results=True):
+    """Each test's name stands above its first column only, as a merged cell does in a CSV file."""
+    marks = {"Quiz": MARKS[::-1], "Test": MARKS, "Oral": sorted(MARKS)}
+    rows = [
+        [
+            name,
+            *(cell for t in tests for cell in (marks[t][i], 4 * marks[t][i])),
+            RESULTS[i] * results,
+        ]
+        for i, name in enumerate(NAMES)
+    ]
+    head = ["Name," + ",,".join(tests) + ",,Result", under * len(tests) + ","]
+    return "\n".join([*head, *(",".join(map(str, row)) for row in rows)]).encode()
+
+
+def test_marks_and_percentages_under_merged_headings_match_by_name(dataset):
+    data = dataset(merged("Quiz", "Test"))[0]
+    assert data.feature_names == ("Quiz Mark", "Quiz %", "Test Mark", "Test %")
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    answers = tables.predict(model, merged("Oral", "Test", "Quiz", results=False))
+    assert answers.probabilities == pytest.approx(model.predict_proba(data))
+
+
+def test_a_column_with_no_name_must_keep_its_neighbour(dataset):
+    data = dataset(merged("Quiz", "Test", under=",,"))[0]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    assert len(tables.predict(model, merged("Quiz", "Test", under=",,")).labels) == len(NAMES)
+    with pytest.raises(mlcore.Refusal, match="no name of its own"):
+        tables.predict(model, merged("Test", "Quiz", under=",,"))
+
+
+def test_marks_out_of_less_than_training_had_are_refused(dataset):
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(dataset(listed())[0])
+    with pytest.raises(mlcore.Refusal, match="went up to 24"):
+        tables.predict(model, b"Name,Mark\nEve,9/10\n")
+
+
+def test_a_merged_label_with_two_blocks_for_each_class_is_refused(dataset):
+    with pytest.raises(mlcore.Refusal, match="fill its name down"):
+        dataset(listed(Mark=MARKS, Result=["pass", *[""] * 5, "fail", *[""] * 5] * 2))

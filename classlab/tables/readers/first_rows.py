@@ -114,7 +114,9 @@ class Head:
         """
         upper, lower = self.rows.get(i, []), self.rows.get(i + 1, [])
         units = {cell for cell in lower if cell and not count_names([cell])}
-        if filled(upper) < 2 or (units and lower != so_far):
+        pairs = zip(pairwise(upper), pairwise(lower), strict=False)
+        is_merged = any(a and b in ("", a) and c and d and c != d for (a, b), (c, d) in pairs)
+        if filled(upper) < 2 or (units and lower != so_far and not is_merged):
             return []
         names, group = [], ""
         for over, under in zip_longest(upper, lower, fillvalue=""):
