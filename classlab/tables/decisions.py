@@ -94,6 +94,9 @@ def propose(table: Table, label: str | None = None) -> Decisions:
         for name in texts if not any(why.startswith(UNREAD) for why in reasons.values()) else []:
             uses[name] = WORDS
             del reasons[name]
+    for name in _numbers_where_labelled(table, label) if label in table.names else []:
+        uses[name] = NUMBER
+        reasons.pop(name, None)
     decisions = Decisions(label, uses, candidates, reasons, one_hot=groups.get(label or "", []))
     if label is None:
         return decisions
@@ -112,6 +115,25 @@ def propose(table: Table, label: str | None = None) -> Decisions:
             target, [c for c in features if c.name not in copies and uses[c.name] != WORDS]
         ),
     )
+
+
+def _numbers_where_labelled(table: Table, label: str) -> list[str]:
+    """The columns whose words stand in rows with no label, which are never learnt."""
+    mixed = [c for c in table.columns if len(c.present) and not (c.numeric or c.nominal or c.aside)]
+    if not (mixed := [column for column in mixed if column.name != label]):
+        return []
+    from classlab.tables.cells import read_column  # Its library is slow to load.
+
+    codes, texts = table[label].spellings
+    labelled = np.array(list(map(bool, texts)))[codes]
+    if labelled.all() or not labelled.any():
+        return []
+    again = (read_column(c.name, c.cells.filter(labelled), c.mark) for c in mixed)
+    return [
+        c.name
+        for c in again
+        if c.numeric and c.variety > 1 and not (c.form or why_identifier(c, True))
+    ]
 
 
 def use_of(column: Column) -> str:

@@ -81,7 +81,8 @@ def why_identifier(column: Column, outer: bool) -> str:
     if not column.numeric and PERSON.fullmatch(named):
         return "people's names"
     if not column.numeric:
-        own = variety > max(m / 2, 20) or variety == m >= (3 if PUPIL.fullmatch(named) else 6)
+        own = variety > max(m / 2, 20) or variety == m >= 6
+        own |= bool(PUPIL.fullmatch(named)) and variety > max(0.8 * m, 2)
         if own and column.mixed_units:
             return f"its numbers mix the units {quoted(column.mixed_units)}, so convert them to one"
         strays = column.words[:100].to_pylist() if own and len(column.words) else []

@@ -1,5 +1,6 @@
 """The text in a new file's cells: which known category it is, or why the model cannot use it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ FEW = 20  # Among more categories than this, one that is new is no surprise.
 TRUE = ("1", "true", "yes", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar", "истина")
 FALSE = ("0", "false", "no", "falsch", "faux", "falso", "onwaar", "ложь")
 YES, NO = ("y", "ja", "oui", "sí", "si", "sim"), ("n", "nein", "nee", "non", "não")
+RATE = re.compile(r"(?i)rate|interest|share|per ?cent|%|quote|taux|prozent")
+LOW_TOP = 60  # Up to this, the best of some marks suggests a total other than 100.
 TRUTHS = dict.fromkeys(TRUE + YES, True) | dict.fromkeys(FALSE + NO, False)
 TICKS = (*TRUE, *YES, "x", "✓", "✔")
 
@@ -91,7 +94,7 @@ def unread_values(column: Column) -> Iterator[tuple[int, str]]:
 
 def new_units(column: Column, trained: Notation) -> list[str]:
     """A sentence about units that cannot be held against training's, since it named none."""
-    units = [unit for unit in column.units if unit != "%"]
+    units = [unit for unit in column.units if unit != "%" or trained.counts_percent]
     if trained.unit or column.form or len(column.words) or not units:
         return []
     name = quoted([column.name])
@@ -106,6 +109,24 @@ def new_units(column: Column, trained: Notation) -> list[str]:
     return [
         f"Training had plain numbers in {name}, so {quoted(units)} is ignored: check the scale."
     ]
+
+
+def percentages_for_marks(column: Column, trained: Notation) -> Iterator[tuple[int, str]]:
+    """Cells such as 25%, where training's plain numbers were too low to have been percentages."""
+    if (
+        "%" not in column.units
+        or trained.unit
+        or not trained.counts_percent
+        or trained.high > LOW_TOP
+    ):
+        return
+    if RATE.search(column.name):
+        return
+    signed = np.array(["%" in text for text in column.texts()])
+    why = f"though training had plain numbers up to {trained.high:g}"
+    if signed.sum() > len(column.present) / 2:
+        raise Refusal(f"{quoted([column.name])} is given in “%”, {why}: write them as in training.")
+    yield from _ignored(column, signed, why)
 
 
 def reordered_dates(column: Column, trained: str, notes: list[str]) -> Iterator[tuple[int, str]]:

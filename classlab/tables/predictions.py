@@ -16,6 +16,7 @@ from classlab.tables.message_files import read_messages
 from classlab.tables.new_values import (
     category_codes,
     new_units,
+    percentages_for_marks,
     reordered_dates,
     unproved_dates,
     unread_values,
@@ -192,7 +193,11 @@ def _prepared(
                 if trained.any_order
                 else reordered_dates(column, trained.date_order, notes)
             )
-            for row, sentence in [*reordered, *far_values(column, trained)]:
+            for row, sentence in [
+                *reordered,
+                *percentages_for_marks(column, trained),
+                *far_values(column, trained),
+            ]:
                 doubts[row].append(sentence)
     notes += remarks.stray_words(numbers) + remarks.as_read(numbers)
     missing = np.isnan([values[name] for name in names])

@@ -65,13 +65,26 @@ def as_trained(column: Column, trained: Notation | None, table_mark: str) -> Col
     if readings[0].in_shares and not trained.in_shares:
         in_percent = [replace(one, numbers=one.numbers * 100) for one in readings]
         if trained.counts_percent:
-            readings = in_percent
+            readings = [*(_bare_as_typed(one, column, trained) for one in in_percent), *in_percent]
         elif standard(trained.unit) == "%":  # Under such a name, 0.8 may be 0.8% or 80%.
             readings = in_percent + readings
     elif trained.in_shares and not readings[0].in_shares and _is_named_in_percent(column):
         readings = [replace(one, numbers=one.numbers / 100) for one in readings] + readings
     best = min(readings, key=lambda one: trained.is_far(one.present).sum())
     return best if trained.is_far(best.present).sum() <= len(best.present) / 2 else readings[0]
+
+
+def _bare_as_typed(scaled: Column, column: Column, trained: Notation) -> Column:
+    """Beside 80%, a 3 may be a share of 300%, but is likelier what it was in training."""
+    is_bare = np.array(["%" not in text for text in column.texts()])
+    if not is_bare.any():
+        return scaled
+    bare = as_numbers(replace(column, cells=column.cells.filter(is_bare)), scaled.mark)
+    if bare.extent[1] <= 1:
+        return scaled
+    numbers = scaled.numbers.copy()
+    numbers[is_bare] = bare.without(trained.missing_code)
+    return replace(scaled, numbers=numbers)
 
 
 def _is_named_in_percent(column: Column) -> bool:

@@ -274,3 +274,30 @@ def test_marks_out_of_less_than_training_had_are_refused(dataset):
 def test_a_merged_label_with_two_blocks_for_each_class_is_refused(dataset):
     with pytest.raises(mlcore.Refusal, match="fill its name down"):
         dataset(listed(Mark=MARKS, Result=["pass", *[""] * 5, "fail", *[""] * 5] * 2))
+
+
+@pytest.fixture(scope="module")
+def out_of_ten(dataset):
+    data = dataset(listed(Mark=[mark * 2 // 5 for mark in MARKS], Result=RESULTS))[0]
+    return mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+
+
+def test_one_percentage_leaves_the_other_marks_as_typed(out_of_ten):
+    answers = tables.predict(out_of_ten, b"Name,Mark\nEve,3\nIda,2\nJo,9\nKit,80%\n")
+    assert answers.labels[:3] == ["fail", "fail", "pass"] and list(answers.warnings) == [3]
+
+
+def test_percentages_are_refused_where_training_had_low_marks(out_of_ten):
+    with pytest.raises(mlcore.Refusal, match="plain numbers up to 9"):
+        tables.predict(out_of_ten, b"Name,Mark\nEve,10%\n")
+
+
+@pytest.mark.parametrize("last", ["Pass rate,60%,50%", "Number passing,6,5", "Reussite,60%,50%"])
+def test_a_pass_rate_is_no_pupil(last):
+    assert tables.read(listed() + f"\n{last}".encode())["Name"].texts() == NAMES
+
+
+@pytest.mark.parametrize("rows", ["Date,3/9/25,\n,/10,", "Eve,moved,\nIda,moved,\nJo,see note,"])
+def test_rows_with_no_label_do_not_decide_what_a_column_holds(dataset, rows):
+    marks = [mark * 2 // 5 for mark in MARKS]
+    assert dataset(listed(rows, Mark=marks, Result=RESULTS))[0].X.T.tolist() == [marks]

@@ -10,6 +10,7 @@ from classlab.tables.table import ABSENT
 EXAMPLE = re.compile(r"(?i)(e\.? ?g|z\. ?b|p\. ?e[xj])\b")
 EITHER = re.compile(r" ?/ ?| (?:or|oder|ou|o) ")
 ROUND = re.compile(r"\d*[05]([.,]0+)?")
+MOST_SUBHEADINGS = 4
 FEW_PUPILS = 5  # Among fewer, the first may well have the best marks.
 
 
@@ -21,9 +22,10 @@ def is_data(head: Head, i: int, header: int | None) -> bool:
         )
     if _describes_columns(head, i) and not _repeats_title(head, i):
         return False
-    if i == header + 1 and (_is_hint(head, i) or (not row[0] and set(ANSWER) & set(row))):
+    is_near = header < i <= header + MOST_SUBHEADINGS
+    if is_near and (_is_hint(head, i) or (not row[0] and set(ANSWER) & set(row))):
         return False
-    if i == header + 1 and not count_numbers(cells) and not head.repeats(i):  # Units, perhaps.
+    if is_near and not count_numbers(cells) and not head.repeats(i):  # Units, perhaps.
         wordy = count_words(cells) + cells.count("-") >= max(len(cells) / 2, 1)
         return not wordy or head.is_serial(i) or _is_unmeasured(head, i)
     return i > header

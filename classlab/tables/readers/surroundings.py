@@ -121,7 +121,8 @@ def footer_rows(cells: list[Any], rows: Array, empty: Array) -> dict[int, Row]:
         # As in "Pass rate" and 60%, where that figure stands in a column of words.
         misplaced = any(marks(a) and is_word(b) for a, b in zip(row, taken[0], strict=True))
         is_figure = filled(row) == 2 < usual and (misplaced or _is_unheard_of(row, cells, rows))
-        is_remark = filled(row) == 1 < len(cells) or is_figure
+        is_rate = misplaced and all(text.endswith("%") for text in row[words[0] + 1 :] if text)
+        is_remark = filled(row) == 1 < len(cells) or is_figure or is_rate
         is_total = any(known.fullmatch(title) for known in (TOTAL, CLASS_AVERAGE, MARK_SCHEME))
         if not (is_remark or is_total or statistic or set_apart):
             break

@@ -3,7 +3,7 @@
 import re
 
 _SUMS = (
-    r"total[es]?|totaal|sum|summe|suma|somme|gesamt|mean|average|mittelwert|moyenne|moy|[ø⌀∅]|schnitt"
+    r"total[es]?|totaal|sum|summe|suma|somme|gesamt|mean|average|mittelwert|moyenne|moy|[ø⌀∅]|schnitt|mittel"
     r"|итого|всего|合计|合計|총계"
 )
 TOTAL = re.compile(rf"(?i)(grand |sub)?({_SUMS})\W*")
@@ -13,6 +13,7 @@ LONG_TOTAL = (
 )
 CLASS_AVERAGE = re.compile(  # Among names, this is nobody, even if a formula gives it a label.
     r"(?i)((class|group|year|school|national|overall) (average|mean)|pass(ing)? (mark|score)"
+    r"|(pass|fail|failure|success) rate|(number|no\.|%|percent(age)?) (of )?(pass|fail)\w*"
     r"|(klassen)?durchschnitt|moyenne (de (la )?)?classe)\W*"
 )
 STATISTIC = re.compile(
