@@ -43,9 +43,8 @@ VERSION = re.compile(r"Vers\w+ (\d{1,3})")
 # The end of ex3-1.py and ex3 (1).py. Canvas may put a UUID there in place of the number.
 COPY_MARK = r"-\w{8}(?:-\w{4}){3}-\w{12}|(?:-| ?\()(\d{1,2})\)?"
 COPY = re.compile(rf"(?:{COPY_MARK})(?=\.\w+$|$)")
-COPY_OF = re.compile(
-    r"(Copy of|Kopie v[ao]n|C[oó]pia d[ei]|Copie de) "
-)  # As Google Drive names it.
+# How Google Drive begins the name of a copy.
+COPY_OF = re.compile(r"(Copy of|Kopie v[ao]n|C[oó]pia d[ei]|Copie de) ")
 SECTION = re.compile(
     r"\d\d? ?[a-z]\d?|(section|period|class|set|klasse)\b.{1,5}|late", re.IGNORECASE
 )

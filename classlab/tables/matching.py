@@ -28,30 +28,25 @@ def by_name(table: Table, names: list[str], reading: Reading) -> list[Column]:
             name = other.name if unit and given else name
         wanted.append(name)
     places = positions(wanted, table.names)
-    for name, j in zip(names, places, strict=True):
-        if _is_made_up(name, reading.columns):
-            _check_neighbour(name, table.names[:j], reading)
+    was, now = _neighbours(reading.columns, reading), _neighbours(table.names, reading)
+    if moved := [name for name in names if name in was and was[name] != now.get(name, was[name])]:
+        raise Refusal(
+            f"{quoted(moved[:1])} had no name of its own in training, and the columns before it "
+            "have changed: put them as they were, or name every column and train again."
+        )
     return [table.columns[j] for j in places]
 
 
-def _is_made_up(name: str, names: list[str]) -> bool:
-    """As "column 3" is for a column with no name, and "Mark (2)" for a second "Mark"."""
-    return name in names and (is_unnamed(name) or without_count(name) in set(names) - {name})
-
-
-def _check_neighbour(name: str, before: list[str], reading: Reading) -> None:
-    """Only its place tells what such a column holds, so it must follow the same one."""
-    unused = finder(set(reading.columns) - set(reading.features))
-    trained = reading.columns[: reading.columns.index(name)]
-    was, now = (
-        [loosely(n) for n in names if unused(n) is None and not _is_made_up(n, names)][-1:]
-        for names in (trained, before)
-    )
-    if was != now:
-        raise Refusal(
-            f"{quoted([name])} had no name of its own in training, and the columns before it have "
-            "changed: put them as they were, or name every column and train again."
-        )
+def _neighbours(names: list[str], reading: Reading) -> dict[str, str]:
+    """For each made-up name, such as "column 3" or "Mark (2)", the last true one before it."""
+    unused, known = finder(set(reading.columns) - set(reading.features)), set(names)
+    neighbours, last = {}, ""
+    for name in names:
+        if is_unnamed(name) or (name != without_count(name) and without_count(name) in known):
+            neighbours[name] = last
+        elif unused(name) is None:
+            last = loosely(name)
+    return neighbours
 
 
 def by_place(table: Table, names: list[str], reading: Reading, classes: list[str]) -> list[Column]:

@@ -113,14 +113,8 @@ def new_units(column: Column, trained: Notation) -> list[str]:
 
 def percentages_for_marks(column: Column, trained: Notation) -> Iterator[tuple[int, str]]:
     """Cells such as 25%, where training's plain numbers were too low to have been percentages."""
-    if (
-        "%" not in column.units
-        or trained.unit
-        or not trained.counts_percent
-        or trained.high > LOW_TOP
-    ):
-        return
-    if RATE.search(column.name):
+    were_marks = trained.counts_percent and trained.high <= LOW_TOP and not trained.unit
+    if "%" not in column.units or not were_marks or RATE.search(column.name):
         return
     signed = np.array(["%" in text for text in column.texts()])
     why = f"though training had plain numbers up to {trained.high:g}"

@@ -35,10 +35,8 @@ SCHOOL_CLASS = re.compile(r"(?:[1-9]|1[0-3])(?:[A-Z][0-9]?|[a-c])")  # A year an
 FIGURE_FIRST = re.compile(r"\W{0,3}\d")
 HALFWAY = 1000**0.5  # As a ratio, between the two readings of 1,234.
 ZEROS = "\u0660\u06f0\u0966\u09e6\u0e50"  # Arabic, Persian, Devanagari, Bengali and Thai.
-OTHER_DIGITS = {ord(zero) + n: str(n) for zero in ZEROS for n in range(10)} | {
-    0x66B: ".",
-    0x66A: "%",
-}
+OTHER_DIGITS = {ord(zero) + n: str(n) for zero in ZEROS for n in range(10)}
+OTHER_DIGITS |= {0x66B: ".", 0x66A: "%"}  # Arabic's own signs.
 OTHER = {".": ",", ",": "."}
 
 
@@ -60,9 +58,8 @@ def marks(cell: str) -> list[str]:
 
 def _bare(cell: str) -> str:
     """A cell without its currency, its unit and the spaces between its thousands."""
-    text = normalize("NFKC", re.sub(HALF, r"\1", re.sub(RAISED, r"\1^", cell))).translate(
-        OTHER_DIGITS
-    )
+    text = re.sub(HALF, r"\1", re.sub(RAISED, r"\1^", cell))
+    text = normalize("NFKC", text).translate(OTHER_DIGITS)
     text = re.sub(rf"(?:{CURRENCY}) ?|(?<=\d)[ '’](?=\d\d\d)", "", text)
     text = re.sub(MINUS, r"-\1", text.strip().replace("−", "-"))
     text = re.sub(OWED, r"-\1\2", re.sub(NO_CENTS, r"\g<1>00", text))
