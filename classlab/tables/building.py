@@ -6,10 +6,9 @@ from itertools import islice
 import numpy as np
 
 from classlab.tables import remarks
+from classlab.tables.categories import check_no_ditto, classes_of, merges
 from classlab.tables.decisions import LEAVE_OUT, NUMBER, TEXT, WORDS, Decisions, propose
-from classlab.tables.labels import is_measurement
-from classlab.tables.limits import MOST_CLASSES, check_scores
-from classlab.tables.new_values import TRUTHS
+from classlab.tables.limits import check_scores
 from classlab.tables.pixels import Pixels, could_be_pixels
 from classlab.tables.saved_reading import notes_for_model
 from classlab.tables.table import ABSENT, Column, Table
@@ -22,7 +21,6 @@ from mlcore.refusal import Refusal
 from mlcore.text.messages import check_size, encode
 
 ENORMOUS = 1e100  # Its square still fits a float.
-DITTO = {'"', "''", "〃", "”", "“", '-"-', "ditto", "Ditto", "idem", "same as above"}
 OFFSET_BYTES = 4  # That Arrow keeps beside each text.
 
 
@@ -58,8 +56,9 @@ def build(table: Table, decisions: Decisions) -> tuple[Dataset, list[str]]:
 def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]) -> Dataset:
     columns = [table[name] for name in decisions.features]
     for column in [label, *(c for c in columns if decisions.uses[c.name] == TEXT)]:
-        _check_no_ditto(column)
-    codes, classes = _classes(label, decisions.merge, notes)
+        check_no_ditto(column)
+    numbers = [column for column in columns if decisions.uses[column.name] == NUMBER]
+    codes, classes = classes_of(label, numbers, decisions.merge, notes)
     rows: Array | slice = slice(None)
     if unlabelled := int(np.isnan(codes).sum()):
         rows = ~np.isnan(codes)
@@ -67,7 +66,6 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     y = codes[rows].astype(np.intp)
     for why, names in _grouped(decisions).items():
         notes.append(f"Left out {quoted(names, 10)}: {why}.")
-    numbers = [column for column in columns if decisions.uses[column.name] == NUMBER]
     notes += remarks.stray_words(numbers)
     if decisions.pixels:
         return _images(columns, rows, y, classes, decisions.pixels, notes)
@@ -85,7 +83,7 @@ def _dataset(table: Table, decisions: Decisions, label: Column, notes: list[str]
     for values, column in zip(X, columns, strict=True):
         if decisions.uses[column.name] == TEXT:
             codes, categories[column.name], merged = column.categories(decisions.merge)
-            notes += _merges(column, merged)
+            notes += merges(column, merged)
             values[:] = codes[rows]
         elif decisions.uses[column.name] == WORDS:
             codes, categories[column.name] = encode(column.texts())
@@ -120,60 +118,6 @@ def checked_numbers(column: Column, missing_code: float | None = None) -> Array:
     if max(map(abs, column.extent)) > ENORMOUS:
         raise Refusal(f"{quoted([column.name])} holds an enormous number: remove it first.")
     return column.without(missing_code)
-
-
-def _classes(label: Column, merge: bool | None, notes: list[str]) -> tuple[Array, tuple[str, ...]]:
-    name, m = quoted([label.name]), len(label.numbers)
-    codes, classes, merged = label.categories(merge)
-    K, counts = len(classes), np.bincount(codes[~np.isnan(codes)].astype(int))
-    if K and is_measurement(label, counts):
-        raise Refusal(
-            f"{name} has {K:,} different values in {m:,} rows, so it is a measurement or an "
-            "identifier rather than a class: choose another label."
-        )
-    if K > MOST_CLASSES:
-        raise Refusal(f"{name} has {K:,} values, above the limit of {MOST_CLASSES} classes.")
-    check_scores(counts.sum(), K)
-    if K < 2:
-        if classes and counts.sum() < m:
-            raise Refusal(
-                f"The label {name} is either {quoted(classes)} or empty, and an empty cell is no "
-                "class: write the other class in those cells."
-            )
-        found = f"is {quoted(classes)} in every row" if classes else "is empty"
-        raise Refusal(f"The label {name} {found}, and learning needs two classes.")
-    labelled = np.flatnonzero(~np.isnan(codes))
-    are_headings = len(labelled) == K or (len(labelled) <= 3 * K and np.diff(labelled).min() > 2)
-    if labelled[0] == 0 and len(labelled) < m / 2 and are_headings:
-        raise Refusal(
-            f"{name} names each group of rows only once: fill its name down beside all its rows."
-        )
-    notes += _merges(label, merged)
-    if "-" in classes and "+" not in classes:
-        notes.append("“-” counts as a class: if it stands for no label, empty those cells.")
-    for truth in (True, False):
-        if len(alike := [c for c in classes if TRUTHS.get(c.casefold()) is truth]) > 1:
-            notes.append(
-                f"{quoted(alike)} count as different classes: if they are one, retype them."
-            )
-    if lone := [classes[k] for k in np.flatnonzero(counts == 1)]:
-        notes.append(f"Only one row has the label {quoted(lone, 5, 'or')}, so none is held out.")
-    return codes, classes
-
-
-def _check_no_ditto(column: Column) -> None:
-    """Where all values are single characters, a quotation mark is one more of them."""
-    values = column.counts.keys() if len(column.words) else set()
-    if (dittos := DITTO & values) and any(len(value) > 1 for value in values - dittos):
-        raise Refusal(
-            f"{quoted([column.name])} has the ditto mark {quoted(sorted(dittos))}: write out the "
-            "value that it stands for in each row."
-        )
-
-
-def _merges(column: Column, merged: list[str]) -> list[str]:
-    note = f"In {quoted([column.name])}, a commoner spelling replaces {quoted(merged)}."
-    return [note] if merged else []
 
 
 def _grouped(decisions: Decisions) -> dict[str, list[str]]:

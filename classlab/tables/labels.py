@@ -170,7 +170,8 @@ def find_label(table: Table, columns: list[Column]) -> tuple[str | None, list[st
         return table.label, names
     if possible and rank(possible[0]) < 2:
         equals = [column for column in possible if rank(column) == rank(possible[0])]
-        has_rival = last in possible[1:] and not _describes(last)
+        rivals = (c for c in possible[1:] if (c is last or not c.numeric) and not _describes(c))
+        has_rival = possible[0] is not last and any(rivals)
         doubt = len(equals) > 1 or (has_rival and _may_be_school_term(possible[0], table))
         return (None if doubt else names[0]), names
     for column in table.columns:  # It holds prices, or one class: then the refusal says so.

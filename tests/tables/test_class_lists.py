@@ -301,3 +301,23 @@ def test_a_pass_rate_is_no_pupil(last):
 def test_rows_with_no_label_do_not_decide_what_a_column_holds(dataset, rows):
     marks = [mark * 2 // 5 for mark in MARKS]
     assert dataset(listed(rows, Mark=marks, Result=RESULTS))[0].X.T.tolist() == [marks]
+
+
+def test_a_printed_footer_is_no_class(dataset):
+    text = listed("Page 1 of 2,,Printed on Monday") + b"\nClass teacher,,Head"
+    data, notes, _ = dataset(text)
+    assert [data.class_names[k] for k in data.y] == RESULTS and "“Head”" in notes
+
+
+def test_a_surveys_questions_are_no_answers(dataset):
+    keys = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n'
+    head = f"Q1,Q2\nDo you like maths?,Do you play chess?\n{keys}"
+    table = tables.read((head + "Yes,Yes\nNo,No\nYes,No\nNo,Yes\n" * 2).encode())
+    assert table.rows == 8 and set(table.columns[1].texts()) == {"Yes", "No"}
+    one = tables.read(f"Q1,Q2\nAge,Hours\n{keys}15,6\n".encode())
+    assert one.names == ["Age", "Hours"] and one["Age"].texts() == ["15"]
+
+
+def test_a_target_grade_has_a_rival_that_is_not_last():
+    text = listed(Target=["A", "B"] * 12, Grade=["A", "B", "C"] * 8, Total=MARKS)
+    assert tables.propose(tables.read(text)).label is None

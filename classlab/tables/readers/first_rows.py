@@ -17,8 +17,10 @@ WIDE = 40  # Columns from each end, which are enough to judge by.
 UNITS_ROW = re.compile(r"(units?|unités?|unidad(es)?|einheit(en)?|types?):?", re.IGNORECASE)
 OF_ROWS = re.compile(r"(?i).*(name|\bid|_id)|pupil|student|no\.?|nr\.?|nom|nombre|sample")
 ANSWER = ("Response", "Open-Ended Response")  # What SurveyMonkey writes under a question.
+QUESTION = re.compile(r"Q\d[\w.]*")  # A survey's code, with the question in words below it.
 YEAR = re.compile(r"(18|19|20)\d\d")
-NOTHING = re.compile("|-{3,}|:-+:?|-+:")  # An empty cell, or the rule under a name in Markdown.
+# An empty cell, the rule under a name in Markdown, or Qualtrics's key to a question.
+NOTHING = re.compile(r'|-{3,}|:-+:?|-+:|\{"ImportId":.*')
 PREAMBLE = 12  # Rows above a header.
 DIGITS = re.compile(r"\d+")
 
@@ -35,7 +37,7 @@ class Head:
         if not self.rows:
             raise Refusal("The file is empty.")
         written = list(self.rows.values())
-        is_one_example = len(written) == 3 and _are_one_header(*written[:2])
+        is_one_example = len(written) == 3 and _are_one_header(*written)
         self.body = body = written[2 if is_one_example else len(written) // 2 :]
         self.width = width = max(multimode(map(len, body)))
         self.numeric = []
@@ -241,10 +243,12 @@ def too_few_names(names: int, width: int) -> Refusal:
     )
 
 
-def _are_one_header(upper: Row, lower: Row) -> bool:
-    """Whether the lower row holds units, or completes names that are missing or repeated."""
+def _are_one_header(upper: Row, lower: Row, example: Row) -> bool:
+    """Whether the lower row holds units or questions, or completes missing or repeated names."""
     is_partial = len(set(upper[1:]) - {""}) < len(upper) - 1
-    return not count_numbers(lower) and (is_partial or not count_names(lower))
+    are_codes = any(map(QUESTION.fullmatch, upper)) and count_numbers(example) > 0
+    are_codes &= len(set(lower)) == len(lower) and not any(map(ABSENT.fullmatch, lower))
+    return not count_numbers(lower) and (is_partial or are_codes or not count_names(lower))
 
 
 def _outer(width: int) -> list[int]:

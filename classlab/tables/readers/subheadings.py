@@ -23,6 +23,8 @@ def is_data(head: Head, i: int, header: int | None) -> bool:
     if _describes_columns(head, i) and not _repeats_title(head, i):
         return False
     is_near = header < i <= header + MOST_SUBHEADINGS
+    if is_near and _asks_questions(head, i):
+        return False
     if is_near and (_is_hint(head, i) or (not row[0] and set(ANSWER) & set(row))):
         return False
     if is_near and not count_numbers(cells) and not head.repeats(i):  # Units, perhaps.
@@ -78,6 +80,15 @@ def _is_hint(head: Head, i: int) -> bool:
         if len(offered) > 1 and offered <= known and not any(map(EITHER.search, known)):
             return True
     return False
+
+
+def _asks_questions(head: Head, i: int) -> bool:
+    """Whether a row has a phrase of its own above each of several columns of a few answers."""
+    row, below = head.rows[i], head.below(i)
+    answers = {j: {other[j] for other in below if j < len(other)} for j in head.texts(i)}
+    few = [j for j, values in answers.items() if len(values) <= len(below) / 3]
+    is_own = all(len(row[j].split()) > 2 and row[j] not in answers[j] for j in few)
+    return len(few) > 1 and is_own and not count_numbers(row)
 
 
 def _repeats_title(head: Head, i: int) -> bool:
