@@ -1,6 +1,5 @@
 """A label's classes, and what is said of them and of other columns of categories."""
 
-
 import numpy as np
 
 from classlab.tables.labels import is_measurement
