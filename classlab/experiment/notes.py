@@ -29,6 +29,11 @@ def copies_note(data: mlcore.Dataset, settings: Settings) -> str:
     if data.pictured:
         found = f"{count:,} of the {len(groups):,} {data.holds} {'is' if count == 1 else 'are'} "
         found += "the same as another, or nearly."
+    elif data.messages and len(data.feature_names) > 1:
+        found = (
+            f"In {count:,} of the {len(groups):,} rows, a text has the same words as in another "
+        )
+        found += "row. That counts as a copy, whatever the other columns hold."
     if settings.group_copies:
         return f"{found} Copies stay on one side of every split, so they cannot inflate the score."
     return f"{found} They may fall on both sides of a split, which inflates the held-out score."

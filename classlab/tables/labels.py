@@ -37,7 +37,7 @@ DESCRIPTIVE = re.compile(
 QUANTITY = re.compile(  # What is often measured in steps of one.
     r"\b(dose|time|(second|minute|hour|day|week|month|year)s?|temp(erature)?|depth|distance|length"
     r"|height|weight|size|score|level|alter|âge|edad|età|idade|dosis|jahr|année|año"
-    r"|rank(ing)?|place|position|platz|rang|puesto|classement)\b"
+    r"|stunden|minuten|tage|heures|jours|horas|días|rank(ing)?|place|position|platz|rang|puesto|classement)\b"
 )
 MARKS = re.compile(
     r"\b(age|(mark|point|test|exam|note|nota|absence|math)s?|quiz|homework|punkte|paper|total)\d*\b"

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from classlab.tables.clock import TIME, as_time
+from classlab.tables.clock import TIME, as_time, read_times
 from classlab.tables.dates import CALENDAR, DAY_AND_MONTH, as_date
 from classlab.tables.numerals import FIGURE_FIRST, OWED, in_doubt
 from classlab.tables.table import BLANKS, Column, Table
@@ -102,7 +102,10 @@ def as_read(columns: list[Column]) -> list[str]:
         elif column.clock and len(column.present):
             row = int(np.isnan(column.numbers).argmin())
             cell, value = column.texts(row + 1)[row], column.numbers[row]
-            notes.append(f"The times in {name} count as hours: {quoted([cell])} is {value:.6g}.")
+            is_rescaled = cell.count(":") == 2 and not np.isclose(read_times([cell])[0], value)
+            taken = f"taken for {as_time(value)}, as training had it, and so " * is_rescaled
+            example = f"{quoted([cell])} is {taken}{value:.6g}"
+            notes.append(f"The times in {name} count as hours: {example}.")
         elif len(doubts) < 3 and (cell := in_doubt(column)):
             value = shown(column.numbers[column.texts(200).index(cell)])
             doubts.append(f"In {name}, {quoted([cell])} is read as {value or 'missing'}.")

@@ -3,7 +3,8 @@
 import pytest
 
 import mlcore
-from classlab import tables
+from classlab import experiment, tables
+from classlab.experiment.settings import Settings
 
 NAMES = [f"{first} {last}" for first in ("Ada", "Bo", "Cy", "Di") for last in "KLMNOP"]
 MARKS = [(7 * i) % 23 + 2 for i in range(len(NAMES))]
@@ -321,3 +322,19 @@ def test_a_surveys_questions_are_no_answers(dataset):
 def test_a_target_grade_has_a_rival_that_is_not_last():
     text = listed(Target=["A", "B"] * 12, Grade=["A", "B", "C"] * 8, Total=MARKS)
     assert tables.propose(tables.read(text)).label is None
+
+
+def test_pupils_who_share_a_comment_are_not_called_copies_of_each_other(dataset, workspace):
+    comments = [f"Has worked {name} in most lessons this term" for name in NAMES[:20] + NAMES[:4]]
+    data = dataset(listed(Mark=MARKS, Comment=comments, Result=RESULTS))[0]
+    note = experiment.copies_note(data, Settings(workspace.add_dataset("x", data)))
+    assert note.startswith("In 4 of the 24 rows, a text has the same words")
+
+
+def test_a_time_that_is_rescaled_says_so(dataset):
+    data = dataset(listed(Run=[f"{mark // 4 + 5}:{mark + 10}" for mark in MARKS], Result=RESULTS))[
+        0
+    ]
+    model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
+    notes = tables.predict(model, b"Name,Run\nEve,00:06:30\n").notes
+    assert "“00:06:30” is taken for 06:30, as training had it, and so 6.5." in notes[-1]
