@@ -5,6 +5,8 @@ import pytest
 import mlcore
 from classlab import experiment, tables
 from classlab.experiment.settings import Settings
+from classlab.workspace.items import Workspace
+from classlab.workspace.store import MemoryStore
 
 NAMES = [f"{first} {last}" for first in ("Ada", "Bo", "Cy", "Di") for last in "KLMNOP"]
 MARKS = [(7 * i) % 23 + 2 for i in range(len(NAMES))]
@@ -324,10 +326,10 @@ def test_a_target_grade_has_a_rival_that_is_not_last():
     assert tables.propose(tables.read(text)).label is None
 
 
-def test_pupils_who_share_a_comment_are_not_called_copies_of_each_other(dataset, workspace):
+def test_pupils_who_share_a_comment_are_not_called_copies_of_each_other(dataset):
     comments = [f"Has worked {name} in most lessons this term" for name in NAMES[:20] + NAMES[:4]]
     data = dataset(listed(Mark=MARKS, Comment=comments, Result=RESULTS))[0]
-    note = experiment.copies_note(data, Settings(workspace.add_dataset("x", data)))
+    note = experiment.copies_note(data, Settings(Workspace(MemoryStore()).add_dataset("x", data)))
     assert note.startswith("In 4 of the 24 rows, a text has the same words")
 
 
