@@ -340,3 +340,10 @@ def test_a_time_that_is_rescaled_says_so(dataset):
     model = mlcore.Pipeline(mlcore.Features(), mlcore.Softmax()).fit(data)
     notes = tables.predict(model, b"Name,Run\nEve,00:06:30\n").notes
     assert "“00:06:30” is taken for 06:30, as training had it, and so 6.5." in notes[-1]
+
+
+def test_a_distance_as_a_name_above_times_that_are_written_in_two_ways():
+    times = [f"2{':.'[i % 2]}{mark + 10}" for i, mark in enumerate(MARKS[:-1])] + ["2.50"]
+    table = tables.read(listed(**{"800m": times}, Team=RESULTS))
+    assert table.names == ["Name", "800m", "Team"] and table["Name"].texts() == NAMES
+    assert tables.read(b"Name,800m\nAda,2:21\nBo,3:30\nCy,2.50\nDi,2.59\n").names[1] == "800m"

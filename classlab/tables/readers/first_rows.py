@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
 from statistics import median_high, multimode
 
+from classlab.tables.clock import TIME
 from classlab.tables.limits import check_shape
 from classlab.tables.numerals import is_word, marks
 from classlab.tables.readers.naming import are_names, is_usual_name
@@ -69,7 +70,7 @@ class Head:
         wordy: list[int] = []
         run = 0  # Rows of numbers since the last of words.
         for i in self.full:
-            cells = self.among_numbers(self.rows[i])
+            cells = self._without_times(i)
             words, numbers = (
                 count_words([c for c in cells if not ABSENT.fullmatch(c)]),
                 count_numbers(cells),
@@ -90,6 +91,16 @@ class Head:
         if self._has_names_for_texts(at):  # All is text.
             return at
         return next((i for i in self.full[:2] if i < at and self._is_header(i)), None)
+
+    def _without_times(self, i: int) -> Row:
+        """A row's cells among numbers, but for any such as 2:37 in a column of other times."""
+        row, rest = self.rows[i], [other for k, other in self.rows.items() if k != i]
+
+        def is_value(j: int) -> bool:
+            others = (other[j] for other in rest if j < len(other))
+            return bool(TIME.fullmatch(row[j])) and any(map(TIME.fullmatch, others))
+
+        return [row[j] for j in self.numeric if j < len(row) and not is_value(j)]
 
     def _merit(self, i: int) -> tuple[int, bool, bool]:
         row = self.rows[i]
